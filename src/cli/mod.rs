@@ -1,0 +1,123 @@
+//! The command line.
+
+mod crawling;
+mod dates;
+mod merging;
+mod output;
+mod patterns;
+mod publishing;
+mod reading;
+mod rules;
+mod service;
+
+use std::{
+    io::{self, IsTerminal},
+    path::PathBuf,
+    process::ExitCode,
+};
+
+use clap::{Args, Parser, Subcommand};
+use jiff::{Zoned, tz::TimeZone};
+use tracing_subscriber::EnvFilter;
+
+use crate::when::Moment;
+
+/// Turns the event pages of many sites into one deduplicated SQLite table.
+#[derive(Parser)]
+#[command(name = "hedgerow", version)]
+struct Cli {
+    #[command(flatten)]
+    globals: Globals,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Global options")]
+struct Globals {
+    /// The folder of site files
+    #[arg(
+        long,
+        global = true,
+        value_name = "DIR",
+        env = "HEDGEROW_SITES",
+        default_value = "sites"
+    )]
+    sites: PathBuf,
+    /// The database
+    #[arg(long, global = true, value_name = "FILE", env = "HEDGEROW_DB")]
+    #[arg(default_value = "data/hedgerow.db")]
+    db: PathBuf,
+    /// The clock, as a date or an RFC 3339 time, for replaying saved pages
+    #[arg(long, global = true, value_name = "TIME")]
+    now: Option<Moment>,
+}
+
+impl Globals {
+    /// The present in a zone. A date given as `--now` is the start of that day there.
+    fn now_in(&self, zone: &TimeZone) -> Zoned {
+        crate::crawl::Clock::from(self.now).now_in(zone)
+    }
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Service(service::Command),
+    #[command(flatten)]
+    Reading(reading::Command),
+    #[command(flatten)]
+    Crawling(crawling::Command),
+    #[command(flatten)]
+    Publishing(publishing::Command),
+    #[command(flatten)]
+    Merging(merging::Command),
+    #[command(flatten)]
+    Dates(dates::Command),
+    #[command(flatten)]
+    Patterns(patterns::Command),
+    #[command(flatten)]
+    Rules(rules::Command),
+}
+
+/// Marks an error as bad usage or configuration, which exits 2. Any other error exits 1.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct Usage(String);
+
+pub fn main() -> ExitCode {
+    let Cli { globals, command } = Cli::parse();
+    start_logging();
+    let outcome = match command {
+        Command::Service(command) => command.run(&globals),
+        Command::Reading(command) => command.run(&globals),
+        Command::Crawling(command) => command.run(&globals),
+        Command::Publishing(command) => command.run(&globals),
+        Command::Merging(command) => command.run(&globals),
+        Command::Dates(command) => command.run(&globals),
+        Command::Patterns(command) => command.run(&globals),
+        Command::Rules(command) => command.run(&globals),
+    };
+    outcome.unwrap_or_else(|error| {
+        if is_closed_pipe(&error) {
+            return ExitCode::SUCCESS;
+        }
+        eprintln!("error: {error:#}");
+        ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+    })
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let cause = error.chain().find_map(|cause| cause.downcast_ref::<io::Error>());
+    cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
+fn start_logging() {
+    let filter = EnvFilter::try_from_env("HEDGEROW_LOG").unwrap_or_else(|_| "hedgerow=info".into());
+    tracing_subscriber::fmt()
+        .with_env_filter(filter)
+        .with_writer(io::stderr)
+        .with_ansi(io::stderr().is_terminal())
+        .with_target(false)
+        .init();
+}

@@ -1,0 +1,5 @@
+//! One site through the pipeline.
+
+mod clock;
+
+pub use clock::Clock;

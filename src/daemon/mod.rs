@@ -1,0 +1,1 @@
+//! Schedule, reload and signals.

@@ -1,0 +1,1 @@
+//! Whether to trust a crawl, and which stored sighting each record is.

@@ -1,0 +1,1 @@
+//! Terms to rows (Miyake et al., section 3.4).

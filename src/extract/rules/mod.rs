@@ -1,0 +1,1 @@
+//! The rule language (Miyake et al.), and CSS selectors.

@@ -1,0 +1,1 @@
+//! HTTP, robots, politeness and the browser.

@@ -1,0 +1,326 @@
+//! The ground hedge: a sequence of trees, stored flat in document order.
+//!
+//! All of a hedge's text lies in one string, so the text of any node is a slice of it and a byte
+//! offset names a position in the document.
+
+use std::ops::Range;
+
+/// A node's place in document order. A node's descendants follow it directly.
+pub type NodeId = usize;
+
+#[derive(Clone, Debug, Default)]
+pub struct Hedge {
+    slots: Vec<Slot>,
+    attributes: Vec<(Span, Span)>,
+    text: String,
+    /// Names and attribute values, kept apart so that `text` reads as the document does.
+    labels: String,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Span {
+    start: u32,
+    end: u32,
+}
+
+#[derive(Clone, Debug)]
+struct Slot {
+    /// Empty for a text node.
+    name: Span,
+    text: Span,
+    attributes: Span,
+    parent: Option<u32>,
+    subtree_end: u32,
+}
+
+impl Span {
+    fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end as u32 }
+    }
+
+    fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+impl Hedge {
+    /// A copy of some nodes, usually a run of siblings, as a hedge of their own.
+    pub fn from_nodes<'a>(nodes: impl IntoIterator<Item = Node<'a>>) -> Self {
+        let mut builder = Builder::default();
+        for node in nodes {
+            builder.copy(node);
+        }
+        builder.finish()
+    }
+
+    /// The whole text, with a space or a line break wherever the document has a [`Gap`].
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn len(&self) -> usize {
+        self.slots.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.slots.is_empty()
+    }
+
+    pub fn node(&self, id: NodeId) -> Node<'_> {
+        Node { hedge: self, id }
+    }
+
+    pub fn nodes(&self) -> impl DoubleEndedIterator<Item = Node<'_>> + Clone {
+        (0..self.len()).map(|id| self.node(id))
+    }
+
+    pub fn roots(&self) -> Siblings<'_> {
+        Siblings { hedge: self, ids: 0..self.len() }
+    }
+
+    /// The text node that holds a byte of [`Self::text`]. A gap belongs to the text before it.
+    pub fn node_at(&self, offset: usize) -> Option<Node<'_>> {
+        let after = self.slots.partition_point(|slot| slot.text.start as usize <= offset);
+        (0..after).rev().map(|id| self.node(id)).find(|node| node.is_text())
+    }
+}
+
+/// An element or a text, borrowed from its hedge.
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    hedge: &'a Hedge,
+    id: NodeId,
+}
+
+impl<'a> Node<'a> {
+    fn slot(self) -> &'a Slot {
+        &self.hedge.slots[self.id]
+    }
+
+    pub fn id(self) -> NodeId {
+        self.id
+    }
+
+    pub fn hedge(self) -> &'a Hedge {
+        self.hedge
+    }
+
+    pub fn is_text(self) -> bool {
+        self.slot().name.range().is_empty()
+    }
+
+    /// The element's name; empty for a text.
+    pub fn name(self) -> &'a str {
+        &self.hedge.labels[self.slot().name.range()]
+    }
+
+    /// All the text within this node, with no gap at either end.
+    pub fn text(self) -> &'a str {
+        &self.hedge.text[self.span()]
+    }
+
+    /// Where [`Self::text`] lies in [`Hedge::text`].
+    pub fn span(self) -> Range<usize> {
+        self.slot().text.range()
+    }
+
+    /// The ids of this node and its descendants.
+    pub fn subtree(self) -> Range<NodeId> {
+        self.id..self.slot().subtree_end as usize
+    }
+
+    pub fn contains(self, other: Node<'_>) -> bool {
+        self.subtree().contains(&other.id)
+    }
+
+    pub fn attributes(self) -> impl Iterator<Item = (&'a str, &'a str)> + Clone {
+        let labels = &self.hedge.labels;
+        self.hedge.attributes[self.slot().attributes.range()]
+            .iter()
+            .map(|(name, value)| (&labels[name.range()], &labels[value.range()]))
+    }
+
+    pub fn attribute(self, name: &str) -> Option<&'a str> {
+        self.attributes().find_map(|(key, value)| (key == name).then_some(value))
+    }
+
+    pub fn parent(self) -> Option<Self> {
+        self.slot().parent.map(|id| self.hedge.node(id as usize))
+    }
+
+    /// This node, then its parent, and so on up.
+    pub fn lineage(self) -> impl Iterator<Item = Self> + Clone {
+        std::iter::successors(Some(self), |node| node.parent())
+    }
+
+    pub fn children(self) -> Siblings<'a> {
+        Siblings { hedge: self.hedge, ids: self.id + 1..self.subtree().end }
+    }
+
+    pub fn later_siblings(self) -> Siblings<'a> {
+        let end = self.parent().map_or(self.hedge.len(), |parent| parent.subtree().end);
+        Siblings { hedge: self.hedge, ids: self.subtree().end..end }
+    }
+
+    pub fn descendants(self) -> impl DoubleEndedIterator<Item = Self> + Clone {
+        (self.id + 1..self.subtree().end).map(move |id| self.hedge.node(id))
+    }
+
+    /// The smallest node that contains both, if they share a root.
+    pub fn common_ancestor(self, other: Node<'_>) -> Option<Self> {
+        self.lineage().find(|node| node.contains(other))
+    }
+}
+
+impl PartialEq for Node<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id && std::ptr::eq(self.hedge, other.hedge)
+    }
+}
+
+impl Eq for Node<'_> {}
+
+impl std::fmt::Debug for Node<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "#{} {}({:?})", self.id, self.name(), self.text())
+    }
+}
+
+#[derive(Clone)]
+pub struct Siblings<'a> {
+    hedge: &'a Hedge,
+    ids: Range<NodeId>,
+}
+
+impl<'a> Iterator for Siblings<'a> {
+    type Item = Node<'a>;
+
+    fn next(&mut self) -> Option<Node<'a>> {
+        let node = (!self.ids.is_empty()).then(|| self.hedge.node(self.ids.start))?;
+        self.ids.start = node.subtree().end;
+        Some(node)
+    }
+}
+
+/// What sets a text apart from the one before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Gap {
+    #[default]
+    None,
+    Space,
+    Line,
+}
+
+/// Builds a hedge in document order. Callers keep its text and labels under 4 GB.
+#[derive(Default)]
+pub struct Builder {
+    hedge: Hedge,
+    open: Vec<u32>,
+    gap: Gap,
+    /// The first slot that no text has followed yet, and so has no position.
+    unplaced: usize,
+}
+
+impl Builder {
+    pub fn open<'a>(
+        &mut self,
+        name: &str,
+        attributes: impl IntoIterator<Item = (&'a str, &'a str)>,
+    ) {
+        let name = self.label(name);
+        let first = self.hedge.attributes.len();
+        for (key, value) in attributes {
+            let attribute = (self.label(key), self.label(value));
+            self.hedge.attributes.push(attribute);
+        }
+        let id = self.push(name, Span::new(first, self.hedge.attributes.len()));
+        self.open.push(id);
+    }
+
+    pub fn close(&mut self) {
+        if let Some(id) = self.open.pop() {
+            let subtree_end = self.hedge.slots.len() as u32;
+            let slot = &mut self.hedge.slots[id as usize];
+            slot.subtree_end = subtree_end;
+            slot.text.end = self.hedge.text.len() as u32;
+        }
+    }
+
+    /// Sets the next text apart. Of several gaps in a row, the widest stands.
+    pub fn gap(&mut self, gap: Gap) {
+        self.gap = self.gap.max(gap);
+    }
+
+    /// Adds text, which joins a text directly before it. Space at its ends belongs in a gap.
+    pub fn text(&mut self, text: &str) {
+        if text.is_empty() {
+            return;
+        }
+        match std::mem::take(&mut self.gap) {
+            Gap::Space if !self.hedge.text.is_empty() => self.hedge.text.push(' '),
+            Gap::Line if !self.hedge.text.is_empty() => self.hedge.text.push('\n'),
+            _ => {}
+        }
+        let parent = self.open.last().copied();
+        let last = self.hedge.slots.last();
+        if !last.is_some_and(|slot| slot.name.range().is_empty() && slot.parent == parent) {
+            self.push(Span::default(), Span::default());
+        }
+        let start = self.hedge.text.len();
+        for slot in &mut self.hedge.slots[self.unplaced..] {
+            slot.text = Span::new(start, start);
+        }
+        self.unplaced = self.hedge.slots.len();
+        self.hedge.text.push_str(text);
+        if let Some(slot) = self.hedge.slots.last_mut() {
+            slot.text.end = self.hedge.text.len() as u32;
+        }
+    }
+
+    /// Adds a copy of a node and its descendants, with the gaps that it had.
+    pub fn copy(&mut self, root: Node<'_>) {
+        let mut ends: Vec<NodeId> = Vec::new();
+        for node in root.subtree().map(|id| root.hedge.node(id)) {
+            if node.is_text() {
+                self.gap(match root.hedge.text.as_bytes()[..node.span().start].last() {
+                    Some(b'\n') => Gap::Line,
+                    Some(b' ') => Gap::Space,
+                    _ => Gap::None,
+                });
+                self.text(node.text());
+            } else {
+                self.open(node.name(), node.attributes());
+                ends.push(node.subtree().end);
+            }
+            while ends.pop_if(|end| *end == node.id + 1).is_some() {
+                self.close();
+            }
+        }
+    }
+
+    pub fn finish(mut self) -> Hedge {
+        while !self.open.is_empty() {
+            self.close();
+        }
+        self.hedge
+    }
+
+    fn label(&mut self, label: &str) -> Span {
+        let start = self.hedge.labels.len();
+        self.hedge.labels.push_str(label);
+        Span::new(start, self.hedge.labels.len())
+    }
+
+    fn push(&mut self, name: Span, attributes: Span) -> u32 {
+        let id = self.hedge.slots.len() as u32;
+        let here = self.hedge.text.len();
+        self.hedge.slots.push(Slot {
+            name,
+            text: Span::new(here, here),
+            attributes,
+            parent: self.open.last().copied(),
+            subtree_end: id + 1,
+        });
+        id
+    }
+}

@@ -1,0 +1,18 @@
+//! hedgerow turns the event pages of many sites into one deduplicated SQLite table.
+//!
+//! `docs/architecture.md` is the map of these modules.
+
+pub mod cli;
+pub mod config;
+pub mod crawl;
+pub mod daemon;
+pub mod drift;
+pub mod event;
+pub mod extract;
+pub mod fetch;
+pub mod hedge;
+pub mod merge;
+pub mod page;
+pub mod publish;
+pub mod store;
+pub mod when;

@@ -1,0 +1,1 @@
+//! Queries, exports and web pages.

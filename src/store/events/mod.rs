@@ -1,0 +1,1 @@
+//! Keeps `events` merged as sightings change.

@@ -1,0 +1,4 @@
+//! SQLite, and all the SQL.
+
+pub mod events;
+pub mod query;

@@ -1,0 +1,1 @@
+//! Reads for people: events, their sources and history.

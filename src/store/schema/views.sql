@@ -1,0 +1,1 @@
+-- Views and indexes for reading.

@@ -1,0 +1,5 @@
+//! Date and time expressions.
+
+mod moment;
+
+pub use moment::Moment;

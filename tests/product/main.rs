@@ -1,0 +1,17 @@
+//! Tests of the real binary.
+
+mod crawling;
+mod daemon;
+mod dates;
+mod faults;
+mod feeds;
+mod fetching;
+mod listings;
+mod merging;
+mod paging;
+mod patterns;
+mod publishing;
+mod rendering;
+mod rules;
+mod settings;
+mod support;
