@@ -1,1 +1,5 @@
 //! Sightings to events.
+
+mod options;
+
+pub use options::Options;
