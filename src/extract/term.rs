@@ -52,4 +52,6 @@ pub enum Role {
     Event,
     /// Holds values that the events near it leave out.
     Common,
+    /// A common range whose reach is known: it governs the events on these nodes and no others.
+    Governing { first: NodeId, end: NodeId },
 }

@@ -1,1 +1,0 @@
-//! Terms to rows (Miyake et al., section 3.4).

@@ -1,0 +1,93 @@
+//! Terms to rows (Miyake et al., section 3.4).
+//!
+//! The terms of an event range combine by the tag hierarchy and their order. What a row still
+//! lacks comes from the common ranges that govern it.
+
+mod combine;
+mod common;
+#[cfg(test)]
+mod tests;
+
+use self::{combine::Placed, common::Commons};
+use super::term::{Field, Range, Role, Term};
+use crate::hedge::{Hedge, Node};
+
+/// The terms of one record.
+#[derive(Clone, Debug, Default)]
+pub struct Row<'a> {
+    /// The index of the event range that the row comes from.
+    pub range: usize,
+    /// Its own terms, one for each field, in page order.
+    pub own: Vec<&'a Term>,
+    /// The terms of the common ranges that govern it, one for each field, nearest first.
+    pub inherited: Vec<&'a Term>,
+}
+
+impl<'a> Row<'a> {
+    pub fn get(&self, field: &Field) -> Option<&'a Term> {
+        self.own.iter().chain(&self.inherited).copied().find(|term| term.field == *field)
+    }
+}
+
+pub fn assemble<'a>(hedge: &Hedge, ranges: &'a [Range]) -> Vec<Row<'a>> {
+    let mut events: Vec<usize> =
+        (0..ranges.len()).filter(|&index| ranges[index].role == Role::Event).collect();
+    events.sort_by_key(|&index| ranges[index].nodes.start);
+    let mut commons = Commons::new(hedge, ranges);
+    let mut rows = Vec::new();
+    for (&range, placed) in events.iter().zip(placed_terms(hedge, ranges, &events)) {
+        for own in combine::rows(&placed) {
+            let here = own.iter().map(|term| term.node).max_by_key(|node| node.id());
+            let inherited = here.map(|here| commons.governing(here)).unwrap_or_default();
+            rows.push(Row {
+                range,
+                own: own.iter().map(|placed| placed.term).collect(),
+                inherited,
+            });
+        }
+    }
+    rows
+}
+
+/// Each event range's terms in page order. A cell's terms stand in every row that it spans.
+fn placed_terms<'a, 'h>(
+    hedge: &'h Hedge,
+    ranges: &'a [Range],
+    events: &[usize],
+) -> Vec<Vec<Placed<'a, 'h>>> {
+    let mut placed = vec![Vec::new(); events.len()];
+    for (position, range) in events.iter().map(|&index| &ranges[index]).enumerate() {
+        for term in &range.terms {
+            let node = hedge.node(term.node);
+            if spanned_rows(node).next().is_some() && term.node < range.nodes.start {
+                placed[position].push(Placed { term, node: hedge.node(range.nodes.start) });
+                continue;
+            }
+            placed[position].push(Placed { term, node });
+            for row in spanned_rows(node) {
+                let later = events.partition_point(|&i| ranges[i].nodes.start < row.subtree().end);
+                let Some(holder) = later.checked_sub(1) else { continue };
+                let holder_range = &ranges[events[holder]];
+                let has_it = holder != position && holder_range.terms.contains(term);
+                if holder_range.nodes.end > row.id() && !has_it {
+                    placed[holder].push(Placed { term, node: row });
+                }
+            }
+        }
+    }
+    for terms in &mut placed {
+        terms.sort_by_key(|placed| (placed.node.id(), placed.term.span.start));
+    }
+    placed
+}
+
+/// The later table rows that a node's cell reaches into.
+fn spanned_rows(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let cell = node.lineage().find(|node| matches!(node.name(), "td" | "th"));
+    let spanned = cell.and_then(|cell| {
+        let rows: usize = cell.attribute("rowspan")?.trim().parse().ok()?;
+        // In HTML, zero spans the rest of the row group.
+        Some(cell.parent()?.later_siblings().take(rows.wrapping_sub(1)))
+    });
+    spanned.into_iter().flatten()
+}
