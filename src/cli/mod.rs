@@ -17,7 +17,7 @@ use std::{
 };
 
 use clap::{Args, Parser, Subcommand};
-use jiff::{Zoned, tz::TimeZone};
+use jiff::{ZonedDateTime, tz::TimeZone};
 use tracing_subscriber::EnvFilter;
 
 use crate::when::Moment;
@@ -55,7 +55,7 @@ struct Globals {
 
 impl Globals {
     /// The present in a zone. A date given as `--now` is the start of that day there.
-    fn now_in(&self, zone: &TimeZone) -> Zoned {
+    fn now_in(&self, zone: &TimeZone) -> ZonedDateTime {
         crate::crawl::Clock::from(self.now).now_in(zone)
     }
 }

@@ -1,6 +1,6 @@
 //! The one clock, which `--now` can fix.
 
-use jiff::{Timestamp, Zoned, tz::TimeZone};
+use jiff::{Timestamp, ZonedDateTime, tz::TimeZone};
 
 use crate::when::Moment;
 
@@ -17,12 +17,14 @@ impl From<Option<Moment>> for Clock {
 
 impl Clock {
     /// The present in a zone. A clock fixed at a date shows the start of that day there.
-    pub fn now_in(self, zone: &TimeZone) -> Zoned {
+    pub fn now_in(self, zone: &TimeZone) -> ZonedDateTime {
         let fixed = self.fixed.and_then(|moment| match moment {
-            Moment::Day(date) => date.to_zoned(zone.clone()).ok().map(|day| day.timestamp()),
+            Moment::Day(date) => {
+                date.to_zoned_datetime(zone.clone()).ok().map(|day| day.timestamp())
+            }
             Moment::At(..) => moment.instant(),
         });
-        fixed.unwrap_or_else(Timestamp::now).to_zoned(zone.clone())
+        fixed.unwrap_or_else(Timestamp::now).to_zoned_datetime(zone.clone())
     }
 
     pub fn now(self) -> Timestamp {

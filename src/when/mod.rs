@@ -4,7 +4,7 @@ mod moment;
 
 use std::ops::Range;
 
-use jiff::{Zoned, tz::TimeZone};
+use jiff::{ZonedDateTime, tz::TimeZone};
 pub use moment::Moment;
 
 /// How one page writes its dates: the languages in play and the order of day and month.
@@ -87,7 +87,7 @@ pub struct Entry {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Clues<'a> {
-    pub now: &'a Zoned,
+    pub now: &'a ZonedDateTime,
     pub url: Option<&'a str>,
 }
 
@@ -103,7 +103,7 @@ pub fn resolve(entries: &[Entry], _clues: &Clues) -> Vec<Vec<Occurrence>> {
     vec![Vec::new(); entries.len()]
 }
 
-pub fn read(_text: &str, _language: Option<&str>, _now: &Zoned) -> Vec<Occurrence> {
+pub fn read(_text: &str, _language: Option<&str>, _now: &ZonedDateTime) -> Vec<Occurrence> {
     Vec::new()
 }
 

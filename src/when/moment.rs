@@ -3,7 +3,7 @@
 use std::{fmt, str::FromStr};
 
 use jiff::{
-    Timestamp, Zoned,
+    Timestamp, ZonedDateTime,
     civil::{Date, DateTime, Time},
     fmt::temporal::Pieces,
     tz::{Offset, TimeZone},
@@ -23,7 +23,7 @@ impl Moment {
     pub fn local(date: Date, time: Option<Time>, zone: &TimeZone) -> Option<Self> {
         match time {
             None => Some(Self::Day(date)),
-            Some(time) => Some(Self::from(&zone.to_zoned(date.to_datetime(time)).ok()?)),
+            Some(time) => Some(Self::from(&zone.to_zoned_datetime(date.to_datetime(time)).ok()?)),
         }
     }
 
@@ -57,8 +57,8 @@ impl Moment {
     }
 }
 
-impl From<&Zoned> for Moment {
-    fn from(zoned: &Zoned) -> Self {
+impl From<&ZonedDateTime> for Moment {
+    fn from(zoned: &ZonedDateTime) -> Self {
         Self::At(zoned.datetime(), zoned.offset())
     }
 }

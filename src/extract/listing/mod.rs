@@ -22,7 +22,7 @@ pub struct Example {
 pub struct Hints<'a> {
     pub url: &'a url::Url,
     /// The present, in the site's zone.
-    pub now: &'a jiff::Zoned,
+    pub now: &'a jiff::ZonedDateTime,
     /// The page's title and language.
     pub title: Option<&'a str>,
     pub language: Option<&'a str>,
