@@ -1,1 +1,23 @@
 //! Site and daemon files.
+//!
+//! Each module owns its options. This one finds the files, deals their keys out to those options,
+//! and says where a file is wrong.
+
+mod address;
+mod document;
+mod error;
+mod folder;
+mod schedule;
+mod schema;
+mod settings;
+mod site;
+mod zone;
+
+pub use address::Address;
+pub use error::Error;
+pub use folder::{is_site_file, site_name, site_path, site_paths};
+pub use schedule::Schedule;
+pub use schema::{settings_schema, site_schema};
+pub use settings::{Daemon, Settings};
+pub use site::{Site, SiteFile};
+pub use zone::zone_named;

@@ -1,0 +1,235 @@
+//! A TOML file whose keys belong to several option types.
+//!
+//! serde's `flatten` would join the types too, but it forgets line numbers and cannot refuse an
+//! unknown key. So the keys are dealt out here, by each type's own list of fields.
+
+use std::{fs::File, io::Read, ops::Range, path::Path};
+
+use serde::de::{self, Deserialize, DeserializeOwned, Visitor};
+use toml::{
+    Spanned,
+    de::{DeTable, DeValue, ValueDeserializer},
+};
+
+use super::error::{Error, closest};
+
+/// A file of venue aliases for a large city is a tenth of this.
+const LARGEST_FILE: u64 = 4 << 20;
+
+pub(super) fn read_text(path: &Path) -> Result<String, Error> {
+    let mut bytes = Vec::with_capacity(1024);
+    File::open(path)
+        .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
+        .map_err(|error| Error::new(path, format!("cannot read the file: {error}")))?;
+    if bytes.len() as u64 > LARGEST_FILE {
+        return Err(Error::new(path, "the file is over 4 MiB, which is too large for settings"));
+    }
+    match encoding_rs::UTF_8.decode(&bytes) {
+        (text, _, false) => Ok(text.into_owned()),
+        _ => Err(Error::new(path, "the file's encoding is not UTF-8; save it as UTF-8")),
+    }
+}
+
+pub(super) struct Document<'a> {
+    path: &'a Path,
+    text: &'a str,
+    /// The keys that no type has taken yet.
+    keys: DeTable<'a>,
+    known: Vec<&'static str>,
+}
+
+impl<'a> Document<'a> {
+    pub(super) fn parse(path: &'a Path, text: &'a str) -> Result<Self, Error> {
+        let mut document = Self { path, text, keys: DeTable::new(), known: Vec::new() };
+        document.keys = DeTable::parse(text)
+            .map_err(|error| {
+                let error = document.error(error.message(), error.span());
+                let help = syntax_help(error.line_text());
+                error.help(help)
+            })?
+            .into_inner();
+        document.keys.iter_mut().for_each(|(_, value)| quote_dates(value, text));
+        Ok(document)
+    }
+
+    /// Takes out a table, as a document of its own.
+    pub(super) fn section(&mut self, name: &'static str) -> Result<Self, Error> {
+        self.known.push(name);
+        let keys = match self.keys.remove(name).map(|value| (value.span(), value.into_inner())) {
+            None => DeTable::new(),
+            Some((_, DeValue::Table(keys))) => keys,
+            Some((span, _)) => {
+                return Err(self.error(format!("`{name}` is a table: write [{name}]"), Some(span)));
+            }
+        };
+        Ok(Self { keys, known: Vec::new(), ..*self })
+    }
+
+    pub(super) fn span_of(&self, key: &str) -> Option<Range<usize>> {
+        self.keys.get(key).map(Spanned::span)
+    }
+
+    pub(super) fn text_of(&self, key: &str) -> Option<&str> {
+        self.keys.get(key)?.get_ref().as_str()
+    }
+
+    /// Sets a key whose faults are to be shown at `span`.
+    pub(super) fn set(&mut self, key: &'static str, text: &'a str, span: Range<usize>) {
+        let value = Spanned::new(span.clone(), DeValue::String(text.into()));
+        self.keys.insert(Spanned::new(span, key.into()), value);
+    }
+
+    /// Supplies the keys that the file leaves out.
+    pub(super) fn fill_from(&mut self, defaults: Self) {
+        for (key, value) in defaults.keys {
+            self.keys.entry(key).or_insert(value);
+        }
+    }
+
+    /// The keys that are left, as TOML without the file's comments and layout.
+    pub(super) fn to_toml(&self) -> Result<String, Error> {
+        let keys = Spanned::new(0..0, DeValue::Table(self.keys.clone()));
+        let table = toml::Table::deserialize(ValueDeserializer::from(keys));
+        table.map(|table| table.to_string()).map_err(|error| self.bad_value(&error))
+    }
+
+    /// Takes out the keys that are fields of `T`.
+    pub(super) fn take<T: DeserializeOwned>(&mut self) -> Result<T, Error> {
+        let fields = fields_of::<T>();
+        self.known.extend(fields);
+        let own = fields.iter().filter_map(|field| self.keys.remove_entry(*field)).collect();
+        T::deserialize(ValueDeserializer::from(Spanned::new(0..0, DeValue::Table(own))))
+            .map_err(|error| self.bad_value(&error))
+    }
+
+    /// Refuses any key that is left.
+    pub(super) fn finish(&self) -> Result<(), Error> {
+        match self.keys.keys().min_by_key(|key| key.span().start) {
+            None => Ok(()),
+            Some(key) => Err(self.unknown("key", key.get_ref(), &self.known, Some(key.span()))),
+        }
+    }
+
+    /// Refuses any key that is left, saying where it goes if it is one of `other`'s.
+    pub(super) fn finish_beside(&self, other: &Self, place: &str) -> Result<(), Error> {
+        match self.keys.keys().find(|key| other.known.contains(&key.get_ref().as_ref())) {
+            None => self.finish(),
+            Some(key) => Err(self.error(format!("`{key}` belongs {place}"), Some(key.span()))),
+        }
+    }
+
+    pub(super) fn error(&self, message: impl AsRef<str>, span: Option<Range<usize>>) -> Error {
+        let error = Error::new(self.path, message.as_ref());
+        match span {
+            Some(span) if span != (0..0) => error.at(self.text, span),
+            _ => error,
+        }
+    }
+
+    fn bad_value(&self, error: &toml::de::Error) -> Error {
+        // serde words these as "unknown field `a`, expected `b` or `c`".
+        let mut quoted = error.message().split('`');
+        let kind = match quoted.next() {
+            Some("unknown field ") => "key",
+            Some("unknown variant ") => "value",
+            _ => return self.error(error.message(), error.span()).help(type_help(error.message())),
+        };
+        let word = quoted.next().unwrap_or_default();
+        let known: Vec<_> = quoted.skip(1).step_by(2).collect();
+        let error = self.unknown(kind, word, &known, error.span());
+        if self.known.contains(&word) {
+            return error.help(format!("move `{word}` above the file's first [table] line"));
+        }
+        error
+    }
+
+    fn unknown(&self, kind: &str, word: &str, known: &[&str], span: Option<Range<usize>>) -> Error {
+        let help = match closest(word, known) {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None => format!("the {kind}s here are {}", known.join(", ")),
+        };
+        self.error(format!("unknown {kind} `{}`", word.escape_debug()), span).help(help)
+    }
+}
+
+/// TOML has dates of its own. Whoever leaves the quotes off means the same text.
+fn quote_dates<'a>(value: &mut Spanned<DeValue<'a>>, text: &'a str) {
+    let written = text.get(value.span()).unwrap_or_default();
+    // The parser bounds the depth of nesting.
+    match value.get_mut() {
+        date @ DeValue::Datetime(_) => *date = DeValue::String(written.into()),
+        DeValue::Array(items) => items.iter_mut().for_each(|item| quote_dates(item, text)),
+        DeValue::Table(table) => table.iter_mut().for_each(|(_, item)| quote_dates(item, text)),
+        _ => {}
+    }
+}
+
+/// Names the usual reasons for a line not being TOML, several of which cannot be seen.
+fn syntax_help(line: &str) -> Option<String> {
+    let is_odd_space = |c: &char| (c.is_whitespace() && !c.is_ascii()) || *c == '\u{200b}';
+    let outside_quotes: String = line.split('"').step_by(2).collect();
+    let help = if let Some(space) = outside_quotes.chars().find(is_odd_space) {
+        return Some(format!(
+            "the line has a no-break or wide space (U+{:04X}): type a plain space",
+            space as u32
+        ));
+    } else if outside_quotes.contains(['“', '”', '‘', '’', '＂', '＝']) {
+        "the line has curly quotes or full-width signs: type plain \" and ="
+    } else if line.contains('\\') {
+        "put text that has backslashes in 'single quotes'"
+    } else if !line.contains(['=', '[']) {
+        "write a setting as key = \"value\", and start a comment with #"
+    } else if !line.contains(['"', '\'', '[']) {
+        "put text in quotes, as in schedule = \"6h\""
+    } else {
+        return None;
+    };
+    Some(help.to_owned())
+}
+
+fn type_help(message: &str) -> Option<String> {
+    let (found, expected) = message.strip_prefix("invalid type: ")?.rsplit_once(", expected ")?;
+    let help = match expected {
+        "a sequence" if found == "map" => "write this heading with [[double brackets]]",
+        "a sequence" => "write a list, as in [\"one\", \"two\"]",
+        "a string" => "put the value in quotes",
+        "a boolean" => "write true or false, without quotes",
+        _ if found.starts_with("string") && expected.starts_with(['u', 'i', 'f']) => {
+            "write a number, without quotes"
+        }
+        _ => return None,
+    };
+    Some(help.to_owned())
+}
+
+/// The keys that a struct's derived `Deserialize` asks for.
+fn fields_of<T: DeserializeOwned>() -> &'static [&'static str] {
+    struct Probe<'a>(&'a mut &'static [&'static str]);
+
+    impl<'de> de::Deserializer<'de> for Probe<'_> {
+        type Error = de::value::Error;
+
+        fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Self::Error> {
+            Err(de::Error::custom(""))
+        }
+
+        fn deserialize_struct<V: Visitor<'de>>(
+            self,
+            _: &'static str,
+            fields: &'static [&'static str],
+            visitor: V,
+        ) -> Result<V::Value, Self::Error> {
+            *self.0 = fields;
+            self.deserialize_any(visitor)
+        }
+
+        serde::forward_to_deserialize_any! {
+            bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit
+            unit_struct newtype_struct seq tuple tuple_struct map enum identifier ignored_any
+        }
+    }
+
+    let mut fields: &[&str] = &[];
+    let _ = T::deserialize(Probe(&mut fields));
+    fields
+}

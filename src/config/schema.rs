@@ -1,0 +1,57 @@
+//! JSON Schemas, which give editors completion and checking.
+
+use schemars::{JsonSchema, Schema, generate::SchemaSettings, transform::RecursiveTransform};
+use serde_json::Value;
+
+use super::{Daemon, site::Basics};
+use crate::merge;
+
+/// A hedgerow site file.
+#[derive(JsonSchema)]
+#[schemars(deny_unknown_fields)]
+struct Site {
+    #[schemars(flatten)]
+    _basics: Basics,
+}
+
+/// hedgerow.toml: the daemon's settings, and defaults for every site.
+#[derive(JsonSchema)]
+#[schemars(deny_unknown_fields)]
+struct Settings {
+    #[schemars(flatten)]
+    _daemon: Daemon,
+    /// Keys of a site file, for every site that leaves them out.
+    #[schemars(rename = "defaults")]
+    _defaults: Option<Site>,
+    #[schemars(rename = "merge")]
+    _merge: Option<merge::Options>,
+}
+
+pub fn site_schema() -> Schema {
+    let mut schema = schema_of::<Site>();
+    schema.insert("required".into(), ["url"].into());
+    schema
+}
+
+pub fn settings_schema() -> Schema {
+    schema_of::<Settings>()
+}
+
+/// Draft 7 is the newest that TOML editors read.
+fn schema_of<T: JsonSchema>() -> Schema {
+    let settings = SchemaSettings::draft07().with_transform(RecursiveTransform(without_null));
+    settings.into_generator().into_root_schema_for::<T>()
+}
+
+/// TOML has no null, so an editor should not offer it.
+fn without_null(schema: &mut Schema) {
+    if let Some(Value::Array(types)) = schema.get_mut("type") {
+        types.retain(|name| name != "null");
+    }
+    if let Some(Value::Array(choices)) = schema.get_mut("anyOf") {
+        choices.retain(|choice| choice["type"] != "null");
+    }
+    if schema.get("default").is_some_and(Value::is_null) {
+        schema.remove("default");
+    }
+}

@@ -1,0 +1,91 @@
+//! `hedgerow.toml`: the daemon's settings, and defaults for every site.
+
+use std::{
+    net::SocketAddr,
+    num::NonZeroUsize,
+    path::{Path, PathBuf},
+    sync::OnceLock,
+};
+
+use jiff::tz::TimeZone;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{
+    Error,
+    document::{Document, read_text},
+    site::Parts,
+};
+use crate::merge;
+
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub daemon: Daemon,
+    pub merge: merge::Options,
+    /// The `[defaults]` table, as the text of a site file.
+    pub(super) defaults: String,
+    default_zone: OnceLock<TimeZone>,
+}
+
+/// The keys of `hedgerow.toml` that belong to no other module.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Daemon {
+    /// Where the daemon serves its web pages, such as "127.0.0.1:8080".
+    pub listen: Option<SocketAddr>,
+    /// The most sites that the daemon crawls at one time, not counting those that are only
+    /// waiting for a slow host.
+    pub concurrency: NonZeroUsize,
+}
+
+impl Default for Daemon {
+    fn default() -> Self {
+        Self { listen: None, concurrency: const { NonZeroUsize::new(32).unwrap() } }
+    }
+}
+
+impl Settings {
+    /// Where the settings are unless the operator says otherwise: beside the folder of sites.
+    pub fn path_beside(sites: &Path) -> PathBuf {
+        match sites.file_name() {
+            Some(_) => sites.with_file_name("hedgerow.toml"),
+            None => sites.join("../hedgerow.toml"),
+        }
+    }
+
+    /// The file is optional: without it, every setting has its default.
+    pub fn load(path: &Path) -> Result<Self, Error> {
+        match path.try_exists() {
+            Ok(false) => Ok(Self::default()),
+            _ => Self::parse(path, &read_text(path)?),
+        }
+    }
+
+    pub fn parse(path: &Path, text: &str) -> Result<Self, Error> {
+        let mut document = Document::parse(path, text)?;
+        let mut defaults = document.section("defaults")?;
+        let mut merge = document.section("merge")?;
+        let mut settings = Self {
+            daemon: document.take()?,
+            merge: merge.take()?,
+            defaults: defaults.to_toml()?,
+            default_zone: OnceLock::new(),
+        };
+        for key in ["url", "rules_file"] {
+            if let Some(span) = defaults.span_of(key) {
+                return Err(defaults.error(format!("`{key}` belongs in a site's file"), Some(span)));
+            }
+        }
+        if let Some(zone) = Parts::take(&mut defaults)?.basics.timezone {
+            settings.default_zone = zone.into();
+        }
+        merge.finish()?;
+        document.finish_beside(&defaults, "under a [defaults] line")?;
+        Ok(settings)
+    }
+
+    /// The zone of a site that names none: that of `[defaults]`, or else this machine's.
+    pub fn default_zone(&self) -> &TimeZone {
+        self.default_zone.get_or_init(|| TimeZone::try_system().unwrap_or(TimeZone::UTC))
+    }
+}

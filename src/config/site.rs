@@ -1,0 +1,173 @@
+//! One site's file.
+
+use std::{
+    num::NonZeroUsize,
+    path::{Path, PathBuf},
+};
+
+use jiff::tz::TimeZone;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use url::Url;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{
+    Address, Error, Schedule, Settings,
+    document::{Document, read_text},
+    site_name,
+};
+
+const DEFAULT_MAX_PAGES: usize = 20;
+
+/// A site, with the defaults of `hedgerow.toml` filled in.
+#[derive(Clone, Debug)]
+pub struct Site {
+    pub name: String,
+    /// Never empty.
+    pub urls: Vec<Address>,
+    pub zone: TimeZone,
+    pub schedule: Schedule,
+    pub priority: i32,
+    pub max_pages: usize,
+    /// Changes with the file, its rules file, the defaults and the zone.
+    pub fingerprint: u64,
+}
+
+/// The keys of a site file that belong to no other module.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Basics {
+    /// The page or feed that lists the events: an http, https or webcal URL, or a path relative to
+    /// this file. It may be a list, and may hold {year}, {month} and {page}.
+    url: Option<Urls>,
+    /// The zone of the site's times and of its cron schedule, such as "Asia/Tokyo". By default,
+    /// this machine's.
+    #[serde(default, deserialize_with = "super::zone::deserialize")]
+    #[schemars(with = "Option<String>")]
+    pub(super) timezone: Option<TimeZone>,
+    /// An interval from "1s" up, or five-field cron in the site's zone. By default, "6h".
+    #[schemars(with = "Option<String>")]
+    schedule: Option<Schedule>,
+    /// Where sites disagree about an event, the one with the higher priority is believed. By
+    /// default, 0.
+    priority: Option<i32>,
+    /// The most listing and detail pages that one crawl reads; 1 follows no link. By default, 20.
+    max_pages: Option<NonZeroUsize>,
+    /// A file that holds the site's `rules`, relative to this file.
+    #[serde(rename = "rules_file")]
+    _rules_file: Option<PathBuf>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "`url` is an address in quotes, or a list of them")]
+enum Urls {
+    One(String),
+    Many(Vec<String>),
+}
+
+/// All that a site's file can say, each part as the module that owns it reads it.
+pub(super) struct Parts {
+    pub(super) basics: Basics,
+}
+
+impl Parts {
+    pub(super) fn take(document: &mut Document<'_>) -> Result<Self, Error> {
+        let parts = Self { basics: document.take()? };
+        document.finish()?;
+        Ok(parts)
+    }
+}
+
+impl Site {
+    pub fn load(path: &Path, settings: &Settings) -> Result<Self, Error> {
+        SiteFile::read(path)?.parse(path, settings)
+    }
+
+    /// The site that a file holding only this URL, or this path, would give.
+    pub fn for_url(url: &str, settings: &Settings) -> Result<Self, Error> {
+        Self::parse(Path::new("page"), &format!("url = {}", toml::Value::from(url)), settings)
+    }
+
+    /// The site that `text` would give if it were saved at `path`.
+    pub fn parse(path: &Path, text: &str, settings: &Settings) -> Result<Self, Error> {
+        SiteFile::with_text(path, text)?.parse(path, settings)
+    }
+
+    /// The first address.
+    pub fn url(&self) -> &Url {
+        self.urls[0].url()
+    }
+}
+
+/// A site's text as it was on disk. It is a small part of a [`Site`]'s size, so the daemon keeps
+/// this and parses it again for each crawl.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct SiteFile {
+    text: Box<str>,
+    rules: Option<Box<(PathBuf, String)>>,
+}
+
+impl SiteFile {
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        Self::with_text(path, &read_text(path)?)
+    }
+
+    fn with_text(path: &Path, text: &str) -> Result<Self, Error> {
+        let mut rules = None;
+        if text.contains("rules_file") {
+            let document = Document::parse(path, text)?;
+            if let Some(name) = document.text_of("rules_file") {
+                let file = folder_of(path).join(name);
+                let text = read_text(&file).map_err(|error| {
+                    document.error(error.to_string(), document.span_of("rules_file"))
+                })?;
+                rules = Some(Box::new((file, text)));
+            }
+        }
+        Ok(Self { text: text.into(), rules })
+    }
+
+    /// The file that `rules_file` names.
+    pub fn rules_path(&self) -> Option<&Path> {
+        self.rules.as_ref().map(|rules| rules.0.as_path())
+    }
+
+    pub fn parse(&self, path: &Path, settings: &Settings) -> Result<Site, Error> {
+        let mut document = Document::parse(path, &self.text)?;
+        let url_span = document.span_of("url");
+        let rules = self.rules.as_ref().map_or("", |rules| &rules.1);
+        if let (Some(span), Some(_)) = (document.span_of("rules_file"), &self.rules) {
+            if document.span_of("rules").is_some() {
+                return Err(document.error("give `rules` or `rules_file`, not both", Some(span)));
+            }
+            document.set("rules", rules, span);
+        }
+        document.fill_from(Document::parse(path, &settings.defaults)?);
+        let Parts { basics } = Parts::take(&mut document)?;
+
+        let urls = match basics.url {
+            Some(Urls::One(url)) => vec![url],
+            Some(Urls::Many(urls)) if !urls.is_empty() => urls,
+            _ => {
+                let help = "add a line such as url = \"https://example.org/events\"".to_owned();
+                return Err(document.error("the site has no `url`", url_span).help(help));
+            }
+        };
+        let urls = urls.iter().map(|url| Address::parse(url, folder_of(path)));
+        let urls = urls.collect::<Result<_, _>>().map_err(|why| document.error(why, url_span))?;
+        let zone = basics.timezone.unwrap_or_else(|| settings.default_zone().clone());
+        let sources = [&*self.text, rules, &settings.defaults, zone.iana_name().unwrap_or("")];
+        Ok(Site {
+            name: site_name(path),
+            urls,
+            fingerprint: xxh3_64(sources.join("\0").as_bytes()),
+            zone,
+            schedule: basics.schedule.unwrap_or_default(),
+            priority: basics.priority.unwrap_or(0),
+            max_pages: basics.max_pages.map_or(DEFAULT_MAX_PAGES, NonZeroUsize::get),
+        })
+    }
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
+}
