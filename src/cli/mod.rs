@@ -20,7 +20,10 @@ use clap::{Args, Parser, Subcommand};
 use jiff::{ZonedDateTime, tz::TimeZone};
 use tracing_subscriber::EnvFilter;
 
-use crate::when::Moment;
+use crate::{
+    config::{self, Settings},
+    when::Moment,
+};
 
 /// Turns the event pages of many sites into one deduplicated SQLite table.
 #[derive(Parser)]
@@ -48,12 +51,26 @@ struct Globals {
     #[arg(long, global = true, value_name = "FILE", env = "HEDGEROW_DB")]
     #[arg(default_value = "data/hedgerow.db")]
     db: PathBuf,
+    /// The settings [default: hedgerow.toml beside the folder of site files, if it exists]
+    #[arg(long, global = true, value_name = "FILE", env = "HEDGEROW_CONFIG")]
+    config: Option<PathBuf>,
     /// The clock, as a date or an RFC 3339 time, for replaying saved pages
     #[arg(long, global = true, value_name = "TIME")]
     now: Option<Moment>,
 }
 
 impl Globals {
+    fn settings_path(&self) -> PathBuf {
+        self.config.clone().unwrap_or_else(|| Settings::path_beside(&self.sites))
+    }
+
+    fn settings(&self) -> anyhow::Result<Settings> {
+        if let Some(path) = self.config.as_ref().filter(|path| !path.exists()) {
+            return Err(Usage(format!("--config: there is no file {}", path.display())).into());
+        }
+        Ok(Settings::load(&self.settings_path())?)
+    }
+
     /// The present in a zone. A date given as `--now` is the start of that day there.
     fn now_in(&self, zone: &TimeZone) -> ZonedDateTime {
         crate::crawl::Clock::from(self.now).now_in(zone)
@@ -101,6 +118,10 @@ pub fn main() -> ExitCode {
     outcome.unwrap_or_else(|error| {
         if is_closed_pipe(&error) {
             return ExitCode::SUCCESS;
+        }
+        if let Some(error) = error.downcast_ref::<config::Error>() {
+            eprintln!("{}", error.annotated());
+            return ExitCode::from(2);
         }
         eprintln!("error: {error:#}");
         ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })

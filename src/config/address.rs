@@ -22,7 +22,9 @@ impl Address {
                 text.to_owned()
             }
             Some((scheme, _)) => {
-                return Err(format!("cannot fetch {scheme:?} addresses; use http, https or webcal"));
+                return Err(format!(
+                    "cannot fetch {scheme:?} addresses; use http, https or webcal"
+                ));
             }
             None => file_url(text, folder)?,
         };
