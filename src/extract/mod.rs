@@ -3,8 +3,47 @@
 pub mod assemble;
 pub mod feed;
 pub mod listing;
+mod options;
+pub mod paging;
 mod reading;
 pub mod rules;
 pub mod term;
 
-pub use reading::{Kind, Reading};
+use jiff::ZonedDateTime;
+pub use options::Options;
+pub use reading::{Appearance, Kind, Reading, Undated};
+use url::Url;
+
+use crate::event::Record;
+
+/// A page or feed, as it was fetched.
+#[derive(Clone, Copy)]
+pub struct Source<'a> {
+    pub bytes: &'a [u8],
+    /// The charset of the HTTP header.
+    pub charset: Option<&'a str>,
+    pub url: &'a Url,
+}
+
+/// What is known of the site.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub options: &'a Options,
+    /// The present, in the site's zone.
+    pub now: &'a ZonedDateTime,
+    /// The site's stored pattern, and the records of its last accepted crawl.
+    pub template: Option<&'a listing::Template>,
+    pub known: &'a [Record],
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("it is {0}, which cannot be read; give the address of a web page or a feed")]
+    Unsupported(&'static str),
+    #[error("it is {kind}, but {why}")]
+    Malformed { kind: Kind, why: String },
+}
+
+pub fn read(_source: Source<'_>, _context: Context<'_>) -> Result<Reading, Error> {
+    Ok(Reading::default())
+}

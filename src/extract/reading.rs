@@ -1,18 +1,35 @@
 //! What reading one source gives.
 
+use std::fmt;
+
+use jiff::Timestamp;
 use url::Url;
 
 use super::listing::Listing;
-use crate::event::Record;
+use crate::{event::Record, hedge::Hedge};
 
 #[derive(Debug, Default)]
 pub struct Reading {
     pub kind: Kind,
+    /// With absolute links, and with the site's fixed fields and filters applied.
     pub records: Vec<Record>,
+    /// How many more records the site's filters left out.
+    pub filtered_out: usize,
+    /// Entries whose date can only be on the page that they link to.
+    pub undated: Vec<Undated>,
     /// Further listing pages: next links, next months and frames.
     pub next_pages: Vec<Url>,
+    /// Event feeds that the page advertises.
+    pub feeds: Vec<Url>,
     /// How an HTML page was read.
     pub listing: Option<Listing>,
+    pub appearance: Option<Appearance>,
+    /// The page that the listing's positions refer to.
+    pub hedge: Hedge,
+    /// From then on the same bytes give other records, because the horizon has moved.
+    pub reread_at: Option<Timestamp>,
+    /// Where the records came from, for `extract --explain`.
+    pub notes: Vec<String>,
     /// What was skipped or dropped, in words for the operator.
     pub warnings: Vec<String>,
 }
@@ -25,4 +42,36 @@ pub enum Kind {
     Json,
     Rss,
     Csv,
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Html => "a web page",
+            Self::Icalendar => "an iCalendar feed",
+            Self::Json => "JSON",
+            Self::Rss => "an RSS or Atom feed",
+            Self::Csv => "CSV",
+        })
+    }
+}
+
+/// What an HTML page looks like, whatever records it has.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Appearance {
+    pub title: Option<String>,
+    /// The language that the page declares.
+    pub language: Option<String>,
+    pub text_bytes: usize,
+    /// It has scripts and next to no text, so only a browser would show its content.
+    pub is_shell: bool,
+    /// The markup ends in the middle of an element.
+    pub cut_off: bool,
+}
+
+/// A title and its link, from a list that gives no dates.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Undated {
+    pub title: String,
+    pub url: Url,
 }
