@@ -1,4 +1,147 @@
 //! SQLite, and all the SQL.
 
+mod columns;
+mod error;
 pub mod events;
+mod migrations;
 pub mod query;
+pub mod sightings;
+pub mod sites;
+mod writer;
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use rusqlite::{
+    Connection, MAIN_DB, OpenFlags, Transaction, TransactionBehavior,
+    backup::{Backup, StepResult},
+};
+
+use self::error::Cause;
+pub use self::{
+    error::Error,
+    writer::{Batch, Writer},
+};
+
+/// How long a write waits for another process's.
+const LOCK_WAIT: Duration = Duration::from_secs(15);
+
+/// In WAL mode, NORMAL loses no commit when the process dies, and never corrupts the file. The size
+/// limit shrinks a log that grew while a reader held a long transaction.
+const WRITER_PRAGMAS: &str = "PRAGMA synchronous = NORMAL;
+    PRAGMA journal_size_limit = 8388608;
+    PRAGMA temp_store = MEMORY;";
+
+/// One connection to a database that has the current schema.
+#[derive(Debug)]
+pub struct Store {
+    connection: Connection,
+    path: PathBuf,
+}
+
+impl Store {
+    /// Opens the database for writing, creating or migrating it as needed.
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        if let Some(folder) = path.parent() {
+            fs::create_dir_all(folder).map_err(|error| Error::new(path, error))?;
+        }
+        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE;
+        let mut store = Self::connect(path, flags)?;
+        // SQLite falls back to reading in silence.
+        if store.read(|connection| connection.is_readonly(MAIN_DB))? {
+            return Err(Error::new(path, Cause::ReadOnly));
+        }
+        migrations::migrate(&mut store, migrations::ALL)?;
+        store.read(|connection| connection.execute_batch(WRITER_PRAGMAS))?;
+        Ok(store)
+    }
+
+    /// As [`Self::open`], for a command that has no use for a new, empty database.
+    pub fn open_existing(path: &Path) -> Result<Self, Error> {
+        require(path)?;
+        Self::open(path)
+    }
+
+    pub fn open_read_only(path: &Path) -> Result<Self, Error> {
+        require(path)?;
+        let store = Self::connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+        migrations::require_current(&store)?;
+        Ok(store)
+    }
+
+    fn connect(path: &Path, flags: OpenFlags) -> Result<Self, Error> {
+        // SQLite would read a relative name such as `file:x` or `:memory:` as a command.
+        let file = Path::new(".").join(path);
+        let connection = Connection::open_with_flags(file, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)
+            .and_then(|connection| connection.busy_timeout(LOCK_WAIT).map(|()| connection))
+            .map_err(|error| Error::new(path, error))?;
+        connection.set_prepared_statement_cache_capacity(96);
+        Ok(Self { connection, path: path.to_owned() })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn connection(&self) -> &Connection {
+        &self.connection
+    }
+
+    /// Runs queries, and words their failure.
+    pub fn read<T>(
+        &self,
+        queries: impl FnOnce(&Connection) -> rusqlite::Result<T>,
+    ) -> Result<T, Error> {
+        queries(&self.connection).map_err(|error| Error::new(&self.path, error))
+    }
+
+    /// Runs one transaction: all of it is kept, or none.
+    pub fn write<T>(
+        &mut self,
+        work: impl FnOnce(&Transaction) -> rusqlite::Result<T>,
+    ) -> Result<T, Error> {
+        // A deferred transaction would fail at once, without waiting, if another process wrote.
+        let begun = self.connection.transaction_with_behavior(TransactionBehavior::Immediate);
+        let done = begun.and_then(|transaction| {
+            let value = work(&transaction)?;
+            transaction.commit().map(|()| value)
+        });
+        done.map_err(|error| Error::new(&self.path, error))
+    }
+
+    /// Copies one moment of the database, which may be in use. The copy appears whole or not at
+    /// all, and never replaces a file.
+    pub fn back_up(&self, target: &Path) -> Result<(), Error> {
+        if target.exists() {
+            return Err(Error::new(target, Cause::Exists));
+        }
+        let copy = || -> Result<(), Cause> {
+            let folder = Path::new(".").join(target.parent().unwrap_or(target));
+            let draft = tempfile::Builder::new()
+                .permissions(fs::metadata(&self.path)?.permissions())
+                .tempfile_in(folder)?;
+            let mut connection = Connection::open(draft.path())?;
+            // In several steps, each write to the database would start the copy again.
+            if Backup::new(&self.connection, &mut connection)?.step(-1)? != StepResult::Done {
+                return Err(Cause::Locked);
+            }
+            // A single file, which can be read from a read-only folder.
+            connection.pragma_update(None, "journal_mode", "DELETE")?;
+            drop(connection);
+            draft.persist_noclobber(target).map_err(|failure| failure.error)?;
+            Ok(())
+        };
+        copy().map_err(|cause| Error::new(target, cause))
+    }
+}
+
+fn require(path: &Path) -> Result<(), Error> {
+    match path.try_exists() {
+        Ok(true) => Ok(()),
+        Ok(false) => Err(Error::new(path, Cause::Missing)),
+        Err(error) => Err(Error::new(path, error)),
+    }
+}

@@ -5,13 +5,28 @@ CREATE TABLE sites (
     timezone     TEXT NOT NULL,
     priority     INTEGER NOT NULL DEFAULT 0,
     -- The last accepted or unchanged crawl. It confirms every listed sighting of the site.
-    confirmed_at TEXT
-) STRICT;
+    confirmed_at TEXT,
+    -- The last crawl, which an imported site does not have: unchanged, accepted, re-learned, held
+    -- or failed, and why.
+    crawled_at   TEXT,
+    verdict      TEXT,
+    reason       TEXT,
+    -- ok, quiet, rules-broken, held or failing, and since when.
+    health       TEXT,
+    health_since TEXT,
+    -- How many crawls in a row have failed.
+    failures     INTEGER NOT NULL DEFAULT 0,
+    -- Counts the writes that matter to a crawl, so that two processes cannot undo each other's.
+    revision     INTEGER NOT NULL DEFAULT 0,
+    -- What lets the next crawl stop early, as JSON.
+    memory       TEXT
+) STRICT, WITHOUT ROWID;
 
 CREATE TABLE sightings (
-    id            INTEGER PRIMARY KEY,
+    id            INTEGER PRIMARY KEY AUTOINCREMENT,
     event_id      INTEGER,
     site          TEXT NOT NULL REFERENCES sites (name),
+    -- Not unique: a source may give a past occurrence's key to a later one.
     source_id     TEXT NOT NULL,
     title         TEXT NOT NULL,
     starts_at     TEXT NOT NULL,
@@ -28,5 +43,52 @@ CREATE TABLE sightings (
     first_seen_at TEXT NOT NULL,
     -- Set while the sighting is not listed: the last crawl that had it.
     last_seen_at  TEXT,
-    UNIQUE (site, source_id)
+    -- Set while a future sighting is missing: when it is withdrawn unless it has come back.
+    withdraw_at   TEXT
 ) STRICT;
+
+CREATE INDEX sightings_by_site ON sightings (site, listed, starts_at);
+CREATE INDEX sightings_by_source ON sightings (site, source_id);
+
+-- The records of each page of a site that has several, for when that page is unchanged or fails.
+CREATE TABLE pages (
+    site    TEXT NOT NULL,
+    page    INTEGER NOT NULL, -- a hash of the address, which may hold a secret
+    records TEXT NOT NULL,
+    PRIMARY KEY (site, page)
+) STRICT;
+
+-- The latest versions of the pattern for each `url` of a site.
+CREATE TABLE patterns (
+    site       TEXT NOT NULL,
+    version    INTEGER NOT NULL,
+    address    INTEGER NOT NULL, -- the place of the `url` in the site's file, from 0
+    learned_at TEXT NOT NULL,
+    reason     TEXT NOT NULL,
+    template   TEXT NOT NULL,
+    page       BLOB NOT NULL, -- what it was learned from, in gzip
+    PRIMARY KEY (site, version)
+) STRICT;
+
+-- Each site's latest crawls, less those that only repeated the one before.
+CREATE TABLE crawls (
+    site       TEXT NOT NULL,
+    revision   INTEGER NOT NULL,
+    crawled_at TEXT NOT NULL,
+    verdict    TEXT NOT NULL,
+    reason     TEXT,
+    added      INTEGER NOT NULL,
+    changed    INTEGER NOT NULL,
+    missing    INTEGER NOT NULL,
+    withdrawn  INTEGER NOT NULL,
+    PRIMARY KEY (site, revision)
+) STRICT, WITHOUT ROWID;
+
+-- What the webhook has yet to be told.
+CREATE TABLE alerts (
+    id   INTEGER PRIMARY KEY AUTOINCREMENT,
+    site TEXT NOT NULL,
+    body TEXT NOT NULL
+) STRICT;
+
+CREATE INDEX alerts_by_site ON alerts (site);

@@ -1,0 +1,64 @@
+//! How our types are written in columns.
+
+use jiff::Timestamp;
+use rusqlite::{
+    ToSql,
+    types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef},
+};
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::{event::Status, when::Moment};
+
+/// An instant, in whole seconds so that the texts sort as the instants do.
+pub struct Instant(pub Timestamp);
+
+impl ToSql for Instant {
+    fn to_sql(&self, column: Assign) -> rusqlite::Result<()> {
+        format!("{:.0}", self.0).to_sql(column)
+    }
+}
+
+impl FromSql for Instant {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+        value.as_str()?.parse().map(Self).map_err(FromSqlError::other)
+    }
+}
+
+pub struct Json<T>(pub T);
+
+impl<T: Serialize> ToSql for Json<T> {
+    fn to_sql(&self, column: Assign) -> rusqlite::Result<()> {
+        let text = serde_json::to_string(&self.0);
+        text.map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))?.to_sql(column)
+    }
+}
+
+impl<T: DeserializeOwned> FromSql for Json<T> {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+        serde_json::from_str(value.as_str()?).map(Self).map_err(FromSqlError::other)
+    }
+}
+
+impl ToSql for Moment {
+    fn to_sql(&self, column: Assign) -> rusqlite::Result<()> {
+        self.to_string().to_sql(column)
+    }
+}
+
+impl FromSql for Moment {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+        value.as_str()?.parse().map_err(|why: String| FromSqlError::Other(why.into()))
+    }
+}
+
+impl ToSql for Status {
+    fn to_sql(&self, column: Assign) -> rusqlite::Result<()> {
+        self.name().to_sql(column)
+    }
+}
+
+impl FromSql for Status {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+        Self::named(value.as_str()?).ok_or(FromSqlError::InvalidType)
+    }
+}

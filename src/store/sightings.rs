@@ -1,0 +1,110 @@
+//! What each site says of each event.
+
+use jiff::Timestamp;
+use rusqlite::{Connection, OptionalExtension, Row, ToSql};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::columns::{Instant, Json};
+use crate::event::Record;
+
+macro_rules! select {
+    ($rest:literal) => {
+        concat!(
+            "SELECT id, source_id, title, starts_at, ends_at, place, url, description, image, price,
+                status, tags, extra FROM sightings ",
+            $rest
+        )
+    };
+}
+
+fn from_row(row: &Row) -> rusqlite::Result<(i64, Record)> {
+    let record = Record {
+        source_id: row.get(1)?,
+        ends_at: row.get(4)?,
+        place: row.get(5)?,
+        url: row.get(6)?,
+        description: row.get(7)?,
+        image: row.get(8)?,
+        price: row.get(9)?,
+        status: row.get(10)?,
+        tags: row.get::<_, Option<Json<_>>>(11)?.map(|json| json.0).unwrap_or_default(),
+        extra: row.get::<_, Option<Json<_>>>(12)?.map(|json| json.0).unwrap_or_default(),
+        ..Record::new(row.get::<_, String>(2)?, row.get(3)?)
+    };
+    Ok((row.get(0)?, record))
+}
+
+/// Stores a record under its site and `source_id`, and gives its id if anything changed.
+pub fn upsert(
+    connection: &Connection,
+    site: &str,
+    record: &Record,
+    now: Timestamp,
+) -> rusqlite::Result<Option<i64>> {
+    let source_id = source_id_of(record);
+    let stored = connection
+        .prepare_cached(select!("WHERE site = ?1 AND source_id = ?2 ORDER BY id DESC LIMIT 1"))?
+        .query_row((site, &source_id), from_row)
+        .optional()?;
+    let record = Record { source_id: Some(source_id), year_inferred: false, ..record.clone() };
+    match stored {
+        None => insert(connection, site, &record, now).map(Some),
+        Some((_, stored)) if stored == record => Ok(None),
+        Some((id, _)) => update(connection, id, &record).map(|()| Some(id)),
+    }
+}
+
+fn source_id_of(record: &Record) -> String {
+    record.source_id.clone().unwrap_or_else(|| {
+        let place = record.place.as_deref().unwrap_or("");
+        let key = format!("{}\0{}\0{place}", record.title, record.starts_at);
+        format!("{:016x}", xxh3_64(key.as_bytes()))
+    })
+}
+
+fn insert(
+    connection: &Connection,
+    site: &str,
+    record: &Record,
+    now: Timestamp,
+) -> rusqlite::Result<i64> {
+    let sql = "INSERT INTO sightings (title, starts_at, ends_at, place, url, description, image,
+            price, status, tags, extra, source_id, site, first_seen_at, listed)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 1)";
+    execute_with(connection, sql, record, &[&source_id_of(record), &site, &Instant(now)])?;
+    Ok(connection.last_insert_rowid())
+}
+
+fn update(connection: &Connection, id: i64, record: &Record) -> rusqlite::Result<()> {
+    let sql = "UPDATE sightings SET title = ?, starts_at = ?, ends_at = ?, place = ?, url = ?,
+            description = ?, image = ?, price = ?, status = ?, tags = ?, extra = ?,
+            source_id = coalesce(?, source_id), listed = 1, last_seen_at = NULL, withdraw_at = NULL
+        WHERE id = ?";
+    execute_with(connection, sql, record, &[&record.source_id, &id])
+}
+
+/// Runs a statement whose parameters are a record's fields, and then `more`.
+fn execute_with(
+    connection: &Connection,
+    sql: &str,
+    record: &Record,
+    more: &[&dyn ToSql],
+) -> rusqlite::Result<()> {
+    let tags = (!record.tags.is_empty()).then_some(Json(&record.tags));
+    let extra = (!record.extra.is_empty()).then_some(Json(&record.extra));
+    let fields: [&dyn ToSql; 11] = [
+        &record.title,
+        &record.starts_at,
+        &record.ends_at,
+        &record.place,
+        &record.url,
+        &record.description,
+        &record.image,
+        &record.price,
+        &record.status,
+        &tags,
+        &extra,
+    ];
+    let parameters = rusqlite::params_from_iter(fields.iter().chain(more));
+    connection.prepare_cached(sql)?.execute(parameters).map(drop)
+}
