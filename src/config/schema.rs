@@ -4,7 +4,7 @@ use schemars::{JsonSchema, Schema, generate::SchemaSettings, transform::Recursiv
 use serde_json::Value;
 
 use super::{Daemon, site::Basics};
-use crate::merge;
+use crate::{extract, merge};
 
 /// A hedgerow site file.
 #[derive(JsonSchema)]
@@ -12,6 +12,8 @@ use crate::merge;
 struct Site {
     #[schemars(flatten)]
     _basics: Basics,
+    #[schemars(flatten)]
+    _extract: extract::Options,
 }
 
 /// hedgerow.toml: the daemon's settings, and defaults for every site.
