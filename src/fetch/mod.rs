@@ -1,1 +1,125 @@
 //! HTTP, robots, politeness and the browser.
+//!
+//! Every request, the browser's included, leaves through `transport`, so the address guard and
+//! the limits on size and time are enforced in one place.
+
+mod error;
+mod file;
+mod guard;
+mod hosts;
+mod options;
+mod politeness;
+mod redirects;
+mod robots;
+mod secrets;
+mod transport;
+mod validators;
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use reqwest::{
+    Method,
+    header::{CONTENT_TYPE, HeaderMap, HeaderValue},
+};
+use url::Url;
+
+pub use self::{
+    error::{Error, ErrorKind},
+    guard::Origin,
+    options::{Options, Settings},
+    secrets::{check_environment, redact},
+    validators::Validators,
+};
+use self::{
+    guard::Network,
+    hosts::Hosts,
+    transport::{Call, Transport},
+};
+
+/// Fetches pages politely. Clones share their connections and what they know of each host.
+#[derive(Clone)]
+pub struct Fetcher {
+    transport: Arc<Transport>,
+    hosts: Arc<Hosts>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub url: &'a Url,
+    pub options: &'a Options,
+    /// From the last response for this URL, if its content need not be sent again.
+    pub validators: Option<&'a Validators>,
+    pub origin: &'a Origin,
+    /// The clock that [`Error::retry_at`] is reckoned by.
+    pub now: Timestamp,
+}
+
+#[derive(Debug)]
+pub struct Response {
+    /// Where the redirects ended, with no password and no value from the environment.
+    pub url: Url,
+    /// The server answered 304, and `body` is empty.
+    pub not_modified: bool,
+    pub body: Vec<u8>,
+    /// The label in `Content-Type`.
+    pub charset: Option<String>,
+    pub validators: Option<Validators>,
+    /// The origin to give when following a link of this page.
+    pub links: Origin,
+}
+
+impl Fetcher {
+    /// Costs next to nothing: certificates and the browser are loaded when first needed.
+    pub fn new(settings: &Settings) -> Self {
+        Self { transport: Arc::new(Transport::new(settings)), hosts: Arc::default() }
+    }
+
+    pub async fn get(&self, request: Request<'_>) -> Result<Response, Error> {
+        // Boxed so that a crawl that is waiting to start does not carry the space for it.
+        let response = Box::pin(self.download(request)).await;
+        response.map_err(|error| error.at(request.url))
+    }
+
+    async fn download(&self, request: Request<'_>) -> Result<Response, Error> {
+        let over = async |scheme: &str| {
+            let rest = &request.url[url::Position::AfterScheme..];
+            let url = Url::parse(&format!("{scheme}{rest}")).map_err(Error::other)?;
+            Box::pin(self.follow(Request { url: &url, ..request })).await
+        };
+        match request.url.scheme() {
+            "file" => file::read(request).await,
+            "webcals" => over("https").await,
+            // `webcal` does not say which it means. Secrets are never tried in the clear.
+            "webcal" => match over("https").await {
+                Err(error)
+                    if error.kind == ErrorKind::NoConnection
+                        && !secrets::are_used(request.url, request.options) =>
+                {
+                    over("http").await
+                }
+                outcome => outcome,
+            },
+            _ => self.follow(request).await,
+        }
+    }
+
+    /// Posts to an address that the operator wrote, which may be or hold a `${VARIABLE}`. Errors
+    /// leave the address out, since a webhook's path is its password.
+    pub async fn post_json(&self, address: &str, body: &serde_json::Value) -> Result<(), Error> {
+        let url = Url::parse(secrets::expand(address)?.trim())
+            .map_err(|error| Error::other(format!("the address is not a valid URL: {error}")))?;
+        let json = HeaderValue::from_static("application/json");
+        let options = Options::default();
+        let call = Call {
+            method: Method::POST,
+            headers: HeaderMap::from_iter([(CONTENT_TYPE, json)]),
+            body: Some(body.to_string().into()),
+            ..Call::get(&url, Network::Private, &options)
+        };
+        match self.transport.exchange(&call).await?.status {
+            status if status.is_success() => Ok(()),
+            status => Err(Error::status(status)),
+        }
+    }
+}

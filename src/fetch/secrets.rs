@@ -1,0 +1,195 @@
+//! Passwords, headers and `${VARIABLES}`: sent to the origin that they were written for, and shown
+//! nowhere.
+//!
+//! A URL keeps its `${NAME}` everywhere outside this module, so what is logged and stored never
+//! held the value in the first place.
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderValue};
+use url::Url;
+
+use super::{Error, Options};
+
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+
+/// Anything shorter turns up in URLs by chance.
+const SHORTEST_SECRET: usize = 6;
+
+/// A query parameter whose name ends in one of these is taken for a secret.
+const SECRET_NAMES: [&str; 9] =
+    ["key", "token", "secret", "password", "pass", "pwd", "auth", "sig", "signature"];
+
+/// What goes with one URL that the operator wrote.
+pub(super) struct Secrets<'a> {
+    written: &'a Url,
+    /// Names and values.
+    variables: Vec<(String, String)>,
+    headers: HeaderMap,
+}
+
+impl<'a> Secrets<'a> {
+    pub(super) fn of(written: &'a Url, options: &Options) -> Result<Self, Error> {
+        let mut secrets = Self { written, variables: Vec::new(), headers: HeaderMap::new() };
+        if written.as_str().contains('$') {
+            secrets.expand(&decoded(written.as_str()))?;
+        }
+        if has_login(written) {
+            let login = [written.username(), written.password().unwrap_or_default()].join(":");
+            let login = BASE64_STANDARD.encode(secrets.expand(&decoded(&login))?);
+            secrets.headers.insert(AUTHORIZATION, sensitive(&format!("Basic {login}"))?);
+        }
+        for (name, value) in &options.headers.0 {
+            let value = sensitive(&secrets.expand(value)?).map_err(|error| error.context(name))?;
+            secrets.headers.insert(name, value);
+        }
+        Ok(secrets)
+    }
+
+    fn expand(&mut self, text: &str) -> Result<String, Error> {
+        substitute(text, |name| {
+            let value = variable(name)?;
+            self.variables.push((name.to_owned(), value.clone()));
+            Ok(value)
+        })
+    }
+
+    fn belong_to(&self, url: &Url) -> bool {
+        let written = self.written;
+        (url.scheme(), url.host(), url.port()) == (written.scheme(), written.host(), written.port())
+    }
+
+    pub(super) fn headers_for(&self, url: &Url) -> HeaderMap {
+        if self.belong_to(url) { self.headers.clone() } else { HeaderMap::new() }
+    }
+
+    /// The URL to request. Only the operator's own variables are filled in, so a link cannot ask
+    /// for any other.
+    pub(super) fn reveal(&self, url: &Url) -> Url {
+        if self.variables.is_empty() || !self.belong_to(url) {
+            return without_login(url.clone());
+        }
+        self.rewrite(url, |text, name, value| {
+            let value = utf8_percent_encode(value, RESERVED).to_string();
+            text.replace(&format!("${{{name}}}"), &value).replace(&format!("$%7B{name}%7D"), &value)
+        })
+    }
+
+    /// The URL to show, given one in which a server may have repeated a secret.
+    pub(super) fn conceal(&self, url: &Url) -> Url {
+        self.rewrite(url, |text, name, value| {
+            if value.len() < SHORTEST_SECRET {
+                return text;
+            }
+            let placeholder = format!("${{{name}}}");
+            let encoded = utf8_percent_encode(value, RESERVED).to_string();
+            text.replace(&encoded, &placeholder).replace(value, &placeholder)
+        })
+    }
+
+    fn rewrite(&self, url: &Url, edit: impl Fn(String, &str, &str) -> String) -> Url {
+        let mut rewritten = without_login(url.clone());
+        if !self.variables.is_empty() {
+            let edited = |text: &str| {
+                let variables = self.variables.iter();
+                variables.fold(text.to_owned(), |text, (name, value)| edit(text, name, value))
+            };
+            rewritten.set_path(&edited(url.path()));
+            rewritten.set_query(url.query().map(edited).as_deref());
+        }
+        rewritten
+    }
+}
+
+/// Fails if a variable that a site's URL or headers name is not set.
+pub fn check_environment(url: &Url, options: &Options) -> Result<(), Error> {
+    Secrets::of(url, options).map(drop)
+}
+
+pub(super) fn are_used(url: &Url, options: &Options) -> bool {
+    has_login(url) || !options.headers.0.is_empty() || decoded(url.as_str()).contains("${")
+}
+
+/// A URL fit for a log, the database or a web page: no login, and no value for a parameter that
+/// is named like a secret.
+pub fn redact(url: &Url) -> String {
+    let mut shown = without_login(url.clone());
+    if let Some(query) = url.query() {
+        let parameters = query.split('&').map(|parameter| match parameter.split_once('=') {
+            Some((name, value)) if is_secret_name(name) && !value.starts_with("${") => {
+                format!("{name}=***")
+            }
+            _ => parameter.to_owned(),
+        });
+        shown.set_query(Some(&parameters.collect::<Vec<_>>().join("&")));
+    }
+    shown.into()
+}
+
+fn is_secret_name(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    SECRET_NAMES.iter().any(|ending| name.ends_with(ending))
+}
+
+pub(super) fn expand(text: &str) -> Result<String, Error> {
+    substitute(text, variable)
+}
+
+fn substitute(
+    mut text: &str,
+    mut value_of: impl FnMut(&str) -> Result<String, Error>,
+) -> Result<String, Error> {
+    let mut expanded = String::new();
+    while let Some((before, rest)) = text.split_once("${")
+        && let Some((name, after)) = rest.split_once('}')
+    {
+        expanded.push_str(before);
+        expanded.push_str(&value_of(name)?);
+        text = after;
+    }
+    Ok(expanded + text)
+}
+
+fn variable(name: &str) -> Result<String, Error> {
+    match std::env::var(name) {
+        Ok(value) if !value.trim().is_empty() => Ok(value.trim().to_owned()),
+        _ => Err(Error::other(format!("the environment variable {name} is not set"))),
+    }
+}
+
+fn sensitive(text: &str) -> Result<HeaderValue, Error> {
+    let mut value = HeaderValue::from_str(text.trim())
+        .map_err(|_| Error::other("the header holds a line break or a control character"))?;
+    value.set_sensitive(true);
+    Ok(value)
+}
+
+fn decoded(text: &str) -> std::borrow::Cow<'_, str> {
+    percent_decode_str(text).decode_utf8_lossy()
+}
+
+fn has_login(url: &Url) -> bool {
+    !url.username().is_empty() || url.password().is_some()
+}
+
+pub(super) fn without_login(mut url: Url) -> Url {
+    if has_login(&url) {
+        // These fail only for a URL that cannot have a login.
+        let _ = (url.set_password(None), url.set_username(""));
+    }
+    url
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn redacts_logins_and_parameters_named_like_secrets() {
+        let url = "https://ann:pw@example.org/feed?keyword=jazz&API_Key=abc&token=${TOKEN}&page=2";
+        assert_eq!(
+            redact(&url.parse().unwrap()),
+            "https://example.org/feed?keyword=jazz&API_Key=***&token=${TOKEN}&page=2"
+        );
+    }
+}
