@@ -1,0 +1,73 @@
+//! A running `hedgerow run`, which is killed when dropped.
+
+use std::{
+    fs,
+    io::{Read, Write},
+    net::{SocketAddr, TcpListener, TcpStream},
+    process::{Child, Command, Stdio},
+};
+
+use tempfile::NamedTempFile;
+
+use super::eventually;
+
+pub struct Daemon {
+    pub address: SocketAddr,
+    child: Child,
+    log: NamedTempFile,
+}
+
+impl Daemon {
+    /// Adds `--listen` with a free port to the command, and waits until it listens.
+    pub fn start(mut command: Command) -> Self {
+        let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+        let log = NamedTempFile::new().unwrap();
+        command.args(["--listen", &address.to_string()]);
+        let child = command.stdout(Stdio::null()).stderr(log.reopen().unwrap()).spawn().unwrap();
+        let mut daemon = Self { address, child, log };
+        eventually("the daemon listens", || {
+            assert!(daemon.child.try_wait().unwrap().is_none(), "the daemon has exited");
+            TcpStream::connect(address).is_ok()
+        });
+        daemon
+    }
+
+    /// Standard error so far.
+    pub fn log(&self) -> String {
+        String::from_utf8_lossy(&fs::read(self.log.path()).unwrap()).into()
+    }
+
+    /// The status and body of one of its web pages.
+    pub fn get(&self, path: &str) -> (u16, String) {
+        let mut stream = TcpStream::connect(self.address).unwrap();
+        let request = format!("GET {path} HTTP/1.0\r\nHost: {}\r\n\r\n", self.address);
+        stream.write_all(request.as_bytes()).unwrap();
+        let mut answer = String::new();
+        stream.read_to_string(&mut answer).unwrap();
+        let (head, body) = answer.split_once("\r\n\r\n").unwrap();
+        (head.split(' ').nth(1).unwrap().parse().unwrap(), body.to_owned())
+    }
+
+    /// Sends a signal, such as "HUP".
+    pub fn signal(&self, name: &str) {
+        let script = format!("kill -s {name} {}", self.child.id());
+        assert!(Command::new("sh").args(["-c", &script]).status().unwrap().success());
+    }
+
+    /// Sends SIGTERM, asserts a clean exit, and gives the log.
+    pub fn stop(mut self) -> String {
+        self.signal("TERM");
+        eventually("the daemon stops", || self.child.try_wait().unwrap().is_some());
+        assert_eq!(self.child.wait().unwrap().code(), Some(0));
+        self.log()
+    }
+}
+
+impl Drop for Daemon {
+    fn drop(&mut self) {
+        let _ = (self.child.kill(), self.child.wait());
+        if std::thread::panicking() {
+            eprintln!("The daemon's log:\n{}", self.log());
+        }
+    }
+}
