@@ -1,77 +1,98 @@
-//! A hedge with variables.
-#![allow(dead_code)]
+//! A hedge with variables, and how one is learned.
 
-use std::{fmt, ops::Range};
+use std::{cmp::Reverse, ops::Range};
 
-use serde::{Deserialize, Serialize};
+use super::{
+    Hedge, Node, Options,
+    generalise::Learner,
+    item::Item,
+    symbol::{SymbolId, Symbols},
+    variables::Numbering,
+};
 
-use super::{Hedge, Node, NodeId, Options};
-
-/// Prints as `X1`. Widening a pattern never renumbers its variables.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Variable(pub u32);
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Pattern {}
-
-#[derive(Clone, Debug, Default)]
-pub struct Match<'a> {
-    /// In document order; a whole comes before its parts.
-    pub bindings: Vec<Binding<'a>>,
-    /// From 0 to 1, and exactly 1 where the pattern generalises the hedge.
-    pub fit: f32,
-    /// The subtrees that the pattern has no place for.
-    pub strays: Vec<NodeId>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Binding<'a> {
-    pub variable: Variable,
-    /// Which round of each enclosing repeat, outermost first, counted from 1.
-    pub repeats: Vec<usize>,
-    pub text: &'a str,
-    pub node: NodeId,
-    /// Where the value lies in the hedge's text. An attribute has its element's span.
-    pub span: Range<usize>,
-    pub source: Source<'a>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Source<'a> {
-    /// A text, labels included.
-    Text,
-    /// A text without its label and unit.
-    Value,
-    /// All the text of an element whose parts vary.
-    Whole,
-    Attribute(&'a str),
-    /// A run of siblings, from `node` up to the node with this id.
-    Run(NodeId),
+/// What some hedges have in common, with a variable wherever they differ.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pattern {
+    pub(super) options: Options,
+    pub(super) items: Vec<Item>,
+    /// How many items there are at all depths.
+    pub(super) size: usize,
+    /// The highest variable ever given out.
+    pub(super) variables: u32,
 }
 
 impl Pattern {
-    pub fn learn(_samples: &[Hedge], _options: &Options) -> Self {
-        Self {}
+    /// The common pattern of some hedges: the first, generalised by each of the others in turn.
+    pub fn learn(samples: &[Hedge], options: &Options) -> Self {
+        let mut symbols = Symbols::with_capacity(samples.iter().map(Hedge::len).sum(), *options);
+        let samples = samples.iter().map(|sample| symbols.add(sample.roots())).collect();
+        Self::learn_symbols(&symbols, samples, *options)
     }
-    pub fn learn_nodes(_samples: &[&[Node<'_>]], _options: &Options) -> Self {
-        Self {}
-    }
-    pub fn widened(&self, _sample: &Hedge) -> Self {
-        Self {}
-    }
-    pub fn matches<'a>(&self, _hedge: &'a Hedge) -> Match<'a> {
-        Match::default()
-    }
-    pub fn matches_nodes<'a>(&self, _nodes: &[Node<'a>]) -> Match<'a> {
-        Match::default()
-    }
-    pub fn specificity(&self) -> usize {
-        0
-    }
-}
 
-impl fmt::Display for Pattern {
-    fn fmt(&self, _f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Ok(())
+    /// As [`Self::learn`], from runs of siblings where they stand.
+    pub fn learn_nodes(samples: &[&[Node<'_>]], options: &Options) -> Self {
+        let nodes = samples.iter().copied().flatten().map(|node| node.subtree().len()).sum();
+        let mut symbols = Symbols::with_capacity(nodes, *options);
+        let samples = samples.iter().map(|sample| symbols.add(sample.iter().copied())).collect();
+        Self::learn_symbols(&symbols, samples, *options)
+    }
+
+    fn learn_symbols(
+        symbols: &Symbols<'_>,
+        mut samples: Vec<Range<SymbolId>>,
+        options: Options,
+    ) -> Self {
+        if options.is_extended() {
+            // The fullest sample shows which parts are distinct, before one can pass for another.
+            samples.sort_by_cached_key(|sample| {
+                let roots = symbols.run(sample.clone());
+                Reverse(roots.iter().map(|root| root.summary.size).sum::<usize>())
+            });
+        }
+        let unproven_from = if samples.len() > 1 { 0 } else { usize::MAX };
+        let mut samples = samples.into_iter().map(|sample| symbols.run(sample));
+        let mut learner = Learner::new(symbols, options, 0);
+        let first = samples.next().unwrap_or_default();
+        let mut items = first.iter().map(|symbol| learner.copy(symbol)).collect();
+        samples.for_each(|sample| learner.widen(&mut items, sample));
+        Self::finish(learner, items, 0, unproven_from)
+    }
+
+    /// A pattern that covers one more hedge. Variables keep their numbers and their meaning.
+    pub fn widened(&self, sample: &Hedge) -> Self {
+        let mut symbols = Symbols::with_capacity(sample.len(), self.options);
+        let roots = symbols.add(sample.roots());
+        let mut learner = Learner::new(&symbols, self.options, self.size);
+        let mut items = self.items.clone();
+        learner.widen(&mut items, symbols.run(roots));
+        Self::finish(learner, items, self.variables, self.size)
+    }
+
+    fn finish(
+        mut learner: Learner<'_, '_>,
+        mut items: Vec<Item>,
+        variables: u32,
+        unproven_from: usize,
+    ) -> Self {
+        let options = learner.options;
+        if options.is_extended() && options.repeats {
+            learner.fold_repeats(&mut items);
+        }
+        let mut numbering = Numbering { options, variables, items: 0, unproven_from };
+        numbering.number(&mut items);
+        Self { options, items, size: numbering.items, variables: numbering.variables }
+    }
+
+    /// How many nodes every match must have. For the paper's types A and C, this is the score.
+    pub fn specificity(&self) -> usize {
+        self.items.iter().filter(|item| item.is_fixed()).map(|item| item.summary.size).sum()
+    }
+
+    /// The generality order: whether some substitution turns this pattern into the other.
+    ///
+    /// Exact for the paper's classes. The extended method covers another's variables, optional
+    /// parts and repeats only by being equal to it.
+    pub fn generalises(&self, other: &Self) -> bool {
+        self == other || self.matches(&other.frozen()).is_exact()
     }
 }

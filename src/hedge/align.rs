@@ -1,0 +1,129 @@
+//! The best-scoring alignment of a list of items with a list of symbols.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::{
+    Method, Options,
+    item::Item,
+    long_lists::LARGEST_TABLE,
+    pairing::{FAULT, Pairing},
+    symbol::{Symbol, SymbolId, Symbols},
+    table::Tables,
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    Learning,
+    /// Departures from the pattern have a cost.
+    Matching,
+    /// Departures from the pattern are ruled out.
+    ExactMatching,
+}
+
+/// One step of an alignment, by the indexes of its item and symbol.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Step {
+    Pair(usize, usize),
+    /// An item with no symbol, or the end of a run variable.
+    Missing(usize),
+    /// A symbol with no item, met before an item. A run variable there takes it.
+    Extra(usize, usize),
+}
+
+pub(super) struct Aligner<'s, 'a> {
+    pub symbols: &'s Symbols<'a>,
+    pub options: Options,
+    pub purpose: Purpose,
+    pub tables: Tables,
+    /// The scores of large pairs, by the ids of their item and symbol.
+    pub remembered: FxHashMap<(usize, SymbolId), i64>,
+}
+
+/// The part of two lists of siblings that one table covers.
+#[derive(Clone)]
+pub(super) struct Window {
+    pub items: Range<usize>,
+    pub symbols: Range<usize>,
+}
+
+impl Window {
+    /// What lies between the pairs with which both lists begin and end.
+    fn inside(
+        items: &[Item],
+        symbols: &[Symbol<'_>],
+        is_pair: impl Fn(&Item, &Symbol<'_>) -> bool,
+    ) -> Self {
+        let is_pair =
+            |(item, symbol): &(&Item, &Symbol<'_>)| item.is_fixed() && is_pair(item, symbol);
+        let start = items.iter().zip(symbols).take_while(is_pair).count();
+        let from_end = items[start..].iter().rev().zip(symbols[start..].iter().rev());
+        let end = from_end.take_while(is_pair).count();
+        Self { items: start..items.len() - end, symbols: start..symbols.len() - end }
+    }
+
+    pub fn cells(&self) -> usize {
+        self.items.len().saturating_mul(self.symbols.len())
+    }
+}
+
+fn is_identical(item: &Item, symbol: &Symbol<'_>) -> bool {
+    item.summary.is_identical(&symbol.summary)
+}
+
+/// What the simple class pairs: any two elements of one name.
+fn has_same_head(item: &Item, symbol: &Symbol<'_>) -> bool {
+    item.head == symbol.head
+}
+
+impl<'s, 'a> Aligner<'s, 'a> {
+    pub fn new(symbols: &'s Symbols<'a>, options: Options, purpose: Purpose) -> Self {
+        let (tables, remembered) = Default::default();
+        Self { symbols, options, purpose, tables, remembered }
+    }
+
+    /// Appends the steps of the best alignment.
+    pub fn align(&mut self, items: &[Item], symbols: &[Symbol<'a>], steps: &mut Vec<Step>) {
+        let is_simple = self.options.method == Method::Simple && self.purpose == Purpose::Learning;
+        let window =
+            Window::inside(items, symbols, if is_simple { has_same_head } else { is_identical });
+        let Window { items: rows, symbols: columns } = window.clone();
+        steps.extend((0..rows.start).map(|at| Step::Pair(at, at)));
+        if is_simple {
+            steps.extend(rows.clone().map(Step::Missing));
+            steps.extend(columns.clone().map(|at| Step::Extra(rows.end, at)));
+        } else if self.has_no_rival(&items[rows.clone()], &symbols[columns.clone()]) {
+            steps.push(Step::Pair(rows.start, columns.start));
+        } else if window.cells() > LARGEST_TABLE {
+            self.align_long(items, symbols, window, steps);
+        } else {
+            self.align_window(items, symbols, window, steps);
+        }
+        steps.extend((rows.end..items.len()).zip(columns.end..).map(|(i, j)| Step::Pair(i, j)));
+    }
+
+    /// One element left on each side, of one name, needs no score.
+    fn has_no_rival(&self, items: &[Item], symbols: &[Symbol<'a>]) -> bool {
+        matches!((items, symbols), ([item], [symbol])
+            if item.is_fixed() && Pairing::of(item, symbol) == Pairing::Elements)
+    }
+
+    /// The score of the best alignment.
+    pub fn score(&mut self, items: &[Item], symbols: &[Symbol<'a>]) -> i64 {
+        let window = Window::inside(items, symbols, is_identical);
+        let ends = symbols[..window.symbols.start].iter().chain(&symbols[window.symbols.end..]);
+        let ends: i64 = ends.map(|symbol| symbol.summary.best).sum();
+        if window.cells() <= LARGEST_TABLE {
+            return ends + self.score_window(&items[window.items], &symbols[window.symbols]);
+        }
+        let mut steps = Vec::new();
+        self.align_long(items, symbols, window, &mut steps);
+        let score_of = |step| match step {
+            Step::Pair(i, j) => self.pair(&items[i], &symbols[j], true).unwrap_or(0),
+            Step::Missing(i) => -self.cost_of_missing(&items[i]),
+            Step::Extra(i, j) => -self.cost_of_extra(items.get(i), &symbols[j]),
+        };
+        steps.into_iter().map(score_of).fold(ends, |sum, score| (sum + score).max(-FAULT))
+    }
+}

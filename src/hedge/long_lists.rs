@@ -1,0 +1,97 @@
+//! Aligns lists too long for one table, in time and memory that grow with their length alone.
+//!
+//! The result is a true alignment, but no longer sure to be the best one.
+
+use rustc_hash::FxHashMap;
+
+use super::{
+    align::{Aligner, Step, Window},
+    item::Item,
+    symbol::Symbol,
+};
+
+/// The most cells, at two bytes each, in a table that is filled whole.
+pub(super) const LARGEST_TABLE: usize = 1 << 20;
+/// The side of the window that slides along longer lists.
+const SIDE: usize = 128;
+
+impl<'a> Aligner<'_, 'a> {
+    pub fn align_long(
+        &mut self,
+        items: &[Item],
+        symbols: &[Symbol<'a>],
+        mut rest: Window,
+        steps: &mut Vec<Step>,
+    ) {
+        for (i, j) in anchors(items, symbols, &rest) {
+            let before = Window { items: rest.items.start..i, symbols: rest.symbols.start..j };
+            self.slide(items, symbols, before, steps);
+            steps.push(Step::Pair(i, j));
+            (rest.items.start, rest.symbols.start) = (i + 1, j + 1);
+        }
+        self.slide(items, symbols, rest, steps);
+    }
+
+    /// Aligns one window after another, keeping the half of each that its far edge cannot distort.
+    fn slide(
+        &mut self,
+        items: &[Item],
+        symbols: &[Symbol<'a>],
+        mut rest: Window,
+        steps: &mut Vec<Step>,
+    ) {
+        let mut found = Vec::new();
+        while rest.items.len().min(rest.symbols.len()) > SIDE {
+            let (top, left) = (rest.items.start, rest.symbols.start);
+            let window = Window { items: top..top + SIDE, symbols: left..left + SIDE };
+            self.align_window(items, symbols, window, &mut found);
+            (rest.items.start, rest.symbols.start) = (top + SIDE, left + SIDE);
+            let mut column = left;
+            for step in found.drain(..) {
+                let (Step::Pair(row, _) | Step::Missing(row) | Step::Extra(row, _)) = step;
+                if (row - top).max(column - left) >= SIDE / 2 {
+                    (rest.items.start, rest.symbols.start) = (row, column);
+                    break;
+                }
+                column += usize::from(!matches!(step, Step::Missing(_)));
+                rest.symbols.start = column;
+                steps.push(step);
+            }
+        }
+        self.align_window(items, symbols, rest, steps);
+    }
+}
+
+/// The longest chain, in order on both sides, of subtrees that each side has exactly once.
+fn anchors(items: &[Item], symbols: &[Symbol<'_>], window: &Window) -> Vec<(usize, usize)> {
+    let constants = window.items.clone().filter(|&i| items[i].repeat.is_none());
+    let rows = sole_places(constants.filter_map(|i| Some((items[i].summary.ground?, i))));
+    let hashes = window.symbols.clone().filter_map(|j| Some((symbols[j].summary.ground?, j)));
+    let columns = sole_places(hashes.clone());
+    let pairs: Vec<_> =
+        hashes.filter_map(|(hash, _)| (*rows.get(&hash)?).zip(*columns.get(&hash)?)).collect();
+
+    // Patience sorting: `ends[n]` ends the best chain of n + 1 pairs.
+    let (mut ends, mut previous) = (Vec::<usize>::new(), Vec::new());
+    for (index, (row, _)) in pairs.iter().enumerate() {
+        let length = ends.partition_point(|&end| pairs[end].0 < *row);
+        previous.push(ends[..length].last().copied());
+        match ends.get_mut(length) {
+            Some(end) => *end = index,
+            None => ends.push(index),
+        }
+    }
+    let chain = std::iter::successors(ends.last().copied(), |&index| previous[index]);
+    let mut chain: Vec<_> = chain.map(|index| pairs[index]).collect();
+    chain.reverse();
+    chain
+}
+
+/// Where each hash is; None for one that is in several places.
+fn sole_places(hashes: impl Iterator<Item = (u64, usize)>) -> FxHashMap<u64, Option<usize>> {
+    let mut places = FxHashMap::default();
+    for (hash, at) in hashes {
+        places.entry(hash).and_modify(|place| *place = None).or_insert(Some(at));
+    }
+    places
+}

@@ -1,0 +1,125 @@
+//! Which items and symbols can be paired, what a pair earns, and what going unpaired costs.
+
+use std::slice;
+
+use super::{
+    align::{Aligner, Purpose},
+    evidence,
+    item::{Item, Kind},
+    symbol::Symbol,
+};
+
+/// The cost of any fault in an exact match: more than any hedge can score.
+pub(super) const FAULT: i64 = 1 << 52;
+/// The scores of subtrees this large are remembered, or each ancestor would work them out again.
+const WORTH_REMEMBERING: usize = 24;
+/// Learning stops adding loose elements around a text that already has about this many.
+const MOST_WRAPPERS: usize = 4;
+
+/// How an item and a symbol go together.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Pairing {
+    Texts,
+    Elements,
+    /// The item's children go with the symbol itself.
+    Bare,
+    /// The item, a text, goes with the symbol's only child.
+    Wrapped,
+}
+
+impl Pairing {
+    pub fn of(item: &Item, symbol: &Symbol<'_>) -> Self {
+        match (item.head.is_text(), symbol.head.is_text()) {
+            (true, true) => Self::Texts,
+            (true, false) => Self::Wrapped,
+            (false, _) if item.head.name == symbol.head.name => Self::Elements,
+            (false, _) => Self::Bare,
+        }
+    }
+}
+
+impl<'a> Aligner<'_, 'a> {
+    pub fn cost_of_missing(&self, item: &Item) -> i64 {
+        match self.purpose {
+            _ if item.optional || item.is_run() => 0,
+            Purpose::Learning => i64::from(self.options.is_extended()),
+            Purpose::Matching => {
+                item.summary.size as i64 + item.summary.landmarks as i64 * evidence::LANDMARK
+            }
+            Purpose::ExactMatching => FAULT,
+        }
+    }
+
+    pub fn cost_of_extra(&self, before: Option<&Item>, symbol: &Symbol<'_>) -> i64 {
+        match self.purpose {
+            _ if before.is_some_and(Item::is_run) => 0,
+            Purpose::Learning => 0,
+            Purpose::Matching => symbol.summary.size as i64,
+            Purpose::ExactMatching => FAULT,
+        }
+    }
+
+    /// The score of a pair, if the two can be one.
+    pub fn pair(&mut self, item: &Item, symbol: &Symbol<'a>, may_estimate: bool) -> Option<i64> {
+        if item.summary.is_identical(&symbol.summary) {
+            return Some(symbol.summary.best);
+        }
+        let is_exact = self.purpose == Purpose::ExactMatching;
+        match (Pairing::of(item, symbol), &item.kind) {
+            (Pairing::Elements, Kind::Element(element)) => {
+                let is_extended = self.options.is_extended();
+                if is_exact && is_extended && element.attribute_faults(symbol.node) > 0 {
+                    return None;
+                }
+                let within = if may_estimate && is_extended && !is_exact {
+                    evidence::estimate(item, symbol, self.options)
+                } else {
+                    self.score_of_children(item, symbol)
+                };
+                Some(evidence::of_elements(&item.head, &symbol.head, self.options) + within)
+            }
+            _ if !self.options.is_extended() || !symbol.summary.is_one_text => None,
+            (Pairing::Texts, Kind::Text(text)) => {
+                let matters = is_exact || self.purpose == Purpose::Matching && text.is_landmark();
+                if matters && !text.fits(symbol.text()) {
+                    return (!is_exact).then_some(-evidence::LANDMARK);
+                }
+                Some(evidence::of_texts(text, &item.head, &symbol.head))
+            }
+            (Pairing::Bare, _) if item.is_loose() => {
+                let wrappers = std::iter::successors(Some(item), |item| item.children.last());
+                let may_grow =
+                    self.purpose != Purpose::Learning || wrappers.count() <= MOST_WRAPPERS;
+                (may_grow || symbol.head.is_text())
+                    .then(|| self.score(&item.children, slice::from_ref(symbol)))
+                    .filter(|score| *score > 0)
+            }
+            _ if is_exact => None,
+            (Pairing::Bare, _) if symbol.head.is_text() && item.summary.is_one_text => {
+                self.rewrapped(item.children.first()?, symbol)
+            }
+            (Pairing::Wrapped, Kind::Text(_)) => {
+                self.rewrapped(item, self.symbols.children(symbol).first()?)
+            }
+            _ => None,
+        }
+    }
+
+    fn rewrapped(&mut self, item: &Item, symbol: &Symbol<'a>) -> Option<i64> {
+        let score = self.pair(item, symbol, false).filter(|score| *score > 0)?;
+        Some(1 + score / evidence::REWRAPPING)
+    }
+
+    fn score_of_children(&mut self, item: &Item, symbol: &Symbol<'a>) -> i64 {
+        let children = self.symbols.children(symbol);
+        if symbol.summary.size < WORTH_REMEMBERING {
+            return self.score(&item.children, children);
+        }
+        if let Some(score) = self.remembered.get(&(item.id, symbol.id)) {
+            return *score;
+        }
+        let score = self.score(&item.children, children);
+        self.remembered.insert((item.id, symbol.id), score);
+        score
+    }
+}

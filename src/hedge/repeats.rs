@@ -1,0 +1,143 @@
+//! Folds a list whose length varies into a repeat.
+//!
+//! After all samples are in, such a list is a run of like siblings of which some are optional.
+//! A round of the list may be several siblings, as a term and its definition are.
+
+use std::ops::Range;
+
+use super::{
+    generalise::Learner,
+    item::{Item, Kind},
+    summary::overlap,
+    symbol::Symbols,
+};
+
+/// The most siblings in a round.
+const LONGEST_ROUND: usize = 4;
+
+impl Learner<'_, '_> {
+    pub fn fold_repeats(&mut self, items: &mut Vec<Item>) {
+        for period in 1..=LONGEST_ROUND {
+            if !items.iter().any(|item| item.optional) {
+                break;
+            }
+            let lists = self.lists(items, period);
+            let mut repeat = items.iter().filter_map(|item| item.repeat).max().unwrap_or(0);
+            let mut old = std::mem::take(items).into_iter();
+            let mut taken = 0;
+            for list in lists {
+                items.extend(old.by_ref().take(list.start - taken));
+                let rounds: Vec<_> = old.by_ref().take(list.len()).collect();
+                repeat = repeat.saturating_add(1);
+                items.extend(self.body(&rounds, period, repeat));
+                taken = list.end;
+            }
+            items.extend(old);
+        }
+        for item in items.iter_mut().filter(|item| item.summary.ground.is_none()) {
+            self.fold_repeats(&mut item.children);
+        }
+    }
+
+    /// The stretches to fold, each a whole number of rounds.
+    fn lists(&self, items: &[Item], period: usize) -> Vec<Range<usize>> {
+        let mut lists = Vec::new();
+        let mut start = 0;
+        while start < items.len() {
+            let later = items.get(start + period..).unwrap_or_default();
+            let alike =
+                items[start..].iter().zip(later).take_while(|(a, b)| are_alike(a, b)).count();
+            let rounds: Vec<_> = match alike / period {
+                0 => Vec::new(),
+                more => items[start..].chunks(period).take(more + 1).collect(),
+            };
+            let is_free: Vec<_> = (0..rounds.len()).map(|at| self.is_free(&rounds, at)).collect();
+            for stretch in is_free.chunk_by(|one, next| one == next) {
+                let list = start..start + stretch.len() * period;
+                let optional = items[list.clone()].iter().filter(|item| item.optional).count();
+                if stretch.contains(&true) && optional >= period {
+                    lists.push(list.clone());
+                }
+                start = list.end;
+            }
+            start += usize::from(rounds.is_empty());
+        }
+        lists
+    }
+
+    /// Whether a round is just one more of its kind, with no part of its own in the template.
+    fn is_free(&self, rounds: &[&[Item]], at: usize) -> bool {
+        let round = rounds[at];
+        if round.iter().any(|item| item.id < self.first_new) {
+            return false;
+        }
+        if round.iter().all(|item| item.summary.ground.is_some()) {
+            return round.iter().any(|item| item.optional);
+        }
+        let neighbours = [at.wrapping_sub(1), at + 1].into_iter().filter_map(|at| rounds.get(at));
+        let Some(label) = label_of(round) else { return true };
+        neighbours
+            .filter_map(|round| first_text(round)?.text())
+            .any(|text| text.seen.starts_with(label.0) && text.seen.ends_with(label.1))
+    }
+
+    /// Learns one round from all the symbols that the rounds stood for.
+    fn body(&mut self, rounds: &[Item], period: usize, repeat: u32) -> Vec<Item> {
+        let symbols = self.symbols;
+        let optional = !are_whole(rounds, period, symbols);
+        let learn_position = |position: usize| {
+            let items = rounds[position..].iter().step_by(period);
+            let mut origins = items.flat_map(|item| &item.origins).map(|&id| symbols.get(id));
+            let mut item = self.copy(origins.next()?);
+            origins.for_each(|symbol| self.merge(&mut item, symbol));
+            Some(Item { optional, repeat: Some(repeat), ..item })
+        };
+        (0..period).filter_map(learn_position).collect()
+    }
+}
+
+/// Whether every round in every sample had all its siblings.
+fn are_whole(rounds: &[Item], period: usize, symbols: &Symbols<'_>) -> bool {
+    let origins = |position: usize| {
+        let items = rounds[position..].iter().step_by(period);
+        let mut origins: Vec<_> = items.flat_map(|item| item.origins.iter().copied()).collect();
+        origins.sort_unstable();
+        origins
+    };
+    (1..period).all(|position| {
+        let later = origins(position);
+        later.iter().all(|&id| !symbols.get(id).is_first_sibling)
+            && origins(0).into_iter().map(|id| id + position).eq(later)
+    })
+}
+
+fn are_alike(one: &Item, other: &Item) -> bool {
+    let can_fold = |item: &Item| item.repeat.is_none() && !item.is_loose();
+    let shares_a_third = |one: u64, other: u64| overlap(one, other, 3) > 0;
+    can_fold(one)
+        && can_fold(other)
+        && one.head.name == other.head.name
+        && (one.head.classes == 0
+            || other.head.classes == 0
+            || shares_a_third(one.head.classes, other.head.classes))
+        && shares_a_third(one.summary.shapes, other.summary.shapes)
+}
+
+/// The words with which a round's first text began and ended in several samples.
+fn label_of(round: &[Item]) -> Option<(&str, &str)> {
+    let item = first_text(round).filter(|item| item.origins.len() > 1)?;
+    match item.text()? {
+        text if text.is_constant() => Some((&text.seen, "")),
+        text => {
+            let frame = text.frame.as_ref().filter(|frame| !frame.is_empty())?;
+            Some((&frame.label, &frame.unit))
+        }
+    }
+}
+
+fn first_text(items: &[Item]) -> Option<&Item> {
+    items.iter().find_map(|item| match item.kind {
+        Kind::Text(_) => Some(item),
+        _ => first_text(&item.children),
+    })
+}
