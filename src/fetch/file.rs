@@ -29,6 +29,7 @@ pub(super) async fn read(request: Request<'_>) -> Result<Response, Error> {
         body,
         charset: None,
         validators: None,
+        headers: None,
         links: origin.onward(url, url, Network::Private),
     })
 }

@@ -10,6 +10,7 @@ mod hosts;
 mod options;
 mod politeness;
 mod redirects;
+mod render;
 mod robots;
 mod secrets;
 mod transport;
@@ -17,6 +18,7 @@ mod validators;
 
 use std::sync::Arc;
 
+use futures_util::FutureExt;
 use jiff::Timestamp;
 use reqwest::{
     Method,
@@ -34,6 +36,7 @@ pub use self::{
 use self::{
     guard::Network,
     hosts::Hosts,
+    render::Browsers,
     transport::{Call, Transport},
 };
 
@@ -42,6 +45,7 @@ use self::{
 pub struct Fetcher {
     transport: Arc<Transport>,
     hosts: Arc<Hosts>,
+    browsers: Arc<Browsers>,
 }
 
 #[derive(Clone, Copy)]
@@ -67,18 +71,31 @@ pub struct Response {
     pub validators: Option<Validators>,
     /// The origin to give when following a link of this page.
     pub links: Origin,
+    /// Kept for the browser alone, since they hold on to the connection's buffer.
+    headers: Option<Box<HeaderMap>>,
 }
 
 impl Fetcher {
     /// Costs next to nothing: certificates and the browser are loaded when first needed.
     pub fn new(settings: &Settings) -> Self {
-        Self { transport: Arc::new(Transport::new(settings)), hosts: Arc::default() }
+        Self {
+            transport: Arc::new(Transport::new(settings)),
+            hosts: Arc::default(),
+            browsers: Arc::new(Browsers::new(settings)),
+        }
     }
 
     pub async fn get(&self, request: Request<'_>) -> Result<Response, Error> {
-        // Boxed so that a crawl that is waiting to start does not carry the space for it.
-        let response = Box::pin(self.download(request)).await;
-        response.map_err(|error| error.at(request.url))
+        let locate = |error: Error| error.at(request.url);
+        // Scripts can change what a page shows while the page itself stays the same.
+        let validators = request.validators.filter(|_| !request.options.render);
+        // Boxed so that a crawl that is waiting to start does not carry the space for them.
+        let page =
+            self.download(Request { validators, ..request }).boxed().await.map_err(locate)?;
+        match request.options.render {
+            true => self.render(page, request).boxed().await.map_err(locate),
+            false => Ok(page),
+        }
     }
 
     async fn download(&self, request: Request<'_>) -> Result<Response, Error> {

@@ -55,6 +55,7 @@ impl Fetcher {
                     charset: reply.charset(),
                     validators,
                     body: reply.body,
+                    headers: options.render.then(|| Box::new(reply.headers)),
                 });
             };
             cookies.keep(&url, &reply.headers);

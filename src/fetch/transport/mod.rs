@@ -89,7 +89,7 @@ impl Reply {
     }
 }
 
-pub(super) fn user_agent(settings: &Settings) -> String {
+fn user_agent(settings: &Settings) -> String {
     let contact = settings.contact.as_ref().map(|contact| format!(" (+{contact})"));
     format!("{PRODUCT}/{}{}", env!("CARGO_PKG_VERSION"), contact.unwrap_or_default())
 }

@@ -1,0 +1,129 @@
+//! A Chromium process of our own.
+
+use std::{
+    env,
+    fs::{self, File},
+    io,
+    os::unix::fs::MetadataExt,
+    path::{Path, PathBuf},
+    process::Stdio,
+    thread::sleep,
+    time::Duration,
+};
+
+use tempfile::TempDir;
+use tokio::process::{Child, Command};
+
+use super::devtools::DevTools;
+use crate::fetch::{Error, Settings};
+
+const PROGRAMS: [&str; 5] = [
+    "chromium",
+    "chromium-browser",
+    "chromium-headless-shell",
+    "google-chrome",
+    "google-chrome-stable",
+];
+
+const FLAGS: [&str; 15] = [
+    "--headless",
+    // Unlike a port, a pipe is closed to other users, and Chromium exits when we do.
+    "--remote-debugging-pipe",
+    "--no-startup-window",
+    "--no-first-run",
+    "--disable-gpu",
+    "--disable-dev-shm-usage",
+    "--disable-extensions",
+    "--disable-breakpad",
+    "--js-flags=--max-old-space-size=512",
+    // The rest keep it off the network.
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+];
+
+/// Chromium wants its pipes as descriptors 3 and 4, which takes a shell or `unsafe`.
+const WITH_PIPES: &str = r#"exec "$0" "$@" 3<&0 4>&1 </dev/null >/dev/null"#;
+
+const LOG: &str = "log";
+
+/// Killed, and its files removed, when dropped.
+pub(super) struct Chromium {
+    child: Child,
+    home: TempDir,
+}
+
+impl Chromium {
+    pub(super) fn start(settings: &Settings) -> Result<(DevTools, Self), Error> {
+        let program = find(settings.browser.as_deref())?;
+        Self::spawn(&program, settings)
+            .map_err(|error| Error::other(format!("cannot start {}: {error}", program.display())))
+    }
+
+    fn spawn(program: &Path, settings: &Settings) -> io::Result<(DevTools, Self)> {
+        let home = TempDir::with_prefix("hedgerow-")?;
+        let mut command = Command::new("/bin/sh");
+        command.args(["-c", WITH_PIPES]).arg(program).args(FLAGS);
+        command.arg(format!("--user-data-dir={}", home.path().join("profile").display()));
+        // As root, Chromium will not start with its sandbox.
+        if settings.browser_without_sandbox || home.path().metadata()?.uid() == 0 {
+            command.arg("--no-sandbox");
+        }
+        // Our environment holds the sites' secrets.
+        let harmless = ["PATH", "TZ", "LANG", "LD_LIBRARY_PATH"];
+        command
+            .env_clear()
+            .envs(harmless.iter().filter_map(|name| Some((name, env::var_os(name)?))));
+        command.env("HOME", home.path()).env("TMPDIR", home.path());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut child = command.stderr(File::create(home.path().join(LOG))?).spawn()?;
+        let pipes = child.stdin.take().zip(child.stdout.take());
+        let (input, output) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
+        Ok((DevTools::over_pipes(input, output), Self { child, home }))
+    }
+
+    pub(super) fn why_it_stopped(&self) -> Error {
+        let log = fs::read_to_string(self.home.path().join(LOG)).unwrap_or_default();
+        if log.to_lowercase().contains("sandbox") {
+            return Error::other(
+                "Chromium cannot set up its sandbox; allow it user namespaces, or point `browser` \
+                 at one that runs elsewhere",
+            );
+        }
+        let last_words = log.lines().last().unwrap_or("it gave no reason");
+        Error::other(format!("the browser stopped as it started: {last_words}"))
+    }
+}
+
+impl Drop for Chromium {
+    fn drop(&mut self) {
+        let _ = self.child.start_kill();
+        // Its helper processes may write for a moment longer.
+        for _ in 0..10 {
+            if fs::remove_dir_all(self.home.path()).is_ok() {
+                break;
+            }
+            sleep(Duration::from_millis(10));
+        }
+    }
+}
+
+fn find(chosen: Option<&str>) -> Result<PathBuf, Error> {
+    let path = env::var_os("PATH").unwrap_or_default();
+    let locate = |name: &str| match name.contains('/') {
+        true => Some(PathBuf::from(name)).filter(|file| file.is_file()),
+        false => {
+            env::split_paths(&path).map(|folder| folder.join(name)).find(|file| file.is_file())
+        }
+    };
+    match chosen {
+        Some(name) => locate(name).ok_or(format!("`browser` names {name}, which is not there")),
+        None => PROGRAMS.into_iter().find_map(locate).ok_or_else(|| {
+            "`render` needs Chromium; install it, or set `browser` in hedgerow.toml".to_owned()
+        }),
+    }
+    .map_err(Error::other)
+}

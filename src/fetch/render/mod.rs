@@ -1,0 +1,58 @@
+//! Pages that need JavaScript, run in headless Chromium.
+//!
+//! The browser has no network of its own. Each request that a page makes is handed to `relay`,
+//! which makes it like any other, and whatever cannot be handed over meets a proxy that does not
+//! exist.
+
+mod browsers;
+mod chromium;
+mod devtools;
+mod relay;
+mod script;
+mod tab;
+#[cfg(test)]
+mod tests;
+
+pub(super) use self::browsers::Browsers;
+use self::{relay::Relay, tab::Tab};
+use super::{Error, Fetcher, Request, Response};
+
+impl Fetcher {
+    /// Runs a downloaded page, and puts what it has become in its place. Feeds are left alone.
+    pub(super) async fn render(
+        &self,
+        page: Response,
+        request: Request<'_>,
+    ) -> Result<Response, Error> {
+        if !is_html(&page) {
+            return Ok(page);
+        }
+        let relay = Relay::new(self, &page, request)?;
+        // On any failure the browser is dropped, and with it whatever state the page left it in.
+        let mut browser = self.browsers.borrow(&self.transport).await?;
+        let mut tab = Tab::open(browser.devtools(), &relay).await?;
+        let (address, html) = script::perform(&mut tab, request.options).await?;
+        tab.close().await?;
+        self.browsers.give_back(browser);
+
+        let links = relay.origin();
+        let url = relay.url_of(&address).filter(|url| links.allows(url, request.options));
+        Ok(Response {
+            url: url.unwrap_or_else(|| page.url.clone()),
+            // The mark outranks the page's own `<meta charset>`, which no longer holds.
+            body: format!("\u{feff}<!doctype html>{html}").into(),
+            charset: Some("utf-8".into()),
+            not_modified: false,
+            validators: None,
+            links,
+            headers: None,
+        })
+    }
+}
+
+fn is_html(page: &Response) -> bool {
+    let content_type = page.headers.as_ref().and_then(|headers| headers.get("content-type"));
+    let content_type = content_type.and_then(|value| value.to_str().ok()).unwrap_or("text/html");
+    let text = page.body.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(&page.body).trim_ascii_start();
+    content_type.to_ascii_lowercase().contains("html") && text.starts_with(b"<")
+}
