@@ -8,7 +8,7 @@ use std::{fs::File, io::Read, ops::Range, path::Path};
 use serde::de::{self, Deserialize, DeserializeOwned, Visitor};
 use toml::{
     Spanned,
-    de::{DeTable, DeValue, ValueDeserializer},
+    de::{DeString, DeTable, DeValue, ValueDeserializer},
 };
 
 use super::error::{Error, closest};
@@ -33,8 +33,8 @@ pub(super) fn read_text(path: &Path) -> Result<String, Error> {
 pub(super) struct Document<'a> {
     path: &'a Path,
     text: &'a str,
-    /// The keys that no type has taken yet.
     keys: DeTable<'a>,
+    /// The keys that some type has asked for.
     known: Vec<&'static str>,
 }
 
@@ -86,33 +86,38 @@ impl<'a> Document<'a> {
         }
     }
 
-    /// The keys that are left, as TOML without the file's comments and layout.
+    /// The keys as TOML, without the file's comments and layout.
     pub(super) fn to_toml(&self) -> Result<String, Error> {
         let keys = Spanned::new(0..0, DeValue::Table(self.keys.clone()));
         let table = toml::Table::deserialize(ValueDeserializer::from(keys));
         table.map(|table| table.to_string()).map_err(|error| self.bad_value(&error))
     }
 
-    /// Takes out the keys that are fields of `T`.
+    /// Reads the keys that are fields of `T`.
     pub(super) fn take<T: DeserializeOwned>(&mut self) -> Result<T, Error> {
         let fields = fields_of::<T>();
         self.known.extend(fields);
-        let own = fields.iter().filter_map(|field| self.keys.remove_entry(*field)).collect();
+        let own = self.keys.iter().filter(|(key, _)| fields.contains(&key.get_ref().as_ref()));
+        let own = own.map(|(key, value)| (key.clone(), value.clone())).collect();
         T::deserialize(ValueDeserializer::from(Spanned::new(0..0, DeValue::Table(own))))
             .map_err(|error| self.bad_value(&error))
     }
 
-    /// Refuses any key that is left.
+    fn strangers(&self) -> impl Iterator<Item = &Spanned<DeString<'a>>> {
+        self.keys.keys().filter(|key| !self.known.contains(&key.get_ref().as_ref()))
+    }
+
+    /// Refuses any key that no type has asked for.
     pub(super) fn finish(&self) -> Result<(), Error> {
-        match self.keys.keys().min_by_key(|key| key.span().start) {
+        match self.strangers().min_by_key(|key| key.span().start) {
             None => Ok(()),
             Some(key) => Err(self.unknown("key", key.get_ref(), &self.known, Some(key.span()))),
         }
     }
 
-    /// Refuses any key that is left, saying where it goes if it is one of `other`'s.
+    /// As [`Self::finish`], saying where a key goes if it is one of `other`'s.
     pub(super) fn finish_beside(&self, other: &Self, place: &str) -> Result<(), Error> {
-        match self.keys.keys().find(|key| other.known.contains(&key.get_ref().as_ref())) {
+        match self.strangers().find(|key| other.known.contains(&key.get_ref().as_ref())) {
             None => self.finish(),
             Some(key) => Err(self.error(format!("`{key}` belongs {place}"), Some(key.span()))),
         }

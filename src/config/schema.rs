@@ -4,7 +4,7 @@ use schemars::{JsonSchema, Schema, generate::SchemaSettings, transform::Recursiv
 use serde_json::Value;
 
 use super::{Daemon, site::Basics};
-use crate::{extract, merge};
+use crate::{extract, fetch, merge};
 
 /// A hedgerow site file.
 #[derive(JsonSchema)]
@@ -12,6 +12,8 @@ use crate::{extract, merge};
 struct Site {
     #[schemars(flatten)]
     _basics: Basics,
+    #[schemars(flatten)]
+    _fetch: fetch::Options,
     #[schemars(flatten)]
     _extract: extract::Options,
 }
@@ -22,6 +24,8 @@ struct Site {
 struct Settings {
     #[schemars(flatten)]
     _daemon: Daemon,
+    #[schemars(flatten)]
+    _fetch: fetch::Settings,
     /// Keys of a site file, for every site that leaves them out.
     #[schemars(rename = "defaults")]
     _defaults: Option<Site>,

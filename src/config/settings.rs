@@ -1,7 +1,6 @@
 //! `hedgerow.toml`: the daemon's settings, and defaults for every site.
 
 use std::{
-    net::SocketAddr,
     num::NonZeroUsize,
     path::{Path, PathBuf},
     sync::OnceLock,
@@ -12,35 +11,37 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
-    Error,
+    Error, Listen,
     document::{Document, read_text},
     site::Parts,
 };
-use crate::merge;
+use crate::{fetch, merge};
 
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub daemon: Daemon,
+    pub fetch: fetch::Settings,
     pub merge: merge::Options,
     /// The `[defaults]` table, as the text of a site file.
     pub(super) defaults: String,
     default_zone: OnceLock<TimeZone>,
+    text: String,
 }
 
 /// The keys of `hedgerow.toml` that belong to no other module.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Daemon {
-    /// Where the daemon serves its web pages, such as "127.0.0.1:8080".
-    pub listen: Option<SocketAddr>,
-    /// The most sites that the daemon crawls at one time, not counting those that are only
-    /// waiting for a slow host.
+    /// Where the daemon serves its web pages. By default, "127.0.0.1:8750".
+    #[schemars(with = "Option<String>")]
+    pub listen: Option<Listen>,
+    /// The most sites that the daemon crawls at one time. Most of them are waiting for a host.
     pub concurrency: NonZeroUsize,
 }
 
 impl Default for Daemon {
     fn default() -> Self {
-        Self { listen: None, concurrency: const { NonZeroUsize::new(32).unwrap() } }
+        Self { listen: None, concurrency: const { NonZeroUsize::new(512).unwrap() } }
     }
 }
 
@@ -67,9 +68,11 @@ impl Settings {
         let mut merge = document.section("merge")?;
         let mut settings = Self {
             daemon: document.take()?,
+            fetch: document.take()?,
             merge: merge.take()?,
             defaults: defaults.to_toml()?,
             default_zone: OnceLock::new(),
+            text: text.to_owned(),
         };
         for key in ["url", "rules_file"] {
             if let Some(span) = defaults.span_of(key) {
@@ -82,6 +85,14 @@ impl Settings {
         merge.finish()?;
         document.finish_beside(&defaults, "under a [defaults] line")?;
         Ok(settings)
+    }
+
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+
+    pub fn has_defaults_of(&self, other: &Self) -> bool {
+        self.defaults == other.defaults
     }
 
     /// The zone of a site that names none: that of `[defaults]`, or else this machine's.

@@ -16,7 +16,7 @@ use super::{
     document::{Document, read_text},
     site_name,
 };
-use crate::extract;
+use crate::{extract, fetch};
 
 const DEFAULT_MAX_PAGES: usize = 20;
 
@@ -30,6 +30,7 @@ pub struct Site {
     pub schedule: Schedule,
     pub priority: i32,
     pub max_pages: usize,
+    pub fetch: fetch::Options,
     pub extract: extract::Options,
     /// Changes with the file, its rules file, the defaults and the zone.
     pub fingerprint: u64,
@@ -69,12 +70,14 @@ enum Urls {
 /// All that a site's file can say, each part as the module that owns it reads it.
 pub(super) struct Parts {
     pub(super) basics: Basics,
+    fetch: fetch::Options,
     extract: extract::Options,
 }
 
 impl Parts {
     pub(super) fn take(document: &mut Document<'_>) -> Result<Self, Error> {
-        let parts = Self { basics: document.take()?, extract: document.take()? };
+        let parts =
+            Self { basics: document.take()?, fetch: document.take()?, extract: document.take()? };
         document.finish()?;
         Ok(parts)
     }
@@ -145,7 +148,7 @@ impl SiteFile {
             document.set("rules", rules, span);
         }
         document.fill_from(Document::parse(path, &settings.defaults)?);
-        let Parts { basics, extract } = Parts::take(&mut document)?;
+        let Parts { basics, fetch, extract } = Parts::take(&mut document)?;
 
         let urls = match basics.url {
             Some(Urls::One(url)) => vec![url],
@@ -167,6 +170,7 @@ impl SiteFile {
             schedule: basics.schedule.unwrap_or_default(),
             priority: basics.priority.unwrap_or(0),
             max_pages: basics.max_pages.map_or(DEFAULT_MAX_PAGES, NonZeroUsize::get),
+            fetch,
             extract,
         })
     }
