@@ -1,12 +1,69 @@
+//! `date`: how an expression is read.
+
 use std::process::ExitCode;
 
-use super::Globals;
+use anyhow::bail;
+use jiff::tz::TimeZone;
+use serde::Serialize;
+
+use super::{
+    Globals, Usage,
+    output::{Format, printable},
+};
+use crate::when::{self, Moment};
 
 #[derive(clap::Subcommand)]
-pub(super) enum Command {}
+pub(super) enum Command {
+    /// Show how a date expression is read
+    Date {
+        /// The expression, such as "Sept. 3rd, 7-9pm" or "3月14-18日"
+        #[arg(allow_hyphen_values = true)]
+        text: String,
+        /// Its language, such as ja or en-GB [default: told from the text]
+        #[arg(long, value_name = "TAG")]
+        language: Option<String>,
+        /// Its time zone, such as Asia/Tokyo [default: this machine's]
+        #[arg(long, value_name = "ZONE")]
+        timezone: Option<String>,
+        #[arg(long, value_enum, default_value_t)]
+        format: Format,
+    },
+}
+
+#[derive(Serialize)]
+struct Row {
+    starts_at: Moment,
+    ends_at: Option<Moment>,
+}
 
 impl Command {
-    pub(super) fn run(self, _globals: &Globals) -> anyhow::Result<ExitCode> {
-        match self {}
+    pub(super) fn run(self, globals: &Globals) -> anyhow::Result<ExitCode> {
+        let Self::Date { text, language, timezone, format } = self;
+        let zone = match timezone {
+            None => TimeZone::system(),
+            Some(name) => TimeZone::get(&name).map_err(|_| {
+                Usage(format!(
+                    "--timezone {name:?} is not a time zone; give an IANA name such as Asia/Tokyo"
+                ))
+            })?,
+        };
+        let (now, language) = (globals.now_in(&zone), language.as_deref());
+        let mut occurrences = when::read(&text, language, &now);
+        if occurrences.is_empty() {
+            occurrences = when::read_months(&text, language, &now);
+        }
+        if occurrences.is_empty() {
+            let known = when::language_codes().collect::<Vec<_>>().join(", ");
+            bail!(
+                "no date in \"{}\"; it needs a month and a day that exist, in digits or in one of these languages: {known}",
+                printable(text)
+            );
+        }
+        let rows =
+            occurrences.iter().map(|one| Row { starts_at: one.starts_at, ends_at: one.ends_at });
+        format.print(rows, ["STARTS", "ENDS"], |row| {
+            [row.starts_at.to_string(), row.ends_at.map(|end| end.to_string()).unwrap_or_default()]
+        })?;
+        Ok(ExitCode::SUCCESS)
     }
 }

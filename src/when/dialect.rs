@@ -1,0 +1,212 @@
+//! How one page writes its dates.
+
+use jiff::{civil::Date, tz::TimeZone};
+
+use super::{
+    Mention,
+    grammar::{Chain, Reader},
+    tokens::{self, Token},
+    words::{Languages, Order, kind::*},
+};
+
+/// Evidence that a page needs before a language that it does not declare comes into play. A full
+/// name beside a number gives 2, and an abbreviation 1.
+const ENOUGH_EVIDENCE: u32 = 3;
+/// Where English puts the month first, by the start of the zone's name.
+const MONTH_FIRST_ZONES: [&str; 11] = [
+    "America/",
+    "US/",
+    "Canada/",
+    "Pacific/Honolulu",
+    "Pacific/Guam",
+    "Asia/Manila",
+    "Asia/Tokyo",
+    "Asia/Seoul",
+    "Asia/Shanghai",
+    "Asia/Taipei",
+    "Japan",
+];
+
+/// The languages in play on a page, and its order of day and month.
+#[derive(Clone, Debug)]
+pub struct Dialect {
+    pub(super) languages: Languages,
+    pub(super) order: Order,
+    /// The main language is English, with its 12-hour clock.
+    pub(super) is_english: bool,
+}
+
+impl Dialect {
+    /// `language` is a tag such as `de` or `en-GB`. The text outranks it, since many pages
+    /// declare the default of their software.
+    pub fn of_page(text: &str, language: Option<&str>, zone: &TimeZone) -> Self {
+        let mut survey = Survey::default();
+        tokens::each_passage(text, Languages::ALL, |tokens| survey.add(tokens));
+        let declared = language.and_then(Languages::tagged);
+        let is_phrase = !text.trim().contains('\n');
+        let (languages, main) =
+            survey.languages(declared, if is_phrase { 1 } else { ENOUGH_EVIDENCE });
+        let is_english = main == Languages::ENGLISH;
+        let usual = if is_english { survey.english_order(language, zone) } else { main.order() };
+        let order = match survey.day_first.cmp(&survey.month_first) {
+            std::cmp::Ordering::Greater if usual != Order::YearFirst => Order::DayFirst,
+            std::cmp::Ordering::Less if usual == Order::DayFirst => Order::MonthFirst,
+            _ => usual,
+        };
+        Self { languages, order, is_english }
+    }
+
+    /// Every expression in a text, in order. None crosses a line.
+    pub fn find(&self, text: &str) -> Vec<Mention> {
+        self.scan(text, false)
+    }
+
+    pub(super) fn scan(&self, text: &str, expects_date: bool) -> Vec<Mention> {
+        let mut mentions = Vec::new();
+        tokens::each_passage(text, self.languages, |tokens| {
+            Reader::new(text, tokens, self, expects_date).read_into(&mut mentions);
+        });
+        mentions
+    }
+}
+
+/// What a page's own dates show.
+#[derive(Default)]
+struct Survey {
+    /// The weight of the words that belong to each set of languages.
+    words: Vec<(Languages, u32)>,
+    /// Dates in digits that can be read in one order only.
+    day_first: u32,
+    month_first: u32,
+    /// How many more dates are written "5 March" than "March 5".
+    named_day_first: i32,
+}
+
+impl Survey {
+    fn add(&mut self, tokens: &[Token]) {
+        let edge = Token::line_end(0);
+        let token_at = |index: usize| tokens.get(index).unwrap_or(&edge);
+        for (at, token) in tokens.iter().enumerate() {
+            let before = |count| token_at(at.wrapping_sub(count));
+            if token.digits() > 0 {
+                let is_tail = token.glued && before(1).is_mark("./-") && before(2).is_number();
+                if !is_tail && let Some(chain) = Chain::at(tokens, at) {
+                    let after =
+                        token_at(chain.next + usize::from(token_at(chain.next).is_mark("(")));
+                    let near = [before(1), before(2), after]
+                        .into_iter()
+                        .find(|token| token.is(ANY_WEEKDAY));
+                    self.add_chain(
+                        &chain,
+                        near.map(|token| token.sense.weekday),
+                        token_at(chain.next),
+                    );
+                }
+                continue;
+            }
+            if !token.is(ANY_MONTH | ANY_WEEKDAY | SIGN | ERA) {
+                continue;
+            }
+            let is_between = |token: &Token| token.is_mark(".,(") || token.is(OF | ORDINAL);
+            let number_before = before(1 + usize::from(is_between(before(1))));
+            let after_at = at + 1 + usize::from(is_between(token_at(at + 1)));
+            let (follows, precedes) = (number_before.is_number(), token_at(after_at).is_number());
+            if token.is(ANY_MONTH) {
+                self.named_day_first += i32::from(number_before.small().is_some())
+                    - i32::from(token_at(after_at).small().is_some());
+            }
+            let heads_date = token_at(after_at + 1).is(ANY_MONTH)
+                || Chain::at(tokens, after_at).is_some_and(|chain| chain.separator != '-');
+            let weight = match () {
+                _ if token.is(SIGN) || (token.is(WEEKDAY) && token.in_bare_line) => 1,
+                _ if token.is(MONTH | WEEKDAY | MONTH_UNIT | DAY_UNIT) && (follows || precedes) => {
+                    2
+                }
+                _ if token.is(SHORT_MONTH) && follows && !token_at(at + 1).is(OF) => 1,
+                _ if token.is(SHORT_WEEKDAY)
+                    && !token.is(TO)
+                    && (heads_date || (follows && before(1).is_mark("("))) =>
+                {
+                    1
+                }
+                _ if token.is(ERA)
+                    && precedes
+                    && !token.is(HOUR_UNIT)
+                    && token.end - token.start > 3 =>
+                {
+                    2
+                }
+                _ => continue,
+            };
+            match self.words.iter_mut().find(|(languages, _)| *languages == token.sense.languages) {
+                Some((_, total)) => *total += weight,
+                None => self.words.push((token.sense.languages, weight)),
+            }
+        }
+    }
+
+    fn add_chain(&mut self, chain: &Chain, weekday: Option<i8>, after: &Token) {
+        // Other pairs are too often prices, times or "24/7".
+        let is_date = !chain.is_pair()
+            || (chain.separator != '-'
+                && weekday.is_some()
+                && (chain.separator == '/' || after.is_mark(".(")))
+            || (chain.separator == '/'
+                && chain.read(Order::DayFirst).is_none_or(|parts| parts.day != Some(24)));
+        if !is_date {
+            return;
+        }
+        let fits = |order| {
+            chain.read(order).map(|mut parts| {
+                parts.weekday = weekday;
+                let date = || Date::new(parts.year?.of_month(1), parts.month?, parts.day?).ok();
+                date().is_none_or(|date| parts.agrees_with(date))
+            })
+        };
+        // Being a date at all counts first, then having the right weekday.
+        let weight = if chain.is_pair() { 1 } else { 2 };
+        match fits(Order::DayFirst).cmp(&fits(Order::MonthFirst)) {
+            std::cmp::Ordering::Greater => self.day_first += weight,
+            std::cmp::Ordering::Less => self.month_first += weight,
+            std::cmp::Ordering::Equal => {}
+        }
+    }
+
+    /// The languages in play, and the main one. English is always in play; others are added while
+    /// they explain enough words that those in play do not.
+    fn languages(&self, declared: Option<Languages>, enough: u32) -> (Languages, Languages) {
+        let weight = |language: Languages, known: Languages| -> u32 {
+            let words = self.words.iter().filter(|(of, _)| of.meets(language) && !of.meets(known));
+            words.map(|(_, weight)| weight).sum()
+        };
+        let mut main = declared.unwrap_or(Languages::ENGLISH);
+        let mut in_play = main.with(Languages::ENGLISH);
+        loop {
+            let most =
+                Languages::ALL.each().map(|language| weight(language, in_play)).max().unwrap_or(0);
+            if most < enough {
+                return (in_play, main);
+            }
+            let best = Languages::ALL.each().filter(|&language| weight(language, in_play) == most);
+            let best = best.fold(Languages::default(), Languages::with);
+            if weight(best, main) > weight(main, best) {
+                main = best;
+            }
+            in_play = in_play.with(best);
+        }
+    }
+
+    fn english_order(&self, language: Option<&str>, zone: &TimeZone) -> Order {
+        let region = language.and_then(|tag| tag.split(['-', '_']).nth(1));
+        let place = zone
+            .iana_name()
+            .filter(|name| name.contains('/') && !name.starts_with("Etc/") || *name == "Japan");
+        let is_month_first = match (place, region) {
+            (Some(name), _) => MONTH_FIRST_ZONES.iter().any(|start| name.starts_with(start)),
+            _ if self.named_day_first != 0 => self.named_day_first < 0,
+            (None, Some(region)) => ["us", "ca", "ph"].contains(&&*region.to_ascii_lowercase()),
+            (None, None) => true,
+        };
+        if is_month_first { Order::MonthFirst } else { Order::DayFirst }
+    }
+}

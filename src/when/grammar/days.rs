@@ -1,0 +1,284 @@
+//! Dates with the names of months and weekdays.
+
+use super::{Context, Read, Reader, links::link_of};
+use crate::when::{
+    atom::{Link, Parts, Year},
+    tokens::Form,
+    words::{Order, kind::*},
+};
+
+impl Reader<'_> {
+    /// A date in any form, with its weekday before or after it.
+    pub(super) fn date(&self, at: usize, context: Context) -> Read<Parts> {
+        let prefix = self.weekday_before(at);
+        if let Some((weekday, next)) = prefix
+            && let Some((parts, next)) = self.plain_date(next, Context::NONE, true)
+            && parts.has_day()
+        {
+            let next = self
+                .weekday_after(next)
+                .filter(|(again, _)| *again == weekday)
+                .map_or(next, |(_, next)| next);
+            return Some((Parts { weekday: Some(weekday), ..parts }, next));
+        }
+        if let Some((parts, next)) = self.plain_date(at, context, false) {
+            return Some(if parts.has_day() {
+                self.with_weekday(parts, next)
+            } else {
+                (parts, next)
+            });
+        }
+        let (weekday, day_at) = prefix?;
+        let (parts, next) = self.bare_day(day_at)?;
+        // "Mon - Fri 9 - 5" gives hours, and "so 3 more" nothing.
+        let ends_week =
+            context.date_before().is_some_and(|before| before.month.is_none() && !before.has_day());
+        let in_prose = self.at(next).form == Form::Prose
+            && (self.is_lower_case(next) || self.is_lower_case(at));
+        let is_day =
+            !ends_week && !in_prose && !self.is_counted(next) && !self.leads_to_time(day_at);
+        is_day.then_some((Parts { weekday: Some(weekday), ..parts }, next))
+    }
+
+    fn plain_date(&self, at: usize, context: Context, has_weekday: bool) -> Read<Parts> {
+        let token = self.at(at);
+        if token.is(ANY_MONTH) {
+            return self.month_first(at);
+        }
+        if token.is(NAMED_DAY) {
+            let value = token.sense.value;
+            let parts = Parts::of(None, (value / 100) as i8, (value % 100) as i8)?;
+            // 大晦日ライブ is a title.
+            return (self.at(at + 1).form != Form::Prose || self.expects_date)
+                .then_some((parts, at + 1));
+        }
+        if token.is(RELATIVE) {
+            let parts = Parts { from_today: Some(token.sense.value as i8), ..Parts::default() };
+            return (self.expects_date && token.in_bare_line).then_some((parts, at + 1));
+        }
+        if self.time(at).is_some() {
+            return None;
+        }
+        None.or_else(|| self.date_in_units(at, context))
+            .or_else(|| self.day_first(at))
+            .or_else(|| self.date_in_digits(at, context, has_weekday))
+            .or_else(|| self.year_first(at))
+    }
+
+    /// "14", "14th" or "14.", unless it begins a time or a longer figure.
+    pub(super) fn bare_day(&self, at: usize) -> Read<Parts> {
+        let parts = Parts::of_day(self.at(at).small()?)?;
+        let is_figure = self.runs_on(at + 1, ".:") && self.at(at + 2).year().is_none();
+        if is_figure || self.time(at).is_some() {
+            return None;
+        }
+        let suffix = self.at(at + 1);
+        let has_suffix =
+            suffix.is(ORDINAL) && (suffix.glued || !self.spelling(at + 1).starts_with('S'));
+        Some((parts, if has_suffix { at + 2 } else { self.skip_ordinal_dot(at + 1) }))
+    }
+
+    fn skip_ordinal_dot(&self, at: usize) -> usize {
+        if self.dialect.order == Order::DayFirst || self.at(at + 1).is(ANY_MONTH) {
+            self.skip_dot(at)
+        } else {
+            at
+        }
+    }
+
+    fn month_name(&self, at: usize) -> Read<i8> {
+        let token = Some(self.at(at)).filter(|token| token.is(ANY_MONTH))?;
+        let is_short = token.is(SHORT_MONTH) || self.at(at + 2).is_number();
+        Some((token.sense.value as i8, if is_short { self.skip_dot(at + 1) } else { at + 1 }))
+    }
+
+    /// "March 5, 2027" or "March 2027".
+    fn month_first(&self, at: usize) -> Read<Parts> {
+        let (month, after_month) = self.month_name(at)?;
+        let day_at = match self.runs_on(after_month, "-/") {
+            true => after_month + 1,
+            false => self.skip_word(self.skip_mark(after_month, ","), OF),
+        };
+        if let Some((parts, after_day)) = self.bare_day(day_at)
+            && !self.runs_on(day_at + 1, "/")
+            && !self.is_verb(at, after_day)
+            && (!self.before(day_at).is_mark(",") || self.year_after(after_day).is_some())
+        {
+            let (year, next) = self.optional_year(after_day);
+            return Some((Parts::of(year, month, parts.day?)?, next));
+        }
+        let (year, next) = self.year_after(after_month)?;
+        Some((Parts::of_month(Some(year), month)?, next))
+    }
+
+    /// "5 March 2027", "5th of March", "05-Mar-27".
+    pub(super) fn day_first(&self, at: usize) -> Read<Parts> {
+        let (parts, after_day) = self.bare_day(at)?;
+        let is_hyphenated = self.is_glued_mark(after_day, "-/") && self.at(after_day + 1).glued;
+        let month_at = if is_hyphenated { after_day + 1 } else { self.skip_word(after_day, OF) };
+        let (month, after_month) = self.month_name(month_at)?;
+        if is_hyphenated
+            && self.runs_on(after_month, "-/")
+            && self.at(after_month + 1).digits() == 2
+        {
+            let year = Year::Short { digits: self.at(after_month + 1).number()?, maybe_era: false };
+            return Some((Parts::of(Some(year), month, parts.day?)?, after_month + 2));
+        }
+        // In "District 5 March 12" the month belongs to the second number.
+        let is_taken = self.month_first(month_at).is_some_and(|(other, _)| {
+            let is_usual =
+                self.dialect.order == Order::MonthFirst && !self.leads_to_time(after_month);
+            other.has_day() && (other.year.is_some() || is_usual)
+        });
+        let is_name = self.is_labelled(at) && self.dialect.order == Order::MonthFirst;
+        if is_taken || is_name || self.is_verb(month_at, after_month) {
+            return None;
+        }
+        let (year, next) = self.optional_year(after_month);
+        Some((Parts::of(year, month, parts.day?)?, next))
+    }
+
+    /// "2027-Mar-05" or "2027 March".
+    fn year_first(&self, at: usize) -> Read<Parts> {
+        let year = Some(Year::Full(self.at(at).year()?));
+        let month_at = at + 1 + usize::from(self.is_glued_mark(at + 1, "-/."));
+        let (month, next) = self.month_name(month_at)?;
+        match self.month_first(month_at) {
+            Some((parts, next)) => parts.year.is_none().then_some((Parts { year, ..parts }, next)),
+            None if self.is_verb(month_at, next) => None,
+            None => Some((Parts::of_month(year, month)?, next)),
+        }
+    }
+
+    /// "5 may be", "we march 5 miles".
+    fn is_verb(&self, month_at: usize, next: usize) -> bool {
+        self.at(month_at).is(DOUBTFUL)
+            && self.is_lower_case(month_at)
+            && (self.at(next).form == Form::Prose || self.is_counted(next))
+            && self.dialect.is_english
+    }
+
+    pub(super) fn optional_year(&self, at: usize) -> (Option<Year>, usize) {
+        self.year_after(at).map_or((None, at), |(year, next)| (Some(year), next))
+    }
+
+    fn year_after(&self, at: usize) -> Read<Year> {
+        let year_at = match self.runs_on(at, "-/") {
+            true => at + 1,
+            false => self.skip_word(self.skip_mark(self.skip_dot(at), ","), OF),
+        };
+        if self.at(year_at).is_mark("'") && self.at(year_at + 1).digits() == 2 {
+            let digits = self.at(year_at + 1).number()?;
+            return Some((Year::Short { digits, maybe_era: false }, year_at + 2));
+        }
+        let year = self.at(year_at).year().filter(|_| self.time(year_at).is_none())?;
+        let begins_date = self.runs_on(year_at + 1, "-/.") && self.runs_on(year_at + 3, "-/.");
+        (!begins_date).then_some((Year::Full(year), year_at + 1))
+    }
+
+    /// A weekday, and where the date that it heads would begin.
+    fn weekday_before(&self, at: usize) -> Read<i8> {
+        let token = Some(self.at(at)).filter(|token| token.is(ANY_WEEKDAY))?;
+        // The 日 of 開催日 is no Sunday.
+        let ends_word = token.glued && self.before(at).is_wording();
+        if !token.is(WEEKDAY) && (ends_word || token.is(DAY_UNIT | MONTH_UNIT | DIGIT)) {
+            return None;
+        }
+        let next = self.skip_mark(self.skip_dot(at + 1), ",-|·/:");
+        let next = if self.at(next).is(OF) { self.skip_dot(next + 1) } else { next };
+        Some((token.sense.weekday, next))
+    }
+
+    pub(super) fn with_weekday(&self, parts: Parts, at: usize) -> (Parts, usize) {
+        match self.weekday_after(at) {
+            Some((weekday, next)) => (Parts { weekday: Some(weekday), ..parts }, next),
+            None => (parts, at),
+        }
+    }
+
+    /// "(Fri)", ".Fri.", " Friday", (月・祝).
+    pub(super) fn weekday_after(&self, at: usize) -> Read<i8> {
+        let at = self.skip_dot(at);
+        if self.at(at).is_mark("(") {
+            let mut weekday = None;
+            for inner in at + 1..at + 7 {
+                let token = self.at(inner);
+                match weekday {
+                    Some(weekday) if token.is_mark(")") => return Some((weekday, inner + 1)),
+                    None if token.is(ANY_WEEKDAY) => weekday = Some(token.sense.weekday),
+                    _ if token.is(HOLIDAY) || token.is_mark("·/,.") => {}
+                    _ => return None,
+                }
+            }
+            return None;
+        }
+        let token =
+            Some(self.at(at)).filter(|token| token.is(ANY_WEEKDAY) && !token.is_number())?;
+        if token.is(WEEKDAY) {
+            return Some((token.sense.weekday, at + 1));
+        }
+        let after = self.at(at + 1);
+        // 水族館, "Sun Ra", and the Finnish Thursday in "5 May to 7 May".
+        let begins_words = after.form == Form::Prose && (after.glued || self.is_lower_case(at));
+        let is_other = token.is(TO | ANY_MONTH)
+            || (token.glued && token.is(DAY_UNIT | MONTH_UNIT) && self.before(at).is_number());
+        let is_name = after.form == Form::Prose
+            && self.spelling(at).contains(char::is_lowercase)
+            && self.dialect.order != Order::YearFirst;
+        let next = self.skip_word(self.skip_dot(at + 1), HOLIDAY);
+        (!begins_words && !is_other && !is_name).then_some((token.sense.weekday, next))
+    }
+
+    /// A year, month, weekday or marked day on its own.
+    pub(super) fn lone_part(&self, at: usize, context: Context) -> Read<Parts> {
+        let token = self.at(at);
+        if let Some(year) = token.year() {
+            let next = at + 1;
+            let is_figure = self.after_figure(at) > next && self.at(next + 1).year().is_none();
+            let ends_figure = self.before(at).digits() >= 3;
+            let is_year = self.is_free(at, next) && !is_figure && !ends_figure;
+            return is_year.then_some((Parts::of_year(Year::Full(year)), next));
+        }
+        if token.digits() > 0 {
+            return self.marked_day(at);
+        }
+        let is_supported =
+            token.in_bare_line || (context.date_before().is_some() && context.link != Link::None);
+        if let Some((month, next)) = self.month_name(at) {
+            let begins_clause = self.is_lower_case(at)
+                || (self.at(next).form == Form::Prose
+                    && (self.is_lower_case(next) || self.spelling(next).starts_with("I ")));
+            let is_doubtful = token.is(DOUBTFUL) && begins_clause && !self.before(at).is(OF | TO);
+            let leads = link_of(self.at(next)) != Link::None && self.at(next + 1).is(ANY_MONTH);
+            let is_month = is_supported || leads || (token.is(MONTH) && !is_doubtful);
+            return Some((Parts::of_month(None, month).filter(|_| is_month)?, next));
+        }
+        let is_bracketed = self.before(at).is_mark("(") && self.weekday_after(at - 1).is_some();
+        let is_short_weekday = token.is(SHORT_WEEKDAY)
+            && (is_bracketed
+                || (token.in_bare_line && !token.is(TO | DIGIT) && !self.before(at).is_number()));
+        let parts = Parts { weekday: Some(token.sense.weekday), ..Parts::default() };
+        (token.is(WEEKDAY) || is_short_weekday)
+            .then(|| (parts, if token.is(WEEKDAY) { at + 1 } else { self.skip_dot(at + 1) }))
+    }
+
+    /// "14th", "14 Fri" or 14(金), but not "14th Street" or "2nd Friday".
+    fn marked_day(&self, at: usize) -> Read<Parts> {
+        let (parts, next) = self.bare_day(at).filter(|_| !self.is_labelled(at))?;
+        let is_ordinal = self.at(at + 1).is(ORDINAL);
+        let counts_weeks = is_ordinal && parts.day <= Some(5) && self.at(next).is(ANY_WEEKDAY);
+        let (parts, after_weekday) = self.with_weekday(parts, next);
+        if parts.weekday.is_some() {
+            let heads_date = self.at(next).is(ANY_WEEKDAY)
+                && self.date(next, Context::NONE).is_some_and(|(date, _)| date.month.is_some());
+            let in_prose = self.at(next).is(WEEKDAY) && self.before(at).form == Form::Prose;
+            return (!counts_weeks && !heads_date && !in_prose).then_some((parts, after_weekday));
+        }
+        let ends_phrase = self.at(at).in_bare_line
+            && !self.at(next).is(COUNTER | AND)
+            && !self.at(next).is_mark("&,")
+            || (self.before(at).is(OF)
+                && (!self.at(next).is_wording() || self.at(next).is(FILLER)));
+        (is_ordinal && ends_phrase).then_some((parts, next))
+    }
+}

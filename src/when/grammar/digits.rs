@@ -1,0 +1,225 @@
+//! Dates in digits: 2027-03-05, 5.3.27, 3/5.
+
+use super::{Context, Read, Reader, links::link_of};
+use crate::when::{
+    atom::{Link, Parts, Year},
+    tokens::{Form, Token},
+    words::{Order, kind::*},
+};
+
+/// Seasons such as 2026/27 turn in summer.
+const FIRST_MONTH_OF_SEASON: i8 = 7;
+
+/// Two or three numbers with one separator.
+pub(in crate::when) struct Chain<'a> {
+    first: &'a Token,
+    second: &'a Token,
+    third: Option<&'a Token>,
+    pub separator: char,
+    pub next: usize,
+}
+
+impl<'a> Chain<'a> {
+    /// `None` if the numbers go on, as in a phone number.
+    pub fn at(tokens: &'a [Token], at: usize) -> Option<Self> {
+        let first = tokens.get(at).filter(|first| first.digits() > 0)?;
+        let Form::Mark(separator @ ('.' | '/' | '-')) = tokens.get(at + 1)?.form else {
+            return None;
+        };
+        let linked = |at: usize| {
+            let (mark, number) = (tokens.get(at)?, tokens.get(at + 1)?);
+            (mark.form == Form::Mark(separator) && number.digits() > 0)
+                .then_some((number, mark.glued && number.glued))
+        };
+        let (second, is_tight) = linked(at + 1)?;
+        let is_hour = tokens.get(at + 5).is_some_and(|mark| mark.glued && mark.is_mark(":"))
+            && tokens.get(at + 6).is_some_and(|minutes| minutes.glued && minutes.digits() == 2);
+        // Spaces, as in "5. 3. 2027", need a full year to show that this is one date.
+        let third = linked(at + 3).filter(|&(third, tight)| {
+            let has_year = first.year().or(third.year()).is_some() && separator != '-';
+            (tight && is_tight && !(is_hour && third.digits() <= 2 && first.digits() <= 2))
+                || (has_year && (!is_tight || third.year().is_some()))
+        });
+        let third = third.map(|(third, _)| third);
+        let next = at + if third.is_some() { 5 } else { 3 };
+        let goes_on = third.is_some() && linked(next).is_some_and(|(_, tight)| tight);
+        let is_iso = first.year().is_some();
+        let is_spaced_pair =
+            separator == '.' && tokens.get(next).is_some_and(|dot| dot.is_mark("."));
+        let holds = is_tight || third.is_some() || is_spaced_pair || is_iso && separator != '-';
+        (holds && (is_iso || !goes_on)).then_some(Self { first, second, third, separator, next })
+    }
+
+    pub fn is_pair(&self) -> bool {
+        self.third.is_none()
+    }
+
+    /// The day that the numbers name in one order, if there is such a day.
+    pub fn read(&self, order: Order) -> Option<Parts> {
+        let year = |token: &Token| match token.digits() {
+            2 => token.number().map(|digits| Year::Short { digits, maybe_era: false }),
+            _ => token.year().map(Year::Full),
+        };
+        let (first, second) = (self.first, self.second.small()?);
+        match (order, self.third) {
+            (Order::YearFirst, Some(third)) => {
+                Parts::of(Some(year(first)?), second, third.small()?)
+            }
+            (Order::MonthFirst, Some(third)) => {
+                Parts::of(Some(year(third)?), first.small()?, second)
+            }
+            (Order::DayFirst, Some(third)) => Parts::of(Some(year(third)?), second, first.small()?),
+            (Order::DayFirst, None) => Parts::of(None, second, first.small()?),
+            (_, None) => Parts::of(None, first.small()?, second),
+        }
+    }
+
+    fn read_any(&self, usual: Order) -> Option<Parts> {
+        let orders = [usual, Order::MonthFirst, Order::DayFirst, Order::YearFirst];
+        orders.into_iter().find_map(|order| self.read(order))
+    }
+
+    fn is_padded(&self) -> bool {
+        self.first.digits() == 2 && self.second.digits() == 2
+    }
+}
+
+impl Reader<'_> {
+    pub(super) fn date_in_digits(
+        &self,
+        at: usize,
+        context: Context,
+        has_weekday: bool,
+    ) -> Read<Parts> {
+        let Some(chain) = Chain::at(self.tokens, at) else { return self.compact_date(at) };
+        let read = match chain.third {
+            Some(third) => self.triple(at, &chain, third),
+            None if chain.first.digits() == 4 || chain.second.digits() == 4 => {
+                return self.month_or_season(at, &chain).map(|parts| (parts, chain.next));
+            }
+            None => self.pair(at, &chain, context, has_weekday),
+        };
+        let next = if chain.separator == '.' { self.skip_dot(chain.next) } else { chain.next };
+        let has_unit = self.at(next).glued && self.at(next).is(DAY_UNIT) && next == chain.next;
+        read.map(|parts| (parts, next + usize::from(has_unit)))
+    }
+
+    fn triple(&self, at: usize, chain: &Chain, third: &Token) -> Option<Parts> {
+        let order = self.dialect.order;
+        if chain.first.digits() == 4 || third.digits() == 4 {
+            return chain.read_any(order);
+        }
+        let is_version = chain.separator == '.' && self.is_labelled(at);
+        // Japanese addresses end in 1-22-7.
+        let is_address = chain.separator == '-'
+            && order == Order::YearFirst
+            && !(chain.is_padded() && third.digits() == 2 && self.at(at).in_bare_line)
+            && self.weekday_after(chain.next).is_none();
+        chain
+            .read_any(order)
+            .filter(|_| !is_version && !is_address && !self.at(chain.next).is_mark("%"))
+    }
+
+    fn pair(&self, at: usize, chain: &Chain, context: Context, has_weekday: bool) -> Option<Parts> {
+        let (order, next) = (self.dialect.order, chain.next);
+        let weekday_follows = self.weekday_after(next).is_some();
+        let has_weekday = has_weekday || weekday_follows;
+        if chain.separator == '-' {
+            let is_date =
+                weekday_follows || (has_weekday && chain.is_padded() && !self.leads_to_time(at));
+            return chain.read(order).filter(|_| is_date && order != Order::MonthFirst);
+        }
+        if has_weekday {
+            let is_hour =
+                chain.separator == '.' && !weekday_follows && !self.is_glued_mark(next, ".");
+            return if is_hour { chain.read(order) } else { chain.read_any(order) };
+        }
+        if !self.is_free(at, next) || self.runs_on(next, ":") {
+            return None;
+        }
+        let before = context.date_before();
+        let follows_year =
+            before.is_some_and(|before| before.year.is_some() && before.month.is_none());
+        if chain.separator == '/' {
+            let parts = chain.read_any(order)?;
+            let (above, below) = (chain.first.small()?, chain.second.small()?);
+            let is_fraction = above < below && below <= 4 && chain.second.digits() == 1;
+            let in_prose = self.at(next).form == Form::Prose && self.is_lower_case(next);
+            let is_always = (above, below) == (24, 7)
+                && !(self.at(at).in_bare_line && order == Order::DayFirst);
+            let is_other = is_always || (is_fraction && (in_prose || self.before(at).is_number()));
+            return (before.is_some() || !is_other).then_some(parts);
+        }
+        let parts = chain.read(order);
+        let is_closed = self.is_glued_mark(next, ".");
+        let continues = before.is_some_and(|before| {
+            context.link != Link::None
+                && before.has_day()
+                && self.follows_dotted_date()
+                && (order == Order::YearFirst || before.year.is_none())
+        });
+        let opens_line = self.before(at).form == Form::LineEnd;
+        let leads = link_of(self.at(next)) == Link::To
+            && Chain::at(self.tokens, next + 1).is_some_and(|end| !end.is_pair());
+        let is_supported = match order {
+            Order::DayFirst if is_closed => true,
+            Order::DayFirst => {
+                chain.is_padded()
+                    && self.at(at).in_bare_line
+                    && context.before.is_none()
+                    && !self.leads_to_time(at)
+            }
+            Order::YearFirst => {
+                self.at(at).in_bare_line || (opens_line && chain.second.digits() == 2)
+            }
+            Order::MonthFirst => {
+                self.at(at).in_bare_line && chain.is_padded() && context.before.is_none()
+            }
+        };
+        parts.filter(|_| {
+            is_supported || follows_year || continues || leads || self.time(next).is_some()
+        })
+    }
+
+    fn follows_dotted_date(&self) -> bool {
+        let last = self.placed.last().map_or(0..0, |placed| placed.first..placed.next);
+        last.into_iter().any(|at| self.at(at).is_number() && self.runs_on(at + 1, "."))
+    }
+
+    /// 2027/03, 03/2027, 2026-27 or 2026/2027.
+    fn month_or_season(&self, at: usize, chain: &Chain) -> Option<Parts> {
+        if !self.is_free(at, chain.next) {
+            return None;
+        }
+        let Some(year) = chain.first.year() else {
+            let year = chain.second.year().filter(|_| chain.separator != '-')?;
+            return Parts::of_month(Some(Year::Full(year)), chain.first.small()?);
+        };
+        let second = chain.second.number()?;
+        let is_next_year = second == year + 1
+            || (second == (year + 1) % 100 && (second > 12 || chain.separator == '-'));
+        if is_next_year {
+            return Some(Parts::of_year(Year::Straddling {
+                year,
+                first_month: FIRST_MONTH_OF_SEASON,
+            }));
+        }
+        // "Ordinance 2019-04" is a serial number.
+        let is_serial = chain.separator == '-' && !self.at(at).in_bare_line;
+        let goes_on =
+            self.runs_on(chain.next, "./") || self.at(chain.next).is(MONTH_UNIT | ANY_MONTH);
+        Parts::of_month(Some(Year::Full(year)), chain.second.small()?)
+            .filter(|_| !is_serial && !goes_on)
+    }
+
+    /// 20270305, where a date is expected.
+    fn compact_date(&self, at: usize) -> Read<Parts> {
+        let Form::Number { value: value @ 19_000_000..21_000_000, digits: 8 } = self.at(at).form
+        else {
+            return None;
+        };
+        let year = Year::Full((value / 10_000) as i16);
+        let parts = Parts::of(Some(year), (value / 100 % 100) as i8, (value % 100) as i8)?;
+        (self.expects_date && self.at(at).in_bare_line).then_some((parts, at + 1))
+    }
+}

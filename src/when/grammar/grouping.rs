@@ -1,0 +1,109 @@
+//! Groups neighbouring atoms into mentions.
+
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::FxHasher;
+
+use super::{Placed, Reader, links::link_of};
+use crate::when::{
+    Mention,
+    atom::{Atom, Link, Parts, Role, Value},
+    tokens::Form,
+    words::kind::*,
+};
+
+impl Reader<'_> {
+    pub(super) fn group_into(&self, mentions: &mut Vec<Mention>) {
+        let mut rest = self.placed.as_slice();
+        while !rest.is_empty() {
+            let (group, after) = rest.split_at(group_length(rest));
+            mentions.extend(self.mention(group));
+            rest = after;
+        }
+    }
+
+    fn mention(&self, group: &[Placed]) -> Option<Mention> {
+        let is_label = |placed: &Placed| matches!(placed.atom.value, Value::Label(_));
+        // Labels belong to the mention only beside its times.
+        let is_kept = |index: usize| {
+            let near = index.saturating_sub(1)..group.len().min(index + 3);
+            !is_label(&group[index])
+                || group[near]
+                    .iter()
+                    .any(|placed| placed.atom.clock().is_some_and(|clock| clock.role.is_some()))
+        };
+        let first = (0..group.len()).find(|&index| is_kept(index))?;
+        let last = (0..group.len()).rfind(|&index| is_kept(index))?;
+        let group = &group[first..=last];
+        let mut atoms: Vec<Atom> =
+            group.iter().filter(|placed| !is_label(placed)).map(|placed| placed.atom).collect();
+        let (mut first, mut next) = (group.first()?.first, group.last()?.next);
+
+        let is_until = self.at(next).is(UNTIL)
+            || (self.before(first).is_mark("~") && self.before(first - 1).form == Form::LineEnd);
+        if let [Atom { value: Value::Time(clock), .. }] = atoms.as_mut_slice()
+            && is_until
+        {
+            clock.role = Some(Role::End);
+        }
+        // The open end of 19:00〜 or 19時から.
+        let tail = self.at(next);
+        if tail.is(UNTIL) || (link_of(tail) == Link::To && tail.glued && !tail.is_mark("-")) {
+            next += 1;
+        }
+        let count = |mark| (first..next).filter(|&at| self.at(at).is_mark(mark)).count();
+        let (opened, closed) = (count("("), count(")"));
+        if opened > closed && self.at(next).is_mark(")") {
+            next += 1;
+        } else if closed > opened && self.before(first).is_mark("(") {
+            first -= 1;
+        }
+        let span = self.at(first).start..self.before(next).end;
+        (!atoms.is_empty()).then(|| Mention::new(span, atoms, self.shape(group)))
+    }
+
+    /// Hashes how the first date, or else the first time, is written, leaving out what varies
+    /// down a list: values, widths, abbreviation, and whether a range or a time follows.
+    fn shape(&self, group: &[Placed]) -> u64 {
+        let mut hasher = FxHasher::default();
+        let dated = group.iter().find(|placed| {
+            placed.atom.date().is_some_and(|parts| parts.has_day() && parts.month.is_some())
+        });
+        let Some(placed) =
+            dated.or_else(|| group.iter().find(|placed| placed.atom.date().is_some()))
+        else {
+            return 0;
+        };
+        for token in (placed.first..placed.next).map(|at| self.at(at)) {
+            match token.form {
+                Form::Number { digits, .. } => (1, digits > 2).hash(&mut hasher),
+                Form::Mark(mark @ ('/' | '-')) => mark.hash(&mut hasher),
+                _ if token.is(ANY_MONTH) => 2.hash(&mut hasher),
+                _ if token.is(ANY_WEEKDAY) => 3.hash(&mut hasher),
+                _ => {}
+            }
+        }
+        hasher.finish()
+    }
+}
+
+/// A date joins a mention if it is linked to its like, or adds a part that is missing.
+fn group_length(placed: &[Placed]) -> usize {
+    let mut known: Option<Parts> = None;
+    for (index, this) in placed.iter().enumerate() {
+        if index > 0 && !this.adjoins {
+            return index;
+        }
+        let Some(parts) = this.atom.date() else { continue };
+        known = Some(match known {
+            Some(before) if this.atom.link != Link::None && before.is_like(&parts) => parts,
+            Some(before) if before.written() & parts.written() != 0 => return index,
+            Some(mut before) => {
+                before.fill(parts);
+                before
+            }
+            None => parts,
+        });
+    }
+    placed.len()
+}

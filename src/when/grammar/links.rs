@@ -1,0 +1,73 @@
+//! What lies between two atoms: a range, an enumeration, filler or prose.
+
+use super::Reader;
+use crate::when::{
+    atom::Link,
+    tokens::{Form, Token},
+    words::kind::*,
+};
+
+/// Atoms further apart than this many tokens have nothing to do with each other.
+const WIDEST_GAP: usize = 10;
+
+#[derive(Clone, Copy)]
+pub(super) struct Gap {
+    pub link: Link,
+    pub adjoins: bool,
+}
+
+impl Gap {
+    const WIDE: Self = Self { link: Link::None, adjoins: false };
+}
+
+pub(super) fn link_of(token: &Token) -> Link {
+    match token.form {
+        Form::Mark('-' | '~') => Link::To,
+        Form::Mark(',' | '&' | '+' | '·') => Link::And,
+        Form::Mark('/') => Link::Slash,
+        _ if token.is(TO) => Link::To,
+        _ if token.is(AND) => Link::And,
+        _ => Link::None,
+    }
+}
+
+impl Reader<'_> {
+    pub(super) fn gap_before(&self, at: usize) -> Gap {
+        let from = self.placed.last().map(|placed| placed.next);
+        let Some(from) = from.filter(|from| at - from <= WIDEST_GAP) else { return Gap::WIDE };
+        let mut gap = Gap { link: Link::None, adjoins: true };
+        let mut in_brackets = false;
+        for index in from..at {
+            let token = self.at(index);
+            match (link_of(token), token.form) {
+                (_, Form::LineEnd) => gap.adjoins = false,
+                (_, Form::Mark('(')) => in_brackets = true,
+                (_, Form::Mark(')')) => in_brackets = false,
+                (Link::To, _) if self.is_bullet(index) => {}
+                (Link::To, _) => gap.link = Link::To,
+                (Link::None, Form::Mark('.' | ':' | ';' | '|' | '@' | '*' | '_')) => {}
+                (Link::None, _) if token.is(FILLER | OF | HOLIDAY | HALF_DAY | ZONE | LASTING) => {}
+                (Link::None, _) if self.is_time_designator(index) => {}
+                // An aside, as in "1 April (Easter) - 3 April", leaves the link standing.
+                (Link::None, _) if in_brackets => gap.adjoins = false,
+                (Link::None, _) => return Gap::WIDE,
+                (link, _) if gap.link == Link::None => gap.link = link,
+                _ => {}
+            }
+        }
+        if in_brackets && !gap.adjoins {
+            return Gap::WIDE;
+        }
+        // "De 9 a las 12": one word is both the link and the time's own preposition.
+        if self.at(at).is(AT) && self.at(at).is(TO) {
+            gap.link = Link::To;
+        }
+        gap
+    }
+
+    fn is_bullet(&self, at: usize) -> bool {
+        self.at(at).is_mark("-")
+            && self.before(at).form == Form::LineEnd
+            && self.at(at + 1).form != Form::LineEnd
+    }
+}

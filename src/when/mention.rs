@@ -1,0 +1,77 @@
+//! An expression as it is written, before it is given a year and a zone.
+
+use std::ops::Range;
+
+use super::{
+    atom::{Atom, Clock, Parts, Role},
+    plan::{self, Plan},
+};
+
+/// One expression, which may be partial.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Mention {
+    /// Its bytes in the text.
+    pub span: Range<usize>,
+    pub(super) atoms: Vec<Atom>,
+    shape: u64,
+}
+
+impl Mention {
+    pub(super) fn new(span: Range<usize>, atoms: Vec<Atom>, shape: u64) -> Self {
+        Self { span, atoms, shape }
+    }
+
+    /// A day of the month: with its month, or marked as a day, as in 17日 or "Fri 14".
+    pub fn has_day(&self) -> bool {
+        self.dates().any(|parts| parts.has_day())
+    }
+
+    pub fn has_month(&self) -> bool {
+        self.dates().any(|parts| parts.month.is_some())
+    }
+
+    pub fn has_year(&self) -> bool {
+        self.dates().any(|parts| parts.year.is_some())
+    }
+
+    pub fn has_weekday(&self) -> bool {
+        self.dates().any(|parts| parts.weekday.is_some())
+    }
+
+    pub fn has_time(&self) -> bool {
+        self.clocks().next().is_some()
+    }
+
+    /// Its time is when the doors open, and it gives no start.
+    pub fn is_doors(&self) -> bool {
+        self.clocks().next().is_some_and(|first| first.role == Some(Role::Doors))
+            && self.clocks().all(|clock| clock.role != Some(Role::Start))
+    }
+
+    /// It runs over several days, months or years. Hours within a day are no range.
+    pub fn is_range(&self) -> bool {
+        self.atoms.len() > 1 && self.plans().iter().any(Plan::is_range)
+    }
+
+    /// How many occurrences it lists: one for a range, and at least one.
+    pub fn occurrences(&self) -> usize {
+        if self.atoms.len() > 1 { self.plans().len().max(1) } else { 1 }
+    }
+
+    /// Equal for dates in the same format, whatever their values and times.
+    pub fn shape(&self) -> u64 {
+        self.shape
+    }
+
+    pub(super) fn dates(&self) -> impl Iterator<Item = Parts> {
+        self.atoms.iter().filter_map(Atom::date)
+    }
+
+    fn clocks(&self) -> impl Iterator<Item = Clock> {
+        self.atoms.iter().filter_map(Atom::clock)
+    }
+
+    fn plans(&self) -> Vec<Plan> {
+        plan::of_atoms(&self.atoms)
+    }
+}

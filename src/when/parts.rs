@@ -1,0 +1,179 @@
+//! Texts that are known to be one part of a date, such as a rule's `MONTH` or a grid's cell.
+
+use super::{
+    Dialect, Mention,
+    atom::{Atom, Clock, Face, HOUR, Length, Link, Parts, Value, Year},
+    plan::{self, Plan},
+    tokens::{self, Form, Token},
+    words::{Languages, Order, kind::*},
+};
+
+/// A range is not listed beyond this many items.
+const LONGEST_EXPANSION: usize = 400;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    Year,
+    Month,
+    Day,
+    Time,
+}
+
+impl Part {
+    fn is_in(self, mention: &Mention) -> bool {
+        match self {
+            Self::Year => mention.has_year(),
+            Self::Month => mention.has_month(),
+            Self::Day => mention.has_day(),
+            Self::Time => mention.has_time(),
+        }
+    }
+
+    /// What a token is, given that it is this part.
+    fn value_of(self, token: &Token) -> Option<Value> {
+        let number = token.number();
+        let small = number.and_then(|number| i8::try_from(number).ok());
+        let parts = match self {
+            Self::Year => Parts::of_year(match number? {
+                digits @ 1..100 => Year::Short { digits, maybe_era: true },
+                year @ 1868..2100 => Year::Full(year),
+                _ => return None,
+            }),
+            Self::Month if token.is(ANY_MONTH) => Parts::of_month(None, token.sense.value as i8)?,
+            Self::Month => Parts::of_month(None, small?)?,
+            Self::Day => Parts::of_day(small?)?,
+            Self::Time => {
+                let number = i32::from(number?);
+                let (hour, minute) =
+                    if token.digits() > 2 { (number / 100, number % 100) } else { (number, 0) };
+                let clock = Clock {
+                    minutes: hour * HOUR + minute,
+                    face: Face::TwentyFour,
+                    role: None,
+                    offset: None,
+                };
+                return (hour < 30 && minute < 60).then_some(Value::Time(clock));
+            }
+        };
+        Some(Value::Date(parts))
+    }
+}
+
+impl Dialect {
+    /// Reads a text that is known to be one part of a date, such as "17", "July", "H28" or "3～6".
+    pub fn read_as(&self, part: Part, text: &str) -> Option<Mention> {
+        let found = |dialect: &Self| {
+            dialect.scan(text, true).into_iter().find(|mention| part.is_in(mention))
+        };
+        // A part on its own may be too short to show its language, or that "19.30" is a time.
+        let order = if part == Part::Time { Order::DayFirst } else { self.order };
+        let widest = Self { languages: Languages::ALL, order, ..*self };
+        let listed = self.bare_list(part, text);
+        if listed.as_ref().is_some_and(|list| list.span.len() == text.trim().len()) {
+            return listed;
+        }
+        found(self).or_else(|| found(&widest)).or(listed)
+    }
+
+    /// The first numbers of a text, with the links between them.
+    fn bare_list(&self, part: Part, text: &str) -> Option<Mention> {
+        let (mut atoms, mut span) = (Vec::new(), None::<std::ops::Range<usize>>);
+        tokens::each_passage(text, self.languages, |tokens| {
+            let mut link = Some(Link::None).filter(|_| atoms.is_empty());
+            for (at, token) in tokens.iter().enumerate() {
+                let is_counted = tokens.get(at + 1).is_some_and(|unit| unit.is(LENGTH));
+                match (part.value_of(token), link) {
+                    (Some(value), Some(tie)) if !is_counted => {
+                        atoms.push(Atom { link: tie, value });
+                        span.get_or_insert(token.start..token.end).end = token.end;
+                        link = None;
+                    }
+                    _ if atoms.is_empty() && !token.is_number() => {}
+                    _ if token.is_mark("-~") || token.is(TO) => link = Some(Link::To),
+                    _ if token.is_mark(",·&") || token.is(AND) => link = Some(Link::And),
+                    _ => break,
+                }
+            }
+        });
+        Some(Mention::new(span?, atoms, 0))
+    }
+
+    /// Every year, month or day that a text covers: 3, 4, 5 and 6 for the months of 3～6月.
+    pub fn expand(&self, part: Part, text: &str) -> Vec<i16> {
+        let plans = self.read_as(part, text).map(|mention| plan::of_atoms(&mention.atoms));
+        let mut numbers: Vec<i16> = plans
+            .iter()
+            .flatten()
+            .flat_map(|plan| covered(part, plan))
+            .take(LONGEST_EXPANSION)
+            .collect();
+        numbers.dedup();
+        numbers
+    }
+}
+
+fn covered(part: Part, plan: &Plan) -> Vec<i16> {
+    let number = |parts: Parts| match part {
+        Part::Year => parts.year.map(|year| year.of_month(parts.month.unwrap_or(12))),
+        Part::Month => parts.month.map(i16::from),
+        Part::Day => parts.day.map(i16::from),
+        Part::Time => None,
+    };
+    let Some(first) = number(plan.first) else { return Vec::new() };
+    let days_in_month = || {
+        let year =
+            plan.first.year.map_or(2001, |year| year.of_month(plan.first.month.unwrap_or(1)));
+        Some(jiff::civil::Date::new(year, plan.first.month?, 1).ok()?.days_in_month().into())
+    };
+    let cycle = match part {
+        Part::Month => 12,
+        Part::Day => days_in_month().unwrap_or(31).max(first),
+        _ => i16::MAX,
+    };
+    let count = match (part, plan.length, plan.last.and_then(number)) {
+        (Part::Month, Some(Length::Months(count)), _)
+        | (Part::Day, Some(Length::Days(count)), _) => count,
+        (Part::Year, Some(Length::Months(count)), _) => count / 12,
+        (Part::Year, _, Some(last)) => i32::from(last - first) + 1,
+        (_, _, Some(last)) => i32::from((last - first).rem_euclid(cycle)) + 1,
+        _ => 1,
+    };
+    (0..count.clamp(1, LONGEST_EXPANSION as i32) as i16)
+        .map(|step| (first - 1 + step) % cycle + 1)
+        .collect()
+}
+
+/// Brings other spellings to one form: July to 7月, Friday to 金曜日, 大晦日 to 12月31日.
+pub fn normalise(text: &str) -> String {
+    const WEEKDAYS: [&str; 7] = ["月", "火", "水", "木", "金", "土", "日"];
+    let dialect = Dialect::of_page(text, Some("ja"), &jiff::tz::TimeZone::UTC);
+    let dialect = Dialect { is_english: true, ..dialect };
+    let mut spans = dialect.scan(text, true).into_iter().map(|mention| mention.span).peekable();
+    let (mut normal, mut copied) = (String::with_capacity(text.len()), 0);
+    tokens::each_passage(text, dialect.languages, |tokens| {
+        for token in tokens {
+            while spans.next_if(|span| span.end <= token.start).is_some() {}
+            if !spans.peek().is_some_and(|span| span.contains(&token.start)) {
+                continue;
+            }
+            let value = token.sense.value;
+            let is_latin = text
+                .get(token.start..)
+                .is_some_and(|rest| rest.starts_with(|c| !('\u{2e80}'..'\u{ff00}').contains(&c)));
+            let weekday =
+                WEEKDAYS.get((token.sense.weekday as usize).wrapping_sub(1)).filter(|_| is_latin);
+            let spelling = match (token.form, weekday) {
+                _ if token.is(ANY_MONTH) => format!("{value}月"),
+                _ if token.is(NAMED_DAY) => format!("{}月{}日", value / 100, value % 100),
+                (Form::Number { value, digits: 0 }, _) => value.to_string(),
+                (_, Some(weekday)) if token.is(WEEKDAY) => format!("{weekday}曜日"),
+                (_, Some(weekday)) => (*weekday).to_owned(),
+                _ => continue,
+            };
+            normal += text.get(copied..token.start).unwrap_or_default();
+            normal += &spelling;
+            copied = token.end;
+        }
+    });
+    normal + text.get(copied..).unwrap_or_default()
+}

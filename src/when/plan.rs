@@ -1,0 +1,201 @@
+//! Combines atoms into occurrences, sharing the parts that a range or a list leaves out.
+
+use super::{
+    atom::{Atom, Length, Link, Parts, Role, Value},
+    hours::{self, Hours},
+};
+
+/// More dates than a year has, in one entry, are not read.
+const MOST_PLANS: usize = 400;
+
+/// One occurrence as written. It may still lack its year or its month.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Plan {
+    pub first: Parts,
+    pub last: Option<Parts>,
+    pub length: Option<Length>,
+    pub hours: Hours,
+}
+
+impl Plan {
+    pub fn is_range(&self) -> bool {
+        self.length.is_some()
+            || self.last.is_some_and(|last| {
+                (last.year, last.month, last.day)
+                    != (self.first.year, self.first.month, self.first.day)
+            })
+    }
+}
+
+/// Dates that share their times.
+#[derive(Default)]
+struct Group {
+    plans: Vec<Plan>,
+    times: Vec<Atom>,
+    times_lead: bool,
+    /// A range is open whose start has a time, so the next time or date is its end.
+    is_closing: bool,
+}
+
+/// The occurrences of the finest dates among the atoms: days if there are any, else months.
+pub(super) fn of_atoms(atoms: &[Atom]) -> Vec<Plan> {
+    let finest =
+        atoms.iter().filter_map(Atom::date).min_by_key(|parts| parts.written().trailing_zeros());
+    let Some(finest) = finest.filter(|parts| parts.weekday.is_none() || parts.has_day()) else {
+        return Vec::new();
+    };
+    let mut builder = Builder::default();
+    for atom in atoms.iter().take(MOST_PLANS * 4) {
+        match atom.value {
+            Value::Date(parts) if parts.is_like(&finest) => builder.add_date(atom.link, parts),
+            Value::Date(parts) => builder.add_coarser(atom.link, parts),
+            Value::Length(length @ (Length::Days(_) | Length::Months(_))) => {
+                if let Some(plan) = builder.group.plans.last_mut() {
+                    plan.length = Some(length);
+                }
+            }
+            _ => builder.add_time(*atom),
+        }
+        builder.follows_time = atom.clock().is_some();
+    }
+    builder.end_group();
+    let mut plans = builder.plans;
+    share_parts(&mut plans);
+    plans
+}
+
+#[derive(Default)]
+struct Builder {
+    plans: Vec<Plan>,
+    group: Group,
+    /// A year, month or weekday that waits for its day, and the link before it.
+    waiting: Parts,
+    waiting_link: Option<Link>,
+    follows_time: bool,
+}
+
+impl Builder {
+    fn add_date(&mut self, link: Link, mut parts: Parts) {
+        parts.fill(std::mem::take(&mut self.waiting));
+        let link = self.waiting_link.take().filter(|link| *link == Link::To).unwrap_or(link);
+        let group = &mut self.group;
+        if let Some(open) = group.plans.last_mut() {
+            if open.last.is_none() && (link == Link::To || (group.is_closing && group.times_lead)) {
+                open.last = Some(parts);
+                group.is_closing = !group.times.is_empty();
+                return;
+            }
+            // "Today, 5 March" names one day, and so does "1日(土) 3回中山3日".
+            if open.first.from_today.is_some() && parts.from_today.is_none() && open.last.is_none()
+            {
+                open.first = parts;
+                return;
+            }
+            if link == Link::None && parts.written() == 1 && open.first.weekday.is_some() {
+                return;
+            }
+            if !group.times.is_empty() && !group.times_lead {
+                self.end_group();
+            }
+        }
+        self.group.plans.push(Plan { first: parts, ..Plan::default() });
+    }
+
+    /// A month, year or weekday completes the date before it, or else the next one.
+    fn add_coarser(&mut self, link: Link, parts: Parts) {
+        let open =
+            self.group.plans.last_mut().map(|plan| plan.last.as_mut().unwrap_or(&mut plan.first));
+        match open {
+            Some(open) if open.written() & parts.written() == 0 => open.fill(parts),
+            _ => {
+                let earlier = std::mem::replace(&mut self.waiting, parts);
+                self.waiting.fill(earlier);
+                self.waiting_link.get_or_insert(link);
+            }
+        }
+    }
+
+    fn add_time(&mut self, mut atom: Atom) {
+        let follows_date = !self.follows_time && !self.group.plans.is_empty();
+        if follows_date && self.group.times_lead {
+            match atom.link {
+                Link::To => self.group.is_closing = true,
+                Link::And | Link::Slash => self.end_group(),
+                Link::None => {}
+            }
+        }
+        let group = &mut self.group;
+        group.times_lead |= group.plans.is_empty();
+        if let Value::Time(clock) = &mut atom.value {
+            // "1-10 May 23:59" can only be the end.
+            let is_last_minute = clock.minutes == 24 * 60 - 1
+                && follows_date
+                && group.plans.last().is_some_and(Plan::is_range);
+            if group.is_closing || is_last_minute {
+                clock.role = Some(Role::End);
+            } else if follows_date {
+                atom.link = Link::None;
+            }
+        }
+        group.times.push(atom);
+    }
+
+    fn end_group(&mut self) {
+        let Group { plans, times, .. } = std::mem::take(&mut self.group);
+        let showings = hours::showings(&times);
+        for plan in plans {
+            if showings.is_empty() {
+                self.plans.push(plan);
+            }
+            // A run of days with several showings is still one event.
+            let count = if plan.is_range() { 1 } else { showings.len() };
+            self.plans.extend(showings.iter().take(count).map(|&hours| Plan { hours, ..plan }));
+        }
+        self.plans.truncate(MOST_PLANS);
+    }
+}
+
+/// Hands months and years on: forwards in 3月14日～18日, backwards in "14-18 March 2027".
+fn share_parts(plans: &mut [Plan]) {
+    let mut dates: Vec<(&mut Parts, bool)> = Vec::new();
+    if let [Plan { last: None, .. }] = plans {
+        return;
+    }
+    for plan in plans {
+        dates.push((&mut plan.first, false));
+        dates.extend(plan.last.as_mut().map(|last| (last, true)));
+    }
+    for share in [share_month, share_year] {
+        let first = dates.first().map(|(parts, _)| **parts).unwrap_or_default();
+        let first_lacks = dates.iter().any(|(other, _)| share(first, **other, -1, false) != first);
+        for step in if first_lacks { [-1, 1] } else { [1, -1] } {
+            for index in 1..dates.len() {
+                let later = if step > 0 { index } else { dates.len() - index };
+                let (to, from) = if step > 0 { (later, later - 1) } else { (later - 1, later) };
+                *dates[to].0 = share(*dates[to].0, *dates[from].0, step, dates[later].1);
+            }
+        }
+    }
+}
+
+/// `step` is 1 if `parts` comes after `neighbour`, and -1 if before.
+fn share_month(parts: Parts, neighbour: Parts, step: i8, is_range: bool) -> Parts {
+    let (None, Some(day), Some(month), Some(other)) =
+        (parts.month, parts.day, neighbour.month, neighbour.day)
+    else {
+        return parts;
+    };
+    let turns = (other - day) * step > if is_range { 0 } else { 14 };
+    let month = if turns { (month - 1 + step).rem_euclid(12) + 1 } else { month };
+    Parts { month: Some(month), ..parts }
+}
+
+fn share_year(parts: Parts, neighbour: Parts, step: i8, is_range: bool) -> Parts {
+    let (None, Some(year), Some(month), Some(other)) =
+        (parts.year, neighbour.year, parts.month, neighbour.month)
+    else {
+        return parts;
+    };
+    let turns = (other - month) * step > if is_range { 0 } else { 6 };
+    Parts { year: Some(year.shifted(if turns { step.into() } else { 0 })), ..parts }
+}

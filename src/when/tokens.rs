@@ -1,0 +1,210 @@
+//! Cuts a text into numbers, marks and known words, in one pass.
+
+use super::{
+    letters::{fold, is_silent, is_spaced_letter},
+    words::{Kinds, Languages, Sense, WORDS, Words, kind::*},
+};
+
+/// A passage is cut here at the latest, which bounds memory on a text that is all numbers.
+const LONGEST_PASSAGE: usize = 1 << 14;
+/// Besides a number, an expression needs one of these.
+const ANCHORS: Kinds = ANY_MONTH | ANY_WEEKDAY | NAMED_DAY | NAMED_HOUR | RELATIVE | SIGN;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Form {
+    /// `digits` is 0 for a number in kanji.
+    Number {
+        value: u32,
+        digits: u8,
+    },
+    Mark(char),
+    Word,
+    /// Any run of words that are not in the lists.
+    Prose,
+    LineEnd,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Token {
+    pub start: usize,
+    pub end: usize,
+    pub form: Form,
+    pub sense: Sense,
+    /// No space parts it from the token before.
+    pub glued: bool,
+    /// Its line holds no prose.
+    pub in_bare_line: bool,
+}
+
+impl Token {
+    pub fn line_end(at: usize) -> Self {
+        let sense = Sense::default();
+        Self { start: at, end: at, form: Form::LineEnd, sense, glued: false, in_bare_line: false }
+    }
+
+    pub fn is(&self, kinds: Kinds) -> bool {
+        self.sense.kinds & kinds != 0
+    }
+
+    pub fn is_mark(&self, marks: &str) -> bool {
+        matches!(self.form, Form::Mark(mark) if marks.chars().any(|c| c == mark))
+    }
+
+    pub fn is_number(&self) -> bool {
+        matches!(self.form, Form::Number { .. })
+    }
+
+    pub fn is_wording(&self) -> bool {
+        matches!(self.form, Form::Word | Form::Prose)
+    }
+
+    pub fn digits(&self) -> u8 {
+        if let Form::Number { digits, .. } = self.form { digits } else { 0 }
+    }
+
+    /// A number of at most four digits, in any script.
+    pub fn number(&self) -> Option<i16> {
+        match self.form {
+            Form::Number { value, digits: 0..=4 } => value.try_into().ok(),
+            _ => None,
+        }
+    }
+
+    /// A number of one or two digits.
+    pub fn small(&self) -> Option<i8> {
+        match self.form {
+            Form::Number { value, digits: 1..=2 } => Some(value as i8),
+            _ => None,
+        }
+    }
+
+    /// Four digits that can be a year.
+    pub fn year(&self) -> Option<i16> {
+        self.number().filter(|year| self.digits() == 4 && (1900..2100).contains(year))
+    }
+}
+
+/// Calls `visit` with each passage that may hold an expression. A passage runs on over line ends
+/// until a line ends in prose, since a label or a dash can bear on the next line.
+pub(super) fn each_passage(text: &str, languages: Languages, mut visit: impl FnMut(&[Token])) {
+    let words = &*WORDS;
+    let mut passage = Passage { tokens: Vec::with_capacity(64), ..Passage::default() };
+    let (mut at, mut glued) = (0, false);
+    while let Some(rest) = text.get(at..)
+        && let Some(raw) = rest.chars().next()
+    {
+        let first = fold(raw);
+        if first == ' ' {
+            (at, glued) = (at + raw.len_utf8(), false);
+            continue;
+        }
+        let (form, sense, length) = match first {
+            '\n' => (Form::LineEnd, Sense::default(), 1),
+            '0'..='9' => digits(rest),
+            _ => wording(words, rest, first, raw.len_utf8(), languages),
+        };
+        let end = at + length;
+        let is_over = form == Form::LineEnd && passage.end_line();
+        if is_over || passage.tokens.len() >= LONGEST_PASSAGE {
+            passage.flush(&mut visit);
+        }
+        if !is_over {
+            passage.push(Token { start: at, end, form, sense, glued, in_bare_line: false });
+        }
+        (at, glued) = (end, form != Form::LineEnd);
+    }
+    passage.end_line();
+    passage.flush(&mut visit);
+}
+
+#[derive(Default)]
+struct Passage {
+    tokens: Vec<Token>,
+    line_start: usize,
+    line_has_prose: bool,
+    has_anchor: bool,
+}
+
+impl Passage {
+    #[inline]
+    fn push(&mut self, token: Token) {
+        match (token.form, self.tokens.last_mut()) {
+            (Form::Prose, Some(last)) if last.form == Form::Prose => return last.end = token.end,
+            (Form::Prose, _) => self.line_has_prose = true,
+            _ => self.has_anchor |= token.is_number() || token.is(ANCHORS),
+        }
+        self.tokens.push(token);
+    }
+
+    /// Whether the passage ends with the line.
+    fn end_line(&mut self) -> bool {
+        if !std::mem::take(&mut self.line_has_prose) {
+            self.tokens
+                .iter_mut()
+                .skip(self.line_start)
+                .for_each(|token| token.in_bare_line = true);
+        }
+        self.line_start = self.tokens.len();
+        self.tokens.last().is_none_or(|last| last.form == Form::Prose)
+    }
+
+    fn flush(&mut self, visit: &mut impl FnMut(&[Token])) {
+        if std::mem::take(&mut self.has_anchor) {
+            visit(&self.tokens);
+        }
+        self.tokens.clear();
+        self.line_start = 0;
+    }
+}
+
+fn digits(text: &str) -> (Form, Sense, usize) {
+    let (mut value, mut digits, mut length) = (0u32, 0u8, 0);
+    for c in text.chars() {
+        let Some(digit) = fold(c).to_digit(10) else { break };
+        value = value.saturating_mul(10).saturating_add(digit);
+        digits = digits.saturating_add(1);
+        length += c.len_utf8();
+    }
+    (Form::Number { value, digits }, Sense::default(), length)
+}
+
+#[inline]
+fn wording(
+    words: &Words,
+    text: &str,
+    first: char,
+    width: usize,
+    languages: Languages,
+) -> (Form, Sense, usize) {
+    match words.longest(text, languages) {
+        Some((sense, length)) if sense.kinds & DIGIT != 0 => kanji(text, sense, length, languages),
+        Some((sense, length)) => (Form::Word, sense, length),
+        None if is_spaced_letter(first) => {
+            let ascii = text.bytes().take_while(u8::is_ascii_alphabetic).count();
+            let rest = text.get(ascii..).unwrap_or_default().chars();
+            let rest = rest.take_while(|&c| is_spaced_letter(fold(c)) || is_silent(c));
+            (Form::Prose, Sense::default(), ascii + rest.map(char::len_utf8).sum::<usize>())
+        }
+        None if first >= '\u{3041}' && first <= '\u{d7af}' => {
+            (Form::Prose, Sense::default(), width)
+        }
+        None => (Form::Mark(first), Sense::default(), width),
+    }
+}
+
+/// Reads both 二十五 and 二〇二七.
+fn kanji(text: &str, first: Sense, width: usize, languages: Languages) -> (Form, Sense, usize) {
+    let (mut tens, mut units, mut length) = (0u32, 0u32, 0);
+    while let Some((sense, width)) =
+        text.get(length..).and_then(|rest| WORDS.longest(rest, languages))
+        && sense.kinds & DIGIT != 0
+    {
+        match sense.value as u32 {
+            digit @ 0..10 => units = units.saturating_mul(10).saturating_add(digit),
+            ten => (tens, units) = (ten.saturating_mul(units.max(1)), 0),
+        }
+        length += width;
+    }
+    let sense = if length == width { first } else { Sense::default() };
+    (Form::Number { value: tens.saturating_add(units), digits: 0 }, sense, length)
+}
