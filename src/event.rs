@@ -47,6 +47,11 @@ impl Record {
             year_inferred: false,
         }
     }
+
+    /// The fields that tell one entry of a source from another.
+    pub fn essence(&self) -> (Moment, &str, Option<&str>, Option<&str>) {
+        (self.starts_at, &self.title, self.place.as_deref(), self.url.as_deref())
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

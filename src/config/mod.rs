@@ -12,6 +12,7 @@ mod schedule;
 mod schema;
 mod settings;
 mod site;
+mod webhook;
 mod zone;
 
 pub use address::Address;
@@ -22,4 +23,5 @@ pub use schedule::Schedule;
 pub use schema::{settings_schema, site_schema};
 pub use settings::{Daemon, Settings};
 pub use site::{Site, SiteFile};
+pub use webhook::Webhook;
 pub use zone::zone_named;

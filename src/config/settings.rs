@@ -37,11 +37,15 @@ pub struct Daemon {
     pub listen: Option<Listen>,
     /// The most sites that the daemon crawls at one time. Most of them are waiting for a host.
     pub concurrency: NonZeroUsize,
+    /// An address, or a "${VARIABLE}" that holds one, which is sent JSON when a site is re-learned,
+    /// held, failing or quiet, and when it recovers.
+    #[schemars(with = "Option<String>")]
+    pub webhook: Option<super::Webhook>,
 }
 
 impl Default for Daemon {
     fn default() -> Self {
-        Self { listen: None, concurrency: const { NonZeroUsize::new(512).unwrap() } }
+        Self { listen: None, webhook: None, concurrency: const { NonZeroUsize::new(512).unwrap() } }
     }
 }
 

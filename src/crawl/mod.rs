@@ -1,5 +1,133 @@
-//! One site through the pipeline.
+//! One site through the pipeline: fetch everything, decide, then write in one transaction.
+//!
+//! `walk` fetches the pages and `read` reads those that changed. `decide` turns them into a
+//! verdict and a plan, which `commit` writes. Most crawls find every page as it was, and go from
+//! the first step straight to the last.
 
 mod clock;
+mod commit;
+mod decide;
+mod outcome;
+mod pipeline;
+mod read;
+mod remember;
+mod walk;
+mod webhook;
 
-pub use clock::Clock;
+use std::{
+    num::NonZeroUsize,
+    panic::{AssertUnwindSafe, resume_unwind},
+    path::Path,
+    sync::{Arc, Mutex, PoisonError},
+    thread::available_parallelism,
+};
+
+use futures_util::FutureExt;
+use rusqlite::Connection;
+use tokio::sync::Semaphore;
+
+use self::pipeline::Crawl;
+pub use self::{clock::Clock, outcome::Outcome};
+use crate::{
+    config::{Settings, Site, Webhook},
+    drift::Ground,
+    fetch::Fetcher,
+    merge,
+    store::{self, Store, Writer},
+};
+
+/// A crawl starts again if another process has changed its site meanwhile.
+const MOST_ATTEMPTS: usize = 4;
+
+/// Crawls sites into one database. Clones share everything.
+#[derive(Clone)]
+pub struct Crawler {
+    fetcher: Fetcher,
+    writer: Writer,
+    reader: Arc<Mutex<Store>>,
+    /// A permit for each core, which bounds the pages that are held as trees.
+    cores: Arc<Semaphore>,
+    clock: Clock,
+    merge: Arc<merge::Options>,
+    webhook: Option<Arc<Webhook>>,
+}
+
+impl Crawler {
+    pub fn open(database: &Path, settings: &Settings, clock: Clock) -> Result<Self, store::Error> {
+        let writer = Writer::start(Store::open(database)?);
+        Ok(Self {
+            fetcher: Fetcher::new(&settings.fetch),
+            reader: Arc::new(Mutex::new(Store::open_read_only(database)?)),
+            writer,
+            cores: Arc::new(Semaphore::new(available_parallelism().map_or(1, NonZeroUsize::get))),
+            clock,
+            merge: Arc::new(settings.merge.clone()),
+            webhook: settings.daemon.webhook.clone().map(Arc::new),
+        })
+    }
+
+    /// A crawler of the same database under other settings.
+    pub fn with_settings(&self, settings: &Settings) -> Self {
+        Self {
+            fetcher: Fetcher::new(&settings.fetch),
+            merge: Arc::new(settings.merge.clone()),
+            webhook: settings.daemon.webhook.clone().map(Arc::new),
+            ..self.clone()
+        }
+    }
+
+    pub fn writer(&self) -> &Writer {
+        &self.writer
+    }
+
+    /// Whether no page is waiting for a core.
+    pub fn is_idle(&self) -> bool {
+        self.cores.available_permits() > 0
+    }
+
+    /// Crawls a site and logs how it went. Whatever goes wrong fails this site alone.
+    pub async fn crawl(&self, site: &Arc<Site>) -> Outcome {
+        let outcome = self.try_crawl(site, None).await;
+        let outcome = outcome.unwrap_or_else(|error| Outcome::unrecorded(site, error.to_string()));
+        outcome.log();
+        outcome
+    }
+
+    /// Crawls a site, overruling one ground for holding it. An error is the database's.
+    pub async fn try_crawl(
+        &self,
+        site: &Arc<Site>,
+        waived: Option<Ground>,
+    ) -> Result<Outcome, store::Error> {
+        for _ in 0..MOST_ATTEMPTS {
+            let begin = || Crawl::begin(self.clone(), Arc::clone(site), waived);
+            let (crawl, decision) = match AssertUnwindSafe(begin()?.run()).catch_unwind().await {
+                Ok(decided) => decided?,
+                Err(panic) => begin()?.abandon(&*panic),
+            };
+            if let Some(outcome) = crawl.commit(decision).await? {
+                self.send_alerts(&site.name).await?;
+                return Ok(outcome);
+            }
+        }
+        Ok(Outcome::unrecorded(site, "another process keeps changing this site".to_owned()))
+    }
+
+    fn query<T>(
+        &self,
+        queries: impl FnOnce(&Connection) -> rusqlite::Result<T>,
+    ) -> Result<T, store::Error> {
+        self.reader.lock().unwrap_or_else(PoisonError::into_inner).read(queries)
+    }
+
+    /// Runs work off the async threads, so that it delays no download.
+    async fn compute<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> T {
+        let _core = self.cores.acquire().await;
+        match tokio::task::spawn_blocking(work).await.map_err(|error| error.try_into_panic()) {
+            Ok(value) => value,
+            Err(Ok(panic)) => resume_unwind(panic),
+            // The runtime is stopping, and will drop this task.
+            Err(Err(_)) => std::future::pending().await,
+        }
+    }
+}

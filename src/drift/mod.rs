@@ -1,1 +1,65 @@
 //! Whether to trust a crawl, and which stored sighting each record is.
+//!
+//! A crawl is vetted twice. [`vet_page`] asks whether each page is still the listing, and
+//! [`Plan::doubt`] whether what all the pages together would do to the sightings is believable.
+
+mod doubt;
+mod health;
+mod identity;
+mod plan;
+mod titles;
+mod vet;
+mod years;
+
+pub use doubt::{Doubt, Ground};
+pub use health::{Alert, Health, Verdict, Watch};
+use jiff::ZonedDateTime;
+pub use plan::{Circumstances, Plan};
+pub use vet::{Earlier, Look, vet_page};
+pub use years::keep_years;
+
+use crate::{event::Record, when::Moment};
+
+/// A record as it is stored.
+#[derive(Clone, Debug)]
+pub struct Sighting {
+    pub id: i64,
+    pub record: Record,
+    pub listed: bool,
+}
+
+/// Whether a start is certainly still to come. An event with no time may be over on its day.
+pub fn is_upcoming(start: Moment, now: &ZonedDateTime) -> bool {
+    Moment::from(now).is_before(start)
+}
+
+#[cfg(test)]
+mod samples {
+    use super::*;
+
+    pub fn at(now: &str) -> ZonedDateTime {
+        format!("{now}[UTC]").parse().unwrap()
+    }
+
+    /// Reads "03-14T19:30 Title|place|link", in 2031 unless it starts with a year.
+    pub fn record(line: &str) -> Record {
+        let (start, rest) = line.split_once(' ').unwrap();
+        let year = if start.starts_with("20") { "" } else { "2031-" };
+        let offset = if start.contains('T') { ":00+00:00" } else { "" };
+        let mut fields = rest.split('|').map(|field| (!field.is_empty()).then(|| field.to_owned()));
+        let start = format!("{year}{start}{offset}").parse().unwrap();
+        let record = Record::new(fields.next().flatten().unwrap(), start);
+        Record { place: fields.next().flatten(), url: fields.next().flatten(), ..record }
+    }
+
+    pub fn records(lines: &[&str]) -> Vec<Record> {
+        lines.iter().map(|line| record(line)).collect()
+    }
+
+    pub fn sightings(lines: &[&str]) -> Vec<Sighting> {
+        (0..)
+            .zip(records(lines))
+            .map(|(id, record)| Sighting { id, record, listed: true })
+            .collect()
+    }
+}

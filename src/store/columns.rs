@@ -1,11 +1,19 @@
 //! How our types are written in columns.
 
+use std::fmt::Display;
+
 use jiff::Timestamp;
 use rusqlite::{
     ToSql,
     types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef},
 };
-use serde::{Serialize, de::DeserializeOwned};
+use serde::{
+    Serialize,
+    de::{
+        DeserializeOwned,
+        value::{self, StrDeserializer},
+    },
+};
 
 use crate::{event::Status, when::Moment};
 
@@ -36,6 +44,22 @@ impl<T: Serialize> ToSql for Json<T> {
 impl<T: DeserializeOwned> FromSql for Json<T> {
     fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
         serde_json::from_str(value.as_str()?).map(Self).map_err(FromSqlError::other)
+    }
+}
+
+/// An enum's variant, by the name that users see.
+pub struct Name<T>(pub T);
+
+impl<T: Display> ToSql for Name<T> {
+    fn to_sql(&self, column: Assign) -> rusqlite::Result<()> {
+        self.0.to_string().to_sql(column)
+    }
+}
+
+impl<T: DeserializeOwned> FromSql for Name<T> {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+        let name = StrDeserializer::<value::Error>::new(value.as_str()?);
+        T::deserialize(name).map(Self).map_err(FromSqlError::other)
     }
 }
 

@@ -1,9 +1,14 @@
 //! SQLite, and all the SQL.
 
+pub mod alerts;
 mod columns;
+pub mod crawls;
 mod error;
 pub mod events;
 mod migrations;
+pub mod pages;
+pub mod patterns;
+pub mod pruning;
 pub mod query;
 pub mod sightings;
 pub mod sites;

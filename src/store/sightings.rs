@@ -1,11 +1,15 @@
 //! What each site says of each event.
 
-use jiff::Timestamp;
+use jiff::{Timestamp, civil::Date};
 use rusqlite::{Connection, OptionalExtension, Row, ToSql};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::columns::{Instant, Json};
-use crate::event::Record;
+use crate::{
+    drift::Plan,
+    event::{Record, Status},
+    when::Moment,
+};
 
 macro_rules! select {
     ($rest:literal) => {
@@ -32,6 +36,71 @@ fn from_row(row: &Row) -> rusqlite::Result<(i64, Record)> {
         ..Record::new(row.get::<_, String>(2)?, row.get(3)?)
     };
     Ok((row.get(0)?, record))
+}
+
+/// The sightings of the site's last accepted crawl, by start.
+pub fn listed(connection: &Connection, site: &str) -> rusqlite::Result<Vec<(i64, Record)>> {
+    let sql = select!("WHERE site = ? AND listed = 1 ORDER BY starts_at, id");
+    connection.prepare_cached(sql)?.query_map([site], from_row)?.collect()
+}
+
+pub fn unlisted_from(
+    connection: &Connection,
+    site: &str,
+    day: Date,
+) -> rusqlite::Result<Vec<(i64, Record)>> {
+    let sql = select!("WHERE site = ? AND listed = 0 AND starts_at >= ? ORDER BY starts_at, id");
+    connection.prepare_cached(sql)?.query_map((site, Moment::Day(day)), from_row)?.collect()
+}
+
+pub fn ids_of(connection: &Connection, site: &str) -> rusqlite::Result<Vec<i64>> {
+    let sql = "SELECT id FROM sightings WHERE site = ?";
+    connection.prepare_cached(sql)?.query_map([site], |row| row.get(0))?.collect()
+}
+
+/// Carries out a plan, and gives the ids of the sightings that need merging.
+pub fn apply(
+    connection: &Connection,
+    site: &str,
+    plan: &Plan,
+    last_confirmed: Option<Timestamp>,
+    now: Timestamp,
+) -> rusqlite::Result<Vec<i64>> {
+    let mut changed = Vec::new();
+    for record in &plan.added {
+        changed.push(insert(connection, site, record, now)?);
+    }
+    for (id, record) in &plan.edited {
+        update(connection, *id, record)?;
+        changed.push(*id);
+    }
+    for (id, withdraw_at) in &plan.missing {
+        let sql = "UPDATE sightings SET listed = 0, withdraw_at = ?,
+            last_seen_at = max(first_seen_at, coalesce(?, '')) WHERE id = ?";
+        let values = (withdraw_at.map(Instant), last_confirmed.map(Instant), id);
+        connection.prepare_cached(sql)?.execute(values)?;
+    }
+    Ok(changed)
+}
+
+/// The sightings that have been missing for long enough to be withdrawn.
+pub fn due(connection: &Connection, site: &str, now: Timestamp) -> rusqlite::Result<Vec<i64>> {
+    connection
+        .prepare_cached("SELECT id FROM sightings WHERE site = ? AND withdraw_at <= ?")?
+        .query_map((site, Instant(now)), |row| row.get(0))?
+        .collect()
+}
+
+/// Withdraws those of the sightings that have not come back, and gives their ids.
+pub fn withdraw(connection: &Connection, due: Vec<i64>) -> rusqlite::Result<Vec<i64>> {
+    let sql = "UPDATE sightings SET status = ?, withdraw_at = NULL WHERE id = ? AND listed = 0";
+    let mut withdrawn = Vec::new();
+    for id in due {
+        if connection.prepare_cached(sql)?.execute((Status::Withdrawn, id))? > 0 {
+            withdrawn.push(id);
+        }
+    }
+    Ok(withdrawn)
 }
 
 /// Stores a record under its site and `source_id`, and gives its id if anything changed.

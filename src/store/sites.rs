@@ -1,9 +1,142 @@
 //! Each site's row.
 
-use jiff::{Timestamp, tz::TimeZone};
-use rusqlite::Connection;
+use jiff::{Timestamp, civil::Date, tz::TimeZone};
+use rusqlite::{Connection, OptionalExtension, Row};
+use serde::{Deserialize, Serialize};
 
-use super::columns::Instant;
+use super::{
+    columns::{Instant, Json, Name},
+    pages::Page,
+};
+use crate::drift::{Ground, Health, Verdict, Watch};
+
+/// A site as its last crawl left it.
+#[derive(Clone, Debug, Default)]
+pub struct State {
+    pub timezone: String,
+    pub priority: i32,
+    pub confirmed_at: Option<Timestamp>,
+    pub last: Option<LastCrawl>,
+    pub revision: i64,
+    pub memory: Memory,
+}
+
+#[derive(Clone, Debug)]
+pub struct LastCrawl {
+    pub health: Health,
+    pub health_since: Timestamp,
+    pub verdict: Verdict,
+    pub reason: Option<String>,
+    pub crawled_at: Timestamp,
+    pub failures: u32,
+}
+
+/// What one crawl leaves for the next. Losing it costs a full reading, and no data.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Memory {
+    pub pages: Vec<Page>,
+    /// The listed sightings are just what `pages` hold, so nothing is to do while they stay so.
+    pub settled: bool,
+    /// Hashes of the settings, and of the examples among them, when records were last stored.
+    pub settings: u64,
+    pub examples: u64,
+    pub listed: usize,
+    /// The last day of any listed event, and when an event was last added.
+    pub last_day: Option<Date>,
+    pub grew_at: Option<Timestamp>,
+    /// Why the site is held.
+    pub ground: Option<Ground>,
+    /// The host asked for no request before this.
+    pub retry_at: Option<Timestamp>,
+    pub rolled_back: bool,
+    pub warnings: Vec<String>,
+    pub watch: Watch,
+}
+
+macro_rules! select {
+    ($rest:literal) => {
+        concat!(
+            "SELECT timezone, priority, confirmed_at, revision, memory, crawled_at, verdict, reason,
+                health, health_since, failures ",
+            $rest
+        )
+    };
+}
+
+fn from_row(row: &Row) -> rusqlite::Result<State> {
+    let last = |Instant(crawled_at)| -> rusqlite::Result<_> {
+        Ok(LastCrawl {
+            crawled_at,
+            verdict: row.get::<_, Name<_>>(6)?.0,
+            reason: row.get(7)?,
+            health: row.get::<_, Name<_>>(8)?.0,
+            health_since: row.get::<_, Instant>(9)?.0,
+            failures: row.get(10)?,
+        })
+    };
+    Ok(State {
+        timezone: row.get(0)?,
+        priority: row.get(1)?,
+        confirmed_at: row.get::<_, Option<Instant>>(2)?.map(|instant| instant.0),
+        revision: row.get(3)?,
+        memory: row.get(4).map(|Json(memory)| memory).unwrap_or_default(),
+        last: row.get::<_, Option<Instant>>(5)?.map(last).transpose()?,
+    })
+}
+
+pub fn load(connection: &Connection, name: &str) -> rusqlite::Result<Option<State>> {
+    connection
+        .prepare_cached(select!("FROM sites WHERE name = ?"))?
+        .query_row([name], from_row)
+        .optional()
+}
+
+/// Visits every site, with the time at which the daemon means to crawl it next.
+pub fn each(
+    connection: &Connection,
+    mut visit: impl FnMut(String, State, Option<Timestamp>),
+) -> rusqlite::Result<()> {
+    let sql = select!(", name, (SELECT due_at FROM schedule WHERE site = name) FROM sites");
+    let mut statement = connection.prepare(sql)?;
+    let mut rows = statement.query([])?;
+    while let Some(row) = rows.next()? {
+        visit(row.get(11)?, from_row(row)?, row.get::<_, Option<Instant>>(12)?.map(|due| due.0));
+    }
+    Ok(())
+}
+
+/// Saves a state as a revision, unless the row has left the state's own, and says whether it did.
+pub fn save(
+    connection: &Connection,
+    name: &str,
+    state: &State,
+    revision: i64,
+) -> rusqlite::Result<bool> {
+    let sql = "INSERT INTO sites (name, timezone, priority, confirmed_at, revision, memory,
+            crawled_at, verdict, reason, health, health_since, failures)
+        VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)
+        ON CONFLICT DO UPDATE SET timezone = ?2, priority = ?3, confirmed_at = ?4, revision = ?5,
+            memory = ?6, crawled_at = ?7, verdict = ?8, reason = ?9, health = ?10,
+            health_since = ?11, failures = ?12
+        WHERE revision = ?13";
+    let last = state.last.as_ref();
+    let written = connection.prepare_cached(sql)?.execute((
+        name,
+        &state.timezone,
+        state.priority,
+        state.confirmed_at.map(Instant),
+        revision,
+        Json(&state.memory),
+        last.map(|last| Instant(last.crawled_at)),
+        last.map(|last| Name(last.verdict)),
+        last.and_then(|last| last.reason.as_deref()),
+        last.map(|last| Name(last.health)),
+        last.map(|last| Instant(last.health_since)),
+        last.map_or(0, |last| last.failures),
+        state.revision,
+    ))?;
+    Ok(written > 0)
+}
 
 /// Notes that records of a site are being imported. A site that has a file keeps its settings.
 pub fn note_import(
@@ -23,6 +156,6 @@ pub fn note_import(
     Ok(())
 }
 
-fn zone_name(zone: &TimeZone) -> &str {
+pub fn zone_name(zone: &TimeZone) -> &str {
     zone.iana_name().unwrap_or("UTC")
 }

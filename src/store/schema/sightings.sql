@@ -20,7 +20,7 @@ CREATE TABLE sites (
     revision     INTEGER NOT NULL DEFAULT 0,
     -- What lets the next crawl stop early, as JSON.
     memory       TEXT
-) STRICT, WITHOUT ROWID;
+) STRICT;
 
 CREATE TABLE sightings (
     id            INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -49,8 +49,9 @@ CREATE TABLE sightings (
 
 CREATE INDEX sightings_by_site ON sightings (site, listed, starts_at);
 CREATE INDEX sightings_by_source ON sightings (site, source_id);
+CREATE INDEX sightings_missing ON sightings (site, withdraw_at) WHERE withdraw_at IS NOT NULL;
 
--- The records of each page of a site that has several, for when that page is unchanged or fails.
+-- The records of each page of a site that may have several, for when that page is unchanged or fails.
 CREATE TABLE pages (
     site    TEXT NOT NULL,
     page    INTEGER NOT NULL, -- a hash of the address, which may hold a secret

@@ -1,0 +1,147 @@
+//! `crawl` and `accept`.
+
+use std::{path::PathBuf, process::ExitCode, sync::Arc, time::Duration};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use tokio::{task::JoinSet, time::timeout};
+
+use super::stored_site;
+use crate::{
+    cli::{Globals, Usage, output::Format},
+    config::{self, Site},
+    crawl::{Crawler, Outcome},
+    drift::Ground,
+    store::Store,
+};
+
+/// Each site under way may hold a page in memory, so more than this are started only when none has
+/// finished for a while and all are waiting for their hosts.
+const AT_ONCE: usize = 32;
+const PATIENCE: Duration = Duration::from_millis(200);
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Crawl {
+    /// The sites' names [default: all]
+    #[arg(value_name = "SITE")]
+    names: Vec<String>,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+impl Crawl {
+    pub(super) fn run(mut self, globals: &Globals) -> anyhow::Result<ExitCode> {
+        self.names.sort_unstable();
+        self.names.dedup();
+        let paths = match &self.names[..] {
+            [] => config::site_paths(&globals.sites)?,
+            names => names.iter().map(|name| file_of(name, globals)).collect::<Result<_, _>>()?,
+        };
+        if paths.is_empty() {
+            let folder = globals.sites.display();
+            return Err(Usage(format!(
+                "{folder} has no site files; `hedgerow add URL` writes one"
+            ))
+            .into());
+        }
+        crawl_all(paths, None, self.format, globals)
+    }
+}
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Accept {
+    /// The site's name
+    site: String,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+impl Accept {
+    pub(super) fn run(self, globals: &Globals) -> anyhow::Result<ExitCode> {
+        let path = file_of(&self.site, globals)?;
+        let state = stored_site(&Store::open_existing(&globals.db)?, &self.site)?;
+        let Some(ground) = state.memory.ground else {
+            anyhow::bail!("{} is not held, so there is nothing to accept", self.site);
+        };
+        crawl_all(vec![path], Some(ground), self.format, globals)
+    }
+}
+
+fn file_of(name: &str, globals: &Globals) -> anyhow::Result<PathBuf> {
+    let path = config::site_path(&globals.sites, name);
+    if path.is_file() && config::site_name(&path) == name {
+        return Ok(path);
+    }
+    // The extension may be in capitals.
+    let mut paths = config::site_paths(&globals.sites)?.into_iter();
+    paths.find(|path| config::site_name(path) == name).ok_or_else(|| {
+        let folder = globals.sites.display();
+        Usage(format!("{folder} has no site named {name:?}; a name is its file's, less .toml"))
+            .into()
+    })
+}
+
+fn crawl_all(
+    paths: Vec<PathBuf>,
+    waived: Option<Ground>,
+    format: Format,
+    globals: &Globals,
+) -> anyhow::Result<ExitCode> {
+    let settings = globals.settings()?;
+    let crawler = Crawler::open(&globals.db, &settings, globals.now.into())?;
+    // Drawn only on a terminal.
+    let bar = ProgressBar::new(paths.len() as u64)
+        .with_style(ProgressStyle::with_template("{wide_bar} {pos}/{len} sites")?);
+    let mut outcomes: Vec<Outcome> = Vec::with_capacity(paths.len());
+    let mut has_bad_file = false;
+
+    // Pages are read on other threads, so one is enough to move the bytes.
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let crawled = runtime.block_on(async {
+        let (mut paths, mut running) = (paths.into_iter(), JoinSet::new());
+        let mut room = AT_ONCE;
+        loop {
+            while running.len() < room.min(settings.daemon.concurrency.get())
+                && let Some(path) = paths.next()
+            {
+                match Site::load(&path, &settings) {
+                    Ok(site) => {
+                        let (crawler, site) = (crawler.clone(), Arc::new(site));
+                        running.spawn(async move { crawler.try_crawl(&site, waived).await });
+                    }
+                    Err(error) => {
+                        has_bad_file = true;
+                        bar.suspend(|| eprintln!("{}", error.annotated()));
+                        bar.inc(1);
+                    }
+                }
+            }
+            let outcome = match timeout(PATIENCE, running.join_next()).await {
+                Ok(Some(outcome)) => outcome??,
+                Ok(None) => return anyhow::Ok(()),
+                Err(_) => {
+                    room = running.len() + if crawler.is_idle() { AT_ONCE } else { 0 };
+                    continue;
+                }
+            };
+            room = AT_ONCE;
+            if !outcome.verdict.is_good() || !outcome.warnings.is_empty() {
+                bar.suspend(|| outcome.log_troubles());
+            }
+            bar.inc(1);
+            outcomes.push(outcome);
+        }
+    });
+    bar.finish_and_clear();
+    // A browser is closed as its fetcher is dropped, which takes the runtime.
+    runtime.block_on(async { drop(crawler) });
+    crawled?;
+
+    let all_good = outcomes.iter().all(|outcome| outcome.verdict.is_good());
+    outcomes.sort_unstable_by(|a, b| a.site.cmp(&b.site));
+    let header = ["SITE", "VERDICT", "LISTED", "ADDED", "CHANGED", "MISSING", "WITHDRAWN"];
+    format.print(outcomes, header, |Outcome { site, verdict, listed, changes, .. }| {
+        let [added, changed, missing, withdrawn] = super::counts(*changes);
+        [site.clone(), verdict.to_string(), listed.to_string(), added, changed, missing, withdrawn]
+    })?;
+    Ok(ExitCode::from(if has_bad_file { 2 } else { u8::from(!all_good) }))
+}

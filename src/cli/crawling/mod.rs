@@ -1,0 +1,65 @@
+//! Crawling by hand, and looking after sites and the database.
+
+mod crawl;
+mod patterns;
+mod status;
+mod upkeep;
+
+use std::process::ExitCode;
+
+use jiff::Timestamp;
+
+use super::{Globals, Usage};
+use crate::store::{Store, crawls::Changes, sites};
+
+#[derive(clap::Subcommand)]
+pub(super) enum Command {
+    /// Crawls each site once, due or not
+    Crawl(crawl::Crawl),
+    /// Shows each site's health, and exits 1 if any needs attention
+    Status(status::Status),
+    /// Shows a site's latest crawls
+    Log(status::Log),
+    /// Crawls a held site again, and overrules the reason that it is held for
+    Accept(crawl::Accept),
+    /// Lists the versions of a site's learned pattern
+    Patterns(patterns::Patterns),
+    /// Goes back to an earlier version of a site's pattern
+    Rollback(patterns::Rollback),
+    /// Copies the database, even while the daemon runs
+    Backup(upkeep::Backup),
+    /// Deletes old events, or all that is kept of a site
+    Prune(upkeep::Prune),
+}
+
+impl Command {
+    pub(super) fn run(self, globals: &Globals) -> anyhow::Result<ExitCode> {
+        match self {
+            Self::Crawl(command) => command.run(globals),
+            Self::Status(command) => command.run(globals),
+            Self::Log(command) => command.run(globals),
+            Self::Accept(command) => command.run(globals),
+            Self::Patterns(command) => command.run(globals),
+            Self::Rollback(command) => command.run(globals),
+            Self::Backup(command) => command.run(globals),
+            Self::Prune(command) => command.run(globals),
+        }
+    }
+}
+
+fn stored_site(store: &Store, name: &str) -> anyhow::Result<sites::State> {
+    store.read(|connection| sites::load(connection, name))?.ok_or_else(|| {
+        Usage(format!("the database has no site named {name:?}; `hedgerow status` lists them"))
+            .into()
+    })
+}
+
+/// A time as a table shows it: on this machine's clock, to the minute.
+fn shown(time: Timestamp) -> String {
+    let zone = jiff::tz::TimeZone::try_system().unwrap_or(jiff::tz::TimeZone::UTC);
+    time.to_zoned_datetime(zone).strftime("%Y-%m-%d %H:%M").to_string()
+}
+
+fn counts(Changes { added, changed, missing, withdrawn }: Changes) -> [String; 4] {
+    [added, changed, missing, withdrawn].map(|count| count.to_string())
+}

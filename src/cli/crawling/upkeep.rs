@@ -1,0 +1,82 @@
+//! `backup` and `prune`.
+
+use std::{path::PathBuf, process::ExitCode};
+
+use jiff::civil::Date;
+
+use super::stored_site;
+use crate::{
+    cli::{Globals, Usage},
+    config,
+    store::{Store, pruning, sightings},
+};
+
+/// Sightings to a transaction, so that a running daemon never waits long.
+const DELETED_TOGETHER: usize = 2000;
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Backup {
+    /// The copy, which must not exist yet
+    file: PathBuf,
+}
+
+impl Backup {
+    pub(super) fn run(self, globals: &Globals) -> anyhow::Result<ExitCode> {
+        Store::open_read_only(&globals.db)?.back_up(&self.file)?;
+        println!("copied {} to {}", globals.db.display(), self.file.display());
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("what").required(true))]
+pub(in crate::cli) struct Prune {
+    /// Deletes the events that ended before this day, unless a site still lists them
+    #[arg(long, value_name = "DATE", group = "what")]
+    before: Option<Date>,
+    /// Deletes all that is kept of a site that no longer has a file
+    #[arg(long, value_name = "SITE", group = "what")]
+    site: Option<String>,
+    /// Only says how much would be deleted
+    #[arg(long)]
+    dry_run: bool,
+}
+
+impl Prune {
+    pub(super) fn run(self, globals: &Globals) -> anyhow::Result<ExitCode> {
+        let settings = globals.settings()?;
+        let now = globals.now_in(settings.default_zone());
+        // An installation that only imports has no folder of sites.
+        let files =
+            if globals.sites.exists() { config::site_paths(&globals.sites)? } else { Vec::new() };
+        let crawled: Vec<_> = files.iter().map(|path| config::site_name(path)).collect();
+        let mut store = Store::open_existing(&globals.db)?;
+        let doomed = match (&self.site, self.before) {
+            (Some(site), _) if crawled.contains(site) => {
+                return Err(Usage(format!("{site} is still crawled; remove its file first")).into());
+            }
+            (Some(site), _) => {
+                stored_site(&store, site)?;
+                store.read(|connection| sightings::ids_of(connection, site))?
+            }
+            (None, Some(day)) if day <= now.date() => {
+                store.read(|connection| pruning::ended_before(connection, day, &crawled))?
+            }
+            (None, _) => return Err(Usage("--before: give today or an earlier day".into()).into()),
+        };
+        if self.dry_run {
+            println!("would delete {} sightings", doomed.len());
+            return Ok(ExitCode::SUCCESS);
+        }
+        for some in doomed.chunks(DELETED_TOGETHER) {
+            store.write(|transaction| {
+                pruning::delete(transaction, some, &settings.merge, now.timestamp())
+            })?;
+        }
+        if let Some(site) = &self.site {
+            store.write(|transaction| pruning::forget_site(transaction, site))?;
+        }
+        println!("deleted {} sightings", doomed.len());
+        Ok(ExitCode::SUCCESS)
+    }
+}

@@ -1,0 +1,172 @@
+//! Writes a crawl: all of it, or none.
+
+use std::{mem::take, sync::Arc};
+
+use jiff::Timestamp;
+use serde_json::Value;
+
+use super::{
+    Outcome,
+    decide::Decision,
+    pipeline::{Crawl, Setback},
+    webhook,
+};
+use crate::{
+    config::Site,
+    drift::{Plan, Verdict},
+    event::Record,
+    merge,
+    store::{
+        self, Batch, alerts,
+        crawls::{self, Changes, Entry},
+        pages,
+        patterns::{self, Learned},
+        sightings,
+        sites::{self, State},
+    },
+};
+
+/// Everything that one crawl writes.
+struct Writes {
+    site: Arc<Site>,
+    now: Timestamp,
+    /// The site's new state, but at the revision that the crawl began with.
+    state: State,
+    entry: Entry,
+    /// The crawl did not just repeat the last.
+    is_news: bool,
+    last_confirmed: Option<Timestamp>,
+    plan: Plan,
+    /// The site's zone or priority has changed, which any of its events may depend on.
+    merges_all: bool,
+    merge: Arc<merge::Options>,
+    learned: Vec<Learned>,
+    page_records: Vec<(i64, Vec<Record>)>,
+    dropped_pages: Vec<i64>,
+    alerts: Vec<Value>,
+}
+
+impl Crawl {
+    /// Gives nothing, and writes nothing, if another process has changed the site meanwhile.
+    pub async fn commit(
+        mut self: Box<Self>,
+        decision: Decision,
+    ) -> Result<Option<Outcome>, store::Error> {
+        let old_warnings = take(&mut self.before.memory.warnings);
+        let mut writes = self.writes(decision);
+        let memory = &writes.state.memory;
+        let warnings = memory.warnings.iter().filter(|warning| !old_warnings.contains(warning));
+        let outcome = Outcome {
+            site: self.site.name.clone(),
+            verdict: writes.entry.verdict,
+            reason: writes.entry.reason.clone(),
+            listed: memory.listed,
+            changes: Changes::default(),
+            retry_at: memory.retry_at,
+            warnings: warnings.cloned().collect(),
+        };
+        let writer = self.crawler.writer.clone();
+        drop(self);
+        let changes = writer.write(move |batch| writes.apply(batch)).await?;
+        Ok(changes.map(|changes| Outcome { changes, ..outcome }))
+    }
+
+    fn writes(&mut self, decision: Decision) -> Writes {
+        let Decision { setback, accepts_pages, update } = decision;
+        let now = self.now.timestamp();
+        if update.is_none() {
+            self.learned.clear();
+        }
+        let (verdict, reason) = self.verdict(setback.as_ref(), update.as_ref());
+        let mut memory = take(&mut self.before.memory);
+        memory.retry_at = self.retry_at.filter(|_| verdict == Verdict::Failed);
+        memory.ground = match &setback {
+            Some(Setback::Held(doubt)) => Some(doubt.ground),
+            _ => None,
+        };
+        if let Some(update) = &update {
+            self.remember_update(&mut memory, update, verdict);
+        }
+        if !accepts_pages {
+            self.visits.clear();
+        }
+        let (page_records, dropped_pages) = self.remember_pages(&mut memory, verdict);
+
+        let earlier = self.before.last.take();
+        let last = self.last_crawl(earlier.as_ref(), verdict, reason.clone(), &memory);
+        let alerts = memory.watch.alerts(verdict, last.health, last.failures);
+        let alerts = alerts.into_iter().filter(|_| self.crawler.webhook.is_some());
+        let alerts: Vec<_> =
+            alerts.map(|alert| webhook::body(&self.site.name, alert, &last)).collect();
+        let is_repeat = earlier.is_some_and(|earlier| match verdict {
+            Verdict::Unchanged => earlier.verdict.is_good(),
+            Verdict::Held | Verdict::Failed => earlier.reason == reason,
+            Verdict::Accepted | Verdict::Relearned => false,
+        });
+        let (timezone, priority) = (sites::zone_name(&self.site.zone), self.site.priority);
+        Writes {
+            site: Arc::clone(&self.site),
+            now,
+            entry: Entry { crawled_at: now, verdict, reason, changes: Changes::default() },
+            is_news: !is_repeat,
+            last_confirmed: self.before.confirmed_at,
+            plan: update.map(|update| update.plan).unwrap_or_default(),
+            merges_all: self.before.revision > 0
+                && (self.before.timezone != timezone || self.before.priority != priority),
+            merge: Arc::clone(&self.crawler.merge),
+            learned: take(&mut self.learned),
+            page_records,
+            dropped_pages,
+            alerts,
+            state: State {
+                timezone: timezone.to_owned(),
+                priority,
+                confirmed_at: if verdict.is_good() { Some(now) } else { self.before.confirmed_at },
+                last: Some(last),
+                revision: self.before.revision,
+                memory,
+            },
+        }
+    }
+}
+
+impl Writes {
+    fn apply(&mut self, batch: &mut Batch<'_>) -> rusqlite::Result<Option<Changes>> {
+        let (site, now) = (self.site.name.as_str(), self.now);
+        let withdrawn = match self.entry.verdict.is_good() {
+            true => sightings::due(batch, site, now)?,
+            false => Vec::new(),
+        };
+        let is_news = self.is_news || !withdrawn.is_empty() || !self.plan.is_empty();
+        let matters = is_news || !self.page_records.is_empty() || !self.alerts.is_empty();
+        let revision = self.state.revision + i64::from(matters);
+        if !sites::save(batch, site, &self.state, revision)? {
+            return Ok(None);
+        }
+
+        let mut changed = sightings::apply(batch, site, &self.plan, self.last_confirmed, now)?;
+        let withdrawn = sightings::withdraw(batch, withdrawn)?;
+        self.entry.changes = Changes {
+            added: self.plan.added.len() as u32,
+            changed: self.plan.edited.len() as u32,
+            missing: self.plan.missing.len() as u32,
+            withdrawn: withdrawn.len() as u32,
+        };
+        changed.extend(withdrawn);
+        if self.merges_all {
+            changed = sightings::ids_of(batch, site)?;
+        }
+        batch.merge(changed, &self.merge, now);
+
+        for (page, records) in &self.page_records {
+            pages::save_records(batch, site, *page, records)?;
+        }
+        self.dropped_pages.iter().try_for_each(|page| pages::forget(batch, site, *page))?;
+        self.learned.iter().try_for_each(|learned| patterns::add(batch, site, learned, now))?;
+        self.alerts.iter().try_for_each(|body| alerts::add(batch, site, body))?;
+        if is_news {
+            crawls::log(batch, site, revision, &self.entry)?;
+        }
+        Ok(Some(self.entry.changes))
+    }
+}

@@ -1,0 +1,160 @@
+//! Turns a crawl's pages into what is to be written.
+
+use jiff::civil::Date;
+use rustc_hash::FxHashSet;
+
+use super::pipeline::{Crawl, Setback};
+use crate::{
+    drift::{Circumstances, Doubt, Ground, Plan, Sighting, is_upcoming},
+    event::Record,
+    store::{self, sightings},
+};
+
+#[derive(Default)]
+pub(super) struct Decision {
+    /// Why the crawl does not confirm the site. Other pages' news may be stored all the same.
+    pub setback: Option<Setback>,
+    /// The pages that were visited are to be remembered as accepted.
+    pub accepts_pages: bool,
+    pub update: Option<Update>,
+}
+
+/// What the pages mean for the sightings.
+pub(super) struct Update {
+    pub plan: Plan,
+    pub listed: usize,
+    pub last_day: Option<Date>,
+}
+
+impl Decision {
+    pub fn refusal(setback: Setback) -> Self {
+        Self { setback: Some(setback), ..Self::default() }
+    }
+}
+
+impl Crawl {
+    /// Decides without the sightings where no page has brought anything new.
+    pub fn decide_at_once(&self) -> Option<Decision> {
+        if self.visits.iter().any(|visit| visit.records.is_some()) {
+            return None;
+        }
+        let memory = &self.before.memory;
+        let accepted = memory.pages.iter().filter(|page| page.content.is_some());
+        let visited =
+            self.visits.iter().map(|visit| &visit.page).filter(|page| page.content.is_some());
+        let has_same_pages = accepted.map(|page| page.key).eq(visited.map(|page| page.key));
+        (self.setback.is_some() || memory.settled && has_same_pages).then(|| Decision {
+            setback: self.setback.clone(),
+            accepts_pages: true,
+            update: None,
+        })
+    }
+
+    pub fn decide(&mut self) -> Result<Decision, store::Error> {
+        let records = self.records()?;
+        let setback = match self.setback.clone() {
+            None => self.vanished_events(&records)?.map(Setback::Held),
+            setback => setback,
+        };
+        let memory = &self.before.memory;
+        let is_edited = memory.settings != self.settings;
+        let circumstances = Circumstances {
+            redesigned: self.relearned.is_some() || self.is_retaught() || memory.rolled_back,
+            incomplete: setback.is_some(),
+            truncated: self.truncated,
+            newly_filtered: if is_edited { self.filtered_out } else { 0 },
+        };
+        let nothing_found = self.nothing_found(&records);
+        let last_day = records.iter().map(|r| r.ends_at.unwrap_or(r.starts_at).date()).max();
+        let stored = self.candidates(&records)?;
+        let mut plan = Plan::new(records, &stored, circumstances, &self.now);
+
+        let doubts = nothing_found.into_iter().chain(plan.doubt.take());
+        if let Some(doubt) = doubts.into_iter().find(|doubt| self.upholds(doubt)) {
+            self.remember_hold(&doubt);
+            return Ok(Decision::refusal(setback.unwrap_or(Setback::Held(doubt))));
+        }
+        let was_listed = stored.iter().filter(|old| old.listed).count();
+        let listed = was_listed + plan.added.len() + plan.returned - plan.missing.len();
+        Ok(Decision {
+            setback,
+            accepts_pages: true,
+            update: Some(Update { plan, listed, last_day }),
+        })
+    }
+
+    /// The records of every trusted page, changed or not.
+    fn records(&mut self) -> Result<Vec<Record>, store::Error> {
+        if !self.keeps_page_records() {
+            // Left in place as an empty list, which still marks the page as read.
+            let only = self.visits.first_mut().and_then(|visit| visit.records.as_mut());
+            return Ok(only.map(std::mem::take).unwrap_or_default());
+        }
+        let mut all = Vec::new();
+        for visit in &self.visits {
+            match &visit.records {
+                Some(records) => all.extend_from_slice(records),
+                None => all.extend(self.earlier_records(visit.page.key)?),
+            }
+        }
+        Ok(all)
+    }
+
+    /// The listed sightings, and those others that a record could be.
+    fn candidates(&mut self, records: &[Record]) -> Result<Vec<Sighting>, store::Error> {
+        let (ids, listed) = self.take_listed()?;
+        let known: FxHashSet<_> = listed.iter().map(Record::essence).collect();
+        let strangers = records.iter().filter(|record| !known.contains(&record.essence()));
+        let unlisted = match strangers.map(|record| record.starts_at.date()).min() {
+            None => Vec::new(),
+            Some(day) => self.crawler.query(|db| {
+                sightings::unlisted_from(db, &self.site.name, day.min(self.now.date()))
+            })?,
+        };
+        let sighting = |listed| move |(id, record)| Sighting { id, record, listed };
+        let listed = ids.into_iter().zip(listed).map(sighting(true));
+        Ok(listed.chain(unlisted.into_iter().map(sighting(false))).collect())
+    }
+
+    /// A list that gets shorter loses its last page, but not that page's events.
+    fn vanished_events(&self, records: &[Record]) -> Result<Option<Doubt>, store::Error> {
+        let Some(why) = &self.vanished else { return Ok(None) };
+        let found: FxHashSet<_> = records.iter().map(|r| (r.starts_at.date(), &r.title)).collect();
+        let mut lost = 0;
+        for page in &self.before.memory.pages {
+            if self.visits.iter().all(|visit| visit.page.key != page.key) {
+                let is_lost = |r: &&Record| {
+                    is_upcoming(r.starts_at, &self.now)
+                        && !found.contains(&(r.starts_at.date(), &r.title))
+                };
+                lost += self.earlier_records(page.key)?.iter().filter(is_lost).count();
+            }
+        }
+        let doubt = Ground::PageGone.because(format!("{lost} upcoming events were on {why}"));
+        Ok(Some(doubt).filter(|doubt| lost > 0 && self.upholds(doubt)))
+    }
+
+    /// With no accepted page to compare with, an empty list cannot be told from one that we cannot
+    /// read. An empty feed can.
+    fn nothing_found(&self, records: &[Record]) -> Option<Doubt> {
+        let is_html = self.visits.iter().any(|visit| visit.page.look.is_some());
+        let is_empty = records.is_empty() && self.filtered_out == 0;
+        (is_html && is_empty && self.before.confirmed_at.is_none()).then(|| {
+            Ground::Unread.because(
+                "no events were found; if the page lists some, add one as an [[example]], or set \
+                 `render = true` if scripts add them",
+            )
+        })
+    }
+
+    /// Where one page is the whole site, the doubt is that page's, and it need not be read again.
+    fn remember_hold(&mut self, doubt: &Doubt) {
+        if let [visit] = &self.visits[..]
+            && self.site.urls.len() == 1
+            && self.pages_left + 1 == self.site.max_pages
+            && let Some(version) = visit.page.version.clone()
+        {
+            self.doubted.push(self.held_page(visit.page.key, version, doubt.clone()));
+        }
+    }
+}

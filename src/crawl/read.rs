@@ -1,0 +1,167 @@
+//! Reads and vets a page that has changed.
+
+use std::hash::BuildHasher;
+
+use jiff::Timestamp;
+use rustc_hash::FxBuildHasher;
+
+use super::{
+    pipeline::{Crawl, Visit},
+    walk::{Seen, Stop},
+};
+use crate::{
+    drift::{self, Doubt, Earlier, Look},
+    event::Record,
+    extract::{
+        self, Context, Kind, Reading, Source,
+        listing::{Method, Template},
+    },
+    fetch::{self, Response},
+    store::{
+        self,
+        pages::{Page, Version},
+        patterns::{self, Learned},
+    },
+};
+
+/// For each page. A feed can have a warning for each of its thousands of entries.
+const WARNINGS_KEPT: usize = 5;
+
+impl Crawl {
+    pub fn read(
+        &mut self,
+        stop: &Stop,
+        response: &Response,
+        version: Version,
+    ) -> Result<Seen, store::Error> {
+        let listed = self.take_listed()?;
+        let own = match self.keeps_page_records() {
+            true => self.earlier_records(stop.key())?,
+            false => Vec::new(),
+        };
+        let known = if own.is_empty() { &listed.1 } else { &own };
+        let seen = self.read_knowing(stop, response, version, known, &listed.1);
+        self.keep_listed(listed);
+        seen
+    }
+
+    fn read_knowing(
+        &mut self,
+        stop: &Stop,
+        response: &Response,
+        mut version: Version,
+        known: &[Record],
+        listed: &[Record],
+    ) -> Result<Seen, store::Error> {
+        let is_retaught = self.is_retaught();
+        let learned = self.learned.iter().find(|learned| learned.address == stop.address);
+        let template = match learned {
+            Some(learned) => Some(learned.template.clone()),
+            None if is_retaught => None,
+            None => {
+                self.crawler.query(|db| patterns::current(db, &self.site.name, stop.address))?
+            }
+        };
+        let source = Source {
+            bytes: &response.body,
+            charset: response.charset.as_deref(),
+            url: &response.url,
+        };
+        let context = Context {
+            options: &self.site.extract,
+            now: &self.now,
+            template: template.as_ref(),
+            known: if is_retaught { &[] } else { known },
+        };
+        let mut reading = match extract::read(source, context) {
+            Ok(reading) => reading,
+            Err(error) => return Ok(Seen::Unreadable(error.to_string())),
+        };
+        drift::keep_years(&mut reading.records, listed, &self.site.zone);
+
+        version.reread_at = reading.reread_at;
+        // The digest passes over what HTML does not show, which in a feed may be the events.
+        version.digest = version.digest.filter(|_| reading.kind == Kind::Html);
+        let earlier = Earlier {
+            look: self.earlier_page(stop.key()).and_then(|page| page.look.as_ref()),
+            records: known,
+            rolled_back: self.before.memory.rolled_back,
+            retaught: is_retaught,
+        };
+        let doubts = drift::vet_page(&reading, earlier, &self.now);
+        if let Some(doubt) = doubts.into_iter().find(|doubt| self.upholds(doubt)) {
+            return Ok(Seen::Doubted(self.held_page(stop.key(), version, doubt)));
+        }
+        self.learn(stop, &mut reading, template.as_ref(), &response.body);
+        self.filtered_out += reading.filtered_out;
+        let page = remembered(stop.key(), version, &mut reading);
+        Ok(Seen::Trusted(
+            Visit { page, address: stop.address, records: Some(reading.records) },
+            reading.next_pages,
+        ))
+    }
+
+    /// A held page is vetted again each day, since the events that it lacks may have passed.
+    pub fn held_page(&self, key: i64, version: Version, doubt: Doubt) -> Page {
+        let tomorrow = self.now.tomorrow().and_then(|day| day.start_of_day());
+        let reread_at = Some(tomorrow.map_or(Timestamp::MIN, |day| day.timestamp()));
+        let accepted = self.earlier_page(key).cloned().unwrap_or_default();
+        Page {
+            key,
+            version: Some(Version { reread_at, ..version }),
+            doubt: Some(doubt),
+            ..accepted
+        }
+    }
+
+    fn learn(&mut self, stop: &Stop, reading: &mut Reading, old: Option<&Template>, page: &[u8]) {
+        let Some(listing) = &mut reading.listing else { return };
+        let Some((template, reason)) = listing.learned.take() else { return };
+        let replaces = listing.method == Method::Relearned;
+        // An odd later page is read for what it has, but the first says what the site looks like.
+        let is_settled =
+            |visit: &Visit| visit.address == stop.address && visit.page.content.is_some();
+        if old == Some(&template) || replaces && self.visits.iter().any(is_settled) {
+            return;
+        }
+        if replaces {
+            self.relearned.get_or_insert_with(|| reason.clone());
+        }
+        match self.learned.iter_mut().find(|learned| learned.address == stop.address) {
+            Some(learned) => learned.template = template,
+            None => {
+                let page = patterns::compress(page);
+                self.learned.push(Learned { address: stop.address, template, reason, page });
+            }
+        }
+    }
+}
+
+fn remembered(key: i64, version: Version, reading: &mut Reading) -> Page {
+    let next: Vec<_> = reading.next_pages.iter().map(fetch::redact).collect();
+    // A link with a secret in it is not stored, so its page is read each time to find it.
+    let has_links =
+        next.iter().zip(&reading.next_pages).all(|(stored, url)| stored == url.as_str());
+    let dated = reading.records.iter().map(|record| (&record.title, Some(record.starts_at)));
+    let entries: Vec<_> =
+        dated.chain(reading.undated.iter().map(|link| (&link.title, None))).collect();
+    // What a filter left out cannot be compared, so such a page is taken to be unlike any other.
+    let filtered = (reading.filtered_out > 0).then_some(key);
+    let has_entries = !entries.is_empty() || filtered.is_some();
+    let content = has_entries.then(|| FxBuildHasher.hash_one((entries, filtered)));
+    let mut warnings = std::mem::take(&mut reading.warnings);
+    if warnings.len() > WARNINGS_KEPT {
+        let more = warnings.drain(WARNINGS_KEPT..).count();
+        warnings.push(format!("{more} more warnings, which `hedgerow extract` shows"));
+    }
+    Page {
+        key,
+        version: has_links.then_some(version),
+        doubt: None,
+        look: Look::of(reading),
+        next,
+        content,
+        rules_broken: reading.listing.as_ref().is_some_and(|listing| listing.rules_broken),
+        warnings,
+    }
+}

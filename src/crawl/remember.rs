@@ -1,0 +1,124 @@
+//! The state in which a crawl leaves its site.
+
+use std::mem::take;
+
+use jiff::SignedDuration;
+
+use super::{
+    decide::Update,
+    pipeline::{Crawl, Setback},
+};
+use crate::{
+    drift::{Health, Verdict},
+    event::Record,
+    store::{
+        pages::Page,
+        sites::{LastCrawl, Memory},
+    },
+};
+
+/// A site is quiet once nothing is to come and it has added nothing for this long, which is longer
+/// than a summer break.
+const QUIET_AFTER: SignedDuration = SignedDuration::from_hours(90 * 24);
+
+impl Crawl {
+    pub fn verdict(
+        &self,
+        setback: Option<&Setback>,
+        update: Option<&Update>,
+    ) -> (Verdict, Option<String>) {
+        let changes_sightings = update.is_some_and(|update| !update.plan.is_empty());
+        let is_first = self.before.confirmed_at.is_none();
+        match setback {
+            Some(Setback::Failed(reason)) => (Verdict::Failed, Some(reason.clone())),
+            Some(Setback::Held(doubt)) => (Verdict::Held, Some(doubt.reason.clone())),
+            None if self.relearned.is_some() => (Verdict::Relearned, self.relearned.clone()),
+            None if self.waived.is_some() => {
+                (Verdict::Accepted, Some("by the operator".to_owned()))
+            }
+            None if changes_sightings || is_first || !self.learned.is_empty() => {
+                (Verdict::Accepted, None)
+            }
+            None => (Verdict::Unchanged, None),
+        }
+    }
+
+    pub fn remember_update(&self, memory: &mut Memory, update: &Update, verdict: Verdict) {
+        memory.settled = verdict.is_good();
+        memory.rolled_back &= !verdict.is_good();
+        memory.listed = update.listed;
+        memory.last_day = update.last_day;
+        if memory.settings != self.settings && verdict.is_good() {
+            (memory.settings, memory.examples) = (self.settings, self.examples());
+        }
+        if !update.plan.added.is_empty() || memory.grew_at.is_none() {
+            memory.grew_at = Some(self.now.timestamp());
+        }
+    }
+
+    /// Gives the records to keep for each page that was read, and the pages that are no more.
+    pub fn remember_pages(
+        &mut self,
+        memory: &mut Memory,
+        verdict: Verdict,
+    ) -> (Vec<(i64, Vec<Record>)>, Vec<i64>) {
+        let keeps_records = self.keeps_page_records();
+        let (mut pages, mut records) = (Vec::<Page>::new(), Vec::new());
+        for visit in self.visits.drain(..) {
+            records
+                .extend(visit.records.filter(|_| keeps_records).map(|all| (visit.page.key, all)));
+            pages.push(visit.page);
+        }
+        pages.append(&mut self.doubted);
+        let mut others = take(&mut memory.pages);
+        others.retain(|old| pages.iter().all(|page| page.key != old.key));
+        if !verdict.is_good() {
+            // The crawl may not have got as far as these. Those never accepted say nothing.
+            pages.extend(
+                others.extract_if(.., |page| page.content.is_some() || page.look.is_some()),
+            );
+        }
+        memory.warnings = take(&mut self.warnings);
+        memory.warnings.extend(pages.iter().flat_map(|page| &page.warnings).cloned());
+        memory.warnings.dedup();
+        memory.pages = pages;
+        (records, others.into_iter().map(|page| page.key).collect())
+    }
+
+    pub fn last_crawl(
+        &self,
+        earlier: Option<&LastCrawl>,
+        verdict: Verdict,
+        reason: Option<String>,
+        memory: &Memory,
+    ) -> LastCrawl {
+        let now = self.now.timestamp();
+        let is_quiet = memory.last_day.is_none_or(|day| day < self.now.date())
+            && memory.grew_at.is_some_and(|time| time.duration_until(now) > QUIET_AFTER);
+        let (health, reason) = match verdict {
+            Verdict::Failed => (Health::Failing, reason),
+            Verdict::Held => (Health::Held, reason),
+            _ if memory.pages.iter().any(|page| page.rules_broken) => (
+                Health::RulesBroken,
+                Some("its rules no longer read the page, and a learned pattern does; update or remove them".into()),
+            ),
+            _ if is_quiet => (
+                Health::Quiet,
+                Some("nothing is to come or has been added for 90 days; check whether the listing has moved".into()),
+            ),
+            _ => (Health::Ok, reason),
+        };
+        let lasting = earlier.filter(|earlier| earlier.health == health);
+        LastCrawl {
+            health,
+            health_since: lasting.map_or(now, |earlier| earlier.health_since),
+            verdict,
+            reason,
+            crawled_at: now,
+            failures: match verdict {
+                Verdict::Failed => lasting.map_or(0, |earlier| earlier.failures).saturating_add(1),
+                _ => 0,
+            },
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! Tells the operator's webhook when a site's health changes.
+
+use serde_json::{Value, json};
+
+use super::Crawler;
+use crate::{
+    drift::{Alert, Health},
+    store::{self, alerts, sites::LastCrawl},
+};
+
+/// Slack shows `text`, and ntfy `title` and `message`. The rest is for programs.
+pub(super) fn body(site: &str, alert: Alert, crawl: &LastCrawl) -> Value {
+    let news = match alert {
+        Alert::Relearned => "was re-learned",
+        Alert::Recovered | Alert::Became(Health::Ok) => "has recovered",
+        Alert::Became(Health::Quiet) => "has gone quiet",
+        Alert::Became(Health::RulesBroken) => "needs attention",
+        Alert::Became(Health::Held) => "is held",
+        Alert::Became(Health::Failing) => "is failing",
+    };
+    let title = format!("hedgerow: {site} {news}");
+    let reason = crawl.reason.as_ref().filter(|_| alert != Alert::Recovered);
+    let message = reason.map_or(title.clone(), |reason| format!("{title}: {reason}"));
+    // A reason may quote a page, and Slack would obey a `<!channel>` in it.
+    let text = message.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    json!({
+        "text": text,
+        "title": title,
+        "message": message,
+        "site": site,
+        "state": alert,
+        "reason": reason,
+        "at": format!("{:.0}", crawl.crawled_at),
+    })
+}
+
+impl Crawler {
+    /// Sends a site's alerts in order. Those that do not get through wait for its next crawl.
+    pub(super) async fn send_alerts(&self, site: &str) -> Result<(), store::Error> {
+        let Some(webhook) = &self.webhook else { return Ok(()) };
+        for (id, body) in self.query(|db| alerts::waiting(db, site))? {
+            if let Err(error) = self.fetcher.post_json(webhook.address(), &body).await {
+                tracing::warn!(site, %error, "the webhook failed; the next crawl will try again");
+                break;
+            }
+            self.writer.write(move |batch| alerts::remove(batch, id)).await?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,33 @@
+//! Why a crawl is held.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Doubt {
+    pub ground: Ground,
+    /// For the operator.
+    pub reason: String,
+}
+
+/// Accepting a held crawl waives its ground, and no other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ground {
+    CutOff,
+    Shell,
+    /// An error, a challenge or news where the listing was.
+    AnotherPage,
+    /// It may well have events, but none could be read.
+    Unread,
+    /// The page needs a new pattern, and the operator has just chosen the old one.
+    RolledBack,
+    /// A later page that had upcoming events does not exist any more.
+    PageGone,
+    MostGone,
+    WrongColumn,
+}
+
+impl Ground {
+    pub fn because(self, reason: impl Into<String>) -> Doubt {
+        Doubt { ground: self, reason: reason.into() }
+    }
+}

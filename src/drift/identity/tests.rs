@@ -1,0 +1,66 @@
+use super::{
+    super::samples::{at, record, records, sightings},
+    *,
+};
+
+/// For each record, its sighting's index, or -1 if it is new. It is noon on 10 March.
+fn pairs(stored: &[&str], page: &[&str]) -> Vec<i32> {
+    let pairs = pair(&records(page), &sightings(stored), false, &at("2031-03-10T12:00"));
+    pairs.into_iter().map(|old| old.map_or(-1, |old| old as i32)).collect()
+}
+
+#[test]
+fn an_edit_keeps_the_sighting() {
+    for (old, new) in [
+        ("03-14T19:00 Owl prowl", "03-14T19:00 Owl prowl with the county recorder (sold out)"),
+        ("03-14T19:00 Owl prowl||/owl", "03-14T19:00 Owl prowl for families||/owl-families"),
+        ("03-14T19:00 Owl prowl||/7", "03-14T20:00 An evening in the woods||/7"),
+        ("03-14T19:00 Owl prowl|Barn", "03-14T20:30 Owl prowl|Orchard"),
+        ("03-14 Owl prowl", "03-14T19:00 OWL PROWL"),
+        ("03-14T16:00 TBA", "03-14T16:00 Counting lattice paths"),
+        ("03-14 星空観察会", "03-14 【満員】星空観察会"),
+        ("03-02T19:00 Owl prowl", "03-02T19:30 Owl prowl"),
+        ("03-14T19:00 Owl prowl", "04-02T18:00 Owl prowl"),
+        ("03-14T19:00 Owl prowl||/7", "04-02T19:00 Owl prowl: new date||/7"),
+    ] {
+        assert_eq!(pairs(&[old], &[new]), [0], "{old} → {new}");
+    }
+}
+
+#[test]
+fn another_event_is_new() {
+    for (old, new) in [
+        ("03-14T19:00 Owl prowl||/7", "03-14T19:00 Cider tasting||/8"),
+        ("03-14T19:00 Owl prowl", "03-14T19:00 Cider tasting"),
+        ("03-09T19:00 Owl prowl||/7", "03-16T19:00 Owl prowl||/7"),
+        ("03-10 Owl prowl", "03-17 Owl prowl"),
+        ("03-10T10:00 Puppet show", "03-10T15:00 Puppet show"),
+        ("03-14 Spring fair", "2032-03-13 Spring fair"),
+    ] {
+        assert_eq!(pairs(&[old], &[new]), [-1], "{old} → {new}");
+    }
+}
+
+#[test]
+fn a_series_moves_only_between_its_neighbours() {
+    let stored = ["03-12 Yoga", "03-19 Yoga", "03-26 Yoga"];
+    assert_eq!(pairs(&stored, &["03-12 Yoga", "03-20 Yoga", "03-26 Yoga"]), [0, 1, 2]);
+    assert_eq!(pairs(&stored, &["03-12 Yoga", "03-26 Yoga", "04-02 Yoga"]), [0, 2, -1]);
+}
+
+#[test]
+fn showings_of_one_day_keep_their_own_sightings() {
+    let stored = ["03-14T14:00 Puppet show", "03-14T19:00 Puppet show"];
+    assert_eq!(pairs(&stored, &["03-14T19:30 Puppet show", "03-14T14:00 Puppet show"]), [1, 0]);
+    assert_eq!(pairs(&stored, &["03-14T19:30 Puppet show", "03-14T14:30 Puppet show"]), [1, 0]);
+}
+
+#[test]
+fn a_source_id_follows_any_edit_but_never_moves_the_past() {
+    let keyed = |line| Record { source_id: Some("7".into()), ..record(line) };
+    let now = at("2031-03-10T12:00");
+    for (old, partner) in [("03-14 Owl prowl", Some(0)), ("03-04 Owl prowl", None)] {
+        let stored = [Sighting { id: 0, record: keyed(old), listed: true }];
+        assert_eq!(pair(&[keyed("05-01 Cider tasting")], &stored, false, &now), [partner]);
+    }
+}

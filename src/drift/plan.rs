@@ -1,0 +1,209 @@
+//! What a crawl's records would do to a site's sightings.
+
+use jiff::{Timestamp, ToSpan, ZonedDateTime};
+use rustc_hash::FxHashSet;
+
+use super::{
+    Doubt, Ground, Sighting,
+    identity::{is_under_way, pair},
+    is_upcoming,
+};
+use crate::event::Record;
+
+/// Fewer upcoming events than this can all be called off in the ordinary way.
+const FEWEST_FOR_ALARM: usize = 3;
+
+/// How the records were come by.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Circumstances {
+    /// A new pattern read them, so any field may be given differently.
+    pub redesigned: bool,
+    /// A page could not be read, and any event may be on it.
+    pub incomplete: bool,
+    /// `max_pages` was reached, so later events may be on pages that were not read.
+    pub truncated: bool,
+    /// How many records filters that have just been edited left out.
+    pub newly_filtered: usize,
+}
+
+#[derive(Debug, Default)]
+pub struct Plan {
+    pub added: Vec<Record>,
+    /// Sightings that have changed, or come back.
+    pub edited: Vec<(i64, Record)>,
+    /// How many of those have come back.
+    pub returned: usize,
+    /// Sightings that are no longer listed, and when each is withdrawn unless it comes back.
+    pub missing: Vec<(i64, Option<Timestamp>)>,
+    /// Why the plan should not be carried out.
+    pub doubt: Option<Doubt>,
+}
+
+impl Plan {
+    /// `stored` has the listed sightings first.
+    pub fn new(
+        mut records: Vec<Record>,
+        stored: &[Sighting],
+        circumstances: Circumstances,
+        now: &ZonedDateTime,
+    ) -> Self {
+        drop_repeats(&mut records);
+        let partners = pair(&records, stored, circumstances.redesigned, now);
+        let last_day = records.iter().map(|record| record.starts_at.date()).max();
+        let is_expected = |old: &Sighting| {
+            let is_beyond = last_day.is_some_and(|last| old.record.starts_at.date() >= last);
+            old.listed && !(circumstances.truncated && is_beyond)
+        };
+        let is_awaited =
+            |old: &Sighting| is_expected(old) && is_upcoming(old.record.starts_at, now);
+        let mut count = Count {
+            records: records.len(),
+            upcoming: stored.iter().filter(|old| is_awaited(old)).count(),
+            ..Count::default()
+        };
+
+        let mut plan = Self::default();
+        let mut seen = vec![false; stored.len()];
+        for (mut record, partner) in records.into_iter().zip(partners) {
+            let Some(index) = partner else {
+                plan.added.push(record);
+                continue;
+            };
+            let old = &stored[index];
+            seen[index] = true;
+            if is_under_way(&old.record, &record, now) && !is_upcoming(old.record.starts_at, now) {
+                record.starts_at = old.record.starts_at;
+            }
+            let moved = record.starts_at.date() != old.record.starts_at.date();
+            count.gone += usize::from(moved && is_awaited(old));
+            count.titled_by_place += usize::from(
+                record.title != old.record.title
+                    && Some(&record.title) == old.record.place.as_ref(),
+            );
+            plan.returned += usize::from(!old.listed);
+            if !old.listed || differs(&mut record, &old.record) {
+                plan.edited.push((old.id, record));
+            }
+        }
+
+        let tomorrow = now.saturating_add(1.day());
+        let unseen = stored.iter().zip(seen).filter(|(old, seen)| old.listed && !seen);
+        for (old, _) in unseen.filter(|_| !circumstances.incomplete) {
+            count.gone += usize::from(is_awaited(old));
+            let is_taken_off = is_expected(old) && is_upcoming(old.record.starts_at, &tomorrow);
+            plan.missing.push((old.id, is_taken_off.then(|| tomorrow.timestamp())));
+        }
+        count.gone = count.gone.saturating_sub(circumstances.newly_filtered);
+        plan.doubt = count.doubt();
+        plan
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.added.is_empty() && self.edited.is_empty() && self.missing.is_empty()
+    }
+}
+
+/// Pages overlap, and a page may show an event both as a highlight and in its list.
+fn drop_repeats(records: &mut Vec<Record>) {
+    let mut seen = FxHashSet::default();
+    let is_first: Vec<_> = records.iter().map(|record| seen.insert(record.essence())).collect();
+    let mut keep = is_first.into_iter();
+    records.retain(|_| keep.next().unwrap_or(true));
+}
+
+/// A key alone is no change: some feeds make theirs up at each download.
+fn differs(record: &mut Record, old: &Record) -> bool {
+    record.year_inferred = old.year_inferred;
+    let key = std::mem::replace(&mut record.source_id, old.source_id.clone());
+    let differs = record != old;
+    record.source_id = key;
+    differs
+}
+
+#[derive(Default)]
+struct Count {
+    records: usize,
+    upcoming: usize,
+    /// Upcoming events that are missing, or on another day.
+    gone: usize,
+    titled_by_place: usize,
+}
+
+impl Count {
+    fn doubt(&self) -> Option<Doubt> {
+        let Self { records, upcoming, gone, titled_by_place } = *self;
+        if records == 0 && gone > 0 {
+            let reason = format!("no events are listed, though {gone} had yet to happen");
+            Some(Ground::MostGone.because(reason))
+        } else if gone >= FEWEST_FOR_ALARM && 2 * gone > upcoming {
+            let reason = format!("{gone} of the {upcoming} upcoming events went or moved at once");
+            Some(Ground::MostGone.because(reason))
+        } else if titled_by_place >= FEWEST_FOR_ALARM && 2 * titled_by_place > records {
+            Some(Ground::WrongColumn.because(
+                "most events would get their place as their title; add an [[example]] to say which \
+                 is which",
+            ))
+        } else {
+            None
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{
+        super::samples::{at, record, records, sightings},
+        *,
+    };
+
+    const STORED: [&str; 5] = [
+        "03-02 Bat walk",
+        "03-12 Moth night",
+        "03-14 Pond dip",
+        "03-16 Hedge laying",
+        "03-18 Fungi",
+    ];
+
+    fn plan(page: &[&str], circumstances: Circumstances) -> Plan {
+        Plan::new(records(page), &sightings(&STORED), circumstances, &at("2031-03-10T12:00"))
+    }
+
+    fn to_withdraw(plan: &Plan) -> Vec<i64> {
+        plan.missing.iter().filter_map(|(id, when)| when.map(|_| *id)).collect()
+    }
+
+    #[test]
+    fn only_an_upcoming_event_is_to_be_withdrawn() {
+        let plan = plan(&STORED[1..4], Circumstances::default());
+        assert_eq!((plan.missing.len(), to_withdraw(&plan)), (2, vec![4]));
+        assert!(plan.doubt.is_none() && plan.added.is_empty() && plan.edited.is_empty());
+    }
+
+    #[test]
+    fn most_events_gone_or_moved_is_doubted() {
+        let moved = ["04-12 Moth night", "04-14 Pond dip", "04-16 Hedge laying", "04-18 Fungi"];
+        for page in [&STORED[..2], &[], &moved] {
+            assert_eq!(
+                plan(page, Circumstances::default()).doubt.unwrap().ground,
+                Ground::MostGone
+            );
+        }
+    }
+
+    #[test]
+    fn pages_that_were_not_read_withdraw_nothing() {
+        let incomplete = plan(&STORED[..2], Circumstances { incomplete: true, ..<_>::default() });
+        assert!(incomplete.missing.is_empty() && incomplete.doubt.is_none());
+        let truncated = plan(&STORED[2..3], Circumstances { truncated: true, ..<_>::default() });
+        assert_eq!((to_withdraw(&truncated), truncated.doubt), (vec![1], None));
+    }
+
+    #[test]
+    fn a_run_shown_from_today_keeps_its_first_day() {
+        let run = |line| Record { ends_at: "2031-04-30".parse().ok(), ..record(line) };
+        let stored = [Sighting { id: 0, record: run("03-01 Woodcuts"), listed: true }];
+        let now = at("2031-03-10T12:00");
+        let plan = Plan::new(vec![run("03-10 Woodcuts")], &stored, <_>::default(), &now);
+        assert!(plan.is_empty());
+    }
+}

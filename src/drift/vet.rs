@@ -1,0 +1,209 @@
+//! Whether a page is still the listing.
+//!
+//! Nothing here knows the words of an error page. A page is judged by how it differs from the last
+//! one that was accepted, which works in any language.
+
+use jiff::ZonedDateTime;
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Doubt, Ground, is_upcoming,
+    titles::{are_alike, fold},
+};
+use crate::{
+    event::Record,
+    extract::{Reading, listing::Method},
+};
+
+/// What is remembered of an accepted HTML page.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Look {
+    title: String,
+    text_bytes: usize,
+    entries: usize,
+    /// The dates that were no events, and those of them that dated posts.
+    other_dates: usize,
+    posts: usize,
+    cut_off: bool,
+}
+
+impl Look {
+    pub fn of(reading: &Reading) -> Option<Self> {
+        let appearance = reading.appearance.as_ref()?;
+        let others = reading.listing.as_ref().map_or(&[][..], |listing| &listing.passed_over);
+        Some(Self {
+            title: appearance.title.iter().flat_map(|title| title.chars()).take(120).collect(),
+            text_bytes: appearance.text_bytes,
+            entries: reading.records.len() + reading.filtered_out + reading.undated.len(),
+            other_dates: others.len(),
+            posts: others.iter().filter(|date| date.is_posting_date).count(),
+            cut_off: appearance.cut_off,
+        })
+    }
+
+    /// A title is the page's name and the site's, so only the parts that differ are compared.
+    fn is_renamed(&self, before: &Self) -> bool {
+        let parts = |title: &str| -> Vec<String> {
+            let wordy = title.replace(" - ", "|").replace(char::is_numeric, "");
+            wordy.split(['|', '｜', '–', '—', ':', '·', '»', '«']).map(fold).collect()
+        };
+        let (now, then) = (parts(&self.title), parts(&before.title));
+        let own = |parts: &[String], others: &[String]| -> String {
+            parts.iter().filter(|part| !others.contains(part)).map(String::as_str).collect()
+        };
+        let (now, then) = (own(&now, &then), own(&then, &now));
+        !are_alike(&now, &then)
+    }
+}
+
+/// What was accepted before.
+#[derive(Clone, Copy)]
+pub struct Earlier<'a> {
+    pub look: Option<&'a Look>,
+    pub records: &'a [Record],
+    /// The operator has rolled the pattern back, and no crawl has been accepted since.
+    pub rolled_back: bool,
+    /// The operator has changed the examples, so other records are to be expected.
+    pub retaught: bool,
+}
+
+/// Everything that speaks against a page, the plainest first.
+pub fn vet_page(reading: &Reading, earlier: Earlier<'_>, now: &ZonedDateTime) -> Vec<Doubt> {
+    // A feed that is cut off, or is no feed, has failed to parse already.
+    let Some(look) = Look::of(reading) else { return Vec::new() };
+    let mut doubts = Vec::new();
+    let is_shell = reading.appearance.as_ref().is_some_and(|appearance| appearance.is_shell);
+    let method = reading.listing.as_ref().map(|listing| listing.method);
+    if look.cut_off && !earlier.look.is_some_and(|before| before.cut_off) {
+        doubts.push(Ground::CutOff.because("the page is cut off: its markup ends mid-element"));
+    }
+    if look.entries > 0 {
+        doubts.extend(vet_records(reading, &look, earlier, now));
+    } else if is_shell && reading.next_pages.is_empty() {
+        doubts.push(Ground::Shell.because(
+            "the page has scripts and next to no text, as a bot challenge has; if a browser shows \
+             events there, set `render = true`",
+        ));
+    } else if let Some(before) = earlier.look {
+        doubts.extend(vet_emptiness(&look, before));
+    }
+    if earlier.rolled_back && method == Some(Method::Relearned) {
+        doubts.push(Ground::RolledBack.because("the pattern that was rolled back to does not fit"));
+    }
+    doubts
+}
+
+/// A list that has run out leaves the same page, shorter, with no dates in its place.
+fn vet_emptiness(look: &Look, before: &Look) -> Option<Doubt> {
+    let doubt = if look.text_bytes == 0 {
+        Ground::AnotherPage.because("the page is blank")
+    } else if look.posts >= before.posts + 2 && before.entries > 0 {
+        Ground::AnotherPage.because("the page has dated posts, like news, and no events")
+    } else if look.is_renamed(before) {
+        Ground::AnotherPage
+            .because(format!("the page has no events, and {}", renaming(look, before)))
+    } else if before.entries > 0 && look.other_dates >= before.other_dates + 3
+        || before.entries >= 3 && look.text_bytes >= before.text_bytes
+    {
+        Ground::Unread.because(
+            "the page is not empty, but no events can be read from it; if it lists some, add one \
+             as an [[example]]",
+        )
+    } else {
+        return None;
+    };
+    Some(doubt)
+}
+
+fn renaming(look: &Look, before: &Look) -> String {
+    format!("its title is \"{}\" where it was \"{}\"", look.title, before.title)
+}
+
+/// The suspicion at which a page is held. A redesign shows several of the signs too, so none is
+/// enough alone.
+const TOO_SUSPECT: f32 = 3.0;
+
+/// Records that the stored pattern did not find may be a redesign, or the dates of any other page.
+fn vet_records(
+    reading: &Reading,
+    look: &Look,
+    earlier: Earlier<'_>,
+    now: &ZonedDateTime,
+) -> Option<Doubt> {
+    let (listing, before) = (reading.listing.as_ref()?, earlier.look?);
+    let records = &reading.records;
+    let is_new_pattern = matches!(listing.method, Method::Relearned | Method::Discovered);
+    if !is_new_pattern
+        || earlier.retaught
+        || records.is_empty()
+        || shares_events(records, earlier.records)
+    {
+        return None;
+    }
+    let any_upcoming = |records: &[Record]| records.iter().any(|r| is_upcoming(r.starts_at, now));
+    let sign = |shown: bool| f32::from(u8::from(shown));
+    let renaming = renaming(look, before);
+    let evidence = [
+        // Error pages and other sections name themselves.
+        (1.0, sign(look.is_renamed(before)), renaming.as_str()),
+        // A notice says when the site will be back; a listing repeats.
+        (1.5, sign(look.entries == 1 && before.entries != 1), "it has a single date"),
+        // Notices are short, and often lack the site's menus.
+        (1.0, sign(look.text_bytes * 4 < before.text_bytes), "most of its text has gone"),
+        // News and archives look back.
+        (0.7, sign(!any_upcoming(records)), "all its dates are past"),
+        // A redesign keeps the events that are still to come.
+        (2.0, sign(any_upcoming(earlier.records)), "none of the upcoming events is on it"),
+        (1.0, sign(look.posts >= before.posts + 2), "it has dated posts"),
+        (1.0, 1.0 - listing.likeness, "its entries are unlike the earlier ones"),
+        (2.0, 1.0 - listing.confidence, "its entries do not read as events"),
+    ];
+    let suspicion: f32 = evidence.iter().map(|(weight, degree, _)| weight * degree).sum();
+    tracing::debug!(suspicion, ?evidence, "vetted a new pattern");
+    (suspicion >= TOO_SUSPECT).then(|| {
+        let shown = evidence.iter().filter(|(_, degree, _)| *degree > 0.5).map(|sign| sign.2);
+        let shown = shown.collect::<Vec<_>>().join("; ");
+        Ground::AnotherPage.because(format!("the page does not look like the listing: {shown}"))
+    })
+}
+
+/// Whether enough of the records are known events for this to be the same listing. A redesign may
+/// change which text is the title, so an exact time counts as well.
+fn shares_events(records: &[Record], known: &[Record]) -> bool {
+    let named = |record: &Record| (record.starts_at.date(), fold(&record.title));
+    let names: FxHashSet<_> = known.iter().map(named).collect();
+    let times: FxHashSet<_> = known.iter().filter_map(|old| old.starts_at.instant()).collect();
+    let is_known = |record: &&Record| {
+        names.contains(&named(record))
+            || record.starts_at.instant().is_some_and(|time| times.contains(&time))
+    };
+    let shared = records.iter().filter(is_known).count();
+    shared >= 2 || shared == 1 && known.len().min(records.len()) <= 3
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_page_is_renamed_by_its_own_name_and_not_its_sites() {
+        let look = |title: &str| Look {
+            title: title.into(),
+            text_bytes: 0,
+            entries: 0,
+            other_dates: 0,
+            posts: 0,
+            cut_off: false,
+        };
+        for (before, after, renamed) in [
+            ("Diary | Long Meadow Village Hall", "Error | Long Meadow Village Hall", true),
+            ("催し物｜みどり市民文化会館", "メンテナンス中｜みどり市民文化会館", true),
+            ("Meetings in 2030 - Council", "Meetings in 2031 - Council", false),
+            ("Events | Hall", "All events | Hall", false),
+            ("", "", false),
+        ] {
+            assert_eq!(look(after).is_renamed(&look(before)), renamed, "{before} → {after}");
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! The log of crawls.
+
+use jiff::Timestamp;
+use rusqlite::Connection;
+use serde::Serialize;
+
+use super::columns::{Instant, Name};
+use crate::drift::Verdict;
+
+/// For each site.
+const ENTRIES_KEPT: i64 = 50;
+
+/// How many sightings a crawl touched.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Changes {
+    pub added: u32,
+    pub changed: u32,
+    /// No longer listed, whether past or still to come.
+    pub missing: u32,
+    pub withdrawn: u32,
+}
+
+impl Changes {
+    pub fn any(self) -> bool {
+        self != Self::default()
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct Entry {
+    pub crawled_at: Timestamp,
+    pub verdict: Verdict,
+    pub reason: Option<String>,
+    #[serde(flatten)]
+    pub changes: Changes,
+}
+
+pub fn log(
+    connection: &Connection,
+    site: &str,
+    revision: i64,
+    entry: &Entry,
+) -> rusqlite::Result<()> {
+    let Changes { added, changed, missing, withdrawn } = entry.changes;
+    connection.prepare_cached("REPLACE INTO crawls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")?.execute(
+        (
+            site,
+            revision,
+            Instant(entry.crawled_at),
+            Name(entry.verdict),
+            &entry.reason,
+            added,
+            changed,
+            missing,
+            withdrawn,
+        ),
+    )?;
+    if revision > ENTRIES_KEPT {
+        let sql = "DELETE FROM crawls WHERE site = ?1 AND revision <= (SELECT revision FROM crawls
+            WHERE site = ?1 ORDER BY revision DESC LIMIT 1 OFFSET ?2)";
+        connection.prepare_cached(sql)?.execute((site, ENTRIES_KEPT))?;
+    }
+    Ok(())
+}
+
+/// The oldest first.
+pub fn of(connection: &Connection, site: &str) -> rusqlite::Result<Vec<Entry>> {
+    let mut query = connection.prepare_cached(
+        "SELECT crawled_at, verdict, reason, added, changed, missing, withdrawn FROM crawls
+         WHERE site = ? ORDER BY revision",
+    )?;
+    let entries = query.query_map([site], |row| {
+        let (Instant(crawled_at), Name(verdict), reason, added, changed, missing, withdrawn) =
+            row.try_into()?;
+        let changes = Changes { added, changed, missing, withdrawn };
+        Ok(Entry { crawled_at, verdict, reason, changes })
+    });
+    entries?.collect()
+}
