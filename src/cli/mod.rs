@@ -1,7 +1,10 @@
 //! The command line.
 
+mod checking;
 mod crawling;
 mod dates;
+mod logging;
+mod manual;
 mod merging;
 mod output;
 mod patterns;
@@ -10,15 +13,10 @@ mod reading;
 mod rules;
 mod service;
 
-use std::{
-    io::{self, IsTerminal},
-    path::PathBuf,
-    process::ExitCode,
-};
+use std::{io, path::PathBuf, process::ExitCode};
 
 use clap::{Args, Parser, Subcommand};
 use jiff::{ZonedDateTime, tz::TimeZone};
-use tracing_subscriber::EnvFilter;
 
 use crate::{
     config::{self, Settings},
@@ -57,6 +55,10 @@ struct Globals {
     /// The clock, as a date or an RFC 3339 time, for replaying saved pages
     #[arg(long, global = true, value_name = "TIME")]
     now: Option<Moment>,
+    /// How logs are written to standard error
+    #[arg(long, global = true, value_name = "FORMAT", env = "HEDGEROW_LOG_FORMAT")]
+    #[arg(value_enum, default_value_t)]
+    log_format: logging::Format,
 }
 
 impl Globals {
@@ -104,7 +106,7 @@ struct Usage(String);
 
 pub fn main() -> ExitCode {
     let Cli { globals, command } = Cli::parse();
-    start_logging();
+    logging::start(globals.log_format);
     let outcome = match command {
         Command::Service(command) => command.run(&globals),
         Command::Reading(command) => command.run(&globals),
@@ -131,14 +133,4 @@ pub fn main() -> ExitCode {
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
     let cause = error.chain().find_map(|cause| cause.downcast_ref::<io::Error>());
     cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
-}
-
-fn start_logging() {
-    let filter = EnvFilter::try_from_env("HEDGEROW_LOG").unwrap_or_else(|_| "hedgerow=info".into());
-    tracing_subscriber::fmt()
-        .with_env_filter(filter)
-        .with_writer(io::stderr)
-        .with_ansi(io::stderr().is_terminal())
-        .with_target(false)
-        .init();
 }

@@ -3,15 +3,19 @@
 //! serde's `flatten` would join the types too, but it forgets line numbers and cannot refuse an
 //! unknown key. So the keys are dealt out here, by each type's own list of fields.
 
-use std::{fs::File, io::Read, ops::Range, path::Path};
+use std::{collections::BTreeSet, fs::File, io::Read, ops::Range, path::Path};
 
-use serde::de::{self, Deserialize, DeserializeOwned, Visitor};
+use serde::de::{Deserialize, DeserializeOwned};
 use toml::{
     Spanned,
     de::{DeString, DeTable, DeValue, ValueDeserializer},
 };
 
-use super::error::{Error, closest};
+use super::{
+    Error,
+    fields::fields_of,
+    help::{closest, move_up, syntax_help, type_help},
+};
 
 /// A file of venue aliases for a large city is a tenth of this.
 const LARGEST_FILE: u64 = 4 << 20;
@@ -115,11 +119,24 @@ impl<'a> Document<'a> {
         }
     }
 
-    /// As [`Self::finish`], saying where a key goes if it is one of `other`'s.
-    pub(super) fn finish_beside(&self, other: &Self, place: &str) -> Result<(), Error> {
+    /// Refuses a key of `other` that was written here, saying where it goes.
+    pub(super) fn refuse_keys_of(&self, other: &Self, place: &str) -> Result<(), Error> {
         match self.strangers().find(|key| other.known.contains(&key.get_ref().as_ref())) {
-            None => self.finish(),
+            None => Ok(()),
             Some(key) => Err(self.error(format!("`{key}` belongs {place}"), Some(key.span()))),
+        }
+    }
+
+    /// A line added at the end of a file falls into its last table. One that takes any key, as
+    /// `[headers]` does, would swallow it in silence.
+    pub(super) fn refuse_swallowed(&self, table: &str) -> Result<(), Error> {
+        let inside = self.keys.get(table).and_then(|table| table.get_ref().as_table());
+        match self.known.iter().find_map(|key| inside?.get_key_value(*key)) {
+            None => Ok(()),
+            Some((key, _)) => {
+                let error = self.error(format!("`{key}` is inside [{table}]"), Some(key.span()));
+                Err(error.help(move_up(key.get_ref())))
+            }
         }
     }
 
@@ -143,7 +160,7 @@ impl<'a> Document<'a> {
         let known: Vec<_> = quoted.skip(1).step_by(2).collect();
         let error = self.unknown(kind, word, &known, error.span());
         if self.known.contains(&word) {
-            return error.help(format!("move `{word}` above the file's first [table] line"));
+            return error.help(move_up(word));
         }
         error
     }
@@ -151,7 +168,10 @@ impl<'a> Document<'a> {
     fn unknown(&self, kind: &str, word: &str, known: &[&str], span: Option<Range<usize>>) -> Error {
         let help = match closest(word, known) {
             Some(meant) => format!("did you mean `{meant}`?"),
-            None => format!("the {kind}s here are {}", known.join(", ")),
+            None => {
+                let sorted = Vec::from_iter(BTreeSet::from_iter(known.iter().copied()));
+                format!("the {kind}s here are {}", sorted.join(", "))
+            }
         };
         self.error(format!("unknown {kind} `{}`", word.escape_debug()), span).help(help)
     }
@@ -167,74 +187,4 @@ fn quote_dates<'a>(value: &mut Spanned<DeValue<'a>>, text: &'a str) {
         DeValue::Table(table) => table.iter_mut().for_each(|(_, item)| quote_dates(item, text)),
         _ => {}
     }
-}
-
-/// Names the usual reasons for a line not being TOML, several of which cannot be seen.
-fn syntax_help(line: &str) -> Option<String> {
-    let is_odd_space = |c: &char| (c.is_whitespace() && !c.is_ascii()) || *c == '\u{200b}';
-    let outside_quotes: String = line.split('"').step_by(2).collect();
-    let help = if let Some(space) = outside_quotes.chars().find(is_odd_space) {
-        return Some(format!(
-            "the line has a no-break or wide space (U+{:04X}): type a plain space",
-            space as u32
-        ));
-    } else if outside_quotes.contains(['“', '”', '‘', '’', '＂', '＝']) {
-        "the line has curly quotes or full-width signs: type plain \" and ="
-    } else if line.contains('\\') {
-        "put text that has backslashes in 'single quotes'"
-    } else if !line.contains(['=', '[']) {
-        "write a setting as key = \"value\", and start a comment with #"
-    } else if !line.contains(['"', '\'', '[']) {
-        "put text in quotes, as in schedule = \"6h\""
-    } else {
-        return None;
-    };
-    Some(help.to_owned())
-}
-
-fn type_help(message: &str) -> Option<String> {
-    let (found, expected) = message.strip_prefix("invalid type: ")?.rsplit_once(", expected ")?;
-    let help = match expected {
-        "a sequence" if found == "map" => "write this heading with [[double brackets]]",
-        "a sequence" => "write a list, as in [\"one\", \"two\"]",
-        "a string" => "put the value in quotes",
-        "a boolean" => "write true or false, without quotes",
-        _ if found.starts_with("string") && expected.starts_with(['u', 'i', 'f']) => {
-            "write a number, without quotes"
-        }
-        _ => return None,
-    };
-    Some(help.to_owned())
-}
-
-/// The keys that a struct's derived `Deserialize` asks for.
-fn fields_of<T: DeserializeOwned>() -> &'static [&'static str] {
-    struct Probe<'a>(&'a mut &'static [&'static str]);
-
-    impl<'de> de::Deserializer<'de> for Probe<'_> {
-        type Error = de::value::Error;
-
-        fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Self::Error> {
-            Err(de::Error::custom(""))
-        }
-
-        fn deserialize_struct<V: Visitor<'de>>(
-            self,
-            _: &'static str,
-            fields: &'static [&'static str],
-            visitor: V,
-        ) -> Result<V::Value, Self::Error> {
-            *self.0 = fields;
-            self.deserialize_any(visitor)
-        }
-
-        serde::forward_to_deserialize_any! {
-            bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit
-            unit_struct newtype_struct seq tuple tuple_struct map enum identifier ignored_any
-        }
-    }
-
-    let mut fields: &[&str] = &[];
-    let _ = T::deserialize(Probe(&mut fields));
-    fields
 }

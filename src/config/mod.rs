@@ -6,7 +6,9 @@
 mod address;
 mod document;
 mod error;
+mod fields;
 mod folder;
+mod help;
 mod listen;
 mod schedule;
 mod schema;

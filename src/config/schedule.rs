@@ -1,6 +1,6 @@
 //! When a site is crawled: at an interval, or by cron in its own zone.
 
-use std::str::FromStr;
+use std::{fmt, str::FromStr};
 
 use croner::{
     Cron,
@@ -51,6 +51,15 @@ impl Schedule {
         let first = self.next_after(now, 0);
         let second = self.next_after(&first.to_zoned_datetime(now.time_zone().clone()), 0);
         second.duration_since(first)
+    }
+}
+
+impl fmt::Display for Schedule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Every(interval) => write!(f, "{interval:#}"),
+            Self::Cron(cron) => f.write_str(cron.as_str()),
+        }
     }
 }
 

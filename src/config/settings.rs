@@ -86,8 +86,9 @@ impl Settings {
         if let Some(zone) = Parts::take(&mut defaults)?.basics.timezone {
             settings.default_zone = zone.into();
         }
-        merge.finish()?;
-        document.finish_beside(&defaults, "under a [defaults] line")?;
+        document.refuse_keys_of(&defaults, "under a [defaults] line")?;
+        defaults.refuse_keys_of(&document, "above the first [table] line")?;
+        [document, defaults, merge].iter().try_for_each(Document::finish)?;
         Ok(settings)
     }
 

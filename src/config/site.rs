@@ -78,7 +78,7 @@ impl Parts {
     pub(super) fn take(document: &mut Document<'_>) -> Result<Self, Error> {
         let parts =
             Self { basics: document.take()?, fetch: document.take()?, extract: document.take()? };
-        document.finish()?;
+        document.refuse_swallowed("headers")?;
         Ok(parts)
     }
 }
@@ -149,6 +149,7 @@ impl SiteFile {
         }
         document.fill_from(Document::parse(path, &settings.defaults)?);
         let Parts { basics, fetch, extract } = Parts::take(&mut document)?;
+        document.finish()?;
 
         let urls = match basics.url {
             Some(Urls::One(url)) => vec![url],

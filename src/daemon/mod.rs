@@ -1,1 +1,224 @@
 //! Schedule, reload and signals.
+//!
+//! One loop owns the roster of sites and waits for something to happen: a site comes due, a crawl
+//! ends, a file changes, a signal arrives. It never waits for a disk or a host itself.
+
+mod health;
+mod heartbeat;
+mod ledger;
+mod lock;
+mod plan;
+mod queue;
+mod roster;
+mod systemd;
+mod watch;
+mod web;
+
+use std::{path::Path, sync::Arc, time::Duration};
+
+use anyhow::Context;
+use jiff::{SignedDuration, Timestamp};
+use tokio::{
+    signal::unix::{SignalKind, signal},
+    task::JoinSet,
+    time::{Instant, sleep, timeout},
+};
+use tracing::{error, info, warn};
+
+use self::{
+    health::Health,
+    ledger::Ledger,
+    plan::Ending,
+    queue::Name,
+    roster::{Roster, Run},
+    watch::{Change, Watch},
+};
+use crate::{
+    config::{Listen, Settings},
+    crawl::{Clock, Crawler},
+    drift::Verdict,
+    store::schedule::{self, Plan},
+};
+
+/// How long running crawls may go on after a signal to stop. The rest are still due next time.
+const GRACE: Duration = Duration::from_secs(2);
+/// A backlog is started this many at a time, and only while a core is free. Crawls that wait for
+/// slow hosts then take no place from others, and pages do not pile up waiting to be read.
+const STEP: usize = 16;
+const STEP_PAUSE: Duration = Duration::from_millis(5);
+/// The first round counts as done by then, even if a slow host is holding it up.
+const LONGEST_FIRST_ROUND: Duration = Duration::from_secs(10);
+
+pub struct Setup<'a> {
+    pub sites: &'a Path,
+    pub db: &'a Path,
+    pub settings_path: &'a Path,
+    pub settings: Settings,
+    /// In place of the settings' own.
+    pub listen: Option<Listen>,
+    pub clock: Clock,
+}
+
+/// Runs until SIGTERM or SIGINT. `after_first_round` is given the address of the web pages once the
+/// sites that were due at the start have been crawled.
+pub async fn run(
+    setup: Setup<'_>,
+    after_first_round: impl FnOnce(String) + Send + 'static,
+) -> anyhow::Result<()> {
+    let mut hangup = signal(SignalKind::hangup())?;
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let _lock = lock::claim(setup.db)?;
+    let listener = web::bind(setup.listen.or(setup.settings.daemon.listen)).await?;
+    let address = format!("http://{}/", listener.local_addr()?);
+
+    let settings = Arc::new(setup.settings);
+    let crawler = Crawler::open(setup.db, &settings, setup.clock)?;
+    let plans = crawler.writer().write(|batch| schedule::plans(batch)).await?;
+    let mut watch = Watch::start(setup.sites, setup.settings_path, settings.clone());
+    let heartbeat = heartbeat::start().await.context("cannot start the scheduler")?;
+    let health = Health::default();
+    let mut ledger = Ledger::new(crawler.writer().clone(), health.clone());
+    let mut server = Some(axum::serve(listener, health.router()));
+    let mut first_round = Some((Instant::now(), after_first_round));
+    let mut daemon = Daemon {
+        roster: Roster::new(plans),
+        crawls: JoinSet::new(),
+        clock_offset: setup.clock.now().duration_since(Timestamp::now()),
+        crawler,
+        settings,
+    };
+
+    loop {
+        let wait = daemon.start_due_crawls();
+        if server.is_none()
+            && let Some((_, done)) = first_round.take_if(|(began, _)| {
+                daemon.crawls.is_empty() || began.elapsed() > LONGEST_FIRST_ROUND
+            })
+        {
+            let address = address.clone();
+            tokio::task::spawn_blocking(move || done(address));
+        }
+        tokio::select! {
+            () = sleep(wait.unwrap_or_default()), if wait.is_some() => {}
+            Some(crawl) = daemon.crawls.join_next() => {
+                let (name, plan) = crawl.context("the schedule has lost track of a site")?;
+                daemon.finish(name, plan);
+            }
+            change = watch.changes.recv() => {
+                match change.context("the site files are no longer being watched")? {
+                    Change::Site(name, source) => daemon.roster.admit(name, source, daemon.now()),
+                    Change::Removed(name) => daemon.roster.dismiss(name),
+                    Change::Settings(settings) => daemon.adopt(settings),
+                    Change::AllRead => {
+                        daemon.roster.finish_inheriting();
+                        health.beat();
+                        let sites = daemon.roster.len();
+                        match server.take() {
+                            Some(server) => {
+                                tokio::spawn(server.into_future());
+                                info!(sites, %address, "running");
+                            }
+                            None => info!(sites, "reloaded"),
+                        }
+                        systemd::ready(sites);
+                    }
+                }
+            }
+            () = heartbeat.notified() => {
+                daemon.roster.check_clock(daemon.now());
+                ledger.save(&mut daemon.roster.unsaved).await;
+                health.beat();
+                systemd::alive(daemon.roster.len(), daemon.crawls.len());
+            }
+            _ = hangup.recv() => {
+                systemd::reloading();
+                watch.read_all();
+            }
+            _ = terminate.recv() => break,
+            _ = interrupt.recv() => break,
+        }
+    }
+
+    systemd::stopping();
+    daemon.wind_down().await;
+    ledger.close(&mut daemon.roster.unsaved).await;
+    info!("stopped");
+    Ok(())
+}
+
+struct Daemon {
+    roster: Roster,
+    crawls: JoinSet<(Name, Plan)>,
+    crawler: Crawler,
+    settings: Arc<Settings>,
+    /// With `--now` the schedule starts at that time, but must still move on.
+    clock_offset: SignedDuration,
+}
+
+impl Daemon {
+    fn now(&self) -> Timestamp {
+        Timestamp::now().checked_add(self.clock_offset).unwrap_or(Timestamp::MAX)
+    }
+
+    /// Returns how long it is until another can start, if only time is wanting.
+    fn start_due_crawls(&mut self) -> Option<Duration> {
+        let now = self.now();
+        let step = if self.crawler.is_idle() { STEP } else { 0 };
+        let room = STEP.max(self.crawls.len() + step);
+        while self.crawls.len() < self.settings.daemon.concurrency.get() {
+            let due_at = self.roster.next_due()?;
+            if due_at > now {
+                return Some(due_at.duration_since(now).unsigned_abs());
+            } else if self.crawls.len() >= room {
+                return Some(STEP_PAUSE);
+            } else if let Some(run) = self.roster.start(now) {
+                self.crawls.spawn(crawl(self.crawler.clone(), run, now));
+            }
+        }
+        None
+    }
+
+    fn finish(&mut self, name: Name, plan: Plan) {
+        self.roster.finish(name, plan, self.now());
+    }
+
+    fn adopt(&mut self, settings: Arc<Settings>) {
+        if settings.daemon.listen != self.settings.daemon.listen {
+            warn!("`listen` takes effect at the next start");
+        }
+        self.crawler = self.crawler.with_settings(&settings);
+        self.settings = settings;
+    }
+
+    async fn wind_down(&mut self) {
+        let finishing = async {
+            while let Some(Ok((name, plan))) = self.crawls.join_next().await {
+                self.finish(name, plan);
+            }
+        };
+        let _ = timeout(GRACE, finishing).await;
+        self.crawls.shutdown().await;
+    }
+}
+
+async fn crawl(crawler: Crawler, run: Run, began: Timestamp) -> (Name, Plan) {
+    let plan = match run.source.site() {
+        Ok(site) => {
+            let site = Arc::new(site);
+            let outcome = crawler.crawl(&site).await;
+            let failed = outcome.verdict == Verdict::Failed;
+            plan::after_run(
+                &site,
+                began,
+                run.failures,
+                Ending { failed, retry_at: outcome.retry_at },
+            )
+        }
+        Err(error) => {
+            error!(site = %run.name, %error, "cannot crawl");
+            plan::after_no_run(began)
+        }
+    };
+    (run.name, plan)
+}

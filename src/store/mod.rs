@@ -10,6 +10,7 @@ pub mod pages;
 pub mod patterns;
 pub mod pruning;
 pub mod query;
+pub mod schedule;
 pub mod sightings;
 pub mod sites;
 mod writer;

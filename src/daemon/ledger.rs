@@ -1,0 +1,73 @@
+//! Saves plans in the background, so that a locked or full database never stops the schedule.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use tokio::task::JoinHandle;
+use tracing::{error, info};
+
+use super::{health::Health, queue::Name};
+use crate::store::{
+    self, Writer,
+    schedule::{self, Plan},
+};
+
+/// `None` forgets a site's plan.
+pub(super) type Plans = FxHashMap<Name, Option<Plan>>;
+
+pub(super) struct Ledger {
+    writer: Writer,
+    health: Health,
+    saving: Option<(Arc<Plans>, JoinHandle<Result<(), store::Error>>)>,
+    is_failing: bool,
+}
+
+impl Ledger {
+    pub(super) fn new(writer: Writer, health: Health) -> Self {
+        Self { writer, health, saving: None, is_failing: false }
+    }
+
+    /// Starts to save these plans, unless the last ones are still being saved.
+    pub(super) async fn save(&mut self, unsaved: &mut Plans) {
+        if self.saving.as_ref().is_some_and(|(_, task)| !task.is_finished()) {
+            return;
+        }
+        self.settle(unsaved).await;
+        if unsaved.is_empty() {
+            return;
+        }
+        let (writer, plans) = (self.writer.clone(), Arc::new(std::mem::take(unsaved)));
+        let shared = plans.clone();
+        let task = tokio::spawn(async move {
+            let written = writer.write(move |batch| {
+                shared.iter().try_for_each(|(site, plan)| schedule::save(batch, site, *plan))
+            });
+            written.await
+        });
+        self.saving = Some((plans, task));
+    }
+
+    pub(super) async fn close(mut self, unsaved: &mut Plans) {
+        self.settle(unsaved).await;
+        self.save(unsaved).await;
+        self.settle(unsaved).await;
+    }
+
+    /// Waits for the save in progress. If it failed, its plans are unsaved again.
+    async fn settle(&mut self, unsaved: &mut Plans) {
+        let Some((plans, task)) = self.saving.take() else { return };
+        let Ok(saved) = task.await else { return };
+        match &saved {
+            Ok(()) if self.is_failing => info!("the database can be written again"),
+            Err(error) if !self.is_failing => error!(%error, "cannot save the schedule"),
+            _ => {}
+        }
+        self.is_failing = saved.is_err();
+        self.health.set_writable(saved.is_ok());
+        if self.is_failing {
+            for (site, plan) in plans.iter() {
+                unsaved.entry(site.clone()).or_insert(*plan);
+            }
+        }
+    }
+}

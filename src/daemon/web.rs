@@ -1,0 +1,25 @@
+//! The daemon's listening socket.
+
+use std::net::{Ipv4Addr, SocketAddr};
+
+use anyhow::Context;
+use tokio::net::TcpListener;
+
+use crate::config::Listen;
+
+const DEFAULT_PORT: u16 = 8750;
+
+/// An address that the operator chose must be free. The default one gives way to any free port,
+/// since crawling matters more than where the pages are.
+pub(super) async fn bind(chosen: Option<Listen>) -> anyhow::Result<TcpListener> {
+    let loopback = |port| SocketAddr::from((Ipv4Addr::LOCALHOST, port));
+    let address = chosen.map_or(loopback(DEFAULT_PORT), |Listen(address)| address);
+    let listener = match TcpListener::bind(address).await {
+        Err(error) if chosen.is_none() => {
+            tracing::warn!(%address, %error, "taking another port; choose one with --listen");
+            TcpListener::bind(loopback(0)).await
+        }
+        bound => bound,
+    };
+    listener.with_context(|| format!("cannot listen on {address}; choose another with --listen"))
+}

@@ -1,0 +1,83 @@
+//! What systemd and the operator rely on.
+
+use std::{net::TcpListener, os::unix::net::UnixDatagram, time::Duration};
+
+use serde_json::Value;
+
+use super::{add_site, await_hits, await_rows};
+use crate::support::{Daemon, Installation, Server, eventually};
+
+#[test]
+fn tells_systemd_of_each_state() {
+    let installation = Installation::new();
+    let systemd = UnixDatagram::bind(installation.path("notify")).unwrap();
+    systemd.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+    let await_message = |state: &str| loop {
+        let mut message = [0; 512];
+        let length = systemd.recv(&mut message).unwrap();
+        if String::from_utf8_lossy(&message[..length]).lines().any(|line| line == state) {
+            break;
+        }
+    };
+    let mut command = installation.command(&["run"]);
+    command.env("NOTIFY_SOCKET", installation.path("notify"));
+    let daemon = Daemon::start(command);
+    await_message("READY=1");
+    await_message("WATCHDOG=1");
+    daemon.signal("HUP");
+    await_message("RELOADING=1");
+    await_message("READY=1");
+    daemon.signal("TERM");
+    await_message("STOPPING=1");
+}
+
+#[test]
+fn a_second_daemon_is_refused_until_the_first_has_died() {
+    let (installation, server) = (Installation::new(), Server::start());
+    add_site(&installation, &server, "a", "");
+    let first = installation.daemon(&[]);
+    await_rows(&installation, "SELECT site FROM schedule", &["a"]);
+    std::os::unix::fs::symlink("data/hedgerow.db", installation.path("alias.db")).unwrap();
+    for db in ["data/hedgerow.db", "alias.db"] {
+        installation.run(&["run", "--listen", "0", "--db", db]).exits(1).says("another daemon");
+    }
+    installation.run(&["crawl"]).succeeds();
+    drop(first);
+    installation.daemon(&[]).stop();
+}
+
+#[test]
+fn an_address_in_use_is_named() {
+    let taken = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = taken.local_addr().unwrap().to_string();
+    let output = Installation::new().run(&["run", "--listen", &address]);
+    output.exits(1).says(&format!("cannot listen on {address}"));
+}
+
+#[test]
+fn is_unhealthy_while_it_cannot_write_and_then_recovers() {
+    let (installation, server) = (Installation::new(), Server::start());
+    add_site(&installation, &server, "a", "schedule = '1s'");
+    let daemon = installation.daemon(&[]);
+    await_rows(&installation, "SELECT site FROM schedule", &["a"]);
+    let database = installation.database();
+    let refuse = "CREATE TRIGGER refuse BEFORE INSERT ON schedule
+        BEGIN SELECT raise(FAIL, 'refused'); END";
+    database.execute_batch(refuse).unwrap();
+    eventually("it is unhealthy", || daemon.get("/healthz").0 == 503);
+    await_hits(&server, "/a", server.hits("/a") + 1);
+    database.execute_batch("DROP TRIGGER refuse").unwrap();
+    eventually("it is healthy", || daemon.get("/healthz").0 == 200);
+    assert_eq!(daemon.stop().matches("cannot save the schedule").count(), 1);
+}
+
+#[test]
+fn logs_json_on_request() {
+    let (installation, server) = (Installation::new(), Server::start());
+    add_site(&installation, &server, "a", "");
+    let daemon = installation.daemon(&["--log-format", "json"]);
+    await_rows(&installation, "SELECT site FROM schedule", &["a"]);
+    let log = daemon.stop();
+    let lines: Vec<Value> = log.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert!(lines.iter().any(|line| line["message"] == "running" && line["sites"] == 1), "{log}");
+}
