@@ -1,0 +1,1 @@
+hedgerow completions fish | source
