@@ -1,5 +1,25 @@
 //! Sightings to events.
+//!
+//! Sightings that say the same are one [`Account`]. Accounts that share a [`Key`] are compared,
+//! by adding up [`Evidence`]. Those that match form a [`Group`], which is cut into events so that
+//! none holds a contradiction. Each event's row is then [`compose`]d from its accounts.
 
+mod account;
+mod compare;
+mod compose;
+mod evidence;
+mod group;
+mod lexicon;
 mod options;
+mod timing;
+mod venue;
+mod words;
 
+pub use account::{Account, CROWD, Decisions, Key, Sighting};
+pub use compare::{Clocks, Score, score, weigh};
+pub use compose::compose;
+pub use evidence::{DOUBT, Evidence, MATCH};
+pub use group::{Group, VOTES_FOR_CLOCK_ERROR, Vote, are_related, candidate_pairs, groups};
 pub use options::Options;
+pub use venue::Venues;
+pub use words::unescaped;

@@ -1,0 +1,85 @@
+//! One event's row, each field from the best account of it.
+
+use std::cmp::Reverse;
+
+use super::{Account, unescaped};
+use crate::event::{Record, Status};
+
+/// The merged record, and the zone of the site that gave its start.
+pub fn compose<'a>(accounts: &[&'a Account]) -> Option<(Record, &'a str)> {
+    // What a site took back counts only when no site still lists the event.
+    let mut listed = accounts.to_vec();
+    if listed.iter().any(|account| record(account).status != Status::Withdrawn) {
+        listed.retain(|account| record(account).status != Status::Withdrawn);
+    }
+    let sites_agreeing = |agrees: &dyn Fn(&Record) -> bool| -> usize {
+        let sample = listed.iter().take(super::CROWD);
+        sample.filter(|other| agrees(record(other))).map(|other| other.sites.len()).sum()
+    };
+
+    let has_time = listed.iter().any(|account| account.timing.has_time());
+    let timely = best(&listed, |account| {
+        let start = record(account).starts_at;
+        // A date says no less than a midnight, and says it honestly.
+        let hour = start.time().map_or(12, |time| time.hour());
+        let agreeing = sites_agreeing(&|other| other.starts_at == start);
+        let rank = (has_time.then_some(agreeing), hour >= 7, Reverse(start.instant()));
+        (account.timing.has_time() || !has_time).then_some(rank)
+    })?;
+    let starts_at = record(timely).starts_at;
+    let ending = best(&listed, |account| {
+        let Record { starts_at: start, ends_at, .. } = record(account);
+        let end = ends_at.filter(|&end| starts_at.is_before(end))?;
+        // An end goes with its start: a wrong clock, or a date for want of a time, is in both.
+        let is_near = account.timing.has_time() == has_time
+            && account.timing.minutes_after(timely.timing).abs() <= super::timing::SLACK;
+        is_near.then_some((*start == starts_at, end.time().is_some()))
+    });
+    let titled = best(&listed, |account| {
+        let title = &record(account).title;
+        let is_shouted = !title.chars().any(char::is_lowercase);
+        let is_prose = title.len() > 150;
+        Some((!is_prose, account.title.list.len(), !is_shouted, sites_agreeing(&|other| other.title == *title)))
+    })?;
+    let longest = |field: fn(&Record) -> &Option<String>| {
+        let account = best(&listed, |account| field(record(account)).as_ref().map(String::len))?;
+        field(record(account)).clone()
+    };
+    let as_text = |text: String| if text.contains('&') { unescaped(&text).into_owned() } else { text };
+    let mut tags: Vec<_> = listed.iter().flat_map(|account| record(account).tags.clone()).collect();
+    tags.sort_unstable();
+    tags.dedup();
+    // Sites are slow to announce a cancellation and seldom invent one, so one site's word stands.
+    let status = [Status::Cancelled, Status::Postponed, Status::Scheduled]
+        .into_iter()
+        .find(|&status| listed.iter().any(|account| record(account).status == status));
+
+    let merged = Record {
+        ends_at: record(ending.unwrap_or(timely)).ends_at,
+        place: longest(|record| &record.place).map(as_text),
+        url: best(&listed, |account| account.link().map(str::len))
+            .and_then(|account| record(account).url.clone()),
+        description: longest(|record| &record.description).map(as_text),
+        image: longest(|record| &record.image),
+        price: longest(|record| &record.price),
+        status: status.unwrap_or(Status::Withdrawn),
+        tags,
+        ..Record::new(unescaped(&record(titled).title), starts_at)
+    };
+    Some((merged, &timely.sighting.zone))
+}
+
+fn record(account: &Account) -> &Record {
+    &account.sighting.record
+}
+
+/// Among the accounts that have a field, the one of highest priority, then the most specific.
+fn best<'a, Rank: Ord>(
+    accounts: &[&'a Account],
+    specificity: impl Fn(&'a Account) -> Option<Rank>,
+) -> Option<&'a Account> {
+    let ranked = accounts.iter().filter_map(|&account| {
+        Some(((account.sighting.priority, specificity(account)?, account.id), account))
+    });
+    ranked.max_by(|a, b| a.0.cmp(&b.0)).map(|(_, account)| account)
+}

@@ -1,0 +1,229 @@
+//! Divides accounts into groups that have no bearing on each other, and a group into events.
+//!
+//! Everything here depends on which accounts there are and never on their order, so merging the
+//! groups that a change touches gives the same events as merging everything.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{
+    Account, CROWD, Key, MATCH,
+    compare::{Clocks, are_decided_together, score},
+    timing::Gap,
+};
+
+/// A clock is off once this many different titles show the same error.
+pub const VOTES_FOR_CLOCK_ERROR: usize = 3;
+
+/// Two accounts that match, by their positions.
+#[derive(Clone, Copy, Debug)]
+struct Link {
+    ends: [usize; 2],
+    score: f32,
+    clocks: Clocks,
+}
+
+/// One event's sign that a site's clock is off by some hours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Vote {
+    /// A hash of the site, the hours, and for an unusual error the site that it disagrees with.
+    pub error: i64,
+    pub title: i64,
+}
+
+/// Whether two accounts could be one event, so that they belong in one group.
+pub fn are_related(a: &Account, b: &Account) -> bool {
+    relate(a, b).is_some()
+}
+
+fn relate(a: &Account, b: &Account) -> Option<(f32, Clocks)> {
+    let attempt = |clocks| Some((score(a, b, clocks).total, clocks)).filter(|&(total, _)| total >= MATCH);
+    let gap = a.timing.gap(b.timing);
+    // Nothing but a decision outweighs a wide gap, and most pairs have one.
+    let on_time = (gap != Gap::Wide || are_decided_together(a, b)).then(|| attempt(Clocks::Right));
+    on_time.flatten().or_else(|| {
+        let could_be_off = matches!(gap, Gap::Doors | Gap::Overlap | Gap::Wide)
+            && a.timing.clock_error(b.timing).is_some()
+            && !a.shares_site(b);
+        could_be_off.then(|| attempt(Clocks::OneIsOff))?
+    })
+}
+
+/// The pairs that share a key which is not crowded, each once.
+pub fn candidate_pairs<E>(
+    keys: &[&[Key]],
+    mut is_crowded: impl FnMut(Key, usize) -> Result<bool, E>,
+    mut visit: impl FnMut(usize, usize),
+) -> Result<(), E> {
+    let entries = keys.iter().enumerate().flat_map(|(at, keys)| keys.iter().map(move |&key| (key, at)));
+    let mut entries: Vec<_> = entries.collect();
+    entries.sort_unstable();
+    let mut earlier: Vec<Vec<&[(Key, usize)]>> = vec![Vec::new(); keys.len()];
+    for block in entries.chunk_by(|a, b| a.0 == b.0) {
+        let [(key, _), _, ..] = block else { continue };
+        if !key.is_binding() && is_crowded(*key, block.len())? {
+            continue;
+        }
+        for (rank, &(_, at)) in block.iter().enumerate().skip(1) {
+            // A crowd that is one event needs only enough links to hold it together.
+            let reach = if block.len() > CROWD { rank.min(2) } else { rank };
+            earlier[at].push(&block[..reach]);
+        }
+    }
+    let mut last_met = vec![usize::MAX; keys.len()];
+    for (at, blocks) in earlier.iter().enumerate() {
+        for &(_, other) in blocks.iter().copied().flatten() {
+            if std::mem::replace(&mut last_met[other], at) != at {
+                visit(other, at);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Accounts that are linked, directly or through others.
+#[derive(Debug, Default)]
+pub struct Group {
+    /// Positions among the accounts, in order.
+    pub members: Vec<usize>,
+    links: Vec<Link>,
+}
+
+/// Finds the groups among accounts that are sorted by id; `keys` has each account's keys.
+pub fn groups<E>(
+    accounts: &[&Account],
+    keys: &[&[Key]],
+    is_crowded: impl FnMut(Key, usize) -> Result<bool, E>,
+) -> Result<Vec<Group>, E> {
+    let mut links = Vec::new();
+    let mut sets = Sets::new(accounts.len());
+    candidate_pairs(keys, is_crowded, |a, b| {
+        if let Some((score, clocks)) = relate(accounts[a], accounts[b]) {
+            links.push(Link { ends: [a, b], score, clocks });
+            sets.join(a, b);
+        }
+    })?;
+    let mut groups: Vec<_> = accounts.iter().map(|_| Group::default()).collect();
+    links.into_iter().for_each(|link| groups[sets.of[link.ends[0]]].links.push(link));
+    for (at, &set) in sets.of.iter().enumerate() {
+        groups[set].members.push(at);
+    }
+    groups.retain(|group| !group.members.is_empty());
+    Ok(groups)
+}
+
+impl Group {
+    /// What this group says about wrong clocks, sorted.
+    pub fn votes(&self, accounts: &[&Account]) -> Vec<Vote> {
+        let mut votes: Vec<_> = self.ballots(accounts).flat_map(|(_, votes)| votes).collect();
+        votes.sort_unstable();
+        votes.dedup();
+        votes
+    }
+
+    /// The links that need a wrong clock, each with a vote against either site. A site that also
+    /// lists the other's start has a matinee and an evening, and no wrong clock.
+    fn ballots(&self, accounts: &[&Account]) -> impl Iterator<Item = (Link, [Vote; 2])> {
+        let is_off = |link: &&Link| link.clocks == Clocks::OneIsOff;
+        let mut starts = FxHashSet::default();
+        if self.links.iter().any(|link| is_off(&link)) {
+            for account in self.members.iter().map(|&at| accounts[at]) {
+                starts.extend(account.sites.iter().map(|&site| (site, account.timing.start_mark())));
+            }
+        }
+        self.links.iter().filter(is_off).filter_map(move |&link| {
+            let [a, b] = link.ends.map(|at| accounts[at]);
+            let vote = |this: &Account, other: &Account| {
+                let other_start = other.timing.start_mark();
+                if this.sites.iter().any(|&site| starts.contains(&(site, other_start))) {
+                    return None;
+                }
+                let (hours, is_usual) = this.timing.clock_error(other.timing)?;
+                let witness = if is_usual { 0 } else { *other.sites.first()? };
+                let error = [*this.sites.first()?, hours, witness].map(i64::to_le_bytes);
+                let title = this.title.joined().min(other.title.joined());
+                Some(Vote {
+                    error: xxh3_64(error.as_flattened()).cast_signed(),
+                    title: xxh3_64(title.as_bytes()).cast_signed(),
+                })
+            };
+            Some((link, [vote(a, b)?, vote(b, a)?]))
+        })
+    }
+
+    /// The group's events, given the clock errors that have enough votes. The best links are
+    /// followed first, and none that would put a contradiction into an event: so an account with
+    /// no time joins the matinee or the evening, but does not tie them together.
+    pub fn events(&self, accounts: &[&Account], clock_errors: &[i64]) -> Vec<Vec<usize>> {
+        if self.links.is_empty() {
+            return vec![self.members.clone()];
+        }
+        let is_known = |vote: &Vote| clock_errors.contains(&vote.error);
+        let is_plain = |link: &Link| {
+            let [a, b] = link.ends.map(|at| accounts[at].timing);
+            a.is_odd_hour() != b.is_odd_hour() && matches!(a.clock_error(b), Some((_, true)))
+        };
+        let excused =
+            self.ballots(accounts).filter(|(link, votes)| votes.iter().any(is_known) || is_plain(link));
+        let on_time = self.links.iter().copied().filter(|link| link.clocks == Clocks::Right);
+        let mut links: Vec<_> = on_time.chain(excused.map(|(link, _)| link)).collect();
+        links.sort_unstable_by(|a, b| {
+            let is_off = |link: &Link| link.clocks == Clocks::OneIsOff;
+            is_off(a).cmp(&is_off(b)).then(b.score.total_cmp(&a.score)).then(a.ends.cmp(&b.ends))
+        });
+
+        let linked: FxHashMap<_, _> = links.iter().map(|link| (link.ends, link.clocks)).collect();
+        let rank = |at| self.members.binary_search(&at).unwrap_or_default();
+        let mut sets = Sets::new(self.members.len());
+        let mut refused = FxHashSet::default();
+        for link in &links {
+            let [a, b] = link.ends.map(|at| sets.of[rank(at)]);
+            if a == b || refused.contains(&(a, b)) {
+                continue;
+            }
+            let contradicts = |this: usize, that: usize| {
+                let ends = [self.members[this.min(that)], self.members[this.max(that)]];
+                !linked.contains_key(&ends)
+                    && score(accounts[ends[0]], accounts[ends[1]], link.clocks).is_contradiction()
+            };
+            // In a crowd the first few stand for the rest, but every decision is heard.
+            let speakers = |set: usize| {
+                let is_decided = |rank: usize| !accounts[self.members[rank]].sighting.decisions.apart.is_empty();
+                let members = sets.members[set].iter().enumerate();
+                members.filter(move |&(n, &rank)| n < CROWD || is_decided(rank)).map(|(_, &rank)| rank)
+            };
+            let is_decided = are_decided_together(accounts[link.ends[0]], accounts[link.ends[1]]);
+            if !is_decided && speakers(a).any(|this| speakers(b).any(|that| contradicts(this, that))) {
+                refused.insert((a, b));
+            } else {
+                sets.join(a, b);
+            }
+        }
+        let events = sets.members.into_iter().filter(|set| !set.is_empty());
+        events.map(|set| set.into_iter().map(|rank| self.members[rank]).collect()).collect()
+    }
+}
+
+/// Disjoint sets of the numbers up to some count.
+struct Sets {
+    of: Vec<usize>,
+    members: Vec<Vec<usize>>,
+}
+
+impl Sets {
+    fn new(count: usize) -> Self {
+        Self { of: (0..count).collect(), members: (0..count).map(|n| vec![n]).collect() }
+    }
+
+    fn join(&mut self, a: usize, b: usize) {
+        let (a, b) = (self.of[a], self.of[b]);
+        if a == b {
+            return;
+        }
+        let (larger, smaller) = if self.members[a].len() >= self.members[b].len() { (a, b) } else { (b, a) };
+        for moved in std::mem::take(&mut self.members[smaller]) {
+            self.of[moved] = larger;
+            self.members[larger].push(moved);
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! The words that listings use all the time. Any other word is rare, and says more.
+//!
+//! Rarity comes from lists and not from counts in the database: counts change with every crawl,
+//! and an unrelated site could then merge or split events that it never mentions.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use super::words::{fold, is_unspaced, singular};
+
+const LISTS: [&str; 2] =
+    [include_str!("../../data/merging/en.txt"), include_str!("../../data/merging/ja.txt")];
+
+pub(super) static LEXICON: LazyLock<Lexicon> = LazyLock::new(Lexicon::read);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Filler,
+    Common,
+    /// One of a set of alternatives, such as JV and varsity; the number names the set.
+    Contrast(u8),
+    Aside,
+    Routine,
+    Building,
+    Room,
+    Street,
+    /// A number or a lone letter.
+    Label,
+    Rare,
+}
+
+#[derive(Default)]
+pub(super) struct Lexicon {
+    kinds: FxHashMap<String, Kind>,
+    spellings: FxHashMap<String, String>,
+    /// For scripts without spaces: the length in bytes of the longest word that starts so.
+    longest: FxHashMap<char, usize>,
+}
+
+impl Lexicon {
+    fn read() -> Self {
+        let mut lexicon = Self::default();
+        let mut contrasts = 0;
+        let lines = LISTS.iter().flat_map(|list| list.lines());
+        for (name, words) in lines.filter_map(|line| line.split_once(": ")) {
+            let kind = match name {
+                "filler" => Kind::Filler,
+                "common" | "same" => Kind::Common,
+                "aside" => Kind::Aside,
+                "routine" => Kind::Routine,
+                "building" => Kind::Building,
+                "room" => Kind::Room,
+                "street" => Kind::Street,
+                "contrast" => {
+                    contrasts += 1;
+                    Kind::Contrast(contrasts)
+                }
+                _ => continue,
+            };
+            fold(words).split(' ').for_each(|entry| lexicon.add(entry, kind));
+        }
+        lexicon
+    }
+
+    fn add(&mut self, entry: &str, kind: Kind) {
+        let (word, meaning) = entry.split_once('=').unwrap_or((entry, ""));
+        if let Some(first) = word.chars().next().filter(|&first| is_unspaced(first)) {
+            let longest = self.longest.entry(first).or_default();
+            *longest = word.len().max(*longest);
+        }
+        if meaning.is_empty() {
+            self.kinds.entry(singular(word).to_owned()).or_insert(kind);
+        } else {
+            self.spellings.insert(singular(word).to_owned(), meaning.to_owned());
+        }
+    }
+
+    /// A word's usual spelling, and its kind if it is listed.
+    pub(super) fn look_up<'a>(&'a self, word: &'a str) -> (&'a str, Option<Kind>) {
+        if let Some(&kind) = self.kinds.get(word) {
+            return (word, Some(kind));
+        }
+        match self.spellings.get(word) {
+            Some(usual) => (usual, self.kinds.get(usual).copied()),
+            None => (word, None),
+        }
+    }
+
+    /// The longest listed word that a text without spaces starts with.
+    pub(super) fn word_at<'a>(&self, text: &'a str) -> Option<&'a str> {
+        let longest = *self.longest.get(&text.chars().next()?)?;
+        let mut prefixes = (1..=longest).rev().filter_map(|end| text.get(..end));
+        prefixes.find(|word| self.kinds.contains_key(*word) || self.spellings.contains_key(*word))
+    }
+}

@@ -1,0 +1,111 @@
+//! How two starts relate.
+
+use jiff::civil::{Date, Time};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::{event::Record, when::Moment};
+
+const HOUR: i64 = 60;
+const DAY: i64 = 24 * HOUR;
+/// Doors open at most this long before a show.
+const DOORS: i64 = 90;
+/// Sites disagree by this much about a start without meaning another one.
+pub(super) const SLACK: i64 = 30;
+
+/// A record's times, in minutes on its local clock.
+#[derive(Clone, Copy, Debug, Hash)]
+pub(super) struct Timing {
+    start: i64,
+    end: Option<i64>,
+    /// Minutes east of UTC. A date has none.
+    offset: Option<i64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Gap {
+    None,
+    /// Half an hour at most.
+    Slight,
+    /// No more than between doors and show.
+    Doors,
+    /// Further, but one starts while the other is on.
+    Overlap,
+    /// The same day, and one or both give no time.
+    Unknown,
+    Wide,
+}
+
+impl Timing {
+    pub fn of(record: &Record) -> Self {
+        let start = minutes(record.starts_at);
+        let offset = match record.starts_at {
+            Moment::At(_, offset) => Some(i64::from(offset.seconds() / 60)),
+            Moment::Day(_) => None,
+        };
+        Self { start, end: record.ends_at.map(minutes), offset }
+    }
+
+    /// Feeds that must give a time put midnight where they have none.
+    pub fn has_time(self) -> bool {
+        self.start % DAY != 0
+    }
+
+    /// Few events start between eleven at night and seven in the morning.
+    pub fn is_odd_hour(self) -> bool {
+        !(7 * HOUR..23 * HOUR).contains(&self.start.rem_euclid(DAY))
+    }
+
+    pub fn start_mark(self) -> u64 {
+        xxh3_64(&self.start.to_le_bytes())
+    }
+
+    /// The day before, for a start in the small hours: a wrong clock may have pushed it there.
+    pub fn eve(self, day: Date) -> Option<Date> {
+        let is_early = self.offset.is_some() && self.start.rem_euclid(DAY) < 6 * HOUR;
+        day.yesterday().ok().filter(|_| is_early)
+    }
+
+    /// The end, if it says more than the start does.
+    pub fn real_end(self) -> Option<i64> {
+        self.end.filter(|&end| self.has_time() && end > self.start && end - self.start < DAY)
+    }
+
+    pub fn minutes_after(self, other: Self) -> i64 {
+        let zones = self.offset.zip(other.offset).map_or(0, |(this, that)| this - that);
+        self.start - other.start - zones
+    }
+
+    pub fn gap(self, other: Self) -> Gap {
+        let minutes = self.minutes_after(other).abs();
+        if !self.has_time() || !other.has_time() {
+            let is_same_day = self.start.div_euclid(DAY) == other.start.div_euclid(DAY);
+            return if is_same_day { Gap::Unknown } else { Gap::Wide };
+        }
+        let (first, second) = if self.minutes_after(other) < 0 { (self, other) } else { (other, self) };
+        let overlaps = first.real_end().map(|end| end - first.start > minutes);
+        match minutes {
+            0 => Gap::None,
+            1..=SLACK => Gap::Slight,
+            ..=DOORS if overlaps != Some(false) || second.real_end().is_none() => Gap::Doors,
+            _ if overlaps == Some(true) => Gap::Overlap,
+            _ => Gap::Wide,
+        }
+    }
+
+    /// The hours by which this clock would be ahead if both meant the same start, and whether
+    /// that is the zone's own offset, as when a site confuses local time with UTC.
+    pub fn clock_error(self, other: Self) -> Option<(i64, bool)> {
+        let offset = self.offset.filter(|_| other.offset.is_some())?.abs();
+        let minutes = self.minutes_after(other);
+        if offset >= HOUR && (minutes.abs() - offset).abs() <= SLACK.min(offset - HOUR) {
+            return Some((minutes.signum() * offset / HOUR, true));
+        }
+        let is_whole_hours = minutes % HOUR == 0 && (HOUR..=12 * HOUR).contains(&minutes.abs());
+        (is_whole_hours && self.has_time() && other.has_time()).then_some((minutes / HOUR, false))
+    }
+}
+
+fn minutes(moment: Moment) -> i64 {
+    let local = moment.date().to_datetime(moment.time().unwrap_or(Time::MIN));
+    local.duration_since(jiff::civil::DateTime::ZERO).as_mins()
+}
