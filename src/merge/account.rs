@@ -20,6 +20,7 @@ use crate::event::Record;
 /// A key shared by more accounts than this on one day says nothing, and is not followed.
 pub const CROWD: usize = 48;
 const MOST_TITLE_KEYS: usize = 5;
+const DAY_SHIFT: u32 = 46;
 
 /// A stored record, with what its site and the operator add to it.
 #[derive(Clone, Debug)]
@@ -51,7 +52,7 @@ impl Key {
         Self(on_day(day, hash) & !1)
     }
 
-    /// Whether those who share the key are one event, so that it counts however many they are.
+    /// Whether those who share the key are in one group, however many they are.
     pub fn is_binding(self) -> bool {
         self.0 & 1 == 1
     }
@@ -59,8 +60,8 @@ impl Key {
 
 /// A hash with the day in its high bits, which keeps a day's rows together on disk.
 fn on_day(day: Date, hash: u64) -> i64 {
-    let days = i64::from(day.year() % 256) * 366 + i64::from(day.day_of_year());
-    days << 46 | (hash >> 18).cast_signed()
+    let days = i64::from(day.year().rem_euclid(256)) * 366 + i64::from(day.day_of_year());
+    days << DAY_SHIFT | (hash >> (64 - DAY_SHIFT)).cast_signed()
 }
 
 #[derive(Debug)]
@@ -94,6 +95,10 @@ impl Account {
         };
         account.id = on_day(account.day(), account.content_hash());
         account
+    }
+
+    pub fn are_of_one_day(id: i64, other_id: i64) -> bool {
+        id >> DAY_SHIFT == other_id >> DAY_SHIFT
     }
 
     fn content_hash(&self) -> u64 {

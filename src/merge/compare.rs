@@ -154,7 +154,8 @@ fn weigh_times(
     let evidence = match a.timing.gap(b.timing) {
         Gap::None => SameStart,
         Gap::Unknown => NoTime,
-        _ if is_one_site && !is_same_end => TwoShowings,
+        Gap::Slight if is_same_end => SlightGap,
+        _ if is_one_site => TwoShowings,
         Gap::Slight => SlightGap,
         _ if clocks == Clocks::OneIsOff => ClockOff,
         Gap::Doors => DoorsGap,

@@ -4,8 +4,9 @@ use serde::Serialize;
 
 /// Accounts that score at least this are joined, unless that would join a contradiction.
 pub const MATCH: f32 = 0.0;
-/// Scores from here up to `MATCH` are doubtful.
+/// Scores from here up to `SURE` are doubtful.
 pub const DOUBT: f32 = -2.0;
+pub const SURE: f32 = 1.0;
 /// Accounts that do not match, and have this much against them, are never in one event, whatever
 /// lies between. Below `DOUBT`, half as much is enough.
 pub(super) const CONTRADICTION: f32 = -3.0;
@@ -37,7 +38,7 @@ evidence! {
     OwnWords        -1.5 "each title has rare words that the other lacks"
     OwnWordsOnSite  -4.5 "one site gives both titles, and a site words one event one way"
     TitleInText      3.0 "one description names what the other's title adds"
-    Contrast        -9.0 "the titles differ in a number, level, team or audience"
+    Contrast       -14.0 "the titles differ in a number, level, team or audience"
     Aside           -3.0 "one title names something beside the event, such as parking or a rehearsal"
     Anywhere        -2.5 "every town has an event of this name, and neither says where it is"
 

@@ -7,8 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
-    Account, CROWD, Key, MATCH,
+    Account, CROWD, Key,
     compare::{Clocks, are_decided_together, score},
+    evidence::MATCH,
     timing::Gap,
 };
 
@@ -36,7 +37,7 @@ pub fn are_related(a: &Account, b: &Account) -> bool {
     relate(a, b).is_some()
 }
 
-fn relate(a: &Account, b: &Account) -> Option<(f32, Clocks)> {
+pub(super) fn relate(a: &Account, b: &Account) -> Option<(f32, Clocks)> {
     let attempt = |clocks| Some((score(a, b, clocks).total, clocks)).filter(|&(total, _)| total >= MATCH);
     let gap = a.timing.gap(b.timing);
     // Nothing but a decision outweighs a wide gap, and most pairs have one.
@@ -50,7 +51,7 @@ fn relate(a: &Account, b: &Account) -> Option<(f32, Clocks)> {
 }
 
 /// The pairs that share a key which is not crowded, each once.
-pub fn candidate_pairs<E>(
+pub(super) fn candidate_pairs<E>(
     keys: &[&[Key]],
     mut is_crowded: impl FnMut(Key, usize) -> Result<bool, E>,
     mut visit: impl FnMut(usize, usize),
@@ -100,6 +101,8 @@ pub fn groups<E>(
     candidate_pairs(keys, is_crowded, |a, b| {
         if let Some((score, clocks)) = relate(accounts[a], accounts[b]) {
             links.push(Link { ends: [a, b], score, clocks });
+            sets.join(a, b);
+        } else if keys[a].iter().any(|key| key.is_binding() && keys[b].contains(key)) {
             sets.join(a, b);
         }
     })?;
@@ -155,7 +158,7 @@ impl Group {
     /// followed first, and none that would put a contradiction into an event: so an account with
     /// no time joins the matinee or the evening, but does not tie them together.
     pub fn events(&self, accounts: &[&Account], clock_errors: &[i64]) -> Vec<Vec<usize>> {
-        if self.links.is_empty() {
+        if self.members.len() == 1 {
             return vec![self.members.clone()];
         }
         let is_known = |vote: &Vote| clock_errors.contains(&vote.error);

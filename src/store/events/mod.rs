@@ -1,28 +1,97 @@
 //! Keeps `events` merged as sightings change.
+//!
+//! A change is first entered in the [`index`]. Then the groups of accounts that it touches are
+//! [`settle`]d: merged afresh, and written back where they differ.
+
+mod clocks;
+pub mod decisions;
+mod index;
+pub mod review;
+mod rows;
+mod settle;
+mod sighting;
 
 use jiff::Timestamp;
-use rusqlite::Transaction;
+use rusqlite::{Connection, OptionalExtension, Params, Result, Transaction};
 
+use self::{index::Index, settle::settle};
 use crate::merge::Options;
+
+/// How many new sightings are in memory at once.
+const CHUNK: usize = 2000;
 
 /// Brings the events up to date with sightings that were added, edited or deleted.
 pub fn merge_changed(
     transaction: &Transaction,
     sightings: &[i64],
-    _options: &Options,
+    options: &Options,
     now: Timestamp,
-) -> rusqlite::Result<()> {
+) -> Result<()> {
+    if !is_indexed_under(transaction, options)? {
+        return rebuild(transaction, options, now);
+    }
+    let mut sightings = sightings.to_vec();
+    sightings.sort_unstable();
+    sightings.dedup();
+    // Edits go in one pass, since the index no longer describes them. New sightings can wait.
+    let mut index = Index::new(transaction, options);
+    let (mut edited, mut new) = (Vec::new(), Vec::new());
     for id in sightings {
-        transaction.execute(
-            "REPLACE INTO events (id, title, starts_at, ends_at, place, url, description, status,
-                timezone, first_day, last_day, starts_unix, created_at, updated_at)
-             SELECT id, title, starts_at, ends_at, place, url, description, status, timezone,
-                substr(starts_at, 1, 10), substr(coalesce(ends_at, starts_at), 1, 10),
-                unixepoch(starts_at), ?2, ?2
-             FROM sightings JOIN sites ON name = site WHERE id = ?1",
-            (id, now.to_string()),
-        )?;
-        transaction.execute("UPDATE sightings SET event_id = id WHERE id = ?1", [id])?;
+        if index.remove(id)? { &mut edited } else { &mut new }.push(id);
+    }
+    let mut chunks = new.chunks(CHUNK);
+    edited.extend(chunks.next().unwrap_or_default());
+    index.add(&edited)?;
+    settle(index, now)?;
+    for chunk in chunks {
+        let mut index = Index::new(transaction, options);
+        index.add(chunk)?;
+        settle(index, now)?;
     }
     Ok(())
+}
+
+/// Merges every sighting afresh. Events that come out the same keep their ids and rows.
+pub fn rebuild(transaction: &Transaction, options: &Options, now: Timestamp) -> Result<()> {
+    transaction.execute_batch(
+        "DELETE FROM merge_rules; DELETE FROM merge_accounts;
+         DELETE FROM merge_members; DELETE FROM merge_keys;",
+    )?;
+    transaction.execute("INSERT INTO merge_rules VALUES (?)", [options.fingerprint()])?;
+    for chunk in ids(transaction, "SELECT id FROM sightings ORDER BY starts_at", [])?.chunks(CHUNK) {
+        let mut index = Index::new(transaction, options);
+        index.add(chunk)?;
+        index.save()?;
+    }
+    for chunk in ids(transaction, "SELECT id FROM merge_accounts", [])?.chunks(CHUNK) {
+        let mut index = Index::new(transaction, options);
+        index.touch_unsettled(chunk)?;
+        settle(index, now)?;
+    }
+    // The votes were kept, so that no event was split while they were being counted again.
+    let voters = ids(transaction, "SELECT DISTINCT group_id FROM merge_votes", [])?;
+    settle::settle_groups(transaction, &voters, options, now)?;
+    let unseen = "SELECT id FROM events
+        WHERE NOT EXISTS (SELECT 1 FROM sightings WHERE event_id = events.id)";
+    ids(transaction, unseen, [])?.into_iter().try_for_each(|id| rows::erase(transaction, id))
+}
+
+fn is_indexed_under(connection: &Connection, options: &Options) -> Result<bool> {
+    let mut statement = connection.prepare_cached("SELECT fingerprint FROM merge_rules")?;
+    Ok(statement.query_row([], |row| row.get(0)).optional()? == Some(options.fingerprint()))
+}
+
+/// The event that an id stands for now: itself, or the one that it was merged into.
+pub fn resolve(connection: &Connection, id: i64) -> Result<Option<i64>> {
+    let sql = "SELECT event_id FROM event_redirects WHERE id = ?1
+        UNION ALL SELECT event_id FROM sightings WHERE event_id = ?1 LIMIT 1";
+    Ok(ids(connection, sql, [id])?.pop())
+}
+
+fn ids(connection: &Connection, sql: &str, parameters: impl Params) -> Result<Vec<i64>> {
+    connection.prepare_cached(sql)?.query_map(parameters, |row| row.get(0))?.collect()
+}
+
+fn execute(connection: &Connection, sql: &str, parameters: impl Params) -> Result<()> {
+    connection.prepare_cached(sql)?.execute(parameters).map(drop)
 }

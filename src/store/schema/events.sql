@@ -22,6 +22,10 @@ CREATE TABLE events (
     updated_at  TEXT NOT NULL
 ) STRICT;
 
+CREATE INDEX sightings_by_event ON sightings (event_id) WHERE event_id IS NOT NULL;
+
+-- An event's latest changes. `field` is a column of `events`; or `merged` or `split`, with the
+-- other event's id as the old value; or `hidden`.
 CREATE TABLE event_changes (
     id         INTEGER PRIMARY KEY,
     event_id   INTEGER NOT NULL,
@@ -31,8 +35,54 @@ CREATE TABLE event_changes (
     new_value  TEXT
 ) STRICT;
 
--- The ids that were merged away.
+CREATE INDEX event_changes_by_event ON event_changes (event_id);
+
+-- The ids that were merged away. One comes back if its sighting is split off again.
 CREATE TABLE event_redirects (
-    id       INTEGER PRIMARY KEY,
-    event_id INTEGER NOT NULL
+    id          INTEGER PRIMARY KEY,
+    event_id    INTEGER NOT NULL,
+    sighting_id INTEGER NOT NULL
 ) STRICT;
+
+CREATE INDEX event_redirects_by_event ON event_redirects (event_id);
+
+-- What the operator decided about a sighting.
+CREATE TABLE merge_decisions (
+    sighting_id INTEGER PRIMARY KEY,
+    -- Sightings with the same number are one event.
+    together    INTEGER,
+    -- A JSON array of the sightings that are another event.
+    apart       TEXT NOT NULL,
+    -- An event with a hidden sighting keeps its id, but has no row in `events`.
+    hidden      INTEGER NOT NULL
+) STRICT;
+
+-- The rest is an index, which `hedgerow rebuild` makes anew. Blobs are lists of 64-bit integers.
+
+-- The fingerprint of the rules and aliases that the index was made under.
+CREATE TABLE merge_rules (fingerprint INTEGER NOT NULL) STRICT;
+
+-- One account of an event, given word for word by one sighting or many.
+CREATE TABLE merge_accounts (
+    id          INTEGER PRIMARY KEY,
+    -- Negative for a group, 0 for an account that is alone, and null during a rebuild.
+    group_id    INTEGER,
+    members     BLOB NOT NULL, -- a site's hash, a sighting and an event for each
+    keys        BLOB NOT NULL
+) STRICT;
+
+CREATE INDEX merge_accounts_by_group ON merge_accounts (group_id) WHERE group_id < 0;
+
+CREATE TABLE merge_members (sighting_id INTEGER PRIMARY KEY, account_id INTEGER NOT NULL) STRICT;
+
+CREATE TABLE merge_keys (key INTEGER PRIMARY KEY, accounts BLOB NOT NULL) STRICT;
+
+-- Each group's signs that a site's clock is off.
+CREATE TABLE merge_votes (
+    group_id INTEGER NOT NULL,
+    error    INTEGER NOT NULL,
+    title    INTEGER NOT NULL,
+    PRIMARY KEY (group_id, error, title)
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX merge_votes_by_error ON merge_votes (error, title);

@@ -1,0 +1,102 @@
+//! The operator's merges, splits and hides. They are kept by sighting, so they outlast any crawl.
+
+use jiff::Timestamp;
+use rusqlite::{Connection, Result, Transaction};
+
+use super::{execute, ids, merge_changed, sighting};
+use crate::{
+    merge::{Decisions, Options, Sighting},
+    store::columns::Json,
+};
+
+/// Where two decisions disagree, the later one stands.
+#[derive(Clone, Debug)]
+pub enum Decision {
+    /// These events are one.
+    Merge(Vec<i64>),
+    /// These sightings are one event, and the rest of their events are not that one.
+    Split(Vec<i64>),
+    Hide(Vec<i64>),
+    Unhide(Vec<i64>),
+    /// The evidence alone decides again for the sightings of these events.
+    Forget(Vec<i64>),
+}
+
+/// Records a decision and merges accordingly. Gives the sightings that it was about.
+pub fn decide(
+    transaction: &Transaction,
+    decision: &Decision,
+    options: &Options,
+    now: Timestamp,
+) -> Result<Vec<i64>> {
+    let before = match decision {
+        Decision::Split(sightings) => {
+            let sql = "SELECT event_id FROM sightings WHERE id = ? AND event_id IS NOT NULL";
+            let events: Result<Vec<_>> = sightings.iter().map(|&id| ids(transaction, sql, [id])).collect();
+            of_events(transaction, &events?.concat())?
+        }
+        Decision::Merge(events)
+        | Decision::Hide(events)
+        | Decision::Unhide(events)
+        | Decision::Forget(events) => of_events(transaction, events)?,
+    };
+    let concerned: Vec<_> = before.iter().map(|sighting| sighting.id).collect();
+    let sql = "SELECT coalesce(max(together), 0) + 1 FROM merge_decisions";
+    let unused_number = ids(transaction, sql, [])?.pop();
+    let mut changed = concerned.clone();
+    for Sighting { id, mut decisions, .. } in before {
+        match decision {
+            Decision::Merge(_) => {
+                decisions.together = unused_number;
+                decisions.apart.retain(|other| !concerned.contains(other));
+            }
+            Decision::Split(leaving) => {
+                let leaves = leaving.contains(&id);
+                if leaves {
+                    decisions.together = unused_number.filter(|_| leaving.len() > 1);
+                    decisions.apart.retain(|other| !leaving.contains(other));
+                }
+                decisions.apart.extend(concerned.iter().filter(|other| leaving.contains(other) != leaves));
+            }
+            Decision::Hide(_) => decisions.hidden = true,
+            Decision::Unhide(_) => decisions.hidden = false,
+            Decision::Forget(_) => {
+                for other in std::mem::take(&mut decisions).apart {
+                    if let Some((mut other, _)) = sighting::load(transaction, other)? {
+                        other.decisions.apart.retain(|&apart| apart != id);
+                        save(transaction, other.id, other.decisions)?;
+                        changed.push(other.id);
+                    }
+                }
+            }
+        }
+        save(transaction, id, decisions)?;
+    }
+    merge_changed(transaction, &changed, options, now)?;
+    Ok(concerned)
+}
+
+fn of_events(connection: &Connection, events: &[i64]) -> Result<Vec<Sighting>> {
+    let mut sightings = Vec::new();
+    for &event in events {
+        sightings.extend(sighting::of_event(connection, event)?);
+    }
+    sightings.sort_by_key(|sighting| sighting.id);
+    sightings.dedup_by_key(|sighting| sighting.id);
+    Ok(sightings)
+}
+
+fn save(connection: &Connection, id: i64, mut decisions: Decisions) -> Result<()> {
+    if decisions == Decisions::default() {
+        return execute(connection, "DELETE FROM merge_decisions WHERE sighting_id = ?", [id]);
+    }
+    decisions.apart.sort_unstable();
+    decisions.apart.dedup();
+    let row = (id, decisions.together, Json(&decisions.apart), decisions.hidden);
+    execute(connection, "REPLACE INTO merge_decisions VALUES (?, ?, ?, ?)", row)
+}
+
+/// The sightings that a decision is about.
+pub fn decided(connection: &Connection) -> Result<Vec<i64>> {
+    ids(connection, "SELECT sighting_id FROM merge_decisions", [])
+}

@@ -1,0 +1,145 @@
+//! Shows the operator what the merge did, and why.
+
+use jiff::civil::Date;
+use rusqlite::{Connection, Result, Row};
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::{ids, index::Index, sighting};
+use crate::{
+    event::Status,
+    merge::{self, Account, Explanation, Options},
+    when::Moment,
+};
+
+/// A sighting, as far as it takes to recognise it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Seen {
+    pub id: i64,
+    pub event_id: Option<i64>,
+    pub site: String,
+    pub source_id: Option<String>,
+    pub title: String,
+    pub starts_at: Moment,
+    pub place: Option<String>,
+    pub url: Option<String>,
+    pub status: Status,
+    /// The operator's decisions: `merged`, `split`, `hidden`.
+    pub decided: Vec<&'static str>,
+}
+
+pub fn seen(connection: &Connection, ids: &[i64]) -> Result<Vec<Seen>> {
+    let loaded = ids.iter().filter_map(|&id| sighting::load(connection, id).transpose());
+    let summarise = |(sighting, event_id): (merge::Sighting, _)| {
+        let merge::Sighting { id, site, record, decisions, .. } = sighting;
+        let decided = [
+            decisions.together.map(|_| "merged"),
+            decisions.apart.first().map(|_| "split"),
+            decisions.hidden.then_some("hidden"),
+        ];
+        Seen {
+            id,
+            event_id,
+            site,
+            source_id: record.source_id,
+            title: record.title,
+            starts_at: record.starts_at,
+            place: record.place,
+            url: record.url,
+            status: record.status,
+            decided: decided.into_iter().flatten().collect(),
+        }
+    };
+    loaded.map(|loaded| loaded.map(summarise)).collect()
+}
+
+pub fn sightings_of(connection: &Connection, event: i64) -> Result<Vec<i64>> {
+    ids(connection, "SELECT id FROM sightings WHERE event_id = ?", [event])
+}
+
+/// The sighting that the operator names by its id, or as `site:source_id`.
+pub fn find_sighting(connection: &Connection, name: &str) -> Result<Option<i64>> {
+    if let Ok(id) = name.parse::<i64>() {
+        return Ok(ids(connection, "SELECT id FROM sightings WHERE id = ?", [id])?.pop());
+    }
+    let sql = "SELECT id FROM sightings WHERE site = ? AND source_id = ? ORDER BY id";
+    Ok(ids(connection, sql, name.split_once(':').unwrap_or_default())?.pop())
+}
+
+/// Why two sightings are, or are not, in one event.
+pub fn explain(connection: &Connection, pair: [i64; 2], options: &Options) -> Result<Option<Explanation>> {
+    let mut index = Index::new(connection, options);
+    let mut sides = Vec::new();
+    for id in pair {
+        let sql = "SELECT DISTINCT account_id FROM sightings JOIN merge_members ON sighting_id = id
+            WHERE event_id = (SELECT event_id FROM sightings WHERE id = ?1)";
+        let own = ids(connection, "SELECT account_id FROM merge_members WHERE sighting_id = ?", [id])?;
+        let accounts = [own, ids(connection, sql, [id])?].concat();
+        accounts.iter().try_for_each(|&account| index.load(account))?;
+        sides.push(accounts);
+    }
+    let is_one_event = sides[0].first().is_some_and(|account| sides[1].contains(account));
+    let [these, those] = [&sides[0], &sides[1]].map(|side| -> Vec<&Account> {
+        side.iter().filter_map(|account| index.accounts.get(account)).collect()
+    });
+    Ok(merge::explain(&these, &those, is_one_event))
+}
+
+/// Two sightings whose score is near the line.
+#[derive(Debug, Serialize)]
+pub struct Doubt {
+    pub score: f32,
+    pub merged: bool,
+    pub sightings: Vec<Seen>,
+}
+
+/// The doubtful pairs from a day on, day by day, but for those that the operator has decided.
+pub fn doubts(connection: &Connection, from: Option<Date>, options: &Options) -> Result<Vec<Doubt>> {
+    let mut doubts = Vec::new();
+    let accounts = ids(connection, "SELECT id FROM merge_accounts", [])?;
+    for day in accounts.chunk_by(|&a, &b| Account::are_of_one_day(a, b)) {
+        let mut index = Index::new(connection, options);
+        let mut events = FxHashMap::default();
+        for &id in day {
+            index.load(id)?;
+            let starts_at = index.accounts.get(&id).map(|account| account.sighting.record.starts_at);
+            if starts_at.is_some_and(|start| Some(start.date()) < from) {
+                break;
+            }
+            events.extend(index.entry(id)?.members.first().and_then(|first| Some((id, first.event?))));
+        }
+        let with_event = |id| Some((index.accounts.get(id)?, *events.get(id)?));
+        let accounts: Vec<_> = day.iter().filter_map(with_event).collect();
+        for (score, merged, pair) in merge::doubts(&accounts) {
+            doubts.push(Doubt { score, merged, sightings: seen(connection, &pair)? });
+        }
+    }
+    Ok(doubts)
+}
+
+#[derive(Debug, Serialize)]
+pub struct Change {
+    pub event_id: i64,
+    pub changed_at: String,
+    pub field: String,
+    pub old_value: Option<String>,
+    pub new_value: Option<String>,
+}
+
+/// An event's changes, oldest first, with those of the events that were merged into it.
+pub fn history(connection: &Connection, event: i64) -> Result<Vec<Change>> {
+    let sql = "SELECT event_id, changed_at, field, old_value, new_value FROM event_changes
+        WHERE event_id IN (SELECT ?1 UNION SELECT id FROM event_redirects WHERE event_id = ?1)
+        ORDER BY id";
+    let read = |row: &Row| {
+        let (event_id, changed_at, field, old_value, new_value) = row.try_into()?;
+        Ok(Change { event_id, changed_at, field, old_value, new_value })
+    };
+    connection.prepare(sql)?.query_map([event], read)?.collect()
+}
+
+/// How many sightings and events there are.
+pub fn totals(connection: &Connection) -> Result<(i64, i64)> {
+    let sql = "SELECT (SELECT count(*) FROM merge_members), (SELECT count(*) FROM events)";
+    connection.query_row(sql, [], |row| row.try_into())
+}

@@ -1,0 +1,186 @@
+//! Merges afresh the groups that a change touched.
+
+use std::mem::take;
+
+use jiff::Timestamp;
+use rusqlite::{Connection, Result};
+use rustc_hash::FxHashSet;
+
+use super::{
+    CHUNK, clocks, execute, ids,
+    index::{ALONE, Index},
+    rows::{self, Writer},
+};
+use crate::merge::{self, Account, CROWD, Holder, Key, Options};
+
+/// The touched accounts, and all that are or were linked to them.
+#[derive(Default)]
+struct Reach {
+    accounts: FxHashSet<i64>,
+    unvisited: Vec<i64>,
+    groups: FxHashSet<i64>,
+    events: FxHashSet<i64>,
+    binding_keys: FxHashSet<Key>,
+}
+
+impl Reach {
+    fn include(&mut self, accounts: impl IntoIterator<Item = i64>) {
+        self.unvisited.extend(accounts.into_iter().filter(|&id| self.accounts.insert(id)));
+    }
+
+    fn include_group(&mut self, index: &mut Index, group: i64) -> Result<()> {
+        if group != ALONE && self.groups.insert(group) {
+            self.include(index.group(group)?);
+        }
+        Ok(())
+    }
+
+    fn spread(&mut self, index: &mut Index) -> Result<()> {
+        let touched = take(&mut index.touched);
+        self.include(touched.iter().copied());
+        // With the old groups in first, a search has fewer accounts to compare.
+        for id in touched {
+            let group = index.entry(id)?.group;
+            self.include_group(index, group.unwrap_or(ALONE))?;
+        }
+        while let Some(id) = self.unvisited.pop() {
+            index.load(id)?;
+            let entry = index.entry(id)?;
+            let must_search = entry.must_search || entry.group.is_none();
+            match entry.group {
+                Some(group) => self.include_group(index, group)?,
+                None if entry.is_new => {}
+                None => self.include_events(index, id)?,
+            }
+            if must_search && index.accounts.contains_key(&id) {
+                self.search(index, id)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A rebuild has forgotten the groups, but an id's holders must still be settled together.
+    fn include_events(&mut self, index: &Index, id: i64) -> Result<()> {
+        let sql = "SELECT account_id FROM sightings JOIN merge_members ON sighting_id = id
+            WHERE event_id = ?";
+        let members = index.entries.get(&id).into_iter().flat_map(|entry| &entry.members);
+        for event in members.filter_map(|member| member.event) {
+            if self.events.insert(event) {
+                self.include(ids(index.connection, sql, [event])?);
+            }
+        }
+        Ok(())
+    }
+
+    fn search(&mut self, index: &mut Index, id: i64) -> Result<()> {
+        let mut candidates = Vec::new();
+        for key in index.entry(id)?.keys.clone() {
+            let others = index.accounts_with(key)?;
+            if key.is_binding() {
+                if others.len() > 1 && self.binding_keys.insert(key) {
+                    self.include(others.iter().copied());
+                }
+            } else if others.len() <= CROWD {
+                candidates.extend(others.iter().filter(|other| !self.accounts.contains(other)));
+            }
+        }
+        candidates.sort_unstable();
+        candidates.dedup();
+        for other in candidates {
+            index.load(other)?;
+            let pair = index.accounts.get(&id).zip(index.accounts.get(&other));
+            if pair.is_some_and(|(this, that)| merge::are_related(this, that)) {
+                self.include([other]);
+            }
+        }
+        Ok(())
+    }
+}
+
+pub fn settle(index: Index, now: Timestamp) -> Result<()> {
+    settle_reach(index, Reach::default(), now)
+}
+
+pub fn settle_groups(
+    connection: &Connection,
+    groups: &[i64],
+    options: &Options,
+    now: Timestamp,
+) -> Result<()> {
+    for chunk in groups.chunks(CHUNK) {
+        let (mut index, mut reach) = (Index::new(connection, options), Reach::default());
+        chunk.iter().try_for_each(|&group| reach.include_group(&mut index, group))?;
+        settle_reach(index, reach, now)?;
+    }
+    Ok(())
+}
+
+fn settle_reach(mut index: Index, mut reach: Reach, now: Timestamp) -> Result<()> {
+    let (connection, options) = (index.connection, index.options);
+    reach.spread(&mut index)?;
+    let loaded = take(&mut index.accounts);
+    let mut accounts: Vec<_> = reach.accounts.iter().filter_map(|id| loaded.get(id)).collect();
+    accounts.sort_unstable_by_key(|account| account.id);
+
+    let entries = take(&mut index.entries);
+    let keys_of = |account: &&Account| entries.get(&account.id).map_or(&[][..], |entry| &entry.keys);
+    let keys: Vec<_> = accounts.iter().map(keys_of).collect();
+    let is_crowded = |key, _| index.accounts_with(key).map(|others| others.len() > CROWD);
+    let groups = merge::groups(&accounts, &keys, is_crowded)?;
+    index.entries = entries;
+
+    let mut votes = Vec::new();
+    for group in &groups {
+        let label = match group.members[..] {
+            [first, _, ..] => !accounts[first].id,
+            _ => ALONE,
+        };
+        for &at in &group.members {
+            let entry = index.entry(accounts[at].id)?;
+            entry.is_changed |= entry.group.replace(label) != Some(label);
+        }
+        votes.extend(group.votes(&accounts).into_iter().map(|vote| (label, vote)));
+    }
+    let count = clocks::recount(connection, &reach.groups, votes)?;
+
+    let events = groups.iter().flat_map(|group| group.events(&accounts, &count.errors));
+    let events: Vec<Vec<_>> = events.map(|event| event.iter().map(|&at| accounts[at]).collect()).collect();
+    write_events(&mut index, events, now)?;
+    index.save()?;
+    // These groups vote as before, so this goes no deeper.
+    settle_groups(connection, &count.groups_affected, options, now)
+}
+
+fn write_events(index: &mut Index, mut events: Vec<Vec<&Account>>, now: Timestamp) -> Result<()> {
+    let connection = index.connection;
+    // New events are numbered in the order that they were seen.
+    events.sort_by_cached_key(|event| event.iter().map(|account| account.sighting.id).min());
+    let mut holders = Vec::new();
+    for (now_in, event) in events.iter().enumerate() {
+        for account in event {
+            holders.extend(index.entry(account.id)?.members.iter().filter_map(|member| {
+                Some(Holder { event: member.event?, now_in, sighting: member.sighting })
+            }));
+        }
+    }
+    if !index.left.is_empty() {
+        let held: FxHashSet<_> = holders.iter().map(|holder| holder.event).collect();
+        let mut unheld = index.left.iter().filter(|event| !held.contains(event));
+        unheld.try_for_each(|&event| rows::erase(connection, event))?;
+    }
+    let assigned = merge::assign_ids(events.len(), holders, |id| rows::absorbed_by(connection, id))?;
+
+    let writer = Writer::new(connection, now);
+    for (event, ids) in events.iter().zip(assigned) {
+        let Some(id) = writer.write(event, &ids)? else { continue };
+        for account in event {
+            let entry = index.entry(account.id)?;
+            for member in entry.members.iter_mut().filter(|member| member.event != Some(id)) {
+                (member.event, entry.is_changed) = (Some(id), true);
+                let sql = "UPDATE sightings SET event_id = ? WHERE id = ?";
+                execute(connection, sql, [id, member.sighting])?;
+            }
+        }
+    }
+    Ok(())
+}
