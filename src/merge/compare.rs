@@ -207,7 +207,8 @@ fn shared_description(a: &Account, b: &Account) -> f32 {
         return 0.0;
     }
     let (these, those) = (a.description(), b.description());
-    let (shorter, longer) = if these.list.len() <= those.list.len() { (these, those) } else { (those, these) };
+    let (shorter, longer) =
+        if these.list.len() <= those.list.len() { (these, those) } else { (those, these) };
     let weight = |word: &Word| word.weight;
     let shared: f32 = shorter.list.iter().filter(|word| longer.has(word)).map(weight).sum();
     let share = shared / shorter.list.iter().map(weight).sum::<f32>().max(FEWEST_WORDS);

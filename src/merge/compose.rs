@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Account, unescaped};
+use super::Account;
 use crate::event::{Record, Status};
 
 /// The merged record, and the zone of the site that gave its start.
@@ -39,13 +39,17 @@ pub fn compose<'a>(accounts: &[&'a Account]) -> Option<(Record, &'a str)> {
         let title = &record(account).title;
         let is_shouted = !title.chars().any(char::is_lowercase);
         let is_prose = title.len() > 150;
-        Some((!is_prose, account.title.list.len(), !is_shouted, sites_agreeing(&|other| other.title == *title)))
+        Some((
+            !is_prose,
+            account.title.list.len(),
+            !is_shouted,
+            sites_agreeing(&|other| other.title == *title),
+        ))
     })?;
     let longest = |field: fn(&Record) -> &Option<String>| {
         let account = best(&listed, |account| field(record(account)).as_ref().map(String::len))?;
         field(record(account)).clone()
     };
-    let as_text = |text: String| if text.contains('&') { unescaped(&text).into_owned() } else { text };
     let mut tags: Vec<_> = listed.iter().flat_map(|account| record(account).tags.clone()).collect();
     tags.sort_unstable();
     tags.dedup();
@@ -56,15 +60,15 @@ pub fn compose<'a>(accounts: &[&'a Account]) -> Option<(Record, &'a str)> {
 
     let merged = Record {
         ends_at: record(ending.unwrap_or(timely)).ends_at,
-        place: longest(|record| &record.place).map(as_text),
+        place: longest(|record| &record.place),
         url: best(&listed, |account| account.link().map(str::len))
             .and_then(|account| record(account).url.clone()),
-        description: longest(|record| &record.description).map(as_text),
+        description: longest(|record| &record.description),
         image: longest(|record| &record.image),
         price: longest(|record| &record.price),
         status: status.unwrap_or(Status::Withdrawn),
         tags,
-        ..Record::new(unescaped(&record(titled).title), starts_at)
+        ..Record::new(&record(titled).title, starts_at)
     };
     Some((merged, &timely.sighting.zone))
 }

@@ -38,7 +38,8 @@ pub fn are_related(a: &Account, b: &Account) -> bool {
 }
 
 pub(super) fn relate(a: &Account, b: &Account) -> Option<(f32, Clocks)> {
-    let attempt = |clocks| Some((score(a, b, clocks).total, clocks)).filter(|&(total, _)| total >= MATCH);
+    let attempt =
+        |clocks| Some((score(a, b, clocks).total, clocks)).filter(|&(total, _)| total >= MATCH);
     let gap = a.timing.gap(b.timing);
     // Nothing but a decision outweighs a wide gap, and most pairs have one.
     let on_time = (gap != Gap::Wide || are_decided_together(a, b)).then(|| attempt(Clocks::Right));
@@ -56,7 +57,8 @@ pub(super) fn candidate_pairs<E>(
     mut is_crowded: impl FnMut(Key, usize) -> Result<bool, E>,
     mut visit: impl FnMut(usize, usize),
 ) -> Result<(), E> {
-    let entries = keys.iter().enumerate().flat_map(|(at, keys)| keys.iter().map(move |&key| (key, at)));
+    let entries =
+        keys.iter().enumerate().flat_map(|(at, keys)| keys.iter().map(move |&key| (key, at)));
     let mut entries: Vec<_> = entries.collect();
     entries.sort_unstable();
     let mut earlier: Vec<Vec<&[(Key, usize)]>> = vec![Vec::new(); keys.len()];
@@ -131,7 +133,8 @@ impl Group {
         let mut starts = FxHashSet::default();
         if self.links.iter().any(|link| is_off(&link)) {
             for account in self.members.iter().map(|&at| accounts[at]) {
-                starts.extend(account.sites.iter().map(|&site| (site, account.timing.start_mark())));
+                starts
+                    .extend(account.sites.iter().map(|&site| (site, account.timing.start_mark())));
             }
         }
         self.links.iter().filter(is_off).filter_map(move |&link| {
@@ -166,8 +169,9 @@ impl Group {
             let [a, b] = link.ends.map(|at| accounts[at].timing);
             a.is_odd_hour() != b.is_odd_hour() && matches!(a.clock_error(b), Some((_, true)))
         };
-        let excused =
-            self.ballots(accounts).filter(|(link, votes)| votes.iter().any(is_known) || is_plain(link));
+        let excused = self
+            .ballots(accounts)
+            .filter(|(link, votes)| votes.iter().any(is_known) || is_plain(link));
         let on_time = self.links.iter().copied().filter(|link| link.clocks == Clocks::Right);
         let mut links: Vec<_> = on_time.chain(excused.map(|(link, _)| link)).collect();
         links.sort_unstable_by(|a, b| {
@@ -191,12 +195,17 @@ impl Group {
             };
             // In a crowd the first few stand for the rest, but every decision is heard.
             let speakers = |set: usize| {
-                let is_decided = |rank: usize| !accounts[self.members[rank]].sighting.decisions.apart.is_empty();
+                let is_decided =
+                    |rank: usize| !accounts[self.members[rank]].sighting.decisions.apart.is_empty();
                 let members = sets.members[set].iter().enumerate();
-                members.filter(move |&(n, &rank)| n < CROWD || is_decided(rank)).map(|(_, &rank)| rank)
+                members
+                    .filter(move |&(n, &rank)| n < CROWD || is_decided(rank))
+                    .map(|(_, &rank)| rank)
             };
             let is_decided = are_decided_together(accounts[link.ends[0]], accounts[link.ends[1]]);
-            if !is_decided && speakers(a).any(|this| speakers(b).any(|that| contradicts(this, that))) {
+            if !is_decided
+                && speakers(a).any(|this| speakers(b).any(|that| contradicts(this, that)))
+            {
                 refused.insert((a, b));
             } else {
                 sets.join(a, b);
@@ -223,7 +232,8 @@ impl Sets {
         if a == b {
             return;
         }
-        let (larger, smaller) = if self.members[a].len() >= self.members[b].len() { (a, b) } else { (b, a) };
+        let (larger, smaller) =
+            if self.members[a].len() >= self.members[b].len() { (a, b) } else { (b, a) };
         for moved in std::mem::take(&mut self.members[smaller]) {
             self.of[moved] = larger;
             self.members[larger].push(moved);

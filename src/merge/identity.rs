@@ -39,7 +39,8 @@ pub fn assign_ids<E>(
             let is_here = |sighting| part.iter().any(|holder| holder.sighting == sighting);
             earlier.iter().filter(|&&(_, sighting)| is_here(sighting)).map(|&(id, _)| id).min()
         };
-        let has_founder = |part: &[Holder]| holders.iter().all(|other| part[0].sighting <= other.sighting);
+        let has_founder =
+            |part: &[Holder]| holders.iter().all(|other| part[0].sighting <= other.sighting);
         parts.sort_by_cached_key(|part| {
             let has_id = assigned[part[0].now_in].id.is_some();
             let can_go_back = former_id(part).is_some() && !has_founder(part);

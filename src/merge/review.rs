@@ -53,7 +53,9 @@ pub fn explain(these: &[&Account], those: &[&Account], merged: bool) -> Option<E
             "they match, but sightings {} and {} of their events contradict each other",
             this.sighting.id, that.sighting.id
         ),
-        (false, true, None) => "they share no rare word or venue, so they were never compared".to_owned(),
+        (false, true, None) => {
+            "they share no rare word or venue, so they were never compared".to_owned()
+        }
     };
     Some(Explanation { merged, score: rounded(total), conclusion, evidence })
 }
@@ -74,7 +76,8 @@ pub fn doubts(accounts: &[(&Account, i64)]) -> Vec<(f32, bool, [i64; 2])> {
     let is_crowded = |_, count| Ok::<_, Infallible>(count > CROWD);
     let Ok(()) = candidate_pairs(&keys, is_crowded, |a, b| {
         let ((a, a_event), (b, b_event)) = (accounts[a], accounts[b]);
-        let total = relate(a, b).map_or_else(|| score(a, b, Clocks::Right).total, |(total, _)| total);
+        let total =
+            relate(a, b).map_or_else(|| score(a, b, Clocks::Right).total, |(total, _)| total);
         let pair = [a.sighting.id.min(b.sighting.id), a.sighting.id.max(b.sighting.id)];
         if a_event == b_event {
             offer((true, a.id, 0), total, pair);
@@ -83,8 +86,11 @@ pub fn doubts(accounts: &[(&Account, i64)]) -> Vec<(f32, bool, [i64; 2])> {
             offer((false, a_event.min(b_event), a_event.max(b_event)), total, pair);
         }
     });
-    let near = best.into_iter().filter(|&((merged, ..), (total, _))| !merged || (MATCH..SURE).contains(&total));
-    let mut doubts: Vec<_> = near.map(|((merged, ..), (total, pair))| (rounded(total), merged, pair)).collect();
+    let near = best
+        .into_iter()
+        .filter(|&((merged, ..), (total, _))| !merged || (MATCH..SURE).contains(&total));
+    let mut doubts: Vec<_> =
+        near.map(|((merged, ..), (total, pair))| (rounded(total), merged, pair)).collect();
     doubts.sort_by_key(|&(_, _, pair)| pair);
     doubts.dedup();
     doubts

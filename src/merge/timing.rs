@@ -81,7 +81,8 @@ impl Timing {
             let is_same_day = self.start.div_euclid(DAY) == other.start.div_euclid(DAY);
             return if is_same_day { Gap::Unknown } else { Gap::Wide };
         }
-        let (first, second) = if self.minutes_after(other) < 0 { (self, other) } else { (other, self) };
+        let (first, second) =
+            if self.minutes_after(other) < 0 { (self, other) } else { (other, self) };
         let overlaps = first.real_end().map(|end| end - first.start > minutes);
         match minutes {
             0 => Gap::None,

@@ -37,7 +37,8 @@ impl TryFrom<BTreeMap<String, Vec<String>>> for Venues {
                     return Err(format!("{alias:?} names two venues; keep it under one of them"));
                 }
                 known.push((words, venue));
-                venues.fingerprint = xxh3_64_with_seed(alias.as_bytes(), venues.fingerprint ^ venue);
+                venues.fingerprint =
+                    xxh3_64_with_seed(alias.as_bytes(), venues.fingerprint ^ venue);
             }
         }
         Ok(venues)
@@ -211,7 +212,10 @@ fn is_acronym(word: &str, text: &Words) -> bool {
     let initial = |word: &Word| text.text(word).bytes().next();
     (2..=5).contains(&word.len())
         && word.is_ascii()
-        && text.list.windows(word.len()).any(|run| run.iter().map(initial).eq(word.bytes().map(Some)))
+        && text
+            .list
+            .windows(word.len())
+            .any(|run| run.iter().map(initial).eq(word.bytes().map(Some)))
 }
 
 /// The address among the words from `start` on, which `part` gave, and the word where it begins.
@@ -220,7 +224,10 @@ fn find_address(words: &Words, start: usize, part: &str) -> Option<(usize, Addre
     let is_number = |word: &Word| words.text(word).starts_with(|c: char| c.is_ascii_digit());
     let at = list.iter().position(is_number)?;
     let (number, after) = list.get(at..)?.split_first()?;
-    if !part.is_ascii() && part.contains(['-', '−', '丁', '番']) && part.contains(['市', '区', '町', '村']) {
+    if !part.is_ascii()
+        && part.contains(['-', '−', '丁', '番'])
+        && part.contains(['市', '区', '町', '村'])
+    {
         // A Japanese address ends in its numbers, and follows the name after a space if at all.
         let block = after.iter().find(|word| is_number(word))?;
         let is_town = |chunk: &&str| chunk.contains(|c: char| c.is_ascii_digit() || c == '丁');

@@ -71,8 +71,11 @@ pub(super) struct Words {
 impl Words {
     /// Splits folded text.
     pub fn of(text: &str) -> Self {
-        let mut words =
-            Self { joined: String::with_capacity(text.len()), list: Vec::with_capacity(8), ..Self::default() };
+        let mut words = Self {
+            joined: String::with_capacity(text.len()),
+            list: Vec::with_capacity(8),
+            ..Self::default()
+        };
         words.add(text);
         words
     }
@@ -95,7 +98,10 @@ impl Words {
     /// Times, dates and years repeat what the start says, so only other numbers are words.
     fn add_number<'a>(&mut self, text: &'a str) -> &'a str {
         let (digits, rest) = split_while(text, |c| c.is_ascii_digit());
-        if rest.strip_prefix([':', '/']).is_some_and(|on| on.starts_with(|c: char| c.is_ascii_digit())) {
+        if rest
+            .strip_prefix([':', '/'])
+            .is_some_and(|on| on.starts_with(|c: char| c.is_ascii_digit()))
+        {
             return split_while(rest, |c| c.is_ascii_digit() || matches!(c, ':' | '/')).1;
         }
         if let Some(rest) = rest.strip_prefix(['年', '月', '日', '時', '分']) {
@@ -118,7 +124,9 @@ impl Words {
         let mut word = Cow::Borrowed(word);
         // "Lennie's" and "W.I.T.C.H." are one word each.
         let is_initial = word.len() == 1;
-        while let Some(on) = rest.strip_prefix(|c| matches!(c, '\'' | '’') || is_initial && c == '.') {
+        while let Some(on) =
+            rest.strip_prefix(|c| matches!(c, '\'' | '’') || is_initial && c == '.')
+        {
             let (more, after) = split_while(on, is_letter);
             if more.is_empty() || rest.starts_with('.') && more.len() > 1 {
                 break;
@@ -209,7 +217,8 @@ impl Words {
     }
 
     pub fn has(&self, word: &Word) -> bool {
-        self.hashes & 1 << (word.hash % 128) != 0 && self.list.iter().any(|own| own.hash == word.hash)
+        self.hashes & 1 << (word.hash % 128) != 0
+            && self.list.iter().any(|own| own.hash == word.hash)
     }
 
     /// Whether a word of `source` is here, perhaps run together with another or mistyped.
@@ -232,7 +241,6 @@ impl Words {
         };
         missing_letters == 0 && self.joined.contains(text) || self.list.iter().any(is_slip_of)
     }
-
 }
 
 /// Whether each side has a label, or a word of one set of alternatives, that the other lacks.

@@ -32,7 +32,8 @@ pub fn recount(
         }
     }
     let at_stake: BTreeSet<_> = old.union(&new).map(|(_, vote)| vote.error).collect();
-    let before: Vec<_> = at_stake.iter().map(|&error| has_won(connection, error)).collect::<Result<_>>()?;
+    let before: Vec<_> =
+        at_stake.iter().map(|&error| has_won(connection, error)).collect::<Result<_>>()?;
     for &(group, Vote { error, title }) in old.difference(&new) {
         let sql = "DELETE FROM merge_votes WHERE (group_id, error, title) = (?, ?, ?)";
         execute(connection, sql, [group, error, title])?;
@@ -48,7 +49,8 @@ pub fn recount(
             count.errors.push(error);
         }
         if has_won != had_won {
-            let voters = ids(connection, "SELECT group_id FROM merge_votes WHERE error = ?", [error])?;
+            let voters =
+                ids(connection, "SELECT group_id FROM merge_votes WHERE error = ?", [error])?;
             count.groups_affected.extend(voters);
         }
     }
@@ -58,7 +60,8 @@ pub fn recount(
 }
 
 fn has_won(connection: &Connection, error: i64) -> Result<bool> {
-    let mut statement = connection.prepare_cached("SELECT DISTINCT title FROM merge_votes WHERE error = ?")?;
+    let mut statement =
+        connection.prepare_cached("SELECT DISTINCT title FROM merge_votes WHERE error = ?")?;
     let titles = statement.query_map([error], |_| Ok(()))?.take(VOTES_FOR_CLOCK_ERROR);
     Ok(titles.collect::<Result<Vec<_>>>()?.len() == VOTES_FOR_CLOCK_ERROR)
 }

@@ -32,7 +32,8 @@ pub fn decide(
     let before = match decision {
         Decision::Split(sightings) => {
             let sql = "SELECT event_id FROM sightings WHERE id = ? AND event_id IS NOT NULL";
-            let events: Result<Vec<_>> = sightings.iter().map(|&id| ids(transaction, sql, [id])).collect();
+            let events: Result<Vec<_>> =
+                sightings.iter().map(|&id| ids(transaction, sql, [id])).collect();
             of_events(transaction, &events?.concat())?
         }
         Decision::Merge(events)
@@ -56,7 +57,9 @@ pub fn decide(
                     decisions.together = unused_number.filter(|_| leaving.len() > 1);
                     decisions.apart.retain(|other| !leaving.contains(other));
                 }
-                decisions.apart.extend(concerned.iter().filter(|other| leaving.contains(other) != leaves));
+                decisions
+                    .apart
+                    .extend(concerned.iter().filter(|other| leaving.contains(other) != leaves));
             }
             Decision::Hide(_) => decisions.hidden = true,
             Decision::Unhide(_) => decisions.hidden = false,

@@ -110,8 +110,13 @@ impl<'a> Index<'a> {
     fn post_keys(&mut self) -> Result<()> {
         let mut changes = Vec::new();
         for &id in &self.touched {
-            let entry = self.entries.get(&id).filter(|entry| entry.is_new || entry.members.is_empty());
-            changes.extend(entry.iter().flat_map(|entry| entry.keys.iter().map(|&key| (key, entry.is_new, id))));
+            let entry =
+                self.entries.get(&id).filter(|entry| entry.is_new || entry.members.is_empty());
+            changes.extend(
+                entry
+                    .iter()
+                    .flat_map(|entry| entry.keys.iter().map(|&key| (key, entry.is_new, id))),
+            );
         }
         changes.sort_unstable();
         self.postings.reserve(changes.len());
@@ -149,7 +154,8 @@ impl<'a> Index<'a> {
             Occupied(known) => Ok(known.into_mut()),
             Vacant(unknown) => {
                 let sql = "SELECT group_id, members, keys FROM merge_accounts WHERE id = ?";
-                let entry = self.connection.prepare_cached(sql)?.query_row([id], Entry::read).optional()?;
+                let entry =
+                    self.connection.prepare_cached(sql)?.query_row([id], Entry::read).optional()?;
                 Ok(unknown.insert(entry.unwrap_or_default()))
             }
         }
@@ -198,7 +204,8 @@ impl<'a> Index<'a> {
                 let sql = "SELECT accounts FROM merge_keys WHERE key = ?";
                 let mut statement = self.connection.prepare_cached(sql)?;
                 let accounts = statement.query_row([key.0], |row| unpack(row, 0)).optional()?;
-                Ok(unknown.insert(Postings { accounts: accounts.unwrap_or_default(), is_changed: false }))
+                Ok(unknown
+                    .insert(Postings { accounts: accounts.unwrap_or_default(), is_changed: false }))
             }
         }
     }
@@ -206,7 +213,8 @@ impl<'a> Index<'a> {
     /// Writes what changed, in the order of the tables.
     pub fn save(self) -> Result<()> {
         let connection = self.connection;
-        let mut postings: Vec<_> = self.postings.into_iter().filter(|(_, list)| list.is_changed).collect();
+        let mut postings: Vec<_> =
+            self.postings.into_iter().filter(|(_, list)| list.is_changed).collect();
         postings.sort_unstable_by_key(|&(key, _)| key);
         let mut write_key = connection.prepare_cached("REPLACE INTO merge_keys VALUES (?, ?)")?;
         for (Key(key), Postings { accounts, .. }) in postings {
@@ -216,16 +224,18 @@ impl<'a> Index<'a> {
                 write_key.execute((key, pack(accounts)))?;
             }
         }
-        let mut entries: Vec<_> = self.entries.iter().filter(|(_, entry)| entry.is_changed).collect();
+        let mut entries: Vec<_> =
+            self.entries.iter().filter(|(_, entry)| entry.is_changed).collect();
         entries.sort_unstable_by_key(|&(id, _)| id);
         for (id, entry) in entries {
             if entry.members.is_empty() {
                 execute(connection, "DELETE FROM merge_accounts WHERE id = ?", [id])?;
                 continue;
             }
-            let members = entry.members.iter().flat_map(|member| {
-                [member.site, member.sighting, member.event.unwrap_or(0)]
-            });
+            let members = entry
+                .members
+                .iter()
+                .flat_map(|member| [member.site, member.sighting, member.event.unwrap_or(0)]);
             let row = (id, entry.group, pack(members), pack(entry.keys.iter().map(|key| key.0)));
             execute(connection, "REPLACE INTO merge_accounts VALUES (?, ?, ?, ?)", row)?;
         }

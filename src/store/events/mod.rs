@@ -15,10 +15,18 @@ use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Params, Result, Transaction};
 
 use self::{index::Index, settle::settle};
+use super::{Error, Store};
 use crate::merge::Options;
 
 /// How many new sightings are in memory at once.
 const CHUNK: usize = 2000;
+
+impl Store {
+    /// Gives this connection the cache that writing many sightings at once needs.
+    pub fn expect_bulk(&self) -> Result<(), Error> {
+        self.read(|connection| connection.pragma_update(None, "cache_size", -48 * 1024))
+    }
+}
 
 /// Brings the events up to date with sightings that were added, edited or deleted.
 pub fn merge_changed(
@@ -58,7 +66,8 @@ pub fn rebuild(transaction: &Transaction, options: &Options, now: Timestamp) -> 
          DELETE FROM merge_members; DELETE FROM merge_keys;",
     )?;
     transaction.execute("INSERT INTO merge_rules VALUES (?)", [options.fingerprint()])?;
-    for chunk in ids(transaction, "SELECT id FROM sightings ORDER BY starts_at", [])?.chunks(CHUNK) {
+    for chunk in ids(transaction, "SELECT id FROM sightings ORDER BY starts_at", [])?.chunks(CHUNK)
+    {
         let mut index = Index::new(transaction, options);
         index.add(chunk)?;
         index.save()?;

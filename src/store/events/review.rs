@@ -67,19 +67,25 @@ pub fn find_sighting(connection: &Connection, name: &str) -> Result<Option<i64>>
 }
 
 /// Why two sightings are, or are not, in one event.
-pub fn explain(connection: &Connection, pair: [i64; 2], options: &Options) -> Result<Option<Explanation>> {
+pub fn explain(
+    connection: &Connection,
+    pair: &[i64],
+    options: &Options,
+) -> Result<Option<Explanation>> {
     let mut index = Index::new(connection, options);
     let mut sides = Vec::new();
-    for id in pair {
+    for &id in pair {
         let sql = "SELECT DISTINCT account_id FROM sightings JOIN merge_members ON sighting_id = id
             WHERE event_id = (SELECT event_id FROM sightings WHERE id = ?1)";
-        let own = ids(connection, "SELECT account_id FROM merge_members WHERE sighting_id = ?", [id])?;
+        let own =
+            ids(connection, "SELECT account_id FROM merge_members WHERE sighting_id = ?", [id])?;
         let accounts = [own, ids(connection, sql, [id])?].concat();
         accounts.iter().try_for_each(|&account| index.load(account))?;
         sides.push(accounts);
     }
-    let is_one_event = sides[0].first().is_some_and(|account| sides[1].contains(account));
-    let [these, those] = [&sides[0], &sides[1]].map(|side| -> Vec<&Account> {
+    let [these, those] = &sides[..] else { return Ok(None) };
+    let is_one_event = these.first().is_some_and(|account| those.contains(account));
+    let [these, those] = [these, those].map(|side| -> Vec<&Account> {
         side.iter().filter_map(|account| index.accounts.get(account)).collect()
     });
     Ok(merge::explain(&these, &those, is_one_event))
@@ -94,7 +100,11 @@ pub struct Doubt {
 }
 
 /// The doubtful pairs from a day on, day by day, but for those that the operator has decided.
-pub fn doubts(connection: &Connection, from: Option<Date>, options: &Options) -> Result<Vec<Doubt>> {
+pub fn doubts(
+    connection: &Connection,
+    from: Option<Date>,
+    options: &Options,
+) -> Result<Vec<Doubt>> {
     let mut doubts = Vec::new();
     let accounts = ids(connection, "SELECT id FROM merge_accounts", [])?;
     for day in accounts.chunk_by(|&a, &b| Account::are_of_one_day(a, b)) {
@@ -102,11 +112,14 @@ pub fn doubts(connection: &Connection, from: Option<Date>, options: &Options) ->
         let mut events = FxHashMap::default();
         for &id in day {
             index.load(id)?;
-            let starts_at = index.accounts.get(&id).map(|account| account.sighting.record.starts_at);
+            let starts_at =
+                index.accounts.get(&id).map(|account| account.sighting.record.starts_at);
             if starts_at.is_some_and(|start| Some(start.date()) < from) {
                 break;
             }
-            events.extend(index.entry(id)?.members.first().and_then(|first| Some((id, first.event?))));
+            events.extend(
+                index.entry(id)?.members.first().and_then(|first| Some((id, first.event?))),
+            );
         }
         let with_event = |id| Some((index.accounts.get(id)?, *events.get(id)?));
         let accounts: Vec<_> = day.iter().filter_map(with_event).collect();

@@ -126,7 +126,14 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    fn store(&self, sql: &str, values: &Values, span: &Span, sequence: i64, id: Option<i64>) -> Result<()> {
+    fn store(
+        &self,
+        sql: &str,
+        values: &Values,
+        span: &Span,
+        sequence: i64,
+        id: Option<i64>,
+    ) -> Result<()> {
         let more: [&dyn ToSql; 6] =
             [&span.first_day, &span.last_day, &span.starts_unix, &self.now, &sequence, &id];
         let values = values.iter().map(|value| value as &dyn ToSql);

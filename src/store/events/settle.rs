@@ -123,7 +123,8 @@ fn settle_reach(mut index: Index, mut reach: Reach, now: Timestamp) -> Result<()
     accounts.sort_unstable_by_key(|account| account.id);
 
     let entries = take(&mut index.entries);
-    let keys_of = |account: &&Account| entries.get(&account.id).map_or(&[][..], |entry| &entry.keys);
+    let keys_of =
+        |account: &&Account| entries.get(&account.id).map_or(&[][..], |entry| &entry.keys);
     let keys: Vec<_> = accounts.iter().map(keys_of).collect();
     let is_crowded = |key, _| index.accounts_with(key).map(|others| others.len() > CROWD);
     let groups = merge::groups(&accounts, &keys, is_crowded)?;
@@ -144,7 +145,8 @@ fn settle_reach(mut index: Index, mut reach: Reach, now: Timestamp) -> Result<()
     let count = clocks::recount(connection, &reach.groups, votes)?;
 
     let events = groups.iter().flat_map(|group| group.events(&accounts, &count.errors));
-    let events: Vec<Vec<_>> = events.map(|event| event.iter().map(|&at| accounts[at]).collect()).collect();
+    let events: Vec<Vec<_>> =
+        events.map(|event| event.iter().map(|&at| accounts[at]).collect()).collect();
     write_events(&mut index, events, now)?;
     index.save()?;
     // These groups vote as before, so this goes no deeper.
@@ -168,7 +170,8 @@ fn write_events(index: &mut Index, mut events: Vec<Vec<&Account>>, now: Timestam
         let mut unheld = index.left.iter().filter(|event| !held.contains(event));
         unheld.try_for_each(|&event| rows::erase(connection, event))?;
     }
-    let assigned = merge::assign_ids(events.len(), holders, |id| rows::absorbed_by(connection, id))?;
+    let assigned =
+        merge::assign_ids(events.len(), holders, |id| rows::absorbed_by(connection, id))?;
 
     let writer = Writer::new(connection, now);
     for (event, ids) in events.iter().zip(assigned) {

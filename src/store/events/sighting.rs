@@ -10,7 +10,8 @@ use crate::{
 
 /// A sighting, and the event that it is in.
 pub fn load(connection: &Connection, id: i64) -> Result<Option<(Sighting, Option<i64>)>> {
-    let sql = "SELECT title, starts_at, ends_at, place, url, description, image, price, status, tags,
+    let sql =
+        "SELECT title, starts_at, ends_at, place, url, description, image, price, status, tags,
             source_id, site, priority, timezone, together, apart, hidden, event_id
         FROM sightings JOIN sites ON name = site LEFT JOIN merge_decisions ON sighting_id = id
         WHERE id = ?";

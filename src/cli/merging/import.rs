@@ -1,0 +1,163 @@
+//! Stores a file's records as sightings, and merges them as a crawl would.
+
+use std::{
+    fs,
+    io::{self, Write},
+    path::Path,
+    process::ExitCode,
+};
+
+use anyhow::{Context, Result};
+use jiff::{Timestamp, civil::Date, tz::TimeZone};
+use rusqlite::Transaction;
+use rustc_hash::{FxHashMap, FxHashSet};
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::line::{Heading, Line, Zone, parse, text_or_number};
+use crate::{
+    cli::Globals,
+    merge::Options,
+    store::{Store, events::merge_changed, sightings, sites},
+};
+
+/// A transaction this long keeps a running daemon waiting for a second or two.
+const LINES_A_TRANSACTION: usize = 40_000;
+const LINES_A_MERGE: usize = 2000;
+const PROBLEMS_SHOWN: usize = 50;
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Numbered<'a> {
+    day: Option<Date>,
+    number: usize,
+    text: &'a str,
+}
+
+/// What is wrong with a line, by its number.
+type Problems = Vec<(usize, String)>;
+
+struct Import {
+    zone: Zone,
+    options: Options,
+    now: Timestamp,
+    changed: usize,
+    unchanged: usize,
+    errors: Problems,
+    warnings: Problems,
+}
+
+pub(super) fn run(globals: &Globals, file: &Path, timezone: Option<TimeZone>) -> Result<ExitCode> {
+    let settings = globals.settings()?;
+    let bytes = fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
+    let (text, _, is_garbled) = encoding_rs::UTF_8.decode(&bytes);
+    let is_chosen = timezone.is_some();
+    let zone = timezone.unwrap_or_else(|| settings.default_zone().clone());
+    let mut import = Import {
+        now: globals.now_in(&zone).timestamp(),
+        zone: Zone { zone, is_chosen },
+        options: settings.merge,
+        changed: 0,
+        unchanged: 0,
+        errors: Vec::new(),
+        warnings: Vec::new(),
+    };
+    let lines = import.in_order_of_days(&text, is_garbled);
+    let mut store = Store::open(&globals.db)?;
+    store.expect_bulk()?;
+    for lines in lines.chunks(LINES_A_TRANSACTION) {
+        store.write(|transaction| import.store(transaction, lines))?;
+    }
+
+    let Import { changed, unchanged, errors, warnings, .. } = import;
+    let refused = errors.len();
+    report("warning", file, warnings);
+    report("error", file, errors);
+    writeln!(io::stdout(), "{changed} new or changed, {unchanged} unchanged, {refused} refused")?;
+    Ok(ExitCode::from(u8::from(refused > 0)))
+}
+
+impl Import {
+    /// Events merge within a day, so in this order each part of the database is visited once.
+    fn in_order_of_days<'a>(&mut self, text: &'a str, is_garbled: bool) -> Vec<Numbered<'a>> {
+        let mut lines: Vec<Numbered> = Vec::new();
+        let mut by_source = FxHashMap::default();
+        for (number, text) in
+            (1..).zip(text.lines().map(str::trim)).filter(|(_, text)| !text.is_empty())
+        {
+            let heading = if is_garbled && text.contains(char::REPLACEMENT_CHARACTER) {
+                Err("this is not UTF-8; save the file in that encoding".to_owned())
+            } else {
+                parse::<Heading>(text)
+            };
+            let heading = match heading {
+                Ok(heading) => heading,
+                Err(problem) => {
+                    self.errors.push((number, problem));
+                    continue;
+                }
+            };
+            let line = Numbered { day: heading.day(), number, text };
+            let source =
+                heading.site.zip(text_or_number("source_id", heading.source_id).ok().flatten());
+            let key = source.map(|(site, id)| xxh3_128([site.trim(), &id].join("\0").as_bytes()));
+            let at = key.map_or(lines.len(), |key| *by_source.entry(key).or_insert(lines.len()));
+            match lines.get_mut(at) {
+                None => lines.push(line),
+                Some(earlier) => match parse::<Line>(text).and_then(|line| line.record(&self.zone))
+                {
+                    Err(problem) => self.errors.push((number, problem)),
+                    Ok(_) => {
+                        let warning = format!(
+                            "line {number} has the same site and source_id, and replaces it"
+                        );
+                        self.warnings.push((std::mem::replace(earlier, line).number, warning));
+                    }
+                },
+            }
+        }
+        lines.sort_unstable();
+        lines
+    }
+
+    fn store(&mut self, transaction: &Transaction, lines: &[Numbered]) -> rusqlite::Result<()> {
+        let mut noted = FxHashSet::default();
+        for lines in lines.chunks(LINES_A_MERGE) {
+            let mut changed = Vec::new();
+            for &Numbered { number, text, .. } in lines {
+                let (site, mut record) =
+                    match parse::<Line>(text).and_then(|line| line.record(&self.zone)) {
+                        Ok(read) => read,
+                        Err(problem) => {
+                            self.errors.push((number, problem));
+                            continue;
+                        }
+                    };
+                if record.ends_at.take_if(|end| end.is_before(record.starts_at)).is_some() {
+                    self.warnings
+                        .push((number, "`ends_at` is before the start, and is left out".into()));
+                }
+                if !noted.contains(&site) {
+                    sites::note_import(transaction, &site, &self.zone.zone, self.now)?;
+                    noted.insert(site.clone());
+                }
+                match sightings::upsert(transaction, &site, &record, self.now)? {
+                    Some(id) => changed.push(id),
+                    None => self.unchanged += 1,
+                }
+            }
+            self.changed += changed.len();
+            merge_changed(transaction, &changed, &self.options, self.now)?;
+        }
+        Ok(())
+    }
+}
+
+fn report(level: &str, file: &Path, mut problems: Problems) {
+    problems.sort();
+    for (number, problem) in problems.iter().take(PROBLEMS_SHOWN) {
+        let problem = crate::cli::output::printable(problem.clone());
+        eprintln!("{level}: {}, line {number}: {problem}", file.display());
+    }
+    if let more @ 1.. = problems.len().saturating_sub(PROBLEMS_SHOWN) {
+        eprintln!("{level}: {}: and {more} more lines", file.display());
+    }
+}

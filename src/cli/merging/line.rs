@@ -1,0 +1,137 @@
+//! One line of an imported file.
+
+use jiff::{
+    civil::Date,
+    fmt::temporal::{Pieces, PiecesOffset},
+    tz::TimeZone,
+};
+use serde::{Deserialize, de::DeserializeOwned};
+use serde_json::Value;
+
+use crate::{
+    event::{Record, Status},
+    merge::unescaped,
+    when::Moment,
+};
+
+/// The zone of the file's events.
+pub(super) struct Zone {
+    pub zone: TimeZone,
+    /// The user named it, so it outranks the offsets in the file.
+    pub is_chosen: bool,
+}
+
+/// What orders the lines, and tells which repeat another.
+#[derive(Deserialize)]
+pub(super) struct Heading {
+    pub site: Option<String>,
+    #[serde(default)]
+    pub source_id: Value,
+    starts_at: Option<String>,
+}
+
+impl Heading {
+    pub fn day(&self) -> Option<Date> {
+        self.starts_at.as_deref()?.get(..10)?.parse().ok()
+    }
+}
+
+#[derive(Deserialize)]
+pub(super) struct Line {
+    site: Option<String>,
+    #[serde(default)]
+    source_id: Value,
+    title: Option<String>,
+    starts_at: Option<String>,
+    ends_at: Option<String>,
+    place: Option<String>,
+    url: Option<String>,
+    description: Option<String>,
+    image: Option<String>,
+    #[serde(default)]
+    price: Value,
+    status: Option<String>,
+    tags: Option<Vec<String>>,
+}
+
+pub(super) fn parse<T: DeserializeOwned>(line: &str) -> Result<T, String> {
+    if !line.starts_with('{') {
+        return Err("this is not a JSON object; write one record a line, from { to }".into());
+    }
+    serde_json::from_str(line).map_err(|error| {
+        // Its position is in the one line that it was given.
+        let message = error.to_string();
+        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+        format!("bad JSON at column {}: {cause}", error.column())
+    })
+}
+
+impl Line {
+    /// The site and its record.
+    pub fn record(self, zone: &Zone) -> Result<(String, Record), String> {
+        let required =
+            |name, text| given(text).ok_or_else(|| format!("`{name}` is missing or empty"));
+        let site = required("site", self.site)?;
+        let title = required("title", self.title.map(as_text))?;
+        let starts_at = zone.moment("starts_at", &required("starts_at", self.starts_at)?)?;
+        let status = given(self.status).map(|name| {
+            Status::named(&name.to_lowercase().replace("canceled", "cancelled")).ok_or_else(|| {
+                format!("`status` is {name:?}; write scheduled, cancelled, postponed or withdrawn")
+            })
+        });
+        let record = Record {
+            source_id: text_or_number("source_id", self.source_id)?,
+            ends_at: given(self.ends_at).map(|end| zone.moment("ends_at", &end)).transpose()?,
+            place: given(self.place.map(as_text)),
+            url: given(self.url),
+            description: given(self.description.map(as_text)),
+            image: given(self.image),
+            price: text_or_number("price", self.price)?,
+            status: status.transpose()?.unwrap_or_default(),
+            tags: self.tags.unwrap_or_default(),
+            ..Record::new(title, starts_at)
+        };
+        Ok((site, record))
+    }
+}
+
+impl Zone {
+    fn moment(&self, name: &str, text: &str) -> Result<Moment, String> {
+        let read = || {
+            let pieces = Pieces::parse(text).ok()?;
+            let date = pieces.date();
+            let Some(time) = pieces.time() else { return Some(Moment::Day(date)) };
+            let time = time.with().subsec_nanosecond(0).build().ok()?;
+            let Some(offset) = pieces.offset() else {
+                return Moment::local(date, Some(time), &self.zone);
+            };
+            let written = Moment::At(date.to_datetime(time), offset.to_numeric_offset());
+            if !self.is_chosen && !matches!(offset, PiecesOffset::Zulu) {
+                return Some(written);
+            }
+            Some(Moment::from(&written.instant()?.to_zoned_datetime(self.zone.clone())))
+        };
+        read().ok_or_else(|| {
+            let shown: String = text.chars().take(40).collect();
+            format!("`{name}` is {shown:?}; write a real date as 2027-07-17, or a time as 2027-07-17T19:00")
+        })
+    }
+}
+
+fn given(text: Option<String>) -> Option<String> {
+    let text = text.filter(|text| !text.trim().is_empty())?;
+    Some(if text.trim().len() == text.len() { text } else { text.trim().to_owned() })
+}
+
+fn as_text(text: String) -> String {
+    if text.contains('&') { unescaped(&text).into_owned() } else { text }
+}
+
+pub(super) fn text_or_number(name: &str, value: Value) -> Result<Option<String>, String> {
+    match value {
+        Value::Null => Ok(None),
+        Value::String(text) => Ok(given(Some(text))),
+        Value::Number(number) => Ok(Some(number.to_string())),
+        _ => Err(format!("`{name}` must be a string or a number")),
+    }
+}

@@ -1,0 +1,296 @@
+//! `import`, and the commands that inspect and correct the merge.
+
+mod import;
+mod line;
+
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+    process::ExitCode,
+};
+
+use anyhow::Result;
+use clap::Args;
+use jiff::{Timestamp, tz::TimeZone};
+
+use super::{Globals, Usage, output::Format};
+use crate::{
+    config::zone_named,
+    store::{
+        Store,
+        events::{
+            self,
+            decisions::{self, Decision},
+            review::{self, Seen},
+        },
+    },
+};
+
+#[derive(clap::Subcommand)]
+pub(super) enum Command {
+    /// Store and merge records from a JSON Lines file
+    Import {
+        /// One object a line: site, source_id, title, starts_at, ends_at, place, url, description
+        #[arg(value_name = "FILE.jsonl")]
+        file: PathBuf,
+        /// The zone that the events are in, such as Asia/Tokyo
+        #[arg(long, value_name = "ZONE", value_parser = zone_named)]
+        timezone: Option<TimeZone>,
+    },
+    /// Show what each site says of some events
+    Sightings(Events),
+    /// Show how an event has changed
+    History {
+        /// The event's id
+        event: i64,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Explain why two sightings were merged, or were not
+    Why {
+        /// Each as its id, or as SITE:SOURCE_ID
+        #[arg(value_name = "SIGHTING", num_args = 2, required = true, action = clap::ArgAction::Set)]
+        sightings: Vec<String>,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// List the pairs of sightings that were nearly merged, or only just
+    Doubtful {
+        /// Include past days
+        #[arg(long)]
+        all: bool,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Make several events one, whatever later crawls find
+    Merge {
+        /// The events' ids
+        #[arg(value_name = "EVENT", num_args = 2.., required = true)]
+        events: Vec<i64>,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Take sightings out of their event, to be one of their own, whatever later crawls find
+    Split {
+        /// Each as its id, or as SITE:SOURCE_ID
+        #[arg(value_name = "SIGHTING", required = true)]
+        sightings: Vec<String>,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Keep events out of the events table, whatever later crawls find
+    Hide(Events),
+    /// Bring hidden events back
+    Unhide(Events),
+    /// List the sightings that were merged, split or hidden by hand
+    Decisions(Output),
+    /// Drop every decision about some events, so that the evidence decides again
+    Undecide(Events),
+    /// Merge all sightings afresh, keeping ids and decisions
+    Rebuild,
+}
+
+#[derive(Args)]
+pub(super) struct Output {
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+#[derive(Args)]
+pub(super) struct Events {
+    /// The events' ids
+    #[arg(value_name = "EVENT", required = true)]
+    events: Vec<i64>,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Command {
+    pub(super) fn run(self, globals: &Globals) -> Result<ExitCode> {
+        let read_only = || Store::open_read_only(&globals.db);
+        match self {
+            Self::Import { file, timezone } => return import::run(globals, &file, timezone),
+            Self::Sightings(Events { events, output }) => {
+                let store = read_only()?;
+                let mut sightings = Vec::new();
+                for event in find_events(&store, &events)? {
+                    sightings.extend(store.read(|db| review::sightings_of(db, event))?);
+                }
+                output.print_sightings(&store, &sightings)?;
+            }
+            Self::History { event, output } => history(&read_only()?, event, &output)?,
+            Self::Why { sightings, output } => why(globals, &read_only()?, &sightings, &output)?,
+            Self::Doubtful { all, output } => doubtful(globals, &read_only()?, all, &output)?,
+            Self::Merge { events, output } => {
+                Events { events, output }.decide(globals, Decision::Merge)?
+            }
+            Self::Split { sightings, output } => {
+                decide(globals, &output, |store| split(store, &sightings))?;
+            }
+            Self::Hide(events) => events.decide(globals, Decision::Hide)?,
+            Self::Unhide(events) => events.decide(globals, Decision::Unhide)?,
+            Self::Undecide(events) => events.decide(globals, Decision::Forget)?,
+            Self::Decisions(output) => {
+                let store = read_only()?;
+                output.print_sightings(&store, &store.read(decisions::decided)?)?;
+            }
+            Self::Rebuild => {
+                let options = globals.settings()?.merge;
+                let (sightings, events) =
+                    Store::open_existing(&globals.db)?.write(|transaction| {
+                        events::rebuild(transaction, &options, now(globals))?;
+                        review::totals(transaction)
+                    })?;
+                writeln!(io::stdout(), "sightings: {sightings}, events: {events}")?;
+            }
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+impl Events {
+    fn decide(self, globals: &Globals, decision: fn(Vec<i64>) -> Decision) -> Result<()> {
+        decide(globals, &self.output, |store| Ok(decision(find_events(store, &self.events)?)))
+    }
+}
+
+impl Output {
+    fn print_sightings(&self, store: &Store, ids: &[i64]) -> Result<()> {
+        let mut sightings = store.read(|db| review::seen(db, ids))?;
+        sightings.sort_by_key(|seen| (seen.event_id, seen.id));
+        let header = ["EVENT", "SIGHTING", "SITE", "STARTS", "TITLE", "PLACE", "STATUS", "DECIDED"];
+        Ok(self.format.print(sightings, header, |seen| {
+            let [event, id, site, starts, title, place] = cells(seen);
+            [
+                event,
+                id,
+                site,
+                starts,
+                title,
+                place,
+                seen.status.name().into(),
+                seen.decided.join(", "),
+            ]
+        })?)
+    }
+}
+
+fn cells(seen: &Seen) -> [String; 6] {
+    [
+        seen.event_id.map(|id| id.to_string()).unwrap_or_default(),
+        seen.id.to_string(),
+        seen.site.clone(),
+        seen.starts_at.to_string(),
+        seen.title.clone(),
+        seen.place.clone().unwrap_or_default(),
+    ]
+}
+
+fn now(globals: &Globals) -> Timestamp {
+    globals.now_in(&TimeZone::UTC).timestamp()
+}
+
+fn find_events(store: &Store, ids: &[i64]) -> Result<Vec<i64>> {
+    let find = |&id| {
+        let unknown =
+            || Usage(format!("there is no event {id}; `hedgerow events --all` lists the ids"));
+        Ok(store.read(|db| events::resolve(db, id))?.ok_or_else(unknown)?)
+    };
+    ids.iter().map(find).collect()
+}
+
+fn find_sightings(store: &Store, names: &[String]) -> Result<Vec<i64>> {
+    let find = |name: &String| {
+        let unknown = || {
+            Usage(format!(
+                "there is no sighting {name:?}; `hedgerow sightings EVENT` lists an event's"
+            ))
+        };
+        Ok(store.read(|db| review::find_sighting(db, name))?.ok_or_else(unknown)?)
+    };
+    names.iter().map(find).collect()
+}
+
+/// Carries out a decision, and shows where its sightings are now.
+fn decide(
+    globals: &Globals,
+    output: &Output,
+    decision: impl FnOnce(&Store) -> Result<Decision>,
+) -> Result<()> {
+    let options = globals.settings()?.merge;
+    let mut store = Store::open_existing(&globals.db)?;
+    let decision = decision(&store)?;
+    let concerned = store.write(|db| decisions::decide(db, &decision, &options, now(globals)))?;
+    output.print_sightings(&store, &concerned)
+}
+
+fn split(store: &Store, names: &[String]) -> Result<Decision> {
+    let leaving = find_sightings(store, names)?;
+    let seen = store.read(|db| review::seen(db, &leaving))?;
+    let event = seen.first().and_then(|first| first.event_id).unwrap_or_default();
+    let all = store.read(|db| review::sightings_of(db, event))?;
+    let mistake = if !leaving.iter().all(|id| all.contains(id)) {
+        "these sightings are in different events; split one event at a time".to_owned()
+    } else if all.iter().all(|id| leaving.contains(id)) {
+        format!("that is all of event {event}; name only the sightings that should leave it")
+    } else {
+        return Ok(Decision::Split(leaving));
+    };
+    Err(Usage(mistake).into())
+}
+
+fn history(store: &Store, event: i64, output: &Output) -> Result<()> {
+    for event in find_events(store, &[event])? {
+        let changes = store.read(|db| review::history(db, event))?;
+        output.format.print(changes, ["WHEN", "EVENT", "FIELD", "FROM", "TO"], |change| {
+            let [old, new] = [&change.old_value, &change.new_value]
+                .map(|value| value.clone().unwrap_or_default());
+            [change.changed_at.clone(), change.event_id.to_string(), change.field.clone(), old, new]
+        })?;
+    }
+    Ok(())
+}
+
+fn why(globals: &Globals, store: &Store, names: &[String], output: &Output) -> Result<()> {
+    let options = globals.settings()?.merge;
+    let pair = find_sightings(store, names)?;
+    let explanation = store.read(|db| review::explain(db, &pair, &options))?;
+    let explanation = explanation.ok_or_else(|| {
+        anyhow::anyhow!("these sightings have not been merged yet; run `hedgerow rebuild`")
+    })?;
+    if output.format == Format::Jsonl {
+        return Ok(output.format.print([explanation], [], |_| [])?);
+    }
+    output.print_sightings(store, &pair)?;
+    let outcome = if explanation.merged { "Merged" } else { "Not merged" };
+    writeln!(io::stdout(), "\n{outcome}: {}.", explanation.conclusion)?;
+    if !explanation.evidence.is_empty() {
+        writeln!(io::stdout())?;
+        let findings = explanation.evidence.iter().map(|finding| (finding.points, finding.reason));
+        let rows = findings.chain([(explanation.score, "in all; a match needs 0")]);
+        Format::Table.print(rows, ["POINTS", "EVIDENCE"], |&(points, reason)| {
+            [format!("{points:+6.2}"), reason.to_owned()]
+        })?;
+    }
+    Ok(())
+}
+
+fn doubtful(globals: &Globals, store: &Store, all: bool, output: &Output) -> Result<()> {
+    let settings = globals.settings()?;
+    let from = (!all).then(|| globals.now_in(settings.default_zone()).date());
+    let doubts = store.read(|db| review::doubts(db, from, &settings.merge))?;
+    if output.format == Format::Jsonl {
+        return Ok(output.format.print(doubts, [], |_| [])?);
+    }
+    let rows = doubts.iter().flat_map(|doubt| {
+        let outcome = if doubt.merged { "merged" } else { "apart" };
+        let labels = [format!("{:+.2} {outcome}", doubt.score), String::new()];
+        labels.into_iter().zip(&doubt.sightings)
+    });
+    let header = ["SCORE", "EVENT", "SIGHTING", "SITE", "STARTS", "TITLE", "PLACE"];
+    Ok(Format::Table.print(rows, header, |(label, seen)| {
+        let [event, id, site, starts, title, place] = cells(seen);
+        [label.clone(), event, id, site, starts, title, place]
+    })?)
+}

@@ -1,0 +1,84 @@
+//! Reading a file of records.
+
+use super::*;
+
+const GOOD: &str = r#"{"site":"hall","source_id":7,"title":"Seed Swap","starts_at":"2031-07-10"}"#;
+
+#[test]
+fn importing_again_changes_nothing() {
+    let installation = Installation::new();
+    let records =
+        ["hall | a | 19:00 | Ada Quartet", "town | a | 19:00 | The Ada Quartet"].map(record);
+    import_records(&installation, &records).succeeds().says("2 new or changed");
+    let before = installation.query("SELECT * FROM events JOIN sightings ON event_id = events.id");
+    import_records(&installation, &records).succeeds().says("0 new or changed, 2 unchanged");
+    assert_eq!(
+        installation.query("SELECT * FROM events JOIN sightings ON event_id = events.id"),
+        before
+    );
+}
+
+#[test]
+fn a_bad_record_is_named_by_its_line_and_stops_no_other() {
+    let installation = Installation::new();
+    let lines: [&[u8]; 7] = [
+        b"{\"site\":",
+        b"",
+        br#"{"site":"hall","starts_at":"2031-07-10"}"#,
+        br#"{"site":"hall","title":"Leap","starts_at":"2031-02-30"}"#,
+        b"{\"site\":\"hall\",\"title\":\"Caf\xe9\",\"starts_at\":\"2031-07-10\"}",
+        GOOD.as_bytes(),
+        br#"{"site":"hall","source_id":7,"title":"Seed Swap","starts_at":"soon"}"#,
+    ];
+    installation.write("in.jsonl", lines.join(&b'\n'));
+    installation
+        .run(&["import", "in.jsonl"])
+        .exits(1)
+        .says("in.jsonl, line 1: bad JSON")
+        .says("line 3: `title` is missing")
+        .says("line 4: `starts_at` is \"2031-02-30\"")
+        .says("line 5: this is not UTF-8")
+        .says("line 7: `starts_at` is \"soon\"");
+    assert_eq!(installation.query("SELECT source_id, title FROM sightings"), ["7|Seed Swap"]);
+}
+
+#[test]
+fn a_file_saved_on_windows_reads_the_same() {
+    let text = format!("\u{feff}{GOOD}\r\n\r\n");
+    for bytes in
+        [text.clone().into_bytes(), text.encode_utf16().flat_map(u16::to_le_bytes).collect()]
+    {
+        let installation = Installation::new();
+        installation.write("in.jsonl", bytes);
+        installation.run(&["import", "in.jsonl"]).succeeds();
+        assert_eq!(installation.query("SELECT title FROM events"), ["Seed Swap"]);
+    }
+}
+
+#[test]
+fn times_are_stored_in_the_zone_and_a_backward_end_is_dropped() {
+    let installation = Installation::new();
+    let mut records = [
+        "hall | a | 2031-07-11T01:00:00.5Z | Ada Quartet",
+        "hall | b | 2031-01-10 19:00 | Seed Swap",
+    ]
+    .map(record);
+    records[1]["ends_at"] = "2031-01-10T18:00".into();
+    import_records(&installation, &records)
+        .succeeds()
+        .says("line 2: `ends_at` is before the start");
+    assert_eq!(
+        installation.query("SELECT starts_at, ends_at FROM sightings ORDER BY source_id"),
+        ["2031-07-10T21:00:00-04:00|", "2031-01-10T19:00:00-05:00|"]
+    );
+}
+
+#[test]
+fn the_later_of_two_lines_with_one_source_id_stands() {
+    let installation = Installation::new();
+    let records =
+        ["hall | a | 2031-07-12 | Ada Quartet", "hall | a | 2031-07-10 | Ada Quartet"].map(record);
+    import_records(&installation, &records).succeeds().says("line 1: line 2 has the same site");
+    import_records(&installation, &records).succeeds().says("0 new or changed");
+    assert_eq!(installation.query("SELECT starts_at FROM events"), ["2031-07-10"]);
+}
