@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::Account;
+use super::{Account, words::unescaped};
 use crate::event::{Record, Status};
 
 /// The merged record, and the zone of the site that gave its start.
@@ -50,6 +50,7 @@ pub fn compose<'a>(accounts: &[&'a Account]) -> Option<(Record, &'a str)> {
         let account = best(&listed, |account| field(record(account)).as_ref().map(String::len))?;
         field(record(account)).clone()
     };
+    let as_text = |text: String| unescaped(&text).into_owned();
     let mut tags: Vec<_> = listed.iter().flat_map(|account| record(account).tags.clone()).collect();
     tags.sort_unstable();
     tags.dedup();
@@ -60,15 +61,15 @@ pub fn compose<'a>(accounts: &[&'a Account]) -> Option<(Record, &'a str)> {
 
     let merged = Record {
         ends_at: record(ending.unwrap_or(timely)).ends_at,
-        place: longest(|record| &record.place),
+        place: longest(|record| &record.place).map(as_text),
         url: best(&listed, |account| account.link().map(str::len))
             .and_then(|account| record(account).url.clone()),
-        description: longest(|record| &record.description),
+        description: longest(|record| &record.description).map(as_text),
         image: longest(|record| &record.image),
         price: longest(|record| &record.price),
         status: status.unwrap_or(Status::Withdrawn),
         tags,
-        ..Record::new(&record(titled).title, starts_at)
+        ..Record::new(unescaped(&record(titled).title), starts_at)
     };
     Some((merged, &timely.sighting.zone))
 }

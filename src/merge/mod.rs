@@ -25,4 +25,3 @@ pub use identity::{Holder, Ids, assign_ids};
 pub use options::Options;
 pub use review::{Explanation, Finding, doubts, explain};
 pub use venue::Venues;
-pub use words::unescaped;

@@ -12,7 +12,7 @@ const MOST_WORDS: usize = 48;
 const MOST_BYTES: usize = 600;
 
 /// Undoes character references, also those that a site escaped twice.
-pub fn unescaped(text: &str) -> Cow<'_, str> {
+pub(super) fn unescaped(text: &str) -> Cow<'_, str> {
     // The rules for attributes leave "R&B" and "Q&notes" alone.
     match htmlize::unescape_attribute(text) {
         Cow::Owned(once) => Cow::Owned(htmlize::unescape_attribute(once).into_owned()),

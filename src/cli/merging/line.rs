@@ -10,7 +10,6 @@ use serde_json::Value;
 
 use crate::{
     event::{Record, Status},
-    merge::unescaped,
     when::Moment,
 };
 
@@ -72,7 +71,7 @@ impl Line {
         let required =
             |name, text| given(text).ok_or_else(|| format!("`{name}` is missing or empty"));
         let site = required("site", self.site)?;
-        let title = required("title", self.title.map(as_text))?;
+        let title = required("title", self.title)?;
         let starts_at = zone.moment("starts_at", &required("starts_at", self.starts_at)?)?;
         let status = given(self.status).map(|name| {
             Status::named(&name.to_lowercase().replace("canceled", "cancelled")).ok_or_else(|| {
@@ -82,9 +81,9 @@ impl Line {
         let record = Record {
             source_id: text_or_number("source_id", self.source_id)?,
             ends_at: given(self.ends_at).map(|end| zone.moment("ends_at", &end)).transpose()?,
-            place: given(self.place.map(as_text)),
+            place: given(self.place),
             url: given(self.url),
-            description: given(self.description.map(as_text)),
+            description: given(self.description),
             image: given(self.image),
             price: text_or_number("price", self.price)?,
             status: status.transpose()?.unwrap_or_default(),
@@ -121,10 +120,6 @@ impl Zone {
 fn given(text: Option<String>) -> Option<String> {
     let text = text.filter(|text| !text.trim().is_empty())?;
     Some(if text.trim().len() == text.len() { text } else { text.trim().to_owned() })
-}
-
-fn as_text(text: String) -> String {
-    if text.contains('&') { unescaped(&text).into_owned() } else { text }
 }
 
 pub(super) fn text_or_number(name: &str, value: Value) -> Result<Option<String>, String> {
