@@ -1,1 +1,83 @@
 //! Bytes to a hedge.
+//!
+//! lol_html finds the tokens, html5ever arranges them as a browser would, and what a reader would
+//! see of that tree is copied into a hedge.
+
+mod decode;
+mod digest;
+mod flatten;
+mod grid;
+mod options;
+mod tags;
+mod tokens;
+mod tree;
+
+pub use decode::{Charset, decode};
+pub use digest::digest;
+pub use grid::Grid;
+pub use options::{Name, Options};
+
+use crate::hedge::Hedge;
+
+/// Building a browser's tree takes time in proportion to its depth for every tag.
+const DEEPEST: u32 = 2048;
+const MOST_NODES: usize = 1_000_000;
+
+#[derive(Clone, Debug, Default)]
+pub struct Page {
+    /// What the page shows, under one `body`.
+    pub hedge: Hedge,
+    pub title: Option<String>,
+    /// The `lang` of the page, as written.
+    pub language: Option<String>,
+    /// The `href` of `<base>`, as written.
+    pub base: Option<String>,
+    /// Each `<meta>`'s `name`, `property` or `http-equiv` in lower case, with its `content`.
+    pub metas: Vec<(String, String)>,
+    pub links: Vec<Link>,
+    /// The `src` of each frame and iframe, as written.
+    pub frames: Vec<String>,
+    /// The text of each script that holds JSON or JSON-LD.
+    pub data_scripts: Vec<String>,
+    /// The size of the other scripts, with their start tags.
+    pub script_bytes: usize,
+    /// The markup ends within a tag, or within an element whose end tag is not optional.
+    pub cut_off: bool,
+}
+
+/// A `<link>`. Its `rel` and `type` are in lower case, and empty where it has none.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Link {
+    pub rel: String,
+    pub media_type: String,
+    pub href: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    #[error(
+        "it is not valid {0}; save it as UTF-8, or set `encoding` to the one that it is written \
+         in, such as \"shift_jis\" or \"windows-1252\""
+    )]
+    Encoding(&'static str),
+    #[error("its elements are nested more than {DEEPEST} deep; check that it is the right page")]
+    TooDeep,
+    #[error("it has more than {MOST_NODES} elements and texts; give the address of a shorter page")]
+    TooLarge,
+}
+
+impl Page {
+    pub fn meta(&self, name: &str) -> Option<&str> {
+        self.metas.iter().find(|(key, _)| key == name).map(|(_, content)| content.as_str())
+    }
+}
+
+/// Reads a page. `charset` is that of the HTTP header.
+pub fn read(bytes: &[u8], charset: Option<&str>, options: &Options) -> Result<Page, Error> {
+    let decoded = decode::Decoded::new(bytes, charset, options);
+    let (tree, mut page) = tokens::parse(&decoded.text, options)?;
+    page.hedge = flatten::flatten(&tree, options);
+    // A stray byte in a comment or a script garbles no event.
+    decoded.check(page.hedge.text())?;
+    Ok(page)
+}

@@ -1,0 +1,75 @@
+//! Bytes to text.
+
+use std::borrow::Cow;
+
+use encoding_rs::Encoding;
+use serde::Deserialize;
+
+use super::{Error, Options};
+
+/// Sites cut excerpts in the middle of a character. The wrong encoding fails far more often than
+/// once in this many characters outside ASCII.
+const CHARACTERS_PER_FAULT: usize = 50;
+
+/// An encoding, named by any of its WHATWG labels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Charset(&'static Encoding);
+
+impl std::str::FromStr for Charset {
+    type Err = String;
+
+    fn from_str(label: &str) -> Result<Self, String> {
+        Encoding::for_label_no_replacement(label.as_bytes()).map(Self).ok_or_else(|| {
+            format!(
+                "{label:?} is not an encoding; give one such as \"utf-8\", \"shift_jis\", \
+                 \"euc-jp\" or \"windows-1252\""
+            )
+        })
+    }
+}
+
+impl TryFrom<String> for Charset {
+    type Error = String;
+
+    fn try_from(label: String) -> Result<Self, String> {
+        label.parse()
+    }
+}
+
+/// Decodes by the first of: a byte order mark, the site's `encoding`, the HTTP header's `charset`,
+/// a `<meta>` tag, UTF-8.
+pub fn decode<'a>(
+    bytes: &'a [u8],
+    charset: Option<&str>,
+    options: &Options,
+) -> Result<Cow<'a, str>, Error> {
+    let decoded = Decoded::new(bytes, charset, options);
+    decoded.check(&decoded.text)?;
+    Ok(decoded.text)
+}
+
+pub(super) struct Decoded<'a> {
+    pub text: Cow<'a, str>,
+    encoding: &'static Encoding,
+    has_faults: bool,
+}
+
+impl<'a> Decoded<'a> {
+    pub fn new(bytes: &'a [u8], charset: Option<&str>, options: &Options) -> Self {
+        let declared = options.encoding.or_else(|| charset?.parse().ok());
+        let encoding = declared.map_or_else(|| fhp_encoding::detect(bytes), |charset| charset.0);
+        let (text, encoding, has_faults) = encoding.decode(bytes);
+        Self { text, encoding, has_faults }
+    }
+
+    /// Refuses the text if the part of it that is used is garbled.
+    pub fn check(&self, used: &str) -> Result<(), Error> {
+        let faults = if self.has_faults { used.matches('\u{fffd}').count() } else { 0 };
+        let characters = || used.chars().filter(|c| !c.is_ascii()).count();
+        match faults > 0 && faults * CHARACTERS_PER_FAULT > characters() {
+            true => Err(Error::Encoding(self.encoding.name())),
+            false => Ok(()),
+        }
+    }
+}

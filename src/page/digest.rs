@@ -1,0 +1,111 @@
+//! A hash of a page that passes over what changes on every request and shows nothing.
+//!
+//! It does not parse. Whatever it is unsure of it hashes, which at worst costs a full reading.
+
+use memchr::{memchr, memchr_iter, memmem};
+use xxhash_rust::xxh3::Xxh3Default;
+
+/// Equal for pages that differ only in scripts other than JSON, styles, comments, hidden inputs,
+/// CSRF tokens and nonces.
+pub fn digest(bytes: &[u8]) -> u64 {
+    let mut hash = Xxh3Default::new();
+    let nonce = memmem::Finder::new("nonce=\"");
+    let mut add = |mut shown: &[u8]| {
+        while let Some(at) = nonce.find(shown) {
+            let (before, value) = shown.split_at(at + nonce.needle().len());
+            hash.update(before);
+            let is_token = |byte: &&u8| byte.is_ascii_alphanumeric() || b"+/=-_".contains(byte);
+            shown = &value[value.iter().take_while(is_token).count()..];
+        }
+        hash.update(shown);
+    };
+    let (mut hashed, mut from) = (0, 0);
+    while let Some((start, unseen)) = next_unseen(bytes, from) {
+        let rest = &bytes[start..];
+        let Some(length) = unseen.length(rest) else { break };
+        from = start + length;
+        // After anything but a tag, this may be text in an attribute's value.
+        let follows_tag = matches!(bytes[..start].trim_ascii_end().last(), None | Some(b'>'));
+        if follows_tag && unseen.is_noise(&rest[..length]) {
+            add(&bytes[hashed..start]);
+            hashed = from;
+        }
+    }
+    add(&bytes[hashed..]);
+    hash.digest()
+}
+
+#[derive(Clone, Copy)]
+enum Unseen {
+    Comment,
+    Script,
+    Style,
+    Input,
+    Meta,
+    Link,
+}
+
+fn next_unseen(bytes: &[u8], from: usize) -> Option<(usize, Unseen)> {
+    memchr_iter(b'<', &bytes[from..]).find_map(|at| {
+        let tag = &bytes[from + at + 1..];
+        let (name, unseen) = match [tag.first()? | 0x20, tag.get(1)? | 0x20] {
+            [b'!', b'-'] => return tag.starts_with(b"!--").then_some((from + at, Unseen::Comment)),
+            [b's', b'c'] => ("script", Unseen::Script),
+            [b's', b't'] => ("style", Unseen::Style),
+            [b'i', b'n'] => ("input", Unseen::Input),
+            [b'm', b'e'] => ("meta", Unseen::Meta),
+            [b'l', b'i'] => ("link", Unseen::Link),
+            _ => return None,
+        };
+        is_named(tag, name).then_some((from + at, unseen))
+    })
+}
+
+impl Unseen {
+    /// The length of the markup at the start of `rest`, if it ends.
+    fn length(self, rest: &[u8]) -> Option<usize> {
+        let tag = start_tag(rest)?;
+        let end_tag = |name| {
+            let is_end =
+                |at: &usize| rest.get(at + 1) == Some(&b'/') && is_named(&rest[at + 2..], name);
+            let at = memchr_iter(b'<', rest).find(is_end)?;
+            Some(at + start_tag(&rest[at..])?.len())
+        };
+        match self {
+            Self::Comment => memchr_iter(b'>', rest)
+                .find(|&at| rest[..at].ends_with(b"--") || rest[..at].ends_with(b"--!"))
+                .map(|at| at + 1),
+            // In SVG, a script or style can close itself.
+            Self::Script if !tag.ends_with(b"/>") => end_tag("script"),
+            Self::Style if !tag.ends_with(b"/>") => end_tag("style"),
+            _ => Some(tag.len()),
+        }
+    }
+
+    fn is_noise(self, markup: &[u8]) -> bool {
+        let tag = start_tag(markup).unwrap_or(markup);
+        let has = |word: &str| {
+            tag.windows(word.len()).any(|part| {
+                part[0] | 0x20 == word.as_bytes()[0] && part.eq_ignore_ascii_case(word.as_bytes())
+            })
+        };
+        match self {
+            Self::Comment | Self::Style => true,
+            Self::Script => !has("json"),
+            Self::Input => has("type=\"hidden\"") || has("type='hidden'") || has("type=hidden"),
+            Self::Meta => has("csrf") || has("nonce"),
+            Self::Link => has("stylesheet") || has("preload"),
+        }
+    }
+}
+
+fn start_tag(markup: &[u8]) -> Option<&[u8]> {
+    memchr(b'>', markup).map(|end| &markup[..=end])
+}
+
+fn is_named(tag: &[u8], name: &str) -> bool {
+    tag.split_at_checked(name.len()).is_some_and(|(start, rest)| {
+        start.eq_ignore_ascii_case(name.as_bytes())
+            && rest.first().is_some_and(|next| next.is_ascii_whitespace() || b"/>".contains(next))
+    })
+}

@@ -1,0 +1,177 @@
+//! Copies what a reader would see of a browser's tree into a hedge.
+
+use std::borrow::Cow;
+
+use html5ever::local_name;
+
+use super::{
+    Options,
+    tags::{self, Kind, any_of},
+    tree::{Node, ROOT, Tree},
+};
+use crate::hedge::{Builder, Gap, Hedge};
+
+pub(super) fn flatten(tree: &Tree<'_>, options: &Options) -> Hedge {
+    let mut writer = Writer {
+        tree,
+        options,
+        hedge: Builder::default(),
+        values: Vec::new(),
+        just_closed: None,
+        preformatted: 0,
+    };
+    let mut open: Vec<(&Node, Treatment)> = Vec::new();
+    let mut id = tree.nodes[ROOT as usize].first_child;
+    loop {
+        if id == ROOT {
+            let Some((node, treatment)) = open.pop() else { return writer.hedge.finish() };
+            writer.close(node, treatment);
+            id = node.next;
+            continue;
+        }
+        let node = &tree.nodes[id as usize];
+        if node.name.is_empty() {
+            writer.text(&node.text);
+            id = node.next;
+        } else {
+            let treatment = writer.treatment(node);
+            writer.open(node, treatment);
+            open.push((node, treatment));
+            id = if treatment.kind == Kind::Unread { ROOT } else { node.first_child };
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Treatment {
+    kind: Kind,
+    is_kept: bool,
+}
+
+struct Writer<'a> {
+    tree: &'a Tree<'a>,
+    options: &'a Options,
+    hedge: Builder,
+    /// Room for one element's decoded attributes.
+    values: Vec<(&'a str, Cow<'a, str>)>,
+    /// The inline element that has ended since the last text.
+    just_closed: Option<&'a Node>,
+    /// How many open elements keep their line breaks.
+    preformatted: usize,
+}
+
+impl<'a> Writer<'a> {
+    fn treatment(&self, node: &Node) -> Treatment {
+        let attributes = self.tree.attributes(&node.attributes);
+        let is_marked = || attributes.iter().any(|(name, _)| tags::is_telling(name));
+        let is_named = || {
+            attributes.iter().any(|(name, _)| matches!(&**name, "class" | "itemprop" | "itemscope"))
+        };
+        let is_asked_for = self.options.keeps(&node.name);
+        let kind = match tags::kind(&node.name) {
+            Kind::Unread if is_asked_for => Kind::Inline,
+            Kind::Inline if node.name == local_name!("span") && !is_marked() => {
+                Kind::Presentational
+            }
+            Kind::Presentational if is_named() => Kind::Inline,
+            kind => kind,
+        };
+        let is_telling = matches!(kind, Kind::Block | Kind::Inline)
+            && !matches!(node.name, any_of!("html" "center"));
+        let is_kept = is_telling || is_asked_for || self.options.every_element;
+        Treatment { kind, is_kept: is_kept && !self.options.unwraps(&node.name) }
+    }
+
+    fn open(&mut self, node: &'a Node, Treatment { kind, is_kept }: Treatment) {
+        match kind {
+            Kind::Block => self.hedge.gap(Gap::Line),
+            // Style sheets set such neighbours apart, unless an editor has split one bold word.
+            Kind::Inline if is_kept => {
+                let continues = |last: &Node| {
+                    last.name == node.name && matches!(node.name, any_of!("b" "strong" "s"))
+                };
+                if self.just_closed.is_some_and(|last| !continues(last)) {
+                    self.hedge.gap(Gap::Space);
+                }
+            }
+            _ => {}
+        }
+        self.preformatted += usize::from(is_preformatted(node));
+        if is_kept {
+            let attributes = self.tree.attributes(&node.attributes).iter();
+            self.values.clear();
+            self.values.extend(
+                attributes.map(|(name, value)| {
+                    (&**name, htmlize::unescape_attribute(value.trim_ascii()))
+                }),
+            );
+            self.hedge.open(&node.name, self.values.iter().map(|(name, value)| (*name, &**value)));
+        }
+    }
+
+    fn close(&mut self, node: &'a Node, Treatment { kind, is_kept }: Treatment) {
+        if is_kept {
+            self.hedge.close();
+        }
+        self.preformatted -= usize::from(is_preformatted(node));
+        match kind {
+            Kind::Block => self.hedge.gap(Gap::Line),
+            Kind::Inline if is_kept => self.just_closed = Some(node),
+            _ => {}
+        }
+    }
+
+    /// Adds text, with each run of white space as a gap.
+    fn text(&mut self, text: &str) {
+        let mut start = 0;
+        let mut characters = text.char_indices().peekable();
+        while let Some((at, character)) = characters.next() {
+            if !is_blank(character) {
+                continue;
+            }
+            let is_between_words = character == ' '
+                && at > start
+                && characters.peek().is_some_and(|(_, next)| !is_blank(*next));
+            if is_between_words {
+                continue;
+            }
+            self.words(&text[start..at]);
+            start = at + character.len_utf8();
+            self.hedge.gap(match character {
+                '\n' if self.preformatted > 0 => Gap::Line,
+                _ if character.is_whitespace() => Gap::Space,
+                _ => Gap::None,
+            });
+        }
+        self.words(&text[start..]);
+    }
+
+    fn words(&mut self, words: &str) {
+        if !words.is_empty() {
+            self.hedge.text(words);
+            self.just_closed = None;
+        }
+    }
+}
+
+fn is_preformatted(node: &Node) -> bool {
+    matches!(node.name, any_of!("pre" "listing" "plaintext" "xmp"))
+}
+
+/// White space, controls, soft hyphens, and marks of no width that join nothing.
+fn is_blank(character: char) -> bool {
+    character <= ' '
+        || character >= '\u{7f}'
+            && (character.is_whitespace()
+                || matches!(
+                    character,
+                    '\u{7f}'
+                        ..='\u{9f}'
+                            | '\u{ad}'
+                            | '\u{200b}'
+                            | '\u{200e}'
+                            | '\u{200f}'
+                            | '\u{2060}'
+                            | '\u{feff}'
+                ))
+}

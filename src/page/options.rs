@@ -1,0 +1,57 @@
+//! What a site's file says about preprocessing.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::Charset;
+
+/// How a site's pages are decoded and tidied.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(rename = "PageOptions")]
+pub struct Options {
+    /// The pages' encoding, such as "shift_jis", where the site declares the wrong one or none.
+    #[schemars(with = "Option<String>")]
+    pub encoding: Option<Charset>,
+    /// Tags to keep that would be unwrapped or dropped, such as "font" or "select".
+    #[schemars(with = "Vec<String>")]
+    pub keep_tags: Vec<Name>,
+    /// Tags to remove while their content stays, such as "b".
+    #[schemars(with = "Vec<String>")]
+    pub unwrap_tags: Vec<Name>,
+    /// Keeps every attribute, as rules need.
+    #[serde(skip)]
+    pub every_attribute: bool,
+    /// Keeps every element, as CSS selectors need. Those that show nothing are left empty.
+    #[serde(skip)]
+    pub every_element: bool,
+}
+
+impl Options {
+    pub(super) fn keeps(&self, tag: &str) -> bool {
+        self.keep_tags.iter().any(|name| name.0 == tag)
+    }
+
+    pub(super) fn unwraps(&self, tag: &str) -> bool {
+        self.unwrap_tags.iter().any(|name| name.0 == tag) && !self.keeps(tag)
+    }
+}
+
+/// A tag's name, in lower case.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Name(String);
+
+impl TryFrom<String> for Name {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let name = text.trim().trim_start_matches('<').trim_end_matches('>');
+        let is_name = name.starts_with(|c: char| c.is_ascii_alphabetic())
+            && name.chars().all(|c| c.is_alphanumeric() || "-_:".contains(c));
+        match is_name {
+            true => Ok(Self(name.to_ascii_lowercase())),
+            false => Err(format!("{text:?} is not a tag's name; give one such as \"font\"")),
+        }
+    }
+}
