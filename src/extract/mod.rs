@@ -1,11 +1,16 @@
 //! A source to records.
 
 pub mod assemble;
-pub mod feed;
+pub mod detail;
+mod feed;
+mod filters;
+mod finish;
+mod html;
 pub mod listing;
 mod options;
 pub mod paging;
 mod reading;
+mod reconcile;
 pub mod rules;
 pub mod term;
 
@@ -42,8 +47,16 @@ pub enum Error {
     Unsupported(&'static str),
     #[error("it is {kind}, but {why}")]
     Malformed { kind: Kind, why: String },
+    #[error(transparent)]
+    Page(#[from] crate::page::Error),
 }
 
-pub fn read(_source: Source<'_>, _context: Context<'_>) -> Result<Reading, Error> {
-    Ok(Reading::default())
+/// Reads a source of any kind. The kind is told from its content.
+pub fn read(source: Source<'_>, context: Context<'_>) -> Result<Reading, Error> {
+    let (mut reading, base) = match feed::read(source, context)? {
+        Some(reading) => (reading, source.url.clone()),
+        None => html::read(source, context)?,
+    };
+    finish::finish(&mut reading, &base, context.options);
+    Ok(reading)
 }

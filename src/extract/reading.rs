@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use jiff::Timestamp;
+use jiff::{Timestamp, tz::TimeZone};
+use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::listing::Listing;
@@ -24,6 +25,9 @@ pub struct Reading {
     /// How an HTML page was read.
     pub listing: Option<Listing>,
     pub appearance: Option<Appearance>,
+    /// The language and the zone that the source declares.
+    pub language: Option<String>,
+    pub zone: Option<TimeZone>,
     /// The page that the listing's positions refer to.
     pub hedge: Hedge,
     /// From then on the same bytes give other records, because the horizon has moved.
@@ -60,8 +64,6 @@ impl fmt::Display for Kind {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Appearance {
     pub title: Option<String>,
-    /// The language that the page declares.
-    pub language: Option<String>,
     pub text_bytes: usize,
     /// It has scripts and next to no text, so only a browser would show its content.
     pub is_shell: bool,
@@ -70,8 +72,8 @@ pub struct Appearance {
 }
 
 /// A title and its link, from a list that gives no dates.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Undated {
     pub title: String,
-    pub url: Url,
+    pub url: String,
 }

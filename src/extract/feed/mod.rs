@@ -1,1 +1,86 @@
-//! Sources that give records directly.
+//! Sources that state their events as data: iCalendar, JSON, RSS, Atom, CSV and schema.org.
+
+mod csv;
+mod dating;
+mod draft;
+pub(super) mod embedded;
+mod icalendar;
+mod json;
+mod mapping;
+mod microdata;
+mod records;
+mod rss;
+pub(super) mod schema_org;
+pub(super) mod text;
+mod times;
+
+pub use mapping::{Fields, Json};
+
+use super::{Context, Error, Kind, Reading, Source};
+use crate::page;
+
+/// How much of a source is looked at to tell its kind.
+const HEAD: usize = 2048;
+const SIGNATURES: [(&[u8], &str); 7] = [
+    (b"%PDF-", "a PDF"),
+    (b"PK\x03\x04", "a zip file or a workbook (save a workbook as CSV)"),
+    (b"\xd0\xcf\x11\xe0", "an Office file (save a workbook as CSV)"),
+    (b"\x1f\x8b", "a gzip file"),
+    (b"\x89PNG", "an image"),
+    (b"\xff\xd8\xff", "an image"),
+    (b"GIF8", "an image"),
+];
+
+/// None for a web page.
+pub(super) fn read(source: Source<'_>, context: Context<'_>) -> Result<Option<Reading>, Error> {
+    if let Some((_, name)) = SIGNATURES.iter().find(|(start, _)| source.bytes.starts_with(start)) {
+        return Err(Error::Unsupported(name));
+    }
+    // Every format begins in ASCII, which is all that is kept of any encoding.
+    let head = source.bytes.iter().take(HEAD).filter(|byte| matches!(byte, 1..=127));
+    let head: String = head.map(|byte| char::from(byte.to_ascii_lowercase())).collect();
+    let kind = kind_of(head.trim_start());
+    let decode = |bytes, charset| page::decode(bytes, charset, &context.options.page);
+    let reading = match kind {
+        Kind::Html => return Ok(None),
+        Kind::Icalendar if source.bytes.contains(&0) => {
+            icalendar::read(&decode(source.bytes, source.charset)?, context)
+        }
+        Kind::Icalendar => {
+            icalendar::read(&decode(&icalendar::unfolded(source.bytes), source.charset)?, context)
+        }
+        Kind::Json => json::read(&decode(source.bytes, source.charset)?, source.url, context),
+        Kind::Rss => {
+            let charset = source.charset.or_else(|| xml_encoding(&head));
+            rss::read(&decode(source.bytes, charset)?, source.url, context)
+        }
+        Kind::Csv => match csv::read(&decode(source.bytes, source.charset)?, context) {
+            Some(reading) => reading,
+            None => return Ok(None),
+        },
+    };
+    let reading = reading.map_err(|why| Error::Malformed { kind, why })?;
+    Ok(Some(Reading { kind, ..reading }))
+}
+
+/// CSV has no mark of its own, so it stands for any text that does not begin as markup.
+fn kind_of(head: &str) -> Kind {
+    let names = head.split('<').skip(1).filter(|tag| !tag.starts_with(['?', '!']));
+    let root = names.filter_map(|tag| tag.split([' ', '>', '\n', '\r', '\t']).next()).next();
+    let in_list = head.strip_prefix('[').map(str::trim_start);
+    if head.starts_with('<') {
+        let is_feed = matches!(root, Some("rss" | "feed" | "rdf:rdf" | "atom:feed"));
+        if is_feed { Kind::Rss } else { Kind::Html }
+    } else if head.starts_with('{') || in_list.is_some_and(|rest| rest.starts_with(['{', '[', ']'])) {
+        Kind::Json
+    } else if head.lines().any(|line| line.trim() == "begin:vcalendar") {
+        Kind::Icalendar
+    } else {
+        Kind::Csv
+    }
+}
+
+fn xml_encoding(head: &str) -> Option<&str> {
+    let (declaration, _) = head.split_once("?>")?;
+    declaration.split_once("encoding")?.1.split(['"', '\'']).nth(1)
+}

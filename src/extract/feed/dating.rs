@@ -1,0 +1,210 @@
+//! When a draft starts and ends.
+
+use jiff::{
+    ToSpan, ZonedDateTime,
+    civil::{Date, Time},
+    tz::TimeZone,
+};
+
+use super::{
+    draft::{Draft, Slot},
+    times::Written,
+};
+use crate::{
+    extract::Context,
+    when::{self, Clues, Dialect, Entry, Moment, Occurrence},
+};
+
+/// The occurrences of each draft. They are read together, because the order of day and month, a
+/// missing year and a midnight that means "no time" show only in the whole list.
+pub(super) fn occurrences(drafts: &[Draft], context: Context<'_>) -> Vec<Vec<Occurrence>> {
+    let site = context.now.time_zone();
+    let mut starts: Vec<_> = drafts.iter().map(|draft| start_of(draft, site)).collect();
+    let timed = starts.iter().filter_map(|start| start.written()?.time()).collect::<Vec<_>>();
+    let are_days = timed.len() > 1 && timed.iter().all(|time| *time == Time::MIN);
+    for start in starts.iter_mut().filter(|_| are_days) {
+        if let Some(written) = start.written().filter(|written| !is_evening(*written, site)) {
+            *start = Value::Written(Written::Day(written.date()));
+        }
+    }
+
+    let texts = starts.iter().filter_map(Value::text);
+    let ends = drafts.iter().filter_map(|draft| draft.get(Slot::EndsAt));
+    let sample: Vec<_> = texts.chain(ends.filter(|end| Written::parse(end).is_none())).collect();
+    let language = context.options.language.as_deref();
+    let reader = Reader { site, dialect: Dialect::of_page(&sample.join("\n"), language, site) };
+    let entries: Vec<_> = starts.iter().map(|start| reader.entry(start.text())).collect();
+    let resolved = when::resolve(&entries, &Clues { now: context.now, url: None });
+
+    let dated = drafts.iter().zip(&starts).zip(resolved).map(|((draft, start), mut occurrences)| {
+        let own = own_zone(draft).unwrap_or_else(|| site.clone());
+        let posted = draft.posted.as_deref().and_then(Written::parse);
+        match (start, posted.and_then(|posted| midnight(posted.date(), site))) {
+            (Value::Written(written), _) => {
+                let occurrence = |starts_at| Occurrence { starts_at, ends_at: None, year_inferred: false };
+                occurrences.extend(written.moment(&own, site).map(occurrence));
+            }
+            (Value::Text(text), Some(posted)) => occurrences = reader.read(text, &posted),
+            _ => {}
+        }
+        let is_one = occurrences.len() == 1;
+        for occurrence in &mut occurrences {
+            let end = reader.end(draft, occurrence.starts_at, &own, is_one);
+            occurrence.ends_at = end.or(occurrence.ends_at);
+            if draft.is_set(Slot::AllDay) || fills_whole_days(occurrence) {
+                *occurrence = as_days(*occurrence, start.written());
+            }
+        }
+        occurrences
+    });
+    dated.collect()
+}
+
+enum Value {
+    None,
+    Written(Written),
+    Text(String),
+}
+
+impl Value {
+    fn written(&self) -> Option<Written> {
+        if let Self::Written(written) = self { Some(*written) } else { None }
+    }
+
+    fn text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    /// Joins a date and a time that have a field each.
+    fn of(date: Option<&str>, time: Option<&str>, site: &TimeZone) -> Self {
+        let in_full = time.and_then(Written::parse).filter(|written| written.time().is_some());
+        // A spreadsheet puts a time with no date on its day zero, in 1899.
+        let clock = in_full.filter(|full| full.date().year() <= 1970).and_then(Written::time);
+        if let Some(written) = in_full.filter(|_| clock.is_none()) {
+            return Self::Written(written);
+        }
+        let clock = clock.or_else(|| time.filter(|time| !time.contains('-'))?.parse().ok());
+        let Some(date) = date.or(time) else { return Self::None };
+        let Some(written) = Written::parse(date).or_else(|| spreadsheet_day(date)) else {
+            let time = time.filter(|time| *time != date).unwrap_or_default();
+            return Self::Text(format!("{date} {time}").replace('\n', " "));
+        };
+        let day = match written.moment(site, site) {
+            _ if written.time().is_none_or(|time| time == Time::MIN) => written.date(),
+            Some(moment) if moment.time() == Some(Time::MIN) => moment.date(),
+            _ => return Self::Written(written),
+        };
+        match (clock, time) {
+            (Some(clock), _) => Self::Written(Written::Local(day.to_datetime(clock))),
+            (None, Some(time)) => Self::Text(format!("{day} {time}").replace('\n', " ")),
+            (None, None) => Self::Written(written),
+        }
+    }
+}
+
+fn start_of(draft: &Draft, site: &TimeZone) -> Value {
+    let in_parts = draft.get(Slot::Month).zip(draft.get(Slot::Day)).map(|(month, day)| {
+        let year = draft.get(Slot::Year).map(|year| year.trim_end_matches('年'));
+        let (month, day) = (month.trim_end_matches('月'), day.trim_end_matches('日'));
+        match (year, month.parse::<u8>()) {
+            (Some(year), Ok(_)) => format!("{year}年{month}月{day}日"),
+            (None, Ok(_)) => format!("{month}月{day}日"),
+            (year, Err(_)) => format!("{day} {month} {}", year.unwrap_or_default()),
+        }
+    });
+    let date = draft.get(Slot::StartsAt).or(in_parts.as_deref()).or(draft.get(Slot::Day));
+    Value::of(date, draft.get(Slot::StartTime), site)
+}
+
+/// A date whose cell lost its format: the days since 1900, and the time as a fraction.
+fn spreadsheet_day(text: &str) -> Option<Written> {
+    let days = text.parse::<f64>().ok().filter(|days| (36_526.0..73_050.0).contains(days))?;
+    let minutes = ((days * 1440.0).round() as i64).minutes();
+    let local = Date::constant(1899, 12, 30).at(0, 0, 0, 0).checked_add(minutes).ok()?;
+    Some(if days.fract() == 0.0 { Written::Day(local.date()) } else { Written::Local(local) })
+}
+
+/// A zone such as "UTC+0" is a default that nobody changed, so only a place's zone is believed.
+pub(super) fn own_zone(draft: &Draft) -> Option<TimeZone> {
+    TimeZone::get(draft.get(Slot::Timezone).filter(|name| name.contains('/'))?).ok()
+}
+
+/// In the Americas, midnight UTC is when shows begin.
+fn is_evening(written: Written, site: &TimeZone) -> bool {
+    let local = written.moment(site, site).and_then(Moment::time);
+    local.is_some_and(|time| (16..=21).contains(&time.hour()))
+}
+
+fn midnight(day: Date, zone: &TimeZone) -> Option<ZonedDateTime> {
+    zone.to_zoned_datetime(day.into()).ok()
+}
+
+fn fills_whole_days(occurrence: &Occurrence) -> bool {
+    let end = occurrence.ends_at.and_then(Moment::time);
+    occurrence.starts_at.time() == Some(Time::MIN)
+        && end.is_some_and(|end| end == Time::MIN || end >= Time::constant(23, 59, 0, 0))
+}
+
+/// A day that is written as midnight somewhere is that day here too.
+fn as_days(occurrence: Occurrence, written: Option<Written>) -> Occurrence {
+    let Occurrence { starts_at, ends_at, .. } = occurrence;
+    let first = written.filter(|written| written.time() == Some(Time::MIN));
+    let first = first.map_or(starts_at.date(), Written::date);
+    let last = ends_at.map(|end| match starts_at.instant().zip(end.instant()) {
+        // An hour is allowed for a change of clocks.
+        Some((start, end)) => {
+            let days = (end.duration_since(start).as_mins() - 61).max(0) / 1440;
+            first.saturating_add(jiff::SignedDuration::from_hours(24 * days))
+        }
+        None => end.date(),
+    });
+    Occurrence { starts_at: Moment::Day(first), ends_at: last.map(Moment::Day), ..occurrence }
+}
+
+struct Reader<'a> {
+    site: &'a TimeZone,
+    dialect: Dialect,
+}
+
+impl Reader<'_> {
+    fn entry(&self, text: Option<&str>) -> Entry {
+        Entry { own: text.map(|text| self.dialect.find(text)).unwrap_or_default(), ..Entry::default() }
+    }
+
+    fn read(&self, text: &str, now: &ZonedDateTime) -> Vec<Occurrence> {
+        when::resolve(&[self.entry(Some(text))], &Clues { now, url: None }).pop().unwrap_or_default()
+    }
+
+    /// A last day belongs to a single occurrence only; an hour belongs to each.
+    fn end(&self, draft: &Draft, start: Moment, own: &TimeZone, is_one: bool) -> Option<Moment> {
+        let (mut date, mut time) = (draft.get(Slot::EndsAt), draft.get(Slot::EndTime));
+        let is_only_a_time = |text: &str| {
+            Written::parse(text).or_else(|| spreadsheet_day(text)).is_none()
+                && !self.dialect.find(text).iter().any(|mention| mention.has_day())
+        };
+        if date.is_some_and(is_only_a_time) {
+            time = time.or(date.take());
+        }
+        let date = date.filter(|_| is_one);
+        date.or(time)?;
+        let same_day = start.date().to_string();
+        let end = match Value::of(date.or(Some(&same_day)), time, self.site) {
+            Value::None => None,
+            Value::Written(written) if start.time().is_none() && written.time() == Some(Time::MIN) => {
+                Some(Moment::Day(written.date()))
+            }
+            Value::Written(written) => written.moment(own, self.site),
+            Value::Text(text) => {
+                Some(self.read(&text, &midnight(start.date(), self.site)?).first()?.starts_at)
+            }
+        }?;
+        match end {
+            _ if end == start && start.time().is_some() => None,
+            Moment::Day(day) if day == start.date() && start.time().is_some() => None,
+            Moment::At(local, _) if date.is_none() && end.is_before(start) && local.hour() < 7 => {
+                Moment::local(local.date().tomorrow().ok()?, end.time(), self.site)
+            }
+            _ => Some(end),
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! An event as named texts: what JSON objects, CSV rows, feed items and schema.org all come to.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::text::folded;
+
+/// What a key, column or element holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Slot {
+    Id,
+    Title,
+    /// A date, with or without a time, or Unix time.
+    StartsAt,
+    /// The time, where it is apart from the date.
+    StartTime,
+    EndsAt,
+    EndTime,
+    Year,
+    Month,
+    Day,
+    AllDay,
+    /// The zone of times that have no offset.
+    Timezone,
+    Place,
+    Url,
+    Description,
+    Image,
+    Price,
+    Currency,
+    Status,
+    /// True or false.
+    Cancelled,
+    Tags,
+}
+
+/// What a name usually means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Meaning {
+    /// A lower rank is more trusted.
+    Field(Slot, Rank),
+    Occurrences,
+    Wrapper,
+    Posted,
+}
+
+pub(super) type Rank = u16;
+/// The site's file says so.
+pub(super) const MAPPED: Rank = 0;
+/// From here up, a name such as "date" could as well date a post.
+pub(super) const VAGUE: Rank = 1000;
+
+static MEANINGS: LazyLock<FxHashMap<String, Meaning>> = LazyLock::new(|| {
+    let lines = include_str!("../../../data/field-names.txt").lines();
+    let lists = lines.filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(": "));
+    let names = lists.flat_map(|(field, names)| {
+        names.split(", ").zip(1..).filter_map(move |(name, rank)| {
+            let meaning = match field {
+                "date" => Meaning::Field(Slot::StartsAt, VAGUE + rank),
+                "occurrences" => Meaning::Occurrences,
+                "wrapper" => Meaning::Wrapper,
+                "posted" => Meaning::Posted,
+                _ => Meaning::Field(serde_json::from_value(field.into()).ok()?, rank),
+            };
+            Some((folded(name), meaning))
+        })
+    });
+    names.collect()
+});
+
+/// The meaning of a name that is already [`folded`].
+pub(super) fn meaning(name: &str) -> Option<Meaning> {
+    MEANINGS.get(name).copied()
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Draft {
+    values: [Option<(Rank, String)>; Slot::Tags as usize],
+    pub(super) tags: Vec<String>,
+    /// When the source published it, which tells the year of a date that has none.
+    pub(super) posted: Option<String>,
+    /// Where it is in the source, for a warning: "line 12".
+    pub(super) position: Option<String>,
+}
+
+impl Draft {
+    /// Takes a value unless it is blank or a more trusted one is there.
+    pub(super) fn offer(&mut self, slot: Slot, rank: Rank, text: &str) {
+        let text = text.trim();
+        match self.values.get_mut(slot as usize) {
+            _ if text.is_empty() => {}
+            None => self.tags.push(text.to_owned()),
+            Some(Some((held, _))) if *held <= rank => {}
+            Some(value) => *value = Some((rank, text.to_owned())),
+        }
+    }
+
+    pub(super) fn clear(&mut self, slot: Slot) {
+        match self.values.get_mut(slot as usize) {
+            Some(value) => *value = None,
+            None => self.tags.clear(),
+        }
+    }
+
+    pub(super) fn get(&self, slot: Slot) -> Option<&str> {
+        self.values.get(slot as usize)?.as_ref().map(|(_, text)| text.as_str())
+    }
+
+    pub(super) fn is_set(&self, slot: Slot) -> bool {
+        let yes = ["true", "1", "yes", "y", "x", "on", "wahr", "はい", "○", "〇"];
+        self.get(slot).is_some_and(|text| yes.iter().any(|yes| text.eq_ignore_ascii_case(yes)))
+    }
+
+    pub(super) fn has_start(&self) -> bool {
+        [Slot::StartsAt, Slot::StartTime, Slot::Day].into_iter().any(|slot| self.get(slot).is_some())
+    }
+
+    /// Nothing says that its date is an event's.
+    pub(super) fn is_vague(&self) -> bool {
+        let rank = |slot: Slot| self.values[slot as usize].as_ref().map(|(rank, _)| *rank);
+        rank(Slot::StartsAt).is_none_or(|rank| rank >= VAGUE)
+            && [Slot::StartTime, Slot::Place].into_iter().all(|slot| rank(slot).is_none())
+    }
+
+    /// One of this event's several dates, with what it leaves out taken from the event.
+    pub(super) fn occurrence(&self, mut own: Self) -> Self {
+        let mut event = self.clone();
+        for slot in [Slot::StartsAt, Slot::StartTime, Slot::EndsAt, Slot::EndTime] {
+            event.clear(slot);
+        }
+        for (value, inherited) in own.values.iter_mut().zip(event.values) {
+            *value = value.take().or(inherited);
+        }
+        own.tags.extend(event.tags);
+        own
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_name_has_one_known_meaning() {
+        let lines = include_str!("../../../data/field-names.txt").lines();
+        let lists = lines.filter(|line| !line.starts_with('#'));
+        assert_eq!(lists.map(|line| line.split(", ").count()).sum::<usize>(), MEANINGS.len());
+    }
+}

@@ -1,0 +1,171 @@
+//! One VEVENT.
+
+use calcard::icalendar::{
+    ICalendarClassification as Class, ICalendarComponent as Component, ICalendarDuration,
+    ICalendarEntry, ICalendarParameterName, ICalendarPeriod as Period,
+    ICalendarProperty as Property, ICalendarRecurrenceRule as Rule, ICalendarStatus,
+    ICalendarValue as Value,
+};
+use jiff::{Span, ToSpan, tz::TimeZone};
+
+use super::{
+    extension, text_of,
+    zones::{Stamp, Zones},
+};
+use crate::{
+    event::{Record, Status},
+    extract::{feed::text, listing::take_status},
+    when::Moment,
+};
+
+pub(super) struct Event<'a> {
+    pub(super) uid: Option<&'a str>,
+    pub(super) sequence: i64,
+    pub(super) start: Stamp,
+    pub(super) length: Option<Span>,
+    pub(super) rules: Vec<&'a Rule>,
+    /// RDATEs, each with its own length if it is a period.
+    pub(super) added: Vec<(Stamp, Option<Span>)>,
+    pub(super) excluded: Vec<Stamp>,
+    /// The occurrence that this one takes the place of.
+    pub(super) replaces: Option<Stamp>,
+    pub(super) replaces_later_ones: bool,
+    /// Marked PRIVATE or CONFIDENTIAL, so not for a public table.
+    pub(super) is_private: bool,
+    /// All but the times. An empty title is for the series to fill.
+    pub(super) record: Record,
+    site: &'a TimeZone,
+}
+
+impl<'a> Event<'a> {
+    pub(super) fn read(
+        component: &'a Component,
+        zones: &Zones<'a>,
+        warnings: &mut Vec<String>,
+    ) -> Result<Self, String> {
+        let title = text_of(component, &Property::Summary).and_then(text::line).unwrap_or_default();
+        let first = |property| component.property(&property)?.values.first();
+        let mut stamps = |property: Property| -> Vec<(Stamp, Option<Span>)> {
+            let entries = component.entries.iter().filter(|entry| entry.name == property);
+            let values = entries.flat_map(|entry| entry.values.iter().map(move |value| (entry, value)));
+            values.filter_map(|(entry, value)| period(entry, value, zones, warnings)).collect()
+        };
+        let mut stamp = |property| stamps(property).into_iter().next().map(|(stamp, _)| stamp);
+        let replaces = stamp(Property::RecurrenceId);
+        let start = stamp(Property::Dtstart);
+        let start = start.or_else(|| replaces.clone().filter(|_| first(Property::Dtstart).is_none()));
+        let mut start = start.ok_or_else(|| format!("skipped {title:?}: it has no valid DTSTART"))?;
+        let mut end = stamp(Property::Dtend);
+        let all_day = extension(component, "X-MICROSOFT-CDO-ALLDAYEVENT");
+        if all_day.is_some_and(|flag| flag.eq_ignore_ascii_case("true")) && start.is_zoned {
+            start.zone = None;
+            end.iter_mut().for_each(|end| end.zone = None);
+        }
+        let length = match first(Property::Duration) {
+            Some(Value::Duration(duration)) if end.is_none() => span(duration),
+            _ => end.and_then(|end| between(&start, &end)),
+        };
+        let added = stamps(Property::Rdate);
+        let excluded = stamps(Property::Exdate).into_iter().map(|(stamp, _)| stamp).collect();
+
+        let mut rules = Vec::new();
+        for entry in component.entries.iter().filter(|entry| entry.name == Property::Rrule) {
+            match entry.values.first() {
+                Some(Value::RecurrenceRule(rule)) => rules.push(&**rule),
+                Some(Value::Text(rule)) if !rule.trim().is_empty() => {
+                    warnings.push(format!("{title:?} is listed once: its RRULE is not valid"));
+                }
+                _ => {}
+            }
+        }
+        let recurrence = component.property(&Property::RecurrenceId);
+        Ok(Self {
+            uid: text_of(component, &Property::Uid),
+            sequence: first(Property::Sequence).and_then(Value::as_integer).unwrap_or(0),
+            record: record(component, &title, start.moment(zones.site)),
+            start,
+            length,
+            rules,
+            added,
+            excluded,
+            replaces,
+            replaces_later_ones: recurrence.is_some_and(|entry| entry.has_parameter(&ICalendarParameterName::Range)),
+            is_private: matches!(first(Property::Class), Some(Value::Classification(Class::Private | Class::Confidential))),
+            site: zones.site,
+        })
+    }
+
+    pub(super) fn occurrence(&self, start: &Stamp, length: Option<Span>) -> Record {
+        let ends_at = length.filter(|length| !length.is_zero()).and_then(|length| match &start.zone {
+            Some(zone) => {
+                let end = zone.to_zoned_datetime(start.local).ok()?.checked_add(length).ok()?;
+                Some(Moment::from(&end.with_time_zone(self.site.clone())))
+            }
+            // The end of a whole day is exclusive, and ours is the last day.
+            None => {
+                let end = start.local.checked_add(length).ok()?.checked_sub(1.second()).ok()?;
+                Some(Moment::Day(end.date()))
+            }
+        });
+        Record { starts_at: start.moment(self.site), ends_at, ..self.record.clone() }
+    }
+}
+
+fn record(component: &Component, title: &str, starts_at: Moment) -> Record {
+    let text = |property| text_of(component, &property);
+    let (title, marked) = take_status(title);
+    let is_cancelled = component.status() == Some(&ICalendarStatus::Cancelled);
+    let is_image = |entry: &&ICalendarEntry| {
+        let format = entry.parameter(&ICalendarParameterName::Fmttype).and_then(|name| name.as_text());
+        entry.name == Property::Image
+            || entry.name == Property::Attach && format.is_some_and(|name| name.starts_with("image/"))
+    };
+    let image = component.entries.iter().find(is_image).and_then(|entry| entry.values.first());
+    let categories = component.entries.iter().filter(|entry| entry.name == Property::Categories);
+    Record {
+        place: text(Property::Location).and_then(text::line),
+        url: text(Property::Url).map(String::from),
+        description: text(Property::Description).and_then(text::paragraphs),
+        image: image.and_then(Value::as_text).map(String::from),
+        price: extension(component, "X-COST").and_then(text::line),
+        status: if is_cancelled { Status::Cancelled } else { marked },
+        tags: categories.flat_map(|entry| &entry.values).filter_map(|tag| text::line(tag.as_text()?)).collect(),
+        ..Record::new(title, starts_at)
+    }
+}
+
+fn period<'a>(
+    entry: &'a ICalendarEntry,
+    value: &Value,
+    zones: &Zones<'a>,
+    warnings: &mut Vec<String>,
+) -> Option<(Stamp, Option<Span>)> {
+    let mut stamp = |value| zones.stamp(entry, value, warnings);
+    match value {
+        Value::PartialDateTime(start) => Some((stamp(start)?, None)),
+        Value::Period(Period::Duration { start, duration }) => Some((stamp(start)?, span(duration))),
+        Value::Period(Period::Range { start, end }) => {
+            let start = stamp(start)?;
+            let length = between(&start, &stamp(end)?);
+            Some((start, length))
+        }
+        _ => None,
+    }
+}
+
+/// Every occurrence lasts exactly as long as the first, across a change of clocks too.
+fn between(start: &Stamp, end: &Stamp) -> Option<Span> {
+    let length = match (start.instant(), end.instant()) {
+        (Some(start), Some(end)) => end.duration_since(start),
+        _ => end.local.duration_since(start.local),
+    };
+    Span::new().try_seconds(length.as_secs()).ok()
+}
+
+fn span(duration: &ICalendarDuration) -> Option<Span> {
+    let days = i64::from(duration.weeks) * 7 + i64::from(duration.days);
+    let minutes = i64::from(duration.hours) * 60 + i64::from(duration.minutes);
+    let seconds = minutes * 60 + i64::from(duration.seconds);
+    let span = Span::new().try_days(days).ok()?.try_seconds(seconds).ok()?;
+    Some(if duration.neg { -span } else { span })
+}

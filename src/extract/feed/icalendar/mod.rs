@@ -1,0 +1,97 @@
+//! iCalendar (RFC 5545).
+
+mod event;
+mod recurrence;
+mod series;
+mod zones;
+
+use calcard::{
+    Entry, Parser,
+    icalendar::{
+        ICalendarComponent as Component, ICalendarComponentType as Type,
+        ICalendarProperty as Property,
+    },
+};
+use jiff::ToSpan;
+use rustc_hash::FxHashMap;
+
+use self::{event::Event, recurrence::Expander, zones::Zones};
+use crate::extract::{Context, Reading};
+
+/// Joins folded lines. It comes before decoding, because a fold may split a character.
+pub(super) fn unfolded(bytes: &[u8]) -> Vec<u8> {
+    let mut joined = Vec::with_capacity(bytes.len());
+    for line in bytes.split_inclusive(|byte| *byte == b'\n') {
+        match line {
+            [b' ' | b'\t', rest @ ..] => {
+                joined.pop_if(|last| *last == b'\n');
+                joined.pop_if(|last| *last == b'\r');
+                joined.extend_from_slice(rest);
+            }
+            _ => joined.extend_from_slice(line),
+        }
+    }
+    joined
+}
+
+pub(super) fn read(text: &str, context: Context<'_>) -> Result<Reading, String> {
+    let is_end = |line: &str| line.trim().eq_ignore_ascii_case("END:VCALENDAR");
+    if !text.lines().rev().any(is_end) {
+        return Err("it is cut off: there is no END:VCALENDAR".into());
+    }
+    let components = components(text);
+    let zones = Zones::of(&components, context.now.time_zone());
+    let mut reading = Reading::default();
+    let mut series: Vec<Vec<Event>> = Vec::new();
+    let mut by_uid = FxHashMap::default();
+    for component in components.iter().filter(|part| part.component_type == Type::VEvent) {
+        match Event::read(component, &zones, &mut reading.warnings) {
+            Ok(event) => {
+                let index = event.uid.map_or(series.len(), |uid| *by_uid.entry(uid).or_insert(series.len()));
+                series.resize_with(series.len().max(index + 1), Vec::new);
+                series[index].push(event);
+            }
+            Err(why) => reading.warnings.push(why),
+        }
+    }
+    let mut expander = Expander::new(context);
+    for events in &series {
+        series::occurrences(events, &mut expander, &mut reading);
+        if expander.is_spent() {
+            return Err("its events repeat too often to list; set a shorter `horizon`".into());
+        }
+    }
+    reading.records.sort_by_key(|record| (record.starts_at.date(), record.starts_at.time()));
+    if expander.reached_horizon {
+        let tomorrow = context.now.saturating_add(1.day()).start_of_day();
+        reading.reread_at = tomorrow.ok().map(|tomorrow| tomorrow.timestamp());
+    }
+    reading.zone = zones.declared.or_else(|| {
+        let first = series.iter().flatten().find(|event| event.start.is_zoned)?;
+        first.start.zone.clone()
+    });
+    Ok(reading)
+}
+
+/// Every component, whatever it is nested in, so that an unbalanced BEGIN or END loses no other.
+fn components(text: &str) -> Vec<Component> {
+    let mut parser = Parser::new(text);
+    let mut components = Vec::new();
+    loop {
+        match parser.entry() {
+            Entry::ICalendar(calendar) => components.extend(calendar.components),
+            Entry::Eof => return components,
+            _ => {}
+        }
+    }
+}
+
+fn text_of<'a>(component: &'a Component, property: &Property) -> Option<&'a str> {
+    let is_named = |name: &Property| name.as_str().eq_ignore_ascii_case(property.as_str());
+    let entry = component.entries.iter().find(|entry| is_named(&entry.name))?;
+    Some(entry.values.first()?.as_text()?.trim()).filter(|text| !text.is_empty())
+}
+
+fn extension<'a>(component: &'a Component, name: &str) -> Option<&'a str> {
+    text_of(component, &Property::Other(name.into()))
+}

@@ -1,0 +1,108 @@
+//! Expands an RRULE on the event's own clock, so that 19:00 stays 19:00 when the clocks change.
+
+use std::ops::RangeInclusive;
+
+use calcard::{
+    common::PartialDateTime,
+    icalendar::{ICalendarFrequency as Frequency, ICalendarRecurrenceRule as Rule},
+};
+use jiff::{
+    Timestamp, ToSpan,
+    civil::{Date, DateTime, Time},
+    tz::Offset,
+};
+use rrule::{RRule, Unvalidated};
+
+use super::zones::{Stamp, civil, offset};
+use crate::extract::Context;
+
+/// The steps that one feed's rules may take: a thousand daily series that are five years old.
+const MOST_STEPS: i64 = 5_000_000;
+/// What the library may try before it gives up on a rule that matches no further day.
+const STEPS_OF_A_BARREN_RULE: i64 = 100_000;
+/// Keeping an occurrence costs this many steps, which bounds a feed at 200,000 of them.
+const STEPS_OF_AN_OCCURRENCE: i64 = 25;
+/// Hourly for a year. A rule that gives more is a mistake, and must not use up the feed's steps.
+const MOST_OCCURRENCES_OF_A_RULE: usize = 20_000;
+
+pub(super) struct Expander {
+    /// From a year ago to the horizon.
+    window: RangeInclusive<Date>,
+    steps: i64,
+    pub(super) reached_horizon: bool,
+}
+
+impl Expander {
+    pub(super) fn new(context: Context<'_>) -> Self {
+        let first_day = context.now.date().saturating_sub(1.year());
+        let window = first_day..=context.options.horizon.last_day(context.now);
+        Self { window, steps: 0, reached_horizon: false }
+    }
+
+    pub(super) fn is_spent(&self) -> bool {
+        self.steps > MOST_STEPS
+    }
+
+    pub(super) fn is_long_past(&self, start: DateTime) -> bool {
+        start.date() < *self.window.start()
+    }
+
+    /// The starts that fall within the window.
+    pub(super) fn expand(&mut self, rule: &Rule, start: &Stamp) -> Result<Vec<DateTime>, String> {
+        const TOO_OFTEN: &str = "it repeats more often than hourly";
+        let times_a_day = [&rule.byhour, &rule.byminute, &rule.bysecond].map(|by| by.len().max(1));
+        let hours = if rule.freq == Frequency::Hourly && rule.byhour.is_empty() { 24 } else { 1 };
+        if matches!(rule.freq, Frequency::Minutely | Frequency::Secondly)
+            || times_a_day.into_iter().fold(hours, usize::saturating_mul) > 48
+        {
+            return Err(TOO_OFTEN.into());
+        }
+        let until = rule.until.as_ref().and_then(|until| last_start(until, start));
+        if self.is_spent() || until.is_some_and(|until| self.is_long_past(until)) {
+            return Ok(Vec::new());
+        }
+        let set = endless(rule, start.local).ok_or("its RRULE is not valid")?;
+        let mut candidates = set.into_iter();
+        let (mut starts, mut previous) = (Vec::new(), start.local);
+        for _ in 0..rule.count.unwrap_or(u32::MAX) {
+            let next = candidates.next().and_then(|next| Timestamp::from_second(next.timestamp()).ok());
+            let Some(next) = next.map(|next| Offset::UTC.to_datetime(next)) else {
+                self.steps += STEPS_OF_A_BARREN_RULE;
+                break;
+            };
+            self.steps += 1 + next.duration_since(previous).as_hours() * hours as i64 / (24 * 7);
+            previous = next;
+            if self.is_spent() || until.is_some_and(|until| next > until) {
+                break;
+            } else if next.date() > *self.window.end() {
+                self.reached_horizon = true;
+                break;
+            } else if starts.len() == MOST_OCCURRENCES_OF_A_RULE {
+                return Err(TOO_OFTEN.into());
+            } else if !self.is_long_past(next) {
+                starts.push(next);
+            }
+        }
+        self.steps += starts.len() as i64 * STEPS_OF_AN_OCCURRENCE;
+        Ok(starts)
+    }
+}
+
+/// UNTIL on the event's clock. A date includes the whole of that day.
+fn last_start(until: &PartialDateTime, start: &Stamp) -> Option<DateTime> {
+    let local = civil(until)?;
+    let zone = offset(until).map(Offset::to_time_zone);
+    Some(match until.hour {
+        None => local.date().to_datetime(Time::MAX),
+        Some(_) => Stamp { local, zone, is_zoned: false }.on_clock_of(start),
+    })
+}
+
+/// The rule without its UNTIL and COUNT. The library takes our civil times for UTC, which never
+/// changes its clocks.
+fn endless(rule: &Rule, start: DateTime) -> Option<rrule::RRuleSet> {
+    let rule = Rule { until: None, count: None, rscale: None, skip: None, ..rule.clone() };
+    let start = PartialDateTime::from_utc_timestamp(Offset::UTC.to_timestamp(start).ok()?.as_second());
+    let start = start.to_date_time()?.date_time.and_utc().with_timezone(&rrule::Tz::UTC);
+    Some(rule.to_string().parse::<RRule<Unvalidated>>().ok()?.build(start).ok()?.limit())
+}

@@ -1,0 +1,118 @@
+//! The events that share a UID: a series, and the occurrences that were changed.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use jiff::{
+    Span,
+    civil::{Date, DateTime},
+};
+
+use super::{event::Event, recurrence::Expander, zones::Stamp};
+use crate::{event::Record, extract::Reading};
+
+pub(super) fn occurrences(events: &[Event<'_>], expander: &mut Expander, reading: &mut Reading) {
+    let (mut changes, mut originals): (Vec<_>, Vec<_>) =
+        events.iter().partition(|event| event.replaces.is_some());
+    // A higher SEQUENCE is a revision. At the same one, a producer has reused the UID.
+    let latest = originals.iter().map(|event| event.sequence).max();
+    originals.retain(|event| Some(event.sequence) == latest);
+    changes.sort_by_key(|event| event.sequence);
+    let Some(first) = originals.first().or(changes.first()).copied() else { return };
+
+    let changes: BTreeMap<DateTime, &Event> = changes
+        .into_iter()
+        .filter_map(|change| Some((slot(change.replaces.as_ref()?, &first.start), change)))
+        .collect();
+    let mut onward = changes.clone();
+    onward.retain(|_, change| change.replaces_later_ones);
+    let is_single = events.iter().all(|event| {
+        event.rules.is_empty() && event.added.is_empty() && event.replaces.is_none()
+    }) && originals.len() == 1;
+
+    let mut add = |event: &Event, slot: DateTime, mut record: Record| {
+        if record.title.is_empty() {
+            record.title.clone_from(&first.record.title);
+        }
+        record.source_id = event.uid.map(|uid| if is_single { uid.to_owned() } else { format!("{uid}/{slot}") });
+        if !event.is_private {
+            reading.records.push(record);
+        }
+    };
+    for original in &originals {
+        for (local, length) in starts(original, expander, &mut reading.warnings) {
+            let start = original.start.at(local);
+            let slot = slot(&start, &first.start);
+            match onward.range(..slot).next_back() {
+                _ if changes.contains_key(&slot) => {}
+                Some((from, change)) => {
+                    let moved = change.start.local.saturating_add(slot.duration_since(*from));
+                    add(change, slot, change.occurrence(&change.start.at(moved), change.length));
+                }
+                None => add(original, slot, original.occurrence(&start, length)),
+            }
+        }
+    }
+    let excluded = Exclusions::of(first);
+    for (slot, change) in changes.into_iter().filter(|(slot, _)| !excluded.contains(*slot)) {
+        add(change, slot, change.occurrence(&change.start, change.length));
+    }
+}
+
+/// The start that an RDATE or RECURRENCE-ID stands for in a series.
+fn slot(stamp: &Stamp, series: &Stamp) -> DateTime {
+    match (&stamp.zone, &series.zone) {
+        (Some(_), Some(_)) => stamp.on_clock_of(series),
+        _ => stamp.local.date().to_datetime(series.local.time()),
+    }
+}
+
+fn starts(
+    event: &Event<'_>,
+    expander: &mut Expander,
+    warnings: &mut Vec<String>,
+) -> BTreeMap<DateTime, Option<Span>> {
+    let mut starts = BTreeMap::new();
+    let mut repeats = false;
+    for rule in &event.rules {
+        match expander.expand(rule, &event.start) {
+            Ok(found) => {
+                starts.extend(found.into_iter().map(|start| (start, event.length)));
+                repeats = true;
+            }
+            Err(why) => warnings.push(format!("{:?} is listed once: {why}", event.record.title)),
+        }
+    }
+    if !(repeats && expander.is_long_past(event.start.local)) {
+        starts.insert(event.start.local, event.length);
+    }
+    for (added, length) in &event.added {
+        starts.insert(slot(added, &event.start), length.or(event.length));
+    }
+    let excluded = Exclusions::of(event);
+    starts.retain(|start, _| !excluded.contains(*start));
+    starts
+}
+
+/// EXDATEs: one that is a date takes out the whole day.
+#[derive(Default)]
+struct Exclusions {
+    days: BTreeSet<Date>,
+    starts: BTreeSet<DateTime>,
+}
+
+impl Exclusions {
+    fn of(event: &Event<'_>) -> Self {
+        let mut exclusions = Self::default();
+        for stamp in &event.excluded {
+            match stamp.zone {
+                None => exclusions.days.insert(stamp.local.date()),
+                Some(_) => exclusions.starts.insert(slot(stamp, &event.start)),
+            };
+        }
+        exclusions
+    }
+
+    fn contains(&self, start: DateTime) -> bool {
+        self.days.contains(&start.date()) || self.starts.contains(&start)
+    }
+}

@@ -1,0 +1,66 @@
+//! Drafts to records.
+
+use super::{
+    dating,
+    draft::{Draft, Slot},
+    text,
+};
+use crate::{
+    event::{Record, Status},
+    extract::{Context, Reading, Undated, listing::take_status},
+};
+
+/// Adds each draft to the reading: as records, as a link to follow for its date, or as a warning.
+pub(super) fn add(drafts: &[Draft], context: Context<'_>, reading: &mut Reading) {
+    for (draft, occurrences) in drafts.iter().zip(dating::occurrences(drafts, context)) {
+        let line = |slot| draft.get(slot).and_then(text::line);
+        let (title, marked) = take_status(&line(Slot::Title).unwrap_or_default());
+        let written = draft.get(Slot::StartsAt).or(draft.get(Slot::StartTime));
+        let position = draft.position.as_ref().map(|position| format!("{position}: ")).unwrap_or_default();
+        let Some(first) = occurrences.first() else {
+            match (written, draft.get(Slot::Url)) {
+                _ if title.is_empty() => {}
+                (None, Some(url)) => reading.undated.push(Undated { title, url: url.to_owned() }),
+                (None, None) => reading.warnings.push(format!("{position}skipped {title:?}: it has no date")),
+                (Some(date), _) => {
+                    reading.warnings.push(format!("{position}skipped {title:?}: {date:?} is not a date"));
+                }
+            }
+            continue;
+        };
+        let price = line(Slot::Price).map(|price| match draft.get(Slot::Currency) {
+            Some(currency) if price.parse::<f64>().is_ok() => format!("{price} {currency}"),
+            _ => price,
+        });
+        let record = Record {
+            source_id: draft.get(Slot::Id).map(String::from),
+            place: line(Slot::Place),
+            url: draft.get(Slot::Url).map(String::from),
+            description: draft.get(Slot::Description).and_then(text::paragraphs),
+            image: draft.get(Slot::Image).map(String::from),
+            price,
+            status: status(draft).unwrap_or(marked),
+            tags: draft.tags.iter().filter_map(|tag| text::line(tag)).collect(),
+            ..Record::new(title, first.starts_at)
+        };
+        reading.records.extend(occurrences.iter().map(|occurrence| Record {
+            starts_at: occurrence.starts_at,
+            ends_at: occurrence.ends_at,
+            year_inferred: occurrence.year_inferred && draft.posted.is_none(),
+            ..record.clone()
+        }));
+    }
+    reading.zone = reading.zone.take().or_else(|| drafts.iter().find_map(dating::own_zone));
+}
+
+fn status(draft: &Draft) -> Option<Status> {
+    if draft.is_set(Slot::Cancelled) {
+        return Some(Status::Cancelled);
+    }
+    let status = match draft.get(Slot::Status)?.rsplit(['/', ':']).next()? {
+        // A rescheduled event has its new date, so it takes place as listed.
+        "EventScheduled" | "EventRescheduled" | "EventMovedOnline" => return None,
+        name => take_status(&format!("{}: title", name.trim_start_matches("Event"))).1,
+    };
+    (status != Status::Scheduled).then_some(status)
+}

@@ -1,0 +1,101 @@
+//! RSS and Atom. An item's own date is when it was posted, so the event's is looked for elsewhere.
+
+use jiff::ToSpan;
+use roxmltree::{Document, Node, ParsingOptions};
+use url::Url;
+
+use super::{
+    Fields,
+    draft::{Draft, Meaning, Slot, VAGUE},
+    records,
+    text::{self, folded},
+    times::Written,
+};
+use crate::{
+    extract::{Context, Reading, detail},
+    when::Dialect,
+};
+
+const DUBLIN_CORE: &str = "http://purl.org/dc/elements/1.1/";
+
+pub(super) fn read(text: &str, url: &Url, context: Context<'_>) -> Result<Reading, String> {
+    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
+    let document = Document::parse_with_options(text.trim_start(), options)
+        .map_err(|error| format!("it is cut off or not well formed: {error}"))?;
+    let root = document.root_element();
+    let top = || root.children().chain(children(root, "channel").flat_map(|channel| channel.children()));
+    let items = top().filter(|node| matches!(node.tag_name().name(), "item" | "entry"));
+    let mut drafts: Vec<_> = items.map(|item| draft(item, &context.options.fields)).collect();
+
+    let declared = top().find(|node| node.tag_name().name() == "language").and_then(|node| node.text());
+    let language = context.options.language.as_deref().or(declared);
+    let plain = |draft: &Draft| {
+        let parts = [Slot::Title, Slot::Description].map(|slot| draft.get(slot).and_then(text::paragraphs));
+        parts.map(Option::unwrap_or_default).join("\n")
+    };
+    let by_posting = are_dated_ahead(&drafts, context);
+    let texts: Vec<_> = drafts.iter().map(plain).collect();
+    let dialect = Dialect::of_page(&texts.join("\n"), language, context.now.time_zone());
+    for (draft, text) in drafts.iter_mut().zip(&texts) {
+        let stated = detail::stated_in(text, &dialect);
+        let posted = draft.posted.clone().filter(|_| by_posting);
+        if let Some(date) = posted.or(stated.date).filter(|_| !draft.has_start()) {
+            draft.offer(Slot::StartsAt, VAGUE, &date);
+        }
+        draft.offer(Slot::Place, VAGUE, &stated.place.unwrap_or_default());
+    }
+    let mut reading = Reading { language: declared.map(String::from), ..Reading::default() };
+    records::add(&drafts, context, &mut reading);
+    let is_next = |link: &Node| link.attribute("rel") == Some("next");
+    reading.next_pages.extend(top().filter(is_next).filter_map(|link| url.join(link.attribute("href")?).ok()));
+    Ok(reading)
+}
+
+fn children<'a>(node: Node<'a, 'a>, name: &'a str) -> impl Iterator<Item = Node<'a, 'a>> {
+    node.children().filter(move |child| child.tag_name().name() == name)
+}
+
+fn draft(item: Node<'_, '_>, fields: &Fields) -> Draft {
+    let mut draft = Draft::default();
+    for element in item.children().filter(Node::is_element) {
+        let name = folded(element.tag_name().name());
+        let texts = element.descendants().filter(Node::is_text).filter_map(|node| node.text());
+        let text = texts.collect::<Vec<_>>().join(" ");
+        let link = element.attribute("href").or(element.attribute("url"));
+        let is_image = element.attribute("type").or(element.attribute("medium"));
+        let is_image = name == "thumbnail" || is_image.is_some_and(|kind| kind.starts_with("image"));
+        match (name.as_str(), link, fields.meaning(&name)) {
+            (_, Some(link), _) if is_image => draft.offer(Slot::Image, VAGUE, link),
+            ("link", Some(link), _) if element.attribute("rel").is_none_or(|rel| rel == "alternate") => {
+                draft.offer(Slot::Url, VAGUE, link);
+            }
+            ("summary", ..) => draft.offer(Slot::Description, VAGUE, &text),
+            ("subject", ..) => draft.offer(Slot::Tags, VAGUE, &text),
+            ("category", ..) => draft.offer(Slot::Tags, VAGUE, element.attribute("term").unwrap_or(&text)),
+            // Google's <gd:when startTime endTime>.
+            ("when", ..) if element.has_attribute("startTime") => {
+                draft.offer(Slot::StartsAt, VAGUE, element.attribute("startTime").unwrap_or_default());
+                draft.offer(Slot::EndsAt, VAGUE, element.attribute("endTime").unwrap_or_default());
+            }
+            (_, _, Some(Meaning::Field(Slot::StartsAt, VAGUE..)))
+                if element.tag_name().namespace() == Some(DUBLIN_CORE) =>
+            {
+                draft.posted = Some(text.trim().to_owned());
+            }
+            (_, _, Some(Meaning::Field(slot, rank))) => draft.offer(slot, rank, &text),
+            (_, _, Some(Meaning::Posted)) if name != "updated" || draft.posted.is_none() => {
+                draft.posted = Some(text.trim().to_owned());
+            }
+            _ => {}
+        }
+    }
+    draft
+}
+
+/// Some calendars give the event's start as the item's date. Nothing is posted in the future, so
+/// that shows.
+fn are_dated_ahead(drafts: &[Draft], context: Context<'_>) -> bool {
+    let soon = context.now.date().saturating_add(1.day());
+    let days = drafts.iter().filter_map(|draft| Written::parse(draft.posted.as_deref()?));
+    2 * days.filter(|posted| posted.date() > soon).count() > drafts.len()
+}

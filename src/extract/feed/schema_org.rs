@@ -1,0 +1,109 @@
+//! schema.org events, in JSON-LD and microdata.
+
+use jiff::{civil::Time, tz::Offset};
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::Value;
+
+use super::{
+    Fields,
+    draft::{Draft, MAPPED, Slot},
+    json, microdata, records,
+    times::Written,
+};
+use crate::{
+    event::Record,
+    extract::{Context, Reading},
+    page::Page,
+};
+
+/// The subtypes of Event whose names do not end in it.
+const OTHER_EVENTS: [&str; 4] = ["Festival", "Hackathon", "CourseInstance", "EventSeries"];
+/// Subtypes that nobody attends.
+const NOT_ATTENDED: [&str; 4] = ["PublicationEvent", "BroadcastEvent", "OnDemandEvent", "DeliveryEvent"];
+
+/// What the page's markup says, whether or not the page shows it.
+pub(in crate::extract) fn read(page: &Page, context: Context<'_>) -> Vec<Record> {
+    let scripts = page.data_scripts.iter().filter(|script| script.contains("startDate"));
+    // Producers leave raw line breaks in their strings.
+    let parse = |script: &String| serde_json::from_str(&script.replace(['\n', '\r', '\t'], " ")).ok();
+    let mut documents: Vec<Value> = scripts.filter_map(parse).collect();
+    documents.extend(microdata::items(&page.hedge, is_event_type));
+    let mut objects = Vec::new();
+    documents.iter().for_each(|document| collect(document, &mut objects));
+    let named = objects.iter().filter(|object| object.get("name").is_some());
+    let by_id = named.filter_map(|object| Some((object["@id"].as_str()?, *object))).collect();
+    let events = objects.into_iter().filter(|object| is_event(object) && !has_dated_parts(object));
+    let mut drafts: Vec<_> = events.flat_map(|event| drafts(event, &by_id)).collect();
+    if drafts.is_empty() {
+        return Vec::new();
+    }
+    drop_placeholder_times(&mut drafts);
+    let mut reading = Reading::default();
+    records::add(&drafts, context, &mut reading);
+    let mut seen = FxHashSet::default();
+    reading.records.retain(|record| seen.insert((record.title.clone(), record.starts_at, record.place.clone())));
+    reading.records
+}
+
+/// Every object, so that `@graph`, `ItemList` and the like need no rule each.
+fn collect<'a>(value: &'a Value, objects: &mut Vec<&'a Value>) {
+    match value {
+        Value::Array(items) => items.iter().for_each(|item| collect(item, objects)),
+        Value::Object(members) => {
+            objects.push(value);
+            let others = members.iter().filter(|(key, _)| *key != "superEvent");
+            others.for_each(|(_, member)| collect(member, objects));
+        }
+        _ => {}
+    }
+}
+
+fn one_or_many(value: &Value) -> &[Value] {
+    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
+}
+
+fn is_event(object: &Value) -> bool {
+    one_or_many(&object["@type"]).iter().filter_map(Value::as_str).any(is_event_type)
+}
+
+fn is_event_type(address: &str) -> bool {
+    let name = address.trim().rsplit(['/', ':']).next().unwrap_or(address);
+    (name.ends_with("Event") || OTHER_EVENTS.contains(&name)) && !NOT_ATTENDED.contains(&name)
+}
+
+/// A series or a festival is listed as its parts.
+fn has_dated_parts(event: &Value) -> bool {
+    let is_whole = |part: &Value| is_event(part) && part["name"].is_string() && part["startDate"].is_string();
+    one_or_many(&event["subEvent"]).iter().any(is_whole)
+}
+
+fn drafts(event: &Value, by_id: &FxHashMap<&str, &Value>) -> Vec<Draft> {
+    let place = one_or_many(&event["location"]).iter().find_map(|location| by_id.get(location["@id"].as_str()?));
+    let mut drafts = json::drafts_of(event, &Fields::default());
+    for draft in &mut drafts {
+        draft.clear(Slot::Id);
+        draft.offer(Slot::Place, MAPPED, place.and_then(|place| place["name"].as_str()).unwrap_or_default());
+    }
+    drafts
+}
+
+/// Where every event starts at noon or at midnight UTC, the producer knew only the days.
+fn drop_placeholder_times(drafts: &mut [Draft]) {
+    let written = |draft: &Draft, slot| draft.get(slot).and_then(Written::parse);
+    let all_start_at = |time| {
+        drafts.iter().all(|draft| {
+            matches!(written(draft, Slot::StartsAt), Some(Written::Exact(local, Offset::UTC)) if local.time() == time)
+        })
+    };
+    if drafts.len() < 2 || ![Time::MIN, Time::constant(12, 0, 0, 0)].into_iter().any(all_start_at) {
+        return;
+    }
+    for draft in drafts {
+        let start = written(draft, Slot::StartsAt).map(Written::date);
+        let end = written(draft, Slot::EndsAt).map(Written::date).filter(|end| Some(*end) != start);
+        for (slot, day) in [(Slot::StartsAt, start), (Slot::EndsAt, end)] {
+            draft.clear(slot);
+            draft.offer(slot, MAPPED, &day.map(|day| day.to_string()).unwrap_or_default());
+        }
+    }
+}

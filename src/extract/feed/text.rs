@@ -1,0 +1,35 @@
+//! A feed's values as plain text.
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::page;
+
+/// One line, with character references decoded. None if nothing is left.
+pub(in crate::extract) fn line(text: &str) -> Option<String> {
+    let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let line = match without_markup(text) {
+        Some(plain) => words(&plain),
+        None => words(&htmlize::unescape_attribute(text)),
+    };
+    Some(line).filter(|line| !line.is_empty())
+}
+
+pub(super) fn paragraphs(text: &str) -> Option<String> {
+    let plain = without_markup(text).unwrap_or_else(|| htmlize::unescape_attribute(text).into());
+    Some(plain.trim().replace("\r\n", "\n")).filter(|text| !text.is_empty())
+}
+
+/// None for a text that is not HTML, such as "Ages <5".
+fn without_markup(text: &str) -> Option<String> {
+    let is_markup = ["</", "<br", "<BR", "<p>", "<img "].iter().any(|tag| text.contains(tag));
+    let page = is_markup.then(|| page::read(text.as_bytes(), Some("utf-8"), &page::Options::default()))?;
+    Some(page.ok()?.hedge.text().to_owned())
+}
+
+/// The letters and digits alone, in one case and width, for comparing.
+pub(in crate::extract) fn folded(text: &str) -> String {
+    if text.is_ascii() {
+        return text.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect();
+    }
+    text.nfkc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}

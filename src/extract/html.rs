@@ -1,0 +1,97 @@
+//! A web page: what it shows, then the data that it carries, then where it leads.
+
+use url::Url;
+
+use super::{
+    Appearance, Context, Error, Reading, Source, detail,
+    feed::{embedded, schema_org},
+    finish::absolute,
+    listing::{self, Hints},
+    paging,
+    reconcile::reconcile,
+};
+use crate::page::{self, Page};
+
+/// A page with less text than this has no room for a list of events.
+const SHELL_TEXT: usize = 400;
+/// So few dated things may be a notice or a footer, with the real listing elsewhere.
+const FEW: usize = 2;
+
+/// Also gives the address that the page's links are relative to.
+pub(super) fn read(source: Source<'_>, context: Context<'_>) -> Result<(Reading, Url), Error> {
+    let options = context.options;
+    let page = page::read(source.bytes, source.charset, &options.page)?;
+    let base = page.base.as_deref().and_then(|base| absolute(base, source.url));
+    let base = base.unwrap_or_else(|| source.url.clone());
+    let mut reading = match options.json.is_set() {
+        true => carried(source, context)?,
+        false => shown(&page, source, context)?,
+    };
+    if reading.records.len() <= FEW && options.details && reading.listing.is_some() && !options.is_taught() {
+        let undated = detail::undated(&page.hedge, source.url, &base);
+        if undated.len() > 4 * reading.records.len() {
+            reading.undated = undated;
+        }
+    }
+    let has_entries = !reading.records.is_empty() || !reading.undated.is_empty();
+    reading.next_pages = paging::next_pages(&page, (source.url, &base), &reading.records, has_entries, context);
+    reading.next_pages.extend(paging::frames(&page, &base, reading.records.len()));
+    reading.feeds = paging::feeds(&page, &base);
+    let text_bytes = page.hedge.text().len();
+    let runs_scripts = page.script_bytes > 0 || memchr::memmem::find(source.bytes, b"<script").is_some();
+    reading.appearance = Some(Appearance {
+        is_shell: runs_scripts && text_bytes < SHELL_TEXT && reading.records.is_empty(),
+        title: page.title,
+        text_bytes,
+        cut_off: page.cut_off,
+    });
+    reading.language = page.language;
+    reading.hedge = page.hedge;
+    Ok((reading, base))
+}
+
+fn shown(page: &Page, source: Source<'_>, context: Context<'_>) -> Result<Reading, Error> {
+    let options = context.options;
+    let ruled = options.ranges(&page.hedge);
+    let hints = Hints {
+        url: source.url,
+        now: context.now,
+        title: page.title.as_deref(),
+        language: options.language.as_deref().or(page.language.as_deref()),
+        examples: &options.examples,
+        template: context.template,
+        known: context.known,
+        ruled: ruled.as_deref(),
+    };
+    let (mut records, mut listing) = listing::read(&page.hedge, hints);
+    let mut marked = schema_org::read(page, context);
+    let is_enough = |found: usize| found > 2 * records.len();
+    if records.len() <= FEW && ruled.is_none() && (records.is_empty() || !options.is_taught()) {
+        if is_enough(marked.len()) {
+            let note = "The page shows next to no events, so they are from its schema.org markup.";
+            // What the page does show still outranks the markup.
+            reconcile(&mut records, marked.clone(), "", false);
+            for record in records {
+                let is_same = |mark: &&mut crate::event::Record| mark.title == record.title;
+                marked.iter_mut().filter(is_same).take(1).for_each(|mark| *mark = record.clone());
+            }
+            return Ok(Reading { records: marked, notes: vec![note.into()], ..Reading::default() });
+        }
+        let carried = carried(source, context)?;
+        if is_enough(carried.records.len()) {
+            return Ok(carried);
+        }
+    }
+    let notes = (!marked.is_empty()).then(|| reconcile(&mut records, marked, page.hedge.text(), ruled.is_none()));
+    let warnings = std::mem::take(&mut listing.warnings);
+    Ok(Reading { records, warnings, notes: notes.into_iter().collect(), listing: Some(listing), ..Reading::default() })
+}
+
+fn carried(source: Source<'_>, context: Context<'_>) -> Result<Reading, Error> {
+    let html = page::decode(source.bytes, source.charset, &context.options.page)?;
+    let mut reading = embedded::read(&html, context);
+    reading.notes.push("The events are from JSON in the page's scripts.".into());
+    // A page's digest leaves its scripts out, so it would not show that these have changed.
+    reading.reread_at = Some(context.now.timestamp());
+    Ok(reading)
+}
