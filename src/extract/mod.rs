@@ -7,6 +7,7 @@ mod filters;
 mod finish;
 mod html;
 pub mod listing;
+pub mod locale;
 mod options;
 pub mod paging;
 mod reading;

@@ -1,0 +1,88 @@
+//! `extract`.
+
+use std::{
+    io::{self, Write},
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+use super::preview::{self, Preview, say};
+use crate::{
+    cli::{
+        Globals, Usage,
+        output::{Format, printable},
+    },
+    config::{Address, Site},
+    extract::Reading,
+    fetch::{Origin, redact},
+};
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Extract {
+    /// A saved page or feed, or its URL [default: the site's `url`]
+    #[arg(value_name = "FILE|URL", required_unless_present = "site")]
+    source: Option<String>,
+    /// Read it as this site would. The site's `url` stands as a saved page's address
+    #[arg(long, value_name = "FILE.toml")]
+    site: Option<PathBuf>,
+    /// Also show the pattern, where each value came from, and what was passed over
+    #[arg(long)]
+    explain: bool,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+impl Extract {
+    pub(super) fn run(self, globals: &Globals) -> anyhow::Result<ExitCode> {
+        let settings = globals.settings()?;
+        let address = self.source.as_deref().map(|source| Address::parse(source, Path::new("")));
+        let address = address.transpose().map_err(Usage)?;
+        let mut site = match &self.site {
+            Some(path) => Site::load(path, &settings)?,
+            None => Site::for_url(self.source.as_deref().unwrap_or_default(), &settings)?,
+        };
+        let now = globals.now_in(&site.zone);
+        let own = preview::first_page(&site.urls[0], &site, &now)?;
+        let given = address.map(|address| preview::first_page(&address, &site, &now)).transpose()?;
+        let url = given.unwrap_or_else(|| own.clone());
+        let is_saved = url.scheme() == "file" && url != own;
+        site.fetch.render &= !is_saved;
+        if !site.urls.iter().any(|address| address.url().origin() == url.origin()) {
+            site.fetch.headers = Default::default();
+        }
+
+        let preview = Preview::new(&settings)?;
+        let response = preview.fetch(&url, &Origin::Operator, &site, &now)?;
+        let reading = preview::read(&response, if is_saved { &own } else { &response.url }, &site, &now)?;
+        preview::warn(&reading);
+        if !reading.records.is_empty() {
+            preview::print(&reading.records, self.format)?;
+        } else {
+            let remedy = preview::remedy(&reading, &site, "`render = true`", "an [[example]]");
+            say(format!("No events were found. {remedy}"));
+        }
+        match (self.explain, self.format) {
+            (false, _) => {}
+            (true, Format::Jsonl) => say(explanation(&reading)),
+            (true, Format::Table) => {
+                for line in ["", &explanation(&reading)].join("\n").lines() {
+                    writeln!(io::stdout(), "{}", printable(line.to_owned()))?;
+                }
+            }
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn explanation(reading: &Reading) -> String {
+    let mut lines = vec![format!("It is {}.", reading.kind)];
+    lines.extend(reading.listing.as_ref().map(|listing| listing.explain(&reading.hedge)));
+    lines.extend_from_slice(&reading.notes);
+    if reading.filtered_out > 0 {
+        lines.push(format!("`include` and `exclude` left out {} events.", reading.filtered_out));
+    }
+    lines.extend(reading.undated.iter().map(|entry| format!("No date here: {}", entry.title)));
+    lines.extend(reading.next_pages.iter().map(|url| format!("Next page: {}", redact(url))));
+    lines.extend(reading.feeds.iter().map(|url| format!("Advertised feed: {}", redact(url))));
+    lines.join("\n")
+}

@@ -1,0 +1,93 @@
+//! Fetches and reads one source, and says what was found.
+
+use anyhow::Context as _;
+use jiff::ZonedDateTime;
+use tokio::runtime::Runtime;
+use url::Url;
+
+use crate::{
+    cli::{
+        Usage,
+        output::{Format, printable},
+    },
+    config::{Address, Settings, Site},
+    event::{Record, Status},
+    extract::{self, Context, Reading, Source, paging},
+    fetch::{self, Fetcher, Origin, Request, Response},
+    when::Moment,
+};
+
+pub(super) struct Preview {
+    runtime: Runtime,
+    fetcher: Fetcher,
+}
+
+impl Preview {
+    pub(super) fn new(settings: &Settings) -> anyhow::Result<Self> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        Ok(Self { runtime, fetcher: Fetcher::new(&settings.fetch) })
+    }
+
+    pub(super) fn fetch(&self, url: &Url, origin: &Origin, site: &Site, now: &ZonedDateTime) -> Result<Response, fetch::Error> {
+        let request = Request { url, options: &site.fetch, validators: None, origin, now: now.timestamp() };
+        self.runtime.block_on(self.fetcher.get(request))
+    }
+}
+
+/// The first page of an address that may be a template.
+pub(super) fn first_page(address: &Address, site: &Site, now: &ZonedDateTime) -> anyhow::Result<Url> {
+    let series = paging::series(address.template(), now, &site.extract);
+    let first = series.first().and_then(|series| series.page(0));
+    Ok(first.ok_or_else(|| Usage("the address is not valid once it is filled in".into()))?)
+}
+
+pub(super) fn read(response: &Response, url: &Url, site: &Site, now: &ZonedDateTime) -> anyhow::Result<Reading> {
+    let source = Source { bytes: &response.body, charset: response.charset.as_deref(), url };
+    let context = Context { options: &site.extract, now, template: None, known: &[] };
+    extract::read(source, context).with_context(|| fetch::redact(&response.url))
+}
+
+pub(super) fn print(records: &[Record], format: Format) -> std::io::Result<()> {
+    let brief = |moment: Moment| match moment {
+        Moment::Day(day) => day.to_string(),
+        Moment::At(local, _) => local.strftime("%F %R").to_string(),
+    };
+    format.print(records, ["STARTS", "ENDS", "TITLE", "PLACE"], |record| {
+        let ends = match record.ends_at {
+            Some(Moment::At(local, _)) if local.date() == record.starts_at.date() => local.strftime("%R").to_string(),
+            other => other.map(brief).unwrap_or_default(),
+        };
+        let title = match record.status {
+            Status::Scheduled => record.title.clone(),
+            other => format!("[{}] {}", other.name(), record.title),
+        };
+        [brief(record.starts_at), ends, title, record.place.clone().unwrap_or_default()]
+    })
+}
+
+/// Writes to standard error. The text may quote a site.
+pub(super) fn say(text: impl AsRef<str>) {
+    for line in text.as_ref().lines() {
+        eprintln!("{}", printable(line.to_owned()));
+    }
+}
+
+pub(super) fn warn(reading: &Reading) {
+    reading.warnings.iter().for_each(|warning| say(format!("warning: {warning}")));
+}
+
+/// What to try when a source gave no events. `render` is how the command asks for a browser.
+pub(super) fn remedy(reading: &Reading, site: &Site, render: &str, example: &str) -> String {
+    let is_shell = reading.appearance.as_ref().is_some_and(|page| page.is_shell);
+    if reading.filtered_out > 0 {
+        format!("The site's `include` and `exclude` leave out all {} of them.", reading.filtered_out)
+    } else if !reading.undated.is_empty() {
+        format!("It links to {} pages that may have their dates.", reading.undated.len())
+    } else if is_shell && !site.fetch.render {
+        format!("The page is an empty shell that scripts fill in: try {render}.")
+    } else if reading.appearance.is_some() {
+        format!("If the page does list some, give one with {example}; if scripts add them, try {render}.")
+    } else {
+        format!("It is {} with nothing in it.", reading.kind)
+    }
+}
