@@ -1,0 +1,75 @@
+//! What a detail page says, and how that fills the gaps of a listing's record.
+
+use jiff::civil::Time;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    event::{Record, Status},
+    extract::{Options, Undated, listing::take_status},
+    when::Moment,
+};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Facts {
+    /// Each start, with its end.
+    pub(super) dates: Vec<(Moment, Option<Moment>)>,
+    pub(super) year_inferred: bool,
+    /// The date is an event's, so the page can stand for one that the listing does not date.
+    pub(super) is_event: bool,
+    /// The hours, where the page states them with no date.
+    pub(super) hours: Option<(Time, Option<Time>)>,
+    pub(super) place: Option<String>,
+    pub(super) price: Option<String>,
+    pub(super) description: Option<String>,
+    pub(super) image: Option<String>,
+    pub(super) status: Status,
+}
+
+impl Facts {
+    pub fn is_event(&self) -> bool {
+        self.is_event
+    }
+
+    /// Fills only what the record lacks. Times are taken only for the record's own day.
+    pub fn fill(&self, record: &mut Record, zone: &jiff::tz::TimeZone) {
+        let day = record.starts_at.date();
+        let on_day = self.dates.iter().find(|(start, _)| start.date() == day);
+        if let Some((start, end)) = on_day.filter(|(start, _)| record.starts_at.time().is_none() || *start == record.starts_at) {
+            record.starts_at = *start;
+            record.ends_at = record.ends_at.filter(|own| own.date() > day || own.time().is_some()).or(*end);
+        } else if let Some((start, end)) = self.hours.filter(|_| record.starts_at.time().is_none()) {
+            record.starts_at = Moment::local(day, Some(start), zone).unwrap_or(record.starts_at);
+            let end = end.filter(|end| *end > start).and_then(|end| Moment::local(day, Some(end), zone));
+            record.ends_at = record.ends_at.or(end);
+        }
+        // A page about another date of a series may be cancelled while this one is not.
+        if record.status == Status::Scheduled && (on_day.is_some() || self.dates.is_empty()) {
+            record.status = self.status;
+        }
+        for (own, stated) in [
+            (&mut record.place, &self.place),
+            (&mut record.price, &self.price),
+            (&mut record.description, &self.description),
+            (&mut record.image, &self.image),
+        ] {
+            *own = own.take().or_else(|| stated.clone());
+        }
+    }
+
+    /// The records of an entry that the listing does not date, before the site's filters.
+    pub fn records(&self, entry: &Undated, zone: &jiff::tz::TimeZone, options: &Options) -> Vec<Record> {
+        let (title, status) = take_status(&entry.title);
+        let records = self.dates.iter().filter(|_| self.is_event).map(|(start, _)| {
+            let mut record = Record {
+                url: Some(entry.url.clone()),
+                status,
+                year_inferred: self.year_inferred,
+                ..Record::new(title.clone(), *start)
+            };
+            self.fill(&mut record, zone);
+            options.fixed.apply(&mut record);
+            record
+        });
+        records.collect()
+    }
+}
