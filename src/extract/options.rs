@@ -3,12 +3,12 @@
 use jiff::{Span, ToSpan, ZonedDateTime, civil::Date};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use url::Url;
 
-use super::listing::Example;
+use super::{feed::{Fields, Json}, filters::{Filter, Fixed, WrittenFilter}, listing::Example, term::Range};
+use crate::{event::Record, hedge::Hedge, page};
 
 /// How a site's pages are read.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[schemars(rename = "ExtractOptions")]
 pub struct Options {
@@ -20,45 +20,73 @@ pub struct Options {
     /// How far ahead months are followed and repeating events are listed, such as "90d" or "2y".
     /// By default, "1y".
     #[schemars(with = "String")]
-    pub horizon: Horizon,
-    /// Other hosts whose next pages, frames and detail pages may be read, with their subdomains.
-    pub allow_hosts: Vec<String>,
+    pub horizon: Days,
+    /// Whether an event's own page is read for the date, time or place that the listing lacks.
+    pub details: bool,
+    /// How long a detail page is believed before it is read again. By default, "7d".
+    #[schemars(with = "String")]
+    pub refresh_details: Days,
+    pub json: Json,
+    pub fields: Fields,
+    pub fixed: Fixed,
+    /// Keeps only the events that match: a list for the title, or a table of lists by field.
+    #[schemars(with = "WrittenFilter")]
+    include: Filter,
+    /// Leaves out the events that match: a list for the title, or a table of lists by field.
+    #[schemars(with = "WrittenFilter")]
+    exclude: Filter,
+    #[serde(skip)]
+    pub page: page::Options,
 }
 
-impl Options {
-    /// Whether a link on a page may be followed.
-    pub fn may_follow(&self, page: &Url, link: &Url) -> bool {
-        let Some(host) = link.host_str().filter(|_| matches!(link.scheme(), "http" | "https"))
-        else {
-            return false;
-        };
-        let is_own = |own: &str| own.trim_start_matches("www.") == host.trim_start_matches("www.");
-        let covers = |allowed: &String| {
-            let outer = host.strip_suffix(&allowed.to_ascii_lowercase());
-            outer.is_some_and(|outer| outer.is_empty() || outer.ends_with('.'))
-        };
-        page.host_str().is_some_and(is_own) || self.allow_hosts.iter().any(covers)
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            language: None,
+            examples: Vec::new(),
+            horizon: Days(1.year()),
+            details: true,
+            refresh_details: Days(7.days()),
+            json: Json::default(),
+            fields: Fields::default(),
+            fixed: Fixed::default(),
+            include: Filter::default(),
+            exclude: Filter::default(),
+            page: page::Options::default(),
+        }
     }
 }
 
+impl Options {
+    /// Whether a record passes `include` and `exclude`.
+    pub fn wants(&self, record: &Record) -> bool {
+        (self.include.is_empty() || self.include.matches(record)) && !self.exclude.matches(record)
+    }
+
+    /// The operator has said where on the page the events are.
+    pub(super) fn is_taught(&self) -> bool {
+        !self.examples.is_empty()
+    }
+
+    /// What the site's rules or selectors find, if it has any.
+    pub(super) fn ranges(&self, _hedge: &Hedge) -> Option<Vec<Range>> {
+        None
+    }
+}
+
+/// A stretch of whole days.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "String")]
-pub struct Horizon(Span);
+pub struct Days(Span);
 
-impl Horizon {
+impl Days {
     /// The last day within it.
     pub fn last_day(self, now: &ZonedDateTime) -> Date {
         now.date().saturating_add(self.0)
     }
 }
 
-impl Default for Horizon {
-    fn default() -> Self {
-        Self(1.year())
-    }
-}
-
-impl TryFrom<String> for Horizon {
+impl TryFrom<String> for Days {
     type Error = &'static str;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
@@ -68,6 +96,6 @@ impl TryFrom<String> for Horizon {
             years_0_to_10.contains(&Date::constant(2000, 1, 1).saturating_add(*span))
         })
         .map(Self)
-        .ok_or("give a horizon from a day to ten years, such as \"90d\", \"6mo\" or \"1y\"")
+        .ok_or("give from a day to ten years, such as \"90d\", \"6mo\" or \"1y\"")
     }
 }
