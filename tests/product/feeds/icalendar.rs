@@ -1,0 +1,160 @@
+use super::{LONDON, NOW, crawled, extract, fields, read};
+use crate::support::{Installation, Server};
+
+/// Each event's properties are separated by spaces.
+fn calendar(events: &[&str]) -> String {
+    let events = events.iter().map(|event| format!("BEGIN:VEVENT {event} END:VEVENT "));
+    let lines = format!("BEGIN:VCALENDAR VERSION:2.0 {}END:VCALENDAR ", events.collect::<String>());
+    lines.replace(' ', "\r\n").replace('~', " ")
+}
+
+#[track_caller]
+fn starts(event: &str) -> Vec<String> {
+    read(calendar(&[&format!("UID:a SUMMARY:Choir {event}")]), "", "starts_at")
+}
+
+#[test]
+fn is_crawled_like_any_page() {
+    let feed = calendar(&["UID:a SUMMARY:Seed~Swap DTSTART:20310310T100000 LOCATION:Hall\\,~Room~2"]);
+    assert_eq!(crawled(feed, ""), ["2031-03-10T10:00:00+00:00|Seed Swap|Hall, Room 2"]);
+}
+
+#[test]
+fn times_are_given_in_the_sites_zone() {
+    for (start, local) in [
+        ("DTSTART:20310701T190000", "2031-07-01T19:00:00+01:00"),
+        ("DTSTART:20310701T190000Z", "2031-07-01T20:00:00+01:00"),
+        ("DTSTART;TZID=Asia/Tokyo:20310701T190000", "2031-07-01T11:00:00+01:00"),
+        ("DTSTART;TZID=\"Eastern~Standard~Time\":20310701T120000", "2031-07-01T17:00:00+01:00"),
+    ] {
+        assert_eq!(starts(start), [local]);
+    }
+}
+
+#[test]
+fn a_zone_with_a_name_of_its_own_is_read_from_its_definition() {
+    let zone = "BEGIN:VTIMEZONE TZID:Ours BEGIN:STANDARD DTSTART:16010101T020000 \
+        TZOFFSETFROM:-0230 TZOFFSETTO:-0330 RRULE:FREQ=YEARLY;BYDAY=1SU;BYMONTH=11 END:STANDARD \
+        BEGIN:DAYLIGHT DTSTART:16010101T020000 TZOFFSETFROM:-0330 TZOFFSETTO:-0230 \
+        RRULE:FREQ=YEARLY;BYDAY=2SU;BYMONTH=3 END:DAYLIGHT END:VTIMEZONE";
+    let feed = calendar(&["SUMMARY:A DTSTART;TZID=Ours:20310308T120000 RRULE:FREQ=DAILY;COUNT=2"]);
+    let feed = feed.replace("VERSION:2.0", &zone.replace(' ', "\r\n"));
+    assert_eq!(read(feed, "", "starts_at"), ["2031-03-08T15:30:00+00:00", "2031-03-09T14:30:00+00:00"]);
+}
+
+#[test]
+fn a_series_keeps_its_own_clock_when_the_clocks_change() {
+    let rule = "RRULE:FREQ=WEEKLY;UNTIL=20310401T180000Z";
+    assert_eq!(
+        starts(&format!("DTSTART;TZID=Europe/London:20310325T190000 {rule}")),
+        ["2031-03-25T19:00:00+00:00", "2031-04-01T19:00:00+01:00"]
+    );
+    assert_eq!(
+        starts("DTSTART:20310325T190000Z RRULE:FREQ=WEEKLY;COUNT=2"),
+        ["2031-03-25T19:00:00+00:00", "2031-04-01T20:00:00+01:00"]
+    );
+}
+
+#[test]
+fn dates_are_added_and_taken_out() {
+    let series = "DTSTART;VALUE=DATE:20310328 RRULE:FREQ=MONTHLY;BYDAY=-1FR;UNTIL=20310530 \
+        EXDATE;VALUE=DATE:20310425 RDATE;VALUE=DATE:20310601,20310602";
+    assert_eq!(starts(series), ["2031-03-28", "2031-05-30", "2031-06-01", "2031-06-02"]);
+}
+
+#[test]
+fn a_changed_occurrence_replaces_its_own_and_keeps_its_id() {
+    let feed = calendar(&[
+        "UID:a RECURRENCE-ID:20310311T190000Z DTSTART:20310312T200000 SUMMARY:Choir~(late)",
+        "UID:a SUMMARY:Choir DTSTART:20310304T190000 RRULE:FREQ=WEEKLY;COUNT=5",
+        "UID:a RECURRENCE-ID:20310318T190000 STATUS:CANCELLED",
+        "UID:a RECURRENCE-ID;RANGE=THISANDFUTURE:20310325T190000 DTSTART:20310325T180000",
+    ]);
+    assert_eq!(
+        read(feed, "", "starts_at title status source_id"),
+        [
+            "2031-03-04T19:00:00+00:00|Choir|scheduled|a/2031-03-04T19:00:00",
+            "2031-03-12T20:00:00+00:00|Choir (late)|scheduled|a/2031-03-11T19:00:00",
+            "2031-03-18T19:00:00+00:00|Choir|cancelled|a/2031-03-18T19:00:00",
+            "2031-03-25T18:00:00+00:00|Choir|scheduled|a/2031-03-25T19:00:00",
+            "2031-04-01T18:00:00+01:00|Choir|scheduled|a/2031-04-01T19:00:00",
+        ]
+    );
+}
+
+#[test]
+fn an_end_is_the_last_day_or_the_last_moment() {
+    let feed = calendar(&[
+        "SUMMARY:Fair DTSTART;VALUE=DATE:20310307 DTEND;VALUE=DATE:20310310",
+        "SUMMARY:Talk DTSTART:20310311T190000 DURATION:PT1H30M",
+        "SUMMARY:Walk DTSTART:20310312T190000",
+        "SUMMARY:Slip DTSTART:20310313T190000 DTEND:20310313T070000",
+    ]);
+    let output = extract(feed, "").succeeds().says("the end is dropped");
+    assert_eq!(fields(&output, "ends_at"), ["2031-03-09", "2031-03-11T20:30:00+00:00", "", ""]);
+}
+
+#[test]
+fn an_endless_rule_stops_at_the_horizon() {
+    let feed = calendar(&["SUMMARY:Market DTSTART;VALUE=DATE:19500101 RRULE:FREQ=DAILY"]);
+    let days = read(feed, "horizon = '10d'", "starts_at");
+    assert_eq!((days[0].as_str(), days[days.len() - 1].as_str()), ("2030-03-01", "2031-03-11"));
+}
+
+#[test]
+fn one_bad_event_loses_no_other() {
+    let feed = calendar(&[
+        "SUMMARY:No~day DTSTART:20310231T100000",
+        "SUMMARY:Ticking DTSTART:20310302T100000 RRULE:FREQ=SECONDLY",
+        "SUMMARY:Never~again DTSTART:20310303T100000 RRULE:FREQ=YEARLY;BYMONTH=2;BYMONTHDAY=30",
+        "SUMMARY:Garbled DTSTART:20310304T100000 RRULE:FREQ=OFTEN",
+        "SUMMARY:Dentist DTSTART:20310305T100000 CLASS:PRIVATE",
+        "SUMMARY:Good DTSTART:20310306T100000",
+    ]);
+    let output = extract(feed, "").succeeds().says("\"No day\"").says("more often than hourly");
+    assert_eq!(fields(&output, "title"), ["Ticking", "Never again", "Garbled", "Good"]);
+}
+
+#[test]
+fn rules_that_would_never_finish_are_refused() {
+    let feed = calendar(&["SUMMARY:Tick DTSTART:20310302T100000 RRULE:FREQ=HOURLY"; 40]);
+    extract(feed, "").exits(1).says("set a shorter `horizon`");
+}
+
+#[test]
+fn a_feed_that_is_cut_off_is_refused() {
+    let feed = calendar(&["SUMMARY:A DTSTART:20310306T100000"]);
+    extract(feed.replace("END:VCALENDAR", "BEGIN:VEV"), "").exits(1).says("cut off");
+}
+
+#[test]
+fn a_fold_may_split_a_character() {
+    let mut feed = calendar(&["DTSTART:20310306T100000 SUMMARY:星空"]).into_bytes();
+    let middle = feed.iter().position(|byte| !byte.is_ascii()).unwrap() + 1;
+    feed.splice(middle..middle, *b"\r\n ");
+    assert_eq!(read(feed, "", "title"), ["星空"]);
+}
+
+#[test]
+fn the_horizon_moves_on_while_the_feed_stays_the_same() {
+    let (home, server) = (Installation::new(), Server::start());
+    let feed = calendar(&["UID:a SUMMARY:Choir DTSTART:20310304T190000 RRULE:FREQ=WEEKLY"]);
+    home.site("choir", &server.page("/", feed), &format!("{LONDON}horizon = '14d'"));
+    home.crawl(NOW).succeeds();
+    assert_eq!(home.query("SELECT count(*) FROM events"), ["2"]);
+    home.crawl("2031-03-15").succeeds();
+    assert_eq!(home.query("SELECT count(*) FROM events"), ["4"]);
+}
+
+#[test]
+fn events_keep_their_ids_when_uids_change_or_are_missing() {
+    let (home, server) = (Installation::new(), Server::start());
+    home.site("hall", &server.url("/"), LONDON);
+    for uid in ["UID:one", "UID:two", "X-NOTE:none"] {
+        let fair = format!("{uid}1 SUMMARY:Fair DTSTART:20310307T100000");
+        let choir = format!("{uid}2 SUMMARY:Choir DTSTART:20310311T190000 RRULE:FREQ=DAILY;COUNT=2");
+        server.page("/", calendar(&[&fair, &choir]));
+        home.crawl(NOW).succeeds();
+        assert_eq!(home.query("SELECT count(*), max(id), sum(listed) FROM sightings"), ["3|3|3"]);
+    }
+}

@@ -1,0 +1,115 @@
+use serde_json::json;
+
+use super::{LONDON, NOW, crawled, extract, read};
+use crate::support::{Installation, Server};
+
+const ALL: &str = "starts_at ends_at title place";
+
+#[test]
+fn the_events_calendar_needs_no_mapping_and_is_paged() {
+    let (home, server) = (Installation::new(), Server::start());
+    let first = json!({"next_rest_url": server.url("/api?page=2"), "events": [{
+        "id": 7, "status": "publish", "date": "2030-12-01 09:00:00", "title": "Tea &#038; Tunes",
+        "start_date": "2031-03-10 19:00:00", "end_date": "2031-03-10 21:00:00", "all_day": false,
+        "timezone": "Europe/London", "image": false, "cost": "£5",
+        "description": "<p>Bring a <b>cup</b>.</p>", "venue": {"id": 3, "venue": "Quay Hall"},
+    }]});
+    let second = json!({"events": [{
+        "id": 8, "title": "Spring Fair", "all_day": true, "venue": [],
+        "start_date": "2031-03-14 00:00:00", "end_date": "2031-03-15 23:59:59",
+    }]});
+    server.page("/api?page=2", second.to_string());
+    home.site("hall", &server.page("/api", first.to_string()), LONDON);
+    home.crawl(NOW).succeeds();
+    assert_eq!(
+        home.query("SELECT starts_at, ends_at, title, place, description FROM events ORDER BY 1"),
+        [
+            "2031-03-10T19:00:00+00:00|2031-03-10T21:00:00+00:00|Tea & Tunes|Quay Hall|Bring a cup.",
+            "2031-03-14|2031-03-15|Spring Fair||",
+        ]
+    );
+}
+
+#[test]
+fn squarespace_needs_no_mapping() {
+    let feed = json!({"website": {"siteTitle": "Quay"}, "past": [], "upcoming": [{
+        "id": "a1", "title": "Seed Swap", "publishOn": 1900000000000_i64, "fullUrl": "/e/swap",
+        "startDate": 1930935600417_i64, "location": {"addressTitle": "Yard", "addressLine1": "3 Dock Road"},
+    }]});
+    assert_eq!(crawled(feed.to_string(), ""), ["2031-03-10T19:00:00+00:00|Seed Swap|Yard"]);
+}
+
+#[test]
+fn localist_gives_an_event_for_each_instance() {
+    let instance = |id, start| json!({"event_instance": {"id": id, "start": start, "end": null}});
+    let feed = json!({"page": {"current": 1, "total": 1}, "events": [{"event": {
+        "id": 1, "title": "Life Drawing", "location_name": "Studio", "first_date": "2031-01-05",
+        "event_instances": [instance(5, "2031-03-10T14:00:00-05:00"), instance(6, "2031-03-17T14:00:00-05:00")],
+    }}]});
+    assert_eq!(
+        read(feed.to_string(), "", "source_id starts_at title place"),
+        ["5|2031-03-10T19:00:00+00:00|Life Drawing|Studio", "6|2031-03-17T19:00:00+00:00|Life Drawing|Studio"]
+    );
+}
+
+#[test]
+fn any_other_shape_is_mapped_and_paged_by_jsonpath() {
+    let (home, server) = (Installation::new(), Server::start());
+    let page = |who, day, more| {
+        json!({"r": {"rows": [{"act": {"who": who}, "on": day, "at": "7.30pm", "rm": "Cellar"}]}, "more": more})
+    };
+    server.page("/api?after=x1", page("Owl Trio", "12 March 2031", None).to_string());
+    let url = server.page("/api", page("Ada Quartet", "10 March 2031", Some("x1")).to_string());
+    let mapping = "[json]\nevents = '$.r.rows[*]'\nnext = '$.more'\nnext_parameter = 'after'\n\
+        [fields]\ntitle = '$.act.who'\nstarts_at = 'on'\nstart_time = '$.at'\nplace = 'rm'";
+    home.site("hall", &url, &format!("{LONDON}{mapping}"));
+    home.crawl(NOW).succeeds();
+    assert_eq!(
+        home.query("SELECT starts_at, title, place FROM events ORDER BY 1"),
+        ["2031-03-10T19:30:00+00:00|Ada Quartet|Cellar", "2031-03-12T19:30:00+00:00|Owl Trio|Cellar"]
+    );
+}
+
+#[test]
+fn json_in_a_page_is_found_and_its_changes_are_seen() {
+    let (home, server) = (Installation::new(), Server::start());
+    home.site("hall", &server.url("/"), LONDON);
+    for title in ["Seed Swap", "Seed Swap and Tea"] {
+        let state = json!({
+            "posts": [{"title": "New roof", "date": "2031-02-03"}],
+            "shows": [{"name": title, "startsAt": "2031-03-10T19:00:00Z"}],
+        });
+        server.page("/", format!("<div id=app></div><script>if (a) {{ window.state = {state}; }}</script>"));
+        home.crawl(NOW).succeeds();
+        assert_eq!(home.query("SELECT title FROM events"), [title]);
+    }
+}
+
+#[test]
+fn json_in_a_page_can_be_mapped() {
+    let page = r#"<p>Hello</p><script type="application/json">{"a":[{"n":"Fair","d":"2031-03-10"}]}</script>"#;
+    let mapping = "json.events = '$.a'\n[fields]\ntitle = 'n'\nstarts_at = 'd'";
+    assert_eq!(read(page, mapping, ALL), ["2031-03-10||Fair|"]);
+}
+
+#[test]
+fn an_empty_list_is_not_an_error_but_an_error_is() {
+    assert!(read(r#"{"events": []}"#, "", ALL).is_empty());
+    assert!(read(r#"{"a": []}"#, "json.events = '$.a[*]'", ALL).is_empty());
+    extract(r#"{"error": "quota"}"#, "").exits(1).says("[json]");
+    extract(r#"{"events": [{"title": "A"#, "").exits(1).says("cut off");
+    extract("[".repeat(100_000), "").exits(1);
+    extract("[]", "json.events = 'events['").exits(2).says("not a JSONPath");
+}
+
+#[test]
+fn posts_are_not_events() {
+    let posts = json!([{"date": "2031-02-03T09:00:00", "date_gmt": "2031-02-03T09:00:00", "title": {"rendered": "New roof"}}]);
+    extract(posts.to_string(), "").exits(1);
+}
+
+#[test]
+fn a_script_is_no_link() {
+    let feed = json!([{"title": "Fair", "start": "2031-03-10", "url": "javascript:go()"}]);
+    assert_eq!(read(feed.to_string(), "", "title url"), ["Fair|"]);
+}

@@ -1,0 +1,67 @@
+use serde_json::{Value, json};
+
+use super::{crawled, read};
+use crate::support::listing;
+
+const SHOWS: [(&str, &str); 4] = [
+    ("10 March 2031, 7.30pm", "Harbour Jazz Night"),
+    ("12 March 2031, 10am", "Seed Swap"),
+    ("14 March 2031", "Lantern Walk"),
+    ("16 March 2031, 2pm", "Repair Cafe"),
+];
+
+fn with_markup(page: &str, markup: &Value) -> String {
+    format!("{page}<script type=\"application/ld+json\">{markup}</script>")
+}
+
+fn event(name: &str, start: &str) -> Value {
+    json!({"@type": "MusicEvent", "name": name, "startDate": start, "location": {"name": "Barn"}})
+}
+
+#[test]
+fn markup_stands_in_for_a_page_that_shows_nothing() {
+    let markup = json!({"@graph": [
+        {"@type": "Place", "@id": "#hall", "name": "Quay Hall"},
+        {"@type": "NewsArticle", "name": "New roof", "datePublished": "2031-02-03"},
+        {"@type": "ItemList", "itemListElement": [{"@type": "ListItem", "item": {
+            "@type": ["Thing", "TheaterEvent"], "name": "The Lighthouse",
+            "startDate": "2031-03-10T19:30", "location": {"@id": "#hall"},
+        }}]},
+    ]});
+    let page = with_markup("<div id=app></div>", &markup);
+    assert_eq!(crawled(page, ""), ["2031-03-10T19:30:00+00:00|The Lighthouse|Quay Hall"]);
+}
+
+#[test]
+fn markup_for_a_few_events_completes_them_and_loses_no_other() {
+    let mut walk = event("Lantern Walk", "2031-03-14T18:00:00Z");
+    walk["eventStatus"] = "https://schema.org/EventCancelled".into();
+    let page = with_markup(&listing(&SHOWS), &json!([walk, event("Last Year's Gala", "2030-05-01")]));
+    assert_eq!(
+        read(page, "", "starts_at place status"),
+        [
+            "2031-03-10T19:30:00+00:00||scheduled",
+            "2031-03-12T10:00:00+00:00||scheduled",
+            "2031-03-14T18:00:00+00:00|Barn|cancelled",
+            "2031-03-16T14:00:00+00:00||scheduled",
+        ]
+    );
+}
+
+#[test]
+fn times_that_are_placeholders_or_contradict_the_page_are_not_used() {
+    let shown = read(listing(&SHOWS), "", "starts_at title");
+    for hours in [[12; 4], [20, 11, 19, 15]] {
+        let days = SHOWS.iter().zip([10, 12, 14, 16]).zip(hours);
+        let markup = days.map(|(((_, title), day), hour)| event(title, &format!("2031-03-{day}T{hour}:00:00Z")));
+        assert_eq!(read(with_markup(&listing(&SHOWS), &markup.collect()), "", "starts_at title"), shown);
+    }
+}
+
+#[test]
+fn microdata_is_read_like_json_ld() {
+    let page = r#"<div itemscope itemtype="https://schema.org/Event">
+        <p itemprop="location" itemscope itemtype="https://schema.org/Place"><i itemprop="name">Barn</i></p>
+        <h2 itemprop="name">Ceilidh</h2><meta itemprop="startDate" content="2031-03-14T20:00"></div>"#;
+    assert_eq!(crawled(page, ""), ["2031-03-14T20:00:00+00:00|Ceilidh|Barn"]);
+}
