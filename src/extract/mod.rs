@@ -15,7 +15,7 @@ mod reconcile;
 pub mod rules;
 pub mod term;
 
-use jiff::ZonedDateTime;
+use jiff::{Timestamp, ZonedDateTime};
 pub use options::Options;
 pub use reading::{Appearance, Kind, Reading, Undated};
 use url::Url;
@@ -42,6 +42,13 @@ pub struct Context<'a> {
     pub known: &'a [Record],
 }
 
+impl Context<'_> {
+    /// When the horizon next moves.
+    fn tomorrow(&self) -> Option<Timestamp> {
+        Some(self.now.tomorrow().ok()?.start_of_day().ok()?.timestamp())
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("it is {0}, which cannot be read; give the address of a web page or a feed")]
@@ -58,6 +65,7 @@ pub fn read(source: Source<'_>, context: Context<'_>) -> Result<Reading, Error> 
         Some(reading) => (reading, source.url.clone()),
         None => html::read(source, context)?,
     };
+    paging::stop_at_horizon(&mut reading, context);
     finish::finish(&mut reading, &base, context.options);
     Ok(reading)
 }

@@ -1,6 +1,6 @@
 //! What a site's file says about reading it.
 
-use jiff::{Span, ToSpan, ZonedDateTime, civil::Date};
+use jiff::{Span, Timestamp, ToSpan, ZonedDateTime, civil::Date};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -59,7 +59,7 @@ impl Default for Options {
 
 impl Options {
     /// Whether a record passes `include` and `exclude`.
-    pub fn wants(&self, record: &Record) -> bool {
+    pub(super) fn wants(&self, record: &Record) -> bool {
         (self.include.is_empty() || self.include.matches(record)) && !self.exclude.matches(record)
     }
 
@@ -80,6 +80,10 @@ impl Options {
 pub struct Days(Span);
 
 impl Days {
+    pub fn after(self, now: &ZonedDateTime) -> Timestamp {
+        now.saturating_add(self.0).timestamp()
+    }
+
     /// The last day within it.
     pub fn last_day(self, now: &ZonedDateTime) -> Date {
         now.date().saturating_add(self.0)

@@ -74,16 +74,17 @@ impl Add {
         let (onward, elsewhere): (Vec<_>, Vec<_>) =
             outer.next_pages.iter().partition(|url| response.links.allows(url, &site.fetch));
         for url in onward.into_iter().take(site.max_pages.min(4) - 1) {
-            if reading.records.is_empty()
+            if reading.records.is_empty() && reading.undated.is_empty()
                 && let Ok(inner) = preview.fetch(url, &response.links, &site, &now)
                 && let Ok(found) = read(&inner, &site)
-                && !found.records.is_empty()
+                && !(found.records.is_empty() && found.undated.is_empty())
             {
                 say(format!("The events are on {}, which each crawl will follow.", redact(url)));
                 (response, reading) = (inner, found);
             }
         }
 
+        preview.follow_undated(&mut reading, &response.links, &site, &globals.now_in(&site.zone));
         preview::warn(&reading);
         if reading.records.is_empty() {
             let remedy = preview::remedy(&reading, &site, "--render (`render = true`)", "--example");

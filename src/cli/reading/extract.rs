@@ -53,7 +53,10 @@ impl Extract {
 
         let preview = Preview::new(&settings)?;
         let response = preview.fetch(&url, &Origin::Operator, &site, &now)?;
-        let reading = preview::read(&response, if is_saved { &own } else { &response.url }, &site, &now)?;
+        let mut reading = preview::read(&response, if is_saved { &own } else { &response.url }, &site, &now)?;
+        if url.scheme() != "file" {
+            preview.follow_undated(&mut reading, &response.links, &site, &now);
+        }
         preview::warn(&reading);
         if !reading.records.is_empty() {
             preview::print(&reading.records, self.format)?;

@@ -12,10 +12,13 @@ use crate::{
     },
     config::{Address, Settings, Site},
     event::{Record, Status},
-    extract::{self, Context, Reading, Source, paging},
+    extract::{self, Context, Reading, Source, detail::{self, Detail}, paging},
     fetch::{self, Fetcher, Origin, Request, Response},
     when::Moment,
 };
+
+/// Enough to learn their pattern from, and soon fetched at a page a second.
+const SAMPLED_DETAILS: usize = 5;
 
 pub(super) struct Preview {
     runtime: Runtime,
@@ -31,6 +34,25 @@ impl Preview {
     pub(super) fn fetch(&self, url: &Url, origin: &Origin, site: &Site, now: &ZonedDateTime) -> Result<Response, fetch::Error> {
         let request = Request { url, options: &site.fetch, validators: None, origin, now: now.timestamp() };
         self.runtime.block_on(self.fetcher.get(request))
+    }
+
+    /// Reads the first few entries that have no date from their own pages.
+    pub(super) fn follow_undated(&self, reading: &mut Reading, origin: &Origin, site: &Site, now: &ZonedDateTime) {
+        let context = Context { options: &site.extract, now, template: None, known: &[] };
+        let entries = reading.undated.iter().take(SAMPLED_DETAILS.min(site.max_pages - 1));
+        let pages = entries.filter(|_| site.extract.details).filter_map(|entry| {
+            let response = self.fetch(&entry.url.parse().ok()?, origin, site, now).ok()?;
+            let page = Detail::read(Source { bytes: &response.body, charset: response.charset.as_deref(), url: &response.url }, &entry.title, context)?;
+            Some((entry.url.as_str(), page))
+        });
+        let (links, pages): (Vec<_>, Vec<_>) = pages.unzip();
+        let (facts, _) = detail::read(&pages, None, context);
+        let facts_of = |link: &str| facts.get(links.iter().position(|own| *own == link)?);
+        let before = reading.records.len();
+        reading.filtered_out += detail::complete(&mut reading.records, reading.undated.iter(), facts_of, &site.zone, &site.extract);
+        if reading.records.len() > before {
+            say(format!("Its {} entries are dated on their own pages; these are from the first {}.", reading.undated.len(), pages.len()));
+        }
     }
 }
 
@@ -81,13 +103,11 @@ pub(super) fn remedy(reading: &Reading, site: &Site, render: &str, example: &str
     let is_shell = reading.appearance.as_ref().is_some_and(|page| page.is_shell);
     if reading.filtered_out > 0 {
         format!("The site's `include` and `exclude` leave out all {} of them.", reading.filtered_out)
-    } else if !reading.undated.is_empty() {
-        format!("It links to {} pages that may have their dates.", reading.undated.len())
     } else if is_shell && !site.fetch.render {
         format!("The page is an empty shell that scripts fill in: try {render}.")
     } else if reading.appearance.is_some() {
         format!("If the page does list some, give one with {example}; if scripts add them, try {render}.")
     } else {
-        format!("It is {} with nothing in it.", reading.kind)
+        format!("It is {} with no dated event in it.", reading.kind)
     }
 }

@@ -1,6 +1,7 @@
 //! What a detail page says, and how that fills the gaps of a listing's record.
 
-use jiff::civil::Time;
+use jiff::{civil::Time, tz::TimeZone};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -25,13 +26,37 @@ pub struct Facts {
     pub(super) status: Status,
 }
 
+/// Fills the records' gaps and adds the undated entries, from the facts of each link. Gives the
+/// number of records that the site's filters then leave out.
+pub fn complete<'a>(
+    records: &mut Vec<Record>,
+    undated: impl Iterator<Item = &'a Undated>,
+    facts_of: impl Fn(&str) -> Option<&'a Facts>,
+    zone: &TimeZone,
+    options: &Options,
+) -> usize {
+    for record in records.iter_mut() {
+        if let Some(facts) = record.url.as_deref().and_then(&facts_of) {
+            facts.fill(record, zone);
+        }
+    }
+    let mut linked: FxHashSet<_> = records.iter().filter_map(|record| record.url.clone()).collect();
+    let new = undated.filter(|entry| linked.insert(entry.url.clone()));
+    let read: Vec<_> = new.filter_map(|entry| Some((entry, facts_of(&entry.url)?))).collect();
+    // In a list of news or of services, only the odd page mentions a date.
+    if 3 * read.iter().filter(|(_, facts)| facts.is_event).count() >= read.len() {
+        records.extend(read.into_iter().flat_map(|(entry, facts)| facts.records(entry, zone, options)));
+    }
+    records.extract_if(.., |record| !options.wants(record)).count()
+}
+
 impl Facts {
     pub fn is_event(&self) -> bool {
         self.is_event
     }
 
     /// Fills only what the record lacks. Times are taken only for the record's own day.
-    pub fn fill(&self, record: &mut Record, zone: &jiff::tz::TimeZone) {
+    fn fill(&self, record: &mut Record, zone: &TimeZone) {
         let day = record.starts_at.date();
         let on_day = self.dates.iter().find(|(start, _)| start.date() == day);
         if let Some((start, end)) = on_day.filter(|(start, _)| record.starts_at.time().is_none() || *start == record.starts_at) {
@@ -57,7 +82,7 @@ impl Facts {
     }
 
     /// The records of an entry that the listing does not date, before the site's filters.
-    pub fn records(&self, entry: &Undated, zone: &jiff::tz::TimeZone, options: &Options) -> Vec<Record> {
+    fn records(&self, entry: &Undated, zone: &TimeZone, options: &Options) -> Vec<Record> {
         let (title, status) = take_status(&entry.title);
         let records = self.dates.iter().filter(|_| self.is_event).map(|(start, _)| {
             let mut record = Record {

@@ -7,7 +7,7 @@ mod template;
 mod undated;
 
 pub(super) use clues::stated_in;
-pub use facts::Facts;
+pub use facts::{Facts, complete};
 pub use template::Template;
 pub(super) use undated::undated;
 use url::Url;

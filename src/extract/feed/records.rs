@@ -7,12 +7,17 @@ use super::{
 };
 use crate::{
     event::{Record, Status},
-    extract::{Context, Reading, Undated, listing::take_status},
+    extract::{Context, Reading, Undated, listing::{take_status, vocabulary::{Senses, WORDS}}},
+    when::Occurrence,
 };
 
 /// Adds each draft to the reading: as records, as a link to follow for its date, or as a warning.
 pub(super) fn add(drafts: &[Draft], context: Context<'_>, reading: &mut Reading) {
-    for (draft, occurrences) in drafts.iter().zip(dating::occurrences(drafts, context)) {
+    let dated = dating::occurrences(drafts, context);
+    if context.options.language.is_none() {
+        reading.warnings.extend(doubtful_order(drafts, &dated));
+    }
+    for (draft, occurrences) in drafts.iter().zip(dated) {
         let line = |slot| draft.get(slot).and_then(text::line);
         let (title, marked) = take_status(&line(Slot::Title).unwrap_or_default());
         let written = draft.get(Slot::StartsAt).or(draft.get(Slot::StartTime));
@@ -53,14 +58,30 @@ pub(super) fn add(drafts: &[Draft], context: Context<'_>, reading: &mut Reading)
     reading.zone = reading.zone.take().or_else(|| drafts.iter().find_map(dating::own_zone));
 }
 
+/// A warning, if no date such as 04/25/2031 shows whether 04/05/2031 is in April or in May.
+fn doubtful_order(drafts: &[Draft], dated: &[Vec<Occurrence>]) -> Option<String> {
+    let numeric = drafts.iter().zip(dated).filter_map(|(draft, occurrences)| {
+        let text = draft.get(Slot::StartsAt)?;
+        let mut parts = text.split(['/', '-', ' ']).map(|part| part.parse::<u8>().ok());
+        Some((parts.next()??, parts.next()??, text, occurrences.first()?.starts_at.date()))
+    });
+    let is_settled = numeric.clone().any(|(one, other, ..)| one.max(other) > 12);
+    let (.., text, day) = numeric.clone().find(|(one, other, ..)| one != other && !is_settled)?;
+    Some(format!(
+        "{text:?} is read as {day}; to settle the order of day and month, set `language` to one \
+         such as \"en-GB\" or \"en-US\""
+    ))
+}
+
 fn status(draft: &Draft) -> Option<Status> {
     if draft.is_set(Slot::Cancelled) {
         return Some(Status::Cancelled);
     }
-    let status = match draft.get(Slot::Status)?.rsplit(['/', ':']).next()? {
-        // A rescheduled event has its new date, so it takes place as listed.
-        "EventScheduled" | "EventRescheduled" | "EventMovedOnline" => return None,
-        name => take_status(&format!("{}: title", name.trim_start_matches("Event"))).1,
-    };
-    (status != Status::Scheduled).then_some(status)
+    let name = draft.get(Slot::Status)?.rsplit(['/', ':']).next()?;
+    let senses = WORDS.senses(name.trim_start_matches("Event"));
+    if senses.has(Senses::CANCELLED) {
+        return Some(Status::Cancelled);
+    }
+    // schema.org's rescheduled event has its new date, so it takes place as listed.
+    (senses.has(Senses::POSTPONED) && name != "EventRescheduled").then_some(Status::Postponed)
 }

@@ -89,6 +89,9 @@ fn draft(item: Node<'_, '_>, fields: &Fields) -> Draft {
             _ => {}
         }
     }
+    if draft.get(Slot::Id) == draft.get(Slot::Url) {
+        draft.clear(Slot::Id);
+    }
     draft
 }
 

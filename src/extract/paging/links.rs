@@ -37,7 +37,7 @@ static WORDS: LazyLock<FxHashMap<String, Step>> = LazyLock::new(|| {
     lists.flat_map(|(step, list)| list.split(", ").map(move |words| (folded(words), step))).collect()
 });
 
-/// The next page, then the later months, as far as the horizon.
+/// The next page, then the later months.
 pub(in crate::extract) fn next_pages(
     page: &Page,
     (url, base): (&Url, &Url),
@@ -45,11 +45,10 @@ pub(in crate::extract) fn next_pages(
     has_entries: bool,
     context: Context<'_>,
 ) -> Vec<Url> {
-    let (today, last_day) = (context.now.date(), context.options.horizon.last_day(context.now));
+    let today = context.now.date();
     let days = || records.iter().map(|record| record.starts_at.date());
     let (first, last) = (days().next(), days().next_back());
     let goes_into_the_past = first > last && days().all(|day| day < today);
-    let has_passed_horizon = first <= last && last.is_some_and(|last| last > last_day);
     let own_month = month_in(url);
     let of_records: FxHashSet<_> = records.iter().filter_map(|record| record.url.as_deref()).collect();
 
@@ -77,9 +76,8 @@ pub(in crate::extract) fn next_pages(
     }
     found.iter_mut().for_each(|(_, link)| link.set_fragment(None));
     found.retain(|(step, link)| match month_in(link).filter(|month| Some(*month) != own_month) {
-        Some(month) => month <= last_day && own_month.is_none_or(|own| month > own),
-        None if *step == Step::Period => !has_passed_horizon,
-        None => has_entries && !has_passed_horizon && !goes_into_the_past,
+        Some(month) => own_month.is_none_or(|own| month > own),
+        None => *step == Step::Period || has_entries && !goes_into_the_past,
     });
     found.sort_by_cached_key(|(step, link)| (*step, month_in(link)));
     let mut seen = FxHashSet::from_iter([url.clone()]);

@@ -12,7 +12,6 @@ use calcard::{
         ICalendarProperty as Property,
     },
 };
-use jiff::ToSpan;
 use rustc_hash::FxHashMap;
 
 use self::{event::Event, recurrence::Expander, zones::Zones};
@@ -63,8 +62,7 @@ pub(super) fn read(text: &str, context: Context<'_>) -> Result<Reading, String> 
     }
     reading.records.sort_by_key(|record| (record.starts_at.date(), record.starts_at.time()));
     if expander.reached_horizon {
-        let tomorrow = context.now.saturating_add(1.day()).start_of_day();
-        reading.reread_at = tomorrow.ok().map(|tomorrow| tomorrow.timestamp());
+        reading.reread_at = context.tomorrow();
     }
     reading.zone = zones.declared.or_else(|| {
         let first = series.iter().flatten().find(|event| event.start.is_zoned)?;
