@@ -41,6 +41,7 @@ struct Writes {
     merges_all: bool,
     merge: Arc<merge::Options>,
     learned: Vec<Learned>,
+    details: store::details::Changes,
     page_records: Vec<(i64, Vec<Record>)>,
     dropped_pages: Vec<i64>,
     alerts: Vec<Value>,
@@ -115,6 +116,7 @@ impl Crawl {
                 && (self.before.timezone != timezone || self.before.priority != priority),
             merge: Arc::clone(&self.crawler.merge),
             learned: take(&mut self.learned),
+            details: take(&mut self.details),
             page_records,
             dropped_pages,
             alerts,
@@ -163,6 +165,7 @@ impl Writes {
         }
         self.dropped_pages.iter().try_for_each(|page| pages::forget(batch, site, *page))?;
         self.learned.iter().try_for_each(|learned| patterns::add(batch, site, learned, now))?;
+        store::details::save(batch, site, &self.details)?;
         self.alerts.iter().try_for_each(|body| alerts::add(batch, site, body))?;
         if is_news {
             crawls::log(batch, site, revision, &self.entry)?;

@@ -50,8 +50,7 @@ impl Crawl {
         })
     }
 
-    pub fn decide(&mut self) -> Result<Decision, store::Error> {
-        let records = self.records()?;
+    pub fn decide(&mut self, records: Vec<Record>) -> Result<Decision, store::Error> {
         let setback = match self.setback.clone() {
             None => self.vanished_events(&records)?.map(Setback::Held),
             setback => setback,
@@ -84,7 +83,7 @@ impl Crawl {
     }
 
     /// The records of every trusted page, changed or not.
-    fn records(&mut self) -> Result<Vec<Record>, store::Error> {
+    pub fn records(&mut self) -> Result<Vec<Record>, store::Error> {
         if !self.keeps_page_records() {
             // Left in place as an empty list, which still marks the page as read.
             let only = self.visits.first_mut().and_then(|visit| visit.records.as_mut());

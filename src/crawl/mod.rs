@@ -7,6 +7,7 @@
 mod clock;
 mod commit;
 mod decide;
+mod details;
 mod outcome;
 mod pipeline;
 mod read;

@@ -10,6 +10,7 @@ use crate::{
     config::Site,
     drift::{Doubt, Ground},
     event::Record,
+    fetch::Origin,
     store::{self, pages::Page, patterns::Learned, sightings, sites},
 };
 
@@ -33,6 +34,7 @@ pub(super) struct Crawl {
     /// The pages that cannot.
     pub doubted: Vec<Page>,
     pub learned: Vec<Learned>,
+    pub details: store::details::Changes,
     /// Why a stored pattern was replaced.
     pub relearned: Option<String>,
     pub filtered_out: usize,
@@ -49,6 +51,8 @@ pub(super) struct Crawl {
 pub(super) struct Visit {
     pub page: Page,
     pub address: u32,
+    /// The origin of its links.
+    pub links: Origin,
     /// None if the page is as it was.
     pub records: Option<Vec<Record>>,
 }
@@ -96,6 +100,7 @@ impl Crawl {
             visits: Vec::new(),
             doubted: Vec::new(),
             learned: Vec::new(),
+            details: store::details::Changes::default(),
             relearned: None,
             filtered_out: 0,
             setback: None,
@@ -112,10 +117,10 @@ impl Crawl {
             return Ok((self, Decision::refusal(Setback::Failed(reason))));
         }
         self = self.walk().await?;
-        if let Some(decision) = self.decide_at_once() {
+        if let Some(decision) = self.decide_at_once().filter(|_| !self.are_details_due()) {
             return Ok((self, decision));
         }
-        self.compute(Self::decide).await
+        self.decide_with_details().await
     }
 
     /// The time before which the host asked not to be visited, if it is still to come.

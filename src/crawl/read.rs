@@ -96,7 +96,7 @@ impl Crawl {
         self.filtered_out += reading.filtered_out;
         let page = remembered(stop.key(), version, &mut reading);
         Ok(Seen::Trusted(
-            Visit { page, address: stop.address, records: Some(reading.records) },
+            Visit { page, address: stop.address, links: response.links.clone(), records: Some(reading.records) },
             reading.next_pages,
         ))
     }
@@ -160,6 +160,7 @@ fn remembered(key: i64, version: Version, reading: &mut Reading) -> Page {
         doubt: None,
         look: Look::of(reading),
         next,
+        undated: std::mem::take(&mut reading.undated),
         content,
         rules_broken: reading.listing.as_ref().is_some_and(|listing| listing.rules_broken),
         warnings,

@@ -46,7 +46,7 @@ impl Stop {
     }
 }
 
-fn key_of(url: &Url) -> i64 {
+pub(super) fn key_of(url: &Url) -> i64 {
     xxh3_64(url[..Position::AfterQuery].as_bytes()).cast_signed()
 }
 
@@ -67,7 +67,10 @@ impl Crawl {
             if !fetched.insert(stop.key()) {
                 continue;
             }
-            if self.pages_left == 0 && !stop.is_named {
+            // Entries that have no date are of no use without their own pages.
+            let needs_details = self.visits.first().is_some_and(|first| !first.page.undated.is_empty());
+            let reserved = if needs_details { self.site.max_pages * 3 / 4 } else { 0 };
+            if self.pages_left <= reserved && !stop.is_named {
                 self.truncated = true;
                 break;
             }
@@ -176,7 +179,7 @@ impl Crawl {
                     Some(_) => (self, Seen::Doubted(page)),
                     None => (
                         self,
-                        Seen::Trusted(Visit { page, address: stop.address, records: None }, next),
+                        Seen::Trusted(Visit { page, address: stop.address, links: response.links, records: None }, next),
                     ),
                 });
             }

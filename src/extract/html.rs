@@ -1,5 +1,6 @@
 //! A web page: what it shows, then the data that it carries, then where it leads.
 
+use rustc_hash::FxHashSet;
 use url::Url;
 
 use super::{
@@ -29,7 +30,11 @@ pub(super) fn read(source: Source<'_>, context: Context<'_>) -> Result<(Reading,
     };
     if reading.records.len() <= FEW && options.details && reading.listing.is_some() && !options.is_taught() {
         let undated = detail::undated(&page.hedge, source.url, &base);
-        if undated.len() > 4 * reading.records.len() {
+        // Any page has links. If they are not the known events', the listing is gone.
+        let mut expected = context.known.iter().filter(|old| old.starts_at.date() >= context.now.date()).peekable();
+        let titles: FxHashSet<_> = undated.iter().map(|entry| &entry.title).collect();
+        let is_listing = expected.peek().is_none() || expected.any(|old| titles.contains(&old.title));
+        if is_listing && undated.len() > 4 * reading.records.len() {
             reading.undated = undated;
         }
     }

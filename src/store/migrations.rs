@@ -12,6 +12,7 @@ const APPLICATION_ID: u32 = 0x4852_4f57;
 /// A released migration is never edited: a change is a new one at the end.
 pub(super) const ALL: &[&str] = &[concat!(
     include_str!("schema/sightings.sql"),
+    include_str!("schema/details.sql"),
     include_str!("schema/events.sql"),
     include_str!("schema/schedule.sql"),
     include_str!("schema/views.sql"),

@@ -3,6 +3,7 @@
 pub mod alerts;
 mod columns;
 pub mod crawls;
+pub mod details;
 mod error;
 pub mod events;
 mod migrations;

@@ -8,6 +8,7 @@ use super::columns::Json;
 use crate::{
     drift::{Doubt, Look},
     event::Record,
+    extract::Undated,
 };
 
 /// The part that every crawl needs, which is kept in the site's row.
@@ -21,6 +22,8 @@ pub struct Page {
     /// The rest is of the last version that was accepted.
     pub look: Option<Look>,
     pub next: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub undated: Vec<Undated>,
     /// A hash of its entries, if it has any.
     pub content: Option<u64>,
     pub rules_broken: bool,

@@ -48,6 +48,8 @@ pub struct Memory {
     pub ground: Option<Ground>,
     /// The host asked for no request before this.
     pub retry_at: Option<Timestamp>,
+    /// When a detail page is next to be fetched.
+    pub details_due_at: Option<Timestamp>,
     pub rolled_back: bool,
     pub warnings: Vec<String>,
     pub watch: Watch,
