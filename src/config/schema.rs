@@ -16,6 +16,8 @@ struct Site {
     _fetch: fetch::Options,
     #[schemars(flatten)]
     _extract: extract::Options,
+    #[schemars(flatten)]
+    _page: crate::page::Options,
 }
 
 /// hedgerow.toml: the daemon's settings, and defaults for every site.

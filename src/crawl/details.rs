@@ -57,7 +57,9 @@ impl Crawl {
     }
 
     /// Gathers the records, completes them from their own pages, and decides.
-    pub async fn decide_with_details(self: Box<Self>) -> Result<(Box<Self>, Decision), store::Error> {
+    pub async fn decide_with_details(
+        self: Box<Self>,
+    ) -> Result<(Box<Self>, Decision), store::Error> {
         let (mut crawl, step) = self.compute(Self::begin_details).await?;
         let mut work = match step {
             Step::Decided(decision) => return Ok((crawl, decision)),
@@ -72,7 +74,13 @@ impl Crawl {
                 }
                 let lead = &work.leads[index];
                 let (options, now) = (&crawl.site.fetch, crawl.now.timestamp());
-                let request = Request { url: &lead.url, options, validators: None, origin: &lead.origin, now };
+                let request = Request {
+                    url: &lead.url,
+                    options,
+                    validators: None,
+                    origin: &lead.origin,
+                    now,
+                };
                 match crawl.crawler.fetcher.get(request).await {
                     Ok(response) => {
                         failures = 0;
@@ -87,7 +95,8 @@ impl Crawl {
                     }
                 }
             }
-            let read = move |crawl: &mut Self| crawl.read_details(&mut work, &fetched).map(|()| work);
+            let read =
+                move |crawl: &mut Self| crawl.read_details(&mut work, &fetched).map(|()| work);
             (crawl, work) = crawl.compute(read).await?;
         }
         crawl.compute(|crawl| crawl.end_details(work)).await
@@ -113,25 +122,39 @@ impl Crawl {
             return Vec::new();
         }
         let has_gaps = |record: &&Record| {
-            record.source_id.is_none() && (record.starts_at.time().is_none() || record.place.is_none())
+            record.source_id.is_none()
+                && (record.starts_at.time().is_none() || record.place.is_none())
         };
         let dated = records.iter().filter(has_gaps).filter_map(|record| {
-            Some((record.url.as_ref()?, &record.title, Some(record.ends_at.unwrap_or(record.starts_at))))
+            Some((
+                record.url.as_ref()?,
+                &record.title,
+                Some(record.ends_at.unwrap_or(record.starts_at)),
+            ))
         });
         let undated = self.visits.iter().flat_map(|visit| &visit.page.undated);
         let (mut leads, mut by_page) = (Vec::<Lead>::new(), FxHashMap::<i64, usize>::default());
-        for (link, title, last) in undated.map(|entry| (&entry.url, &entry.title, None)).chain(dated) {
+        for (link, title, last) in
+            undated.map(|entry| (&entry.url, &entry.title, None)).chain(dated)
+        {
             let Some(url) = link.parse().ok().filter(detail::is_page) else { continue };
             let (key, last_day) = (key_of(&url), last.map(|last| last.date()));
             if let Some(index) = by_page.get(&key) {
                 let lead = &mut leads[*index];
                 lead.last_day = lead.last_day.and(lead.last_day.max(last_day));
             } else if self.visits.iter().all(|visit| visit.page.key != key)
-                && let Some(visit) = self.visits.iter().find(|visit| visit.links.allows(&url, &self.site.fetch))
+                && let Some(visit) =
+                    self.visits.iter().find(|visit| visit.links.allows(&url, &self.site.fetch))
             {
                 by_page.insert(key, leads.len());
                 let listed_as = FxBuildHasher.hash_one((title, last, self.settings));
-                leads.push(Lead { url, origin: visit.links.clone(), title: title.clone(), listed_as, last_day });
+                leads.push(Lead {
+                    url,
+                    origin: visit.links.clone(),
+                    title: title.clone(),
+                    listed_as,
+                    last_day,
+                });
             }
         }
         leads
@@ -158,22 +181,32 @@ impl Crawl {
         due.into_iter().take(self.pages_left).map(|(.., index)| index).collect()
     }
 
-    fn read_details(&mut self, work: &mut Work, fetched: &[(usize, Response)]) -> Result<(), store::Error> {
+    fn read_details(
+        &mut self,
+        work: &mut Work,
+        fetched: &[(usize, Response)],
+    ) -> Result<(), store::Error> {
         let template = match &self.details.template {
             Some(learned) => Some(learned.clone()),
             None => self.crawler.query(|db| details::template(db, &self.site.name))?,
         };
-        let context = Context { options: &self.site.extract, now: &self.now, template: None, known: &[] };
+        let context =
+            Context { options: &self.site.extract, now: &self.now, template: None, known: &[] };
         let (mut indices, mut pages, mut others) = (Vec::new(), Vec::new(), Vec::new());
         for (index, response) in fetched {
-            let source = Source { bytes: &response.body, charset: response.charset.as_deref(), url: &response.url };
+            let source = Source {
+                bytes: &response.body,
+                charset: response.charset.as_deref(),
+                url: &response.url,
+            };
             let page = Detail::read(source, &work.leads[*index].title, context);
             if page.is_some() { &mut indices } else { &mut others }.push(*index);
             pages.extend(page);
         }
         let (facts, learned) = detail::read(&pages, template.as_ref(), context);
         if learned.is_some() && template.is_some() && self.details.template.is_none() {
-            self.relearned.get_or_insert_with(|| "the detail pages no longer fit their pattern".into());
+            self.relearned
+                .get_or_insert_with(|| "the detail pages no longer fit their pattern".into());
         }
         self.details.template = learned.or(self.details.template.take());
         let unread = others.into_iter().map(|index| (index, None));
@@ -184,11 +217,19 @@ impl Crawl {
     }
 
     /// A page that fails, or has lost its date, keeps what it last said.
-    fn note_detail(&mut self, work: &mut Work, index: usize, facts: Option<Facts>, retry_at: Option<Timestamp>) {
+    fn note_detail(
+        &mut self,
+        work: &mut Work,
+        index: usize,
+        facts: Option<Facts>,
+        retry_at: Option<Timestamp>,
+    ) {
         let lead = &work.leads[index];
         let key = key_of(&lead.url);
         let old = work.known.remove(&key).and_then(|known| known.facts);
-        let facts = facts.filter(|new| new.is_event() || !old.as_ref().is_some_and(Facts::is_event)).or(old);
+        let facts = facts
+            .filter(|new| new.is_event() || !old.as_ref().is_some_and(Facts::is_event))
+            .or(old);
         let due_at = retry_at.unwrap_or_else(|| self.site.extract.refresh_details.after(&self.now));
         let known = Known { listed_as: lead.listed_as, due_at, facts };
         self.details.pages.push((key, Some(known.clone())));
@@ -198,7 +239,10 @@ impl Crawl {
     fn end_details(&mut self, mut work: Work) -> Result<Decision, store::Error> {
         let due_at = work.leads.iter().filter_map(|lead| self.due_at(lead, &work)).min();
         if self.pages_left == 0 && due_at == Some(Timestamp::MIN) {
-            self.warnings.push("`max_pages` leaves no room for detail pages; raise it to have times and places".into());
+            self.warnings.push(
+                "`max_pages` leaves no room for detail pages; raise it to have times and places"
+                    .into(),
+            );
         }
         self.before.memory.details_due_at = due_at.filter(|_| self.pages_left > 0);
 
@@ -206,13 +250,20 @@ impl Crawl {
         for key in work.leads.iter().map(|lead| key_of(&lead.url)) {
             facts.extend(work.known.remove(&key).and_then(|known| Some((key, known.facts?))));
         }
-        let is_forgotten = |known: &Known| known.due_at.duration_until(self.now.timestamp()) > KEPT_FOR;
+        let is_forgotten =
+            |known: &Known| known.due_at.duration_until(self.now.timestamp()) > KEPT_FOR;
         let forgotten = work.known.iter().filter(|(_, known)| is_forgotten(known));
         self.details.pages.extend(forgotten.map(|(key, _)| (*key, None)));
         if !facts.is_empty() {
             let undated = self.visits.iter().flat_map(|visit| &visit.page.undated);
             let facts_of = |link: &str| facts.get(&key_of(&link.parse().ok()?));
-            self.filtered_out += detail::complete(&mut work.records, undated, facts_of, &self.site.zone, &self.site.extract);
+            self.filtered_out += detail::complete(
+                &mut work.records,
+                undated,
+                facts_of,
+                &self.site.zone,
+                &self.site.extract,
+            );
         }
         self.decide(work.records)
     }

@@ -96,7 +96,12 @@ impl Crawl {
         self.filtered_out += reading.filtered_out;
         let page = remembered(stop.key(), version, &mut reading);
         Ok(Seen::Trusted(
-            Visit { page, address: stop.address, links: response.links.clone(), records: Some(reading.records) },
+            Visit {
+                page,
+                address: stop.address,
+                links: response.links.clone(),
+                records: Some(reading.records),
+            },
             reading.next_pages,
         ))
     }

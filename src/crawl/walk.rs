@@ -68,7 +68,8 @@ impl Crawl {
                 continue;
             }
             // Entries that have no date are of no use without their own pages.
-            let needs_details = self.visits.first().is_some_and(|first| !first.page.undated.is_empty());
+            let needs_details =
+                self.visits.first().is_some_and(|first| !first.page.undated.is_empty());
             let reserved = if needs_details { self.site.max_pages * 3 / 4 } else { 0 };
             if self.pages_left <= reserved && !stop.is_named {
                 self.truncated = true;
@@ -179,7 +180,15 @@ impl Crawl {
                     Some(_) => (self, Seen::Doubted(page)),
                     None => (
                         self,
-                        Seen::Trusted(Visit { page, address: stop.address, links: response.links, records: None }, next),
+                        Seen::Trusted(
+                            Visit {
+                                page,
+                                address: stop.address,
+                                links: response.links,
+                                records: None,
+                            },
+                            next,
+                        ),
                     ),
                 });
             }

@@ -90,13 +90,18 @@ impl<'de> Deserialize<'de> for Filter {
 
 impl Filter {
     pub(super) fn is_empty(&self) -> bool {
-        [&self.title, &self.place, &self.description, &self.url, &self.tags].iter().all(|list| list.is_empty())
+        [&self.title, &self.place, &self.description, &self.url, &self.tags]
+            .iter()
+            .all(|list| list.is_empty())
     }
 
     pub(super) fn matches(&self, record: &Record) -> bool {
         let any = |needles: &[Needle], texts: &[String]| {
             !needles.is_empty()
-                && texts.iter().map(|text| plain(text)).any(|text| needles.iter().any(|needle| needle.is_in(&text)))
+                && texts
+                    .iter()
+                    .map(|text| plain(text))
+                    .any(|text| needles.iter().any(|needle| needle.is_in(&text)))
         };
         any(&self.title, std::slice::from_ref(&record.title))
             || any(&self.place, record.place.as_slice())

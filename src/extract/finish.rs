@@ -19,11 +19,15 @@ pub(super) fn finish(reading: &mut Reading, base: &Url, options: &Options) {
         if record.title.is_empty() {
             warnings.push(format!("skipped the event on {}: it has no title", record.starts_at));
         } else if let Some(end) = record.ends_at.take_if(|end| end.is_before(record.starts_at)) {
-            warnings.push(format!("{:?} ends at {end}, before it starts; the end is dropped", record.title));
+            warnings.push(format!(
+                "{:?} ends at {end}, before it starts; the end is dropped",
+                record.title
+            ));
         }
         !record.title.is_empty()
     });
-    undated.retain_mut(|entry| absolute(&entry.url, base).map(|url| entry.url = url.into()).is_some());
+    undated
+        .retain_mut(|entry| absolute(&entry.url, base).map(|url| entry.url = url.into()).is_some());
     if reading.listing.is_none() {
         make_ids_unique(records);
     }
@@ -40,7 +44,11 @@ pub(super) fn finish(reading: &mut Reading, base: &Url, options: &Options) {
 /// A link that a reader could follow: never `javascript:`, and a file only from a file.
 pub(super) fn absolute(link: &str, base: &Url) -> Option<Url> {
     let link = link.trim();
-    let url = if link.starts_with("www.") { Url::parse(&format!("https://{link}")) } else { base.join(link) };
+    let url = if link.starts_with("www.") {
+        Url::parse(&format!("https://{link}"))
+    } else {
+        base.join(link)
+    };
     let is_followed = |url: &Url| match url.scheme() {
         "http" | "https" | "webcal" => true,
         scheme => scheme == "file" && base.scheme() == "file",
@@ -67,5 +75,10 @@ fn make_ids_unique(records: &mut Vec<Record>) {
 
 fn xxhash_of(record: &Record) -> u64 {
     use std::hash::BuildHasher;
-    xxhash_rust::xxh3::Xxh3DefaultBuilder.hash_one((&record.source_id, &record.title, record.starts_at, &record.place))
+    xxhash_rust::xxh3::Xxh3DefaultBuilder.hash_one((
+        &record.source_id,
+        &record.title,
+        record.starts_at,
+        &record.place,
+    ))
 }

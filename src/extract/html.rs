@@ -28,24 +28,33 @@ pub(super) fn read(source: Source<'_>, context: Context<'_>) -> Result<(Reading,
         true => carried(source, context)?,
         false => shown(&page, source, context)?,
     };
-    if reading.records.len() <= FEW && options.details && reading.listing.is_some() && !options.is_taught() {
+    if reading.records.len() <= FEW
+        && options.details
+        && reading.listing.is_some()
+        && !options.is_taught()
+    {
         let undated = detail::undated(&page.hedge, source.url, &base);
         // Any page has links. If they are not the known events', the listing is gone.
-        let mut expected = context.known.iter().filter(|old| old.starts_at.date() >= context.now.date()).peekable();
+        let mut expected = context
+            .known
+            .iter()
+            .filter(|old| old.starts_at.date() >= context.now.date())
+            .peekable();
         let titles: FxHashSet<_> = undated.iter().map(|entry| &entry.title).collect();
-        let is_listing = expected.peek().is_none() || expected.any(|old| titles.contains(&old.title));
+        let is_listing =
+            expected.peek().is_none() || expected.any(|old| titles.contains(&old.title));
         if is_listing && undated.len() > 4 * reading.records.len() {
             reading.undated = undated;
         }
     }
     let has_entries = !reading.records.is_empty() || !reading.undated.is_empty();
-    reading.next_pages = paging::next_pages(&page, (source.url, &base), &reading.records, has_entries, context);
+    reading.next_pages =
+        paging::next_pages(&page, (source.url, &base), &reading.records, has_entries, context);
     reading.next_pages.extend(paging::frames(&page, &base, reading.records.len()));
     reading.feeds = paging::feeds(&page, &base);
     let text_bytes = page.hedge.text().len();
-    let runs_scripts = page.script_bytes > 0 || memchr::memmem::find(source.bytes, b"<script").is_some();
     reading.appearance = Some(Appearance {
-        is_shell: runs_scripts && text_bytes < SHELL_TEXT && reading.records.is_empty(),
+        is_shell: page.script_bytes > 0 && text_bytes < SHELL_TEXT && reading.records.is_empty(),
         title: page.title,
         text_bytes,
         cut_off: page.cut_off,
@@ -87,9 +96,16 @@ fn shown(page: &Page, source: Source<'_>, context: Context<'_>) -> Result<Readin
             return Ok(carried);
         }
     }
-    let notes = (!marked.is_empty()).then(|| reconcile(&mut records, marked, page.hedge.text(), ruled.is_none()));
+    let notes = (!marked.is_empty())
+        .then(|| reconcile(&mut records, marked, page.hedge.text(), ruled.is_none()));
     let warnings = std::mem::take(&mut listing.warnings);
-    Ok(Reading { records, warnings, notes: notes.into_iter().collect(), listing: Some(listing), ..Reading::default() })
+    Ok(Reading {
+        records,
+        warnings,
+        notes: notes.into_iter().collect(),
+        listing: Some(listing),
+        ..Reading::default()
+    })
 }
 
 fn carried(source: Source<'_>, context: Context<'_>) -> Result<Reading, Error> {

@@ -24,15 +24,19 @@ pub fn language(reading: &Reading) -> Option<Guess<String>> {
     } else if is_written_in('가'..='힣') {
         ("ko".into(), "the page's script")
     } else {
-        let is_tag = |tag: &&str| tag.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
-        let declared = reading.language.as_deref().map(str::trim).filter(|tag| (2..=12).contains(&tag.len()));
+        let is_tag =
+            |tag: &&str| tag.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+        let declared =
+            reading.language.as_deref().map(str::trim).filter(|tag| (2..=12).contains(&tag.len()));
         (declared.filter(is_tag)?.into(), "the page's own declaration")
     };
     Some(Guess { value, reason: reason.into() })
 }
 
 pub fn zone(reading: &Reading, url: &Url, language: Option<&str>) -> Option<Guess<TimeZone>> {
-    if let Some(zone) = reading.zone.as_ref().filter(|zone| zone.iana_name().is_some_and(|name| name.contains('/'))) {
+    if let Some(zone) =
+        reading.zone.as_ref().filter(|zone| zone.iana_name().is_some_and(|name| name.contains('/')))
+    {
         return Some(Guess { value: zone.clone(), reason: "the feed's own zone".into() });
     }
     let language = language.unwrap_or_default().to_ascii_lowercase();
@@ -45,14 +49,20 @@ pub fn zone(reading: &Reading, url: &Url, language: Option<&str>) -> Option<Gues
     };
     let signs = [
         (format!(".{domain}"), format!("the .{domain} domain")),
-        (commonest_sign(&text_of(reading)).unwrap_or_default(), "the page's times and addresses".into()),
+        (
+            commonest_sign(&text_of(reading)).unwrap_or_default(),
+            "the page's times and addresses".into(),
+        ),
         (by_language, format!("the language {language}")),
     ];
-    signs.into_iter().find_map(|(sign, reason)| Some(Guess { value: TimeZone::get(zone_of(&sign)?).ok()?, reason }))
+    signs.into_iter().find_map(|(sign, reason)| {
+        Some(Guess { value: TimeZone::get(zone_of(&sign)?).ok()?, reason })
+    })
 }
 
 fn text_of(reading: &Reading) -> String {
-    let records = reading.records.iter().flat_map(|record| [Some(&record.title), record.place.as_ref()]);
+    let records =
+        reading.records.iter().flat_map(|record| [Some(&record.title), record.place.as_ref()]);
     records.flatten().fold(reading.hedge.text().to_owned(), |text, more| text + "\n" + more)
 }
 
@@ -64,20 +74,33 @@ fn zone_of(sign: &str) -> Option<&'static str> {
 
 /// "IL" before a postal code, or "CDT" after a time.
 fn commonest_sign(text: &str) -> Option<String> {
-    let words: Vec<_> = text.split([' ', '\n', ',', '(', ')']).filter(|word| !word.is_empty()).chain([""]).collect();
+    let words: Vec<_> = text
+        .split([' ', '\n', ',', '(', ')'])
+        .filter(|word| !word.is_empty())
+        .chain([""])
+        .collect();
     let mut counts: BTreeMap<String, usize> = BTreeMap::new();
     for [before, word, after] in words.array_windows() {
         if !(2..=4).contains(&word.len()) || !word.bytes().all(|byte| byte.is_ascii_uppercase()) {
             continue;
         }
-        let is_postal = matches!(after.as_bytes(), [b'0'..=b'9', _, _, b'0'..=b'9', ..] | [b'A'..=b'Z', b'0'..=b'9', b'A'..=b'Z', ..]);
+        let is_postal = matches!(
+            after.as_bytes(),
+            [b'0'..=b'9', _, _, b'0'..=b'9', ..] | [b'A'..=b'Z', b'0'..=b'9', b'A'..=b'Z', ..]
+        );
         let clock = before.to_ascii_lowercase().replace('.', "");
         let is_time = clock.contains(':') || clock.ends_with("am") || clock.ends_with("pm");
         if is_postal || is_time {
-            *counts.entry(if is_postal { format!("#{word}") } else { (*word).to_owned() }).or_default() += 1;
+            *counts
+                .entry(if is_postal { format!("#{word}") } else { (*word).to_owned() })
+                .or_default() += 1;
         }
     }
-    counts.into_iter().filter(|(sign, _)| zone_of(sign).is_some()).max_by_key(|(_, count)| *count).map(|(sign, _)| sign)
+    counts
+        .into_iter()
+        .filter(|(sign, _)| zone_of(sign).is_some())
+        .max_by_key(|(_, count)| *count)
+        .map(|(sign, _)| sign)
 }
 
 #[cfg(test)]
@@ -86,7 +109,9 @@ mod tests {
 
     #[test]
     fn every_zone_exists() {
-        for line in include_str!("../../data/zones.txt").lines().filter(|line| !line.starts_with('#')) {
+        for line in
+            include_str!("../../data/zones.txt").lines().filter(|line| !line.starts_with('#'))
+        {
             assert!(TimeZone::get(line.split_once(": ").unwrap().0).is_ok(), "{line}");
         }
     }

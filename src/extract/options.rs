@@ -4,7 +4,12 @@ use jiff::{Span, Timestamp, ToSpan, ZonedDateTime, civil::Date};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{feed::{Fields, Json}, filters::{Filter, Fixed, WrittenFilter}, listing::Example, term::Range};
+use super::{
+    feed::{Fields, Json},
+    filters::{Filter, Fixed, WrittenFilter},
+    listing::Example,
+    term::Range,
+};
 use crate::{event::Record, hedge::Hedge, page};
 
 /// How a site's pages are read.

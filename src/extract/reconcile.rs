@@ -12,7 +12,12 @@ const MOST_COMPARED: usize = 200;
 
 /// Completes `shown` from `marked`, and says what was done. With `may_add`, an event is added if
 /// the page's text has its title and no record does.
-pub(super) fn reconcile(shown: &mut Vec<Record>, marked: Vec<Record>, text: &str, may_add: bool) -> String {
+pub(super) fn reconcile(
+    shown: &mut Vec<Record>,
+    marked: Vec<Record>,
+    text: &str,
+    may_add: bool,
+) -> String {
     let titles: Vec<_> = shown.iter().map(|record| folded(&record.title)).collect();
     let mut by_day: FxHashMap<Date, Vec<usize>> = FxHashMap::default();
     for (index, record) in shown.iter().enumerate().rev() {
@@ -25,14 +30,19 @@ pub(super) fn reconcile(shown: &mut Vec<Record>, marked: Vec<Record>, text: &str
         let day = by_day.entry(mark.starts_at.date()).or_default();
         let candidates = day.iter().enumerate().rev().take(MOST_COMPARED);
         let alike = candidates.filter(|(_, index)| are_alike(&titles[**index], &title));
-        let best = alike.min_by_key(|(_, index)| (shown[**index].starts_at != mark.starts_at, titles[**index] != title));
+        let best = alike.min_by_key(|(_, index)| {
+            (shown[**index].starts_at != mark.starts_at, titles[**index] != title)
+        });
         match best.map(|(position, _)| position) {
             Some(position) => pairs.push((day.remove(position), mark)),
             None => unpaired.push(mark),
         }
     }
-    let timed = pairs.iter().filter_map(|(index, mark)| shown[*index].starts_at.time().zip(mark.starts_at.time()));
-    let times_agree = timed.map(|(own, marked)| if own == marked { 1 } else { -1 }).sum::<i64>() >= 0;
+    let timed = pairs
+        .iter()
+        .filter_map(|(index, mark)| shown[*index].starts_at.time().zip(mark.starts_at.time()));
+    let times_agree =
+        timed.map(|(own, marked)| if own == marked { 1 } else { -1 }).sum::<i64>() >= 0;
     let completed = pairs.len();
     for (index, mark) in pairs {
         complete(&mut shown[index], mark, times_agree);
@@ -41,7 +51,8 @@ pub(super) fn reconcile(shown: &mut Vec<Record>, marked: Vec<Record>, text: &str
     let mut added = 0;
     if may_add && !unpaired.is_empty() {
         let lines: FxHashSet<_> = text.lines().map(folded).collect();
-        let disputed: FxHashSet<_> = by_day.values().flatten().map(|index| &titles[*index]).collect();
+        let disputed: FxHashSet<_> =
+            by_day.values().flatten().map(|index| &titles[*index]).collect();
         for mark in unpaired {
             let title = folded(&mark.title);
             let day = by_day.entry(mark.starts_at.date()).or_default();
@@ -50,7 +61,9 @@ pub(super) fn reconcile(shown: &mut Vec<Record>, marked: Vec<Record>, text: &str
             }
             // A record at the same minute under another title is this event, with the wrong line
             // taken for its title.
-            let is_same = |index: &usize| mark.starts_at.time().is_some() && shown[*index].starts_at == mark.starts_at;
+            let is_same = |index: &usize| {
+                mark.starts_at.time().is_some() && shown[*index].starts_at == mark.starts_at
+            };
             if let Some(position) = day.iter().take(MOST_COMPARED).position(is_same) {
                 let record = &mut shown[day.remove(position)];
                 record.title.clone_from(&mark.title);
@@ -61,15 +74,19 @@ pub(super) fn reconcile(shown: &mut Vec<Record>, marked: Vec<Record>, text: &str
             }
         }
     }
-    let doubt = if times_agree { "" } else { " Its times contradict the page's, so none was used." };
-    format!("schema.org markup has {total} events: {completed} agree with the page, and {added} were added.{doubt}")
+    let doubt =
+        if times_agree { "" } else { " Its times contradict the page's, so none was used." };
+    format!(
+        "schema.org markup has {total} events: {completed} agree with the page, and {added} were added.{doubt}"
+    )
 }
 
 /// Whether two folded titles name one event.
 pub(super) fn are_alike(one: &str, other: &str) -> bool {
     const LONGEST: usize = 400;
     let is_comparable = [one, other].iter().all(|title| (1..=LONGEST).contains(&title.len()));
-    is_comparable && (one.contains(other) || other.contains(one) || strsim::sorensen_dice(one, other) >= 0.7)
+    is_comparable
+        && (one.contains(other) || other.contains(one) || strsim::sorensen_dice(one, other) >= 0.7)
 }
 
 fn complete(record: &mut Record, mark: Record, with_times: bool) {

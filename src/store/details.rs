@@ -27,12 +27,15 @@ pub struct Changes {
 /// What another version of hedgerow wrote differently is left out, and so is read again.
 pub fn load(connection: &Connection, site: &str) -> rusqlite::Result<FxHashMap<i64, Known>> {
     let mut query = connection.prepare_cached("SELECT page, detail FROM details WHERE site = ?")?;
-    let rows = query.query_map([site], |row| Ok(row.try_into().ok().map(|(page, Json(known))| (page, known))))?;
+    let rows = query.query_map([site], |row| {
+        Ok(row.try_into().ok().map(|(page, Json(known))| (page, known)))
+    })?;
     rows.filter_map(Result::transpose).collect()
 }
 
 pub fn template(connection: &Connection, site: &str) -> rusqlite::Result<Option<Template>> {
-    let mut query = connection.prepare_cached("SELECT template FROM detail_patterns WHERE site = ?")?;
+    let mut query =
+        connection.prepare_cached("SELECT template FROM detail_patterns WHERE site = ?")?;
     let found = query.query_row([site], |row| Ok(row.get(0).ok())).optional()?;
     Ok(found.flatten().map(|Json(template)| template))
 }
@@ -40,8 +43,12 @@ pub fn template(connection: &Connection, site: &str) -> rusqlite::Result<Option<
 pub fn save(connection: &Connection, site: &str, changes: &Changes) -> rusqlite::Result<()> {
     for (page, known) in &changes.pages {
         match known {
-            Some(known) => connection.prepare_cached("REPLACE INTO details VALUES (?, ?, ?)")?.execute((site, page, Json(known)))?,
-            None => connection.prepare_cached("DELETE FROM details WHERE site = ? AND page = ?")?.execute((site, page))?,
+            Some(known) => connection
+                .prepare_cached("REPLACE INTO details VALUES (?, ?, ?)")?
+                .execute((site, page, Json(known)))?,
+            None => connection
+                .prepare_cached("DELETE FROM details WHERE site = ? AND page = ?")?
+                .execute((site, page))?,
         };
     }
     if let Some(template) = &changes.template {

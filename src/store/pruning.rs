@@ -7,7 +7,8 @@ use super::{columns::Json, events::merge_changed};
 use crate::{merge, when::Moment};
 
 /// The tables that have a `site` column, other than `sightings`.
-const SITE_TABLES: [&str; 7] = ["pages", "details", "detail_patterns", "patterns", "crawls", "alerts", "schedule"];
+const SITE_TABLES: [&str; 7] =
+    ["pages", "details", "detail_patterns", "patterns", "crawls", "alerts", "schedule"];
 
 /// The sightings of events that ended before a day, less those of events that one of `crawled`
 /// still lists: its next crawl would bring them back under new ids.

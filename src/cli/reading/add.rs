@@ -74,7 +74,8 @@ impl Add {
         let (onward, elsewhere): (Vec<_>, Vec<_>) =
             outer.next_pages.iter().partition(|url| response.links.allows(url, &site.fetch));
         for url in onward.into_iter().take(site.max_pages.min(4) - 1) {
-            if reading.records.is_empty() && reading.undated.is_empty()
+            if reading.records.is_empty()
+                && reading.undated.is_empty()
                 && let Ok(inner) = preview.fetch(url, &response.links, &site, &now)
                 && let Ok(found) = read(&inner, &site)
                 && !(found.records.is_empty() && found.undated.is_empty())
@@ -87,7 +88,8 @@ impl Add {
         preview.follow_undated(&mut reading, &response.links, &site, &globals.now_in(&site.zone));
         preview::warn(&reading);
         if reading.records.is_empty() {
-            let remedy = preview::remedy(&reading, &site, "--render (`render = true`)", "--example");
+            let remedy =
+                preview::remedy(&reading, &site, "--render (`render = true`)", "--example");
             say(format!("No events were found. {remedy}"));
             for url in elsewhere {
                 say(format!("It leads on to another host; try: hedgerow add {}", quoted(url)));
@@ -96,7 +98,10 @@ impl Add {
             preview::print(&reading.records, self.format)?;
         }
         for feed in &outer.feeds {
-            say(format!("The page offers a feed, which a redesign cannot break: hedgerow add {}", quoted(feed)));
+            say(format!(
+                "The page offers a feed, which a redesign cannot break: hedgerow add {}",
+                quoted(feed)
+            ));
         }
         if reading.records.is_empty() && !self.allow_empty {
             say("Nothing was written. To add the site all the same, give --allow-empty.");
@@ -106,13 +111,19 @@ impl Add {
         let name = config::site_name(&path);
         let count = reading.records.len();
         let plural = if count == 1 { "" } else { "s" };
-        say(format!("Found {count} event{plural} and wrote {}. Next: hedgerow crawl {name}", path.display()));
+        say(format!(
+            "Found {count} event{plural} and wrote {}. Next: hedgerow crawl {name}",
+            path.display()
+        ));
         Ok(ExitCode::SUCCESS)
     }
 
     fn assume_locale(&mut self, reading: &Reading, url: &Url, site: &Site) {
         if let Some(guess) = locale::language(reading).filter(|_| self.language.is_none()) {
-            say(format!("Assumed the language {}, from {} (--language sets it).", guess.value, guess.reason));
+            say(format!(
+                "Assumed the language {}, from {} (--language sets it).",
+                guess.value, guess.reason
+            ));
             self.language = Some(guess.value);
         }
         if self.timezone.is_none() {
@@ -135,7 +146,8 @@ impl Add {
             ("encoding", self.encoding.as_deref().map(Value::from)),
             ("render", self.render.then_some(true.into())),
         ];
-        let lines = keys.into_iter().filter_map(|(key, value)| Some(format!("{key} = {}\n", value?)));
+        let lines =
+            keys.into_iter().filter_map(|(key, value)| Some(format!("{key} = {}\n", value?)));
         let examples = self.example.iter().filter_map(|example| Table::try_from(example).ok());
         lines.chain(examples.map(|example| format!("\n[[example]]\n{example}"))).collect()
     }
@@ -145,8 +157,15 @@ impl Add {
     }
 
     /// A file that is not there yet. A name that was not given is numbered until it is free.
-    fn free_path(&self, address: &Address, folder: &Path, settings: &Settings) -> anyhow::Result<PathBuf> {
-        let is_plain = |name: &str| name.starts_with(char::is_alphanumeric) && slug(name) == name.to_lowercase();
+    fn free_path(
+        &self,
+        address: &Address,
+        folder: &Path,
+        settings: &Settings,
+    ) -> anyhow::Result<PathBuf> {
+        let is_plain = |name: &str| {
+            name.starts_with(char::is_alphanumeric) && slug(name) == name.to_lowercase()
+        };
         let name = match &self.name {
             Some(name) if is_plain(name) => name.clone(),
             Some(name) => bail!(Usage(format!("--name {name:?}: use letters, digits, - and _"))),
@@ -172,20 +191,26 @@ fn example(text: &str) -> Result<Example, String> {
     let mut parts = text.splitn(3, ['|', '｜']).map(str::trim);
     let starts_at = parts.next().unwrap_or_default().to_owned();
     if starts_at.parse::<jiff::civil::DateTime>().is_err() {
-        return Err("begin with the event's start, as in \"2027-07-17T19:00 | Title | Place\"".into());
+        return Err(
+            "begin with the event's start, as in \"2027-07-17T19:00 | Title | Place\"".into()
+        );
     }
     let mut part = || parts.next().filter(|part| !part.is_empty()).map(String::from);
     Ok(Example { starts_at, title: part(), place: part() })
 }
 
 fn name_of(url: &Url) -> String {
-    let file = url.to_file_path().ok().and_then(|path| Some(path.file_stem()?.to_str()?.to_owned()));
+    let file =
+        url.to_file_path().ok().and_then(|path| Some(path.file_stem()?.to_str()?.to_owned()));
     let host = url.host_str().map(|host| host.trim_start_matches("www.").to_owned());
-    Some(slug(&host.or(file).unwrap_or_default())).filter(|name| !name.is_empty()).unwrap_or("site".into())
+    Some(slug(&host.or(file).unwrap_or_default()))
+        .filter(|name| !name.is_empty())
+        .unwrap_or("site".into())
 }
 
 fn slug(text: &str) -> String {
-    let words = text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
+    let words =
+        text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join("-").to_lowercase()
 }
 
@@ -199,7 +224,9 @@ fn create(path: &Path, text: &str) -> std::io::Result<()> {
     use std::os::unix::fs::PermissionsExt;
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;
-    let mut file = tempfile::Builder::new().permissions(fs::Permissions::from_mode(0o644)).tempfile_in(folder)?;
+    let mut file = tempfile::Builder::new()
+        .permissions(fs::Permissions::from_mode(0o644))
+        .tempfile_in(folder)?;
     file.write_all(text.as_bytes())?;
     file.persist_noclobber(path)?;
     Ok(())

@@ -43,7 +43,8 @@ impl Extract {
         };
         let now = globals.now_in(&site.zone);
         let own = preview::first_page(&site.urls[0], &site, &now)?;
-        let given = address.map(|address| preview::first_page(&address, &site, &now)).transpose()?;
+        let given =
+            address.map(|address| preview::first_page(&address, &site, &now)).transpose()?;
         let url = given.unwrap_or_else(|| own.clone());
         let is_saved = url.scheme() == "file" && url != own;
         site.fetch.render &= !is_saved;
@@ -53,7 +54,8 @@ impl Extract {
 
         let preview = Preview::new(&settings)?;
         let response = preview.fetch(&url, &Origin::Operator, &site, &now)?;
-        let mut reading = preview::read(&response, if is_saved { &own } else { &response.url }, &site, &now)?;
+        let mut reading =
+            preview::read(&response, if is_saved { &own } else { &response.url }, &site, &now)?;
         if url.scheme() != "file" {
             preview.follow_undated(&mut reading, &response.links, &site, &now);
         }

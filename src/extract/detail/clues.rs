@@ -48,7 +48,10 @@ pub(super) struct Clue {
 /// The strongest, and the first of equals.
 pub(super) fn best<'a>(clues: &'a [Clue], field: &Field) -> Option<&'a Clue> {
     let least = if *field == Field::Date { weight::FORM } else { weight::ENOUGH };
-    clues.iter().filter(|clue| clue.field == *field && clue.score >= least).min_by_key(|clue| -clue.score)
+    clues
+        .iter()
+        .filter(|clue| clue.field == *field && clue.score >= least)
+        .min_by_key(|clue| -clue.score)
 }
 
 pub(super) fn clues(text: &str, dialect: &Dialect) -> Vec<Clue> {
@@ -66,11 +69,13 @@ pub(super) fn clues(text: &str, dialect: &Dialect) -> Vec<Clue> {
         }
         pending = Senses::NONE;
         let first = mentions.partition_point(|mention| mention.span.start < span.start);
-        let within = &mentions[first..mentions.partition_point(|mention| mention.span.start < span.end)];
+        let within =
+            &mentions[first..mentions.partition_point(|mention| mention.span.start < span.end)];
         let is_labelled = |senses| if label.has(senses) { weight::LABELLED } else { 0 };
         let mut add = |field, span, score| found.push((number, Clue { field, span, score }));
         let is_stated = |mention: &&Mention| {
-            (mention.has_day() && mention.has_month() || mention.has_time()) && !is_of_something_else(text, &span, mention)
+            (mention.has_day() && mention.has_month() || mention.has_time())
+                && !is_of_something_else(text, &span, mention)
         };
         let stated: Vec<_> = within.iter().filter(is_stated).collect();
         if let (Some(first), Some(last)) = (stated.first(), stated.last())
@@ -80,18 +85,32 @@ pub(super) fn clues(text: &str, dialect: &Dialect) -> Vec<Clue> {
             let has_time = stated.iter().any(|mention| mention.has_time());
             if stated.iter().any(|mention| mention.has_day()) {
                 // Dates that are far apart in a sentence are not one statement.
-                let joined = stated.array_windows().find(|[one, next]| next.span.start > one.span.end + 24);
+                let joined =
+                    stated.array_windows().find(|[one, next]| next.span.start > one.span.end + 24);
                 let end = joined.map_or(last.span.end, |[one, _]| one.span.end);
-                add(Field::Date, first.span.start..end, score + if has_time { weight::TIMED } else { 0 });
+                add(
+                    Field::Date,
+                    first.span.start..end,
+                    score + if has_time { weight::TIMED } else { 0 },
+                );
                 dated_lines.push(number);
             } else {
-                let doors = if stated.iter().all(|mention| mention.is_doors()) || label.has(Senses::DOORS) { weight::FORM } else { 0 };
+                let doors = if stated.iter().all(|mention| mention.is_doors())
+                    || label.has(Senses::DOORS)
+                {
+                    weight::FORM
+                } else {
+                    0
+                };
                 add(Field::Time, span.clone(), score - doors);
             }
         }
         if label.has(Senses::PLACE_LABEL) && value.len() <= LONGEST_VALUE && stated.is_empty() {
             add(Field::Place, span, weight::LABELLED);
-        } else if label.has(Senses::PRICE_LABEL) && value.len() <= LONGEST_VALUE && within.is_empty() {
+        } else if label.has(Senses::PRICE_LABEL)
+            && value.len() <= LONGEST_VALUE
+            && within.is_empty()
+        {
             add(Field::Price, span, weight::LABELLED);
         } else if label == Senses::NONE && is_place_name(value) && within.is_empty() {
             add(Field::Place, span, weight::FORM);
@@ -99,7 +118,9 @@ pub(super) fn clues(text: &str, dialect: &Dialect) -> Vec<Clue> {
     }
     let scored = found.into_iter().map(|(line, mut clue)| {
         let nearest = dated_lines.partition_point(|dated| dated + LINES_BESIDE < line);
-        if clue.field != Field::Date && dated_lines.get(nearest).is_some_and(|dated| *dated <= line + 1) {
+        if clue.field != Field::Date
+            && dated_lines.get(nearest).is_some_and(|dated| *dated <= line + 1)
+        {
             clue.score += weight::BESIDE_DATE;
         }
         clue
@@ -109,9 +130,17 @@ pub(super) fn clues(text: &str, dialect: &Dialect) -> Vec<Clue> {
 
 /// A line's label, and the rest of it: "Venue: …", "【会場】…", "■日時 …", or a label alone.
 fn labelled(line: &str) -> (Senses, &str) {
-    let labels = Senses::LABEL | Senses::POSTING | Senses::NOT_EVENT | Senses::ENDING | Senses::DOORS | Senses::NEWS;
+    let labels = Senses::LABEL
+        | Senses::POSTING
+        | Senses::NOT_EVENT
+        | Senses::ENDING
+        | Senses::DOORS
+        | Senses::NEWS;
     let marks = [':', '：', '】', ']', '］', '＞', '》', '／', '\u{3000}', ' '];
-    let ends = line.char_indices().take(30).filter(|(at, c)| marks.contains(c) && (*c != ' ' || !line[..*at].is_ascii()));
+    let ends = line
+        .char_indices()
+        .take(30)
+        .filter(|(at, c)| marks.contains(c) && (*c != ' ' || !line[..*at].is_ascii()));
     let ends = ends.map(|(at, _)| at).take(3).collect::<Vec<_>>();
     let split = std::iter::once(line.len()).chain(ends.into_iter().rev()).find_map(|end| {
         let (label, rest) = line.split_at(end);
@@ -126,14 +155,20 @@ fn labelled(line: &str) -> (Senses, &str) {
 fn is_of_something_else(text: &str, line: &Range<usize>, mention: &Mention) -> bool {
     let before = &text[line.start..mention.span.start];
     let after = text.get(mention.span.end..line.end).unwrap_or_default();
-    let from = before.char_indices().rev().take(REACH.0).take_while(|(_, c)| !"。;!".contains(*c)).last();
+    let from =
+        before.char_indices().rev().take(REACH.0).take_while(|(_, c)| !"。;!".contains(*c)).last();
     let to = after.char_indices().find(|(at, c)| c.is_ascii_alphanumeric() || *at >= 3 * REACH.1);
-    let near = [&before[from.map_or(before.len(), |(at, _)| at)..], &after[..to.map_or(after.len(), |(at, _)| at)]];
+    let near = [
+        &before[from.map_or(before.len(), |(at, _)| at)..],
+        &after[..to.map_or(after.len(), |(at, _)| at)],
+    ];
     near.iter().any(|words| WORDS.senses(words).has(Senses::POSTING | Senses::NOT_EVENT))
 }
 
 fn is_place_name(line: &str) -> bool {
-    line.len() <= LONGEST_BARE_PLACE && !line.ends_with(['.', '。', '!', '！', '?']) && WORDS.senses(line).has(Senses::PLACE)
+    line.len() <= LONGEST_BARE_PLACE
+        && !line.ends_with(['.', '。', '!', '！', '?'])
+        && WORDS.senses(line).has(Senses::PLACE)
 }
 
 /// The date and the place that a short text about an event states.
@@ -153,6 +188,8 @@ pub(in crate::extract) fn stated_in(text: &str, dialect: &Dialect) -> Stated {
 }
 
 pub(super) fn with_time(date: &str, time: Option<&str>, dialect: &Dialect) -> String {
-    let lacks_start = |_: &&str| !dialect.find(date).iter().any(|mention| mention.has_time() && !mention.is_doors());
+    let lacks_start = |_: &&str| {
+        !dialect.find(date).iter().any(|mention| mention.has_time() && !mention.is_doors())
+    };
     time.filter(lacks_start).map_or_else(|| date.to_owned(), |time| format!("{date} {time}"))
 }

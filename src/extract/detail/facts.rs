@@ -45,7 +45,9 @@ pub fn complete<'a>(
     let read: Vec<_> = new.filter_map(|entry| Some((entry, facts_of(&entry.url)?))).collect();
     // In a list of news or of services, only the odd page mentions a date.
     if 3 * read.iter().filter(|(_, facts)| facts.is_event).count() >= read.len() {
-        records.extend(read.into_iter().flat_map(|(entry, facts)| facts.records(entry, zone, options)));
+        records.extend(
+            read.into_iter().flat_map(|(entry, facts)| facts.records(entry, zone, options)),
+        );
     }
     records.extract_if(.., |record| !options.wants(record)).count()
 }
@@ -59,12 +61,17 @@ impl Facts {
     fn fill(&self, record: &mut Record, zone: &TimeZone) {
         let day = record.starts_at.date();
         let on_day = self.dates.iter().find(|(start, _)| start.date() == day);
-        if let Some((start, end)) = on_day.filter(|(start, _)| record.starts_at.time().is_none() || *start == record.starts_at) {
+        if let Some((start, end)) = on_day
+            .filter(|(start, _)| record.starts_at.time().is_none() || *start == record.starts_at)
+        {
             record.starts_at = *start;
-            record.ends_at = record.ends_at.filter(|own| own.date() > day || own.time().is_some()).or(*end);
-        } else if let Some((start, end)) = self.hours.filter(|_| record.starts_at.time().is_none()) {
+            record.ends_at =
+                record.ends_at.filter(|own| own.date() > day || own.time().is_some()).or(*end);
+        } else if let Some((start, end)) = self.hours.filter(|_| record.starts_at.time().is_none())
+        {
             record.starts_at = Moment::local(day, Some(start), zone).unwrap_or(record.starts_at);
-            let end = end.filter(|end| *end > start).and_then(|end| Moment::local(day, Some(end), zone));
+            let end =
+                end.filter(|end| *end > start).and_then(|end| Moment::local(day, Some(end), zone));
             record.ends_at = record.ends_at.or(end);
         }
         // A page about another date of a series may be cancelled while this one is not.

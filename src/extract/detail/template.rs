@@ -39,13 +39,15 @@ impl Template {
             let mut clues = clues.to_vec();
             prefer_varying(&mut clues, &matched);
             for field in FIELDS {
-                if let Some(binding) = best(&clues, &field).and_then(|clue| holder(&matched, clue)) {
+                if let Some(binding) = best(&clues, &field).and_then(|clue| holder(&matched, clue))
+                {
                     *votes.entry((field, position(binding))).or_default() += 1;
                 }
             }
         }
         let fields = FIELDS.iter().filter_map(|field| {
-            let own = votes.iter().filter(|((own, _), count)| own == field && 2 * **count >= pages.len());
+            let own =
+                votes.iter().filter(|((own, _), count)| own == field && 2 * **count >= pages.len());
             Some(own.max_by_key(|(_, count)| **count)?.0.clone())
         });
         Self { fields: fields.collect(), pattern }
@@ -63,10 +65,17 @@ impl Template {
                 clue.score += weight::BOUND;
             } else if *field == Field::Date {
                 return None;
-            } else if let Some(binding) = binding.filter(|_| *field == Field::Place && !clues.iter().any(holds)) {
+            } else if let Some(binding) =
+                binding.filter(|_| *field == Field::Place && !clues.iter().any(holds))
+            {
                 // A name that nothing else marks as a place.
-                let is_name = (1..=120).contains(&binding.text.len()) && !binding.text.contains('\n');
-                clues.extend(is_name.then(|| Clue { field: Field::Place, span: binding.span.clone(), score: weight::BOUND }));
+                let is_name =
+                    (1..=120).contains(&binding.text.len()) && !binding.text.contains('\n');
+                clues.extend(is_name.then(|| Clue {
+                    field: Field::Place,
+                    span: binding.span.clone(),
+                    score: weight::BOUND,
+                }));
             }
         }
         (matched.fit >= LEAST_FIT).then_some(clues)
@@ -83,8 +92,13 @@ fn overlaps(binding: &Binding<'_>, clue: &Clue) -> bool {
 
 /// The narrowest variable that has the start of a clue's text.
 fn holder<'a>(matched: &'a Match<'a>, clue: &Clue) -> Option<&'a Binding<'a>> {
-    let texts = matched.bindings.iter().filter(|binding| !matches!(binding.source, Source::Attribute(_) | Source::Value));
-    texts.filter(|binding| overlaps(binding, clue)).min_by_key(|binding| (!binding.span.contains(&clue.span.start), binding.span.len()))
+    let texts = matched
+        .bindings
+        .iter()
+        .filter(|binding| !matches!(binding.source, Source::Attribute(_) | Source::Value));
+    texts
+        .filter(|binding| overlaps(binding, clue))
+        .min_by_key(|binding| (!binding.span.contains(&clue.span.start), binding.span.len()))
 }
 
 fn prefer_varying(clues: &mut [Clue], matched: &Match<'_>) {
@@ -92,7 +106,9 @@ fn prefer_varying(clues: &mut [Clue], matched: &Match<'_>) {
         match (holder(matched, clue), &clue.field) {
             (Some(_), Field::Date | Field::Description) => clue.score += weight::VARIES,
             // A date that every page has is the site's own: today's, or its next big night's.
-            (None, Field::Date | Field::Description) if clue.score < weight::LABELLED => clue.score = weight::FORM.min(clue.score),
+            (None, Field::Date | Field::Description) if clue.score < weight::LABELLED => {
+                clue.score = weight::FORM.min(clue.score)
+            }
             _ => {}
         }
     }

@@ -22,16 +22,21 @@ pub(in crate::extract) fn undated(hedge: &Hedge, url: &Url, base: &Url) -> Vec<U
     let mut lists: FxHashMap<Vec<&str>, (usize, Vec<Undated>)> = FxHashMap::default();
     let mut seen = FxHashSet::default();
     for anchor in hedge.nodes().filter(|node| node.name() == "a") {
-        let Some(link) = anchor.attribute("href").and_then(|href| absolute(href, base)) else { continue };
+        let Some(link) = anchor.attribute("href").and_then(|href| absolute(href, base)) else {
+            continue;
+        };
         let is_elsewhere = link.path() != url.path() || link.query() != url.query();
         if !is_elsewhere || link.host() != url.host() || !super::is_page(&link) {
             continue;
         }
-        let Some(title) = title(anchor).filter(|_| !is_furniture(anchor, None, false)) else { continue };
+        let Some(title) = title(anchor).filter(|_| !is_furniture(anchor, None, false)) else {
+            continue;
+        };
         let path: Vec<_> = anchor.lineage().take(LEVELS).map(Node::name).collect();
         if seen.insert((path.clone(), link.clone())) {
-            let is_of_events = anchor.lineage().take(LEVELS).any(|node| senses(node).has(Senses::EVENT))
-                || WORDS.senses(link.path()).has(Senses::EVENT);
+            let is_of_events =
+                anchor.lineage().take(LEVELS).any(|node| senses(node).has(Senses::EVENT))
+                    || WORDS.senses(link.path()).has(Senses::EVENT);
             let (weight, list) = lists.entry(path).or_default();
             *weight += title.len().min(40) * if is_of_events { 3 } else { 1 };
             list.push(Undated { title, url: link.into() });
@@ -44,10 +49,17 @@ pub(in crate::extract) fn undated(hedge: &Hedge, url: &Url, base: &Url) -> Vec<U
 /// A card's heading, the link's own text, or the heading beside a "Read more".
 fn title(anchor: Node<'_>) -> Option<String> {
     let is_heading = |node: &Node| matches!(node.name(), "h2" | "h3" | "h4" | "h5");
-    let says_something = |text: &&str| text.len() <= 300 && WORDS.letters_besides(text, Senses::FURNITURE) >= 3;
-    let own = anchor.descendants().find(is_heading).unwrap_or(anchor).text().lines().find(says_something);
+    let says_something =
+        |text: &&str| text.len() <= 300 && WORDS.letters_besides(text, Senses::FURNITURE) >= 3;
+    let own =
+        anchor.descendants().find(is_heading).unwrap_or(anchor).text().lines().find(says_something);
     let beside = || {
-        let card = anchor.lineage().skip(1).take(2).take_while(|outer| outer.subtree().len() < 40).last()?;
+        let card = anchor
+            .lineage()
+            .skip(1)
+            .take(2)
+            .take_while(|outer| outer.subtree().len() < 40)
+            .last()?;
         let mut headings = card.descendants().filter(is_heading);
         headings.next().filter(|_| headings.next().is_none()).map(Node::text).filter(says_something)
     };

@@ -25,7 +25,8 @@ struct Header {
 pub(super) fn read(text: &str, context: Context<'_>) -> Option<Result<Reading, String>> {
     let fields = &context.options.fields;
     let Some(header) = Header::find(text, fields) else {
-        let names = DELIMITERS.into_iter().find_map(|delimiter| first_of_even_rows(text, delimiter))?;
+        let names =
+            DELIMITERS.into_iter().find_map(|delimiter| first_of_even_rows(text, delimiter))?;
         return Some(Err(format!(
             "no columns are named as a title and a date; name them under [fields], as in \
              title = \"…\" and starts_at = \"…\". The columns are {:?}",
@@ -37,7 +38,8 @@ pub(super) fn read(text: &str, context: Context<'_>) -> Option<Result<Reading, S
         return Some(Err(format!("it has no column {name:?}, which [fields] names")));
     }
     let mut drafts = Vec::new();
-    for row in rows(text, header.delimiter).skip(header.row + 1).filter(|row| *row != header.names) {
+    for row in rows(text, header.delimiter).skip(header.row + 1).filter(|row| *row != header.names)
+    {
         let mut draft = Draft::default();
         draft.position = row.position().map(|position| format!("line {}", position.line()));
         for (cell, column) in row.iter().zip(&header.columns) {
@@ -52,7 +54,9 @@ pub(super) fn read(text: &str, context: Context<'_>) -> Option<Result<Reading, S
         drafts.push(draft);
         if is_left_open(text, &row) {
             let line = row.position().map_or(0, |position| position.line());
-            return Some(Err(format!("it is cut off, or a quotation mark on line {line} is never closed")));
+            return Some(Err(format!(
+                "it is cut off, or a quotation mark on line {line} is never closed"
+            )));
         }
     }
     let mut reading = Reading::default();
@@ -100,7 +104,8 @@ fn first_of_even_rows(text: &str, delimiter: u8) -> Option<StringRecord> {
     let width = rows.last()?.len();
     let total = rows.len();
     rows.retain(|row| row.len() == width);
-    let is_table = width > 1 && rows.len() > 1 && 4 * rows.len() >= 3 * total && !text.contains("</");
+    let is_table =
+        width > 1 && rows.len() > 1 && 4 * rows.len() >= 3 * total && !text.contains("</");
     rows.into_iter().next().filter(|_| is_table)
 }
 

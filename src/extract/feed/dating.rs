@@ -32,31 +32,36 @@ pub(super) fn occurrences(drafts: &[Draft], context: Context<'_>) -> Vec<Vec<Occ
     let ends = drafts.iter().filter_map(|draft| draft.get(Slot::EndsAt));
     let sample: Vec<_> = texts.chain(ends.filter(|end| Written::parse(end).is_none())).collect();
     let language = context.options.language.as_deref();
-    let reader = Reader { site, dialect: Dialect::of_page(&sample.join("\n"), language, site) };
+    // A page's "en-US" is often a default, but the operator's is meant, and outranks the zone.
+    let zone =
+        if language.is_some_and(|tag| tag.contains(['-', '_'])) { &TimeZone::UTC } else { site };
+    let reader = Reader { site, dialect: Dialect::of_page(&sample.join("\n"), language, zone) };
     let entries: Vec<_> = starts.iter().map(|start| reader.entry(start.text())).collect();
     let resolved = when::resolve(&entries, &Clues { now: context.now, url: None });
 
-    let dated = drafts.iter().zip(&starts).zip(resolved).map(|((draft, start), mut occurrences)| {
-        let own = own_zone(draft).unwrap_or_else(|| site.clone());
-        let posted = draft.posted.as_deref().and_then(Written::parse);
-        match (start, posted.and_then(|posted| midnight(posted.date(), site))) {
-            (Value::Written(written), _) => {
-                let occurrence = |starts_at| Occurrence { starts_at, ends_at: None, year_inferred: false };
-                occurrences.extend(written.moment(&own, site).map(occurrence));
+    let dated =
+        drafts.iter().zip(&starts).zip(resolved).map(|((draft, start), mut occurrences)| {
+            let own = own_zone(draft).unwrap_or_else(|| site.clone());
+            let posted = draft.posted.as_deref().and_then(Written::parse);
+            match (start, posted.and_then(|posted| midnight(posted.date(), site))) {
+                (Value::Written(written), _) => {
+                    let occurrence =
+                        |starts_at| Occurrence { starts_at, ends_at: None, year_inferred: false };
+                    occurrences.extend(written.moment(&own, site).map(occurrence));
+                }
+                (Value::Text(text), Some(posted)) => occurrences = reader.read(text, &posted),
+                _ => {}
             }
-            (Value::Text(text), Some(posted)) => occurrences = reader.read(text, &posted),
-            _ => {}
-        }
-        let is_one = occurrences.len() == 1;
-        for occurrence in &mut occurrences {
-            let end = reader.end(draft, occurrence.starts_at, &own, is_one);
-            occurrence.ends_at = end.or(occurrence.ends_at);
-            if draft.is_set(Slot::AllDay) || fills_whole_days(occurrence) {
-                *occurrence = as_days(*occurrence, start.written());
+            let is_one = occurrences.len() == 1;
+            for occurrence in &mut occurrences {
+                let end = reader.end(draft, occurrence.starts_at, &own, is_one);
+                occurrence.ends_at = end.or(occurrence.ends_at);
+                if draft.is_set(Slot::AllDay) || fills_whole_days(occurrence) {
+                    *occurrence = as_days(*occurrence, start.written());
+                }
             }
-        }
-        occurrences
-    });
+            occurrences
+        });
     dated.collect()
 }
 
@@ -168,11 +173,16 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn entry(&self, text: Option<&str>) -> Entry {
-        Entry { own: text.map(|text| self.dialect.find(text)).unwrap_or_default(), ..Entry::default() }
+        Entry {
+            own: text.map(|text| self.dialect.find(text)).unwrap_or_default(),
+            ..Entry::default()
+        }
     }
 
     fn read(&self, text: &str, now: &ZonedDateTime) -> Vec<Occurrence> {
-        when::resolve(&[self.entry(Some(text))], &Clues { now, url: None }).pop().unwrap_or_default()
+        when::resolve(&[self.entry(Some(text))], &Clues { now, url: None })
+            .pop()
+            .unwrap_or_default()
     }
 
     /// A last day belongs to a single occurrence only; an hour belongs to each.
@@ -190,7 +200,9 @@ impl Reader<'_> {
         let same_day = start.date().to_string();
         let end = match Value::of(date.or(Some(&same_day)), time, self.site) {
             Value::None => None,
-            Value::Written(written) if start.time().is_none() && written.time() == Some(Time::MIN) => {
+            Value::Written(written)
+                if start.time().is_none() && written.time() == Some(Time::MIN) =>
+            {
                 Some(Moment::Day(written.date()))
             }
             Value::Written(written) => written.moment(own, self.site),

@@ -56,7 +56,8 @@ pub(super) const VAGUE: Rank = 1000;
 
 static MEANINGS: LazyLock<FxHashMap<String, Meaning>> = LazyLock::new(|| {
     let lines = include_str!("../../../data/field-names.txt").lines();
-    let lists = lines.filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(": "));
+    let lists =
+        lines.filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(": "));
     let names = lists.flat_map(|(field, names)| {
         names.split(", ").zip(1..).filter_map(move |(name, rank)| {
             let meaning = match field {
@@ -116,7 +117,9 @@ impl Draft {
     }
 
     pub(super) fn has_start(&self) -> bool {
-        [Slot::StartsAt, Slot::StartTime, Slot::Day].into_iter().any(|slot| self.get(slot).is_some())
+        [Slot::StartsAt, Slot::StartTime, Slot::Day]
+            .into_iter()
+            .any(|slot| self.get(slot).is_some())
     }
 
     /// Nothing says that its date is an event's.

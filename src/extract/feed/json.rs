@@ -45,7 +45,10 @@ pub(super) fn read(text: &str, url: &Url, context: Context<'_>) -> Result<Readin
     let documents = documents.map_err(|error| format!("it is cut off or not valid: {error}"))?;
     let mut reading = events(&documents, false, context);
     let is_empty_list = |document: &Value| has_empty_list(document, &context.options.json);
-    if reading.records.is_empty() && reading.undated.is_empty() && !documents.iter().all(is_empty_list) {
+    if reading.records.is_empty()
+        && reading.undated.is_empty()
+        && !documents.iter().all(is_empty_list)
+    {
         return Err(match (reading.warnings.first(), &context.options.json.events) {
             (Some(warning), _) => format!("none of its events could be read ({warning})"),
             (None, Some(path)) => format!("{} finds nothing that has a title and a start", path.0),
@@ -83,7 +86,9 @@ pub(super) fn events(documents: &[Value], is_in_page: bool, context: Context<'_>
 /// The parser bounds the depth.
 fn search(value: &Value, fields: &Fields, is_strict: bool, drafts: &mut Vec<Draft>) {
     match value {
-        Value::Array(items) => items.iter().for_each(|item| search(item, fields, is_strict, drafts)),
+        Value::Array(items) => {
+            items.iter().for_each(|item| search(item, fields, is_strict, drafts))
+        }
         Value::Object(members) => {
             let before = drafts.len();
             // A calendar or a festival has a name and a start too, but what it lists is wanted.
@@ -164,7 +169,12 @@ fn gather<'a>(
         (Value::Array(items), _) if depth > 0 && depth < DEEPEST_FIELD => {
             let is_flat = |item: &&Value| !item.is_array();
             // Of a list, only tags are all wanted.
-            let most = if name.contains("categor") || name.contains("tags") || name.ends_with("types") { 50 } else { 1 };
+            let most =
+                if name.contains("categor") || name.contains("tags") || name.ends_with("types") {
+                    50
+                } else {
+                    1
+                };
             for item in items.iter().filter(is_flat).take(most) {
                 gather(item, name, depth, fields, draft, occurrences);
             }
@@ -172,14 +182,18 @@ fn gather<'a>(
         (Value::Object(members), meaning) if depth < DEEPEST_FIELD => {
             let prefix = if meaning == Some(Meaning::Wrapper) { "" } else { name };
             // {"event": {"title": …}} is not an event with an "event title", but a wrapper.
-            let is_wrapped = |key: &str, member: &Value| depth == 0 && key == "event" && member.is_object();
+            let is_wrapped =
+                |key: &str, member: &Value| depth == 0 && key == "event" && member.is_object();
             for (key, member) in members {
                 let key = if is_wrapped(key, member) { String::new() } else { folded(key) };
                 gather(member, &format!("{prefix}{key}"), depth + 1, fields, draft, occurrences);
             }
         }
-        (Value::Bool(_), Some(Meaning::Field(slot, _))) if !matches!(slot, Slot::AllDay | Slot::Cancelled) => {}
-        (_, Some(Meaning::Field(slot, rank))) => draft.offer(slot, rank, &scalar(value).unwrap_or_default()),
+        (Value::Bool(_), Some(Meaning::Field(slot, _)))
+            if !matches!(slot, Slot::AllDay | Slot::Cancelled) => {}
+        (_, Some(Meaning::Field(slot, rank))) => {
+            draft.offer(slot, rank, &scalar(value).unwrap_or_default())
+        }
         _ => {}
     }
 }
@@ -198,7 +212,9 @@ fn has_empty_list(document: &Value, mapping: &Json) -> bool {
     if let Some(path) = &mapping.events {
         let whole = path.0.to_string();
         let list = whole.trim_end_matches("[*]").trim_end_matches(".*").parse();
-        return list.is_ok_and(|list: serde_json_path::JsonPath| list.query(document).into_iter().any(is_empty));
+        return list.is_ok_and(|list: serde_json_path::JsonPath| {
+            list.query(document).into_iter().any(is_empty)
+        });
     }
     let lists = ["events", "items", "upcoming", "results", "data", "records", "value"];
     let has_failed = document.get("error").is_some_and(|error| !error.is_null() && *error != false);
@@ -219,13 +235,17 @@ fn next_page(document: &Value, url: &Url, mapping: &Json) -> Option<Url> {
         let next = url.join(address).ok()?;
         // Squarespace links to the next page as HTML.
         let format = url.query_pairs().find(|(name, _)| name == "format");
-        return Some(format.map_or_else(|| next.clone(), |(name, value)| with_parameter(&next, &name, &value)));
+        return Some(
+            format
+                .map_or_else(|| next.clone(), |(name, value)| with_parameter(&next, &name, &value)),
+        );
     }
     if let Some(token) = document["nextPageToken"].as_str() {
         return Some(with_parameter(url, "pageToken", token));
     }
     let number = |key| document.pointer(key)?.as_u64();
-    let (page, pages) = PAGE_NUMBERS.into_iter().find_map(|(page, pages)| number(page).zip(number(pages)))?;
+    let (page, pages) =
+        PAGE_NUMBERS.into_iter().find_map(|(page, pages)| number(page).zip(number(pages)))?;
     (page < pages).then(|| with_parameter(url, "page", &(page + 1).to_string()))
 }
 

@@ -44,9 +44,9 @@ impl TryFrom<String> for Path {
         if text.len() > LONGEST || text.matches(['?', '(']).count() > 8 {
             return Err("the JSONPath is too long or has too many filters".into());
         }
-        JsonPath::parse(text.trim()).map(Self).map_err(|error| {
-            format!("{text:?} is not a JSONPath such as \"$.events[*]\": {error}")
-        })
+        JsonPath::parse(text.trim())
+            .map(Self)
+            .map_err(|error| format!("{text:?} is not a JSONPath such as \"$.events[*]\": {error}"))
     }
 }
 

@@ -71,7 +71,8 @@ fn kind_of(head: &str) -> Kind {
     if head.starts_with('<') {
         let is_feed = matches!(root, Some("rss" | "feed" | "rdf:rdf" | "atom:feed"));
         if is_feed { Kind::Rss } else { Kind::Html }
-    } else if head.starts_with('{') || in_list.is_some_and(|rest| rest.starts_with(['{', '[', ']'])) {
+    } else if head.starts_with('{') || in_list.is_some_and(|rest| rest.starts_with(['{', '[', ']']))
+    {
         Kind::Json
     } else if head.lines().any(|line| line.trim() == "begin:vcalendar") {
         Kind::Icalendar

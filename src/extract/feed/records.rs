@@ -7,7 +7,13 @@ use super::{
 };
 use crate::{
     event::{Record, Status},
-    extract::{Context, Reading, Undated, listing::{take_status, vocabulary::{Senses, WORDS}}},
+    extract::{
+        Context, Reading, Undated,
+        listing::{
+            take_status,
+            vocabulary::{Senses, WORDS},
+        },
+    },
     when::Occurrence,
 };
 
@@ -21,14 +27,19 @@ pub(super) fn add(drafts: &[Draft], context: Context<'_>, reading: &mut Reading)
         let line = |slot| draft.get(slot).and_then(text::line);
         let (title, marked) = take_status(&line(Slot::Title).unwrap_or_default());
         let written = draft.get(Slot::StartsAt).or(draft.get(Slot::StartTime));
-        let position = draft.position.as_ref().map(|position| format!("{position}: ")).unwrap_or_default();
+        let position =
+            draft.position.as_ref().map(|position| format!("{position}: ")).unwrap_or_default();
         let Some(first) = occurrences.first() else {
             match (written, draft.get(Slot::Url)) {
                 _ if title.is_empty() => {}
                 (None, Some(url)) => reading.undated.push(Undated { title, url: url.to_owned() }),
-                (None, None) => reading.warnings.push(format!("{position}skipped {title:?}: it has no date")),
+                (None, None) => {
+                    reading.warnings.push(format!("{position}skipped {title:?}: it has no date"))
+                }
                 (Some(date), _) => {
-                    reading.warnings.push(format!("{position}skipped {title:?}: {date:?} is not a date"));
+                    reading
+                        .warnings
+                        .push(format!("{position}skipped {title:?}: {date:?} is not a date"));
                 }
             }
             continue;

@@ -23,14 +23,17 @@ pub(super) fn read(text: &str, url: &Url, context: Context<'_>) -> Result<Readin
     let document = Document::parse_with_options(text.trim_start(), options)
         .map_err(|error| format!("it is cut off or not well formed: {error}"))?;
     let root = document.root_element();
-    let top = || root.children().chain(children(root, "channel").flat_map(|channel| channel.children()));
+    let top =
+        || root.children().chain(children(root, "channel").flat_map(|channel| channel.children()));
     let items = top().filter(|node| matches!(node.tag_name().name(), "item" | "entry"));
     let mut drafts: Vec<_> = items.map(|item| draft(item, &context.options.fields)).collect();
 
-    let declared = top().find(|node| node.tag_name().name() == "language").and_then(|node| node.text());
+    let declared =
+        top().find(|node| node.tag_name().name() == "language").and_then(|node| node.text());
     let language = context.options.language.as_deref().or(declared);
     let plain = |draft: &Draft| {
-        let parts = [Slot::Title, Slot::Description].map(|slot| draft.get(slot).and_then(text::paragraphs));
+        let parts =
+            [Slot::Title, Slot::Description].map(|slot| draft.get(slot).and_then(text::paragraphs));
         parts.map(Option::unwrap_or_default).join("\n")
     };
     let by_posting = are_dated_ahead(&drafts, context);
@@ -47,7 +50,9 @@ pub(super) fn read(text: &str, url: &Url, context: Context<'_>) -> Result<Readin
     let mut reading = Reading { language: declared.map(String::from), ..Reading::default() };
     records::add(&drafts, context, &mut reading);
     let is_next = |link: &Node| link.attribute("rel") == Some("next");
-    reading.next_pages.extend(top().filter(is_next).filter_map(|link| url.join(link.attribute("href")?).ok()));
+    reading
+        .next_pages
+        .extend(top().filter(is_next).filter_map(|link| url.join(link.attribute("href")?).ok()));
     Ok(reading)
 }
 
@@ -63,18 +68,27 @@ fn draft(item: Node<'_, '_>, fields: &Fields) -> Draft {
         let text = texts.collect::<Vec<_>>().join(" ");
         let link = element.attribute("href").or(element.attribute("url"));
         let is_image = element.attribute("type").or(element.attribute("medium"));
-        let is_image = name == "thumbnail" || is_image.is_some_and(|kind| kind.starts_with("image"));
+        let is_image =
+            name == "thumbnail" || is_image.is_some_and(|kind| kind.starts_with("image"));
         match (name.as_str(), link, fields.meaning(&name)) {
             (_, Some(link), _) if is_image => draft.offer(Slot::Image, VAGUE, link),
-            ("link", Some(link), _) if element.attribute("rel").is_none_or(|rel| rel == "alternate") => {
+            ("link", Some(link), _)
+                if element.attribute("rel").is_none_or(|rel| rel == "alternate") =>
+            {
                 draft.offer(Slot::Url, VAGUE, link);
             }
             ("summary", ..) => draft.offer(Slot::Description, VAGUE, &text),
             ("subject", ..) => draft.offer(Slot::Tags, VAGUE, &text),
-            ("category", ..) => draft.offer(Slot::Tags, VAGUE, element.attribute("term").unwrap_or(&text)),
+            ("category", ..) => {
+                draft.offer(Slot::Tags, VAGUE, element.attribute("term").unwrap_or(&text))
+            }
             // Google's <gd:when startTime endTime>.
             ("when", ..) if element.has_attribute("startTime") => {
-                draft.offer(Slot::StartsAt, VAGUE, element.attribute("startTime").unwrap_or_default());
+                draft.offer(
+                    Slot::StartsAt,
+                    VAGUE,
+                    element.attribute("startTime").unwrap_or_default(),
+                );
                 draft.offer(Slot::EndsAt, VAGUE, element.attribute("endTime").unwrap_or_default());
             }
             (_, _, Some(Meaning::Field(Slot::StartsAt, VAGUE..)))

@@ -19,13 +19,15 @@ use crate::{
 /// The subtypes of Event whose names do not end in it.
 const OTHER_EVENTS: [&str; 4] = ["Festival", "Hackathon", "CourseInstance", "EventSeries"];
 /// Subtypes that nobody attends.
-const NOT_ATTENDED: [&str; 4] = ["PublicationEvent", "BroadcastEvent", "OnDemandEvent", "DeliveryEvent"];
+const NOT_ATTENDED: [&str; 4] =
+    ["PublicationEvent", "BroadcastEvent", "OnDemandEvent", "DeliveryEvent"];
 
 /// What the page's markup says, whether or not the page shows it.
 pub(in crate::extract) fn read(page: &Page, context: Context<'_>) -> Vec<Record> {
     let scripts = page.data_scripts.iter().filter(|script| script.contains("startDate"));
     // Producers leave raw line breaks in their strings.
-    let parse = |script: &String| serde_json::from_str(&script.replace(['\n', '\r', '\t'], " ")).ok();
+    let parse =
+        |script: &String| serde_json::from_str(&script.replace(['\n', '\r', '\t'], " ")).ok();
     let mut documents: Vec<Value> = scripts.filter_map(parse).collect();
     documents.extend(microdata::items(&page.hedge, is_event_type));
     let mut objects = Vec::new();
@@ -41,7 +43,9 @@ pub(in crate::extract) fn read(page: &Page, context: Context<'_>) -> Vec<Record>
     let mut reading = Reading::default();
     records::add(&drafts, context, &mut reading);
     let mut seen = FxHashSet::default();
-    reading.records.retain(|record| seen.insert((record.title.clone(), record.starts_at, record.place.clone())));
+    reading.records.retain(|record| {
+        seen.insert((record.title.clone(), record.starts_at, record.place.clone()))
+    });
     reading.records
 }
 
@@ -73,16 +77,23 @@ fn is_event_type(address: &str) -> bool {
 
 /// A series or a festival is listed as its parts.
 fn has_dated_parts(event: &Value) -> bool {
-    let is_whole = |part: &Value| is_event(part) && part["name"].is_string() && part["startDate"].is_string();
+    let is_whole =
+        |part: &Value| is_event(part) && part["name"].is_string() && part["startDate"].is_string();
     one_or_many(&event["subEvent"]).iter().any(is_whole)
 }
 
 fn drafts(event: &Value, by_id: &FxHashMap<&str, &Value>) -> Vec<Draft> {
-    let place = one_or_many(&event["location"]).iter().find_map(|location| by_id.get(location["@id"].as_str()?));
+    let place = one_or_many(&event["location"])
+        .iter()
+        .find_map(|location| by_id.get(location["@id"].as_str()?));
     let mut drafts = json::drafts_of(event, &Fields::default());
     for draft in &mut drafts {
         draft.clear(Slot::Id);
-        draft.offer(Slot::Place, MAPPED, place.and_then(|place| place["name"].as_str()).unwrap_or_default());
+        draft.offer(
+            Slot::Place,
+            MAPPED,
+            place.and_then(|place| place["name"].as_str()).unwrap_or_default(),
+        );
     }
     drafts
 }

@@ -22,14 +22,19 @@ pub(super) fn paragraphs(text: &str) -> Option<String> {
 /// None for a text that is not HTML, such as "Ages <5".
 fn without_markup(text: &str) -> Option<String> {
     let is_markup = ["</", "<br", "<BR", "<p>", "<img "].iter().any(|tag| text.contains(tag));
-    let page = is_markup.then(|| page::read(text.as_bytes(), Some("utf-8"), &page::Options::default()))?;
+    let page =
+        is_markup.then(|| page::read(text.as_bytes(), Some("utf-8"), &page::Options::default()))?;
     Some(page.ok()?.hedge.text().to_owned())
 }
 
 /// The letters and digits alone, in one case and width, for comparing.
 pub(in crate::extract) fn folded(text: &str) -> String {
     if text.is_ascii() {
-        return text.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect();
+        return text
+            .chars()
+            .filter(char::is_ascii_alphanumeric)
+            .map(|c| c.to_ascii_lowercase())
+            .collect();
     }
     text.nfkc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

@@ -19,7 +19,8 @@ pub(super) enum Written {
 impl Written {
     /// ISO 8601, RFC 2822, or Unix time in seconds or milliseconds.
     pub(super) fn parse(text: &str) -> Option<Self> {
-        let number = text.trim_start_matches("/Date(").trim_end_matches(")/").trim_end_matches(".0");
+        let number =
+            text.trim_start_matches("/Date(").trim_end_matches(")/").trim_end_matches(".0");
         let seconds = match (number.len(), number.parse::<i64>()) {
             (9 | 10, Ok(seconds)) => Some(seconds),
             (13, Ok(milliseconds)) => Some(milliseconds / 1000),

@@ -34,7 +34,9 @@ static WORDS: LazyLock<FxHashMap<String, Step>> = LazyLock::new(|| {
         ("period", list) => Some((Step::Period, list)),
         _ => None,
     });
-    lists.flat_map(|(step, list)| list.split(", ").map(move |words| (folded(words), step))).collect()
+    lists
+        .flat_map(|(step, list)| list.split(", ").map(move |words| (folded(words), step)))
+        .collect()
 });
 
 /// The next page, then the later months.
@@ -50,26 +52,39 @@ pub(in crate::extract) fn next_pages(
     let (first, last) = (days().next(), days().next_back());
     let goes_into_the_past = first > last && days().all(|day| day < today);
     let own_month = month_in(url);
-    let of_records: FxHashSet<_> = records.iter().filter_map(|record| record.url.as_deref()).collect();
+    let of_records: FxHashSet<_> =
+        records.iter().filter_map(|record| record.url.as_deref()).collect();
 
     let declared = page.links.iter().filter(|link| has_word(&link.rel, "next"));
-    let declared = declared.filter_map(|link| absolute(&link.href, base)).filter(|link| is_sibling(url, link));
+    let declared =
+        declared.filter_map(|link| absolute(&link.href, base)).filter(|link| is_sibling(url, link));
     let mut found: Vec<_> = declared.map(|link| (Step::Page, link)).collect();
     let mut dialect = None;
     let number = page_number(url).saturating_add(1);
-    for anchor in page.hedge.nodes().filter(|node| node.name() == "a" && node.text().len() <= LONGEST_LABEL) {
-        let Some(href) = anchor.attribute("href").filter(|href| !of_records.contains(href)) else { continue };
+    for anchor in
+        page.hedge.nodes().filter(|node| node.name() == "a" && node.text().len() <= LONGEST_LABEL)
+    {
+        let Some(href) = anchor.attribute("href").filter(|href| !of_records.contains(href)) else {
+            continue;
+        };
         let link = || absolute(href, base);
         if let Some(step) = step_of(anchor) {
             found.extend(link().map(|link| (step, link)));
-        } else if anchor.text().parse() == Ok(number) && link().is_some_and(|link| page_number(&link) == number) {
+        } else if anchor.text().parse() == Ok(number)
+            && link().is_some_and(|link| page_number(&link) == number)
+        {
             found.extend(link().map(|link| (Step::Page, link)));
         } else if href.contains("20")
-            && let Some(link) = link().filter(|link| month_in(link).is_some_and(|month| month >= today.first_of_month()))
+            && let Some(link) = link()
+                .filter(|link| month_in(link).is_some_and(|month| month >= today.first_of_month()))
         {
             let language = context.options.language.as_deref().or(page.language.as_deref());
-            let dialect = dialect.get_or_insert_with(|| Dialect::of_page(page.hedge.text(), language, context.now.time_zone()));
-            if names_a_month(anchor.text(), dialect) && month_in(&link) != own_month.or(only_month(records)) {
+            let dialect = dialect.get_or_insert_with(|| {
+                Dialect::of_page(page.hedge.text(), language, context.now.time_zone())
+            });
+            if names_a_month(anchor.text(), dialect)
+                && month_in(&link) != own_month.or(only_month(records))
+            {
                 found.push((Step::Period, link));
             }
         }
@@ -94,13 +109,18 @@ fn step_of(anchor: Node<'_>) -> Option<Step> {
         return named(text).or(has_word(anchor.attribute("rel")?, "next").then_some(Step::Page));
     }
     let parts = std::iter::once(anchor).chain(anchor.descendants().take(4));
-    let mut labels = parts.flat_map(|node| ["aria-label", "title", "alt"].map(|name| node.attribute(name)));
-    let marks = anchor.lineage().take(2).flat_map(|node| ["rel", "class", "id"].map(|name| node.attribute(name)));
+    let mut labels =
+        parts.flat_map(|node| ["aria-label", "title", "alt"].map(|name| node.attribute(name)));
+    let marks = anchor
+        .lineage()
+        .take(2)
+        .flat_map(|node| ["rel", "class", "id"].map(|name| node.attribute(name)));
     let is_marked = |word| marks.clone().flatten().any(|value| has_word(value, word));
     // Beside "›", "»" leads to the last page.
     let arrows = || anchor.lineage().nth(2).map_or("", Node::text).chars().rev().take(12);
     let is_last = is_marked("last") || text == "»" && arrows().any(|c| matches!(c, '›' | '>'));
-    let is_arrow = !text.is_empty() && text.chars().all(|c| FORWARD_ARROWS.contains(&c)) && !is_last;
+    let is_arrow =
+        !text.is_empty() && text.chars().all(|c| FORWARD_ARROWS.contains(&c)) && !is_last;
     labels.find_map(|label| named(label?)).or((is_marked("next") || is_arrow).then_some(Step::Page))
 }
 
@@ -120,7 +140,11 @@ fn page_number(url: &Url) -> u32 {
     let after = marks.iter().flat_map(|mark| address.split(mark).skip(1));
     let mut numbers = after.filter_map(|rest| {
         let rest = rest.strip_prefix(['=', '/', '_', '-', ':']).unwrap_or(rest);
-        rest.split(|c: char| !c.is_ascii_digit()).next().filter(|digits| digits.len() < 4)?.parse().ok()
+        rest.split(|c: char| !c.is_ascii_digit())
+            .next()
+            .filter(|digits| digits.len() < 4)?
+            .parse()
+            .ok()
     });
     numbers.next().unwrap_or(1)
 }
@@ -129,7 +153,9 @@ fn page_number(url: &Url) -> u32 {
 fn names_a_month(text: &str, dialect: &Dialect) -> bool {
     let [mention] = &dialect.find(text)[..] else { return false };
     let rest = [&text[..mention.span.start], &text[mention.span.end..]].concat();
-    mention.has_month() && !mention.has_day() && rest.chars().filter(|c| c.is_alphabetic()).count() <= 8
+    mention.has_month()
+        && !mention.has_day()
+        && rest.chars().filter(|c| c.is_alphabetic()).count() <= 8
 }
 
 /// The month of a page whose address does not say, if it shows just one.
@@ -142,9 +168,16 @@ fn only_month(records: &[Record]) -> Option<Date> {
 /// The frames that may hold the listing: any, if the page itself lists next to nothing.
 pub(in crate::extract) fn frames(page: &Page, base: &Url, records: usize) -> Vec<Url> {
     let has = |frame: &Url, words: &[&str]| words.iter().any(|word| frame.as_str().contains(word));
-    let media = ["youtube", "vimeo", "/maps", "googletagmanager", "facebook", "twitter", "recaptcha"];
-    let frames = page.frames.iter().filter_map(|frame| absolute(frame, base)).filter(|frame| !has(frame, &media));
-    frames.filter(|frame| records < 3 || has(frame, &["calendar", "event", "schedule", "agenda"])).collect()
+    let media =
+        ["youtube", "vimeo", "/maps", "googletagmanager", "facebook", "twitter", "recaptcha"];
+    let frames = page
+        .frames
+        .iter()
+        .filter_map(|frame| absolute(frame, base))
+        .filter(|frame| !has(frame, &media));
+    frames
+        .filter(|frame| records < 3 || has(frame, &["calendar", "event", "schedule", "agenda"]))
+        .collect()
 }
 
 /// The feeds that a page advertises, calendars first. A link for one event is no feed.
@@ -154,10 +187,17 @@ pub(in crate::extract) fn feeds(page: &Page, base: &Url) -> Vec<Url> {
         links.filter_map(|link| absolute(&link.href, base))
     };
     let is_calendar = |href: &&str| {
-        href.starts_with("webcal:") || href.ends_with(".ics") || [".ics?", "ical=1", "format=ical"].iter().any(|mark| href.contains(mark))
+        href.starts_with("webcal:")
+            || href.ends_with(".ics")
+            || [".ics?", "ical=1", "format=ical"].iter().any(|mark| href.contains(mark))
     };
-    let hrefs = page.hedge.nodes().filter(|node| node.name() == "a").filter_map(|node| node.attribute("href"));
-    let mut linked: Vec<_> = hrefs.filter(is_calendar).filter_map(|href| absolute(href, base)).collect();
+    let hrefs = page
+        .hedge
+        .nodes()
+        .filter(|node| node.name() == "a")
+        .filter_map(|node| node.attribute("href"));
+    let mut linked: Vec<_> =
+        hrefs.filter(is_calendar).filter_map(|href| absolute(href, base)).collect();
     linked.dedup();
     if linked.len() > 2 {
         linked.retain(|link| link.scheme() == "webcal");
@@ -165,7 +205,8 @@ pub(in crate::extract) fn feeds(page: &Page, base: &Url) -> Vec<Url> {
     let embedded = page.frames.iter().filter_map(|frame| google_calendar(&absolute(frame, base)?));
     let of_events = ["rss", "atom"].into_iter().flat_map(declared).filter(|link| {
         let address = link[Position::BeforePath..].to_ascii_lowercase();
-        ["event", "calendar"].iter().any(|word| address.contains(word)) && !address.contains("comments")
+        ["event", "calendar"].iter().any(|word| address.contains(word))
+            && !address.contains("comments")
     });
     let mut seen = FxHashSet::default();
     let all = declared("calendar").chain(linked).chain(embedded).chain(of_events);
@@ -174,8 +215,10 @@ pub(in crate::extract) fn feeds(page: &Page, base: &Url) -> Vec<Url> {
 
 /// The feed behind an embedded Google calendar.
 fn google_calendar(frame: &Url) -> Option<Url> {
-    let is_embedded = frame.host_str()?.ends_with(".google.com") && frame.path().starts_with("/calendar/");
-    let (_, id) = frame.query_pairs().find(|(name, id)| is_embedded && name == "src" && id.contains('@'))?;
+    let is_embedded =
+        frame.host_str()?.ends_with(".google.com") && frame.path().starts_with("/calendar/");
+    let (_, id) =
+        frame.query_pairs().find(|(name, id)| is_embedded && name == "src" && id.contains('@'))?;
     let mut feed = Url::parse("https://calendar.google.com/calendar/ical").ok()?;
     feed.path_segments_mut().ok()?.extend([&id, "public", "basic.ics"]);
     Some(feed)

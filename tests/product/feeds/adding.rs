@@ -17,11 +17,18 @@ fn add(home: &Installation, url: &str, more: &[&str]) -> Output {
 fn a_url_is_enough() {
     let (home, server) = (Installation::new(), Server::start());
     let url = server.page("/", listing(&SHOWS));
-    add(&home, &url, &[]).succeeds().says("is a web page").says("はじめてのパン教室").says("Assumed the time zone Asia/Tokyo");
+    add(&home, &url, &[])
+        .succeeds()
+        .says("is a web page")
+        .says("はじめてのパン教室")
+        .says("Assumed the time zone Asia/Tokyo");
     let written = read_to_string(home.path("sites/127-0-0-1.toml")).unwrap();
     assert_eq!(written, format!("url = \"{url}\"\ntimezone = \"Asia/Tokyo\"\nlanguage = \"ja\"\n"));
     home.crawl(NOW).succeeds();
-    assert_eq!(home.query("SELECT min(starts_at), count(*) FROM events"), ["2031-03-10T19:00:00+09:00|3"]);
+    assert_eq!(
+        home.query("SELECT min(starts_at), count(*) FROM events"),
+        ["2031-03-10T19:00:00+09:00|3"]
+    );
 }
 
 #[test]
@@ -41,9 +48,15 @@ fn nothing_is_overwritten() {
 fn an_example_is_kept_in_the_file() {
     let (home, server) = (Installation::new(), Server::start());
     let url = server.page("/", listing(&SHOWS));
-    add(&home, &url, &["--name", "hall", "--example", "2031-03-10T19:00 | 春の星空観察会"]).succeeds();
+    add(&home, &url, &["--name", "hall", "--example", "2031-03-10T19:00 | 春の星空観察会"])
+        .succeeds();
     let written = read_to_string(home.path("sites/hall.toml")).unwrap();
-    assert!(written.ends_with("[[example]]\nstarts_at = \"2031-03-10T19:00\"\ntitle = \"春の星空観察会\"\n"), "{written}");
+    assert!(
+        written.ends_with(
+            "[[example]]\nstarts_at = \"2031-03-10T19:00\"\ntitle = \"春の星空観察会\"\n"
+        ),
+        "{written}"
+    );
     add(&home, &url, &["--example", "星空"]).exits(2).says("begin with the event's start");
 }
 
@@ -53,15 +66,21 @@ fn a_feed_is_offered_and_tells_its_kind_and_zone() {
     let feed = "BEGIN:VCALENDAR\nX-WR-TIMEZONE:America/Chicago\nBEGIN:VEVENT\nSUMMARY:Fair\n\
         DTSTART:20310310T150000Z\nEND:VEVENT\nEND:VCALENDAR\n";
     let feed = server.page("/feed", feed);
-    let page = listing(&SHOWS).replace("<head>", "<head><link rel=alternate type=text/calendar href=/feed>");
+    let page = listing(&SHOWS)
+        .replace("<head>", "<head><link rel=alternate type=text/calendar href=/feed>");
     add(&home, &server.page("/", page), &[]).succeeds().says(&format!("hedgerow add '{feed}'"));
-    add(&home, &feed, &[]).succeeds().says("an iCalendar feed").says("America/Chicago").says("2031-03-10 10:00");
+    add(&home, &feed, &[])
+        .succeeds()
+        .says("an iCalendar feed")
+        .says("America/Chicago")
+        .says("2031-03-10 10:00");
 }
 
 #[test]
 fn an_empty_shell_suggests_render_and_writes_nothing() {
     let (home, server) = (Installation::new(), Server::start());
-    let url = server.page("/", "<title>Hall</title><div id=root></div><script src=/app.js></script>");
+    let url =
+        server.page("/", "<title>Hall</title><div id=root></div><script src=/app.js></script>");
     add(&home, &url, &["--name", "hall"]).exits(1).says("empty shell").says("--render");
     assert!(!home.path("sites/hall.toml").exists());
     add(&home, &url, &["--name", "hall", "--allow-empty"]).succeeds();
@@ -72,5 +91,7 @@ fn an_empty_shell_suggests_render_and_writes_nothing() {
 fn a_listing_in_a_frame_is_shown() {
     let (home, server) = (Installation::new(), Server::start());
     server.page("/inner", listing(&SHOWS));
-    add(&home, &server.page("/", "<iframe src=/inner></iframe>"), &[]).succeeds().says("こども映画まつり");
+    add(&home, &server.page("/", "<iframe src=/inner></iframe>"), &[])
+        .succeeds()
+        .says("こども映画まつり");
 }

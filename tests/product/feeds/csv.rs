@@ -10,17 +10,22 @@ fn is_crawled_like_any_page() {
 
 #[test]
 fn a_spreadsheets_habits_change_nothing() {
-    let clean = "Subject,Start Date,Start Time,End Time,Location\nCeilidh,2031-03-14,22:00,01:00,Barn\n";
+    let clean =
+        "Subject,Start Date,Start Time,End Time,Location\nCeilidh,2031-03-14,22:00,01:00,Barn\n";
     let utf16 = format!("\u{feff}{}", clean.replace(',', "\t"));
     for table in [
         clean.into(),
-        format!("\u{feff}Spring programme;;\r\n;;\r\n{};;;;\r\n", clean.replace(',', ";")).into_bytes(),
+        format!("\u{feff}Spring programme;;\r\n;;\r\n{};;;;\r\n", clean.replace(',', ";"))
+            .into_bytes(),
         utf16.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         clean.replace("2031-03-14,22:00,01:00", "3/14/2031,10:00 PM,1:00 AM").into(),
         clean.replace("2031-03-14", "47921").into(),
         clean.replace("Start Date", " START\u{a0}DATE (UK) ").into(),
     ] {
-        assert_eq!(read(table, "", ALL), ["2031-03-14T22:00:00+00:00|2031-03-15T01:00:00+00:00|Ceilidh|Barn"]);
+        assert_eq!(
+            read(table, "", ALL),
+            ["2031-03-14T22:00:00+00:00|2031-03-15T01:00:00+00:00|Ceilidh|Barn"]
+        );
     }
 }
 
@@ -60,7 +65,8 @@ fn unknown_columns_are_listed_and_can_be_mapped() {
 
 #[test]
 fn a_bad_row_is_named_and_an_open_quotation_refused() {
-    let output = extract("title,date\nFair,soon\nWalk,2031-04-25\n", "").says("line 2: skipped \"Fair\"");
+    let output =
+        extract("title,date\nFair,soon\nWalk,2031-04-25\n", "").says("line 2: skipped \"Fair\"");
     assert_eq!(fields(&output, "title"), ["Walk"]);
     extract("title,date\n\"Fair,2031-04-01\nWalk,2031-04-25\n", "").exits(1).says("line 2");
 }

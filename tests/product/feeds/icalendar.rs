@@ -15,7 +15,8 @@ fn starts(event: &str) -> Vec<String> {
 
 #[test]
 fn is_crawled_like_any_page() {
-    let feed = calendar(&["UID:a SUMMARY:Seed~Swap DTSTART:20310310T100000 LOCATION:Hall\\,~Room~2"]);
+    let feed =
+        calendar(&["UID:a SUMMARY:Seed~Swap DTSTART:20310310T100000 LOCATION:Hall\\,~Room~2"]);
     assert_eq!(crawled(feed, ""), ["2031-03-10T10:00:00+00:00|Seed Swap|Hall, Room 2"]);
 }
 
@@ -39,7 +40,10 @@ fn a_zone_with_a_name_of_its_own_is_read_from_its_definition() {
         RRULE:FREQ=YEARLY;BYDAY=2SU;BYMONTH=3 END:DAYLIGHT END:VTIMEZONE";
     let feed = calendar(&["SUMMARY:A DTSTART;TZID=Ours:20310308T120000 RRULE:FREQ=DAILY;COUNT=2"]);
     let feed = feed.replace("VERSION:2.0", &zone.replace(' ', "\r\n"));
-    assert_eq!(read(feed, "", "starts_at"), ["2031-03-08T15:30:00+00:00", "2031-03-09T14:30:00+00:00"]);
+    assert_eq!(
+        read(feed, "", "starts_at"),
+        ["2031-03-08T15:30:00+00:00", "2031-03-09T14:30:00+00:00"]
+    );
 }
 
 #[test]
@@ -152,7 +156,8 @@ fn events_keep_their_ids_when_uids_change_or_are_missing() {
     home.site("hall", &server.url("/"), LONDON);
     for uid in ["UID:one", "UID:two", "X-NOTE:none"] {
         let fair = format!("{uid}1 SUMMARY:Fair DTSTART:20310307T100000");
-        let choir = format!("{uid}2 SUMMARY:Choir DTSTART:20310311T190000 RRULE:FREQ=DAILY;COUNT=2");
+        let choir =
+            format!("{uid}2 SUMMARY:Choir DTSTART:20310311T190000 RRULE:FREQ=DAILY;COUNT=2");
         server.page("/", calendar(&[&fair, &choir]));
         home.crawl(NOW).succeeds();
         assert_eq!(home.query("SELECT count(*), max(id), sum(listed) FROM sightings"), ["3|3|3"]);

@@ -48,16 +48,17 @@ fn localist_gives_an_event_for_each_instance() {
     }}]});
     assert_eq!(
         read(feed.to_string(), "", "source_id starts_at title place"),
-        ["5|2031-03-10T19:00:00+00:00|Life Drawing|Studio", "6|2031-03-17T19:00:00+00:00|Life Drawing|Studio"]
+        [
+            "5|2031-03-10T19:00:00+00:00|Life Drawing|Studio",
+            "6|2031-03-17T19:00:00+00:00|Life Drawing|Studio"
+        ]
     );
 }
 
 #[test]
 fn any_other_shape_is_mapped_and_paged_by_jsonpath() {
     let (home, server) = (Installation::new(), Server::start());
-    let page = |who, day, more| {
-        json!({"r": {"rows": [{"act": {"who": who}, "on": day, "at": "7.30pm", "rm": "Cellar"}]}, "more": more})
-    };
+    let page = |who, day, more| json!({"r": {"rows": [{"act": {"who": who}, "on": day, "at": "7.30pm", "rm": "Cellar"}]}, "more": more});
     server.page("/api?after=x1", page("Owl Trio", "12 March 2031", None).to_string());
     let url = server.page("/api", page("Ada Quartet", "10 March 2031", Some("x1")).to_string());
     let mapping = "[json]\nevents = '$.r.rows[*]'\nnext = '$.more'\nnext_parameter = 'after'\n\
@@ -66,7 +67,10 @@ fn any_other_shape_is_mapped_and_paged_by_jsonpath() {
     home.crawl(NOW).succeeds();
     assert_eq!(
         home.query("SELECT starts_at, title, place FROM events ORDER BY 1"),
-        ["2031-03-10T19:30:00+00:00|Ada Quartet|Cellar", "2031-03-12T19:30:00+00:00|Owl Trio|Cellar"]
+        [
+            "2031-03-10T19:30:00+00:00|Ada Quartet|Cellar",
+            "2031-03-12T19:30:00+00:00|Owl Trio|Cellar"
+        ]
     );
 }
 
@@ -79,7 +83,10 @@ fn json_in_a_page_is_found_and_its_changes_are_seen() {
             "posts": [{"title": "New roof", "date": "2031-02-03"}],
             "shows": [{"name": title, "startsAt": "2031-03-10T19:00:00Z"}],
         });
-        server.page("/", format!("<div id=app></div><script>if (a) {{ window.state = {state}; }}</script>"));
+        server.page(
+            "/",
+            format!("<div id=app></div><script>if (a) {{ window.state = {state}; }}</script>"),
+        );
         home.crawl(NOW).succeeds();
         assert_eq!(home.query("SELECT title FROM events"), [title]);
     }

@@ -62,5 +62,5 @@ fn a_saved_page_takes_the_sites_address_and_makes_no_request() {
     let output = home.run(&["extract", "saved", "--site", "sites/hall.toml", "--format", "jsonl"]);
     assert_eq!(fields(&output, "url"), [server.url("/a/swap")]);
     assert!(server.requests().is_empty());
-    assert!(!home.path("data").exists());
+    assert!(!home.path("data/hedgerow.db").exists());
 }

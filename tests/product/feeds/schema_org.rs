@@ -36,7 +36,8 @@ fn markup_stands_in_for_a_page_that_shows_nothing() {
 fn markup_for_a_few_events_completes_them_and_loses_no_other() {
     let mut walk = event("Lantern Walk", "2031-03-14T18:00:00Z");
     walk["eventStatus"] = "https://schema.org/EventCancelled".into();
-    let page = with_markup(&listing(&SHOWS), &json!([walk, event("Last Year's Gala", "2030-05-01")]));
+    let page =
+        with_markup(&listing(&SHOWS), &json!([walk, event("Last Year's Gala", "2030-05-01")]));
     assert_eq!(
         read(page, "", "starts_at place status"),
         [
@@ -53,8 +54,12 @@ fn times_that_are_placeholders_or_contradict_the_page_are_not_used() {
     let shown = read(listing(&SHOWS), "", "starts_at title");
     for hours in [[12; 4], [20, 11, 19, 15]] {
         let days = SHOWS.iter().zip([10, 12, 14, 16]).zip(hours);
-        let markup = days.map(|(((_, title), day), hour)| event(title, &format!("2031-03-{day}T{hour}:00:00Z")));
-        assert_eq!(read(with_markup(&listing(&SHOWS), &markup.collect()), "", "starts_at title"), shown);
+        let markup = days
+            .map(|(((_, title), day), hour)| event(title, &format!("2031-03-{day}T{hour}:00:00Z")));
+        assert_eq!(
+            read(with_markup(&listing(&SHOWS), &markup.collect()), "", "starts_at title"),
+            shown
+        );
     }
 }
 

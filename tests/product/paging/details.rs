@@ -9,7 +9,8 @@ const SHOWS: [(&str, u8, u8, &str); 5] = [
     ("Monthly Repair Cafe", 26, 14, "The Old Forge"),
     ("Poetry Open Mic", 28, 20, "Nan's Kitchen"),
 ];
-const EVENTS: &str = "SELECT starts_at, title, place FROM events WHERE status = 'scheduled' ORDER BY 1";
+const EVENTS: &str =
+    "SELECT starts_at, title, place FROM events WHERE status = 'scheduled' ORDER BY 1";
 
 fn framed(main: &str) -> String {
     format!(
@@ -33,7 +34,9 @@ fn list(count: usize, is_dated: bool) -> String {
 fn serve_details(server: &Server, layout: &str) {
     for (n, (title, day, hour, place)) in SHOWS.iter().enumerate() {
         let page = layout.replace("TITLE", title).replace("PLACE", place);
-        let page = page.replace("DATE", &format!("{day} March 2031")).replace("TIME", &format!("{hour}:00"));
+        let page = page
+            .replace("DATE", &format!("{day} March 2031"))
+            .replace("TIME", &format!("{hour}:00"));
         server.page(&format!("/e/{n}"), framed(&page));
     }
 }
@@ -41,13 +44,19 @@ fn serve_details(server: &Server, layout: &str) {
 const LAYOUT: &str = "<h1>TITLE</h1><p>Posted on 3 February 2031</p><div><p>DATE, TIME</p><address>PLACE</address></div>";
 
 fn expected(count: usize) -> Vec<String> {
-    let row = |(title, day, hour, place): &(_, _, _, _)| format!("2031-03-{day}T{hour}:00:00+00:00|{title}|{place}");
+    let row = |(title, day, hour, place): &(_, _, _, _)| {
+        format!("2031-03-{day}T{hour}:00:00+00:00|{title}|{place}")
+    };
     SHOWS.iter().take(count).map(row).collect()
 }
 
 fn site(is_dated: bool, count: usize, settings: &str) -> (Installation, Server) {
     let (home, server) = (Installation::new(), Server::start());
-    home.site("hall", &server.page("/", list(count, is_dated)), &format!("retries = 0\n{settings}"));
+    home.site(
+        "hall",
+        &server.page("/", list(count, is_dated)),
+        &format!("retries = 0\n{settings}"),
+    );
     serve_details(&server, LAYOUT);
     (home, server)
 }
@@ -100,7 +109,9 @@ fn add_shows_the_events_of_a_listing_with_no_dates() {
     let (home, server) = (Installation::new(), Server::start());
     serve_details(&server, LAYOUT);
     home.write("hedgerow.toml", "[defaults]\ndelay = '0s'");
-    home.run(&["add", &server.page("/", list(5, false)), "--now", NOW]).succeeds().says("2031-03-22 10:00");
+    home.run(&["add", &server.page("/", list(5, false)), "--now", NOW])
+        .succeeds()
+        .says("2031-03-22 10:00");
 }
 
 #[test]
@@ -115,7 +126,10 @@ fn a_list_of_news_gives_no_events() {
 fn a_redesign_is_learned_again() {
     let (home, server) = site(false, 4, "");
     home.crawl(NOW).succeeds();
-    serve_details(&server, "<article><h2>TITLE</h2><table><tr><td>PLACE<td>DATE<td>TIME</table></article>");
+    serve_details(
+        &server,
+        "<article><h2>TITLE</h2><table><tr><td>PLACE<td>DATE<td>TIME</table></article>",
+    );
     server.page("/", list(5, false));
     home.crawl("2031-03-12").succeeds();
     assert_eq!(home.query(EVENTS), expected(5));
@@ -123,7 +137,11 @@ fn a_redesign_is_learned_again() {
 
 #[test]
 fn an_outage_of_the_detail_pages_loses_nothing() {
-    for reply in [Reply::status(500), Reply::status(404), Reply::ok("<h1>Back on 13 March 2031 at 09:00</h1>")] {
+    for reply in [
+        Reply::status(500),
+        Reply::status(404),
+        Reply::ok("<h1>Back on 13 March 2031 at 09:00</h1>"),
+    ] {
         let (home, server) = site(false, 4, "");
         home.crawl(NOW).succeeds();
         for n in 0..4 {
@@ -155,7 +173,8 @@ fn no_link_is_followed_when_the_site_says_so() {
 #[test]
 fn japanese_labels_tell_the_event_from_its_deadline() {
     let (home, server) = (Installation::new(), Server::start());
-    let shows = [("春の星空観察会", 20, "市民センター"), ("はじめてのパン教室", 22, "ふれあいの家")];
+    let shows =
+        [("春の星空観察会", 20, "市民センター"), ("はじめてのパン教室", 22, "ふれあいの家")];
     let mut items = String::new();
     for (title, day, place) in shows {
         let page = format!(
@@ -170,6 +189,9 @@ fn japanese_labels_tell_the_event_from_its_deadline() {
     home.crawl(NOW).succeeds();
     assert_eq!(
         home.query(EVENTS),
-        ["2031-03-20T14:00:00+09:00|春の星空観察会|市民センター", "2031-03-22T14:00:00+09:00|はじめてのパン教室|ふれあいの家"]
+        [
+            "2031-03-20T14:00:00+09:00|春の星空観察会|市民センター",
+            "2031-03-22T14:00:00+09:00|はじめてのパン教室|ふれあいの家"
+        ]
     );
 }

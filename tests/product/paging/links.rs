@@ -40,7 +40,9 @@ fn next_links_are_followed_however_they_are_written() {
 #[test]
 fn months_are_followed_forward_to_the_horizon_past_an_empty_one() {
     let server = Server::start();
-    let tabs = |before, after| format!("<a href=/2031/{before}/>«</a> <a href=/2031/{after}/>Next month</a>");
+    let tabs = |before, after| {
+        format!("<a href=/2031/{before}/>«</a> <a href=/2031/{after}/>Next month</a>")
+    };
     server.page("/", month("March", "<a href=/2031/02/>February</a> <a href=/2031/04/>April</a>"));
     server.page("/2031/04/", format!("<h1>What's on</h1><p>No events.</p>{}", tabs("03", "05")));
     server.page("/2031/05/", month("May", &tabs("04", "06")));

@@ -47,14 +47,17 @@ impl<'a> Event<'a> {
         let first = |property| component.property(&property)?.values.first();
         let mut stamps = |property: Property| -> Vec<(Stamp, Option<Span>)> {
             let entries = component.entries.iter().filter(|entry| entry.name == property);
-            let values = entries.flat_map(|entry| entry.values.iter().map(move |value| (entry, value)));
+            let values =
+                entries.flat_map(|entry| entry.values.iter().map(move |value| (entry, value)));
             values.filter_map(|(entry, value)| period(entry, value, zones, warnings)).collect()
         };
         let mut stamp = |property| stamps(property).into_iter().next().map(|(stamp, _)| stamp);
         let replaces = stamp(Property::RecurrenceId);
         let start = stamp(Property::Dtstart);
-        let start = start.or_else(|| replaces.clone().filter(|_| first(Property::Dtstart).is_none()));
-        let mut start = start.ok_or_else(|| format!("skipped {title:?}: it has no valid DTSTART"))?;
+        let start =
+            start.or_else(|| replaces.clone().filter(|_| first(Property::Dtstart).is_none()));
+        let mut start =
+            start.ok_or_else(|| format!("skipped {title:?}: it has no valid DTSTART"))?;
         let mut end = stamp(Property::Dtend);
         let all_day = extension(component, "X-MICROSOFT-CDO-ALLDAYEVENT");
         if all_day.is_some_and(|flag| flag.eq_ignore_ascii_case("true")) && start.is_zoned {
@@ -89,24 +92,29 @@ impl<'a> Event<'a> {
             added,
             excluded,
             replaces,
-            replaces_later_ones: recurrence.is_some_and(|entry| entry.has_parameter(&ICalendarParameterName::Range)),
-            is_private: matches!(first(Property::Class), Some(Value::Classification(Class::Private | Class::Confidential))),
+            replaces_later_ones: recurrence
+                .is_some_and(|entry| entry.has_parameter(&ICalendarParameterName::Range)),
+            is_private: matches!(
+                first(Property::Class),
+                Some(Value::Classification(Class::Private | Class::Confidential))
+            ),
             site: zones.site,
         })
     }
 
     pub(super) fn occurrence(&self, start: &Stamp, length: Option<Span>) -> Record {
-        let ends_at = length.filter(|length| !length.is_zero()).and_then(|length| match &start.zone {
-            Some(zone) => {
-                let end = zone.to_zoned_datetime(start.local).ok()?.checked_add(length).ok()?;
-                Some(Moment::from(&end.with_time_zone(self.site.clone())))
-            }
-            // The end of a whole day is exclusive, and ours is the last day.
-            None => {
-                let end = start.local.checked_add(length).ok()?.checked_sub(1.second()).ok()?;
-                Some(Moment::Day(end.date()))
-            }
-        });
+        let ends_at =
+            length.filter(|length| !length.is_zero()).and_then(|length| match &start.zone {
+                Some(zone) => {
+                    let end = zone.to_zoned_datetime(start.local).ok()?.checked_add(length).ok()?;
+                    Some(Moment::from(&end.with_time_zone(self.site.clone())))
+                }
+                // The end of a whole day is exclusive, and ours is the last day.
+                None => {
+                    let end = start.local.checked_add(length).ok()?.checked_sub(1.second()).ok()?;
+                    Some(Moment::Day(end.date()))
+                }
+            });
         Record { starts_at: start.moment(self.site), ends_at, ..self.record.clone() }
     }
 }
@@ -116,9 +124,11 @@ fn record(component: &Component, title: &str, starts_at: Moment) -> Record {
     let (title, marked) = take_status(title);
     let is_cancelled = component.status() == Some(&ICalendarStatus::Cancelled);
     let is_image = |entry: &&ICalendarEntry| {
-        let format = entry.parameter(&ICalendarParameterName::Fmttype).and_then(|name| name.as_text());
+        let format =
+            entry.parameter(&ICalendarParameterName::Fmttype).and_then(|name| name.as_text());
         entry.name == Property::Image
-            || entry.name == Property::Attach && format.is_some_and(|name| name.starts_with("image/"))
+            || entry.name == Property::Attach
+                && format.is_some_and(|name| name.starts_with("image/"))
     };
     let image = component.entries.iter().find(is_image).and_then(|entry| entry.values.first());
     let categories = component.entries.iter().filter(|entry| entry.name == Property::Categories);
@@ -129,7 +139,10 @@ fn record(component: &Component, title: &str, starts_at: Moment) -> Record {
         image: image.and_then(Value::as_text).map(String::from),
         price: extension(component, "X-COST").and_then(text::line),
         status: if is_cancelled { Status::Cancelled } else { marked },
-        tags: categories.flat_map(|entry| &entry.values).filter_map(|tag| text::line(tag.as_text()?)).collect(),
+        tags: categories
+            .flat_map(|entry| &entry.values)
+            .filter_map(|tag| text::line(tag.as_text()?))
+            .collect(),
         ..Record::new(title, starts_at)
     }
 }
@@ -143,7 +156,9 @@ fn period<'a>(
     let mut stamp = |value| zones.stamp(entry, value, warnings);
     match value {
         Value::PartialDateTime(start) => Some((stamp(start)?, None)),
-        Value::Period(Period::Duration { start, duration }) => Some((stamp(start)?, span(duration))),
+        Value::Period(Period::Duration { start, duration }) => {
+            Some((stamp(start)?, span(duration)))
+        }
         Value::Period(Period::Range { start, end }) => {
             let start = stamp(start)?;
             let length = between(&start, &stamp(end)?);

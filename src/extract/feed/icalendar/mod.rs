@@ -46,7 +46,9 @@ pub(super) fn read(text: &str, context: Context<'_>) -> Result<Reading, String> 
     for component in components.iter().filter(|part| part.component_type == Type::VEvent) {
         match Event::read(component, &zones, &mut reading.warnings) {
             Ok(event) => {
-                let index = event.uid.map_or(series.len(), |uid| *by_uid.entry(uid).or_insert(series.len()));
+                let index = event
+                    .uid
+                    .map_or(series.len(), |uid| *by_uid.entry(uid).or_insert(series.len()));
                 series.resize_with(series.len().max(index + 1), Vec::new);
                 series[index].push(event);
             }

@@ -65,7 +65,8 @@ impl Expander {
         let mut candidates = set.into_iter();
         let (mut starts, mut previous) = (Vec::new(), start.local);
         for _ in 0..rule.count.unwrap_or(u32::MAX) {
-            let next = candidates.next().and_then(|next| Timestamp::from_second(next.timestamp()).ok());
+            let next =
+                candidates.next().and_then(|next| Timestamp::from_second(next.timestamp()).ok());
             let Some(next) = next.map(|next| Offset::UTC.to_datetime(next)) else {
                 self.steps += STEPS_OF_A_BARREN_RULE;
                 break;
@@ -102,7 +103,8 @@ fn last_start(until: &PartialDateTime, start: &Stamp) -> Option<DateTime> {
 /// changes its clocks.
 fn endless(rule: &Rule, start: DateTime) -> Option<rrule::RRuleSet> {
     let rule = Rule { until: None, count: None, rscale: None, skip: None, ..rule.clone() };
-    let start = PartialDateTime::from_utc_timestamp(Offset::UTC.to_timestamp(start).ok()?.as_second());
+    let start =
+        PartialDateTime::from_utc_timestamp(Offset::UTC.to_timestamp(start).ok()?.as_second());
     let start = start.to_date_time()?.date_time.and_utc().with_timezone(&rrule::Tz::UTC);
     Some(rule.to_string().parse::<RRule<Unvalidated>>().ok()?.build(start).ok()?.limit())
 }

@@ -25,15 +25,17 @@ pub(super) fn occurrences(events: &[Event<'_>], expander: &mut Expander, reading
         .collect();
     let mut onward = changes.clone();
     onward.retain(|_, change| change.replaces_later_ones);
-    let is_single = events.iter().all(|event| {
-        event.rules.is_empty() && event.added.is_empty() && event.replaces.is_none()
-    }) && originals.len() == 1;
+    let is_single = events
+        .iter()
+        .all(|event| event.rules.is_empty() && event.added.is_empty() && event.replaces.is_none())
+        && originals.len() == 1;
 
     let mut add = |event: &Event, slot: DateTime, mut record: Record| {
         if record.title.is_empty() {
             record.title.clone_from(&first.record.title);
         }
-        record.source_id = event.uid.map(|uid| if is_single { uid.to_owned() } else { format!("{uid}/{slot}") });
+        record.source_id =
+            event.uid.map(|uid| if is_single { uid.to_owned() } else { format!("{uid}/{slot}") });
         if !event.is_private {
             reading.records.push(record);
         }

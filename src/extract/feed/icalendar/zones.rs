@@ -102,7 +102,8 @@ impl<'a> Zones<'a> {
             let mut by_name = self.by_name.borrow_mut();
             let zone = by_name.entry(name).or_insert_with(|| {
                 named(name).or_else(|| {
-                    warnings.push(format!("the zone {name:?} is unknown; its times are read as local"));
+                    warnings
+                        .push(format!("the zone {name:?} is unknown; its times are read as local"));
                     None
                 })
             });
@@ -116,7 +117,8 @@ impl<'a> Zones<'a> {
 
 pub(super) fn civil(value: &PartialDateTime) -> Option<DateTime> {
     let part = |part: Option<u8>| i8::try_from(part.unwrap_or(0)).ok();
-    let date = Date::new(value.year?.try_into().ok()?, part(value.month)?, part(value.day)?).ok()?;
+    let date =
+        Date::new(value.year?.try_into().ok()?, part(value.month)?, part(value.day)?).ok()?;
     let time = match (part(value.hour)?, part(value.minute)?, part(value.second)?) {
         (24, 0, 0) => return Some(date.tomorrow().ok()?.into()),
         (hour, minute, second) => Time::new(hour, minute, second.min(59), 0).ok()?,
@@ -137,7 +139,9 @@ fn named(name: &str) -> Option<TimeZone> {
 fn converted(zone: Tz) -> Option<TimeZone> {
     match zone {
         Tz::Tz(zone) => TimeZone::get(zone.name()).ok(),
-        Tz::Fixed(fixed) => Some(Offset::from_seconds(fixed.local_minus_utc()).ok()?.to_time_zone()),
+        Tz::Fixed(fixed) => {
+            Some(Offset::from_seconds(fixed.local_minus_utc()).ok()?.to_time_zone())
+        }
         Tz::Floating => None,
     }
 }
@@ -167,7 +171,12 @@ fn defined(following: &[Component]) -> Option<TimeZone> {
     let standard = latest(Type::Standard)?;
     let seasonal = latest(Type::Daylight).and_then(|daylight| {
         let (winter, summer) = (-offset_of(standard)?, -offset_of(daylight)?);
-        TimeZone::posix(&format!("STD{winter}DST{summer},{},{}", change(daylight)?, change(standard)?)).ok()
+        TimeZone::posix(&format!(
+            "STD{winter}DST{summer},{},{}",
+            change(daylight)?,
+            change(standard)?
+        ))
+        .ok()
     });
     seasonal.or_else(|| Some(offset_of(standard)?.to_time_zone()))
 }
