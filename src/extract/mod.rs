@@ -6,6 +6,7 @@ mod feed;
 mod filters;
 mod finish;
 mod html;
+mod interim;
 pub mod listing;
 pub mod locale;
 mod options;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::{
     extract::{
-        listing::vocabulary::{Senses, WORDS},
+        interim::{Senses, WORDS},
         term::Field,
     },
     when::{Dialect, Mention},

@@ -4,7 +4,7 @@ use super::clues::{Clue, clues, weight};
 use crate::{
     extract::{
         feed::text::folded,
-        listing::vocabulary::{MARKUP, Senses},
+        interim::{MARKUP, Senses},
         reconcile::are_alike,
         term::Field,
     },

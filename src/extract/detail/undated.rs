@@ -9,7 +9,7 @@ use crate::{
         Undated,
         feed::text,
         finish::absolute,
-        listing::vocabulary::{Senses, WORDS},
+        interim::{Senses, WORDS},
     },
     hedge::{Hedge, Node},
 };

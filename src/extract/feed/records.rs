@@ -9,10 +9,7 @@ use crate::{
     event::{Record, Status},
     extract::{
         Context, Reading, Undated,
-        listing::{
-            take_status,
-            vocabulary::{Senses, WORDS},
-        },
+        interim::{take_status, Senses, WORDS},
     },
     when::Occurrence,
 };
