@@ -46,6 +46,9 @@ fn file_url(path: &str, folder: &Path) -> Result<String, String> {
     if path.is_empty() {
         return Err("the address is empty; give the page that lists the events".into());
     }
+    if path.starts_with("${") {
+        return Err("write the scheme and host out, as in https://example.org/${SECRET}".into());
+    }
     if let Some(host) = leading_host(path).filter(|host| !folder.join(host).exists()) {
         return Err(format!("the address has no scheme; start it with https://{host}"));
     }

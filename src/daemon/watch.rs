@@ -103,6 +103,16 @@ struct Seen {
     stamp: u64,
     /// The site's rules file, and its stamp.
     rules: Option<Box<(PathBuf, u64)>>,
+    /// Why the file or its rules could not be read. It is tried at each sweep, and told of once.
+    unreadable: Option<Box<config::Error>>,
+}
+
+impl Seen {
+    fn is_stale(&self, path: &Path) -> bool {
+        self.unreadable.is_some()
+            || stamp(path) != self.stamp
+            || self.rules.as_deref().is_some_and(|(rules, was)| stamp(rules) != *was)
+    }
 }
 
 impl Files {
@@ -145,17 +155,10 @@ impl Files {
             self.read_folder(false);
         }
         let from = self.swept_to.take().map_or(Bound::Unbounded, Bound::Excluded);
-        let mut stale = Vec::new();
-        for (count, (path, seen)) in
-            (1..=FILES_A_SWEEP).zip(self.seen.range((from, Bound::Unbounded)))
-        {
-            let rules_changed =
-                seen.rules.as_deref().is_some_and(|(path, was)| stamp(path) != *was);
-            if rules_changed || stamp(path) != seen.stamp {
-                stale.push(path.clone());
-            }
-            self.swept_to = (count == FILES_A_SWEEP).then(|| path.clone());
-        }
+        let turn: Vec<_> = self.seen.range((from, Bound::Unbounded)).take(FILES_A_SWEEP).collect();
+        self.swept_to = turn.get(FILES_A_SWEEP - 1).map(|(path, _)| Arc::clone(path));
+        let stale = turn.into_iter().filter(|(path, seen)| seen.is_stale(path));
+        let stale: Vec<_> = stale.map(|(path, _)| path.clone()).collect();
         stale.into_iter().for_each(|path| self.read_site(path));
     }
 
@@ -205,20 +208,23 @@ impl Files {
 
     fn read_site(&mut self, path: Arc<Path>) {
         let name = Name::from(config::site_name(&path));
-        let mut seen = Seen { stamp: stamp(&path), rules: None };
+        let mut seen = Seen { stamp: stamp(&path), rules: None, unreadable: None };
         if seen.stamp == MISSING && !path.is_symlink() {
             if self.seen.remove(&path).is_some() {
                 self.send(Change::Removed(name));
             }
             return;
         }
-        let source = SiteFile::read(&path).and_then(|file| {
+        let file = SiteFile::read(&path);
+        seen.unreadable = file.as_ref().err().cloned().map(Box::new);
+        let source = file.and_then(|file| {
             seen.rules = file.rules_path().map(|rules| Box::new((rules.to_owned(), stamp(rules))));
             Source::new(path.clone(), file, self.settings.clone())
         });
-        self.seen.insert(path, seen);
+        let told = self.seen.insert(path, seen).and_then(|before| before.unreadable);
         match source {
             Ok(source) => self.send(Change::Site(name, source)),
+            Err(error) if told.as_deref() == Some(&error) => {}
             Err(error) => {
                 error!(site = %name, %error, "bad site file; its last good settings, if any, stay");
             }

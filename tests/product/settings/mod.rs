@@ -63,6 +63,7 @@ fn a_bad_value_gets_its_line_and_a_remedy() {
         check(format!("{URL}{lines}\n")).exits(2).says(&format!("town.toml:{line}:")).says(remedy);
     }
     check("").exits(2).says("the site has no `url`");
+    check("url = '${FEED}'").exits(2).says("write the scheme and host out");
     check("url = []").exits(2).says("the site has no `url`");
     check("url = \"example.org/events\"").exits(2).says("start it with https://example.org");
     check("url = \"ftp://example.org/\"").exits(2).says("use http, https or webcal");
