@@ -89,6 +89,7 @@ struct Coverage {
     /// The rare words of its own that the other's description has.
     described: f32,
     has_aside: bool,
+    is_qualified: bool,
 }
 
 impl Coverage {
@@ -109,9 +110,16 @@ impl Coverage {
                     coverage.described += rare;
                 }
                 coverage.has_aside |= word.kind == Kind::Aside;
+                coverage.is_qualified |= matches!(word.kind, Kind::Label | Kind::Contrast(_));
             }
         }
         coverage
+    }
+
+    /// From 0 to 1, which is two rare words or half of the title.
+    fn unexplained(&self) -> f32 {
+        let share = (self.own - self.described) / self.all.max(f32::EPSILON);
+        (2.0 * share).max((self.own_rare - self.described) / 2.0)
     }
 
     fn share(&self) -> f32 {
@@ -129,9 +137,9 @@ fn weigh_titles(a: &Account, b: &Account, is_one_site: bool, note: &mut impl FnM
     note(TitleWithin, (most - CHANCE_SHARE) / (1.0 - CHANCE_SHARE));
     note(TitleWhole, least);
     note(RareWords, this.telling.min(that.telling) / 2.0);
-    let unexplained = |side: &Coverage| side.own_rare - side.described;
-    note(OwnWords, unexplained(&this).min(unexplained(&that)));
+    note(OwnWords, this.unexplained().min(that.unexplained()));
     if is_one_site {
+        note(Qualified, f32::from(this.is_qualified || that.is_qualified));
         note(OwnWordsOnSite, this.own.min(that.own) * 2.0);
     } else {
         let described = |side: &Coverage| side.described / side.own_rare.max(2.0);
@@ -164,6 +172,7 @@ fn weigh_times(
     };
     note(evidence, 1.0);
     note(SameEnd, f32::from(is_same_end));
+    note(LongRun, f32::from(a.timing.outlasts(b.timing) || b.timing.outlasts(a.timing)));
     if evidence == TwoShowings {
         note(WideGap, f32::from(a.timing.gap(b.timing) == Gap::Wide));
     }

@@ -31,9 +31,11 @@ pub fn compose<'a>(accounts: &[&'a Account]) -> Option<(Record, &'a str)> {
         let Record { starts_at: start, ends_at, .. } = record(account);
         let end = ends_at.filter(|&end| starts_at.is_before(end))?;
         // An end goes with its start: a wrong clock, or a date for want of a time, is in both.
+        // But no site's last day is lost.
         let is_near = account.timing.has_time() == has_time
             && account.timing.minutes_after(timely.timing).abs() <= super::timing::SLACK;
-        is_near.then_some((*start == starts_at, end.time().is_some()))
+        let spans_days = account.timing.spans_days();
+        (is_near || spans_days).then_some((spans_days, *start == starts_at, end.time().is_some()))
     });
     let titled = best(&listed, |account| {
         let title = &record(account).title;

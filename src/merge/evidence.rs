@@ -35,10 +35,11 @@ evidence! {
     TitleWithin      4.0 "one title is found in the other, which may add a presenter or support act"
     TitleWhole       1.5 "the longer title has little that the shorter lacks"
     RareWords        2.0 "the titles share rare words, which chance seldom explains"
-    OwnWords        -1.5 "each title has rare words that the other lacks"
+    OwnWords        -2.5 "each title has words of weight that the other lacks"
     OwnWordsOnSite  -4.5 "one site gives both titles, and a site words one event one way"
     TitleInText      3.0 "one description names what the other's title adds"
     Contrast       -14.0 "the titles differ in a number, level, team or audience"
+    Qualified       -5.0 "one site gives both titles, and adds a number, level or audience to one"
     Aside           -3.0 "one title names something beside the event, such as parking or a rehearsal"
     Anywhere        -2.5 "every town has an event of this name, and neither says where it is"
 
@@ -50,6 +51,7 @@ evidence! {
     Overlap         -2.5 "the starts are hours apart, but one falls while the other is on"
     WideGap        -12.0 "the starts are far apart, like a matinee and an evening"
     ClockOff         0.0 "the starts are hours apart, as for other events of these sites"
+    LongRun         -3.0 "one runs for more than a week, and the other ends on its first day"
     TwoShowings     -9.0 "one site lists both starts, so it means two showings"
 
     SameVenue        2.0 "the places are one venue"

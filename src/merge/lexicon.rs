@@ -34,6 +34,7 @@ pub(super) enum Kind {
 pub(super) struct Lexicon {
     kinds: FxHashMap<String, Kind>,
     spellings: FxHashMap<String, String>,
+    phrases: Vec<[String; 3]>,
     /// For scripts without spaces: the length in bytes of the longest word that starts so.
     longest: FxHashMap<char, usize>,
 }
@@ -69,7 +70,9 @@ impl Lexicon {
             let longest = self.longest.entry(first).or_default();
             *longest = word.len().max(*longest);
         }
-        if meaning.is_empty() {
+        if let Some((first, second)) = word.split_once('+') {
+            self.phrases.push([first, second, meaning].map(String::from));
+        } else if meaning.is_empty() {
             self.kinds.entry(singular(word).to_owned()).or_insert(kind);
         } else {
             self.spellings.insert(singular(word).to_owned(), meaning.to_owned());
@@ -85,6 +88,14 @@ impl Lexicon {
             Some(usual) => (usual, self.kinds.get(usual).copied()),
             None => (word, None),
         }
+    }
+
+    /// The one word for a word and the next, and the text after both.
+    pub(super) fn phrase<'a>(&self, word: &str, rest: &'a str) -> Option<(&str, &'a str)> {
+        let mut phrases = self.phrases.iter().filter(|[first, ..]| first == word);
+        phrases.find_map(|[_, second, meaning]| {
+            Some((&**meaning, rest.trim_start().strip_prefix(second)?))
+        })
     }
 
     /// The longest listed word that a text without spaces starts with.

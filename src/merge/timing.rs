@@ -70,6 +70,15 @@ impl Timing {
         self.end.filter(|&end| self.has_time() && end > self.start && end - self.start < DAY)
     }
 
+    pub fn spans_days(self) -> bool {
+        self.end.is_some_and(|end| end - self.start >= DAY)
+    }
+
+    /// Whether this is a run, and the other at most its opening.
+    pub fn outlasts(self, other: Self) -> bool {
+        self.end.is_some_and(|end| end - self.start > 7 * DAY) && other.real_end().is_some()
+    }
+
     pub fn minutes_after(self, other: Self) -> i64 {
         let zones = self.offset.zip(other.offset).map_or(0, |(this, that)| this - that);
         self.start - other.start - zones

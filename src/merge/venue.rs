@@ -108,7 +108,11 @@ impl Place {
                 && let Some((at, address)) = find_address(&place.words, start, part)
             {
                 place.address = Some(address);
-                name_length = Some(at);
+                name_length = name_length.or(Some(at));
+            }
+            let is_street = |word: &Word| word.kind == Kind::Street;
+            if start > 0 && place.words.list.iter().skip(start + 1).any(is_street) {
+                name_length = name_length.or(Some(start));
             }
         }
         place.name_length = name_length.unwrap_or(place.words.list.len());
@@ -146,6 +150,22 @@ impl Place {
             && self.share_of(head, &other.words) >= 1.0
     }
 
+    /// Whether both name a kind of building, and the word that says which one is only in this.
+    fn is_other_branch(&self, other: &Self) -> bool {
+        self.name().array_windows().any(|[which, kind]| {
+            kind.kind == Kind::Building
+                && matches!(which.kind, Kind::Rare | Kind::Contrast(_))
+                && other.words.has(kind)
+                && !other.words.echoes(which, &self.words)
+                && !is_acronym(self.words.text(which), &other.words)
+        })
+    }
+
+    fn adds_town_to(&self, other: &Self) -> bool {
+        let is_inside = |word: &Word| word.kind == Kind::Room;
+        !self.name().iter().any(is_inside) && self.share_in(&other.words) < 1.0
+    }
+
     fn share_of(&self, words: &[Word], text: &Words) -> f32 {
         let (mut found, mut all) = (0.0, 0.0);
         for word in proper(words) {
@@ -179,14 +199,21 @@ impl Place {
         let is_named = |place: &Self| place.proper_words().next().is_some();
         let shares_kind = |word: &Word| word.kind == Kind::Building && other.words.has(word);
         let is_same_kind = self.name().iter().any(shares_kind);
-        if contrast(self.name(), other.name()) {
+        if contrast(self.name(), other.name())
+            || self.is_other_branch(other) && other.is_other_branch(self)
+        {
             Likeness::Different
         } else if most >= 1.0 {
             Likeness::Same
         } else if !is_named(self) || !is_named(other) {
             Likeness::Unknown
         } else if self.is_headed_like(other) || other.is_headed_like(self) {
-            Likeness::Alike
+            // After the same opening come two rooms, or two towns.
+            if self.adds_town_to(other) && other.adds_town_to(self) {
+                Likeness::Unlike
+            } else {
+                Likeness::Alike
+            }
         } else if is_same_kind {
             Likeness::Different
         } else if most >= 0.5 {
@@ -257,6 +284,9 @@ mod tests {
             ("Quay Hall", "The Anchor", Unlike),
             ("Eastport Library", "Millbrook Library", Different),
             ("Eastport North Library", "Eastport South Library", Different),
+            ("County Library, Millbrook Branch", "County Library - Downtown Branch", Different),
+            ("Orrin County Library - Millbrook", "Orrin County Library - Eastport", Unlike),
+            ("Quay Hall - Larch Room", "Quay Hall - Rowan Room", Alike),
             ("Main Library", "Millbrook Branch Library", Different),
             ("Bean Cafe, 3 Dock Road", "Bean Cafe, 90 Mill Lane", Unlike),
             ("みなと市民ホール", "ミナト市民ホール　大ホール（港町1-2-3）", Same),

@@ -104,7 +104,7 @@ impl Words {
         {
             return split_while(rest, |c| c.is_ascii_digit() || matches!(c, ':' | '/')).1;
         }
-        if let Some(rest) = rest.strip_prefix(['年', '月', '日', '時', '分']) {
+        if let Some(rest) = rest.strip_prefix(['月', '日', '時', '分']) {
             return rest;
         }
         let (unit, after_unit) = split_while(rest.trim_start(), |c| c.is_ascii_alphabetic());
@@ -134,7 +134,8 @@ impl Words {
             word.to_mut().push_str(more);
             rest = after;
         }
-        let (word, listed) = LEXICON.look_up(singular(&word));
+        let (word, rest) = LEXICON.phrase(&word, rest).unwrap_or((singular(&word), rest));
+        let (word, listed) = LEXICON.look_up(word);
         let is_label = word.len() == 1 || word.starts_with(|c: char| c.is_ascii_digit());
         // "Group A" ends in a label; "A Quiet Night" starts with an article.
         let is_last = !rest.trim_start().starts_with(is_letter);
