@@ -4,7 +4,7 @@ use schemars::{JsonSchema, Schema, generate::SchemaSettings, transform::Recursiv
 use serde_json::Value;
 
 use super::{Daemon, site::Basics};
-use crate::{extract, fetch, merge, page};
+use crate::{extract, fetch, merge};
 
 /// A hedgerow site file.
 #[derive(JsonSchema)]
@@ -16,8 +16,6 @@ struct Site {
     _fetch: fetch::Options,
     #[schemars(flatten)]
     _extract: extract::Options,
-    #[schemars(flatten)]
-    _page: page::Options,
     #[schemars(flatten)]
     _page: crate::page::Options,
 }

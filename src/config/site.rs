@@ -76,9 +76,8 @@ pub(super) struct Parts {
 
 impl Parts {
     pub(super) fn take(document: &mut Document<'_>) -> Result<Self, Error> {
-        let mut parts =
+        let parts =
             Self { basics: document.take()?, fetch: document.take()?, extract: document.take()? };
-        parts.extract.page = document.take()?;
         document.refuse_swallowed("headers")?;
         Ok(parts)
     }
