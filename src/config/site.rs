@@ -76,8 +76,9 @@ pub(super) struct Parts {
 
 impl Parts {
     pub(super) fn take(document: &mut Document<'_>) -> Result<Self, Error> {
-        let parts =
+        let mut parts =
             Self { basics: document.take()?, fetch: document.take()?, extract: document.take()? };
+        parts.extract.page = document.take()?;
         document.refuse_swallowed("headers")?;
         Ok(parts)
     }
