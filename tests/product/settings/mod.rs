@@ -53,6 +53,7 @@ fn a_bad_value_gets_its_line_and_a_remedy() {
         ("delay = \"soon\"", 2, "write \"500ms\""),
         ("max_pages = \"3\"", 2, "without quotes"),
         ("max_pages = 0", 2, "from 1 up"),
+        ("encoding = \"latin-99\"", 2, "is not an encoding"),
         ("render = \"yes\"", 2, "write true or false"),
         ("rules_file = \"lost.rules\"", 2, "lost.rules: cannot read"),
         ("[example]\nstarts_at = \"2027-07-17\"", 2, "[[double brackets]]"),
