@@ -74,7 +74,7 @@ fn kind_of(head: &str) -> Kind {
     } else if head.starts_with('{') || in_list.is_some_and(|rest| rest.starts_with(['{', '[', ']']))
     {
         Kind::Json
-    } else if head.lines().any(|line| line.trim() == "begin:vcalendar") {
+    } else if head.split(['\r', '\n']).any(|line| line.trim() == "begin:vcalendar") {
         Kind::Icalendar
     } else {
         Kind::Csv

@@ -132,6 +132,20 @@ fn a_feed_that_is_cut_off_is_refused() {
 }
 
 #[test]
+fn line_ends_and_trailing_spaces_change_nothing() {
+    for end in ["\n", "\r", " \r\n\r\n"] {
+        let feed = calendar(&["SUMMARY:Fair DTSTART:20310306T100000"]).replace("\r\n", end);
+        assert_eq!(read(feed, "", "title"), ["Fair"]);
+    }
+}
+
+#[test]
+fn a_feed_of_bad_events_is_not_taken_for_an_empty_one() {
+    extract(calendar(&["SUMMARY:Fair DTSTART:soon"]), "").exits(1).says("none of its events");
+    assert!(read(calendar(&[]), "", "title").is_empty());
+}
+
+#[test]
 fn a_fold_may_split_a_character() {
     let mut feed = calendar(&["DTSTART:20310306T100000 SUMMARY:星空"]).into_bytes();
     let middle = feed.iter().position(|byte| !byte.is_ascii()).unwrap() + 1;

@@ -34,11 +34,12 @@ pub(super) fn unfolded(bytes: &[u8]) -> Vec<u8> {
 }
 
 pub(super) fn read(text: &str, context: Context<'_>) -> Result<Reading, String> {
-    let is_end = |line: &str| line.trim().eq_ignore_ascii_case("END:VCALENDAR");
-    if !text.lines().rev().any(is_end) {
+    let lines: Vec<_> = text.split(['\r', '\n']).map(str::trim_end).filter(|line| !line.is_empty()).collect();
+    let is_end = |line: &&str| line.eq_ignore_ascii_case("END:VCALENDAR");
+    if !lines.iter().rev().any(is_end) {
         return Err("it is cut off: there is no END:VCALENDAR".into());
     }
-    let components = components(text);
+    let components = components(&(lines.join("\n") + "\n"));
     let zones = Zones::of(&components, context.now.time_zone());
     let mut reading = Reading::default();
     let mut series: Vec<Vec<Event>> = Vec::new();
