@@ -7,14 +7,10 @@ use std::{collections::BTreeMap, ops::Range, sync::LazyLock};
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
 /// For the page's text.
-pub(in crate::extract) static WORDS: LazyLock<Vocabulary> = LazyLock::new(|| {
-    Vocabulary::of(&[
-    ])
-});
+pub(in crate::extract) static WORDS: LazyLock<Vocabulary> = LazyLock::new(|| Vocabulary::of(&[]));
 
 /// For class names and ids.
-pub(in crate::extract) static MARKUP: LazyLock<Vocabulary> =
-    LazyLock::new(|| Vocabulary::of(&[]));
+pub(in crate::extract) static MARKUP: LazyLock<Vocabulary> = LazyLock::new(|| Vocabulary::of(&[]));
 
 /// A set of senses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -210,4 +206,6 @@ pub(in crate::extract) fn is_spaced_letter(c: char) -> bool {
     c < '\u{1100}' && c.is_alphabetic()
 }
 
-pub fn take_status(title: &str) -> (String, crate::event::Status) { (title.into(), Default::default()) }
+pub fn take_status(title: &str) -> (String, crate::event::Status) {
+    (title.into(), Default::default())
+}

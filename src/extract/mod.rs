@@ -71,7 +71,10 @@ pub fn read(source: Source<'_>, context: Context<'_>) -> Result<Reading, Error> 
     // A feed whose every entry is bad must not pass for one that has been emptied.
     let has_entries = reading.records.len() + reading.undated.len() + reading.filtered_out > 0;
     match reading.warnings.first().filter(|_| reading.kind != Kind::Html && !has_entries) {
-        Some(first) => Err(Error::Malformed { kind: reading.kind, why: format!("none of its events could be read: {first}") }),
+        Some(first) => Err(Error::Malformed {
+            kind: reading.kind,
+            why: format!("none of its events could be read: {first}"),
+        }),
         None => Ok(reading),
     }
 }

@@ -45,15 +45,13 @@ pub(super) fn read(text: &str, url: &Url, context: Context<'_>) -> Result<Readin
     let documents = documents.map_err(|error| format!("it is cut off or not valid: {error}"))?;
     let mut reading = events(&documents, false, context);
     let is_empty_list = |document: &Value| has_empty_list(document, &context.options.json);
-    if reading.records.is_empty()
-        && reading.undated.is_empty()
-        && !documents.iter().all(is_empty_list)
-    {
-        return Err(match (reading.warnings.first(), &context.options.json.events) {
-            (Some(warning), _) => format!("none of its events could be read ({warning})"),
-            (None, Some(path)) => format!("{} finds nothing that has a title and a start", path.0),
-            (None, None) => "nothing in it has a title and a start by their usual names; say \
-                where they are with `events` under [json], and `title` and `starts_at` under [fields]"
+    let has_found =
+        !(reading.records.is_empty() && reading.undated.is_empty() && reading.warnings.is_empty());
+    if !has_found && !documents.iter().all(is_empty_list) {
+        return Err(match &context.options.json.events {
+            Some(path) => format!("{} finds nothing that has a title and a start", path.0),
+            None => "nothing in it has a title and a start by their usual names; say where they \
+                are with `events` under [json], and `title` and `starts_at` under [fields]"
                 .into(),
         });
     }

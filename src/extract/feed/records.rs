@@ -9,7 +9,7 @@ use crate::{
     event::{Record, Status},
     extract::{
         Context, Reading, Undated,
-        interim::{take_status, Senses, WORDS},
+        interim::{Senses, WORDS, take_status},
     },
     when::Occurrence,
 };

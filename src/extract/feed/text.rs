@@ -6,7 +6,10 @@ use crate::page;
 
 /// One line, with character references decoded. None if nothing is left.
 pub(in crate::extract) fn line(text: &str) -> Option<String> {
-    let words = |text: &str| { let words = text.split(|c: char| c.is_whitespace() || c.is_control()); words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ") };
+    let words = |text: &str| {
+        let words = text.split(|c: char| c.is_whitespace() || c.is_control());
+        words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    };
     let line = match without_markup(text) {
         Some(plain) => words(&plain),
         None => words(&htmlize::unescape_attribute(text)),

@@ -34,7 +34,8 @@ pub(super) fn unfolded(bytes: &[u8]) -> Vec<u8> {
 }
 
 pub(super) fn read(text: &str, context: Context<'_>) -> Result<Reading, String> {
-    let lines: Vec<_> = text.split(['\r', '\n']).map(str::trim_end).filter(|line| !line.is_empty()).collect();
+    let lines: Vec<_> =
+        text.split(['\r', '\n']).map(str::trim_end).filter(|line| !line.is_empty()).collect();
     let is_end = |line: &&str| line.eq_ignore_ascii_case("END:VCALENDAR");
     if !lines.iter().rev().any(is_end) {
         return Err("it is cut off: there is no END:VCALENDAR".into());
