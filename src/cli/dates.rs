@@ -47,13 +47,16 @@ impl Command {
                 ))
             })?,
         };
+        let known = when::language_codes().collect::<Vec<_>>().join(", ");
+        if let Some(tag) = language.as_ref().filter(|tag| !when::reads_language(tag)) {
+            bail!(Usage(format!("--language {tag:?} is not known; give one of {known}")));
+        }
         let (now, language) = (globals.now_in(&zone), language.as_deref());
         let mut occurrences = when::read(&text, language, &now);
         if occurrences.is_empty() {
             occurrences = when::read_months(&text, language, &now);
         }
         if occurrences.is_empty() {
-            let known = when::language_codes().collect::<Vec<_>>().join(", ");
             bail!(
                 "no date in \"{}\"; it needs a month and a day that exist, in digits or in one of these languages: {known}",
                 printable(text)

@@ -18,6 +18,8 @@ pub(super) enum Link {
     And,
     /// A slash, which parts two showings or the doors from the start.
     Slash,
+    /// The date before was given up for this one.
+    Instead,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -49,6 +51,8 @@ pub(super) struct Parts {
     pub weekday: Option<i8>,
     /// "Tomorrow" is 1.
     pub from_today: Option<i8>,
+    /// A day such as 17日 would have its month before it, so a later month is not its own.
+    pub trails_month: bool,
 }
 
 impl Parts {
@@ -117,6 +121,11 @@ pub(super) enum Year {
 }
 
 impl Year {
+    /// Seasons such as 2026/27 turn in summer.
+    pub fn season(year: i16) -> Self {
+        Self::Straddling { year, first_month: 7 }
+    }
+
     /// The calendar year in which a month of this year falls.
     pub fn of_month(self, month: i8) -> i16 {
         match self {

@@ -44,13 +44,15 @@ impl Dialect {
         tokens::each_passage(text, Languages::ALL, |tokens| survey.add(tokens));
         let declared = language.and_then(Languages::tagged);
         let is_phrase = !text.trim().contains('\n');
+        let local = zone.iana_name().and_then(Languages::of_zone);
         let (languages, main) =
-            survey.languages(declared, if is_phrase { 1 } else { ENOUGH_EVIDENCE });
+            survey.languages(declared, local, if is_phrase { 1 } else { ENOUGH_EVIDENCE });
         let is_english = main == Languages::ENGLISH;
         let usual = if is_english { survey.english_order(language, zone) } else { main.order() };
-        let order = match survey.day_first.cmp(&survey.month_first) {
-            std::cmp::Ordering::Greater if usual != Order::YearFirst => Order::DayFirst,
-            std::cmp::Ordering::Less if usual == Order::DayFirst => Order::MonthFirst,
+        let margin = if is_phrase { 0 } else { 1 };
+        let order = match usual {
+            Order::MonthFirst if survey.day_first > survey.month_first + margin => Order::DayFirst,
+            Order::DayFirst if survey.month_first > survey.day_first + margin => Order::MonthFirst,
             _ => usual,
         };
         Self { languages, order, is_english }
@@ -104,7 +106,7 @@ impl Survey {
                 }
                 continue;
             }
-            if !token.is(ANY_MONTH | ANY_WEEKDAY | SIGN | ERA) {
+            if !token.is(ANY_MONTH | ANY_WEEKDAY | SIGN | ERA | OCLOCK | HOUR_UNIT | ROLE) {
                 continue;
             }
             let is_between = |token: &Token| token.is_mark(".,(") || token.is(OF | ORDINAL);
@@ -119,8 +121,14 @@ impl Survey {
                 || Chain::at(tokens, after_at).is_some_and(|chain| chain.separator != '-');
             let weight = match () {
                 _ if token.is(SIGN) || (token.is(WEEKDAY) && token.in_bare_line) => 1,
-                _ if token.is(MONTH | WEEKDAY | MONTH_UNIT | DAY_UNIT) && (follows || precedes) => {
-                    2
+                _ if token.is(MONTH | WEEKDAY | MONTH_UNIT) && (follows || precedes) => 2,
+                _ if token.is(OCLOCK) && follows => 1,
+                _ if token.is(HOUR_UNIT) && !token.is(COUNTER) && follows && token.glued => 1,
+                _ if token.is(ROLE)
+                    && token_at(after_at + usize::from(token_at(after_at).is_mark(":")))
+                        .is_number() =>
+                {
+                    1
                 }
                 _ if token.is(SHORT_MONTH) && follows && !token_at(at + 1).is(OF) => 1,
                 _ if token.is(SHORT_WEEKDAY)
@@ -148,9 +156,8 @@ impl Survey {
     fn add_chain(&mut self, chain: &Chain, weekday: Option<i8>, after: &Token) {
         // Other pairs are too often prices, times or "24/7".
         let is_date = !chain.is_pair()
-            || (chain.separator != '-'
-                && weekday.is_some()
-                && (chain.separator == '/' || after.is_mark(".(")))
+            || (chain.separator == '/' && weekday.is_some())
+            || (chain.separator == '.' && chain.is_padded() && after.glued && after.is_mark("."))
             || (chain.separator == '/'
                 && chain.read(Order::DayFirst).is_none_or(|parts| parts.day != Some(24)));
         if !is_date {
@@ -172,15 +179,28 @@ impl Survey {
         }
     }
 
-    /// The languages in play, and the main one. English is always in play; others are added while
-    /// they explain enough words that those in play do not.
-    fn languages(&self, declared: Option<Languages>, enough: u32) -> (Languages, Languages) {
+    /// The languages in play, and the main one. English and the zone's language always are;
+    /// others are added while they explain enough words that those in play do not.
+    fn languages(
+        &self,
+        declared: Option<Languages>,
+        local: Option<Languages>,
+        enough: u32,
+    ) -> (Languages, Languages) {
         let weight = |language: Languages, known: Languages| -> u32 {
             let words = self.words.iter().filter(|(of, _)| of.meets(language) && !of.meets(known));
             words.map(|(_, weight)| weight).sum()
         };
-        let mut main = declared.unwrap_or(Languages::ENGLISH);
-        let mut in_play = main.with(Languages::ENGLISH);
+        let outweighs = |one, other| weight(one, other) > weight(other, one);
+        let mut main = declared.or(local).unwrap_or(Languages::ENGLISH);
+        if let Some(local) = local {
+            main = match declared {
+                None if outweighs(Languages::ENGLISH, local) => Languages::ENGLISH,
+                _ if outweighs(local, main) => local,
+                _ => main,
+            };
+        }
+        let mut in_play = main.with(Languages::ENGLISH).with(local.unwrap_or_default());
         loop {
             let most =
                 Languages::ALL.each().map(|language| weight(language, in_play)).max().unwrap_or(0);
@@ -189,7 +209,7 @@ impl Survey {
             }
             let best = Languages::ALL.each().filter(|&language| weight(language, in_play) == most);
             let best = best.fold(Languages::default(), Languages::with);
-            if weight(best, main) > weight(main, best) {
+            if outweighs(best, main) {
                 main = best;
             }
             in_play = in_play.with(best);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{
-    atom::{Atom, Clock, Parts, Role},
+    atom::{Atom, Clock, Parts, Role, Year},
     plan::{self, Plan},
 };
 
@@ -61,6 +61,17 @@ impl Mention {
     /// Equal for dates in the same format, whatever their values and times.
     pub fn shape(&self) -> u64 {
         self.shape
+    }
+
+    /// The year that it gives to the entries under it, and the month that it names in that year.
+    pub(super) fn heading(&self) -> Option<(Year, Option<i8>)> {
+        let mut dates = self.dates().filter_map(|parts| Some((parts.year?, parts.month)));
+        Some(match (dates.next()?, dates.next()) {
+            ((Year::Full(year), None), Some((Year::Full(next), None))) if next == year + 1 => {
+                (Year::season(year), None)
+            }
+            (first, _) => first,
+        })
     }
 
     pub(super) fn dates(&self) -> impl Iterator<Item = Parts> {

@@ -35,6 +35,8 @@ struct Group {
     times_lead: bool,
     /// A range is open whose start has a time, so the next time or date is its end.
     is_closing: bool,
+    /// The date was replaced, so a time that follows replaces the old one too.
+    is_moved: bool,
 }
 
 /// The occurrences of the finest dates among the atoms: days if there are any, else months.
@@ -85,6 +87,11 @@ impl Builder {
                 group.is_closing = !group.times.is_empty();
                 return;
             }
+            if link == Link::Instead {
+                *open = Plan { first: parts, ..Plan::default() };
+                group.is_moved = true;
+                return;
+            }
             // "Today, 5 March" names one day, and so does "1日(土) 3回中山3日".
             if open.first.from_today.is_some() && parts.from_today.is_none() && open.last.is_none()
             {
@@ -121,11 +128,14 @@ impl Builder {
             match atom.link {
                 Link::To => self.group.is_closing = true,
                 Link::And | Link::Slash => self.end_group(),
-                Link::None => {}
+                Link::None | Link::Instead => {}
             }
         }
         let group = &mut self.group;
         group.times_lead |= group.plans.is_empty();
+        if std::mem::take(&mut group.is_moved) {
+            group.times.clear();
+        }
         if let Value::Time(clock) = &mut atom.value {
             // "1-10 May 23:59" can only be the end.
             let is_last_minute = clock.minutes == 24 * 60 - 1
@@ -185,6 +195,9 @@ fn share_month(parts: Parts, neighbour: Parts, step: i8, is_range: bool) -> Part
     else {
         return parts;
     };
+    if step < 0 && parts.trails_month {
+        return parts;
+    }
     let turns = (other - day) * step > if is_range { 0 } else { 14 };
     let month = if turns { (month - 1 + step).rem_euclid(12) + 1 } else { month };
     Parts { month: Some(month), ..parts }

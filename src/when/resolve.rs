@@ -123,14 +123,14 @@ impl Entry {
                     .unwrap_or(*parts);
             }
         }
-        let outer = || self.inherited.iter().flat_map(Mention::dates);
+        let mut outer = self.inherited.iter().flat_map(Mention::dates);
         let first = &mut plan.first;
         let borrows_month = first.month.is_none();
-        first.month = first.month.or_else(|| outer().find_map(|parts| parts.month));
-        let heading = outer().find(|parts| parts.year.is_some()).and_then(|parts| {
+        first.month = first.month.or_else(|| outer.find_map(|parts| parts.month));
+        let heading = self.inherited.iter().find_map(Mention::heading).map(|(year, month)| {
             // January under "December 2026" is in 2027.
-            let turns = parts.month >= Some(11) && first.month.is_some_and(|month| month <= 2);
-            parts.year.map(|year| year.shifted(turns.into()))
+            let turns = month >= Some(11) && first.month.is_some_and(|month| month <= 2);
+            year.shifted(turns.into())
         });
         let heading = match heading {
             // Only the list can tell which era a short year counts in.

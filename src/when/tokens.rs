@@ -7,8 +7,6 @@ use super::{
 
 /// A passage is cut here at the latest, which bounds memory on a text that is all numbers.
 const LONGEST_PASSAGE: usize = 1 << 14;
-/// Besides a number, an expression needs one of these.
-const ANCHORS: Kinds = ANY_MONTH | ANY_WEEKDAY | NAMED_DAY | NAMED_HOUR | RELATIVE | SIGN;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Form {
@@ -89,10 +87,17 @@ impl Token {
 pub(super) fn each_passage(text: &str, languages: Languages, mut visit: impl FnMut(&[Token])) {
     let words = &*WORDS;
     let mut passage = Passage { tokens: Vec::with_capacity(64), ..Passage::default() };
-    let (mut at, mut glued) = (0, false);
+    let (mut at, mut glued, mut opens_line) = (0, false, true);
     while let Some(rest) = text.get(at..)
         && let Some(raw) = rest.chars().next()
     {
+        if std::mem::take(&mut opens_line)
+            && let Some(length) = words.sieve.plain_line(rest, languages)
+        {
+            passage.flush(&mut visit);
+            (at, opens_line) = (at + length + 1, true);
+            continue;
+        }
         let first = fold(raw);
         if first == ' ' {
             (at, glued) = (at + raw.len_utf8(), false);
@@ -111,7 +116,8 @@ pub(super) fn each_passage(text: &str, languages: Languages, mut visit: impl FnM
         if !is_over {
             passage.push(Token { start: at, end, form, sense, glued, in_bare_line: false });
         }
-        (at, glued) = (end, form != Form::LineEnd);
+        opens_line = form == Form::LineEnd;
+        (at, glued) = (end, !opens_line);
     }
     passage.end_line();
     passage.flush(&mut visit);
@@ -131,7 +137,7 @@ impl Passage {
         match (token.form, self.tokens.last_mut()) {
             (Form::Prose, Some(last)) if last.form == Form::Prose => return last.end = token.end,
             (Form::Prose, _) => self.line_has_prose = true,
-            _ => self.has_anchor |= token.is_number() || token.is(ANCHORS),
+            _ => self.has_anchor |= token.is_number() || token.is(ANCHORS | SIGN),
         }
         self.tokens.push(token);
     }

@@ -4,7 +4,10 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use super::letters::{fold, is_silent, is_spaced_letter};
+use super::{
+    letters::{fold, is_silent, is_spaced_letter},
+    sieve::Sieve,
+};
 
 macro_rules! files {
     ($($code:literal)*) => {
@@ -19,7 +22,7 @@ pub(super) static WORDS: LazyLock<Words> = LazyLock::new(Words::load);
 
 /// A set of languages.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Languages(u32);
+pub(super) struct Languages(u16);
 
 impl Languages {
     pub const ENGLISH: Self = Self(1);
@@ -30,6 +33,11 @@ impl Languages {
         let code = tag.trim().split(['-', '_']).next()?.to_ascii_lowercase();
         let code = if matches!(&*code, "nb" | "nn") { "no" } else { &code };
         FILES.iter().position(|(known, _)| *known == code).map(|index| Self(1 << index))
+    }
+
+    /// The language most spoken in a zone, where that is not English.
+    pub fn of_zone(name: &str) -> Option<Self> {
+        WORDS.zones.iter().find(|(zone, _)| *zone == name).map(|(_, language)| *language)
     }
 
     pub fn with(self, other: Self) -> Self {
@@ -53,6 +61,11 @@ impl Languages {
 /// The codes of the languages whose dates can be read.
 pub fn language_codes() -> impl Iterator<Item = &'static str> {
     FILES.iter().map(|(code, _)| *code)
+}
+
+/// Whether a tag such as `de-AT` names one of those languages.
+pub fn reads_language(tag: &str) -> bool {
+    Languages::tagged(tag).is_some()
 }
 
 /// Which part of a date in digits comes first.
@@ -91,6 +104,7 @@ pub(super) mod kind {
         AM "am"  PM "pm"  AM_LETTER "am letter"  PM_LETTER "pm letter"
         MORNING "morning"  MIDDAY "midday"  NIGHT "night"
         DOORS "doors"  START "start"  END "end"
+        BETWEEN "between"  MOVED_FROM "moved from"  MOVED_TO "moved to"
         TO "to"  UNTIL "until"  AND "and"  FILLER "filler"  LASTING "lasting"
         MINUTES_LONG "minutes long"  HOURS_LONG "hours long"  DAYS_LONG "days long"
         WEEKS_LONG "weeks long"  MONTHS_LONG "months long"  YEARS_LONG "years long"
@@ -101,6 +115,8 @@ pub(super) mod kind {
 
     pub const ANY_MONTH: Kinds = MONTH | SHORT_MONTH;
     pub const ANY_WEEKDAY: Kinds = WEEKDAY | SHORT_WEEKDAY;
+    /// Besides a number, an expression needs one of these.
+    pub const ANCHORS: Kinds = ANY_MONTH | ANY_WEEKDAY | NAMED_DAY | NAMED_HOUR | RELATIVE;
     pub const HALF_DAY: Kinds = AM | PM | MORNING | MIDDAY | NIGHT;
     pub const ROLE: Kinds = DOORS | START | END;
     pub const LENGTH: Kinds =
@@ -142,7 +158,9 @@ pub(super) struct Words {
     edges: FxHashMap<(u32, char), u32>,
     nodes: Vec<Node>,
     senses: Vec<(Sense, Option<u32>)>,
+    pub sieve: Sieve,
     orders: Vec<Order>,
+    zones: Vec<(&'static str, Languages)>,
 }
 
 impl Words {
@@ -155,6 +173,9 @@ impl Words {
                     ("order", "day") => words.orders.push(Order::DayFirst),
                     ("order", "month") => words.orders.push(Order::MonthFirst),
                     ("order", _) => words.orders.push(Order::YearFirst),
+                    ("zones", _) => {
+                        words.zones.extend(list.split(',').map(|zone| (zone.trim(), language)))
+                    }
                     _ => words.add_line(language, key, list),
                 }
             }
@@ -178,7 +199,9 @@ impl Words {
 
     fn add(&mut self, word: &str, sense: Sense) {
         let mut at = 0;
-        for c in word.chars().map(fold) {
+        let folded: String = word.chars().map(fold).collect();
+        self.sieve.add(&folded, sense.languages, sense.kinds & kind::ANCHORS != 0);
+        for c in folded.chars() {
             at = *self.edges.entry((at, c)).or_insert_with(|| {
                 self.nodes.push(Node::default());
                 self.nodes.len() as u32 - 1
@@ -247,7 +270,7 @@ mod tests {
     fn every_file_has_an_order_known_keys_and_full_lists() {
         assert_eq!(WORDS.orders.len(), FILES.len());
         for (code, file) in FILES {
-            for (key, list) in entries(file).filter(|(key, _)| *key != "order") {
+            for (key, list) in entries(file).filter(|(key, _)| !["order", "zones"].contains(key)) {
                 let (kinds, _) = parse_key(key).unwrap_or_else(|| panic!("{code}: {key}"));
                 for (named, count) in [(kind::ANY_MONTH, 12), (kind::ANY_WEEKDAY, 7)] {
                     assert!(

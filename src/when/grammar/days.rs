@@ -60,7 +60,7 @@ impl Reader<'_> {
             return None;
         }
         None.or_else(|| self.date_in_units(at, context))
-            .or_else(|| self.day_first(at))
+            .or_else(|| self.day_first(at, has_weekday))
             .or_else(|| self.date_in_digits(at, context, has_weekday))
             .or_else(|| self.year_first(at))
     }
@@ -112,7 +112,7 @@ impl Reader<'_> {
     }
 
     /// "5 March 2027", "5th of March", "05-Mar-27".
-    pub(super) fn day_first(&self, at: usize) -> Read<Parts> {
+    pub(super) fn day_first(&self, at: usize, has_weekday: bool) -> Read<Parts> {
         let (parts, after_day) = self.bare_day(at)?;
         let is_hyphenated = self.is_glued_mark(after_day, "-/") && self.at(after_day + 1).glued;
         let month_at = if is_hyphenated { after_day + 1 } else { self.skip_word(after_day, OF) };
@@ -135,7 +135,20 @@ impl Reader<'_> {
             return None;
         }
         let (year, next) = self.optional_year(after_month);
-        Some((Parts::of(year, month, parts.day?)?, next))
+        // Japanese headings give the month twice: "07 July".
+        let is_month_twice = self.dialect.order == Order::YearFirst
+            && parts.day == Some(month)
+            && !has_weekday
+            && after_day == at + 1
+            && self.weekday_after(next).is_none();
+        Some((
+            if is_month_twice {
+                Parts::of_month(year, month)
+            } else {
+                Parts::of(year, month, parts.day?)
+            }?,
+            next,
+        ))
     }
 
     /// "2027-Mar-05" or "2027 March".
@@ -236,7 +249,10 @@ impl Reader<'_> {
             let next = at + 1;
             let is_figure = self.after_figure(at) > next && self.at(next + 1).year().is_none();
             let ends_figure = self.before(at).digits() >= 3;
-            let is_year = self.is_free(at, next) && !is_figure && !ends_figure;
+            // In "July 23 (2028 budget)" the year is the title's.
+            let begins_title = context.date_before().is_some_and(|before| before.has_day())
+                && self.at(next).form == Form::Prose;
+            let is_year = self.is_free(at, next) && !is_figure && !ends_figure && !begins_title;
             return is_year.then_some((Parts::of_year(Year::Full(year)), next));
         }
         if token.digits() > 0 {
@@ -250,13 +266,21 @@ impl Reader<'_> {
                     && (self.is_lower_case(next) || self.spelling(next).starts_with("I ")));
             let is_doubtful = token.is(DOUBTFUL) && begins_clause && !self.before(at).is(OF | TO);
             let leads = link_of(self.at(next)) != Link::None && self.at(next + 1).is(ANY_MONTH);
-            let is_month = is_supported || leads || (token.is(MONTH) && !is_doubtful);
+            // "February 30" is a mistake, not February.
+            let has_false_day =
+                self.bare_day(next).is_some() && token.is(MONTH) && !self.is_counted(next + 1);
+            let is_month =
+                (is_supported || leads || (token.is(MONTH) && !is_doubtful)) && !has_false_day;
             return Some((Parts::of_month(None, month).filter(|_| is_month)?, next));
         }
         let is_bracketed = self.before(at).is_mark("(") && self.weekday_after(at - 1).is_some();
         let is_short_weekday = token.is(SHORT_WEEKDAY)
             && (is_bracketed
-                || (token.in_bare_line && !token.is(TO | DIGIT) && !self.before(at).is_number()));
+                || (token.in_bare_line
+                    && !token.is(TO | DIGIT)
+                    && !(token.glued
+                        && (self.before(at).is_number() || self.before(at).is_wording()))
+                    && !(self.at(at + 1).glued && self.at(at + 1).is_wording())));
         let parts = Parts { weekday: Some(token.sense.weekday), ..Parts::default() };
         (token.is(WEEKDAY) || is_short_weekday)
             .then(|| (parts, if token.is(WEEKDAY) { at + 1 } else { self.skip_dot(at + 1) }))
@@ -266,7 +290,7 @@ impl Reader<'_> {
     fn marked_day(&self, at: usize) -> Read<Parts> {
         let (parts, next) = self.bare_day(at).filter(|_| !self.is_labelled(at))?;
         let is_ordinal = self.at(at + 1).is(ORDINAL);
-        let counts_weeks = is_ordinal && parts.day <= Some(5) && self.at(next).is(ANY_WEEKDAY);
+        let counts_weeks = next > at + 1 && parts.day <= Some(5) && self.at(next).is(ANY_WEEKDAY);
         let (parts, after_weekday) = self.with_weekday(parts, next);
         if parts.weekday.is_some() {
             let heads_date = self.at(next).is(ANY_WEEKDAY)

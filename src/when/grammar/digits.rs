@@ -1,14 +1,11 @@
 //! Dates in digits: 2027-03-05, 5.3.27, 3/5.
 
-use super::{Context, Read, Reader, links::link_of};
+use super::{Context, Read, Reader, links::link_of, units::taiwanese};
 use crate::when::{
     atom::{Link, Parts, Year},
     tokens::{Form, Token},
     words::{Order, kind::*},
 };
-
-/// Seasons such as 2026/27 turn in summer.
-const FIRST_MONTH_OF_SEASON: i8 = 7;
 
 /// Two or three numbers with one separator.
 pub(in crate::when) struct Chain<'a> {
@@ -58,6 +55,7 @@ impl<'a> Chain<'a> {
     pub fn read(&self, order: Order) -> Option<Parts> {
         let year = |token: &Token| match token.digits() {
             2 => token.number().map(|digits| Year::Short { digits, maybe_era: false }),
+            3 if order == Order::YearFirst && self.separator != '-' => taiwanese(token.number()?),
             _ => token.year().map(Year::Full),
         };
         let (first, second) = (self.first, self.second.small()?);
@@ -79,7 +77,7 @@ impl<'a> Chain<'a> {
         orders.into_iter().find_map(|order| self.read(order))
     }
 
-    fn is_padded(&self) -> bool {
+    pub fn is_padded(&self) -> bool {
         self.first.digits() == 2 && self.second.digits() == 2
     }
 }
@@ -109,6 +107,9 @@ impl Reader<'_> {
         if chain.first.digits() == 4 || third.digits() == 4 {
             return chain.read_any(order);
         }
+        if chain.first.digits() == 3 && order != Order::YearFirst {
+            return None;
+        }
         let is_version = chain.separator == '.' && self.is_labelled(at);
         // Japanese addresses end in 1-22-7.
         let is_address = chain.separator == '-'
@@ -130,9 +131,13 @@ impl Reader<'_> {
             return chain.read(order).filter(|_| is_date && order != Order::MonthFirst);
         }
         if has_weekday {
-            let is_hour =
+            let may_be_hour =
                 chain.separator == '.' && !weekday_follows && !self.is_glued_mark(next, ".");
-            return if is_hour { chain.read(order) } else { chain.read_any(order) };
+            return if may_be_hour {
+                chain.read(order).filter(|_| !self.leads_to_time(at))
+            } else {
+                chain.read_any(order)
+            };
         }
         if !self.is_free(at, next) || self.runs_on(next, ":") {
             return None;
@@ -144,7 +149,8 @@ impl Reader<'_> {
             let parts = chain.read_any(order)?;
             let (above, below) = (chain.first.small()?, chain.second.small()?);
             let is_fraction = above < below && below <= 4 && chain.second.digits() == 1;
-            let in_prose = self.at(next).form == Form::Prose && self.is_lower_case(next);
+            let in_prose = self.at(next).form == Form::Prose
+                && (self.is_lower_case(next) || self.before(at).is(OF));
             let is_always = (above, below) == (24, 7)
                 && !(self.at(at).in_bare_line && order == Order::DayFirst);
             let is_other = is_always || (is_fraction && (in_prose || self.before(at).is_number()));
@@ -173,7 +179,10 @@ impl Reader<'_> {
                 self.at(at).in_bare_line || (opens_line && chain.second.digits() == 2)
             }
             Order::MonthFirst => {
-                self.at(at).in_bare_line && chain.is_padded() && context.before.is_none()
+                self.at(at).in_bare_line
+                    && chain.is_padded()
+                    && context.before.is_none()
+                    && !self.leads_to_time(at)
             }
         };
         parts.filter(|_| {
@@ -199,10 +208,7 @@ impl Reader<'_> {
         let is_next_year = second == year + 1
             || (second == (year + 1) % 100 && (second > 12 || chain.separator == '-'));
         if is_next_year {
-            return Some(Parts::of_year(Year::Straddling {
-                year,
-                first_month: FIRST_MONTH_OF_SEASON,
-            }));
+            return Some(Parts::of_year(Year::season(year)));
         }
         // "Ordinance 2019-04" is a serial number.
         let is_serial = chain.separator == '-' && !self.at(at).in_bare_line;

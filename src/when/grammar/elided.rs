@@ -88,7 +88,7 @@ impl Reader<'_> {
                     self.with_unit(item_at + 2, DAY_UNIT).is_none() && link != Link::Slash;
                 return Some((Parts::of_month(None, parts.day?).filter(|_| is_month)?, next));
             }
-            let is_day_first = self.day_first(item_at).is_some()
+            let is_day_first = self.day_first(item_at, false).is_some()
                 || self.with_unit(item_at, DAY_UNIT).is_some()
                 || (self.dialect.order == Order::DayFirst && self.at(item_at).digits() <= 2);
             if is_day_first

@@ -4,11 +4,12 @@ use super::Reader;
 use crate::when::{
     atom::Link,
     tokens::{Form, Token},
-    words::kind::*,
+    words::{Kinds, kind::*},
 };
 
 /// Atoms further apart than this many tokens have nothing to do with each other.
 const WIDEST_GAP: usize = 10;
+const SMALL_WORDS: Kinds = FILLER | OF | HOLIDAY | HALF_DAY | ZONE | LASTING | BETWEEN | OCLOCK;
 
 #[derive(Clone, Copy)]
 pub(super) struct Gap {
@@ -43,10 +44,12 @@ impl Reader<'_> {
                 (_, Form::LineEnd) => gap.adjoins = false,
                 (_, Form::Mark('(')) => in_brackets = true,
                 (_, Form::Mark(')')) => in_brackets = false,
-                (Link::To, _) if self.is_bullet(index) => {}
+                // The words stay outside the mentions, since they also give a status.
+                _ if token.is(MOVED_TO) => gap = Gap { link: Link::Instead, adjoins: false },
+                (Link::To, _) if self.is_bullet(index) || gap.link == Link::Instead => {}
                 (Link::To, _) => gap.link = Link::To,
                 (Link::None, Form::Mark('.' | ':' | ';' | '|' | '@' | '*' | '_')) => {}
-                (Link::None, _) if token.is(FILLER | OF | HOLIDAY | HALF_DAY | ZONE | LASTING) => {}
+                (Link::None, _) if token.is(SMALL_WORDS) => {}
                 (Link::None, _) if self.is_time_designator(index) => {}
                 // An aside, as in "1 April (Easter) - 3 April", leaves the link standing.
                 (Link::None, _) if in_brackets => gap.adjoins = false,
@@ -57,6 +60,12 @@ impl Reader<'_> {
         }
         if in_brackets && !gap.adjoins {
             return Gap::WIDE;
+        }
+        let opening = self.placed.last().map(|placed| self.before(placed.first));
+        match (opening, gap.link) {
+            (Some(word), Link::And) if word.is(BETWEEN) => gap.link = Link::To,
+            (Some(word), Link::To) if word.is(MOVED_FROM) => gap.link = Link::Instead,
+            _ => {}
         }
         // "De 9 a las 12": one word is both the link and the time's own preposition.
         if self.at(at).is(AT) && self.at(at).is(TO) {

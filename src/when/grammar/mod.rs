@@ -163,7 +163,9 @@ impl<'a> Reader<'a> {
     /// Whether the number before `next` counts something: "12 km", "12%", 12人.
     fn is_counted(&self, next: usize) -> bool {
         let token = self.at(next);
-        token.is(COUNTER) || token.is_mark("%€") || (token.is(LENGTH) && !token.is(FILLER))
+        token.is(COUNTER)
+            || token.is_mark("%€")
+            || (token.is(LENGTH) && (token.glued || !token.is(FILLER)))
     }
 
     /// Whether a number could only be what its place suggests.

@@ -219,7 +219,11 @@ impl Reader<'_> {
     pub(super) fn label(&self, at: usize) -> Read<Value> {
         let roles = [(DOORS, Role::Doors), (START, Role::Start), (END, Role::End)];
         let (_, role) = roles.into_iter().find(|(kind, _)| self.at(at).is(*kind))?;
-        Some((Value::Label(role), at + 1))
+        // "7 pm Open Mic" is a title.
+        let begins_phrase = self.at(at + 1).form == Form::Prose
+            && self.spelling(at).is_ascii()
+            && self.spelling(at + 1).starts_with(|c: char| c.is_ascii());
+        (!begins_phrase).then_some((Value::Label(role), at + 1))
     }
 
     /// Gives each label to its time, whether they stand as "doors 7, show 8", as

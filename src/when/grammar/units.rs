@@ -8,8 +8,11 @@ use crate::when::{
 
 /// The Japanese fiscal year is named after the April in which it begins.
 const APRIL: i8 = 4;
-/// Elsewhere it is named after the year in which it ends, mostly in June.
-const JULY: i8 = 7;
+
+/// Taiwan counts from 1912, and mostly leaves the era's name out.
+pub(super) fn taiwanese(number: i16) -> Option<Year> {
+    (100..130).contains(&number).then_some(Year::Full(number + 1911))
+}
 
 impl Reader<'_> {
     pub(super) fn date_in_units(&self, at: usize, context: Context) -> Read<Parts> {
@@ -52,7 +55,7 @@ impl Reader<'_> {
         let is_plain =
             self.at(at).digits() > 0 && (self.at(at + 1).glued || self.at(at).in_bare_line);
         let is_day = is_supported || (is_plain && self.is_free(at, next));
-        Some((Parts::of_day(day).filter(|_| is_day)?, next))
+        is_day.then_some((Parts { trails_month: true, ..Parts::of_day(day)? }, next))
     }
 
     /// 令和9, or R9.
@@ -93,8 +96,7 @@ impl Reader<'_> {
             }
             1868..2100 => Year::Full(number),
             1..100 => Year::Short { digits: number, maybe_era: true },
-            // Taiwan counts from 1912, and mostly leaves the era's name out.
-            100..150 if self.at(unit_at + 2).is(MONTH_UNIT) => Year::Full(number + 1911),
+            _ if self.at(unit_at + 2).is(MONTH_UNIT) => taiwanese(number)?,
             _ => return None,
         };
         Some((year, self.after_same_year(unit_at + 1)))
@@ -114,11 +116,10 @@ impl Reader<'_> {
         let token = self.at(at);
         let year = token.year().or(token.small().map(|digits| 2000 + i16::from(digits)))?;
         Some(match self.dialect.order {
-            _ if self.runs_on(at + 1, "-/") => {
-                (Year::Straddling { year, first_month: JULY }, at + 3)
-            }
+            _ if self.runs_on(at + 1, "-/") => (Year::season(year), at + 3),
             Order::YearFirst => (Year::Straddling { year, first_month: APRIL }, at + 1),
-            _ => (Year::Straddling { year: year - 1, first_month: JULY }, at + 1),
+            // Elsewhere it is named after the year in which it ends.
+            _ => (Year::season(year - 1), at + 1),
         })
     }
 

@@ -1,0 +1,93 @@
+//! What a list as a whole says of its entries' years and months.
+
+use hedgerow::when::{self, Clues, Dialect, Entry};
+use jiff::tz::TimeZone;
+
+use super::{brief, today};
+
+/// Entries are parted by `;`, and each is `own < nearest heading < next heading`.
+fn resolved_at(url: Option<&str>, list: &str) -> String {
+    let dialect = Dialect::of_page(list, None, &TimeZone::UTC);
+    let entry = |text: &str| {
+        let mut parts = text.split('<').map(|part| dialect.find(part));
+        Entry { own: parts.next().unwrap(), inherited: parts.flatten().collect() }
+    };
+    let entries: Vec<_> = list.split(';').map(entry).collect();
+    let lists = when::resolve(&entries, &Clues { now: &today(), url });
+    lists.iter().map(|list| brief(list)).collect::<Vec<_>>().join("; ")
+}
+
+fn resolved(list: &str) -> String {
+    resolved_at(None, list)
+}
+
+#[test]
+fn order_carries_a_list_over_the_new_year() {
+    assert_eq!(
+        resolved("Feb 2; Jun 1; Nov 5; Dec 20; Jan 9; Feb 20"),
+        "27-02-02; 27-06-01; 27-11-05; 27-12-20; 28-01-09; 28-02-20"
+    );
+    assert_eq!(
+        resolved("Feb 20; Jan 9; Dec 20; Aug 5; May 1"),
+        "27-02-20; 27-01-09; 26-12-20; 26-08-05; 26-05-01"
+    );
+    assert_eq!(resolved("Dec 5, 2019; Jan 9; Feb 6"), "19-12-05; 20-01-09; 20-02-06");
+}
+
+#[test]
+fn a_heading_gives_the_year() {
+    assert_eq!(
+        resolved("Oct 5 < 2019; Nov 5 < 2019; Dec 5 < 2019; Jan 5 < 2019"),
+        "19-10-05; 19-11-05; 19-12-05; 20-01-05"
+    );
+    assert_eq!(
+        resolved("Jan 5 < 2019; Dec 5 < 2019; Jan 9 < 2019; Dec 9 < 2019"),
+        "19-01-05; 19-12-05; 19-01-09; 19-12-09"
+    );
+    assert_eq!(resolved("4月5日 < 平成28年度; 5日 < 1月 < 平成28年度"), "16-04-05; 17-01-05");
+    assert_eq!(resolved("Sep 5 < 2019-20; Mar 5 < 2019-20"), "19-09-05; 20-03-05");
+    assert_eq!(resolved("Mar 5 < 2019 - 2020"), "20-03-05");
+    assert_eq!(resolved("Jan 3 < December 2026"), "27-01-03");
+}
+
+#[test]
+fn weekdays_date_a_list_but_one_slip_does_not() {
+    assert_eq!(resolved("Fri May 3; Mon Jun 3"), "24-05-03; 24-06-03");
+    assert_eq!(resolved("Mon May 3; Fri Jun 3; Sat Jul 3"), "27-05-03; 27-06-03; 27-07-03");
+    assert_eq!(resolved("Mon May 3 < 2026; Thu Jun 3 < 2026"), "27-05-03; 27-06-03");
+    assert_eq!(resolved("Mon May 3 < 2026"), "26-05-03");
+}
+
+#[test]
+fn the_address_gives_what_the_page_does_not() {
+    let archive = Some("https://example.org/events/2021/");
+    assert_eq!(resolved_at(archive, "May 3"), "21-05-03");
+    assert_eq!(resolved_at(archive, "May 3 < 2024"), "24-05-03");
+    assert_eq!(
+        resolved_at(Some("https://example.org/?ym=202107"), "17日; 18日"),
+        "21-07-17; 21-07-18"
+    );
+    assert_eq!(resolved_at(Some("https://fest2021.example.org/?id=2019"), "May 3"), "27-05-03");
+}
+
+#[test]
+fn days_with_no_month_need_weekdays() {
+    assert_eq!(resolved("29日(木); 30日(金); 1日(土)"), "27-04-29; 27-04-30; 27-05-01");
+    assert_eq!(resolved("29日; 30日"), "; ");
+    assert_eq!(resolved("30日(金) < 2027年4月; 1日(土) < 2027年4月"), "27-04-30; 27-05-01");
+    assert_eq!(resolved("10日～6月24日 < 2027年5月"), "27-05-10>27-06-24");
+}
+
+#[test]
+fn inherited_parts_fill_only_what_is_missing() {
+    assert_eq!(resolved("May 3 < 9 am; May 4 2pm < 9 am"), "27-05-03T09:00; 27-05-04T14:00");
+    assert_eq!(resolved("2pm < May 3, 9 am; Talk < May 3, 9 am"), "27-05-03T14:00; 27-05-03T09:00");
+    assert_eq!(resolved("May 3\nMay 3, 2027 7pm"), "27-05-03T19:00");
+    assert_eq!(resolved("7pm < 2027"), "");
+}
+
+#[test]
+fn only_a_year_from_the_clock_is_marked_as_inferred() {
+    let inferred = |text| when::read(text, None, &today())[0].year_inferred;
+    assert!(inferred("May 3") && !inferred("May 3, 2027"));
+}

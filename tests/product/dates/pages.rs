@@ -1,0 +1,97 @@
+//! What is and is not a mention in the text of a page.
+
+use hedgerow::when::{self, Clues, Dialect, Entry, Mention};
+use jiff::tz::TimeZone;
+
+use super::{brief, today};
+
+fn mentions(text: &str, language: &str) -> Vec<Mention> {
+    Dialect::of_page(text, Some(language), &TimeZone::UTC).find(text)
+}
+
+fn found<'a>(text: &'a str, language: &str) -> Vec<&'a str> {
+    mentions(text, language).into_iter().map(|mention| &text[mention.span]).collect()
+}
+
+#[test]
+fn other_numbers_and_words_are_no_mentions() {
+    let english = [
+        "Call 312-555-0142, 312.555.0142 or (312) 555-2019",
+        "Tickets $12.50, $5-10 or 10.30 euros",
+        "4054 N. Lincoln Ave, Suite 2020, Room 10a",
+        "2019 W. 5th Street, 3rd Floor",
+        "Version 3.12.10, v1.2.3 and 10.0.0.12",
+        "They won 3-1 and 21-14",
+        "You may march, and 5 may be late",
+        "May we help?",
+        "Open 24/7, with 1/2 off",
+        "The Sun Ra Arkestra sat in",
+        "Midnight Oil",
+        "© 2026 The Town",
+        "Ordinance 2026-04 was adopted",
+        "Our 25th Annual Fair",
+    ];
+    let japanese = [
+        "東京都港区芝1-22-7 TEL 03-5555-2027",
+        "前売 2,000円 / 当日 2500円",
+        "3日間の第2日、5日前まで",
+        "一時中止となる日本の水族館",
+        "小学3年生、12.5キロ、定員 8/10人",
+    ];
+    let german = ["So geht es am 3. Stand weiter", "Eintritt 12.50 €, Dauer 1h30"];
+    for (language, texts) in [("en", &english[..]), ("ja", &japanese), ("de", &german)] {
+        for text in texts {
+            assert_eq!(found(text, language), [""; 0], "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_mention_holds_the_whole_expression_and_no_more() {
+    let text = "May Events\nBoard - Monday, May 3 (9:30 am) in Room 5\n2027\nPosted May 1, 2027 May 2, 2027";
+    assert_eq!(
+        found(text, "en"),
+        ["May", "Monday, May 3 (9:30 am)", "2027", "May 1, 2027", "May 2, 2027"]
+    );
+    let text = "令和9年度\n17日 勉強会\n12(水) 開場18:00 開演19:00〜 落語会\n水";
+    assert_eq!(found(text, "ja"), ["令和9年度", "17日", "12(水) 開場18:00 開演19:00〜", "水"]);
+}
+
+#[test]
+fn a_mention_says_what_it_has() {
+    let [day, doors, range, list] =
+        &mentions("Fri 14\nDoors 7pm\nMay 3-5, 2027\nMay 3 and 5, 7-9pm", "en")[..]
+    else {
+        panic!("not four mentions")
+    };
+    assert!(day.has_day() && day.has_weekday() && !day.has_month() && !day.has_time());
+    assert!(doors.is_doors() && doors.has_time() && !doors.has_day());
+    assert!(range.is_range() && range.has_year() && range.occurrences() == 1);
+    assert!(!list.is_range() && !list.is_doors() && list.occurrences() == 2);
+}
+
+#[test]
+fn dates_in_one_format_share_a_shape() {
+    let all = mentions("May 3, 2027\nSept. 21st 2026 at 7pm\n5/3/2027", "en");
+    assert_eq!(all[0].shape(), all[1].shape());
+    assert_ne!(all[0].shape(), all[2].shape());
+}
+
+#[test]
+fn the_page_decides_the_order_of_day_and_month() {
+    let first = |text: &str, language, zone| {
+        let dialect = Dialect::of_page(text, language, &TimeZone::get(zone).unwrap());
+        let own = dialect.find(text).into_iter().take(1).collect();
+        let clues = Clues { now: &today(), url: None };
+        brief(&when::resolve(&[Entry { own, inherited: Vec::new() }], &clues)[0])
+    };
+    let (may, march) = ("27-05-03", "27-03-05");
+    assert_eq!(first("5/3/2027\nx", Some("en"), "America/Chicago"), may);
+    assert_eq!(first("5/3/2027\nx", Some("en-US"), "Europe/London"), march);
+    assert_eq!(first("5/3/2027\nx", None, "Europe/Rome"), march);
+    assert_eq!(first("5/3/2027\n25/3/2027", Some("en"), "America/Chicago"), march);
+    assert_eq!(first("5/3/2027\n3/25/2027", Some("en"), "Europe/London"), may);
+    assert_eq!(first("5/3/2027\nFri 2/4/2027", Some("en"), "America/Chicago"), march);
+    assert_eq!(first("5/3/2027\nOpen 24/7, rated 19/10", Some("en"), "America/Chicago"), may);
+    assert_eq!(first("5/3/2027\n3. März\n4. März", Some("en-US"), "UTC"), march);
+}
