@@ -161,6 +161,22 @@ pub(super) struct Clock {
     pub offset: Option<i16>,
 }
 
+impl Clock {
+    pub fn new(minutes: i32, face: Face) -> Self {
+        Self { minutes, face, role: None, offset: None }
+    }
+
+    /// Nothing in its spelling tells the half of the day.
+    pub fn is_open(self) -> bool {
+        matches!(self.face, Face::Open | Face::OpenTwelve)
+    }
+
+    /// It could be on a 12-hour clock, as the first time of "06:00-08:00 pm" is.
+    pub fn is_ambiguous(self) -> bool {
+        self.face != Face::Said && (HOUR..HALF_DAY + HOUR).contains(&self.minutes)
+    }
+}
+
 /// How sure the half of the day is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Face {

@@ -123,7 +123,13 @@ impl Survey {
                 _ if token.is(SIGN) || (token.is(WEEKDAY) && token.in_bare_line) => 1,
                 _ if token.is(MONTH | WEEKDAY | MONTH_UNIT) && (follows || precedes) => 2,
                 _ if token.is(OCLOCK) && follows => 1,
-                _ if token.is(HOUR_UNIT) && !token.is(COUNTER) && follows && token.glued => 1,
+                _ if token.is(HOUR_UNIT | DAY_UNIT)
+                    && !token.is(COUNTER)
+                    && follows
+                    && token.glued =>
+                {
+                    1
+                }
                 _ if token.is(ROLE)
                     && token_at(after_at + usize::from(token_at(after_at).is_mark(":")))
                         .is_number() =>

@@ -14,112 +14,100 @@ pub(super) struct Hours {
     pub end: Option<Clock>,
 }
 
+/// One time or range of times, and its link to the one before.
+#[derive(Clone, Copy)]
+struct Slot {
+    link: Link,
+    start: Clock,
+    end: Option<Clock>,
+}
+
 /// The showings that some times describe.
 pub(super) fn showings(atoms: &[Atom]) -> Vec<Hours> {
-    let mut all: Vec<(Link, Hours)> = Vec::new();
-    let mut closing = None;
-    for atom in atoms {
-        let open = all.last_mut().map(|(_, hours)| hours).filter(|hours| hours.end.is_none());
-        match (atom.value, open) {
-            (Value::Time(clock), _) if clock.role == Some(Role::End) => closing = Some(clock),
-            (Value::Time(clock), Some(open)) if atom.link == Link::To && clock.role.is_none() => {
-                open.end = Some(clock)
+    let slots = slots(atoms);
+    let closing = atoms.iter().filter_map(Atom::clock).rfind(|clock| clock.role == Some(Role::End));
+    let first_with = |role| slots.iter().position(|slot| slot.start.role == role);
+    let Some(best) = [Some(Role::Start), None, Some(Role::Doors)].into_iter().find_map(first_with)
+    else {
+        return closing.map(|end| Hours { start: None, end: Some(end) }).into_iter().collect();
+    };
+    let doors = first_with(Some(Role::Doors)).map(|index| slots[index].start);
+    let is_listed =
+        |slot: &&Slot| matches!(slot.link, Link::And | Link::Slash) && slot.start.role.is_none();
+    let later = slots[best + 1..].iter().take_while(is_listed).take(MOST_SHOWINGS - 1).count();
+    let Slot { start, .. } = slots[best];
+    if later == 0 {
+        // A record may give its start twice and its end once.
+        let mut alike = slots.iter().filter(|slot| slot.start.minutes == start.minutes);
+        let end = closing.or_else(|| alike.find_map(|slot| slot.end));
+        return vec![settled(start, end, end, doors)];
+    }
+    let last = slots[best + later].start;
+    let each = slots[best..=best + later].iter();
+    each.map(|slot| settled(slot.start, slot.end, slot.end.or(Some(last)), doors)).collect()
+}
+
+fn slots(atoms: &[Atom]) -> Vec<Slot> {
+    let mut slots: Vec<Slot> = Vec::new();
+    for &Atom { link, value } in atoms {
+        match (value, slots.last_mut().filter(|slot| slot.end.is_none())) {
+            (Value::Time(Clock { role: Some(Role::End), .. }), _) => {}
+            (Value::Time(end @ Clock { role: None, .. }), Some(open)) if link == Link::To => {
+                open.end = Some(end)
             }
-            (Value::Time(clock), _) => {
-                all.push((atom.link, Hours { start: Some(clock), end: None }))
-            }
+            (Value::Time(start), _) => slots.push(Slot { link, start, end: None }),
             (Value::Length(Length::Minutes(minutes)), Some(open)) => {
-                *open = settled(*open, None, None);
-                open.start = open.start.map(|start| Clock { face: Face::Said, ..start });
-                open.end =
-                    open.start.map(|start| Clock { minutes: start.minutes + minutes, ..start });
+                open.end = Some(Clock { minutes: open.start.minutes + minutes, ..open.start });
             }
             _ => {}
         }
     }
-    let role = |hours: &Hours| hours.start.and_then(|start| start.role);
-    if let [
-        (_, Hours { start: Some(first), end: None }),
-        (Link::Slash, Hours { start: Some(second), .. }),
-    ] = &mut all[..]
-        && first.role.or(second.role).is_none()
-        && (1..=LONGEST_WAIT).contains(&(second.minutes - first.minutes))
+    if let [first @ Slot { end: None, .. }, second @ Slot { link: Link::Slash, .. }] =
+        &mut slots[..]
+        && first.start.role.or(second.start.role).is_none()
+        && (1..=LONGEST_WAIT).contains(&(second.start.minutes - first.start.minutes))
     {
-        first.role = Some(Role::Doors);
+        first.start.role = Some(Role::Doors);
     }
-    let doors = all
-        .iter()
-        .find(|(_, hours)| role(hours) == Some(Role::Doors))
-        .and_then(|(_, hours)| hours.start);
-    let best = [Some(Role::Start), None, Some(Role::Doors)]
-        .into_iter()
-        .find_map(|wanted| all.iter().position(|(_, hours)| role(hours) == wanted));
-    let Some(best) = best else {
-        return closing.map(|end| Hours { start: None, end: Some(end) }).into_iter().collect();
-    };
-    let mut chosen = vec![all[best].1];
-    let listed = all[best + 1..].iter().take_while(|(link, hours)| {
-        matches!(link, Link::And | Link::Slash) && role(hours).is_none()
-    });
-    chosen.extend(listed.map(|(_, hours)| *hours).take(MOST_SHOWINGS));
-    // "19:00-21:00, start 19:00" states its end once.
-    let same_start = all.iter().find(|(_, hours)| {
-        hours.start.map(|start| start.minutes) == chosen[0].start.map(|start| start.minutes)
-            && hours.end.is_some()
-    });
-    if let [only] = &mut chosen[..] {
-        only.end = closing.or(only.end).or(same_start.and_then(|(_, hours)| hours.end));
-    }
-    let last_start = chosen.last().and_then(|hours| hours.start);
-    chosen.into_iter().map(|hours| settled(hours, doors, last_start)).collect()
+    slots
 }
 
 /// Lets a time whose half of the day is known decide that of the others.
-fn settled(Hours { start, end }: Hours, doors: Option<Clock>, last_start: Option<Clock>) -> Hours {
-    let Some(mut start) = start else { return Hours { start, end } };
-    let is_open = |clock: Clock| matches!(clock.face, Face::Open | Face::OpenTwelve);
-    let is_ambiguous =
-        |clock: Clock| clock.face != Face::Said && (HOUR..HALF_DAY + HOUR).contains(&clock.minutes);
-    let keeps_twelve_hours = start.face == Face::Said || is_ambiguous(start);
-    if is_ambiguous(start) {
-        let morning = start.minutes % HALF_DAY;
-        let is_afternoon = match end.or(last_start).filter(|later| later.face == Face::Said) {
-            // "6-8 pm" and "10-2 am", but not "11-1 pm".
-            Some(later) => morning + HALF_DAY <= later.minutes || morning > later.minutes,
-            None if !is_open(start) => false,
-            None if doors.is_some_and(|doors| {
-                doors.minutes >= HALF_DAY
-                    && doors.minutes <= morning + HALF_DAY
-                    && doors.minutes > start.minutes
-            }) =>
-            {
-                true
-            }
-            None => {
-                let is_show = doors.is_some()
-                    && start.minutes < 10 * HOUR
-                    && end.is_none()
-                    && start.minutes % HALF_DAY >= 6 * HOUR
-                    && doors.is_some_and(|doors| doors.minutes < EARLIEST_MORNING);
-                start.face == Face::OpenTwelve
-                    && (start.minutes < EARLIEST_MORNING || is_show)
-                    && end.is_none_or(is_open)
-            }
-        };
-        if is_afternoon {
-            start.minutes = morning + HALF_DAY;
-        }
+fn settled(
+    mut start: Clock,
+    end: Option<Clock>,
+    later: Option<Clock>,
+    doors: Option<Clock>,
+) -> Hours {
+    let keeps_twelve_hours = start.face == Face::Said || start.is_ambiguous();
+    if start.is_ambiguous() && is_afternoon(start, later, doors) {
+        start.minutes = start.minutes % HALF_DAY + HALF_DAY;
     }
     let end = end.map(|mut end| {
-        let may_move = is_open(end) || (start.face == Face::Said && is_ambiguous(end));
-        if keeps_twelve_hours
-            && may_move
-            && end.minutes < start.minutes
-            && end.minutes + HALF_DAY > start.minutes
+        let may_move = end.is_open() || (start.face == Face::Said && end.is_ambiguous());
+        if keeps_twelve_hours && may_move && (1..HALF_DAY).contains(&(start.minutes - end.minutes))
         {
             end.minutes += HALF_DAY;
         }
         end
     });
     Hours { start: Some(start), end }
+}
+
+fn is_afternoon(start: Clock, later: Option<Clock>, doors: Option<Clock>) -> bool {
+    let morning = start.minutes % HALF_DAY;
+    let is_early_hour =
+        |clock: Clock| clock.face == Face::OpenTwelve && clock.minutes < EARLIEST_MORNING;
+    match (later, doors) {
+        // "6-8 pm" and "10-2 am", but not "11-1 pm".
+        (Some(later), _) if later.face == Face::Said => {
+            morning + HALF_DAY <= later.minutes || morning > later.minutes
+        }
+        // The start follows the doors.
+        (_, Some(doors)) if is_early_hour(doors) => morning >= doors.minutes,
+        (_, Some(doors)) if doors.minutes >= HALF_DAY => {
+            start.is_open() && morning + HALF_DAY >= doors.minutes
+        }
+        _ => is_early_hour(start) && later.is_none_or(Clock::is_open),
+    }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{
-    atom::{Atom, Clock, Parts, Role, Year},
+    atom::{Atom, Clock, HALF_DAY, HOUR, Parts, Role, Year},
     plan::{self, Plan},
 };
 
@@ -56,6 +56,22 @@ impl Mention {
     /// How many occurrences it lists: one for a range, and at least one.
     pub fn occurrences(&self) -> usize {
         if self.atoms.len() > 1 { self.plans().len().max(1) } else { 1 }
+    }
+
+    /// The month, where it is stated, and the day on which each of its occurrences starts.
+    pub fn days(&self) -> impl Iterator<Item = (Option<i8>, i8)> {
+        self.plans().into_iter().filter_map(|plan| Some((plan.first.month, plan.first.day?)))
+    }
+
+    /// The first year that it states.
+    pub fn year(&self) -> Option<i16> {
+        self.dates().find_map(|parts| Some(parts.year?.of_month(parts.month.unwrap_or(12))))
+    }
+
+    /// Whether one of its times could be this one, given that "7:30" may mean the evening.
+    pub fn may_be_at(&self, time: jiff::civil::Time) -> bool {
+        let minutes = i32::from(time.hour()) * HOUR + i32::from(time.minute());
+        self.clocks().any(|clock| (clock.minutes - minutes) % HALF_DAY == 0)
     }
 
     /// Equal for dates in the same format, whatever their values and times.

@@ -46,12 +46,7 @@ impl Part {
                 let number = i32::from(number?);
                 let (hour, minute) =
                     if token.digits() > 2 { (number / 100, number % 100) } else { (number, 0) };
-                let clock = Clock {
-                    minutes: hour * HOUR + minute,
-                    face: Face::TwentyFour,
-                    role: None,
-                    offset: None,
-                };
+                let clock = Clock::new(hour * HOUR + minute, Face::TwentyFour);
                 return (hour < 30 && minute < 60).then_some(Value::Time(clock));
             }
         };

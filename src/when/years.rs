@@ -26,6 +26,8 @@ const FAR_FUTURE: f32 = 0.6;
 const PAST_WEIGHT: f32 = 2.0;
 /// A schedule for much of a year stays up after its last date, and an archive looks back.
 const PAST_WEIGHT_OF_RECORD: f32 = 0.5;
+/// Where a long list fits either way, it opens near the day of reading.
+const OPENING_WEIGHT: f32 = 0.1;
 /// How far back a weekday can date a page that was left standing.
 const OLDEST: i16 = 7;
 /// What must be added to the short years of Reiwa and Heisei.
@@ -38,6 +40,10 @@ struct Run {
     /// Rough days of the year, of the first and last item.
     from: i32,
     to: i32,
+    /// It goes on from the run before, over a new year.
+    follows_new_year: bool,
+    /// Where the sequence that it opens ends, new years included.
+    reach: i32,
 }
 
 /// The year of each item. All have a month and a day.
@@ -85,7 +91,8 @@ fn position(item: &Item) -> i32 {
 fn direction(items: &[Item]) -> i32 {
     let steps = items.windows(2).map(|pair| {
         let step = position(&pair[1]) - position(&pair[0]);
-        if step.abs() > 8 * MONTH { -step.signum() } else { step.signum() }
+        // So long a step may as well be a short one over the new year.
+        if step.abs() > 8 * MONTH { 0 } else { step.signum() }
     });
     if steps.sum::<i32>() < 0 { -1 } else { 1 }
 }
@@ -104,14 +111,47 @@ fn runs(items: &[Item], direction: i32) -> Vec<Run> {
             // A small step back is only disorder.
             Some(run)
                 if (run.stated, run.heading) == (stated, heading)
-                    && (-2 * MONTH..8 * MONTH).contains(&((at - run.to) * direction)) =>
+                    && (at - run.to) * direction >= -2 * MONTH =>
             {
-                (run.items.end, run.to) = (index + 1, at);
+                (run.items.end, run.to, run.reach) = (index + 1, at, at);
             }
-            _ => runs.push(Run { items: index..index + 1, stated, heading, from: at, to: at }),
+            _ => runs.push(Run {
+                items: index..index + 1,
+                stated,
+                heading,
+                from: at,
+                to: at,
+                follows_new_year: false,
+                reach: at,
+            }),
+        }
+    }
+    for index in (1..runs.len()).rev() {
+        if is_new_year(&runs[index - 1], &runs[index], direction) {
+            runs[index].follows_new_year = true;
+            runs[index - 1].reach = runs[index].reach + direction * YEAR;
         }
     }
     runs
+}
+
+fn is_new_year(before: &Run, run: &Run, direction: i32) -> bool {
+    let is_second_list = match run.heading {
+        // A heading covers about a year; more is a second list of the same year.
+        Some(_) if run.heading == before.heading => (run.to - before.from) * direction >= MONTH,
+        _ if before.is_anchored() && run.is_anchored() => true,
+        _ => {
+            (run.from - before.from).abs() < MONTH + MONTH / 2
+                && (run.to - run.from).abs() > 4 * MONTH
+        }
+    };
+    (run.from - before.to) * direction < -7 * MONTH && !is_second_list
+}
+
+impl Run {
+    fn is_anchored(&self) -> bool {
+        self.stated.is_some() || self.heading.is_some()
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -157,7 +197,9 @@ impl List<'_> {
             Some(_) => AGAINST_HEADING + items.len() as f32 / self.items.len() as f32,
             None => 0.0,
         };
-        weekdays + heading + self.distance_cost(run, year)
+        // A sequence is placed as a whole, by the run that opens it.
+        let is_placed = run.follows_new_year && run.stated.is_none();
+        weekdays + heading + if is_placed { 0.0 } else { self.distance_cost(run, year) }
     }
 
     fn distance_cost(self, run: &Run, year: i16) -> f32 {
@@ -171,33 +213,24 @@ impl List<'_> {
             .and_then(|end| Some(i32::from(end.month? - 1) * MONTH + i32::from(end.day?)));
         let length = end.map_or(0, |end| (end - run.to).rem_euclid(YEAR));
         let (ahead, behind) =
-            (run.from.min(run.to) + shift, -(run.from.max(run.to + length) + shift));
+            (run.from.min(run.reach) + shift, -(run.from.max(run.reach + length) + shift));
         let is_record =
-            run.items.len() > 2 && (self.direction < 0 || (run.to - run.from).abs() > 5 * MONTH);
+            run.items.len() > 2 && (self.direction < 0 || run.reach - run.from > 5 * MONTH);
         let past_weight = if is_record { PAST_WEIGHT_OF_RECORD } else { PAST_WEIGHT };
-        let years = (ahead.max(0) as f32 + behind.max(0) as f32 * past_weight) / YEAR as f32;
+        let days = ahead.max(0) as f32
+            + behind.max(0) as f32 * past_weight
+            + (run.from + shift).abs() as f32 * OPENING_WEIGHT;
+        let years = days / YEAR as f32;
         let is_far = ahead > YEAR + 3 * MONTH && (run.stated.is_none() || ahead > 5 * YEAR);
         years / (1.0 + years) + if is_far { FAR_FUTURE } else { 0.0 }
     }
 
     /// The cost of `run` lying `years` after the run before it.
     fn step_cost(self, before: &Run, run: &Run, years: i16) -> f32 {
-        let is_settled = |run: &Run| run.stated.is_some() || run.heading.is_some();
         let shares_heading = run.heading.is_some() && run.heading == before.heading;
-        if is_settled(before) && is_settled(run) && !shares_heading {
-            return 0.0;
-        }
-        let step = (run.from - before.to) * self.direction;
-        let is_new_year = step < -7 * MONTH
-            && match shares_heading {
-                // A heading covers about a year; more is a second list of the same year.
-                true => (run.to - before.from) * self.direction < MONTH,
-                false => {
-                    before.items.len() == 1 || (run.from - before.from).abs() > MONTH + MONTH / 2
-                }
-            };
-        let (expected, cost) = match step {
-            _ if is_new_year => (self.direction, MISSED_NEW_YEAR),
+        let (expected, cost) = match (run.from - before.to) * self.direction {
+            _ if run.follows_new_year => (self.direction, MISSED_NEW_YEAR),
+            _ if before.is_anchored() && run.is_anchored() && !shares_heading => return 0.0,
             0..=70 => (0, BROKEN_SEQUENCE),
             _ => (0, CHANGE_OF_YEAR),
         };

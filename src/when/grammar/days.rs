@@ -1,8 +1,8 @@
 //! Dates with the names of months and weekdays.
 
-use super::{Context, Read, Reader, links::link_of};
+use super::{Context, Read, Reader};
 use crate::when::{
-    atom::{Link, Parts, Year},
+    atom::{Parts, Year},
     tokens::Form,
     words::{Order, kind::*},
 };
@@ -86,7 +86,7 @@ impl Reader<'_> {
         }
     }
 
-    fn month_name(&self, at: usize) -> Read<i8> {
+    pub(super) fn month_name(&self, at: usize) -> Read<i8> {
         let token = Some(self.at(at)).filter(|token| token.is(ANY_MONTH))?;
         let is_short = token.is(SHORT_MONTH) || self.at(at + 2).is_number();
         Some((token.sense.value as i8, if is_short { self.skip_dot(at + 1) } else { at + 1 }))
@@ -240,69 +240,5 @@ impl Reader<'_> {
             && self.dialect.order != Order::YearFirst;
         let next = self.skip_word(self.skip_dot(at + 1), HOLIDAY);
         (!begins_words && !is_other && !is_name).then_some((token.sense.weekday, next))
-    }
-
-    /// A year, month, weekday or marked day on its own.
-    pub(super) fn lone_part(&self, at: usize, context: Context) -> Read<Parts> {
-        let token = self.at(at);
-        if let Some(year) = token.year() {
-            let next = at + 1;
-            let is_figure = self.after_figure(at) > next && self.at(next + 1).year().is_none();
-            let ends_figure = self.before(at).digits() >= 3;
-            // In "July 23 (2028 budget)" the year is the title's.
-            let begins_title = context.date_before().is_some_and(|before| before.has_day())
-                && self.at(next).form == Form::Prose;
-            let is_year = self.is_free(at, next) && !is_figure && !ends_figure && !begins_title;
-            return is_year.then_some((Parts::of_year(Year::Full(year)), next));
-        }
-        if token.digits() > 0 {
-            return self.marked_day(at);
-        }
-        let is_supported =
-            token.in_bare_line || (context.date_before().is_some() && context.link != Link::None);
-        if let Some((month, next)) = self.month_name(at) {
-            let begins_clause = self.is_lower_case(at)
-                || (self.at(next).form == Form::Prose
-                    && (self.is_lower_case(next) || self.spelling(next).starts_with("I ")));
-            let is_doubtful = token.is(DOUBTFUL) && begins_clause && !self.before(at).is(OF | TO);
-            let leads = link_of(self.at(next)) != Link::None && self.at(next + 1).is(ANY_MONTH);
-            // "February 30" is a mistake, not February.
-            let has_false_day =
-                self.bare_day(next).is_some() && token.is(MONTH) && !self.is_counted(next + 1);
-            let is_month =
-                (is_supported || leads || (token.is(MONTH) && !is_doubtful)) && !has_false_day;
-            return Some((Parts::of_month(None, month).filter(|_| is_month)?, next));
-        }
-        let is_bracketed = self.before(at).is_mark("(") && self.weekday_after(at - 1).is_some();
-        let is_short_weekday = token.is(SHORT_WEEKDAY)
-            && (is_bracketed
-                || (token.in_bare_line
-                    && !token.is(TO | DIGIT)
-                    && !(token.glued
-                        && (self.before(at).is_number() || self.before(at).is_wording()))
-                    && !(self.at(at + 1).glued && self.at(at + 1).is_wording())));
-        let parts = Parts { weekday: Some(token.sense.weekday), ..Parts::default() };
-        (token.is(WEEKDAY) || is_short_weekday)
-            .then(|| (parts, if token.is(WEEKDAY) { at + 1 } else { self.skip_dot(at + 1) }))
-    }
-
-    /// "14th", "14 Fri" or 14(金), but not "14th Street" or "2nd Friday".
-    fn marked_day(&self, at: usize) -> Read<Parts> {
-        let (parts, next) = self.bare_day(at).filter(|_| !self.is_labelled(at))?;
-        let is_ordinal = self.at(at + 1).is(ORDINAL);
-        let counts_weeks = next > at + 1 && parts.day <= Some(5) && self.at(next).is(ANY_WEEKDAY);
-        let (parts, after_weekday) = self.with_weekday(parts, next);
-        if parts.weekday.is_some() {
-            let heads_date = self.at(next).is(ANY_WEEKDAY)
-                && self.date(next, Context::NONE).is_some_and(|(date, _)| date.month.is_some());
-            let in_prose = self.at(next).is(WEEKDAY) && self.before(at).form == Form::Prose;
-            return (!counts_weeks && !heads_date && !in_prose).then_some((parts, after_weekday));
-        }
-        let ends_phrase = self.at(at).in_bare_line
-            && !self.at(next).is(COUNTER | AND)
-            && !self.at(next).is_mark("&,")
-            || (self.before(at).is(OF)
-                && (!self.at(next).is_wording() || self.at(next).is(FILLER)));
-        (is_ordinal && ends_phrase).then_some((parts, next))
     }
 }

@@ -124,70 +124,68 @@ impl Reader<'_> {
     fn pair(&self, at: usize, chain: &Chain, context: Context, has_weekday: bool) -> Option<Parts> {
         let (order, next) = (self.dialect.order, chain.next);
         let weekday_follows = self.weekday_after(next).is_some();
-        let has_weekday = has_weekday || weekday_follows;
-        if chain.separator == '-' {
-            let is_date =
-                weekday_follows || (has_weekday && chain.is_padded() && !self.leads_to_time(at));
-            return chain.read(order).filter(|_| is_date && order != Order::MonthFirst);
-        }
-        if has_weekday {
-            let may_be_hour =
-                chain.separator == '.' && !weekday_follows && !self.is_glued_mark(next, ".");
-            return if may_be_hour {
-                chain.read(order).filter(|_| !self.leads_to_time(at))
-            } else {
-                chain.read_any(order)
-            };
-        }
-        if !self.is_free(at, next) || self.runs_on(next, ":") {
-            return None;
-        }
-        let before = context.date_before();
-        let follows_year =
-            before.is_some_and(|before| before.year.is_some() && before.month.is_none());
-        if chain.separator == '/' {
-            let parts = chain.read_any(order)?;
-            let (above, below) = (chain.first.small()?, chain.second.small()?);
-            let is_fraction = above < below && below <= 4 && chain.second.digits() == 1;
-            let in_prose = self.at(next).form == Form::Prose
-                && (self.is_lower_case(next) || self.before(at).is(OF));
-            let is_always = (above, below) == (24, 7)
-                && !(self.at(at).in_bare_line && order == Order::DayFirst);
-            let is_other = is_always || (is_fraction && (in_prose || self.before(at).is_number()));
-            return (before.is_some() || !is_other).then_some(parts);
-        }
-        let parts = chain.read(order);
         let is_closed = self.is_glued_mark(next, ".");
-        let continues = before.is_some_and(|before| {
-            context.link != Link::None
-                && before.has_day()
-                && self.follows_dotted_date()
-                && (order == Order::YearFirst || before.year.is_none())
-        });
-        let opens_line = self.before(at).form == Form::LineEnd;
-        let leads = link_of(self.at(next)) == Link::To
-            && Chain::at(self.tokens, next + 1).is_some_and(|end| !end.is_pair());
-        let is_supported = match order {
-            Order::DayFirst if is_closed => true,
-            Order::DayFirst => {
-                chain.is_padded()
-                    && self.at(at).in_bare_line
-                    && context.before.is_none()
-                    && !self.leads_to_time(at)
+        match chain.separator {
+            // With a hyphen, only the Dutch "ma 03-05" is no range.
+            '-' => chain.read(order).filter(|_| {
+                let follows_weekday = has_weekday && chain.is_padded() && !self.leads_to_time(at);
+                order != Order::MonthFirst && (weekday_follows || follows_weekday)
+            }),
+            // "Sat 20.15" may be a time.
+            '.' if has_weekday && !is_closed => {
+                chain.read(order).filter(|_| !self.leads_to_time(at))
             }
+            _ if has_weekday || weekday_follows => chain.read_any(order),
+            _ if !self.is_free(at, next) || self.runs_on(next, ":") => None,
+            '/' => chain
+                .read_any(order)
+                .filter(|_| context.date_before().is_some() || !self.is_fraction(at, chain)),
+            _ => chain.read(order).filter(|_| self.supports_dotted_pair(at, chain, context)),
+        }
+    }
+
+    /// "1/2 off", "2 3/4" and "24/7".
+    fn is_fraction(&self, at: usize, chain: &Chain) -> bool {
+        let in_prose = self.at(chain.next).form == Form::Prose
+            && (self.is_lower_case(chain.next) || self.before(at).is(OF));
+        match (chain.first.small(), chain.second.small()) {
+            (Some(24), Some(7)) => {
+                self.dialect.order != Order::DayFirst || !self.at(at).in_bare_line
+            }
+            (Some(above), Some(below @ 2..=4)) if above < below && chain.second.digits() == 1 => {
+                in_prose || self.before(at).is_number()
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether "5.14" is a date rather than a decimal or a time.
+    fn supports_dotted_pair(&self, at: usize, chain: &Chain, context: Context) -> bool {
+        let (order, next, is_alone) = (self.dialect.order, chain.next, self.at(at).in_bare_line);
+        let is_usual = match order {
+            Order::DayFirst if self.is_glued_mark(next, ".") => true,
             Order::YearFirst => {
-                self.at(at).in_bare_line || (opens_line && chain.second.digits() == 2)
+                is_alone || (self.before(at).form == Form::LineEnd && chain.second.digits() == 2)
             }
-            Order::MonthFirst => {
-                self.at(at).in_bare_line
-                    && chain.is_padded()
-                    && context.before.is_none()
-                    && !self.leads_to_time(at)
+            _ => {
+                is_alone && chain.is_padded() && context.before.is_none() && !self.leads_to_time(at)
             }
         };
-        parts.filter(|_| {
-            is_supported || follows_year || continues || leads || self.time(next).is_some()
-        })
+        let follows = context.date_before().is_some_and(|before| match before.month {
+            None => before.year.is_some(),
+            // After 5.3.2027, whose year is last, comes a time.
+            Some(_) => {
+                context.link != Link::None
+                    && self.follows_dotted_date()
+                    && (before.year.is_none()
+                        || self.placed.last().is_some_and(|last| {
+                            order == Order::YearFirst || self.at(last.first).year().is_some()
+                        }))
+            }
+        });
+        let leads = link_of(self.at(next)) == Link::To
+            && Chain::at(self.tokens, next + 1).is_some_and(|end| !end.is_pair());
+        is_usual || follows || leads || self.time(next).is_some()
     }
 
     fn follows_dotted_date(&self) -> bool {

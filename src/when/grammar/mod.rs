@@ -8,6 +8,8 @@ mod digits;
 mod elided;
 mod grouping;
 mod links;
+mod lone;
+mod roles;
 mod times;
 mod units;
 

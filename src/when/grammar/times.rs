@@ -1,17 +1,15 @@
-//! Times of day, and the words that make one the doors, the start or the end.
-
-use std::collections::VecDeque;
+//! Times of day.
 
 use super::{Read, Reader};
 use crate::when::{
-    atom::{Clock, Face, HOUR, Link, Role, Value},
+    atom::{Clock, Face, HOUR},
     tokens::Form,
     words::{Kinds, kind::*},
 };
 
 /// Late shows are listed up to 29:59, under the day before.
 const LAST_HOUR: i8 = 29;
-/// "1h30" is a running time, unless something says otherwise.
+
 const FIRST_LIKELY_HOUR: i8 = 6;
 
 /// An hour and minutes as written.
@@ -31,61 +29,58 @@ impl Reader<'_> {
         let at = if is_introduced { self.skip_mark(at + 1, ".:") } else { at };
         let token = self.at(at);
         if token.is(NAMED_HOUR) {
-            let clock = Clock {
-                minutes: i32::from(token.sense.value) * HOUR,
-                face: Face::Said,
-                role: None,
-                offset: None,
-            };
-            // "Midnight Oil" is a band.
-            let is_name = self.at(at + 1).form == Form::Prose
-                && !self.is_lower_case(at)
-                && !self.before(at).is_mark("-~@,")
-                && !self.before(at).is(TO | FILLER);
-            return (!is_name).then_some((clock, at + 1));
+            return self.named_hour(at);
         }
         // The German "am" heads a date, not a time.
         let leading = if token.is(FILLER) { 0 } else { token.sense.kinds & HALF_DAY };
+        let is_introduced = is_introduced || leading != 0;
         let figure_at = at + usize::from(leading != 0);
-        let (figure, next) = self.figure(figure_at)?;
+        let (figure, next) = self.figure(figure_at).filter(|_| !self.before(at).is_mark("$€£¥"))?;
         let has_oclock = self.at(next).is(OCLOCK)
             || (self.at(next).is(HOUR_UNIT) && !self.at(next + 1).is_number());
-        let next = if has_oclock { next + 1 } else { next };
-        let (trailing, next) = self.half_day_after(figure_at, figure, next).unwrap_or((0, next));
-        let half = if trailing == 0 { leading } else { trailing };
-        let is_bare = !figure.is_marked && !has_oclock && trailing == 0;
-        let is_date = self.at(next).is(ANY_MONTH | DAY_UNIT | MONTH_UNIT | ORDINAL | OF)
-            || self.runs_on(next, "./");
-        if is_bare
-            && (is_date
-                || self.is_counted(next)
-                || (!is_introduced && leading == 0)
-                || self.at(figure_at).digits() == 0)
-        {
-            return None;
-        }
-        let is_unlikely = self.at(figure_at + 1).is(HOUR_UNIT)
-            && (self.at(figure_at).digits() == 0
-                || (figure.hour < FIRST_LIKELY_HOUR
-                    && !figure.is_padded
-                    && self.spelling(figure_at + 1).len() == 1))
-            && half == 0
-            && !is_introduced
-            && !self.placed.last().is_some_and(|last| last.next + 1 >= at);
-        if is_unlikely
-            || (self.at(figure_at).digits() > 2 && trailing == 0 && !has_oclock)
-            || self.before(at).is_mark("$€£¥")
-        {
-            return None;
-        }
-        let mut clock = self.clock(figure, half)?;
-        let mut next = self.skip_word(next, ZONE);
-        if self.at(at).glued && self.is_time_designator(at.wrapping_sub(1)) {
-            clock.face = Face::TwentyFour;
-            (clock.offset, next) =
+        let next = next + usize::from(has_oclock);
+        let (half, next) = self.half_day_after(figure_at, figure, next).unwrap_or((0, next));
+        let is_time = match figure.is_marked {
+            _ if has_oclock || half != 0 => true,
+            true => is_introduced || !self.may_be_duration(figure_at, figure),
+            false => {
+                is_introduced
+                    && self.at(figure_at).small().is_some()
+                    && !self.is_counted(next)
+                    && !self.goes_on_as_date(next)
+            }
+        };
+        let clock =
+            self.clock(figure, if half == 0 { leading } else { half }).filter(|_| is_time)?;
+        if token.glued && self.is_time_designator(at.wrapping_sub(1)) {
+            let (offset, next) =
                 self.offset(next).map_or((None, next), |(offset, next)| (Some(offset), next));
+            return Some((Clock { face: Face::TwentyFour, offset, ..clock }, next));
         }
-        Some((clock, next))
+        Some((clock, self.skip_word(next, ZONE)))
+    }
+
+    /// "Noon", but not the band "Midnight Oil".
+    fn named_hour(&self, at: usize) -> Read<Clock> {
+        let is_introduced = self.before(at).is_mark("-~@,") || self.before(at).is(TO | FILLER);
+        let is_name = self.at(at + 1).form == Form::Prose && !self.is_lower_case(at);
+        let clock = Clock::new(i32::from(self.at(at).sense.value) * HOUR, Face::Said);
+        (is_introduced || !is_name).then_some((clock, at + 1))
+    }
+
+    /// "1h30" and 一時 ("for a while") are times only next to a date or another time.
+    fn may_be_duration(&self, at: usize, figure: Figure) -> bool {
+        let is_short = figure.hour < FIRST_LIKELY_HOUR
+            && !figure.is_padded
+            && self.spelling(at + 1).is_ascii();
+        self.at(at + 1).is(HOUR_UNIT)
+            && (is_short || self.at(at).digits() == 0)
+            && self.placed.last().is_none_or(|last| last.next + 1 < at)
+    }
+
+    fn goes_on_as_date(&self, next: usize) -> bool {
+        self.at(next).is(ANY_MONTH | DAY_UNIT | MONTH_UNIT | ORDINAL | OF)
+            || self.runs_on(next, "./")
     }
 
     /// The T of 2027-03-05T19:00.
@@ -132,18 +127,13 @@ impl Reader<'_> {
         if mark.is_mark(":") && token.digits() > 0 {
             // Typing slips, "3:oo pm", "3:0 pm", "3: 00 pm" and "3:pm", show by their "pm".
             let is_said = self.at(at + 3).is(AM | PM);
-            let is_exact = minutes.digits() == 2 && (minutes.glued == mark.glued || is_said);
-            if is_exact
-                || (is_said
-                    && minutes.glued
-                    && (minutes.small() == Some(0) || minutes.is(NAMED_MINUTES)))
-            {
+            let is_exact = minutes.digits() == 2 && minutes.glued == mark.glued;
+            let is_slip =
+                minutes.digits() == 2 || minutes.small() == Some(0) || minutes.is(NAMED_MINUTES);
+            if is_exact || (is_slip && is_said) {
                 let has_seconds = self.runs_on(at + 3, ":") && self.at(at + 4).digits() == 2;
-                return figure(
-                    minutes.small().unwrap_or(0),
-                    true,
-                    at + if has_seconds { 5 } else { 3 },
-                );
+                let next = at + if has_seconds { 5 } else { 3 };
+                return figure(minutes.small().unwrap_or(0), true, next);
             }
             if minutes.glued && minutes.is(AM | PM) {
                 return figure(0, false, at + 2);
@@ -208,88 +198,6 @@ impl Reader<'_> {
             _ if self.dialect.is_english => (hour, Face::OpenTwelve),
             _ => (hour, Face::Open),
         };
-        Some(Clock {
-            minutes: i32::from(hour) * HOUR + i32::from(minute),
-            face,
-            role: None,
-            offset: None,
-        })
-    }
-
-    pub(super) fn label(&self, at: usize) -> Read<Value> {
-        let roles = [(DOORS, Role::Doors), (START, Role::Start), (END, Role::End)];
-        let (_, role) = roles.into_iter().find(|(kind, _)| self.at(at).is(*kind))?;
-        // "7 pm Open Mic" is a title.
-        let begins_phrase = self.at(at + 1).form == Form::Prose
-            && self.spelling(at).is_ascii()
-            && self.spelling(at + 1).starts_with(|c: char| c.is_ascii());
-        (!begins_phrase).then_some((Value::Label(role), at + 1))
-    }
-
-    /// Gives each label to its time, whether they stand as "doors 7, show 8", as
-    /// "7 doors, 8 show" or as "doors / show 7 / 8". A label that finds none stays a label.
-    pub(super) fn give_roles(&mut self) {
-        let mut first = 0;
-        while first < self.placed.len() {
-            let length = 1
-                + (first + 1..self.placed.len())
-                    .take_while(|&index| self.continues_times(index))
-                    .count();
-            self.give_roles_within(first..first + length);
-            first += length;
-        }
-    }
-
-    /// Labels on a line of their own head the times on the next.
-    fn continues_times(&self, index: usize) -> bool {
-        let (before, this) = (&self.placed[index - 1], &self.placed[index]);
-        let heads = || {
-            matches!(before.atom.value, Value::Label(_))
-                && self.at(before.first).in_bare_line
-                && this.first - before.next <= 4
-                && (before.next..this.first)
-                    .all(|at| !self.at(at).is_wording() && !self.at(at).is_number())
-                && (index < 2 || !before.adjoins || self.placed[index - 2].atom.clock().is_none())
-        };
-        before.atom.date().is_none() && this.atom.date().is_none() && (this.adjoins || heads())
-    }
-
-    fn give_roles_within(&mut self, range: std::ops::Range<usize>) {
-        let run = &mut self.placed[range];
-        let is_label = |value: Option<Value>| matches!(value, Some(Value::Label(_)));
-        let ends_in_label = is_label(run.last().map(|placed| placed.atom.value));
-        let mut waiting = VecDeque::new();
-        let mut unlabelled: Option<usize> = None;
-        for index in 0..run.len() {
-            let following = run.get(index + 1).map(|placed| placed.atom.value);
-            let (role, target) = match run[index].atom.value {
-                Value::Label(role) => match unlabelled.take() {
-                    Some(time) if ends_in_label || is_label(following) => (role, time),
-                    _ => {
-                        waiting.push_back(role);
-                        continue;
-                    }
-                },
-                Value::Time(_) => match waiting.pop_front() {
-                    // One time for "open / start" is the start.
-                    Some(_) if following.is_none() && waiting.contains(&Role::Start) => {
-                        (Role::Start, index)
-                    }
-                    Some(role) => (role, index),
-                    None => {
-                        let ends_range = run[index].atom.link == Link::To && unlabelled.is_some();
-                        let has_own_label = matches!(following, Some(Value::Label(Role::End)));
-                        if !ends_range || has_own_label {
-                            unlabelled = Some(index);
-                        }
-                        continue;
-                    }
-                },
-                _ => continue,
-            };
-            if let Value::Time(clock) = &mut run[target].atom.value {
-                clock.role = Some(role);
-            }
-        }
+        Some(Clock::new(i32::from(hour) * HOUR + i32::from(minute), face))
     }
 }

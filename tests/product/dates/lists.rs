@@ -31,6 +31,15 @@ fn order_carries_a_list_over_the_new_year() {
         resolved("Feb 20; Jan 9; Dec 20; Aug 5; May 1"),
         "27-02-20; 27-01-09; 26-12-20; 26-08-05; 26-05-01"
     );
+    assert_eq!(resolved("Sep 5; Nov 5; Jan 5; Apr 5"), "26-09-05; 26-11-05; 27-01-05; 27-04-05");
+    assert_eq!(
+        resolved("Mar 20; Aug 5; Dec 5; Jan 5; May 5"),
+        "27-03-20; 27-08-05; 27-12-05; 28-01-05; 28-05-05"
+    );
+    assert_eq!(
+        resolved("Jan 5; Jun 5; Dec 5; Jan 9; Jun 9; Dec 9"),
+        "27-01-05; 27-06-05; 27-12-05; 27-01-09; 27-06-09; 27-12-09"
+    );
     assert_eq!(resolved("Dec 5, 2019; Jan 9; Feb 6"), "19-12-05; 20-01-09; 20-02-06");
 }
 

@@ -51,7 +51,7 @@ proptest! {
 
     #[test]
     fn a_formatted_time_reads_back(
-        minutes in 0..20 * 365 * 24 * 60,
+        minutes in 0i32..20 * 365 * 24 * 60,
         (language, format) in select(vec![
             ("en", "%A, %B %-d, %Y at %-I:%M %P"),
             ("en", "%-m/%-d/%y %I:%M%p"),

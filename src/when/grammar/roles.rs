@@ -1,0 +1,89 @@
+//! The words that make a time the doors, the start or the end.
+
+use std::collections::VecDeque;
+
+use super::{Read, Reader};
+use crate::when::{
+    atom::{Link, Role, Value},
+    tokens::Form,
+    words::kind::*,
+};
+
+impl Reader<'_> {
+    pub(super) fn label(&self, at: usize) -> Read<Value> {
+        let roles = [(DOORS, Role::Doors), (START, Role::Start), (END, Role::End)];
+        let (_, role) = roles.into_iter().find(|(kind, _)| self.at(at).is(*kind))?;
+        // "7 pm Open Mic" is a title.
+        let begins_phrase = self.at(at + 1).form == Form::Prose
+            && self.spelling(at).is_ascii()
+            && self.spelling(at + 1).starts_with(|c: char| c.is_ascii());
+        (!begins_phrase).then_some((Value::Label(role), at + 1))
+    }
+
+    /// Gives each label to its time, whether they stand as "doors 7, show 8", as
+    /// "7 doors, 8 show" or as "doors / show 7 / 8". A label that finds none stays a label.
+    pub(super) fn give_roles(&mut self) {
+        let mut first = 0;
+        while first < self.placed.len() {
+            let length = 1
+                + (first + 1..self.placed.len())
+                    .take_while(|&index| self.continues_times(index))
+                    .count();
+            self.give_roles_within(first..first + length);
+            first += length;
+        }
+    }
+
+    /// Labels on a line of their own head the times on the next.
+    fn continues_times(&self, index: usize) -> bool {
+        let (before, this) = (&self.placed[index - 1], &self.placed[index]);
+        let heads = || {
+            matches!(before.atom.value, Value::Label(_))
+                && self.at(before.first).in_bare_line
+                && this.first - before.next <= 4
+                && (before.next..this.first)
+                    .all(|at| !self.at(at).is_wording() && !self.at(at).is_number())
+                && (index < 2 || !before.adjoins || self.placed[index - 2].atom.clock().is_none())
+        };
+        before.atom.date().is_none() && this.atom.date().is_none() && (this.adjoins || heads())
+    }
+
+    fn give_roles_within(&mut self, range: std::ops::Range<usize>) {
+        let run = &mut self.placed[range];
+        let is_label = |value: Option<Value>| matches!(value, Some(Value::Label(_)));
+        let ends_in_label = is_label(run.last().map(|placed| placed.atom.value));
+        let mut waiting = VecDeque::new();
+        let mut unlabelled: Option<usize> = None;
+        for index in 0..run.len() {
+            let following = run.get(index + 1).map(|placed| placed.atom.value);
+            let (role, target) = match run[index].atom.value {
+                Value::Label(role) => match unlabelled.take() {
+                    Some(time) if ends_in_label || is_label(following) => (role, time),
+                    _ => {
+                        waiting.push_back(role);
+                        continue;
+                    }
+                },
+                Value::Time(_) => match waiting.pop_front() {
+                    // One time for "open / start" is the start.
+                    Some(_) if following.is_none() && waiting.contains(&Role::Start) => {
+                        (Role::Start, index)
+                    }
+                    Some(role) => (role, index),
+                    None => {
+                        let ends_range = run[index].atom.link == Link::To && unlabelled.is_some();
+                        let has_own_label = matches!(following, Some(Value::Label(Role::End)));
+                        if !ends_range || has_own_label {
+                            unlabelled = Some(index);
+                        }
+                        continue;
+                    }
+                },
+                _ => continue,
+            };
+            if let Value::Time(clock) = &mut run[target].atom.value {
+                clock.role = Some(role);
+            }
+        }
+    }
+}
