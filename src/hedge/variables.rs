@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Options,
+    frame::Frame,
     item::{Item, Kind},
     summary::Head,
 };
@@ -50,6 +51,8 @@ impl Numbering {
                 Kind::Text(text) => {
                     self.assign(&mut text.variable, is_open || text.frame.is_some());
                     let is_framed = text.frame.as_ref().is_some_and(|frame| !frame.is_empty());
+                    let has_both = |frame: &Frame| frame.names_value() && !frame.unit.is_empty();
+                    self.assign(&mut text.with_unit, text.frame.as_ref().is_some_and(has_both));
                     self.assign(&mut text.value, is_framed);
                 }
                 Kind::Run(variable) => self.assign(variable, true),
