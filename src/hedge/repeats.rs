@@ -58,8 +58,7 @@ impl Learner<'_, '_> {
             let is_free: Vec<_> = (0..rounds.len()).map(|at| self.is_free(&rounds, at)).collect();
             for stretch in is_free.chunk_by(|one, next| one == next) {
                 let list = start..start + stretch.len() * period;
-                let optional = items[list.clone()].iter().filter(|item| item.optional).count();
-                if stretch.contains(&true) && optional >= period {
+                if stretch.contains(&true) && varies_in_length(&items[list.clone()], period) {
                     lists.push(list.clone());
                 }
                 start = list.end;
@@ -96,6 +95,12 @@ impl Learner<'_, '_> {
         };
         (0..period).filter_map(learn_position).collect()
     }
+}
+
+/// Whether a round's worth of items is optional. Constants that come and go are no list.
+fn varies_in_length(items: &[Item], period: usize) -> bool {
+    let is_constant = |item: &Item| item.summary.ground.is_some() && item.origins.len() > 1;
+    items.iter().filter(|item| item.optional).count() >= period && !items.iter().all(is_constant)
 }
 
 /// Whether every round in every sample had all its siblings.

@@ -83,7 +83,7 @@ impl Numbering {
         let is_flat = |child: &Item| child.children.iter().all(|inner| inner.children.is_empty());
         let is_running = children.len() > 1 && children.iter().any(|child| child.text().is_some());
         let is_irregular = (children.len() > 1 || children.iter().any(|c| c.repeat.is_some()))
-            && children.iter().any(|child| !child.is_fixed())
+            && children.iter().any(|child| !child.is_fixed() && child.summary.words != 0)
             && children.iter().all(is_flat);
         self.options.is_extended() && (is_running || is_irregular) && self.text_varies(children)
     }
