@@ -26,6 +26,26 @@ pub enum Field {
     Other(String),
 }
 
+impl Field {
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Title => "title",
+            Self::Place => "place",
+            Self::Year => "year",
+            Self::Month => "month",
+            Self::Day => "day",
+            Self::Date => "date",
+            Self::Time => "time",
+            Self::Url => "url",
+            Self::Description => "description",
+            Self::Image => "image",
+            Self::Price => "price",
+            Self::Status => "status",
+            Self::Other(name) => name,
+        }
+    }
+}
+
 /// A field's text, and where on the page it was found.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Term {

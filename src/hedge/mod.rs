@@ -6,8 +6,6 @@
 
 mod align;
 mod evidence;
-mod frame;
-mod frozen;
 mod generalise;
 mod item;
 mod long_lists;
@@ -28,9 +26,9 @@ mod tree;
 mod variables;
 mod words;
 
-pub use frozen::Mark;
 pub use matching::{Binding, Match, Source};
 pub use options::{Method, Options, Scoring};
 pub use pattern::Pattern;
+pub use substitute::Mark;
 pub use tree::{Builder, Gap, Hedge, Node, NodeId, Siblings};
 pub use variables::Variable;

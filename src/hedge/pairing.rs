@@ -7,7 +7,6 @@ use super::{
     evidence,
     item::{Item, Kind},
     symbol::Symbol,
-    words,
 };
 
 /// The cost of any fault in an exact match: more than any hedge can score.
@@ -83,8 +82,7 @@ impl<'a> Aligner<'_, 'a> {
             (Pairing::Texts, Kind::Text(text)) => {
                 let matters = is_exact || self.purpose == Purpose::Matching && text.is_landmark();
                 if matters && !text.fits(symbol.text()) {
-                    let is_variant = words::are_variants(&text.seen, symbol.text());
-                    return (!is_exact).then_some(if is_variant { 0 } else { -evidence::LANDMARK });
+                    return (!is_exact).then_some(-evidence::LANDMARK);
                 }
                 Some(evidence::of_texts(text, &item.head, &symbol.head))
             }
@@ -94,7 +92,7 @@ impl<'a> Aligner<'_, 'a> {
                     self.purpose != Purpose::Learning || wrappers.count() <= MOST_WRAPPERS;
                 (may_grow || symbol.head.is_text())
                     .then(|| self.score(&item.children, slice::from_ref(symbol)))
-                    .filter(|score| is_exact || *score > 0)
+                    .filter(|score| *score > 0)
             }
             _ if is_exact => None,
             (Pairing::Bare, _) if symbol.head.is_text() && item.summary.is_one_text => {

@@ -5,7 +5,7 @@
 //! from the left, so that a tie that remains goes to the leftmost match.
 
 use super::{
-    align::{Aligner, Step, Window},
+    align::{Aligner, Purpose, Step, Window},
     evidence,
     item::{Item, repeat_around},
     pairing::FAULT,
@@ -106,11 +106,10 @@ impl<'a> Aligner<'_, 'a> {
         mut note: impl FnMut(usize, usize, Cell<Move>),
     ) -> i64 {
         let may_estimate = items.len().min(symbols.len()) > WIDEST_EXACT;
-        let (gap, last_gap) = evidence::gaps(self.options, self.purpose);
+        let gap = if self.purpose == Purpose::Learning { evidence::GAP } else { 0 };
         let base = self.tables.scores.len();
         let mut columns = Columns { here: base, next: base + items.len() + 1 };
         self.tables.scores.resize(columns.next + items.len() + 1, Cell::default());
-        self.tables.scores[columns.next + items.len()].in_gap = gap - last_gap;
         for j in (0..=symbols.len()).rev() {
             columns = Columns { here: columns.next, next: columns.here };
             let symbol = symbols.get(j);

@@ -1,21 +1,38 @@
 //! A listing page to records.
+//!
+//! The page is surveyed for lines and dates. Discovery finds which dates are events and how far
+//! each record reaches. A stored template, or else the evidence, says which part is which field.
+//! Those terms go through the assembler, as a site's rules do, and its rows become records.
 
-use serde::{Deserialize, Serialize};
+mod discover;
+mod evidence;
+mod fields;
+mod lesson;
+mod list;
+mod look;
+mod outcome;
+mod records;
+mod repeats;
+mod ruled;
+mod status;
+mod survey;
+mod template;
+mod unaided;
+pub(super) mod vocabulary;
 
-use super::term::{Range, Term};
-use crate::{event::Record, hedge::Hedge};
-
-/// An event that is, or once was, on the page.
-#[derive(Clone, Debug, Default, Deserialize, Serialize, schemars::JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Example {
-    /// The event's title, as the page gives it.
-    pub title: Option<String>,
-    /// Its start, such as "2027-07-17T19:00" or "2027-07-17".
-    pub starts_at: String,
-    /// Its place, as the page gives it.
-    pub place: Option<String>,
-}
+pub use self::{
+    lesson::Example,
+    outcome::{Listing, Method, PassedOver},
+    status::take_status,
+    template::Template,
+};
+use self::{
+    lesson::Lesson,
+    look::{Look, Looks},
+    survey::Survey,
+};
+use super::term::Range;
+use crate::{event::Record, hedge::Hedge, when::Dialect};
 
 /// What is known besides the page.
 #[derive(Clone, Copy)]
@@ -34,58 +51,38 @@ pub struct Hints<'a> {
     pub ruled: Option<&'a [Range]>,
 }
 
-/// A site's learned patterns, with their variables bound to fields. Stored as JSON.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Template {}
-
-/// How a page's records were found.
-#[derive(Debug, Default)]
-pub struct Listing {
-    pub method: Method,
-    /// A template to store in place of the old one, if the crawl is accepted, and the reason.
-    pub learned: Option<(Template, String)>,
-    /// The site has rules or selectors, and they no longer read the page.
-    pub rules_broken: bool,
-    /// How well the pattern fits the records, from 0 to 1.
-    pub fit: f32,
-    /// How much the records look like the known ones, from 0 to 1; 1 where none is known.
-    pub likeness: f32,
-    /// How strongly the records look like events rather than other dated things, from 0 to 1.
-    pub confidence: f32,
-    /// Every term of every record.
-    pub terms: Vec<Term>,
-    /// The dates that are no events.
-    pub passed_over: Vec<PassedOver>,
-    pub warnings: Vec<String>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Method {
-    /// No template was stored.
-    #[default]
-    Discovered,
-    /// The stored template fits.
-    Matched,
-    Widened,
-    Relearned,
-    Rules,
-}
-
-#[derive(Debug)]
-pub struct PassedOver {
-    pub span: std::ops::Range<usize>,
-    pub reason: &'static str,
-    /// It dates a post, as on a news page.
-    pub is_posting_date: bool,
-}
-
-impl Listing {
-    /// An account for `extract --explain`.
-    pub fn explain(&self, _hedge: &Hedge) -> String {
-        format!("{:?}", self.method)
+pub fn read(hedge: &Hedge, hints: Hints<'_>) -> (Vec<Record>, Listing) {
+    let dialect = Dialect::of_page(hedge.text(), hints.language, hints.now.time_zone());
+    let survey = Survey::of(hedge, &dialect);
+    let looks = looks(&hints);
+    let mut lessons: Vec<Lesson> = hints.examples.iter().filter_map(Lesson::of).collect();
+    let examples = lessons.len();
+    let (records, mut listing) = match hints.ruled {
+        Some(ruled) => ruled::read(&survey, ruled, &hints, &mut lessons, &looks),
+        None => {
+            let found = unaided::read(&survey, &hints, &mut lessons, &looks);
+            (found.records, found.listing)
+        }
+    };
+    let titles = records.iter().map(|record| record.title.as_str());
+    listing.likeness =
+        if hints.known.is_empty() { 1.0 } else { looks.title.mean_resemblance(titles) };
+    if hints.template.is_none() {
+        let complaints = lessons[..examples]
+            .iter()
+            .filter_map(|lesson| lesson.complaint(&records, hints.now.date()));
+        listing.warnings.extend(complaints);
     }
+    (records, listing)
 }
 
-pub fn read(_hedge: &Hedge, _hints: Hints<'_>) -> (Vec<Record>, Listing) {
-    (Vec::new(), Listing::default())
+/// An example that has left the page still says what kind of text a title is.
+fn looks(hints: &Hints) -> Looks {
+    let (examples, known) = (hints.examples.iter(), hints.known.iter());
+    let titles = examples.clone().filter_map(|example| example.title.as_deref());
+    let places = examples.filter_map(|example| example.place.as_deref());
+    Looks {
+        title: Look::of(titles.chain(known.clone().map(|record| record.title.as_str()))),
+        place: Look::of(places.chain(known.filter_map(|record| record.place.as_deref()))),
+    }
 }

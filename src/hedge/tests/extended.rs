@@ -74,16 +74,14 @@ fn labels_and_units_are_split_at_word_boundaries() {
         ("ISBN-13:_97801", "ISBN-13:_97802", "X1=\"ISBN-13: X2\""),
         ("Doors_7:00_pm", "Doors_7:30_pm", "X1=\"Doors X2 pm\""),
         ("Fair_|_Studio_54", "Quiz_|_Studio_54", "X1=\"X2 | Studio 54\""),
-        ("Venue:_The_Pier", "Venue:_The_Yard", "X1=\"Venue: X2\""),
-        ("講演（無料）", "散策（満員）", "X1"),
         ("2027/3/14", "2027/3/21", "X1"),
         ("Children", "Chicken", "X1"),
     ] {
         assert_eq!(learn(&[one, other], PAGES).to_string(), expected);
     }
     let pattern = learn(&["Fee:_5_yen", "Fee:_60_yen"], PAGES);
-    assert_eq!(values(&pattern, "Fee:_700_yen"), "X1=Fee: 700 yen X2=700 yen X3=700");
-    assert_eq!(values(&pattern, "Fee:_free"), "X1=Fee: free X2=free X3=free");
+    assert_eq!(values(&pattern, "Fee:_700_yen"), "X1=Fee: 700 yen X2=700");
+    assert_eq!(values(&pattern, "Fee:_free"), "X1=Fee: free X2=free");
     let unsplit = learn(&["Fee:_5", "Fee:_6"], Options { split_labels: false, ..PAGES });
     assert_eq!(unsplit.to_string(), "X1");
 }

@@ -1,1 +1,83 @@
-//! Tests.
+//! Finding events with nothing but the page. Each file in `pages/` is named for its trap, and
+//! opens with a comment that lists its events.
+
+mod examples;
+mod patterns;
+
+use std::{fs, path::Path};
+
+use serde_json::Value;
+
+use crate::support::{Installation, Output};
+
+const TODAY: &str = "2027-03-01";
+
+fn extract(page: &str, settings: &str, options: &[&str]) -> Output {
+    let installation = Installation::new();
+    installation.write("page.html", page);
+    installation.site("site", "https://example.org/events", settings);
+    let command = ["extract", "page.html", "--site", "sites/site.toml", "--now", TODAY];
+    installation.run(&[&command, options].concat())
+}
+
+fn events(page: &str, settings: &str) -> Vec<Value> {
+    extract(page, settings, &["--format", "jsonl"]).json_lines()
+}
+
+/// An event as `start | title | place`, with its status unless it is scheduled.
+fn summary(event: &Value) -> String {
+    let text = |field: &str| event[field].as_str().unwrap_or_default();
+    let start = text("starts_at").get(..16).unwrap_or(text("starts_at"));
+    let status = Some(text("status")).filter(|&status| status != "scheduled");
+    let fields: Vec<_> = [start, text("title"), text("place")].into_iter().chain(status).collect();
+    fields.join(" | ").replace("|  |", "| |").trim_end().to_owned()
+}
+
+fn sample(name: &str) -> String {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/product/listings/pages");
+    fs::read_to_string(folder.join(name)).unwrap()
+}
+
+#[test]
+fn each_page_gives_the_events_that_it_lists() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/product/listings/pages");
+    let mut faults = Vec::new();
+    for entry in fs::read_dir(folder).unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        let page = sample(&name);
+        let expected: Vec<_> = page.lines().skip(1).take_while(|line| *line != "-->").collect();
+        let found: Vec<_> = events(&page, "").iter().map(summary).collect();
+        if found != expected {
+            faults.push(format!("{name} gave\n{}", found.join("\n")));
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n\n"));
+}
+
+#[test]
+fn the_end_link_description_image_and_price_are_taken() {
+    let card = |day: u8, title: &str| {
+        format!(
+            "<li><img src=/{day}.jpg><h3><a href=/e/{day}>{title}</a></h3><p>{day} May 2027, 7pm - 9pm\
+             <p>Bring a friend and a cushion, and stay for tea with the players.<p>£{day}"
+        )
+    };
+    let page = format!("<ul>{}{}</ul>", card(4, "Harp Recital"), card(9, "Folk Session"));
+    let event = &events(&page, "")[1];
+    assert!(event["ends_at"].as_str().unwrap().starts_with("2027-05-09T21:00"));
+    assert_eq!(event["url"], "https://example.org/e/9");
+    assert_eq!(event["image"], "https://example.org/9.jpg");
+    assert_eq!(event["price"], "£9");
+    assert!(event["description"].as_str().unwrap().starts_with("Bring a friend"));
+}
+
+#[test]
+fn explain_shows_the_pattern_what_was_inherited_and_what_was_passed_over() {
+    let explained = |name| extract(&sample(name), "", &["--explain"]).succeeds();
+    let shows =
+        |output: &Output, text: &str| assert!(output.stdout.contains(text), "{}", output.stdout);
+    let cards = explained("cards-with-posting-and-sale-dates.html");
+    shows(&cards, "title = X");
+    shows(&cards, "\"Posted on 2 January 2027\": it is the date of a post or an edit");
+    shows(&explained("month-only-in-heading.html"), "month \"7月\", by 3, from \"7月のイベント\"");
+}

@@ -1,0 +1,220 @@
+//! What a page states once for many records: a year, a month, a title, a time or a place.
+
+use super::{Discovery, extent::Draft};
+use crate::{
+    extract::{
+        listing::{
+            fields::{place_in_sentence, stated_time, trimmed},
+            lesson::Lesson,
+            survey::{Prominence, Span, Survey, extent_of},
+            vocabulary::{Senses, WORDS},
+        },
+        term::{Field, Range, Role, Term},
+    },
+    hedge::{Node, NodeId},
+    when::Mention,
+};
+
+/// A line with no word to say that it applies to a list must stand this near it.
+const NEAR_LINES: usize = 6;
+const SHORT_LINE: usize = 70;
+
+pub(in crate::extract::listing) fn commons(
+    survey: &Survey,
+    found: &Discovery,
+    lessons: &[Lesson],
+) -> Vec<Range> {
+    let mut ranges = Vec::new();
+    if found.drafts.iter().any(|draft| draft.anchor.days.iter().any(|day| day.0.is_none())) {
+        ranges.extend(pictured_months(survey));
+    }
+    let mut next = 0;
+    for line in 0..survey.lines.len() {
+        let span = &survey.lines[line].span;
+        next += found.drafts[next..].partition_point(|draft| draft.span.end <= span.start);
+        let (before, after) =
+            (next.checked_sub(1).map(|at| &found.drafts[at]), found.drafts.get(next));
+        if after.is_none_or(|draft| span.end <= draft.span.start) {
+            ranges.extend(statement(survey, line, before, after, lessons));
+        }
+    }
+    for draft in &found.drafts {
+        let headings = found.outline.above(survey, survey.line_at(draft.span.start));
+        let column = survey.column_heading(draft.anchor.node).map(Node::span);
+        let headings = column
+            .iter()
+            .map(|span| (span.clone(), Prominence::Bold))
+            .chain(headings.map(|line| (survey.lines[line].span.clone(), survey.prominence(line))));
+        let mut terms: Vec<Term> = column.iter().flat_map(|span| periods(survey, span)).collect();
+        terms.extend(heading_title(survey, headings, lessons));
+        let nodes = survey.nodes_of(&draft.span);
+        ranges.push(governing(nodes.clone(), nodes, terms));
+    }
+    ranges
+}
+
+fn governing(
+    nodes: std::ops::Range<NodeId>,
+    reach: std::ops::Range<NodeId>,
+    terms: Vec<Term>,
+) -> Range {
+    Range { role: Role::Governing { first: reach.start, end: reach.end }, nodes, terms }
+}
+
+/// What a line outside the records says of those near it.
+fn statement(
+    survey: &Survey,
+    line: usize,
+    before: Option<&Draft>,
+    after: Option<&Draft>,
+    lessons: &[Lesson],
+) -> Option<Range> {
+    let (span, node) = (&survey.lines[line].span, survey.lines[line].node);
+    let is_near = after.is_some_and(|draft| survey.line_at(draft.span.start) <= line + NEAR_LINES);
+    let mentions = survey.mentions_in(span);
+    let is_sentence = span.len() > 30;
+    if mentions.is_empty() && !is_near && !is_sentence || span.len() > 2000 {
+        return None;
+    }
+    let scope =
+        |draft: &Draft| node.lineage().find(|holder| holder.contains(draft.item)).map(Node::id);
+    let (scope_before, scope_after) = (before.and_then(scope), after.and_then(scope));
+    let region = survey.region(node);
+    let is_elsewhere = |draft: &Draft| {
+        let apart = Senses::NAVIGATION | Senses::FOOTER | Senses::ASIDE;
+        region.has(apart) && region.within(apart) != survey.region(draft.item).within(apart)
+    };
+    let mut terms = Vec::new();
+    if after.is_some() && is_period_heading(survey, line, is_near) {
+        terms.extend(periods(survey, span));
+    }
+    if after.or(before).is_some_and(is_elsewhere) {
+        terms.retain(|_| survey.prominence(line) != Prominence::Plain && is_near);
+    } else if !mentions.iter().any(Mention::has_day)
+        || WORDS.senses(survey.slice(span)).has(Senses::HELD) && is_near
+    {
+        terms.extend(stated_time(survey, line, is_near, lessons));
+        terms.extend(place_in_sentence(survey, line, is_near));
+    }
+    let is_note = terms.iter().all(|term| matches!(term.field, Field::Time | Field::Place));
+    // A note under the last list, or in that list's own section, speaks of what came before.
+    let reach = match (scope_before, scope_after) {
+        (Some(above), below) if is_note && below.is_none_or(|below| below < above) && !is_near => {
+            survey.hedge.node(above).subtree().start..node.id()
+        }
+        (_, Some(below)) => {
+            node.id()..survey.hedge.node(below).subtree().end.max(period_end(survey, is_note))
+        }
+        _ => return None,
+    };
+    (!terms.is_empty()).then(|| governing(survey.nodes_of(span), reach, terms))
+}
+
+/// A month or a year holds until the next one, since lists are often cut into several blocks.
+fn period_end(survey: &Survey, is_note: bool) -> NodeId {
+    if is_note { 0 } else { survey.hedge.len() }
+}
+
+/// Links to other months and years look like headings, but come in rows and head nothing.
+fn is_period_heading(survey: &Survey, line: usize, is_near: bool) -> bool {
+    let (span, node) = (&survey.lines[line].span, survey.lines[line].node);
+    let mentions = survey.mentions_in(span);
+    if mentions.is_empty() || mentions.len() > 3 || mentions.iter().any(Mention::has_day) {
+        return false;
+    }
+    let is_link = node
+        .lineage()
+        .take(3)
+        .any(|node| node.attribute("href").is_some_and(|to| !to.starts_with('#')));
+    let is_bare_period = |line: usize| {
+        let span = &survey.lines[line].span;
+        !survey.mentions_in(span).is_empty() && survey.letters_besides(span, Senses::SMALL) == 0
+    };
+    let is_in_row = || {
+        let is_alike = |other: &usize| {
+            survey.path(survey.lines[*other].node) == survey.path(node) && is_bare_period(*other)
+        };
+        (line.saturating_sub(2)..survey.lines.len().min(line + 3)).filter(is_alike).count() >= 3
+    };
+    match survey.prominence(line) {
+        Prominence::Heading(_) => true,
+        _ if is_link || is_in_row() => false,
+        Prominence::Bold => true,
+        Prominence::Plain => {
+            let text = survey.slice(span);
+            is_bare_period(line)
+                || is_near
+                    && WORDS.senses(text).has(Senses::EVENT | Senses::LISTING)
+                    && (extent_of(text) <= SHORT_LINE || WORDS.senses(text).has(Senses::HELD))
+        }
+    }
+}
+
+fn periods(survey: &Survey, span: &Span) -> Vec<Term> {
+    let term = |mention: &Mention| {
+        let field = if mention.has_month() { Field::Month } else { Field::Year };
+        (!mention.has_day() && (mention.has_month() || mention.has_year()))
+            .then(|| survey.term(field, mention.span.clone()))
+    };
+    survey.mentions_in(span).iter().filter_map(term).collect()
+}
+
+/// Months whose heading is a picture.
+fn pictured_months(survey: &Survey) -> Vec<Range> {
+    let month = |image: Node| {
+        let text = image.attribute("alt").filter(|alt| alt.len() <= 24)?;
+        let is_link = image.parent().is_some_and(|parent| parent.name() == "a");
+        let mention = survey
+            .dialect
+            .find(text)
+            .pop()
+            .filter(|m| m.has_month() && !m.has_day() && !is_link)?;
+        let term =
+            |field| Term { field, text: text.to_owned(), node: image.id(), span: image.span() };
+        let fields = [Some(Field::Month), mention.has_year().then_some(Field::Year)];
+        let terms = fields.into_iter().flatten().map(term).collect();
+        Some(governing(image.subtree(), image.id()..survey.hedge.len(), terms))
+    };
+    survey.hedge.nodes().filter(|node| node.name() == "img").filter_map(month).collect()
+}
+
+/// The nearest heading that names something, for records that are only a date.
+fn heading_title(
+    survey: &Survey,
+    headings: impl Iterator<Item = (Span, Prominence)>,
+    lessons: &[Lesson],
+) -> Option<Term> {
+    let named = headings.filter_map(|(span, prominence)| {
+        let text = survey.slice(&span);
+        let says_nothing = Senses::FURNITURE | Senses::LISTING | Senses::LABEL;
+        let is_event = WORDS.senses(text).has(Senses::EVENT);
+        let is_taught = lessons.iter().any(|lesson| lesson.is_title(text));
+        let is_name = survey.letters_besides(&span, says_nothing) > 1
+            || WORDS.senses(text).has(Senses::EVENT)
+                && survey.letters_besides(&span, Senses::FURNITURE | Senses::LISTING) > 1;
+        (is_name && (is_event || prominence > Prominence::Bold && !text.ends_with('.'))
+            || is_taught)
+            .then_some((span, is_taught, is_event))
+    });
+    let (span, ..) = named.take(4).min_by_key(|&(_, is_taught, _)| !is_taught)?;
+    Some(survey.term(Field::Title, without_listing_words(survey, span)))
+}
+
+/// "2027 Library Board Meeting Schedule:" names each "Library Board Meeting".
+fn without_listing_words(survey: &Survey, span: Span) -> Span {
+    let mut span = trimmed(survey, span);
+    let periods = survey.mentions_in(&span);
+    if let Some(first) = periods.first().filter(|first| first.span.start == span.start) {
+        span = trimmed(survey, first.span.end.min(span.end)..span.end);
+    }
+    let is_tail = |senses: Senses| {
+        senses.has(Senses::LISTING | Senses::DOCUMENT | Senses::SMALL) && !senses.has(Senses::EVENT)
+    };
+    while let Some(word) = WORDS
+        .find(survey.slice(&span))
+        .find(|word| word.span.end == span.len() && word.span.start > 0 && is_tail(word.senses))
+    {
+        span = trimmed(survey, span.start..span.start + word.span.start);
+    }
+    span
+}

@@ -1,0 +1,33 @@
+//! Finds a page's records with no pattern to go by: its dates, which of them are events, how far
+//! each one's record reaches, and what the headings above them say.
+
+mod anchor;
+mod common;
+mod extent;
+mod outline;
+mod selection;
+mod shared_date;
+
+use self::outline::Outline;
+pub(super) use self::{anchor::Anchor, common::commons, extent::Draft};
+use super::{PassedOver, lesson::Lesson, survey::Survey};
+
+pub(super) struct Discovery<'a> {
+    /// In page order.
+    pub drafts: Vec<Draft<'a>>,
+    pub passed_over: Vec<PassedOver>,
+    pub outline: Outline,
+}
+
+/// `learned` names the series of dates that held the site's events before.
+pub(super) fn discover<'a>(
+    survey: &Survey<'a>,
+    lessons: &mut [Lesson],
+    learned: &[u64],
+) -> Discovery<'a> {
+    let outline = Outline::of(survey);
+    let anchors = anchor::anchors(survey, &outline);
+    let (chosen, passed_over) = selection::select(survey, anchors, lessons, learned);
+    let drafts = extent::drafts(survey, chosen);
+    Discovery { drafts: shared_date::divided(survey, drafts), passed_over, outline }
+}

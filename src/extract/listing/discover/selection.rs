@@ -1,0 +1,193 @@
+//! Chooses the dates that are events. Dates laid out alike stand or fall together, and a record
+//! has one date however often it repeats it.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::{anchor::Anchor, extent::items};
+use crate::{
+    extract::listing::{
+        PassedOver,
+        evidence::{Evidence, OfDate},
+        lesson::Lesson,
+        survey::{Survey, cell_of},
+    },
+    hedge::Node,
+};
+
+/// A date this far below the page's best list is not of its kind.
+const WIDEST_MARGIN: f32 = 5.0;
+/// This many dates inside one record are a list of their own.
+const INNER_LIST: usize = 3;
+
+pub(super) fn select<'a>(
+    survey: &Survey<'a>,
+    mut anchors: Vec<Anchor<'a>>,
+    lessons: &mut [Lesson],
+    learned: &[u64],
+) -> (Vec<Anchor<'a>>, Vec<PassedOver>) {
+    let mut series: BTreeMap<u64, Vec<usize>> = BTreeMap::new();
+    let mut at_path: FxHashMap<u64, usize> = FxHashMap::default();
+    for (index, anchor) in anchors.iter().enumerate() {
+        series.entry(anchor.series).or_default().push(index);
+        *at_path.entry(anchor.path).or_default() += 1;
+    }
+    for anchor in &mut anchors {
+        let alike = at_path.get(&anchor.path).copied().unwrap_or(0);
+        anchor.case.note(OfDate::Alone, alike == 1);
+        anchor.case.note(OfDate::Repeats, alike >= 3);
+    }
+    let taught: Vec<u64> =
+        lessons.iter_mut().filter_map(|lesson| lesson.locate(survey, &anchors)).collect();
+    let mut ranked: Vec<(f32, Vec<usize>)> = Vec::new();
+    for (key, members) in series {
+        let mean = score(&mut anchors, &members);
+        let favour =
+            [(OfDate::Taught, taught.contains(&key)), (OfDate::Learned, learned.contains(&key))];
+        let favour =
+            favour.iter().filter(|(_, holds)| *holds).map(|(e, _)| e.weight()).fold(0.0, f32::max);
+        for &member in &members {
+            let anchor = &mut anchors[member];
+            if !is_refuted(anchor) || mean < 0.0 && taught.contains(&key) {
+                anchor.score += favour;
+            }
+        }
+        ranked.push((mean + favour + (members.len() as f32).ln(), members));
+    }
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+
+    let mut verdicts = weak_ones(&anchors);
+    for (_, members) in &ranked {
+        claim(survey, &anchors, members, &mut verdicts);
+    }
+    let (mut chosen, mut passed_over) = (Vec::new(), Vec::new());
+    for (anchor, verdict) in anchors.into_iter().zip(verdicts) {
+        match verdict {
+            Verdict::Open | Verdict::Event => chosen.push(anchor),
+            Verdict::PassedOver(reason) => passed_over.push(PassedOver {
+                is_posting_date: [OfDate::PostingLabel, OfDate::PostingMarkup, OfDate::UnderNews]
+                    .iter()
+                    .any(|&evidence| anchor.case.has(evidence)),
+                span: anchor.span,
+                reason,
+            }),
+        }
+    }
+    (chosen, passed_over)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Verdict {
+    Open,
+    Event,
+    PassedOver(&'static str),
+}
+
+/// A label speaks of its own date alone, whatever the rest of the series is.
+fn is_refuted(anchor: &Anchor) -> bool {
+    [OfDate::PostingLabel, OfDate::NotEventLabel, OfDate::Ending]
+        .iter()
+        .any(|&e| anchor.case.has(e))
+}
+
+/// Scores each member halfway between its own evidence and its series', and returns the latter.
+fn score(anchors: &mut [Anchor], members: &[usize]) -> f32 {
+    let mean_of = |scores: &[f32]| scores.iter().sum::<f32>() / scores.len().max(1) as f32;
+    let own = |&member: &usize| anchors[member].case.score();
+    let unrefuted: Vec<f32> =
+        members.iter().filter(|&&m| !is_refuted(&anchors[m])).map(own).collect();
+    let mean = if unrefuted.len() * 3 >= members.len() {
+        mean_of(&unrefuted)
+    } else {
+        mean_of(&members.iter().map(own).collect::<Vec<_>>())
+    };
+    for &member in members {
+        let anchor = &mut anchors[member];
+        let own = anchor.case.score();
+        anchor.score = if is_refuted(anchor) { own } else { own.midpoint(mean).min(own + 1.5) };
+    }
+    mean
+}
+
+fn weak_ones(anchors: &[Anchor]) -> Vec<Verdict> {
+    let listed = anchors.iter().filter(|anchor| anchor.case.has(OfDate::Repeats));
+    let mut scores: Vec<f32> = listed.map(|a| a.score.min(a.case.score())).collect();
+    scores.sort_by(|a, b| b.total_cmp(a));
+    let least = scores.get(2).map_or(0.0, |third_best| (third_best - WIDEST_MARGIN).max(0.0));
+    let verdict = |anchor: &Anchor| match anchor.case.objection() {
+        _ if anchor.score > least => Verdict::Open,
+        Some(objection) => Verdict::PassedOver(objection.reason()),
+        None => Verdict::PassedOver("it is less like an event than the dates of the page's list"),
+    };
+    anchors.iter().map(verdict).collect()
+}
+
+/// Makes events of a series, and passes over the other dates in its records.
+fn claim(survey: &Survey, anchors: &[Anchor], members: &[usize], verdicts: &mut [Verdict]) {
+    let mut events: Vec<usize> = Vec::new();
+    for &member in members {
+        if verdicts[member] != Verdict::Open {
+            continue;
+        }
+        let follows_on_line = member.checked_sub(1).is_some_and(|before| {
+            verdicts[before] == Verdict::Event
+                && shares_line(survey, &anchors[before], &anchors[member])
+        });
+        if follows_on_line {
+            verdicts[member] = Verdict::PassedOver("its line has a date already");
+        } else {
+            verdicts[member] = Verdict::Event;
+            events.push(member);
+        }
+    }
+    let nodes: Vec<Node> = events.iter().map(|&event| anchors[event].node).collect();
+    let items = items(&nodes);
+    for (position, (&event, item)) in events.iter().zip(&items).enumerate() {
+        let neighbours = &items[position.saturating_sub(1)..items.len().min(position + 2)];
+        let repeats = neighbours.iter().any(|other| other != item && other.name() == item.name());
+        let anchor = &anchors[event];
+        let row = anchor.node.lineage().take(6).find(|node| matches!(node.name(), "tr" | "li"));
+        let span = match row {
+            _ if repeats => item.span(),
+            Some(row) if row.text().len() < 400 => row.span(),
+            _ => anchor.span.clone(),
+        };
+        let span = survey.whole_lines(&span);
+        let first = anchors.partition_point(|other| other.span.start < span.start);
+        let inside = first..anchors.partition_point(|other| other.span.start < span.end);
+        if inside.len() > 64 {
+            continue;
+        }
+        let is_list_item = |other: &Anchor| {
+            other.case.has(OfDate::OpensLine)
+                && !other.is_same_day(anchor)
+                && other.score >= anchor.case.score() - 1.5
+        };
+        for other in inside.clone() {
+            let candidate = &anchors[other];
+            let in_list = || {
+                let alike = anchors[inside.clone()].iter().filter(|a| a.series == candidate.series);
+                alike.filter(|a| is_list_item(a)).count() >= INNER_LIST
+            };
+            let is_next_column = candidate.path == anchor.path
+                && cell_of(candidate.node) != cell_of(anchor.node)
+                && is_list_item(candidate);
+            let is_alongside =
+                candidate.line == anchor.line && !shares_line(survey, anchor, candidate);
+            if verdicts[other] == Verdict::Open && !is_next_column && !is_alongside && !in_list() {
+                verdicts[other] = Verdict::PassedOver("its record has a better date");
+            }
+        }
+    }
+}
+
+/// Whether two dates belong to one statement, rather than to two set side by side.
+fn shares_line(survey: &Survey, a: &Anchor, b: &Anchor) -> bool {
+    let between = survey.slice(&(a.span.end.min(b.span.end)..a.span.start.max(b.span.start)));
+    let are_listed = a.path == b.path
+        && !a.is_same_day(b)
+        && (between.trim().is_empty()
+            || between.trim_end().ends_with([',', ';', '|', '•', '、', '/']));
+    a.line == b.line && !are_listed
+}

@@ -1,0 +1,161 @@
+//! Every piece of evidence that discovery weighs, with its reason and its weight.
+//!
+//! A candidate's score is the sum of the weights of the evidence that holds for it. Above zero,
+//! it is believed.
+
+use std::marker::PhantomData;
+
+pub(super) trait Evidence: Copy + 'static {
+    const ALL: &'static [Self];
+
+    fn weight(self) -> f32;
+    fn reason(self) -> &'static str;
+    fn bit(self) -> u64;
+}
+
+/// The evidence that holds for one candidate.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Case<E>(u64, PhantomData<E>);
+
+impl<E: Evidence> Case<E> {
+    pub fn new() -> Self {
+        Self(0, PhantomData)
+    }
+
+    pub fn note(&mut self, evidence: E, holds: bool) {
+        self.0 |= if holds { evidence.bit() } else { 0 };
+    }
+
+    pub fn has(self, evidence: E) -> bool {
+        self.0 & evidence.bit() != 0
+    }
+
+    pub fn score(self) -> f32 {
+        self.held().map(E::weight).sum()
+    }
+
+    /// The weightiest evidence against the candidate.
+    pub fn objection(self) -> Option<E> {
+        self.held().filter(|e| e.weight() < 0.0).min_by(|a, b| a.weight().total_cmp(&b.weight()))
+    }
+
+    fn held(self) -> impl Iterator<Item = E> {
+        E::ALL.iter().copied().filter(move |&evidence| self.has(evidence))
+    }
+}
+
+macro_rules! evidence {
+    ($(#[$doc:meta])* $kind:ident { $($name:ident $weight:literal $reason:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(super) enum $kind { $(#[doc = $reason] $name,)* }
+
+        impl Evidence for $kind {
+            const ALL: &'static [Self] = &[$(Self::$name,)*];
+
+            fn weight(self) -> f32 {
+                match self { $(Self::$name => $weight,)* }
+            }
+
+            fn reason(self) -> &'static str {
+                match self { $(Self::$name => $reason,)* }
+            }
+
+            fn bit(self) -> u64 {
+                1 << self as u32
+            }
+        }
+    };
+}
+
+evidence! {
+    /// Is a date the date of an event?
+    OfDate {
+        Taught 9.0 "the site's example is in this list",
+        Learned 2.5 "the site's events were in this list before",
+        Repeats 1.5 "listings repeat one layout",
+        OpensLine 1.5 "listings lead with the date, where prose buries it",
+        HasTime 1.5 "people are told when to come",
+        HasWeekday 1.0 "a weekday helps to plan, and records of the past seldom have one",
+        Labelled 1.0 "it is labelled as the date",
+        EventWords 1.0 "its line, heading or markup speaks of events",
+        Alone -1.0 "no other date is laid out like it",
+        Hidden -1.5 "it is hidden from readers",
+        InAside -2.0 "it is beside the page's main content",
+        NamesReport -2.5 "it dates a report",
+        InProse -3.0 "it is in the middle of a sentence",
+        PostingMarkup -3.0 "it is marked up as the date of a post",
+        InFooter -3.5 "it is in the site's header or footer",
+        StrayDay -4.0 "it is a day with no month in running text",
+        UnderNews -4.0 "it is listed under news, notices or closures",
+        Timestamp -5.0 "it has seconds, as a machine's timestamp does",
+        Ending -6.0 "it is an end, not a start",
+        InNavigation -6.0 "it is in a menu",
+        PostingLabel -9.0 "it is the date of a post or an edit",
+        NotEventLabel -9.0 "it is a deadline, a sale, a closed day or a date given up",
+    }
+}
+
+evidence! {
+    /// Is a piece of a record its title?
+    OfTitle {
+        Taught 12.0 "the site's example has its title here",
+        Known 4.0 "a known event has this title",
+        Labelled 4.0 "it is labelled as the title",
+        Heading 3.0 "headings name things",
+        Markup 2.5 "its markup calls it a title",
+        Link 1.5 "a title links to its event",
+        LooksKnown 1.5 "it looks like the site's earlier titles",
+        Bold 1.0 "titles stand out",
+        EventWords 1.0 "it names a kind of event",
+        Says 1.0 "it says something besides the date",
+        First 0.7 "the title comes before the details",
+        Constant -1.0 "every record has the same text here",
+        Rare -1.0 "few records have anything here",
+        Subtitle -1.5 "its markup calls it a subtitle",
+        Hidden -1.5 "it is hidden from readers",
+        Sentence -2.0 "it reads as a description",
+        Code -2.0 "it is mostly digits, or only a few letters",
+        Document -2.0 "it names a paper, not the event",
+        OtherMarkup -2.5 "its markup calls it something else",
+        Place -3.0 "it reads as a place",
+        OtherLabel -4.0 "it is labelled as something else",
+        Contact -4.0 "it is a price, an address on the web or a telephone number",
+    }
+}
+
+evidence! {
+    /// Is a piece of a record its place?
+    OfPlace {
+        Taught 12.0 "the site's example has its place here",
+        Labelled 6.0 "it is labelled as the place",
+        Markup 4.0 "its markup calls it a place",
+        Known 3.0 "a known event is at this place",
+        AfterAt 3.0 "it follows \"at\"",
+        PlaceWords 2.5 "it names a kind of place",
+        Address 2.5 "it has a house number and a street",
+        Any -1.5 "most text is no place",
+        EventWords -2.0 "it names a kind of event",
+        Hidden -1.0 "it is hidden from readers",
+        Document -3.0 "it names a paper",
+        Sentence -3.0 "it reads as a description",
+        OtherLabel -4.0 "it is labelled as something else",
+    }
+}
+
+evidence! {
+    /// Is a time the start of a record, or of all the records of a list?
+    OfTime {
+        Taught 9.0 "the site's example starts at this time",
+        Labelled 2.0 "it is labelled as the start",
+        Held 2.0 "its sentence says when the events are held",
+        BesideDate 2.0 "it is on the date's line",
+        InRecord 1.5 "it is within the record",
+        Prominent 1.0 "its line says little else",
+        InProse -1.0 "it is in running text",
+        Doors -1.0 "it is when the doors open",
+        Hidden -1.0 "it is hidden from readers",
+        Ending -5.0 "it is an end",
+        OtherMatter -5.0 "it is a deadline, an edit or office hours",
+    }
+}

@@ -1,0 +1,87 @@
+//! A record's date, from all the places where the record states a part of it.
+
+use super::{elements, time};
+use crate::{
+    extract::{
+        listing::{discover::Draft, lesson::Lesson, survey::Survey, vocabulary::Senses},
+        term::{Field, Term},
+    },
+    when::Mention,
+};
+
+pub(super) fn terms(survey: &Survey, draft: &Draft, lessons: &[Lesson]) -> Vec<Term> {
+    let anchor = &draft.anchor;
+    let own = survey.mentions_in(&anchor.span);
+    let mentions = || draft.spans().flat_map(|span| survey.mentions_in(span));
+    let fullness =
+        |mention: &Mention| (mention.has_month(), mention.has_year(), mention.has_time());
+    // A card often gives its date twice: in a box, and in full.
+    let fuller = mentions().filter(|mention| {
+        let is_same = mention.days().next().is_some_and(|(month, day)| anchor.falls_on(month, day));
+        let is_other_matter =
+            survey.lead_in(&mention.span).has(Senses::POSTING | Senses::NOT_EVENT);
+        anchor.days.len() == 1
+            && is_same
+            && !is_other_matter
+            && own.first().is_some_and(|own| {
+                !own.has_time() && !own.is_range() && fullness(mention) > fullness(own)
+            })
+    });
+    let fullest = fuller.min_by_key(|mention| std::cmp::Reverse(fullness(mention)));
+    let span = fullest.map_or(anchor.span.clone(), |mention| mention.span.clone());
+    let stated = survey.mentions_in(&span);
+    let is_number = survey.slice(&span).bytes().all(|byte| byte.is_ascii_digit());
+    let mut date = survey.term(if is_number { Field::Day } else { Field::Date }, span.clone());
+    let is_end = |mention: &&Mention| {
+        mention.has_day()
+            && mention.span.start >= span.end
+            && survey.outer_senses(survey.line_at(mention.span.start)).has(Senses::ENDING)
+    };
+    if let Some(end) = mentions().find(is_end).filter(|_| !stated.iter().any(Mention::is_range)) {
+        date.text = format!("{} - {}", date.text, survey.slice(&end.span));
+    }
+
+    let mut terms = vec![date];
+    if !stated.iter().any(|mention| mention.has_time() && !mention.is_doors()) {
+        terms.extend(time::own_time(survey, draft, lessons));
+    }
+    let alone = |wanted: fn(&Mention) -> bool, field| {
+        let is_alone = |mention: &&Mention| {
+            survey.letters_besides(&survey.whole_lines(&mention.span), Senses::SMALL) == 0
+        };
+        let mention =
+            mentions().filter(|mention| !mention.has_day() && wanted(mention)).find(is_alone)?;
+        Some(survey.term(field, mention.span.clone()))
+    };
+    if !stated.iter().any(Mention::has_month) {
+        terms.extend(
+            alone(Mention::has_month, Field::Month)
+                .or_else(|| machine_date(survey, draft, Field::Month)),
+        );
+    }
+    if !stated.iter().any(Mention::has_year) {
+        terms.extend(
+            alone(Mention::has_year, Field::Year)
+                .or_else(|| machine_date(survey, draft, Field::Year)),
+        );
+    }
+    terms
+}
+
+/// The year or month of a `datetime` attribute that names the record's day. Its time is not
+/// used: sites often give it in the wrong zone.
+fn machine_date(survey: &Survey, draft: &Draft, field: Field) -> Option<Term> {
+    elements(survey, draft).chain(draft.anchor.node.lineage().take(4)).find_map(|node| {
+        let value = node.attribute("datetime").or(node.attribute("content"))?;
+        let date: jiff::civil::Date = value.get(..10)?.parse().ok()?;
+        let text =
+            if field == Field::Year { date.year().to_string() } else { date.month().to_string() };
+        let term = Term {
+            field: field.clone(),
+            text,
+            node: draft.anchor.node.id(),
+            span: draft.anchor.span.clone(),
+        };
+        draft.anchor.falls_on(Some(date.month()), date.day()).then_some(term)
+    })
+}

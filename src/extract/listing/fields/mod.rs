@@ -1,0 +1,141 @@
+//! Which part of a record is which field.
+
+mod choice;
+mod cutting;
+mod date;
+mod piece;
+mod place;
+mod time;
+
+pub(super) use self::{
+    choice::{Choice, choose},
+    cutting::trimmed,
+    piece::{Piece, pieces},
+    place::place_in_sentence,
+    time::stated_time,
+};
+use super::{
+    discover::Draft,
+    lesson::Lesson,
+    list::Member,
+    survey::{Survey, extent_of},
+    vocabulary::{Senses, WORDS},
+};
+use crate::{
+    extract::term::{Field, Term},
+    hedge::Node,
+};
+
+const SHORTEST_DESCRIPTION: usize = 40;
+
+/// All the terms of one record, given its title and place.
+pub(super) fn terms(survey: &Survey, member: &Member, lessons: &[Lesson]) -> Vec<Term> {
+    let Member { draft, pieces, choice, .. } = member;
+    let title = member.title();
+    let others = || {
+        let is_free =
+            |(index, _): &(usize, &Piece)| ![choice.title, choice.place].contains(&Some(*index));
+        pieces.iter().enumerate().filter(is_free).map(|(_, piece)| piece)
+    };
+    let term =
+        |field, piece: Option<&Piece>| piece.map(|piece| survey.term(field, piece.span.clone()));
+    let price = others().find(|piece| piece.is_price());
+    let description = others()
+        .filter(|piece| Some(&piece.span) != price.map(|price| &price.span))
+        .find(|piece| {
+            let is_called_so = (piece.label | piece.markup).has(Senses::DESCRIPTION_LABEL);
+            !piece.is_furniture
+                && !piece.markup.has(Senses::HIDDEN)
+                && (is_called_so
+                    || !piece.label.has(Senses::LABEL)
+                        && extent_of(piece.text) >= SHORTEST_DESCRIPTION)
+        });
+    let mut terms = date::terms(survey, draft, lessons);
+    terms.extend(term(Field::Title, title));
+    terms.extend(choice.place.map(|index| {
+        survey.term(Field::Place, place::whole_place(survey, pieces, index, choice.title))
+    }));
+    terms.extend(term(Field::Price, price));
+    terms.extend(term(Field::Description, description));
+    terms.extend(status(survey, draft, title, others()));
+    terms.extend(
+        link(survey, draft, title, pieces).and_then(|link| attribute(Field::Url, link, "href")),
+    );
+    terms.extend(image(survey, draft));
+    terms
+}
+
+/// A short notice anywhere in the record, or a date or title that is struck out.
+fn status<'a>(
+    survey: &Survey,
+    draft: &Draft,
+    title: Option<&Piece>,
+    mut others: impl Iterator<Item = &'a Piece<'a>>,
+) -> Option<Term> {
+    let is_struck = |node: Node| {
+        node.lineage().take(5).any(|node| matches!(node.name(), "s" | "del" | "strike"))
+    };
+    let notice = others.find(|piece| super::status::is_notice(piece.text));
+    if let Some(notice) = notice {
+        return Some(survey.term(Field::Status, notice.span.clone()));
+    }
+    (is_struck(draft.anchor.node)
+        && title.is_none_or(|title| is_struck(title.node) || title.line != draft.anchor.line))
+    .then(|| Term {
+        text: "cancelled".into(),
+        ..survey.term(Field::Status, draft.anchor.span.clone())
+    })
+}
+
+/// The link on the title, else on the date, else one that only says "more".
+fn link<'a>(
+    survey: &Survey<'a>,
+    draft: &Draft<'a>,
+    title: Option<&Piece<'a>>,
+    pieces: &[Piece<'a>],
+) -> Option<Node<'a>> {
+    let leads_somewhere = |node: &Node| {
+        node.attribute("href").is_some_and(|href| {
+            !href.is_empty()
+                && !["#", "javascript:", "mailto:", "tel:"]
+                    .iter()
+                    .any(|start| href.starts_with(start))
+        })
+    };
+    let around = |node: Node<'a>| node.lineage().find(leads_somewhere);
+    let plain = pieces
+        .iter()
+        .filter(|piece| piece.is_furniture && !WORDS.senses(piece.text).has(Senses::BADGE));
+    (title.and_then(|title| around(title.node)))
+        .or_else(|| around(draft.anchor.node))
+        .or_else(|| plain.clone().find_map(|piece| around(piece.node)))
+        .or_else(|| {
+            elements(survey, draft).find(|node| node.text().is_empty() && leads_somewhere(node))
+        })
+}
+
+fn image(survey: &Survey, draft: &Draft) -> Option<Term> {
+    const SMALLEST_PICTURE: u32 = 64;
+    let is_picture = |url: &str| {
+        !url.is_empty() && !["data:", ".svg", ".gif", "icon"].iter().any(|part| url.contains(part))
+    };
+    let is_large = |node: &Node| {
+        node.attribute("width")
+            .and_then(|width| width.parse().ok())
+            .is_none_or(|width: u32| width >= SMALLEST_PICTURE)
+    };
+    elements(survey, draft).filter(|node| node.name() == "img").filter(is_large).find_map(|node| {
+        let sources = ["data-src", "src"].map(|name| attribute(Field::Image, node, name));
+        sources.into_iter().flatten().find(|term| is_picture(&term.text))
+    })
+}
+
+fn elements<'a>(survey: &Survey<'a>, draft: &Draft<'a>) -> impl Iterator<Item = Node<'a>> {
+    let (texts, hedge) = (survey.nodes_of(&draft.span), survey.hedge);
+    let item = draft.item.subtree();
+    (item.start.min(texts.start)..item.end.max(texts.end)).map(move |id| hedge.node(id))
+}
+
+fn attribute(field: Field, node: Node<'_>, name: &str) -> Option<Term> {
+    Some(Term { field, text: node.attribute(name)?.to_owned(), node: node.id(), span: node.span() })
+}

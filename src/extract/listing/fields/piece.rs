@@ -1,0 +1,222 @@
+//! The pieces of a record: the texts, besides its date, that could each be a field.
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::{
+    cutting::{cuts, trimmed},
+    place::reads_as_place,
+};
+use crate::{
+    extract::listing::{
+        discover::Draft,
+        survey::{Prominence, Span, Survey, cell_of, class_of, is_inline},
+        vocabulary::{Senses, WORDS},
+    },
+    hedge::Node,
+};
+
+/// Fields are near the top of a record; the rest is an agenda or an abstract.
+const MOST_LINES: usize = 40;
+const MOST_PIECES: usize = 60;
+const LONGEST_LABEL: usize = 30;
+const MOST_TITLE_LINES: usize = 3;
+
+pub(in crate::extract::listing) struct Piece<'a> {
+    pub span: Span,
+    pub text: &'a str,
+    pub line: usize,
+    pub node: Node<'a>,
+    /// The same for the pieces that stand in the same position in other records.
+    pub slot: u64,
+    /// The senses of its own words, of its label, and of the classes around it.
+    pub words: Senses,
+    pub label: Senses,
+    pub markup: Senses,
+    pub prominence: Prominence,
+    pub follows_at: bool,
+    /// It says nothing of this event in particular.
+    pub is_furniture: bool,
+}
+
+impl Piece<'_> {
+    pub fn is_price(&self) -> bool {
+        let has_figure = self.text.contains(|c: char| c.is_numeric());
+        let has_currency =
+            self.text.contains(['$', '£', '€', '¥', '￥', '₩']) || self.text.contains("0円");
+        let is_called_so = (self.label | self.markup).has(Senses::PRICE_LABEL);
+        self.text.len() < 120
+            && (has_figure && has_currency
+                || is_called_so && (has_figure || self.words.has(Senses::BADGE)))
+    }
+}
+
+pub(in crate::extract::listing) fn pieces<'a>(
+    survey: &Survey<'a>,
+    draft: &Draft<'a>,
+) -> Vec<Piece<'a>> {
+    let mut pieces: Vec<Piece> = Vec::new();
+    for span in draft.spans() {
+        for line in survey.lines_in(span).take(MOST_LINES) {
+            let whole = &survey.lines[line].span;
+            let own = whole.start.max(span.start)..whole.end.min(span.end);
+            let (mut label, mut follows_at) = (Senses::NONE, false);
+            for part in cuts(survey, draft, line, own).into_iter().take(MOST_PIECES) {
+                let Some(piece) = piece(survey, draft, line, part, &mut label, &mut follows_at)
+                else {
+                    continue;
+                };
+                match pieces.last_mut() {
+                    Some(last) if goes_on(survey, last, &piece) => {
+                        last.span.end = piece.span.end;
+                        last.text = survey.slice(&last.span);
+                    }
+                    _ => pieces.push(piece),
+                }
+            }
+        }
+    }
+    pieces.truncate(MOST_PIECES);
+    for index in (0..pieces.len()).rev() {
+        let (slot, earlier) = (pieces[index].slot, &pieces[..index]);
+        let ordinal =
+            earlier.iter().filter(|piece| piece.slot == slot && !piece.is_furniture).count();
+        pieces[index].slot = slot.wrapping_add(ordinal as u64);
+    }
+    pieces
+}
+
+/// A part that is only a label or an "at" gives no piece, and leaves its sense to the next.
+fn piece<'a>(
+    survey: &Survey<'a>,
+    draft: &Draft<'a>,
+    line: usize,
+    part: Span,
+    label: &mut Senses,
+    follows_at: &mut bool,
+) -> Option<Piece<'a>> {
+    let raw = survey.slice(&part);
+    *follows_at |= raw.trim_start().starts_with(['@', '＠']);
+    if !raw.contains(char::is_alphanumeric) {
+        return None;
+    }
+    let mut span = trimmed(survey, part.clone());
+    if let Some((senses, length)) = leading_label(survey.slice(&(span.start..part.end)), raw) {
+        *label = senses;
+        span = trimmed(survey, (span.start + length).min(span.end)..span.end);
+    }
+    let is_mid_line = part.start > survey.lines[line].span.start;
+    let first_word = survey.slice(&span).split(' ').next().unwrap_or_default();
+    if is_mid_line
+        && first_word.len() == 2
+        && first_word.starts_with(char::is_lowercase)
+        && WORDS.senses(first_word).has(Senses::AT)
+    {
+        *follows_at = true;
+        span = trimmed(survey, span.start + first_word.len()..span.end);
+    }
+    let text = survey.slice(&span);
+    if !text.contains(char::is_alphanumeric) {
+        return None;
+    }
+    let is_label =
+        WORDS.wholly(text, Senses::LABEL).has(Senses::LABEL) && !label.has(Senses::LABEL);
+    if is_label && part.end < survey.lines[line].span.end {
+        *label = WORDS.senses(text);
+    }
+    let node = survey.node_at(span.start);
+    let outer_label = survey.outer_label(line);
+    let outer =
+        outer_label.as_ref().map_or(Senses::NONE, |outer| WORDS.senses(survey.slice(outer)));
+    let own_label = if is_label { Senses::NONE } else { std::mem::take(label) };
+    let holders = node
+        .lineage()
+        .take_while(|holder| *holder != draft.item || holder.text().len() < 2 * text.len());
+    let holders = holders.take_while(|holder| holder.text().len() <= 2 * text.len() + 60);
+    Some(Piece {
+        slot: slot(survey, draft, node, line, own_label | outer),
+        words: WORDS.senses(text),
+        label: if own_label.has(Senses::LABEL) { own_label } else { outer },
+        markup: nearest_roles(holders.map(|holder| survey.markup(holder))),
+        prominence: survey.prominence(line),
+        follows_at: std::mem::take(follows_at),
+        is_furniture: is_label
+            || survey.is_label(line) && !text.contains(' ')
+            || survey.letters_besides(&span, Senses::FURNITURE | Senses::DOORS) == 0,
+        span,
+        text,
+        line,
+        node,
+    })
+}
+
+/// The role of the nearest element that has one; any of them can hide it.
+fn nearest_roles(markup: impl Iterator<Item = Senses>) -> Senses {
+    let roles = Senses::LABEL | Senses::SUBTITLE;
+    markup.fold(Senses::NONE, |found, outer| {
+        let passes = if found.has(roles) {
+            Senses::HIDDEN | Senses::PLACE_LABEL
+        } else {
+            roles | Senses::HIDDEN
+        };
+        found | outer.within(passes)
+    })
+}
+
+/// The senses and the length of a label such as "Venue:" or "【会場】" at the start of a text.
+fn leading_label(text: &str, raw: &str) -> Option<(Senses, usize)> {
+    let head = &text[..text.floor_char_boundary(LONGEST_LABEL)];
+    let (at, mark) =
+        head.char_indices().find(|(_, c)| matches!(c, ':' | '：' | '】' | ']' | '\u{3000}'))?;
+    let is_bracket = matches!(mark, '】' | ']');
+    let senses = WORDS.wholly(&head[..at], Senses::LABEL | Senses::FILLER).within(Senses::LABEL);
+    (senses.has(Senses::LABEL) && (!is_bracket || raw.contains(['【', '['])))
+        .then_some((senses, at + mark.len_utf8()))
+}
+
+fn slot(survey: &Survey, draft: &Draft, node: Node, line: usize, label: Senses) -> u64 {
+    let is_outside = |holder: &Node| {
+        holder.contains(draft.item) && !draft.item.is_text()
+            || holder.span().len() > draft.span.len()
+    };
+    let holders = node.lineage().take_while(|holder| !is_outside(holder));
+    let seed = u64::from(line == draft.anchor.line) + 2 * u64::from(label.has(Senses::PLACE_LABEL));
+    holders.fold(seed, |hash, holder| match class_of(holder) {
+        _ if cell_of(holder) == Some(holder) => {
+            let column = survey
+                .column(holder)
+                .filter(|_| holder.contains(draft.anchor.node) || draft.item.name() == "tr");
+            xxh3_64_with_seed(&column.unwrap_or(0).to_le_bytes(), hash)
+        }
+        Some(class) if holder.name() != "a" => xxh3_64_with_seed(class.as_bytes(), hash),
+        _ if is_inline(holder) || holder.name() == "p" => hash,
+        _ => xxh3_64_with_seed(holder.name().as_bytes(), hash),
+    })
+}
+
+/// Whether a piece is the next line of a title that was broken for its looks.
+fn goes_on(survey: &Survey, last: &Piece, next: &Piece) -> bool {
+    let is_next_line =
+        survey.slice(&(last.span.end..next.span.start)).trim_matches(['-', ' ']) == "\n";
+    let is_one_element = || {
+        let shared = last.node.common_ancestor(next.node);
+        let is_link_or_bold =
+            shared.is_some_and(|shared| matches!(shared.name(), "a" | "b" | "strong"));
+        let is_set_apart = is_link_or_bold
+            || last.prominence > Prominence::Bold
+            || last.markup.has(Senses::TITLE_LABEL);
+        is_set_apart
+            && last.node.parent() == next.node.parent()
+            && shared.is_some_and(|shared| {
+                survey.lines_in(&shared.span()).len() <= MOST_TITLE_LINES
+                    && survey
+                        .mentions_in(&shared.span())
+                        .iter()
+                        .all(|m| !m.has_day() && !m.has_time())
+            })
+    };
+    is_next_line
+        && !next.is_furniture
+        && !last.is_furniture
+        && is_one_element()
+        && (next.prominence > Prominence::Bold || !reads_as_place(next.text))
+}

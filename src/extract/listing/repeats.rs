@@ -1,0 +1,77 @@
+//! One event that a page gives twice: for desktop and mobile, or in a schedule and in its minutes.
+
+use std::collections::BTreeMap;
+
+use super::look::folded;
+use crate::event::Record;
+
+/// Only this many records of a day are compared with each new one, besides its exact copies.
+const MOST_COMPARED: usize = 50;
+
+/// A record, and how far it can be trusted to be an event of its own.
+pub(super) struct Candidate {
+    pub record: Record,
+    pub list: u64,
+    pub has_own_title: bool,
+    pub has_own_time: bool,
+    /// It names a paper, or mentions its day in passing, so any event of that day may be meant.
+    pub is_echo: bool,
+    pub score: f32,
+}
+
+/// The records in page order, each once, with what its repeats add to it.
+pub(super) fn without_repeats(candidates: Vec<Candidate>) -> Vec<Record> {
+    let mut ranked: Vec<(usize, String, Candidate)> = candidates
+        .into_iter()
+        .enumerate()
+        .map(|(order, c)| (order, folded(&c.record.title), c))
+        .collect();
+    let rank = |c: &Candidate| (c.is_echo, !c.has_own_time, !c.has_own_title, -(c.score as i32));
+    ranked.sort_by_key(|(.., candidate)| rank(candidate));
+    let mut days: BTreeMap<_, Vec<(usize, String, Candidate)>> = BTreeMap::new();
+    for (order, title, candidate) in ranked {
+        let day = days.entry(candidate.record.starts_at.date()).or_default();
+        let mut recent = day.iter_mut().rev().take(MOST_COMPARED);
+        match recent.find(|(_, kept_title, kept)| is_repeat(kept, kept_title, &candidate, &title)) {
+            Some((.., kept)) => fill(&mut kept.record, candidate.record),
+            None => day.push((order, title, candidate)),
+        }
+    }
+    let mut kept: Vec<_> = days.into_values().flatten().collect();
+    kept.sort_by_key(|(order, ..)| *order);
+    kept.into_iter().map(|(.., candidate)| candidate.record).collect()
+}
+
+fn is_repeat(kept: &Candidate, kept_title: &str, new: &Candidate, title: &str) -> bool {
+    let (a, b) = (&kept.record, &new.record);
+    let times_agree = a.starts_at == b.starts_at
+        || [a, b].iter().any(|record| record.starts_at.time().is_none())
+        || new.is_echo && !new.has_own_time;
+    let is_other_list = kept.list != new.list;
+    let places_agree =
+        a.place.is_none() || b.place.is_none() || a.place == b.place || is_other_list;
+    let titles_agree = kept_title == title
+        || is_other_list && (kept_title.contains(title) || title.contains(kept_title))
+        || new.is_echo && (is_other_list || !new.has_own_title || kept.is_echo);
+    times_agree && places_agree && titles_agree
+}
+
+fn fill(kept: &mut Record, repeat: Record) {
+    if kept.starts_at.time().is_none() && kept.ends_at.is_none() {
+        (kept.starts_at, kept.ends_at) = (repeat.starts_at, repeat.ends_at);
+    }
+    if kept.status == crate::event::Status::Scheduled {
+        kept.status = repeat.status;
+    }
+    let fields =
+        [&mut kept.place, &mut kept.url, &mut kept.description, &mut kept.image, &mut kept.price];
+    for (field, other) in fields.into_iter().zip([
+        repeat.place,
+        repeat.url,
+        repeat.description,
+        repeat.image,
+        repeat.price,
+    ]) {
+        *field = field.take().or(other);
+    }
+}

@@ -1,0 +1,113 @@
+//! Reads a page by a site's rules or selectors, with what they leave out inferred.
+
+use super::{
+    Hints, Listing, Method,
+    lesson::Lesson,
+    look::Looks,
+    records::{self, inherited_terms},
+    survey::Survey,
+    unaided,
+};
+use crate::{
+    event::Record,
+    extract::{
+        assemble::assemble,
+        term::{Field, Range, Role, Term},
+    },
+};
+
+/// This many of the rules' records teach the pattern that takes over when the rules break.
+const LESSONS: usize = 3;
+
+pub(super) fn read(
+    survey: &Survey,
+    ruled: &[Range],
+    hints: &Hints,
+    lessons: &mut Vec<Lesson>,
+    looks: &Looks,
+) -> (Vec<Record>, Listing) {
+    let untaught = unaided::read(survey, hints, lessons, looks);
+    let ranges = with_inferred(ruled, untaught.ranges);
+    let rows = assemble(survey.hedge, &ranges);
+    let is_titled = |row: &usize| {
+        rows[*row].get(&Field::Title).is_some()
+            || !names(ruled, &Field::Title) && hints.known.is_empty()
+    };
+    let dated = records::records(&rows, |_| 0, survey, hints).into_iter();
+    let records: Vec<Record> =
+        dated.filter(|(row, _)| is_titled(row)).map(|(_, record)| record).collect();
+    if are_broken(&records, &untaught.records, hints, looks) {
+        return (untaught.records, Listing { rules_broken: true, ..untaught.listing });
+    }
+    lessons.extend(
+        records.iter().step_by(records.len().div_ceil(LESSONS).max(1)).map(Lesson::of_record),
+    );
+    let taught = unaided::read(survey, hints, lessons, looks).listing;
+    let listing = Listing {
+        method: Method::Rules,
+        confidence: 1.0,
+        terms: rows.iter().flat_map(|row| &row.own).map(|&term| term.clone()).collect(),
+        inherited: inherited_terms(&rows),
+        ..taught
+    };
+    (records, listing)
+}
+
+/// Rules are broken when the page still lists events, and they find none, or far fewer than
+/// before, or titles that look less like the site's than those found without them. Rules that
+/// never worked are left to find nothing: what else is on the page may not be what was wanted.
+fn are_broken(ruled: &[Record], unaided: &[Record], hints: &Hints, looks: &Looks) -> bool {
+    const CLEAR_LEAD: f32 = 0.25;
+    let likeness = |records: &[Record]| {
+        looks.title.mean_resemblance(records.iter().map(|record| record.title.as_str()))
+    };
+    let is_known = |record: &&Record| looks.title.knows(&record.title);
+    let has_worked = hints.template.is_some() || !hints.known.is_empty();
+    has_worked
+        && !unaided.is_empty()
+        && (ruled.is_empty()
+            || ruled.len() * 2 <= unaided.iter().filter(is_known).count().min(hints.known.len())
+            || likeness(unaided) > likeness(ruled) + CLEAR_LEAD)
+}
+
+fn names(ranges: &[Range], field: &Field) -> bool {
+    let is_day = |field: &Field| matches!(field, Field::Day | Field::Date);
+    let mut terms = ranges.iter().flat_map(|range| &range.terms);
+    terms.any(|term| term.field == *field || is_day(field) && is_day(&term.field))
+}
+
+/// Adds discovery's terms for the fields that the rules never give.
+fn with_inferred(ruled: &[Range], discovered: Vec<Range>) -> Vec<Range> {
+    let fields: std::collections::BTreeSet<&Field> =
+        discovered.iter().flat_map(|r| &r.terms).map(|term| &term.field).collect();
+    let unnamed: Vec<Field> =
+        fields.into_iter().filter(|field| !names(ruled, field)).cloned().collect();
+    let mut ranges = ruled.to_vec();
+    let mut events: Vec<usize> =
+        (0..ranges.len()).filter(|&at| ranges[at].role == Role::Event).collect();
+    events.sort_by_key(|&at| ranges[at].nodes.start);
+    let is_taken = |term: &Term, range: &Range| {
+        let overlaps =
+            |own: &Term| own.span.start < term.span.end && term.span.start < own.span.end;
+        matches!(term.field, Field::Title | Field::Place | Field::Description)
+            && range.terms.len() < 50
+            && range.terms.iter().any(|own| own.field != Field::Url && overlaps(own))
+    };
+    for mut range in discovered {
+        range.terms.retain(|term| unnamed.contains(&term.field));
+        if range.role != Role::Event {
+            ranges.push(range);
+            continue;
+        }
+        for term in range.terms {
+            let later = events.partition_point(|&at| ranges[at].nodes.start <= term.node);
+            let holder = later.checked_sub(1).map(|position| &mut ranges[events[position]]);
+            if let Some(holder) = holder
+                .filter(|holder| holder.nodes.contains(&term.node) && !is_taken(&term, holder))
+            {
+                holder.terms.push(term);
+            }
+        }
+    }
+    ranges
+}

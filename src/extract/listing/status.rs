@@ -1,0 +1,94 @@
+//! Cancellations and badges, which sites write into titles.
+
+use super::vocabulary::{Senses, WORDS};
+use crate::event::Status;
+
+const OPENERS: [char; 8] = ['(', '[', '（', '【', '＜', '<', '〔', '《'];
+const CLOSERS: [char; 8] = [')', ']', '）', '】', '＞', '>', '〕', '》'];
+const MARKS: [char; 13] = [':', '：', '-', '–', '—', '|', '/', '!', '！', '*', '※', ',', '・'];
+
+/// A title without its markers, such as "CANCELLED:", "(sold out)" or "【中止】", and the status
+/// that they give. A word counts only where it is set off, so "The Cancelled Cheque" is a title.
+pub fn take_status(title: &str) -> (String, Status) {
+    let mut status = Status::Scheduled;
+    let mut title = title.trim();
+    while let Some((rest, senses)) = without_marker(title) {
+        title = rest;
+        status = status_of(senses).unwrap_or(status);
+    }
+    (title.to_owned(), status)
+}
+
+pub(super) fn status_of(senses: Senses) -> Option<Status> {
+    let statuses = [(Senses::CANCELLED, Status::Cancelled), (Senses::POSTPONED, Status::Postponed)];
+    statuses.into_iter().find(|(sense, _)| senses.has(*sense)).map(|(_, status)| status)
+}
+
+/// Whether a text says that its event is off, and not that it may be ("雨天中止") or once was
+/// ("rescheduled from May").
+pub(super) fn is_notice(text: &str) -> bool {
+    let senses = WORDS.senses(text);
+    let opens_with_it =
+        || WORDS.find(text).any(|word| word.span.start == 0 && word.senses.has(Senses::STATUS));
+    senses.has(Senses::STATUS)
+        && !senses.has(Senses::CONDITION)
+        && (text.len() <= 80 && opens_with_it()
+            || WORDS.letters_besides(text, Senses::FURNITURE | Senses::EVENT) == 0)
+}
+
+fn without_marker(title: &str) -> Option<(&str, Senses)> {
+    let is_gap = |c: char| c.is_whitespace() || MARKS.contains(&c);
+    let markers = WORDS.find(title).filter(|word| word.senses.has(Senses::STATUS | Senses::BADGE));
+    let found = markers.filter_map(|word| {
+        let (before, marker, after) =
+            (&title[..word.span.start], &title[word.span.clone()], &title[word.span.end..]);
+        let (lead, tail) = (before.trim_end_matches(is_gap), after.trim_start_matches(is_gap));
+        let is_bracketed = lead.ends_with(OPENERS) && tail.starts_with(CLOSERS);
+        let (lead, tail) = match is_bracketed {
+            true => (lead.trim_end_matches(OPENERS), tail.trim_start_matches(CLOSERS)),
+            false => (lead, tail),
+        };
+        let is_shouted = marker.len() > 4
+            && !marker.contains(char::is_lowercase)
+            && word.senses.has(Senses::STATUS).max(marker.contains(' '));
+        let is_set_off = |gap: &str| {
+            is_bracketed
+                || gap.trim().len() > usize::from(gap == "-")
+                || is_shouted && !gap.is_empty()
+        };
+        let is_last_word = word.senses.has(Senses::STATUS) && before.ends_with(' ');
+        if lead.trim_matches(is_gap).is_empty() && is_set_off(&after[..after.len() - tail.len()]) {
+            Some((tail.trim_start_matches(is_gap), word.senses))
+        } else if tail.trim_matches(is_gap).is_empty()
+            && (is_last_word || is_set_off(&before[lead.len()..]))
+        {
+            Some((lead.trim_end_matches(is_gap), word.senses))
+        } else {
+            None
+        }
+    });
+    found.filter(|(rest, _)| !rest.is_empty()).min_by_key(|(rest, _)| rest.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn markers_leave_the_title_clean() {
+        for (written, title, status) in [
+            ("CANCELLED: Seed Swap", "Seed Swap", Status::Cancelled),
+            ("Seed Swap - cancelled", "Seed Swap", Status::Cancelled),
+            ("**POSTPONED** Seed Swap (Sold out)", "Seed Swap", Status::Postponed),
+            ("【公演中止】星空観察会", "星空観察会", Status::Cancelled),
+            ("星空観察会（受付終了）", "星空観察会", Status::Scheduled),
+            ("Lesung +++ abgesagt", "Lesung +++", Status::Cancelled),
+            ("The Cancelled Cheque", "The Cancelled Cheque", Status::Scheduled),
+            ("Free Jazz Night", "Free Jazz Night", Status::Scheduled),
+            ("New-Year Walk", "New-Year Walk", Status::Scheduled),
+            ("花火大会（雨天中止）", "花火大会（雨天中止）", Status::Scheduled),
+        ] {
+            assert_eq!(take_status(written), (title.to_owned(), status), "{written}");
+        }
+    }
+}

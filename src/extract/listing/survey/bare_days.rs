@@ -1,0 +1,78 @@
+//! Days that are only a number, as in a month grid. Their layout and their order give them away.
+
+use std::collections::BTreeMap;
+
+use super::{Span, Survey, cell_of};
+use crate::{
+    hedge::Node,
+    when::{Mention, Part},
+};
+
+/// A calendar counts through at least this many days in a row.
+const SHORTEST_COUNT: usize = 14;
+
+struct Number<'a> {
+    span: Span,
+    node: Node<'a>,
+    value: u8,
+}
+
+pub(super) fn find(survey: &Survey) -> Vec<Mention> {
+    let mut by_path: BTreeMap<u64, Vec<Number>> = BTreeMap::new();
+    for number in (0..survey.lines.len()).filter_map(|line| leading_number(survey, line)) {
+        let cell = cell_of(number.node).unwrap_or(number.node);
+        if cell == number.node || cell.span().start + 12 > number.span.start {
+            by_path.entry(survey.path(cell)).or_default().push(number);
+        }
+    }
+    let mut found = Vec::new();
+    for numbers in by_path.values() {
+        for month in numbers.chunk_by(|a, b| a.value < b.value) {
+            if is_grid(survey, month) || is_agenda(survey, month) {
+                found.extend(month.iter().filter_map(|number| {
+                    let mut day = survey.dialect.read_as(Part::Day, survey.slice(&number.span))?;
+                    day.span = number.span.clone();
+                    Some(day)
+                }));
+            }
+        }
+    }
+    found.sort_by_key(|mention| mention.span.start);
+    found
+}
+
+/// A number from 1 to 31 that is the whole first text of a line.
+fn leading_number<'a>(survey: &Survey<'a>, line: usize) -> Option<Number<'a>> {
+    let line = &survey.lines[line];
+    let span = line.span.start..line.span.end.min(line.node.span().end);
+    let value = survey.slice(&span).parse().ok().filter(|day| (1..=31).contains(day))?;
+    let is_read = survey.mentions_in(&span).iter().any(|day| day.has_month() || day.has_time());
+    (!is_read).then_some(Number { span, node: line.node, value })
+}
+
+/// A whole month in order, in rows of a week or under the names of the weekdays. A numbered
+/// list counts as well, but has neither.
+fn is_grid(survey: &Survey, month: &[Number]) -> bool {
+    let (Some(first), Some(last)) = (month.first(), month.last()) else { return false };
+    month.len() >= SHORTEST_COUNT && first.value <= 7 && (28..=31).contains(&last.value) && {
+        let row = |number: &Number| cell_of(number.node).and_then(Node::parent).map(Node::id);
+        let has_weeks = month.chunk_by(|a, b| row(a) == row(b)).any(|week| week.len() == 7);
+        let above = survey.line_at(first.span.start).saturating_sub(16);
+        let above = survey.mentions_in(&(survey.lines[above].span.start..first.span.start));
+        has_weeks || above.iter().any(|mention| mention.has_weekday() || mention.has_month())
+    }
+}
+
+/// Rising numbers, with gaps, directly under a month. Row numbers have no gaps.
+fn is_agenda(survey: &Survey, month: &[Number]) -> bool {
+    let Some(first) = month.first() else { return false };
+    let line = survey.line_at(first.span.start);
+    let above = survey.lines[line.saturating_sub(6)].span.start..first.span.start;
+    let is_month = |mention: &Mention| mention.has_month() && !mention.has_day();
+    let whole = first.span.start..month.last().map_or(0, |last| last.span.end);
+    month.iter().zip(1..).any(|(number, row)| number.value != row)
+        && survey.mentions_in(&above).last().is_some_and(is_month)
+        && !survey.mentions_in(&whole).iter().any(|day| day.has_day() && day.has_month())
+        && month.windows(2).all(|pair| pair[0].span.end + 4 < pair[1].span.start)
+        && month.len() >= 2
+}

@@ -1,0 +1,195 @@
+//! A page as a reader meets it: lines of text, the dates in them, and how each is set.
+
+mod bare_days;
+mod label;
+mod setting;
+mod split_dates;
+
+use std::{
+    cell::{Cell, OnceCell},
+    ops::Range,
+};
+
+use rustc_hash::FxHashMap;
+
+pub(super) use self::setting::{Prominence, class_of, is_inline};
+use super::vocabulary::{Senses, WORDS};
+use crate::{
+    extract::term::{Field, Term},
+    hedge::{Hedge, Node, NodeId},
+    page::Grid,
+    when::{Dialect, Mention},
+};
+
+pub(super) type Span = Range<usize>;
+
+pub(super) struct Survey<'a> {
+    pub hedge: &'a Hedge,
+    pub text: &'a str,
+    pub dialect: &'a Dialect,
+    pub lines: Vec<Line<'a>>,
+    /// In page order, with split dates joined and the bare day numbers of calendars read.
+    pub mentions: Vec<Mention>,
+    markup: Vec<Cell<Option<Senses>>>,
+    /// The tables that have a date in a cell of their own.
+    grids: FxHashMap<NodeId, Grid<'a>>,
+}
+
+pub(super) struct Line<'a> {
+    pub span: Span,
+    /// The text node with which it starts.
+    pub node: Node<'a>,
+    prominence: OnceCell<Prominence>,
+}
+
+impl<'a> Survey<'a> {
+    pub fn of(hedge: &'a Hedge, dialect: &'a Dialect) -> Self {
+        let text = hedge.text();
+        let mut survey = Self {
+            hedge,
+            text,
+            dialect,
+            lines: lines(hedge),
+            mentions: dialect.find(text),
+            markup: vec![Cell::new(None); hedge.len()],
+            grids: FxHashMap::default(),
+        };
+        survey.mentions = survey.with_mentions(split_dates::find(&survey));
+        survey.mentions = survey.with_mentions(bare_days::find(&survey));
+        let days = survey.mentions.iter().filter(|mention| mention.has_day());
+        for table in days.filter_map(|day| table_of(hedge.node_at(day.span.start)?)) {
+            survey.grids.entry(table.id()).or_insert_with(|| Grid::of(table));
+        }
+        survey
+    }
+
+    /// The page's mentions, with some better ones in place of those that they cover.
+    fn with_mentions(&self, better: Vec<Mention>) -> Vec<Mention> {
+        let is_covered = |old: &Mention| {
+            let next = better.partition_point(|new| new.span.end <= old.span.start);
+            better.get(next).is_some_and(|new| new.span.start < old.span.end)
+        };
+        let mut mentions: Vec<_> =
+            self.mentions.iter().filter(|m| !is_covered(m)).cloned().collect();
+        mentions.extend(better);
+        mentions.sort_by_key(|mention| mention.span.start);
+        mentions
+    }
+
+    pub fn slice(&self, span: &Span) -> &'a str {
+        self.text.get(span.clone()).unwrap_or_default()
+    }
+
+    /// The index of the line that holds an offset.
+    pub fn line_at(&self, offset: usize) -> usize {
+        self.lines.partition_point(|line| line.span.start <= offset).saturating_sub(1)
+    }
+
+    /// The indices of the lines that a span touches.
+    pub fn lines_in(&self, span: &Span) -> Range<usize> {
+        let first = self.lines.partition_point(|line| line.span.end <= span.start);
+        first..first + self.lines[first..].partition_point(|line| line.span.start < span.end)
+    }
+
+    /// A span widened to the ends of its lines.
+    pub fn whole_lines(&self, span: &Span) -> Span {
+        let last = self.line_at(span.end.saturating_sub(1).max(span.start));
+        self.lines[self.line_at(span.start)].span.start..self.lines[last].span.end
+    }
+
+    pub fn mentions_in(&self, span: &Span) -> &[Mention] {
+        let first = self.mentions.partition_point(|mention| mention.span.end <= span.start);
+        let later = &self.mentions[first..];
+        &later[..later.partition_point(|mention| mention.span.start < span.end)]
+    }
+
+    /// The stretches of a span that lie between its mentions.
+    pub fn between_mentions(&self, span: &Span) -> impl Iterator<Item = &'a str> {
+        let mut from = span.start;
+        let stops = self.mentions_in(span).iter().map(|mention| mention.span.clone());
+        stops.chain(std::iter::once(span.end..span.end)).map(move |stop| {
+            let stretch = self.slice(&(from..stop.start));
+            from = stop.end;
+            stretch
+        })
+    }
+
+    /// How many letters a span has besides dates and the words of some senses.
+    pub fn letters_besides(&self, span: &Span, senses: Senses) -> usize {
+        self.between_mentions(span).map(|stretch| WORDS.letters_besides(stretch, senses)).sum()
+    }
+
+    /// The text node at an offset. The page has text, since the offset came from it.
+    pub fn node_at(&self, offset: usize) -> Node<'a> {
+        self.hedge.node_at(offset).unwrap_or_else(|| self.hedge.node(0))
+    }
+
+    /// The nodes from a span's first text to its last.
+    pub fn nodes_of(&self, span: &Span) -> Range<NodeId> {
+        self.node_at(span.start).id()
+            ..self.node_at(span.end.saturating_sub(1).max(span.start)).id() + 1
+    }
+
+    /// The sentence that holds a span. A full stop after a short word is an abbreviation's.
+    pub fn sentence_around(&self, span: &Span) -> Span {
+        const REACH: usize = 300;
+        let line = self.whole_lines(span);
+        let start = self.text.ceil_char_boundary(line.start.max(span.start.saturating_sub(REACH)));
+        let near = start..self.text.floor_char_boundary(line.end.min(span.end + REACH));
+        let text = self.slice(&near);
+        let mut stops = text.match_indices(['.', '。', '!', ';']).filter_map(|(at, mark)| {
+            let word = text[..at].rsplit([' ', '.']).next().unwrap_or_default();
+            let is_stop = mark != "." || word.len() > 4 && text[at + 1..].starts_with(' ');
+            is_stop.then_some(start + at..start + at + mark.len())
+        });
+        let from = stops.clone().take_while(|stop| stop.end <= span.start).last();
+        let to = stops.find(|stop| stop.start >= span.end);
+        from.map_or(near.start, |stop| stop.end)..to.map_or(near.end, |stop| stop.start)
+    }
+
+    pub fn term(&self, field: Field, span: Span) -> Term {
+        let text = self.slice(&span).replace('\n', " ");
+        Term { field, text, node: self.node_at(span.start).id(), span }
+    }
+
+    /// The heading of the table column that a node stands in.
+    pub fn column_heading(&self, node: Node<'a>) -> Option<Node<'a>> {
+        let cell = cell_of(node)?;
+        let heading = self.grid(cell)?.heading(cell)?;
+        let is_data = self.mentions_in(&heading.parent()?.span()).iter().any(Mention::has_day);
+        (!is_data && heading != cell).then_some(heading)
+    }
+
+    pub fn grid(&self, part: Node<'_>) -> Option<&Grid<'a>> {
+        self.grids.get(&table_of(part)?.id())
+    }
+
+    pub fn column(&self, cell: Node<'a>) -> Option<usize> {
+        self.grid(cell)?.column(cell)
+    }
+}
+
+fn table_of(node: Node<'_>) -> Option<Node<'_>> {
+    node.lineage().find(|node| node.name() == "table")
+}
+
+pub(super) fn cell_of(node: Node<'_>) -> Option<Node<'_>> {
+    node.lineage().find(|node| matches!(node.name(), "td" | "th"))
+}
+
+/// Roughly how much a text says, in Latin letters: a kanji or a kana counts for more.
+pub(super) fn extent_of(text: &str) -> usize {
+    text.chars().map(|c| if c < '\u{1100}' { 1 } else { 2 }).sum()
+}
+
+fn lines(hedge: &Hedge) -> Vec<Line<'_>> {
+    let mut texts = hedge.nodes().filter(|node| node.is_text()).peekable();
+    let mut start = 0;
+    let lines = hedge.text().split('\n').filter_map(|line| {
+        let span = start..start + line.len();
+        start = span.end + 1;
+        while texts.next_if(|node| node.span().end <= span.start).is_some() {}
+        Some(Line { span, node: *texts.peek()?, prominence: OnceCell::new() })
+    });
+    lines.collect()
+}

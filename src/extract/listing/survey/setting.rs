@@ -1,0 +1,116 @@
+//! How a text is set on the page: its prominence, its markup and its region.
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::{Survey, extent_of};
+use crate::{
+    extract::listing::vocabulary::{MARKUP, Senses},
+    hedge::Node,
+};
+
+/// Longer text is no heading, however it is set.
+const LONGEST_HEADING: usize = 160;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(in crate::extract::listing) enum Prominence {
+    Plain,
+    /// Wholly bold, a table's heading, or marked up as a title.
+    Bold,
+    /// From 1 for `<h6>` to 6 for `<h1>`.
+    Heading(u8),
+}
+
+impl<'a> Survey<'a> {
+    pub fn prominence(&self, line: usize) -> Prominence {
+        let line = &self.lines[line];
+        *line.prominence.get_or_init(|| {
+            if let Some(level) = line.node.lineage().take(6).find_map(heading_level) {
+                return Prominence::Heading(level);
+            }
+            let stands_out = |node: Node<'a>| {
+                let mut holders = node.lineage().skip(1).take_while(|holder| {
+                    holder.text().len() <= line.span.len() + 2 * LONGEST_HEADING
+                });
+                holders.any(|holder| {
+                    is_bold(holder)
+                        || (holder.span() == line.span
+                            && self.markup(holder).has(Senses::TITLE_LABEL))
+                })
+            };
+            let is_bold = extent_of(self.slice(&line.span)) <= LONGEST_HEADING
+                && stands_out(line.node)
+                && stands_out(self.node_at(line.span.end.saturating_sub(1)));
+            if is_bold { Prominence::Bold } else { Prominence::Plain }
+        })
+    }
+
+    /// What an element's name and its own attributes say of it.
+    pub fn markup(&self, node: Node<'_>) -> Senses {
+        let known = &self.markup[node.id()];
+        let senses = known.get().unwrap_or_else(|| {
+            let by_name = match node.name() {
+                "nav" => Senses::NAVIGATION,
+                "aside" => Senses::ASIDE,
+                "footer" => Senses::FOOTER,
+                "address" => Senses::PLACE_LABEL,
+                "button" => Senses::OTHER_LABEL,
+                _ => Senses::NONE,
+            };
+            node.attributes().fold(by_name, |senses, (name, value)| match name {
+                "class" | "id" | "role" | "itemprop" => senses | MARKUP.senses(value),
+                "hidden" => senses | Senses::HIDDEN,
+                "style" if value.replace(' ', "").contains("display:none") => {
+                    senses | Senses::HIDDEN
+                }
+                _ => senses,
+            })
+        });
+        known.set(Some(senses));
+        senses
+    }
+
+    /// The markup of the elements around a node that hold at most some bytes of text.
+    pub fn markup_around(&self, node: Node<'_>, bytes: usize) -> Senses {
+        let around = node.lineage().take_while(|node| node.text().len() <= bytes);
+        around.fold(Senses::NONE, |senses, node| senses | self.markup(node))
+    }
+
+    /// The part of the page that a node lies in. A wrapper's classes describe the whole layout
+    /// ("has-sidebar"), so an element that holds the page's heading or most of its text is none.
+    pub fn region(&self, node: Node<'_>) -> Senses {
+        let is_part = |node: &Node| node.name() == "nav" || node.text().len() * 2 < self.text.len();
+        let parts = node.lineage().take_while(|node| node.name() != "main").filter(is_part);
+        parts.fold(Senses::NONE, |senses, node| senses | self.markup(node))
+    }
+
+    /// A hash of the names of the blocks from the root down to a node.
+    pub fn path(&self, node: Node<'_>) -> u64 {
+        let names = node.lineage().filter(|node| !is_inline(*node)).map(Node::name);
+        names.fold(0, |hash, name| {
+            xxh3_64_with_seed(if name == "th" { b"td" } else { name.as_bytes() }, hash)
+        })
+    }
+}
+
+pub(in crate::extract::listing) fn is_inline(node: Node<'_>) -> bool {
+    matches!(
+        node.name(),
+        "" | "a" | "b" | "strong" | "span" | "time" | "s" | "del" | "strike" | "abbr" | "label"
+    )
+}
+
+/// An element's first class, less any number that tells it from its like.
+pub(in crate::extract::listing) fn class_of(node: Node<'_>) -> Option<&str> {
+    node.attribute("class")?.split(|c: char| c == ' ' || c.is_ascii_digit()).next()
+}
+
+fn is_bold(node: Node<'_>) -> bool {
+    matches!(node.name(), "b" | "strong" | "th" | "dt" | "caption" | "summary" | "legend")
+}
+
+fn heading_level(node: Node<'_>) -> Option<u8> {
+    match node.name().as_bytes() {
+        [b'h', digit @ b'1'..=b'6'] => Some(b'7' - digit),
+        _ => None,
+    }
+}

@@ -1,0 +1,218 @@
+//! The pattern of one list's records, and which of its variables hold which fields.
+
+use std::{collections::BTreeMap, fmt};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    extract::listing::{
+        discover::Draft,
+        fields::Choice,
+        list::{List, Member},
+        survey::Survey,
+    },
+    hedge::{Binding, Hedge, Match, Node, Options, Pattern, Source, Variable},
+};
+
+/// A pattern is learned from this many records, spread over the list.
+const SAMPLE: usize = 8;
+/// It is then widened for at most this many records that it does not fit.
+const MOST_WIDENINGS: usize = 6;
+/// Widening may not take a pattern below this share of its first specificity.
+const LEAST_SPECIFICITY: f32 = 0.6;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct ListPattern {
+    /// Hashes of where the records and their dates lie in the page.
+    pub key: u64,
+    pub series: Vec<u64>,
+    pattern: Pattern,
+    first_specificity: usize,
+    date: Option<Variable>,
+    title: Option<Address>,
+    place: Option<Address>,
+}
+
+/// A variable, and which of its pieces: one text may hold a date, a title and a place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+struct Address(Variable, usize);
+
+/// What a pattern makes of one record.
+pub(super) struct Matched {
+    pub fit: f32,
+    pub choice: Choice,
+}
+
+impl Matched {
+    /// The pattern's choice, with discovery's for a field that the pattern did not find.
+    pub fn over(&self, discovered: Choice) -> Choice {
+        let title = self
+            .choice
+            .title
+            .or(discovered.title.filter(|&title| Some(title) != self.choice.place));
+        Choice {
+            title,
+            place: self.choice.place.or(discovered.place.filter(|&place| Some(place) != title)),
+        }
+    }
+}
+
+impl ListPattern {
+    pub fn learn(survey: &Survey, list: &List) -> Self {
+        let sample = list.members.iter().step_by(list.members.len().div_ceil(SAMPLE).max(1));
+        let sample: Vec<Vec<Node>> = sample.map(|member| nodes(survey, member.draft)).collect();
+        let sample: Vec<&[Node]> = sample.iter().map(Vec::as_slice).collect();
+        let mut learned =
+            Self::covering(Pattern::learn_nodes(&sample, &Options::RECORDS), survey, list);
+        learned.first_specificity = learned.pattern.specificity();
+        learned
+    }
+
+    /// None where so little would be left that the pattern could match anything.
+    pub fn widened(&self, survey: &Survey, list: &List) -> Option<Self> {
+        let widened = Self {
+            first_specificity: self.first_specificity,
+            ..Self::covering(self.pattern.clone(), survey, list)
+        };
+        let is_specific = widened.pattern.specificity() as f32
+            >= LEAST_SPECIFICITY * self.first_specificity as f32;
+        is_specific.then_some(widened)
+    }
+
+    /// Widens a pattern to the list's records, and binds the variables that give their fields back.
+    fn covering(mut pattern: Pattern, survey: &Survey, list: &List) -> Self {
+        let records: Vec<Vec<Node>> =
+            list.members.iter().map(|member| nodes(survey, member.draft)).collect();
+        let match_all =
+            |pattern: &Pattern| records.iter().map(|nodes| pattern.matches_nodes(nodes)).collect();
+        let mut matches: Vec<Match> = match_all(&pattern);
+        let misfits = records.iter().zip(&matches).filter(|(_, found)| found.fit < super::GOOD_FIT);
+        let misfits: Vec<_> = misfits.map(|(nodes, _)| nodes).collect();
+        for nodes in misfits.iter().step_by(misfits.len().div_ceil(MOST_WIDENINGS).max(1)) {
+            pattern = pattern.widened(&Hedge::from_nodes(nodes.iter().copied()));
+        }
+        if !misfits.is_empty() {
+            matches = match_all(&pattern);
+        }
+        let addresses: Vec<_> =
+            list.members.iter().zip(&matches).map(|(m, found)| addresses(m, found)).collect();
+        let dates = list
+            .members
+            .iter()
+            .zip(&matches)
+            .filter_map(|(member, found)| variable_at(found, member.draft.anchor.span.start));
+        let mut series: Vec<u64> =
+            list.members.iter().map(|member| member.draft.anchor.series).collect();
+        series.sort_unstable();
+        series.dedup();
+        Self {
+            key: list.key,
+            series,
+            pattern,
+            first_specificity: 0,
+            date: commonest(dates),
+            title: bound(list, &addresses, |choice| choice.title),
+            place: bound(list, &addresses, |choice| choice.place),
+        }
+    }
+
+    pub fn fits_first(&self, survey: &Survey, list: &List) -> f32 {
+        list.members.first().map_or(0.0, |member| self.read(survey, member).fit)
+    }
+
+    pub fn read(&self, survey: &Survey, member: &Member) -> Matched {
+        let found = self.pattern.matches_nodes(&nodes(survey, member.draft));
+        let addresses = addresses(member, &found);
+        let piece = |bound: Option<Address>| {
+            addresses.iter().position(|&address| address.is_some() && address == bound)
+        };
+        // A date in the title's variable means that the columns have moved.
+        let date = variable_at(&found, member.draft.anchor.span.start);
+        let has_moved = date != self.date
+            && [self.title, self.place].iter().flatten().any(|bound| Some(bound.0) == date);
+        let fit = if has_moved { found.fit / 2.0 } else { found.fit };
+        Matched { fit, choice: Choice { title: piece(self.title), place: piece(self.place) } }
+    }
+}
+
+impl fmt::Display for ListPattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", self.pattern)?;
+        let date = self.date.map(|variable| Address(variable, 0));
+        for (field, address) in [("date", date), ("title", self.title), ("place", self.place)] {
+            match address {
+                Some(Address(variable, 0)) => writeln!(f, "  {field} = {variable}")?,
+                Some(Address(variable, part)) => {
+                    writeln!(f, "  {field} = part {} of {variable}", part + 1)?
+                }
+                None => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The address that holds a field in most records, if it holds that field wherever it occurs.
+fn bound(
+    list: &List,
+    addresses: &[Vec<Option<Address>>],
+    field: fn(Choice) -> Option<usize>,
+) -> Option<Address> {
+    let records = || list.members.iter().map(|member| field(member.choice)).zip(addresses);
+    let best = commonest(records().filter_map(|(chosen, addresses)| *addresses.get(chosen?)?))?;
+    let agrees = |(chosen, addresses): (Option<usize>, &Vec<Option<Address>>)| {
+        addresses
+            .iter()
+            .position(|&address| address == Some(best))
+            .is_none_or(|piece| Some(piece) == chosen)
+    };
+    records().all(agrees).then_some(best)
+}
+
+fn commonest<T: Ord>(values: impl Iterator<Item = T>) -> Option<T> {
+    let mut counts: BTreeMap<T, usize> = BTreeMap::new();
+    values.for_each(|value| *counts.entry(value).or_default() += 1);
+    counts.into_iter().max_by_key(|(_, count)| *count).map(|(value, _)| value)
+}
+
+/// The address of each of a record's pieces. A piece that could be no field has none.
+fn addresses(member: &Member, found: &Match) -> Vec<Option<Address>> {
+    let mut last: Option<Address> = None;
+    let addresses = member.pieces.iter().map(|piece| {
+        let variable = variable_at(found, piece.span.start).filter(|_| !piece.is_furniture)?;
+        let part = last.filter(|last| last.0 == variable).map_or(0, |last| last.1 + 1);
+        last = Some(Address(variable, part));
+        last
+    });
+    addresses.collect()
+}
+
+fn variable_at(found: &Match, offset: usize) -> Option<Variable> {
+    let holds = |binding: &&Binding| {
+        binding.span.contains(&offset)
+            && !matches!(binding.source, Source::Attribute(_) | Source::Value)
+    };
+    found.bindings.iter().rfind(holds).map(|binding| binding.variable)
+}
+
+/// A record as a hedge: the cells that span into it, then the largest nodes within its text.
+fn nodes<'a>(survey: &Survey<'a>, draft: &Draft<'a>) -> Vec<Node<'a>> {
+    let mut nodes = Vec::new();
+    for span in draft.spans() {
+        let mut at = span.start;
+        while at < span.end {
+            let text = survey.node_at(at);
+            let is_within = |node: &Node| {
+                span.start <= node.span().start
+                    && node.span().end <= span.end
+                    && (*node == draft.item || !node.contains(draft.item))
+            };
+            let node = text.lineage().take_while(is_within).last().unwrap_or(text);
+            if nodes.last() != Some(&node) {
+                nodes.push(node);
+            }
+            at = node.span().end.max(at + 1);
+        }
+    }
+    nodes
+}

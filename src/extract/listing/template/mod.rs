@@ -1,0 +1,167 @@
+//! A site's learned patterns: for each of its lists, the maximal common hedge of the records,
+//! with variables bound to fields. A later page is read by matching them, for as long as they fit
+//! and what they read still looks right.
+
+mod list_pattern;
+
+use serde::{Deserialize, Serialize};
+
+use self::list_pattern::{ListPattern, Matched};
+use super::{Method, lesson::Lesson, list::List, look::Looks, survey::Survey};
+
+/// A page's longest lists get patterns. Any others are read by discovery each time.
+const MOST_LISTS: usize = 24;
+/// The fit from which a pattern stands as it is, and from which it is worth widening.
+const GOOD_FIT: f32 = 0.9;
+const FAIR_FIT: f32 = 0.6;
+/// The share of a page's records that the patterns must explain.
+const GOOD_SHARE: f32 = 0.8;
+
+/// A site's learned patterns. Stored as JSON.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Template {
+    lists: Vec<ListPattern>,
+}
+
+pub(super) struct Outcome {
+    pub method: Method,
+    pub learned: Option<(Template, String)>,
+    pub fit: f32,
+}
+
+/// How one list on the page stands with the stored patterns.
+enum Standing<'t> {
+    Fits(&'t ListPattern),
+    Loose(&'t ListPattern),
+    /// A pattern fits, but what it takes for titles is something else now.
+    Misread,
+    Unknown,
+}
+
+impl Template {
+    /// The series of dates that held the events.
+    pub(super) fn series(&self) -> Vec<u64> {
+        self.lists.iter().flat_map(|list| list.series.iter().copied()).collect()
+    }
+}
+
+impl std::fmt::Display for Template {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.lists.iter().zip(1..).try_for_each(|(list, number)| write!(f, "List {number}: {list}"))
+    }
+}
+
+/// Reads the lists by the stored patterns where those hold, and learns from the rest.
+pub(super) fn apply(
+    stored: Option<&Template>,
+    survey: &Survey,
+    lists: &mut [List],
+    lessons: &[Lesson],
+    looks: &Looks,
+) -> Outcome {
+    let stored_lists = stored.map_or(&[][..], |template| &template.lists);
+    let count = lists.len().min(MOST_LISTS);
+    let lists = &mut lists[..count];
+    let total = lists.iter().map(|list| list.members.len()).sum::<usize>().max(1) as f32;
+    let (mut standings, mut fit) = (Vec::new(), 0.0);
+    for list in lists.iter_mut() {
+        let (standing, list_fit) = read_list(stored_lists, survey, list, lessons, looks);
+        fit += list_fit * list.members.len() as f32 / total;
+        standings.push(standing);
+    }
+    let share = |is: fn(&Standing) -> bool| {
+        let chosen = lists.iter().zip(&standings).filter(|(_, standing)| is(standing));
+        chosen.map(|(list, _)| list.members.len() as f32 / total).sum::<f32>()
+    };
+    let fitting = share(|standing| matches!(standing, Standing::Fits(_)));
+    let loose = share(|standing| matches!(standing, Standing::Loose(_)));
+    let misread = share(|standing| matches!(standing, Standing::Misread));
+    let percent = |share: f32| (share * 100.0).round();
+    let (method, reason) = match stored {
+        None => (Method::Discovered, "first learned".to_owned()),
+        Some(_) if lists.is_empty() || fitting >= GOOD_SHARE => {
+            return Outcome { method: Method::Matched, learned: None, fit };
+        }
+        Some(_) if fitting + loose >= 0.5 => (
+            Method::Widened,
+            format!("{}% of the records departed from the pattern", percent(1.0 - fitting)),
+        ),
+        Some(_) if misread >= 0.5 => (
+            Method::Relearned,
+            "the pattern still matched, but no longer read the titles".to_owned(),
+        ),
+        Some(_) => (
+            Method::Relearned,
+            format!("the pattern fitted {}% of the records", percent(fitting + loose)),
+        ),
+    };
+    let mut learned: Vec<ListPattern> = (lists.iter().zip(&standings))
+        .map(|(list, standing)| match standing {
+            Standing::Fits(old) => (*old).clone(),
+            Standing::Loose(old) => {
+                old.widened(survey, list).unwrap_or_else(|| ListPattern::learn(survey, list))
+            }
+            Standing::Misread | Standing::Unknown => ListPattern::learn(survey, list),
+        })
+        .collect();
+    if method == Method::Widened {
+        // A list that is empty today may be back tomorrow.
+        let absent = stored_lists.iter().filter(|old| lists.iter().all(|list| list.key != old.key));
+        learned.extend(absent.take(MOST_LISTS - count).cloned());
+    }
+    let template = Template { lists: learned };
+    if stored == Some(&template) {
+        return Outcome { method: Method::Matched, learned: None, fit };
+    }
+    let fit = if stored.is_none() { 1.0 } else { fit };
+    Outcome { method, learned: (!lists.is_empty()).then_some((template, reason)), fit }
+}
+
+/// Puts a fitting pattern's choice of fields in place of discovery's, unless it has drifted.
+fn read_list<'t>(
+    stored: &'t [ListPattern],
+    survey: &Survey,
+    list: &mut List,
+    lessons: &[Lesson],
+    looks: &Looks,
+) -> (Standing<'t>, f32) {
+    let in_place = stored.iter().find(|pattern| pattern.key == list.key);
+    let moved = || stored.iter().find(|pattern| pattern.fits_first(survey, list) >= GOOD_FIT);
+    let Some(pattern) = in_place.or_else(moved) else { return (Standing::Unknown, 0.0) };
+    let matched: Vec<Matched> =
+        list.members.iter().map(|member| pattern.read(survey, member)).collect();
+    let fit = matched.iter().map(|matched| matched.fit).sum::<f32>() / matched.len() as f32;
+    if fit < FAIR_FIT {
+        return (Standing::Unknown, fit);
+    }
+    if has_drifted(list, &matched, lessons, looks) {
+        return (Standing::Misread, 0.0);
+    }
+    for (member, matched) in list.members.iter_mut().zip(&matched) {
+        if matched.fit >= GOOD_FIT {
+            member.choice = matched.over(member.choice);
+        }
+    }
+    let holds = fit >= GOOD_FIT && in_place.is_some();
+    (if holds { Standing::Fits(pattern) } else { Standing::Loose(pattern) }, fit)
+}
+
+/// Where the pattern and discovery disagree on the titles, the site's example decides, or else
+/// which of the two look more like the titles that the site has had.
+fn has_drifted(list: &List, matched: &[Matched], lessons: &[Lesson], looks: &Looks) -> bool {
+    const CLEAR_LEAD: f32 = 0.1;
+    let disputes = list.members.iter().zip(matched).filter_map(|(member, matched)| {
+        let by_pattern = member.pieces.get(matched.choice.title?)?;
+        let by_discovery = member.title().filter(|title| title.span != by_pattern.span)?;
+        Some((member, by_pattern.text, by_discovery.text))
+    });
+    let is_taught = disputes.clone().any(|(member, _, by_discovery)| {
+        lessons.iter().any(|lesson| lesson.is_of(member.draft) && lesson.is_title(by_discovery))
+    });
+    let by_pattern = || disputes.clone().map(|dispute| dispute.1);
+    let as_titles = looks.title.mean_resemblance(by_pattern());
+    let rivals = looks.title.mean_resemblance(disputes.clone().map(|dispute| dispute.2));
+    is_taught
+        || disputes.clone().count() * 2 > matched.len()
+            && rivals.max(looks.place.mean_resemblance(by_pattern())) > as_titles + CLEAR_LEAD
+}

@@ -1,0 +1,125 @@
+//! Reads a page that has no rules: by its stored patterns where they hold, else by discovery.
+
+use super::{
+    Hints, Listing,
+    discover::{self, Discovery},
+    evidence::OfDate,
+    fields,
+    lesson::Lesson,
+    list::{self, Member},
+    look::Looks,
+    records::{self, inherited_terms},
+    repeats::{Candidate, without_repeats},
+    survey::Survey,
+    template,
+    vocabulary::{Senses, WORDS},
+};
+use crate::{
+    event::Record,
+    extract::{
+        assemble::{Row, assemble},
+        term::{Field, Range, Role},
+    },
+};
+
+/// A list with a row for this many days in a row is a calendar, whose empty rows are no events.
+const CALENDAR_DAYS: usize = 14;
+
+pub(super) struct Unaided {
+    pub records: Vec<Record>,
+    pub listing: Listing,
+    /// The ranges that the records were assembled from.
+    pub ranges: Vec<Range>,
+}
+
+pub(super) fn read(
+    survey: &Survey,
+    hints: &Hints,
+    lessons: &mut [Lesson],
+    looks: &Looks,
+) -> Unaided {
+    let learned = hints.template.map(|template| template.series()).unwrap_or_default();
+    let found = discover::discover(survey, lessons, &learned);
+    let mut lists = list::lists(survey, &found.drafts, lessons, looks);
+    for list in &mut lists {
+        drop_empty_days(&mut list.members);
+    }
+    lists.retain(|list| !list.members.is_empty());
+    let outcome = template::apply(hints.template, survey, &mut lists, lessons, looks);
+    let mut members: Vec<&Member> = lists.iter().flat_map(|list| &list.members).collect();
+    members.sort_by_key(|member| member.index);
+
+    let event = |member: &&Member| Range {
+        role: Role::Event,
+        nodes: survey.nodes_of(&member.draft.span),
+        terms: fields::terms(survey, member, lessons),
+    };
+    let mut ranges: Vec<Range> = members.iter().map(event).collect();
+    ranges.extend(discover::commons(survey, &found, lessons));
+    let rows = assemble(survey.hedge, &ranges);
+    let dated = records::records(&rows, |row| members[row.range].draft.list, survey, hints);
+    let candidates = dated.into_iter().map(|(row, record)| {
+        candidate(survey, &found, members[rows[row].range], &rows[row], record)
+    });
+    let records = without_repeats(candidates.collect());
+
+    let score = members.iter().map(|member| member.draft.anchor.case.score()).sum::<f32>()
+        / members.len().max(1) as f32;
+    let listing = Listing {
+        method: outcome.method,
+        learned: outcome.learned,
+        fit: outcome.fit,
+        confidence: if members.is_empty() { 0.0 } else { 1.0 / (1.0 + (-score / 2.0).exp()) },
+        terms: rows.iter().flat_map(|row| &row.own).map(|&term| term.clone()).collect(),
+        inherited: inherited_terms(&rows),
+        passed_over: found.passed_over,
+        ..Listing::default()
+    };
+    Unaided { records, listing, ranges }
+}
+
+/// Drops the days of a calendar that have nothing on, and the days that are only said to be closed.
+fn drop_empty_days(members: &mut Vec<Member>) {
+    let day = |member: &Member| member.draft.anchor.days.first().map(|day| day.1);
+    let is_next = |a: &Member, b: &Member| {
+        day(a).zip(day(b)).is_some_and(|(a, b)| (0..=1).contains(&(b - a)))
+    };
+    let is_calendar = members.chunk_by(is_next).any(|run| {
+        let days = run.first().and_then(day).zip(run.last().and_then(day));
+        days.is_some_and(|(first, last)| (last - first) as usize >= CALENDAR_DAYS - 1)
+    });
+    members.retain(|member| {
+        let is_bare_number = member.draft.anchor.span.len() <= 2;
+        match member.title() {
+            Some(title) => !WORDS.wholly(title.text, Senses::NOT_EVENT).has(Senses::NOT_EVENT),
+            None => !is_calendar && !is_bare_number,
+        }
+    });
+}
+
+fn candidate(
+    survey: &Survey,
+    found: &Discovery,
+    member: &Member,
+    row: &Row,
+    record: Record,
+) -> Candidate {
+    let anchor = &member.draft.anchor;
+    let has_own_time = record.starts_at.time().is_some()
+        && (row.own.iter().any(|term| term.field == Field::Time)
+            || survey.mentions_in(&member.draft.span).iter().any(|mention| mention.has_time()));
+    let line = &survey.lines[anchor.line].span;
+    let is_paper = line.len() < 300 && WORDS.senses(survey.slice(line)).has(Senses::DOCUMENT)
+        || member.title().is_none()
+            && found.outline.subject(survey, anchor.line).has(Senses::DOCUMENT);
+    let is_passing =
+        [OfDate::Alone, OfDate::InProse, OfDate::InAside].iter().any(|&e| anchor.case.has(e));
+    Candidate {
+        record,
+        list: member.draft.list,
+        has_own_title: member.title().is_some(),
+        has_own_time,
+        is_echo: is_paper || is_passing,
+        score: anchor.score,
+    }
+}

@@ -1,0 +1,108 @@
+//! A stored pattern reads later pages, and gives way when it no longer holds.
+
+use hedgerow::{
+    event::Record,
+    extract::{
+        self, Context, Options, Source,
+        listing::{Example, Method, Template},
+    },
+};
+
+/// A site as the crawler sees it: each page is read with what the last one left.
+#[derive(Default)]
+struct Site {
+    options: Options,
+    template: Option<Template>,
+    known: Vec<Record>,
+}
+
+impl Site {
+    fn read(&mut self, page: &str) -> Method {
+        let (url, now) =
+            ("https://example.org/".parse().unwrap(), "2027-03-01T00:00Z[UTC]".parse().unwrap());
+        let source = Source { bytes: page.as_bytes(), charset: None, url: &url };
+        let context = Context {
+            options: &self.options,
+            now: &now,
+            template: self.template.as_ref(),
+            known: &self.known,
+        };
+        let reading = extract::read(source, context).unwrap();
+        let listing = reading.listing.unwrap();
+        if let Some((template, _)) = listing.learned {
+            self.template =
+                serde_json::from_str(&serde_json::to_string(&template).unwrap()).unwrap();
+        }
+        self.known = reading.records;
+        listing.method
+    }
+
+    fn titles(&self) -> Vec<&str> {
+        self.known.iter().map(|record| record.title.as_str()).collect()
+    }
+}
+
+/// Fills `{day}`, `{talk}` and `{room}` in a row for each talk.
+fn page(row: &str, talks: [&str; 3]) -> String {
+    let rows = talks.iter().zip(["Newton", "Euler", "Newton"]).zip([4, 11, 18]).map(
+        |((talk, room), day)| {
+            row.replace("{day}", &format!("{day} March 2027, 4pm"))
+                .replace("{talk}", talk)
+                .replace("{room}", room)
+        },
+    );
+    format!("<table>{}</table>", rows.collect::<String>())
+}
+
+const SPRING: [&str; 3] =
+    ["Knots and their shadows", "Counting lattice paths", "Primes in short intervals"];
+const LATER: [&str; 3] =
+    ["Shadows of random knots", "Paths in the hypercube", "Counting short cycles"];
+const ROOM_FIRST: &str = "<tr><td>{day}<td><b>{room}</b><td>{talk}";
+
+fn taught_site() -> Site {
+    let mut site = Site::default();
+    let (title, place) = (Some(SPRING[0].into()), Some("Newton".into()));
+    site.options.examples = vec![Example { title, starts_at: "2027-03-04".into(), place }];
+    assert_eq!(site.read(&page(ROOM_FIRST, SPRING)), Method::Discovered);
+    assert_eq!(site.titles(), SPRING);
+    site
+}
+
+#[test]
+fn the_pattern_keeps_what_an_example_taught_once_the_example_is_gone() {
+    let mut site = taught_site();
+    (site.options.examples, site.known) = (Vec::new(), Vec::new());
+    assert_eq!(site.read(&page(ROOM_FIRST, LATER)), Method::Matched);
+    assert_eq!(site.titles(), LATER);
+    assert_eq!(site.known[1].place.as_deref(), Some("Euler"));
+}
+
+#[test]
+fn an_added_column_widens_the_pattern() {
+    let mut site = taught_site();
+    let row = format!("{ROOM_FIRST}<td><a href=/slides>Slides</a>");
+    assert_eq!(site.read(&page(&row, LATER)), Method::Widened);
+    assert_eq!(site.titles(), LATER);
+    assert_eq!(site.read(&page(&row, SPRING)), Method::Matched);
+}
+
+#[test]
+fn swapped_columns_are_noticed_although_the_pattern_still_matches() {
+    let mut site = Site::default();
+    site.options.examples = taught_site().options.examples;
+    site.read(&page("<tr><td>{day}<td>{talk}<td>{room}", SPRING));
+    site.options.examples.clear();
+    assert_eq!(site.read(&page("<tr><td>{day}<td>{room}<td>{talk}", LATER)), Method::Relearned);
+    assert_eq!(site.titles(), LATER);
+}
+
+#[test]
+fn a_redesign_with_no_event_in_common_is_read_by_the_look_of_earlier_values() {
+    let mut site = taught_site();
+    site.options.examples.clear();
+    let cards = page("<section><h4>{room}</h4><p>{talk}</p><p>{day}</p></section>", LATER)
+        .replace("table", "main");
+    assert_eq!(site.read(&cards), Method::Relearned);
+    assert_eq!(site.titles(), LATER);
+}
