@@ -6,7 +6,6 @@ mod feed;
 mod filters;
 mod finish;
 mod html;
-mod interim;
 pub mod listing;
 pub mod locale;
 mod options;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::{
     extract::{
-        interim::{Senses, WORDS},
+        listing::vocabulary::{Senses, WORDS},
         term::Field,
     },
     when::{Dialect, Mention},

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     event::{Record, Status},
-    extract::{Options, Undated, interim::take_status},
+    extract::{Options, Undated, listing::take_status},
     when::Moment,
 };
 

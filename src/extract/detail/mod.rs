@@ -17,7 +17,7 @@ use super::{
     Context, Source,
     feed::{schema_org, text::folded},
     finish::absolute,
-    interim::take_status,
+    listing::take_status,
     reconcile::are_alike,
     term::Field,
 };

@@ -4,7 +4,7 @@ use super::clues::{Clue, clues, weight};
 use crate::{
     extract::{
         feed::text::folded,
-        interim::{MARKUP, Senses},
+        listing::vocabulary::{MARKUP, Senses},
         reconcile::are_alike,
         term::Field,
     },

@@ -9,7 +9,7 @@ use crate::{
         Undated,
         feed::text,
         finish::absolute,
-        interim::{Senses, WORDS},
+        listing::vocabulary::{Senses, WORDS},
     },
     hedge::{Hedge, Node},
 };

@@ -9,7 +9,10 @@ use crate::{
     event::{Record, Status},
     extract::{
         Context, Reading, Undated,
-        interim::{Senses, WORDS, take_status},
+        listing::{
+            take_status,
+            vocabulary::{Senses, WORDS},
+        },
     },
     when::Occurrence,
 };

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     event::{Record, Status},
-    extract::{feed::text, interim::take_status},
+    extract::{feed::text, listing::take_status},
     when::Moment,
 };
 
