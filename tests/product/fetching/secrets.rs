@@ -1,0 +1,70 @@
+use super::*;
+
+const SECRET: &str = "open+sesame";
+
+fn crawl_with_secret(installation: &Installation) -> Output {
+    let mut command = installation.command(&["crawl", "--now", NOW]);
+    let output = Output::of(command.env("HALL_KEY", SECRET).env("HEDGEROW_LOG", "hedgerow=trace"));
+    let files = std::fs::read_dir(installation.path("data")).unwrap();
+    let stored = files.flat_map(|file| std::fs::read(file.unwrap().path()).unwrap());
+    let stored = String::from_utf8_lossy(&stored.collect::<Vec<_>>()).into_owned();
+    for text in [&output.stdout, &output.stderr, &stored] {
+        assert!(!text.contains("sesame"), "{}{}", output.stdout, output.stderr);
+    }
+    output
+}
+
+#[test]
+fn secrets_go_to_their_own_origin_and_no_further() {
+    let (own, other) = (Server::start(), Server::start());
+    own.reply("*", Reply::redirect(&other.page("/feed", feed("Quiz"))));
+    own.reply("/robots.txt", Reply::status(404));
+    let url = format!("http://ann:${{HALL_KEY}}@{}/${{HALL_KEY}}?k=${{HALL_KEY}}", own.address);
+    let installation = installed(&url, "headers = { X-Key = 'Key ${HALL_KEY}' }");
+    crawl_with_secret(&installation).succeeds();
+
+    let sent = own.requests().pop().unwrap();
+    assert_eq!(sent.path, "/open%2Bsesame?k=open%2Bsesame");
+    assert_eq!(sent.header("x-key"), Some("Key open+sesame"));
+    assert_eq!(sent.header("authorization"), Some("Basic YW5uOm9wZW4rc2VzYW1l"));
+    assert_eq!(other.paths(), ["/feed"]);
+    for request in other.requests() {
+        assert_eq!(request.header("x-key").or(request.header("authorization")), None);
+    }
+}
+
+#[test]
+fn a_secret_that_a_redirect_repeats_is_neither_shown_nor_stored() {
+    let server = Server::start();
+    server.handle("/old", |request| Reply::redirect(&request.path.replace("old", "new")));
+    let installation = installed(&server.url("/old?k=${HALL_KEY}"), "");
+    crawl_with_secret(&installation).exits(1).says("/new?k=${HALL_KEY}");
+    server.reply("/new?k=open%2Bsesame", Reply::ok(feed("Quiz")).header("ETag", "\"1\""));
+    crawl_with_secret(&installation).succeeds();
+}
+
+#[test]
+fn a_password_written_in_the_url_is_neither_shown_nor_stored() {
+    let server = Server::start();
+    let installation =
+        installed(&format!("http://ann:sesame@{}/?token=sesame", server.address), "");
+    crawl_with_secret(&installation).exits(1).says("404");
+    server.page("/", feed("Quiz"));
+    crawl_with_secret(&installation).succeeds();
+}
+
+#[test]
+fn a_server_cannot_ask_for_a_variable() {
+    let server = Server::start();
+    server.page("/next", feed("Quiz"));
+    let url = server.reply("/", Reply::redirect("/next?k=${HALL_KEY}"));
+    crawl_with_secret(&installed(&url, "")).succeeds();
+    assert_eq!(server.paths(), ["/", "/next?k=${HALL_KEY}"]);
+}
+
+#[test]
+fn an_unset_variable_is_named_before_any_request() {
+    let server = Server::start();
+    refused(&server.url("/"), "headers = { X-Key = '${HALL_KEY}' }").says("HALL_KEY is not set");
+    assert_eq!(server.connections(), 0);
+}
