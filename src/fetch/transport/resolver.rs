@@ -61,3 +61,19 @@ impl Proxies {
 async fn look_up(name: &str) -> io::Result<Vec<SocketAddr>> {
     Ok(tokio::net::lookup_host((name, 0)).await?.collect())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_private_proxy_may_be_connected_to_but_not_led_to() {
+        let proxies = Proxies(["localhost".to_owned()].into());
+        let resolves =
+            async |proxies| PublicOnly(proxies).resolve("localhost".parse().unwrap()).await.is_ok();
+        assert!(resolves(proxies.clone()).await);
+        assert!(!resolves(Proxies::default()).await);
+        let placed = proxies.place(&"http://localhost/".parse().unwrap()).await;
+        assert_eq!(placed, Some((Network::Private, Network::Private)));
+    }
+}

@@ -53,22 +53,12 @@ fn a_local_page_leads_only_to_files_in_its_own_folder() {
     }
 }
 
-/// The proxy is a loopback server that answers for the site itself, and passes nothing on.
 #[test]
-fn a_public_site_behind_a_private_proxy_still_cannot_lead_inside() {
-    let (proxy, inside) = (Server::start(), Server::start());
-    let url = "http://203.0.113.7/";
-    let crawl = || {
-        let installation = installed(url, "");
-        let mut command = installation.command(&["crawl", "--now", NOW]);
-        Output::of(command.env("HTTP_PROXY", format!("localhost:{}", proxy.address.port())))
-    };
-    proxy.page(url, feed("Quiz"));
-    crawl().succeeds();
-    for host in ["127.0.0.1", "localhost"] {
-        proxy.reply(url, Reply::redirect(&format!("http://{host}:{}/", inside.address.port())));
-        crawl().exits(1).says("private address");
-    }
-    assert!(proxy.paths().iter().all(|asked| asked.starts_with(url)));
-    assert_eq!(inside.connections(), 0);
+fn a_proxy_in_the_environment_is_used() {
+    let (proxy, site) = (Server::start(), Server::start());
+    proxy.page(&site.url("/"), feed("Quiz"));
+    let installation = installed(&site.url("/"), "");
+    let mut command = installation.command(&["crawl", "--now", NOW]);
+    Output::of(command.env("HTTP_PROXY", proxy.url(""))).succeeds();
+    assert_eq!((titles(&installation).len(), site.connections()), (1, 0));
 }

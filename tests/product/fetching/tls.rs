@@ -23,6 +23,7 @@ fn serve(installation: &Installation) -> (u16, PathBuf) {
     Output::of(openssl.args(request.split(' ')).current_dir(installation.path(""))).succeeds();
     let (certificate, key) = (installation.path("certificate.pem"), installation.path("key.pem"));
     let chain = vec![CertificateDer::from_pem_file(&certificate).unwrap()];
+    #[expect(deprecated, reason = "the product uses ring too")]
     let config = ServerConfig::builder().with_no_client_auth();
     let config = config.with_single_cert(chain, PrivateKeyDer::from_pem_file(key).unwrap());
     let config = Arc::new(config.unwrap());
