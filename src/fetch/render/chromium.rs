@@ -25,7 +25,7 @@ const PROGRAMS: [&str; 5] = [
     "google-chrome-stable",
 ];
 
-const FLAGS: [&str; 15] = [
+const FLAGS: [&str; 16] = [
     "--headless",
     // Unlike a port, a pipe is closed to other users, and Chromium exits when we do.
     "--remote-debugging-pipe",
@@ -39,6 +39,7 @@ const FLAGS: [&str; 15] = [
     // The rest keep it off the network.
     "--host-resolver-rules=MAP * ~NOTFOUND",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--disable-quic",
     "--disable-background-networking",
     "--disable-component-update",

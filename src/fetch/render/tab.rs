@@ -72,7 +72,10 @@ impl<'a> Tab<'a> {
         for domain in ["Fetch.enable", "Page.enable", "Inspector.enable"] {
             self.call(domain, json!({})).await?;
         }
-        Ok(())
+        // WebRTC goes round a proxy, and a remote browser may lack the flag that stops it.
+        let script =
+            json!({ "source": "delete RTCPeerConnection; delete webkitRTCPeerConnection" });
+        self.call("Page.addScriptToEvaluateOnNewDocument", script).await.map(drop)
     }
 
     pub(super) async fn close(mut self) -> Result<(), Error> {

@@ -1,7 +1,7 @@
 //! The guard as it applies to a public page. No test can be served from a public address, so these
-//! begin from a response that says it was, and watch loopback sockets for any sign of a request.
+//! begin from a response that says it was, and watch a loopback socket for any sign of a request.
 
-use std::net::{TcpListener, UdpSocket};
+use std::net::TcpListener;
 
 use jiff::Timestamp;
 use url::Url;
@@ -10,27 +10,21 @@ use crate::fetch::{
     Error, ErrorKind, Fetcher, Options, Origin, Request, Response, Settings, guard::Network,
 };
 
-struct Watch {
-    tcp: TcpListener,
-    udp: UdpSocket,
-}
+struct Watch(TcpListener);
 
 impl Watch {
     fn start() -> Self {
         let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
-        let udp = UdpSocket::bind("127.0.0.1:0").unwrap();
         tcp.set_nonblocking(true).unwrap();
-        udp.set_nonblocking(true).unwrap();
-        Self { tcp, udp }
+        Self(tcp)
     }
 
     fn url(&self, host: &str) -> Url {
-        format!("http://{host}:{}/", self.tcp.local_addr().unwrap().port()).parse().unwrap()
+        format!("http://{host}:{}/", self.0.local_addr().unwrap().port()).parse().unwrap()
     }
 
     fn assert_untouched(&self) {
-        assert!(self.tcp.accept().is_err(), "a connection was made");
-        assert!(self.udp.recv(&mut [0; 1500]).is_err(), "a datagram was sent");
+        assert!(self.0.accept().is_err(), "a connection was made");
     }
 }
 
@@ -84,12 +78,10 @@ async fn a_public_pages_scripts_reach_no_private_address() {
         new WebSocket('TARGET'.replace('http', 'ws')); open('TARGET');
         const code = URL.createObjectURL(new Blob(["fetch('TARGET')"]));
         new Worker(code); new SharedWorker(code);
-        const peer = new RTCPeerConnection({ iceServers: [{ urls: 'stun:DATAGRAMS' }] });
-        peer.createDataChannel(''); peer.setLocalDescription();
-        document.body.append('all ' + 'tried');
+        const blank = document.body.appendChild(document.createElement('iframe')).contentWindow;
+        if (!window.RTCPeerConnection && !blank.RTCPeerConnection) document.body.append('all ' + 'tried');
         </script>"#;
     let html = html.replace("TARGET", watch.url("127.0.0.1").as_str());
-    let html = html.replace("DATAGRAMS", &watch.udp.local_addr().unwrap().to_string());
     assert!(render(&watch.url("localhost"), html).await.unwrap().contains("all tried"));
     watch.assert_untouched();
 }
