@@ -13,7 +13,7 @@ use super::{
 use crate::fetch::{Error, transport::Reply};
 
 /// What a listing can depend on. Images, fonts, media, beacons and frames are never fetched.
-const LOADED: [&str; 6] = ["Script", "Stylesheet", "XHR", "Fetch", "Preflight", "Other"];
+const LOADED: [&str; 5] = ["Script", "Stylesheet", "XHR", "Fetch", "Preflight"];
 
 /// For the browser's own work, in which the page has no part.
 const CHORE_TIME: Duration = Duration::from_secs(60);

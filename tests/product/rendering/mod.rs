@@ -68,6 +68,7 @@ fn events_that_a_script_fetches_are_read_without_images_or_dialogs() {
     let server = serving("<img src=/logo.png>", "alert('Welcome'); more()");
     assert_eq!(crawled(&server, ""), BATCHES[0]);
     assert_eq!(server.paths(), ["/", "/events"]);
+    assert_eq!(server.requests().pop().unwrap().method, "POST");
     let is_ours = |agent: &str| agent.starts_with("hedgerow/");
     assert!(server.requests().iter().all(|sent| sent.header("user-agent").is_some_and(is_ours)));
 }

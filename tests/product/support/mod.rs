@@ -12,7 +12,7 @@ use std::{
 pub use self::{
     daemon::Daemon,
     installation::{Installation, Output},
-    server::{Received, Reply, Server},
+    server::{Reply, Server},
 };
 
 /// Waits for a condition. The limit is generous, since it is reached only by a failing test.
