@@ -52,6 +52,10 @@ fn is_repeat(kept: &Candidate, kept_title: &str, new: &Candidate, title: &str) -
         a.place.is_none() || b.place.is_none() || a.place == b.place || is_other_list;
     let titles_agree = kept_title == title
         || is_other_list && (kept_title.contains(title) || title.contains(kept_title))
+        || is_other_list
+            && kept.has_own_time
+            && new.has_own_time
+            && kept.has_own_title != new.has_own_title
         || new.is_echo && (is_other_list || !new.has_own_title || kept.is_echo);
     times_agree && places_agree && titles_agree
 }

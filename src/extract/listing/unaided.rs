@@ -4,7 +4,7 @@ use super::{
     Hints, Listing,
     discover::{self, Discovery},
     evidence::OfDate,
-    fields,
+    fields::{self, Piece},
     lesson::Lesson,
     list::{self, Member},
     look::Looks,
@@ -88,11 +88,15 @@ fn drop_empty_days(members: &mut Vec<Member>) {
         let days = run.first().and_then(day).zip(run.last().and_then(day));
         days.is_some_and(|(first, last)| (last - first) as usize >= CALENDAR_DAYS - 1)
     });
+    let is_closure =
+        |piece: &Piece| WORDS.wholly(piece.text, Senses::NOT_EVENT).has(Senses::NOT_EVENT);
     members.retain(|member| {
         let is_bare_number = member.draft.anchor.span.len() <= 2;
         match member.title() {
-            Some(title) => !WORDS.wholly(title.text, Senses::NOT_EVENT).has(Senses::NOT_EVENT),
-            None => !is_calendar && !is_bare_number,
+            Some(title) => !is_closure(title),
+            None => {
+                !is_calendar && !is_bare_number && !member.pieces.first().is_some_and(is_closure)
+            }
         }
     });
 }

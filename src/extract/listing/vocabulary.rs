@@ -86,6 +86,8 @@ senses! {
     ASIDE = "aside",
     FOOTER = "footer",
     HIDDEN = "hidden",
+/// Heads a section without being a heading element.
+HEADER = "header",
 }
 
 impl Senses {
@@ -104,6 +106,10 @@ impl Senses {
 
     pub const fn within(self, other: Self) -> Self {
         Self(self.0 & other.0)
+    }
+
+    pub const fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
     }
 
     /// Whether any of the other's senses is among these.
@@ -167,8 +173,8 @@ impl Vocabulary {
         matches.filter_map(move |found| {
             let phrase = &self.phrases[found.pattern()];
             let (before, after) = (&text[..found.start()], &text[found.end()..]);
-            if (phrase.starts_word && before.ends_with(is_spaced_letter))
-                || (phrase.ends_word && after.starts_with(is_spaced_letter))
+            if (phrase.starts_word && is_inside_word(before, &text[found.start()..]))
+                || (phrase.ends_word && is_inside_word(&text[..found.end()], after))
             {
                 return None;
             }
@@ -206,6 +212,13 @@ impl Vocabulary {
 fn lists(file: &str) -> impl Iterator<Item = (Option<Senses>, &str)> {
     let lines = file.lines().filter(|line| !line.starts_with('#'));
     lines.filter_map(|line| line.split_once(": ")).map(|(name, list)| (Senses::named(name), list))
+}
+
+/// A capital after a small letter starts a word, as in class names.
+fn is_inside_word(before: &str, after: &str) -> bool {
+    before.ends_with(is_spaced_letter)
+        && after.starts_with(is_spaced_letter)
+        && !(before.ends_with(char::is_lowercase) && after.starts_with(char::is_uppercase))
 }
 
 /// A letter of a script that puts spaces between its words.

@@ -62,10 +62,12 @@ fn anchor<'a>(survey: &Survey<'a>, outline: &Outline, run: &[&Mention]) -> Optio
     let path = survey.path(node);
     let class = node.lineage().take(4).find_map(class_of).unwrap_or_default();
     let column = cell_of(node).and_then(|cell| survey.column(cell));
+    let case = case(survey, outline, first, &span);
+    let section = u64::from(case.has(OfDate::UnderNews)) << 16 | column.unwrap_or(0) as u64;
     Some(Anchor {
-        case: case(survey, outline, first, &span),
+        case,
         days: run.iter().flat_map(|mention| mention.days()).collect(),
-        series: xxh3_64_with_seed(class.as_bytes(), path.wrapping_add(column.unwrap_or(0) as u64)),
+        series: xxh3_64_with_seed(class.as_bytes(), path.wrapping_add(section)),
         score: 0.0,
         span,
         line,
@@ -120,7 +122,15 @@ fn case(survey: &Survey, outline: &Outline, mention: &Mention, span: &Span) -> C
     );
     case.note(OfDate::Timestamp, has_seconds(survey.slice(span)));
     case.note(OfDate::Ending, {
-        (label | markup).has(Senses::ENDING) && !label.has(Senses::TIME_LABEL.within(inner_label))
+        let above = survey.lines[line.saturating_sub(3)].span.start..span.start;
+        let start = survey.mentions_in(&above).iter().rfind(|mention| mention.has_day());
+        let follows_start = start.is_some_and(|start| {
+            !survey
+                .markup_around(survey.node_at(start.span.start), whole.len() + 60)
+                .has(Senses::ENDING)
+        });
+        (label.has(Senses::ENDING) || markup.has(Senses::ENDING) && follows_start)
+            && !inner_label.has(Senses::TIME_LABEL)
     });
     case.note(OfDate::InNavigation, region.has(Senses::NAVIGATION));
     case.note(OfDate::PostingLabel, label.has(Senses::POSTING));

@@ -1,6 +1,6 @@
 //! What a page states once for many records: a year, a month, a title, a time or a place.
 
-use super::{Discovery, extent::Draft};
+use super::{Discovery, extent::Draft, outline::Outline};
 use crate::{
     extract::{
         listing::{
@@ -35,7 +35,7 @@ pub(in crate::extract::listing) fn commons(
         let (before, after) =
             (next.checked_sub(1).map(|at| &found.drafts[at]), found.drafts.get(next));
         if after.is_none_or(|draft| span.end <= draft.span.start) {
-            ranges.extend(statement(survey, line, before, after, lessons));
+            ranges.extend(statement(survey, &found.outline, line, before, after, lessons));
         }
     }
     for draft in &found.drafts {
@@ -43,6 +43,7 @@ pub(in crate::extract::listing) fn commons(
         let column = survey.column_heading(draft.anchor.node).map(Node::span);
         let headings = column
             .iter()
+            .filter(|span| !WORDS.senses(survey.slice(span)).has(Senses::DATE_LABEL))
             .map(|span| (span.clone(), Prominence::Bold))
             .chain(headings.map(|line| (survey.lines[line].span.clone(), survey.prominence(line))));
         let mut terms: Vec<Term> = column.iter().flat_map(|span| periods(survey, span)).collect();
@@ -64,6 +65,7 @@ fn governing(
 /// What a line outside the records says of those near it.
 fn statement(
     survey: &Survey,
+    outline: &Outline,
     line: usize,
     before: Option<&Draft>,
     after: Option<&Draft>,
@@ -102,17 +104,16 @@ fn statement(
         (Some(above), below) if is_note && below.is_none_or(|below| below < above) && !is_near => {
             survey.hedge.node(above).subtree().start..node.id()
         }
-        (_, Some(below)) => {
-            node.id()..survey.hedge.node(below).subtree().end.max(period_end(survey, is_note))
+        (_, Some(below)) if is_note => {
+            let is_general = WORDS.senses(survey.slice(span)).has(Senses::HELD);
+            let section = if is_general { outline.end_of_section(survey, line) } else { 0 };
+            node.id()..survey.hedge.node(below).subtree().end.max(survey.node_at(section).id() + 1)
         }
+        // A month or a year holds until the next one, since lists are often cut into blocks.
+        (_, Some(_)) => node.id()..survey.hedge.len(),
         _ => return None,
     };
     (!terms.is_empty()).then(|| governing(survey.nodes_of(span), reach, terms))
-}
-
-/// A month or a year holds until the next one, since lists are often cut into several blocks.
-fn period_end(survey: &Survey, is_note: bool) -> NodeId {
-    if is_note { 0 } else { survey.hedge.len() }
 }
 
 /// Links to other months and years look like headings, but come in rows and head nothing.
@@ -139,7 +140,7 @@ fn is_period_heading(survey: &Survey, line: usize, is_near: bool) -> bool {
     match survey.prominence(line) {
         Prominence::Heading(_) => true,
         _ if is_link || is_in_row() => false,
-        Prominence::Bold => true,
+        Prominence::Bold => extent_of(survey.slice(span)) <= SHORT_LINE,
         Prominence::Plain => {
             let text = survey.slice(span);
             is_bare_period(line)

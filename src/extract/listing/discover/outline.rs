@@ -41,10 +41,22 @@ impl Outline {
 
     /// The lines of the headings over a line, nearest first.
     pub fn above(&self, survey: &Survey, line: usize) -> impl Iterator<Item = usize> {
+        self.around(survey, line).map(|heading| heading.line)
+    }
+
+    fn around(&self, survey: &Survey, line: usize) -> impl Iterator<Item = &Heading> {
         let offset = survey.lines[line].span.start;
         let last = self.headings.partition_point(|heading| heading.line < line).checked_sub(1);
         let chain = std::iter::successors(last, |&index| self.headings[index].parent);
-        chain.map(|index| &self.headings[index]).filter(move |h| offset < h.end).map(|h| h.line)
+        chain.map(|index| &self.headings[index]).filter(move |heading| offset < heading.end)
+    }
+
+    /// The offset at which the section ends that a line is in, going by real headings alone.
+    pub fn end_of_section(&self, survey: &Survey, line: usize) -> usize {
+        let mut sections = self.around(survey, line);
+        sections
+            .find(|h| h.prominence > Prominence::Bold)
+            .map_or(survey.text.len(), |heading| heading.end)
     }
 
     /// What the nearest heading that says so tells of a line: events, news or papers.
@@ -70,6 +82,9 @@ fn may_head(survey: &Survey, line: usize) -> bool {
 /// A heading belongs to the first element around it that holds more than a heading's trimmings.
 fn section_end(survey: &Survey, line: usize) -> usize {
     const TRIMMINGS: usize = 40;
+    if survey.prominence(line) == Prominence::Heading(6) {
+        return survey.text.len();
+    }
     let line = &survey.lines[line];
     let is_section = |node: &crate::hedge::Node| {
         node.span().end > line.span.end + TRIMMINGS && node.name() != "header"

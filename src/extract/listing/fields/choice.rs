@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Piece, place::has_address};
 use crate::extract::listing::{
-    evidence::{Case, Evidence, OfPlace, OfTitle},
+    evidence::{Case, OfPlace, OfTitle},
     lesson::Lesson,
     list::Member,
     look::Looks,
@@ -14,6 +14,8 @@ use crate::extract::listing::{
 };
 
 const LONGEST_TITLE: usize = 140;
+/// Only a score above this, which takes a label or markup, outranks an earlier place.
+const SURE_PLACE: f32 = 3.5;
 
 /// Indices among a record's pieces.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,6 +34,7 @@ struct Slot<'a> {
     resemblance: f32,
     title_total: f32,
     place_total: f32,
+    places: usize,
 }
 
 pub(in crate::extract::listing) fn choose(
@@ -55,6 +58,7 @@ pub(in crate::extract::listing) fn choose(
                 .entry(piece.slot)
                 .or_insert(Slot { first_text: piece.text, ..Slot::default() });
             slot.count += 1;
+            slot.places += usize::from(place_case(piece).score() > 0.0);
             slot.varies |= slot.first_text != piece.text;
             slot.teaches_title |= title == Some(piece.slot);
             slot.teaches_place |= place == Some(piece.slot) && place != title;
@@ -65,14 +69,19 @@ pub(in crate::extract::listing) fn choose(
     let most_alike = slots.values().map(resemblance).fold(Looks::ALIKE, f32::max);
     let scores: Vec<Vec<(usize, f32, f32)>> = records
         .iter()
-        .map(|Member { pieces, .. }| {
+        .map(|Member { draft, pieces, .. }| {
             let candidates = pieces.iter().enumerate().filter(|(_, piece)| !piece.is_furniture);
             let scored = candidates.enumerate().filter_map(|(rank, (index, piece))| {
                 let slot = slots.get_mut(&piece.slot)?;
                 let mut place = place_case(piece);
                 place.note(OfPlace::Taught, slot.teaches_place);
                 place.note(OfPlace::Known, looks.place.knows(piece.text));
+                place.note(
+                    OfPlace::AmongPlaces,
+                    slot.places >= 2 && slot.places * 5 >= slot.count * 2 && place.score() <= 0.0,
+                );
                 let mut title = title_case(piece, place.score() > 0.0);
+                title.note(OfTitle::BesideDate, piece.line == draft.anchor.line);
                 title.note(OfTitle::Taught, slot.teaches_title);
                 title.note(OfTitle::Known, looks.title.knows(piece.text));
                 title.note(OfTitle::LooksKnown, resemblance(slot) >= most_alike);
@@ -92,15 +101,12 @@ pub(in crate::extract::listing) fn choose(
             let blend = |own: f32, total: f32| 0.4 * own + 0.6 * total / slot.count as f32;
             Some((index, blend(title, slot.title_total), blend(place, slot.place_total)))
         });
-        let title = best(blended.clone().map(|(index, title, _)| (index, title)));
+        let titles = blended.clone().filter(|(_, title, place)| title > place);
+        let title = best(titles.map(|(index, title, _)| (index, title)));
         let others = blended.filter(|(index, ..)| Some(*index) != title);
         // Of a building, its room and its street, the first is the place's name.
-        let place = best(others.map(|(index, _, place)| {
-            (
-                index,
-                place.min(OfPlace::PlaceWords.weight() + OfPlace::Any.weight()).max(place - 3.0),
-            )
-        }));
+        let places = others.filter(|(.., place)| *place > 0.0);
+        let place = best(places.map(|(index, _, place)| (index, place.max(SURE_PLACE))));
         *choice = Choice { title, place };
     }
 }

@@ -118,15 +118,17 @@ fn piece<'a>(
     if !text.contains(char::is_alphanumeric) {
         return None;
     }
-    let is_label =
-        WORDS.wholly(text, Senses::LABEL).has(Senses::LABEL) && !label.has(Senses::LABEL);
+    let is_label = WORDS.wholly(text, Senses::LABEL).has(Senses::LABEL)
+        && !label.has(Senses::LABEL)
+        && !text.contains(char::is_numeric)
+        && !*follows_at;
     if is_label && part.end < survey.lines[line].span.end {
         *label = WORDS.senses(text);
     }
     let node = survey.node_at(span.start);
     let outer_label = survey.outer_label(line);
     let outer =
-        outer_label.as_ref().map_or(Senses::NONE, |outer| WORDS.senses(survey.slice(outer)));
+        outer_label.as_ref().map_or(Senses::NONE, |outer| label_senses(survey.slice(outer)));
     let own_label = if is_label { Senses::NONE } else { std::mem::take(label) };
     let holders = node
         .lineage()
@@ -149,6 +151,12 @@ fn piece<'a>(
     })
 }
 
+/// "Meeting" alone heads titles; in "Meeting information" it does not.
+fn label_senses(label: &str) -> Senses {
+    WORDS.senses(label).without(Senses::TITLE_LABEL)
+        | WORDS.wholly(label, Senses::TITLE_LABEL | Senses::EVENT)
+}
+
 /// The role of the nearest element that has one; any of them can hide it.
 fn nearest_roles(markup: impl Iterator<Item = Senses>) -> Senses {
     let roles = Senses::LABEL | Senses::SUBTITLE;
@@ -169,6 +177,12 @@ fn leading_label(text: &str, raw: &str) -> Option<(Senses, usize)> {
         head.char_indices().find(|(_, c)| matches!(c, ':' | '：' | '】' | ']' | '\u{3000}'))?;
     let is_bracket = matches!(mark, '】' | ']');
     let senses = WORDS.wholly(&head[..at], Senses::LABEL | Senses::FILLER).within(Senses::LABEL);
+    // In Japanese and Chinese, any short word before a colon is a label.
+    let is_short_word = mark == '：'
+        && (2..=4).contains(&head[..at].chars().count())
+        && !head[..at].contains(|c: char| c.is_ascii() || c.is_numeric())
+        && !WORDS.senses(&head[..at]).has(Senses::EVENT);
+    let senses = if senses == Senses::NONE && is_short_word { Senses::OTHER_LABEL } else { senses };
     (senses.has(Senses::LABEL) && (!is_bracket || raw.contains(['【', '['])))
         .then_some((senses, at + mark.len_utf8()))
 }

@@ -65,6 +65,7 @@ pub(in crate::extract::listing) fn stated_time(
                 .start;
             let is_held = WORDS.senses(survey.slice(&(above..span.end))).has(Senses::HELD);
             case.note(OfTime::Held, is_held);
+            case.note(OfTime::Footnote, survey.slice(span).starts_with(['*', '†']));
             case.note(
                 OfTime::Taught,
                 lessons.iter().any(|lesson| lesson.is_located() && lesson.is_time(mention)),
@@ -88,8 +89,10 @@ fn case(survey: &Survey, mention: &Mention) -> Case<OfTime> {
     let line = survey.line_at(mention.span.start);
     let whole = &survey.lines[line].span;
     let lead_in = survey.lead_in(&mention.span);
-    let label = lead_in | survey.outer_senses(line);
+
     let markup = survey.markup_around(survey.node_at(mention.span.start), whole.len() + 20);
+    let label =
+        lead_in | survey.outer_senses(line) | markup.within(Senses::DOORS | Senses::TIME_LABEL);
     let is_short = whole.len() < 3 * SHORT_LINE && extent_of(survey.slice(whole)) <= SHORT_LINE;
     let is_start = label.has(Senses::TIME_LABEL);
     let other_matter = Senses::NOT_EVENT | Senses::POSTING | Senses::OTHER_LABEL;

@@ -1,7 +1,10 @@
 //! The labels that say what a text is: before it on its line, on the line above, or over its column.
 
 use super::{Span, Survey, extent_of};
-use crate::extract::listing::vocabulary::{Senses, WORDS};
+use crate::{
+    extract::listing::vocabulary::{Senses, WORDS},
+    hedge::Node,
+};
 
 const LONGEST_LABEL: usize = 48;
 /// A label may stand this many letters from what it labels, besides small words.
@@ -43,7 +46,13 @@ impl Survey<'_> {
         let column = || self.column_heading(node).map(|heading| heading.span());
         let above = || {
             let above = line.checked_sub(1).filter(|&above| self.is_label(above))?;
-            Some(self.lines[above].span.clone())
+            let label = &self.lines[above];
+            let is_beside =
+                |near: &[Node; 2]| near[0].lineage().take(4).any(|holder| holder.contains(near[1]));
+            [[label.node, node], [node, label.node]]
+                .iter()
+                .all(is_beside)
+                .then(|| label.span.clone())
         };
         row_label.or_else(column).or_else(above)
     }
@@ -59,6 +68,7 @@ impl Survey<'_> {
         text.len() <= 2 * LONGEST_LABEL
             && extent_of(text) <= LONGEST_LABEL
             && self.mentions_in(span).is_empty()
+            && !text.ends_with(|c: char| c.is_numeric())
             && (text.ends_with([':', '：']) || WORDS.wholly(text, ANY_LABEL).has(ANY_LABEL))
     }
 }

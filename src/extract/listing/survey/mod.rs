@@ -31,6 +31,8 @@ pub(super) struct Survey<'a> {
     /// In page order, with split dates joined and the bare day numbers of calendars read.
     pub mentions: Vec<Mention>,
     markup: Vec<Cell<Option<Senses>>>,
+    /// The `<h1>` elements, unless there are so many that they head records.
+    page_headings: Vec<NodeId>,
     /// The tables that have a date in a cell of their own.
     grids: FxHashMap<NodeId, Grid<'a>>,
 }
@@ -52,6 +54,7 @@ impl<'a> Survey<'a> {
             lines: lines(hedge),
             mentions: dialect.find(text),
             markup: vec![Cell::new(None); hedge.len()],
+            page_headings: page_headings(hedge),
             grids: FxHashMap::default(),
         };
         survey.mentions = survey.with_mentions(split_dates::find(&survey));
@@ -139,7 +142,10 @@ impl<'a> Survey<'a> {
         let text = self.slice(&near);
         let mut stops = text.match_indices(['.', '。', '!', ';']).filter_map(|(at, mark)| {
             let word = text[..at].rsplit([' ', '.']).next().unwrap_or_default();
-            let is_stop = mark != "." || word.len() > 4 && text[at + 1..].starts_with(' ');
+            let is_stop = mark != "."
+                || word.len() > 3
+                    && !WORDS.senses(word).has(Senses::STREET)
+                    && text[at + 1..].starts_with(' ');
             is_stop.then_some(start + at..start + at + mark.len())
         });
         let from = stops.clone().take_while(|stop| stop.end <= span.start).last();
@@ -167,6 +173,13 @@ impl<'a> Survey<'a> {
     pub fn column(&self, cell: Node<'a>) -> Option<usize> {
         self.grid(cell)?.column(cell)
     }
+}
+
+fn page_headings(hedge: &Hedge) -> Vec<NodeId> {
+    const MOST: usize = 2;
+    let headings = hedge.nodes().filter(|node| node.name() == "h1" && !node.text().is_empty());
+    let headings: Vec<NodeId> = headings.map(Node::id).take(MOST + 1).collect();
+    if headings.len() > MOST { Vec::new() } else { headings }
 }
 
 fn table_of(node: Node<'_>) -> Option<Node<'_>> {

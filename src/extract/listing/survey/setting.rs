@@ -34,10 +34,12 @@ impl<'a> Survey<'a> {
                 holders.any(|holder| {
                     is_bold(holder)
                         || (holder.span() == line.span
-                            && self.markup(holder).has(Senses::TITLE_LABEL))
+                            && self.markup(holder).has(Senses::TITLE_LABEL | Senses::HEADER))
                 })
             };
-            let is_bold = extent_of(self.slice(&line.span)) <= LONGEST_HEADING
+            let text = self.slice(&line.span);
+            let is_bold = text.len() <= 2 * LONGEST_HEADING
+                && extent_of(text) <= LONGEST_HEADING
                 && stands_out(line.node)
                 && stands_out(self.node_at(line.span.end.saturating_sub(1)));
             if is_bold { Prominence::Bold } else { Prominence::Plain }
@@ -78,9 +80,19 @@ impl<'a> Survey<'a> {
     /// The part of the page that a node lies in. A wrapper's classes describe the whole layout
     /// ("has-sidebar"), so an element that holds the page's heading or most of its text is none.
     pub fn region(&self, node: Node<'_>) -> Senses {
-        let is_part = |node: &Node| node.name() == "nav" || node.text().len() * 2 < self.text.len();
+        let holds_heading =
+            |node: &Node| self.page_headings.iter().any(|id| node.subtree().contains(id));
+        let is_part = |node: &Node| {
+            node.name() == "nav" || node.text().len() * 2 < self.text.len() && !holds_heading(node)
+        };
+        // Tabs and accordions are often classed as menus, but a real menu is made of links.
+        let is_link = node.lineage().take(5).any(|node| matches!(node.name(), "a" | "button"));
+        let senses = |part: Node| match is_link || part.name() == "nav" {
+            true => self.markup(part),
+            false => self.markup(part).without(Senses::NAVIGATION),
+        };
         let parts = node.lineage().take_while(|node| node.name() != "main").filter(is_part);
-        parts.fold(Senses::NONE, |senses, node| senses | self.markup(node))
+        parts.fold(Senses::NONE, |found, part| found | senses(part))
     }
 
     /// A hash of the names of the blocks from the root down to a node.

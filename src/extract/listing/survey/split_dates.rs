@@ -1,6 +1,6 @@
 //! Dates that a page splits over several blocks, as on a tear-off calendar: `Oct` `4` `Tue`.
 
-use super::{Prominence, Survey};
+use super::{Prominence, Survey, cell_of};
 use crate::{
     extract::listing::vocabulary::{Senses, WORDS},
     when::Mention,
@@ -53,7 +53,10 @@ fn continues(survey: &Survey, line: usize) -> bool {
         let is_heading = |line| matches!(survey.prominence(line), Prominence::Heading(_));
         let is_date_box = shared.text().len() <= 3 * LONGEST_FRAGMENT;
         let is_near = |line: &super::Line| line.node.lineage().take(4).any(|node| node == shared);
+        let fills_cell =
+            |line: &&super::Line| cell_of(line.node).is_some_and(|cell| cell.span() == line.span);
         !matches!(shared.name(), "ul" | "ol")
+            && (shared.name() != "tr" || [before, after].iter().all(fills_cell))
             && (is_date_box
                 || (!matches!(shared.name(), "table" | "tbody")
                     && is_near(before)
