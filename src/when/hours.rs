@@ -1,6 +1,6 @@
 //! Picks the start and end among the times of one day, and settles their half of the day.
 
-use super::atom::{Atom, Clock, Face, HALF_DAY, HOUR, Length, Link, Role, Value};
+use super::atom::{Atom, Clock, DAY, Face, HALF_DAY, HOUR, Length, Link, Role, Value};
 
 /// Two times parted by a slash are the doors and the start if they are this close.
 const LONGEST_WAIT: i32 = 90;
@@ -82,6 +82,10 @@ fn settled(
     let keeps_twelve_hours = start.face == Face::Said || start.is_ambiguous();
     if start.is_ambiguous() && is_afternoon(start, later, doors) {
         start.minutes = start.minutes % HALF_DAY + HALF_DAY;
+    }
+    // The doors open at 23:30, and the show starts at 0:30.
+    if doors.is_some_and(|doors| doors.minutes - start.minutes > DAY - 4 * HOUR) {
+        start.minutes += DAY;
     }
     let end = end.map(|mut end| {
         let may_move = end.is_open() || (start.face == Face::Said && end.is_ambiguous());

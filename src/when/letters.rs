@@ -6,8 +6,9 @@ use unicode_normalization::char::decompose_compatible;
 #[inline]
 pub(super) fn fold(c: char) -> char {
     match c {
-        '[' | '<' => '(',
-        ']' | '>' => ')',
+        '[' => '(',
+        ']' => ')',
+        '>' => '~',
         '\t' | '\r' => ' ',
         _ if c.is_ascii() => c.to_ascii_lowercase(),
         _ => fold_beyond_ascii(c),

@@ -100,7 +100,7 @@ impl Reader<'_> {
             false => self.skip_word(self.skip_mark(after_month, ","), OF),
         };
         if let Some((parts, after_day)) = self.bare_day(day_at)
-            && !self.runs_on(day_at + 1, "/")
+            && (!self.runs_on(day_at + 1, "/") || self.is_pair_of_days(day_at, month))
             && !self.is_verb(at, after_day)
             && (!self.before(day_at).is_mark(",") || self.year_after(after_day).is_some())
         {
@@ -111,18 +111,24 @@ impl Reader<'_> {
         Some((Parts::of_month(Some(year), month)?, next))
     }
 
+    /// The 8/9 of "May 8/9" or "8/9 May".
+    pub(super) fn is_pair_of_days(&self, at: usize, month: i8) -> bool {
+        let (first, second) = (self.at(at).small(), self.at(at + 2).small());
+        first != Some(month) && first < second && !self.runs_on(at + 3, "/")
+    }
+
     /// "5 March 2027", "5th of March", "05-Mar-27".
     pub(super) fn day_first(&self, at: usize, has_weekday: bool) -> Read<Parts> {
         let (parts, after_day) = self.bare_day(at)?;
         let is_hyphenated = self.is_glued_mark(after_day, "-/") && self.at(after_day + 1).glued;
         let month_at = if is_hyphenated { after_day + 1 } else { self.skip_word(after_day, OF) };
         let (month, after_month) = self.month_name(month_at)?;
-        if is_hyphenated
-            && self.runs_on(after_month, "-/")
-            && self.at(after_month + 1).digits() == 2
+        let year_at = after_month + usize::from(is_hyphenated && self.runs_on(after_month, "-/"));
+        if self.at(year_at).digits() == 2
+            && (year_at > after_month || self.is_short_year(year_at, has_weekday))
         {
-            let year = Year::Short { digits: self.at(after_month + 1).number()?, maybe_era: false };
-            return Some((Parts::of(Some(year), month, parts.day?)?, after_month + 2));
+            let year = Year::Short { digits: self.at(year_at).number()?, maybe_era: false };
+            return Some((Parts::of(Some(year), month, parts.day?)?, year_at + 1));
         }
         // In "District 5 March 12" the month belongs to the second number.
         let is_taken = self.month_first(month_at).is_some_and(|(other, _)| {
@@ -149,6 +155,17 @@ impl Reader<'_> {
             }?,
             next,
         ))
+    }
+
+    /// The 27 of "Sat 8 May 27", which could also be a day or an hour.
+    fn is_short_year(&self, at: usize, has_weekday: bool) -> bool {
+        let goes_on = self.at(at + 1).is_wording()
+            || self.runs_on(at + 1, ".:/")
+            || self.at(at + 2).is_number() && self.time(at + 2).is_none();
+        (20..40).contains(&self.at(at).small().unwrap_or(0))
+            && (has_weekday || self.at(at).in_bare_line)
+            && !goes_on
+            && !self.leads_to_time(at)
     }
 
     /// "2027-Mar-05" or "2027 March".

@@ -126,14 +126,25 @@ impl Reader<'_> {
         let weekday_follows = self.weekday_after(next).is_some();
         let is_closed = self.is_glued_mark(next, ".");
         match chain.separator {
-            // With a hyphen, only the Dutch "ma 03-05" is no range.
+            // With a hyphen, most are ranges, but not the Dutch "ma 03-05" or the Chinese "05-03".
             '-' => chain.read(order).filter(|_| {
                 let follows_weekday = has_weekday && chain.is_padded() && !self.leads_to_time(at);
-                order != Order::MonthFirst && (weekday_follows || follows_weekday)
+                let is_alone = order == Order::YearFirst
+                    && chain.is_padded()
+                    && self.at(at).in_bare_line
+                    && context.before.is_none()
+                    && self.time(at + 2).is_none();
+                order != Order::MonthFirst && (weekday_follows || follows_weekday || is_alone)
             }),
             // "Sat 20.15" may be a time.
             '.' if has_weekday && !is_closed => {
                 chain.read(order).filter(|_| !self.leads_to_time(at))
+            }
+            '/' if self
+                .month_name(next)
+                .is_some_and(|(month, _)| self.is_pair_of_days(at, month)) =>
+            {
+                None
             }
             _ if has_weekday || weekday_follows => chain.read_any(order),
             _ if !self.is_free(at, next) || self.runs_on(next, ":") => None,
@@ -168,7 +179,10 @@ impl Reader<'_> {
                 is_alone || (self.before(at).form == Form::LineEnd && chain.second.digits() == 2)
             }
             _ => {
-                is_alone && chain.is_padded() && context.before.is_none() && !self.leads_to_time(at)
+                is_alone
+                    && (chain.is_padded() || self.expects_date)
+                    && context.before.is_none()
+                    && !self.leads_to_time(at)
             }
         };
         let follows = context.date_before().is_some_and(|before| match before.month {

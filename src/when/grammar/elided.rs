@@ -108,8 +108,10 @@ impl Reader<'_> {
 
     /// A day or month that goes on from a full one.
     fn trailing_part(&self, at: usize, context: Context) -> Read<Parts> {
-        let before =
-            context.date_before().filter(|_| matches!(context.link, Link::To | Link::And))?;
+        let before = context.date_before().filter(|_| match context.link {
+            Link::Slash => self.at(at).glued && self.before(at - 2).is(ANY_MONTH),
+            link => matches!(link, Link::To | Link::And),
+        })?;
         let (parts, next) = self.bare_day(at).filter(|(_, next)| !self.is_counted(*next))?;
         if !before.has_day() {
             let is_month = before.month.is_some()

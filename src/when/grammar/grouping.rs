@@ -7,7 +7,7 @@ use rustc_hash::FxHasher;
 use super::{Placed, Reader, links::link_of};
 use crate::when::{
     Mention,
-    atom::{Atom, Link, Parts, Role, Value},
+    atom::{Atom, Face, Link, Parts, Role, Value},
     tokens::Form,
     words::kind::*,
 };
@@ -50,7 +50,11 @@ impl Reader<'_> {
         let tail = self.at(next);
         if tail.is(UNTIL) || (link_of(tail) == Link::To && tail.glued && !tail.is_mark("-")) {
             next += 1;
+            if !tail.is(UNTIL) {
+                relink_open_times(&mut atoms);
+            }
         }
+        relink_adjacent_times(group, &mut atoms);
         let count = |mark| (first..next).filter(|&at| self.at(at).is_mark(mark)).count();
         let (opened, closed) = (count("("), count(")"));
         if opened > closed && self.at(next).is_mark(")") {
@@ -84,6 +88,30 @@ impl Reader<'_> {
             }
         }
         hasher.finish()
+    }
+}
+
+/// 10:00〜 14:00〜 are two showings, each with an open end.
+fn relink_open_times(atoms: &mut [Atom]) {
+    let is_end = |atom: &&mut Atom| {
+        atom.link == Link::To && atom.clock().is_some_and(|clock| clock.role.is_none())
+    };
+    atoms.iter_mut().rev().take_while(is_end).for_each(|atom| atom.link = Link::And);
+}
+
+/// "9:00 AM 10:00 AM" is a range whose dash the style sheet draws.
+fn relink_adjacent_times(group: &[Placed], atoms: &mut [Atom]) {
+    let said = |placed: &Placed| placed.atom.clock().filter(|clock| clock.face == Face::Said);
+    let is_range = |pair: &[Placed]| {
+        pair[0].next == pair[1].first
+            && said(&pair[0])
+                .zip(said(&pair[1]))
+                .is_some_and(|(from, to)| from.minutes < to.minutes)
+    };
+    if atoms.len() == group.len()
+        && let Some(index) = group.windows(2).position(is_range)
+    {
+        atoms[index + 1].link = Link::To;
     }
 }
 

@@ -42,7 +42,7 @@ impl Reader<'_> {
             let token = self.at(index);
             match (link_of(token), token.form) {
                 (_, Form::LineEnd) => gap.adjoins = false,
-                (_, Form::Mark('(')) => in_brackets = true,
+                (_, Form::Mark('(')) => (in_brackets, gap.link) = (true, Link::None),
                 (_, Form::Mark(')')) => in_brackets = false,
                 // The words stay outside the mentions, since they also give a status.
                 _ if token.is(MOVED_TO) => gap = Gap { link: Link::Instead, adjoins: false },

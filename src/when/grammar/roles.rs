@@ -53,17 +53,22 @@ impl Reader<'_> {
         let is_label = |value: Option<Value>| matches!(value, Some(Value::Label(_)));
         let ends_in_label = is_label(run.last().map(|placed| placed.atom.value));
         let mut waiting = VecDeque::new();
-        let mut unlabelled: Option<usize> = None;
+        let mut unlabelled: Vec<usize> = Vec::new();
         for index in 0..run.len() {
             let following = run.get(index + 1).map(|placed| placed.atom.value);
             let (role, target) = match run[index].atom.value {
-                Value::Label(role) => match unlabelled.take() {
-                    Some(time) if ends_in_label || is_label(following) => (role, time),
-                    _ => {
-                        waiting.push_back(role);
-                        continue;
-                    }
-                },
+                Value::Label(role)
+                    if !unlabelled.is_empty() && (ends_in_label || is_label(following)) =>
+                {
+                    let skipped = usize::from(is_label(following) && unlabelled.len() > 1);
+                    let time = unlabelled.remove(unlabelled.len() - 1 - skipped);
+                    (role, time)
+                }
+                Value::Label(role) => {
+                    unlabelled.clear();
+                    waiting.push_back(role);
+                    continue;
+                }
                 Value::Time(_) => match waiting.pop_front() {
                     // One time for "open / start" is the start.
                     Some(_) if following.is_none() && waiting.contains(&Role::Start) => {
@@ -71,10 +76,10 @@ impl Reader<'_> {
                     }
                     Some(role) => (role, index),
                     None => {
-                        let ends_range = run[index].atom.link == Link::To && unlabelled.is_some();
+                        let ends_range = run[index].atom.link == Link::To && !unlabelled.is_empty();
                         let has_own_label = matches!(following, Some(Value::Label(Role::End)));
                         if !ends_range || has_own_label {
-                            unlabelled = Some(index);
+                            unlabelled.push(index);
                         }
                         continue;
                     }

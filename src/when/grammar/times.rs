@@ -4,7 +4,7 @@ use super::{Read, Reader};
 use crate::when::{
     atom::{Clock, Face, HOUR},
     tokens::Form,
-    words::{Kinds, kind::*},
+    words::{Kinds, Order, kind::*},
 };
 
 /// Late shows are listed up to 29:59, under the day before.
@@ -20,6 +20,7 @@ pub(super) struct Figure {
     pub is_padded: bool,
     /// It has a colon or a unit, so it can only be a time.
     pub is_marked: bool,
+    pub has_unit: bool,
 }
 
 impl Reader<'_> {
@@ -45,7 +46,7 @@ impl Reader<'_> {
             true => is_introduced || !self.may_be_duration(figure_at, figure),
             false => {
                 is_introduced
-                    && self.at(figure_at).small().is_some()
+                    && self.at(figure_at).digits() > 0
                     && !self.is_counted(next)
                     && !self.goes_on_as_date(next)
             }
@@ -73,7 +74,7 @@ impl Reader<'_> {
         let is_short = figure.hour < FIRST_LIKELY_HOUR
             && !figure.is_padded
             && self.spelling(at + 1).is_ascii();
-        self.at(at + 1).is(HOUR_UNIT)
+        figure.has_unit
             && (is_short || self.at(at).digits() == 0)
             && self.placed.last().is_none_or(|last| last.next + 1 < at)
     }
@@ -109,18 +110,30 @@ impl Reader<'_> {
         let token = self.at(at);
         let number = token.number()?;
         let is_padded = token.digits() == 2 && number < 10;
+        let has_unit = self.at(at + 1).is(HOUR_UNIT);
         let figure = |minute, is_marked, next| {
-            Some((Figure { hour: number.try_into().ok()?, minute, is_padded, is_marked }, next))
+            Some((
+                Figure { hour: number.try_into().ok()?, minute, is_padded, is_marked, has_unit },
+                next,
+            ))
         };
         if token.digits() > 2 {
-            // "730pm"
+            // "730pm", "kl. 1900", "1900 hrs"
             let (hour, minute) = ((number / 100) as i8, (number % 100) as i8);
-            let is_time = token.year().is_none() && minute % 5 == 0 && self.at(at + 1).glued;
-            return is_time
-                .then_some((Figure { hour, minute, is_padded, is_marked: false }, at + 1));
+            let is_military = self.at(at + 1).is(OCLOCK)
+                || self.before(at).is(AT)
+                || self.before(at.wrapping_sub(1)).is(AT) && self.before(at).is_mark(".");
+            let is_glued =
+                token.year().is_none() && self.at(at + 1).glued && self.at(at + 1).is(AM | PM);
+            let is_time = (minute % 15 == 0 && is_military && !(2001..2030).contains(&number))
+                || (minute % 5 == 0 && is_glued);
+            return is_time.then_some((
+                Figure { hour, minute, is_padded, is_marked: false, has_unit },
+                at + 1,
+            ));
         }
         let (mark, minutes) = (self.at(at + 1), self.at(at + 2));
-        if mark.is(HOUR_UNIT) {
+        if has_unit {
             let (minute, next) = self.minutes_after_unit(at + 2).unwrap_or((0, at + 2));
             return figure(minute, true, next);
         }
@@ -139,8 +152,15 @@ impl Reader<'_> {
                 return figure(0, false, at + 2);
             }
         }
-        if self.runs_on(at + 1, ".") && minutes.digits() == 2 {
+        let separators = if self.before(at).is(AT) { ".," } else { "." };
+        if self.runs_on(at + 1, separators) && minutes.digits() == 2 {
             return figure(minutes.small()?, false, at + 3);
+        }
+        // "20 heures 30"
+        let is_round =
+            minutes.digits() == 2 && minutes.small().is_some_and(|minute| minute % 15 == 0);
+        if mark.is(OCLOCK) && is_round && self.at(at + 3).form == Form::LineEnd {
+            return figure(minutes.small()?, true, at + 3);
         }
         figure(0, false, at + 1)
     }
@@ -196,6 +216,10 @@ impl Reader<'_> {
             _ if half != 0 => (hour, Face::Said),
             _ if hour == 0 || figure.is_padded => (hour, Face::TwentyFour),
             _ if self.dialect.is_english => (hour, Face::OpenTwelve),
+            // The small hours would be written 25時 or 深夜1時.
+            ..=5 if self.dialect.order == Order::YearFirst && figure.has_unit => {
+                (hour, Face::OpenTwelve)
+            }
             _ => (hour, Face::Open),
         };
         Some(Clock::new(i32::from(hour) * HOUR + i32::from(minute), face))
