@@ -14,11 +14,12 @@ use crate::store::{
 
 /// `None` forgets a site's plan.
 pub(super) type Plans = FxHashMap<Name, Option<Plan>>;
+type Saving = JoinHandle<Result<(), store::Error>>;
 
 pub(super) struct Ledger {
     writer: Writer,
     health: Health,
-    saving: Option<(Arc<Plans>, JoinHandle<Result<(), store::Error>>)>,
+    saving: Option<(Arc<Plans>, Saving)>,
     is_failing: bool,
 }
 

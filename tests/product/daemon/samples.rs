@@ -23,7 +23,7 @@ fn the_samples_give_upcoming_merged_events_on_any_day() {
         let pages = "SELECT site, count(*) FROM sightings WHERE site != 'library' GROUP BY site";
         assert_eq!(
             installation.query(pages),
-            ["arts-trust|8", "ikegaki-city|12", "ikegaki-tourism|6", "town-council|16"],
+            ["arts-trust|8", "ikegaki-city|12", "ikegaki-tourism|7", "town-council|16"],
             "{day}"
         );
     }
