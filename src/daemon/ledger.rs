@@ -48,10 +48,10 @@ impl Ledger {
         self.saving = Some((plans, task));
     }
 
-    pub(super) async fn close(mut self, unsaved: &mut Plans) {
-        self.settle(unsaved).await;
-        self.save(unsaved).await;
-        self.settle(unsaved).await;
+    pub(super) async fn close(mut self, mut unsaved: Plans) {
+        self.settle(&mut unsaved).await;
+        self.save(&mut unsaved).await;
+        self.settle(&mut unsaved).await;
     }
 
     /// Waits for the save in progress. If it failed, its plans are unsaved again.

@@ -27,7 +27,7 @@ use tracing::{error, info, warn};
 
 use self::{
     health::Health,
-    ledger::Ledger,
+    ledger::{Ledger, Plans},
     plan::Ending,
     queue::Name,
     roster::{Roster, Run},
@@ -69,12 +69,11 @@ pub async fn run(
     let mut terminate = signal(SignalKind::terminate())?;
     let mut interrupt = signal(SignalKind::interrupt())?;
     let _lock = lock::claim(setup.db)?;
-    let listener = web::bind(setup.listen.or(setup.settings.daemon.listen)).await?;
-    let address = format!("http://{}/", listener.local_addr()?);
-
     let settings = Arc::new(setup.settings);
     let crawler = Crawler::open(setup.db, &settings, setup.clock)?;
     let plans = crawler.writer().write(|batch| schedule::plans(batch)).await?;
+    let listener = web::bind(setup.listen.or(settings.daemon.listen)).await?;
+    let address = format!("http://{}/", listener.local_addr()?);
     let mut watch = Watch::start(setup.sites, setup.settings_path, settings.clone());
     let heartbeat = heartbeat::start().await.context("cannot start the scheduler")?;
     let health = Health::default();
@@ -141,8 +140,7 @@ pub async fn run(
     }
 
     systemd::stopping();
-    daemon.wind_down().await;
-    ledger.close(&mut daemon.roster.unsaved).await;
+    ledger.close(daemon.wind_down().await).await;
     info!("stopped");
     Ok(())
 }
@@ -191,7 +189,8 @@ impl Daemon {
         self.settings = settings;
     }
 
-    async fn wind_down(&mut self) {
+    /// Gives the plans that are still to be saved.
+    async fn wind_down(mut self) -> Plans {
         let finishing = async {
             while let Some(Ok((name, plan))) = self.crawls.join_next().await {
                 self.finish(name, plan);
@@ -199,6 +198,7 @@ impl Daemon {
         };
         let _ = timeout(GRACE, finishing).await;
         self.crawls.shutdown().await;
+        self.roster.unsaved
     }
 }
 
