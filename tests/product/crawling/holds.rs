@@ -1,0 +1,111 @@
+//! What cannot be trusted changes nothing.
+
+use super::*;
+
+fn news() -> String {
+    let post = |(day, title)| {
+        format!(
+            "<article><h2>{title}</h2><p>Published {day} April 2032</p><p>Read the story.</p></article>"
+        )
+    };
+    let posts =
+        [(4, "Bittern heard again"), (11, "New boardwalk opens"), (23, "Our warden retires")];
+    frame("Latest", &posts.map(post).concat())
+}
+
+/// Pages that a server sends in place of the diary, with a part of the reason for holding each.
+fn impostors() -> Vec<(String, &'static str)> {
+    let good = diary(&OUTINGS);
+    vec![
+        (frame("Closed for works", "<p>We reopen on 9 June 2032 at 10am.</p>"), "title is"),
+        (frame("メンテナンス中", "<p>しばらくお待ちください。</p>"), "title is"),
+        ("<title>One moment</title><script src=/check.js></script>".into(), "render = true"),
+        (good[..good.find("Glow-worm").unwrap() + 4].into(), "cut off"),
+        (news(), "posts"),
+    ]
+}
+
+#[test]
+fn a_bad_page_is_held_until_the_site_recovers() {
+    let reserve = Reserve::crawled();
+    let before = reserve.events();
+    let shrunk = [(diary(&[]), "8 had yet to happen"), (diary(&OUTINGS[..3]), "5 of the 8")];
+    for (page, reason) in impostors().into_iter().chain(shrunk) {
+        for day in [2, 2, 4] {
+            reserve.answer(day, Reply::ok(&page)).exits(1).says("held").says(reason);
+        }
+        reserve.run_on(4, &["status"]).exits(1).says(reason);
+        assert_eq!(reserve.events(), before);
+        assert_eq!(reserve.titles("listed").len(), 8);
+    }
+    assert_eq!(reserve.home.query("SELECT confirmed_at FROM sites"), ["2032-05-01T00:00:00Z"]);
+    assert_eq!(reserve.verdict(5, &diary(&OUTINGS)), "unchanged");
+    reserve.run_on(5, &["status"]).succeeds();
+    assert_eq!(reserve.events(), before);
+    assert_eq!(reserve.home.query("SELECT count(*) FROM patterns"), ["1"]);
+}
+
+#[test]
+fn a_bad_page_is_held_even_when_no_event_is_to_come() {
+    let reserve = Reserve::crawled();
+    for (page, _) in impostors() {
+        assert_eq!(reserve.verdict(30, &page), "held", "{page}");
+    }
+    assert_eq!(reserve.titles("listed").len(), 8);
+}
+
+#[test]
+fn an_emptied_list_is_accepted_once_its_last_event_has_passed() {
+    let reserve = Reserve::crawled();
+    let before = reserve.events();
+    let empty = frame("Diary", "<p>Nothing is planned just now.</p>");
+    assert_eq!(reserve.verdict(27, &empty), "held");
+    assert_eq!(reserve.verdict(29, &empty), "accepted");
+    assert_eq!(reserve.verdict(31, &empty), "unchanged");
+    assert_eq!(reserve.events(), before);
+    assert!(reserve.titles("listed").is_empty());
+}
+
+#[test]
+fn a_listing_that_can_no_longer_be_read_is_not_taken_for_an_empty_one() {
+    let reserve = Reserve::crawled();
+    let undated = diary(&OUTINGS).replace("May 2032, 6pm", "of the merry month, at dusk");
+    reserve.answer(30, Reply::ok(undated)).exits(1).says("no events can be read");
+}
+
+#[test]
+fn a_new_site_with_no_events_says_so() {
+    let reserve = Reserve::new("");
+    reserve
+        .answer(1, Reply::ok(frame("Diary", "<p>Welcome.</p>")))
+        .exits(1)
+        .says("no events were found");
+    assert_eq!(reserve.verdict(1, &diary(&OUTINGS)), "accepted");
+}
+
+#[test]
+fn accepting_a_hold_overrules_that_doubt_and_no_other() {
+    let reserve = Reserve::crawled();
+    reserve.run_on(2, &["accept", "reserve"]).exits(1).says("not held");
+    let shrunk = diary(&OUTINGS[..2]);
+    assert_eq!(reserve.verdict(2, &shrunk), "held");
+    reserve.server.page("/diary", news());
+    reserve.run_on(2, &["accept", "reserve"]).exits(1).says("posts");
+
+    assert_eq!(reserve.verdict(2, &shrunk), "held");
+    reserve.run_on(2, &["accept", "reserve"]).succeeds();
+    assert_eq!(reserve.verdict(3, &shrunk), "unchanged");
+    assert_eq!(reserve.titles("status = 'withdrawn'").len(), 6);
+}
+
+#[test]
+fn a_host_that_asks_for_a_rest_gets_it_across_runs() {
+    let reserve = Reserve::crawled();
+    let busy = Reply::status(503).header("Retry-After", "7200");
+    assert_eq!(verdict_of(reserve.answer(2, busy)), "failed");
+    reserve.server.page("/diary", diary(&OUTINGS));
+    let requests = reserve.server.requests().len();
+    reserve.home.crawl("2032-05-02T01:00:00Z").exits(1).says("no request before");
+    assert_eq!(reserve.server.requests().len(), requests);
+    reserve.home.crawl("2032-05-02T02:00:01Z").succeeds();
+}

@@ -1,0 +1,127 @@
+//! Sites of several pages.
+
+use super::*;
+
+fn linked(outings: &[Outing], next: Option<&str>) -> String {
+    let link = next.map(|url| format!("<a rel=\"next\" href=\"{url}\">Next page</a>"));
+    frame("Diary", &format!("<section>{}</section>{}", cards(outings), link.unwrap_or_default()))
+}
+
+/// Three pages, the last of which links back to the first.
+fn three_pages(settings: &str) -> Reserve {
+    let reserve = Reserve::new(settings);
+    reserve.server.page("/diary", linked(&OUTINGS[..3], Some("/diary/2")));
+    reserve.server.page("/diary/2", linked(&OUTINGS[3..6], Some("/diary/3")));
+    reserve.server.page("/diary/3", linked(&OUTINGS[6..], Some("/diary#top")));
+    assert_eq!(verdict_of(reserve.crawl_on(1)), "accepted");
+    reserve
+}
+
+fn listing_hits(reserve: &Reserve) -> usize {
+    reserve.server.paths().iter().filter(|path| path.starts_with("/diary")).count()
+}
+
+#[test]
+fn next_links_are_followed_once_and_within_max_pages() {
+    let reserve = three_pages("");
+    assert_eq!((reserve.titles("listed").len(), listing_hits(&reserve)), (8, 3));
+    let reserve = three_pages("max_pages = 2");
+    assert_eq!((reserve.titles("listed").len(), listing_hits(&reserve)), (6, 2));
+}
+
+#[test]
+fn a_later_page_is_read_though_the_first_is_unchanged() {
+    let reserve = three_pages("");
+    reserve
+        .server
+        .page("/diary/3", linked(&[OUTINGS[6], OUTINGS[7], (30, "Newt Night", "Pond")], None));
+    assert_eq!(verdict_of(reserve.crawl_on(2)), "accepted");
+    assert_eq!(reserve.titles("listed").len(), 9);
+}
+
+#[test]
+fn a_page_that_fails_withdraws_nothing_and_stops_no_other() {
+    let reserve = three_pages("");
+    let renamed =
+        linked(&OUTINGS[..3], Some("/diary/2")).replace("Chorus Walk", "Chorus Walk (full)");
+    reserve.server.page("/diary", renamed);
+    let closed = Reply::ok(frame("Closed for works", ""));
+    for (day, reply) in [(2, Reply::status(500)), (4, Reply::status(404)), (6, closed)] {
+        reserve.server.reply("/diary/2", reply);
+        reserve.crawl_on(day).exits(1).says("/diary/2");
+        reserve.crawl_on(day + 1).exits(1);
+        assert_eq!(reserve.titles("listed AND status = 'scheduled'").len(), 8);
+    }
+    assert_eq!(reserve.titles("listed")[0], "Dawn Chorus Walk (full)");
+
+    reserve.server.page("/diary/2", linked(&OUTINGS[3..6], Some("/diary/3")));
+    assert_eq!(verdict_of(reserve.crawl_on(8)), "unchanged");
+}
+
+#[test]
+fn a_link_that_never_worked_is_only_a_warning() {
+    let reserve = Reserve::new("");
+    reserve.answer(1, Reply::ok(linked(&OUTINGS, Some("/diary/2")))).succeeds().says("404");
+    reserve.run_on(1, &["status"]).succeeds().says("/diary/2");
+}
+
+#[test]
+fn an_event_pushed_past_max_pages_is_not_withdrawn() {
+    let reserve = three_pages("max_pages = 1");
+    let page = linked(&[(9, "Newt Night", "Pond"), OUTINGS[0], OUTINGS[1]], Some("/diary/2"));
+    assert_eq!([2, 4].map(|day| reserve.verdict(day, &page)), ["accepted", "unchanged"]);
+    assert_eq!(reserve.titles("status = 'scheduled'").len(), 4);
+}
+
+#[test]
+fn numbered_pages_end_where_one_repeats_or_is_absent() {
+    let reserve = Reserve::new("");
+    reserve.home.site("reserve", &reserve.server.url("/diary?page={page}"), "");
+    reserve.server.page("/diary?page=1", diary(&OUTINGS[..4]));
+    reserve.server.page("/diary", diary(&OUTINGS[4..]));
+    reserve.crawl_on(1).succeeds();
+    assert_eq!((reserve.titles("listed").len(), listing_hits(&reserve)), (8, 3));
+
+    // The list has got shorter, and its events have moved up.
+    reserve.server.page("/diary?page=1", diary(&OUTINGS[4..]));
+    assert_eq!(verdict_of(reserve.answer(18, Reply::status(404))), "accepted");
+    assert_eq!(reserve.titles("listed").len(), 4);
+}
+
+#[test]
+fn months_are_filled_in_and_a_month_ahead_may_be_absent() {
+    let reserve = Reserve::new("");
+    reserve.home.site("reserve", &reserve.server.url("/diary/{year}-{month}"), "horizon = \"3mo\"");
+    reserve.server.page("/diary/2032-05", diary(&OUTINGS));
+    reserve.server.page("/diary/2032-07", diary(&OUTINGS[..3]).replace("May", "July"));
+    assert_eq!([1, 2].map(|day| verdict_of(reserve.crawl_on(day))), ["accepted", "unchanged"]);
+    assert_eq!(reserve.titles("listed").len(), 11);
+}
+
+#[test]
+fn each_url_of_a_site_has_its_own_pattern() {
+    let reserve = Reserve::new("");
+    let urls = [reserve.server.url("/diary"), reserve.server.url("/classes")];
+    reserve
+        .home
+        .write("sites/reserve.toml", format!("url = {urls:?}\ndelay = \"0s\"\nmax_pages = 1"));
+    for (day, last) in [(1, 7), (2, 8)] {
+        reserve.server.page("/classes", table(&OUTINGS[4..last]));
+        assert_eq!(reserve.verdict(day, &diary(&OUTINGS[..last - 4])), "accepted");
+    }
+    assert_eq!(reserve.titles("listed").len(), 8);
+    assert_eq!(reserve.home.query("SELECT address FROM patterns"), ["0", "1"]);
+}
+
+#[test]
+fn a_key_in_a_link_is_not_stored() {
+    let reserve = Reserve::new("");
+    reserve.server.page("/diary/2", linked(&OUTINGS[4..], None));
+    let page = linked(&OUTINGS[..4], Some("/diary/2?token=opensesame"));
+    assert_eq!([1, 2].map(|day| reserve.verdict(day, &page)), ["accepted", "unchanged"]);
+    assert_eq!(
+        reserve.server.paths().iter().filter(|path| path.ends_with("opensesame")).count(),
+        2
+    );
+    assert!(!reserve.home.query("SELECT * FROM sites")[0].contains("opensesame"));
+}

@@ -1,0 +1,67 @@
+//! Pages that are not read again, and those that must be.
+
+use super::*;
+
+fn with_etag(reserve: &Reserve, tag: &'static str, page: String) {
+    reserve.server.handle("/diary", move |request| match request.header("if-none-match") {
+        Some(sent) if sent == tag => Reply::status(304),
+        _ => Reply::ok(&page).header("ETag", tag),
+    });
+}
+
+fn was_conditional(reserve: &Reserve) -> bool {
+    reserve.server.requests().last().unwrap().header("if-none-match").is_some()
+}
+
+#[test]
+fn not_modified_repeats_the_last_verdict() {
+    let reserve = Reserve::new("");
+    for (tag, page, verdicts) in [
+        ("\"1\"", diary(&OUTINGS), ["accepted", "unchanged"]),
+        ("\"2\"", diary(&[]), ["held", "held"]),
+        ("\"1\"", diary(&OUTINGS), ["unchanged", "unchanged"]),
+    ] {
+        with_etag(&reserve, tag, page);
+        assert_eq!([1, 1].map(|day| verdict_of(reserve.crawl_on(day))), verdicts);
+        assert!(was_conditional(&reserve));
+    }
+}
+
+/// A sighting that is spoiled behind hedgerow's back is put right only if the page is read.
+fn is_read_on(reserve: &Reserve, day: u8) -> bool {
+    reserve.home.database().execute("UPDATE sightings SET price = 'spoiled'", []).unwrap();
+    reserve.crawl_on(day).succeeds();
+    reserve.titles("price = 'spoiled'").is_empty()
+}
+
+#[test]
+fn a_page_is_read_again_only_when_it_or_the_site_file_changes() {
+    let reserve = Reserve::crawled();
+    assert!(!is_read_on(&reserve, 2));
+    let noise =
+        |n| diary(&OUTINGS).replace("<nav>", &format!("<script>n={n}</script><!--{n}--><nav>"));
+    reserve.server.page("/diary", noise(1));
+    reserve.crawl_on(2).succeeds();
+    reserve.server.page("/diary", noise(2));
+    assert!(!is_read_on(&reserve, 3));
+
+    with_etag(&reserve, "\"1\"", diary(&OUTINGS).replace("charity", "trust"));
+    assert!(is_read_on(&reserve, 4));
+    reserve.home.site("reserve", &reserve.server.url("/diary"), "priority = 2");
+    assert!(is_read_on(&reserve, 5) && !was_conditional(&reserve));
+}
+
+#[test]
+fn a_feeds_horizon_moves_on_though_its_bytes_do_not() {
+    let reserve = Reserve::new("horizon = \"10d\"");
+    let feed = "BEGIN:VCALENDAR\r\nVERSION:2.0\r\nBEGIN:VEVENT\r\nUID:work-party\r\n\
+        SUMMARY:Work party\r\nDTSTART:20320503T100000Z\r\nRRULE:FREQ=WEEKLY\r\nEND:VEVENT\r\n\
+        END:VCALENDAR\r\n";
+    with_etag(&reserve, "\"1\"", feed.into());
+    reserve.crawl_on(1).succeeds();
+    let before = reserve.events();
+    assert_eq!(before.len(), 2);
+    assert_eq!(verdict_of(reserve.crawl_on(16)), "accepted");
+    let after = reserve.events();
+    assert_eq!((&after[..2], after.len()), (&before[..], 4));
+}
