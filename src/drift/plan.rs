@@ -1,6 +1,6 @@
 //! What a crawl's records would do to a site's sightings.
 
-use jiff::{Timestamp, ToSpan, ZonedDateTime};
+use jiff::{Timestamp, ToSpan, ZonedDateTime, civil::Date};
 use rustc_hash::FxHashSet;
 
 use super::{
@@ -49,13 +49,13 @@ impl Plan {
     ) -> Self {
         drop_repeats(&mut records);
         let partners = pair(&records, stored, circumstances.redesigned, now);
-        let last_day = records.iter().map(|record| record.starts_at.date()).max();
-        let is_expected = |old: &Sighting| {
-            let is_beyond = last_day.is_some_and(|last| old.record.starts_at.date() >= last);
-            old.listed && !(circumstances.truncated && is_beyond)
+        let edge = circumstances.truncated.then(|| last_day_read(&records)).flatten();
+        let is_beyond = |old: &Sighting| edge.is_some_and(|day| old.record.starts_at.date() >= day);
+        // Events are pushed off the end by others, which leaves the list about as long.
+        let is_as_long = 2 * records.len() > stored.iter().filter(|old| old.listed).count();
+        let is_awaited = |old: &Sighting| {
+            old.listed && is_upcoming(old.record.starts_at, now) && !(is_as_long && is_beyond(old))
         };
-        let is_awaited =
-            |old: &Sighting| is_expected(old) && is_upcoming(old.record.starts_at, now);
         let mut count = Count {
             records: records.len(),
             upcoming: stored.iter().filter(|old| is_awaited(old)).count(),
@@ -90,7 +90,7 @@ impl Plan {
         let unseen = stored.iter().zip(seen).filter(|(old, seen)| old.listed && !seen);
         for (old, _) in unseen.filter(|_| !circumstances.incomplete) {
             count.gone += usize::from(is_awaited(old));
-            let is_taken_off = is_expected(old) && is_upcoming(old.record.starts_at, &tomorrow);
+            let is_taken_off = !is_beyond(old) && is_upcoming(old.record.starts_at, &tomorrow);
             plan.missing.push((old.id, is_taken_off.then(|| tomorrow.timestamp())));
         }
         count.gone = count.gone.saturating_sub(circumstances.newly_filtered);
@@ -101,6 +101,14 @@ impl Plan {
     pub fn is_empty(&self) -> bool {
         self.added.is_empty() && self.edited.is_empty() && self.missing.is_empty()
     }
+}
+
+/// The day on which a list breaks off, unless it runs backwards and so hides only the past.
+fn last_day_read(records: &[Record]) -> Option<Date> {
+    let days = records.iter().map(|record| record.starts_at.date());
+    let steps = days.clone().zip(days.clone().skip(1));
+    let forwards: i32 = steps.map(|(before, after)| after.cmp(&before) as i32).sum();
+    days.max().filter(|_| forwards >= 0)
 }
 
 /// Pages overlap, and a page may show an event both as a highlight and in its list.
@@ -194,8 +202,11 @@ mod tests {
     fn pages_that_were_not_read_withdraw_nothing() {
         let incomplete = plan(&STORED[..2], Circumstances { incomplete: true, ..<_>::default() });
         assert!(incomplete.missing.is_empty() && incomplete.doubt.is_none());
-        let truncated = plan(&STORED[2..3], Circumstances { truncated: true, ..<_>::default() });
-        assert_eq!((to_withdraw(&truncated), truncated.doubt), (vec![1], None));
+        let truncated = Circumstances { truncated: true, ..<_>::default() };
+        let forwards = plan(&[STORED[0], "03-11 Owls", STORED[2]], truncated);
+        assert_eq!((to_withdraw(&forwards), forwards.doubt), (vec![1], None));
+        assert_eq!(to_withdraw(&plan(&[STORED[3], STORED[2], STORED[1]], truncated)), [4]);
+        assert!(plan(&STORED[..2], truncated).doubt.is_some());
     }
 
     #[test]
