@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::pipeline::{Crawl, Setback};
 use crate::{
-    drift::{Circumstances, Doubt, Ground, Plan, Sighting, is_upcoming},
+    drift::{Circumstances, Doubt, Ground, Plan, Sighting, is_upcoming, vet_emptiness},
     event::Record,
     store::{self, sightings},
 };
@@ -133,17 +133,19 @@ impl Crawl {
         Ok(Some(doubt).filter(|doubt| lost > 0 && self.upholds(doubt)))
     }
 
-    /// With no accepted page to compare with, an empty list cannot be told from one that we cannot
-    /// read. An empty feed can.
+    /// Whether a site with no records is empty, or only unread. An empty feed is plainly empty.
     fn nothing_found(&self, records: &[Record]) -> Option<Doubt> {
-        let is_html = self.visits.iter().any(|visit| visit.page.look.is_some());
-        let is_empty = records.is_empty() && self.filtered_out == 0;
-        (is_html && is_empty && self.before.confirmed_at.is_none()).then(|| {
-            Ground::Unread.because(
+        let first = &self.visits.first()?.page;
+        let look = first.look.as_ref().filter(|_| records.is_empty() && self.filtered_out == 0)?;
+        if self.before.confirmed_at.is_none() {
+            return Some(Ground::Unread.because(
                 "no events were found; if the page lists some, add one as an [[example]], or set \
                  `render = true` if scripts add them",
-            )
-        })
+            ));
+        }
+        // Its links passed for entries until their own pages turned out to have no dates.
+        let before = self.earlier_page(first.key)?.look.as_ref()?;
+        vet_emptiness(look, before).filter(|_| self.before.memory.listed > 0)
     }
 
     /// Where one page is the whole site, the doubt is that page's, and it need not be read again.

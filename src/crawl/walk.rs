@@ -10,6 +10,7 @@ use super::pipeline::{Crawl, Setback, Visit};
 use crate::{
     extract::paging::{self, Series},
     fetch::{self, ErrorKind, Origin, Request, Response, Validators},
+    page,
     store::{
         self,
         pages::{Page, Version},
@@ -151,7 +152,7 @@ impl Crawl {
         // Where a page landed and its charset decide its links and its text, as its bytes do.
         let charset = response.charset.as_deref().unwrap_or("");
         let context = xxh3_64(response.url.as_str().as_bytes()) ^ xxh3_64(charset.as_bytes());
-        let digest = move |response: &Response| xxh3_64(&response.body) ^ context;
+        let digest = move |response: &Response| page::digest(&response.body) ^ context;
         let mut version = Version {
             validators: response.validators.as_ref().map(|text| text.as_str().to_owned()),
             bytes: xxh3_64(&response.body) ^ context,

@@ -15,7 +15,7 @@ pub use doubt::{Doubt, Ground};
 pub use health::{Alert, Health, Verdict, Watch};
 use jiff::ZonedDateTime;
 pub use plan::{Circumstances, Plan};
-pub use vet::{Earlier, Look, vet_page};
+pub use vet::{Earlier, Look, vet_emptiness, vet_page};
 pub use years::keep_years;
 
 use crate::{event::Record, when::Moment};

@@ -6,6 +6,7 @@
 use jiff::ZonedDateTime;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
     Doubt, Ground, is_upcoming,
@@ -21,6 +22,8 @@ use crate::{
 pub struct Look {
     title: String,
     text_bytes: usize,
+    /// A hash of the first line, which is the site's menu or the page's heading.
+    opening: u64,
     entries: usize,
     /// The dates that were no events, and those of them that dated posts.
     other_dates: usize,
@@ -35,6 +38,9 @@ impl Look {
         Some(Self {
             title: appearance.title.iter().flat_map(|title| title.chars()).take(120).collect(),
             text_bytes: appearance.text_bytes,
+            opening: xxh3_64(
+                reading.hedge.text().trim_start().lines().next().unwrap_or("").as_bytes(),
+            ),
             entries: reading.records.len() + reading.filtered_out + reading.undated.len(),
             other_dates: others.len(),
             posts: others.iter().filter(|date| date.is_posting_date).count(),
@@ -78,15 +84,21 @@ pub fn vet_page(reading: &Reading, earlier: Earlier<'_>, now: &ZonedDateTime) ->
     if look.cut_off && !earlier.look.is_some_and(|before| before.cut_off) {
         doubts.push(Ground::CutOff.because("the page is cut off: its markup ends mid-element"));
     }
-    if look.entries > 0 {
+    // A small page that has only lost its list has little text too.
+    let is_itself = |before: &Look| look.opening == before.opening && !look.is_renamed(before);
+    if look.entries > reading.undated.len() {
         doubts.extend(vet_records(reading, &look, earlier, now));
-    } else if is_shell && reading.next_pages.is_empty() {
+    } else if look.entries > 0 {
+        // Any page has links without dates.
+        let is_new = earlier.look.filter(|_| !shares_titles(reading, earlier.records));
+        doubts.extend(is_new.and_then(|before| vet_dateless(&look, before)));
+    } else if is_shell && reading.next_pages.is_empty() && !earlier.look.is_some_and(is_itself) {
         doubts.push(Ground::Shell.because(
             "the page has scripts and next to no text, as a bot challenge has; if a browser shows \
              events there, set `render = true`",
         ));
     } else if let Some(before) = earlier.look {
-        doubts.extend(vet_emptiness(&look, before));
+        doubts.extend(vet_dateless(&look, before).or_else(|| vet_emptiness(&look, before)));
     }
     if earlier.rolled_back && method == Some(Method::Relearned) {
         doubts.push(Ground::RolledBack.because("the pattern that was rolled back to does not fit"));
@@ -94,26 +106,35 @@ pub fn vet_page(reading: &Reading, earlier: Earlier<'_>, now: &ZonedDateTime) ->
     doubts
 }
 
-/// A list that has run out leaves the same page, shorter, with no dates in its place.
-fn vet_emptiness(look: &Look, before: &Look) -> Option<Doubt> {
-    let doubt = if look.text_bytes == 0 {
-        Ground::AnotherPage.because("the page is blank")
+/// Signs that a page with no dated records is not the one that had them.
+fn vet_dateless(look: &Look, before: &Look) -> Option<Doubt> {
+    let reason = if look.text_bytes == 0 {
+        "the page is blank".to_owned()
     } else if look.posts >= before.posts + 2 && before.entries > 0 {
-        Ground::AnotherPage.because("the page has dated posts, like news, and no events")
+        "the page has dated posts, like news, and no events".to_owned()
     } else if look.is_renamed(before) {
-        Ground::AnotherPage
-            .because(format!("the page has no events, and {}", renaming(look, before)))
-    } else if before.entries > 0 && look.other_dates >= before.other_dates + 3
-        || before.entries >= 3 && look.text_bytes >= before.text_bytes
-    {
+        format!("the page has no events, and {}", renaming(look, before))
+    } else {
+        return None;
+    };
+    Some(Ground::AnotherPage.because(reason))
+}
+
+/// A list that has run out leaves its page shorter, with no dates in its place.
+pub fn vet_emptiness(look: &Look, before: &Look) -> Option<Doubt> {
+    let has_dates = before.entries > 0 && look.other_dates >= before.other_dates + 3;
+    let is_as_long = before.entries >= 3 && look.text_bytes >= before.text_bytes;
+    (has_dates || is_as_long).then(|| {
         Ground::Unread.because(
             "the page is not empty, but no events can be read from it; if it lists some, add one \
              as an [[example]]",
         )
-    } else {
-        return None;
-    };
-    Some(doubt)
+    })
+}
+
+fn shares_titles(reading: &Reading, known: &[Record]) -> bool {
+    let titles: FxHashSet<_> = known.iter().map(|record| &record.title).collect();
+    reading.undated.iter().any(|entry| titles.contains(&entry.title))
 }
 
 fn renaming(look: &Look, before: &Look) -> String {
@@ -191,6 +212,7 @@ mod tests {
         let look = |title: &str| Look {
             title: title.into(),
             text_bytes: 0,
+            opening: 0,
             entries: 0,
             other_dates: 0,
             posts: 0,

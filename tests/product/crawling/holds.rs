@@ -58,7 +58,7 @@ fn a_bad_page_is_held_even_when_no_event_is_to_come() {
 fn an_emptied_list_is_accepted_once_its_last_event_has_passed() {
     let reserve = Reserve::crawled();
     let before = reserve.events();
-    let empty = frame("Diary", "<p>Nothing is planned just now.</p>");
+    let empty = frame("Diary", "<p>Nothing is planned just now.</p><script>count()</script>");
     assert_eq!(reserve.verdict(27, &empty), "held");
     assert_eq!(reserve.verdict(29, &empty), "accepted");
     assert_eq!(reserve.verdict(31, &empty), "unchanged");

@@ -43,7 +43,7 @@ fn a_later_page_is_read_though_the_first_is_unchanged() {
 fn a_page_that_fails_withdraws_nothing_and_stops_no_other() {
     let reserve = three_pages("");
     let renamed =
-        linked(&OUTINGS[..3], Some("/diary/2")).replace("Chorus Walk", "Chorus Walk (full)");
+        linked(&OUTINGS[..3], Some("/diary/2")).replace("Chorus Walk", "Chorus Walk and Breakfast");
     reserve.server.page("/diary", renamed);
     let closed = Reply::ok(frame("Closed for works", ""));
     for (day, reply) in [(2, Reply::status(500)), (4, Reply::status(404)), (6, closed)] {
@@ -52,7 +52,7 @@ fn a_page_that_fails_withdraws_nothing_and_stops_no_other() {
         reserve.crawl_on(day + 1).exits(1);
         assert_eq!(reserve.titles("listed AND status = 'scheduled'").len(), 8);
     }
-    assert_eq!(reserve.titles("listed")[0], "Dawn Chorus Walk (full)");
+    assert_eq!(reserve.titles("listed")[0], "Dawn Chorus Walk and Breakfast");
 
     reserve.server.page("/diary/2", linked(&OUTINGS[3..6], Some("/diary/3")));
     assert_eq!(verdict_of(reserve.crawl_on(8)), "unchanged");

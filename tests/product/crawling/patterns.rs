@@ -40,12 +40,22 @@ fn a_rollback_is_not_undone_by_the_next_crawl() {
 
 #[test]
 fn a_new_example_corrects_the_stored_events_in_place() {
-    let reserve = Reserve::crawled();
-    let example = "[[example]]\ntitle = \"Location: North Hide\"\nstarts_at = \"2032-05-10T18:00\"";
-    reserve.home.site("reserve", &reserve.server.url("/diary"), example);
-    assert_eq!(verdict_of(reserve.crawl_on(2)), "accepted");
-    let titles = reserve.titles("true");
-    assert!(titles.len() == 8 && titles[1].ends_with("Visitor Centre"), "{titles:?}");
+    let talks = [
+        ("Ada Finch", "Why Eels Travel"),
+        ("Tom Reed", "Peat and Carbon"),
+        ("Mei Lark", "A Year of Cranes"),
+    ];
+    let talk = |(day, (speaker, title))| {
+        format!("<li><h2>{speaker}</h2><p>{day} May 2032, 7pm</p><p class=a>{title}</p></li>")
+    };
+    let reserve = Reserve::new("");
+    reserve.verdict(1, &frame("Talks", &(11..).zip(talks).map(talk).collect::<String>()));
+    for titles in [talks.map(|talk| talk.0), talks.map(|talk| talk.1)] {
+        let example = format!("[[example]]\ntitle = {:?}\nstarts_at = 2032-05-11", titles[0]);
+        reserve.home.site("reserve", &reserve.server.url("/diary"), &example);
+        assert_eq!(verdict_of(reserve.crawl_on(2)), "accepted");
+        assert_eq!(reserve.titles("true"), titles);
+    }
 }
 
 #[test]
