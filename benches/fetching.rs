@@ -1,6 +1,7 @@
 //! What politeness costs beside a bare download, and what many hosts cost in memory and sockets.
 //!
 //! Linux only. The server is a second process, which answers on every loopback address.
+//! A row's peak includes whatever the allocator has kept from the rows above it.
 
 use std::{
     env, fs,
@@ -34,7 +35,7 @@ async fn main() -> anyhow::Result<()> {
 }
 
 async fn compare(port: &str) {
-    println!("client    pages   hosts   CPU ms a page  peak MB  most sockets");
+    println!("client    pages   hosts   CPU ms a page  peak MB   descriptors");
     for (pages, hosts) in [(20_000, 50), (10_000, 10_000), (100_000, 100_000)] {
         let fetcher = Fetcher::new(&Settings::default());
         let options = Options { delay: Duration::ZERO, ..Options::default() };
