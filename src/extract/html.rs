@@ -9,7 +9,7 @@ use super::{
     finish::absolute,
     listing::{self, Hints},
     paging,
-    reconcile::reconcile,
+    reconcile::{Additions, reconcile},
 };
 use crate::page::{self, Page};
 
@@ -78,32 +78,32 @@ fn shown(page: &Page, source: Source<'_>, context: Context<'_>) -> Result<Readin
         ruled: ruled.as_deref(),
     };
     let (mut records, mut listing) = listing::read(&page.hedge, hints);
-    let mut marked = schema_org::read(page, context);
-    let is_enough = |found: usize| found > 2 * records.len();
-    if records.len() <= FEW && ruled.is_none() && (records.is_empty() || !options.is_taught()) {
-        if is_enough(marked.len()) {
-            let note = "The page shows next to no events, so they are from its schema.org markup.";
-            // What the page does show still outranks the markup.
-            reconcile(&mut records, marked.clone(), "", false);
-            for record in records {
-                let is_same = |mark: &&mut crate::event::Record| mark.title == record.title;
-                marked.iter_mut().filter(is_same).take(1).for_each(|mark| *mark = record.clone());
-            }
-            return Ok(Reading { records: marked, notes: vec![note.into()], ..Reading::default() });
-        }
+    let marked = schema_org::read(page, context);
+    let is_trusted =
+        ruled.is_some() || records.len() > FEW || options.is_taught() && !records.is_empty();
+    let outweighs = |found: usize| !is_trusted && found > 2 * records.len();
+    let additions = if outweighs(marked.len()) {
+        Additions::All
+    } else if ruled.is_some() {
+        Additions::None
+    } else {
+        Additions::Shown(page.hedge.text())
+    };
+    if !is_trusted && additions != Additions::All {
         let carried = carried(source, context)?;
-        if is_enough(carried.records.len()) {
+        if outweighs(carried.records.len()) {
             return Ok(carried);
         }
     }
-    let notes = (!marked.is_empty())
-        .then(|| reconcile(&mut records, marked, page.hedge.text(), ruled.is_none()));
-    let warnings = std::mem::take(&mut listing.warnings);
+    let note = (!marked.is_empty()).then(|| reconcile(&mut records, marked, additions));
+    // Scripts that hold no events today may tomorrow.
+    let may_be_in_scripts = records.is_empty() && page.script_bytes > 0;
     Ok(Reading {
         records,
-        warnings,
-        notes: notes.into_iter().collect(),
-        listing: Some(listing),
+        warnings: std::mem::take(&mut listing.warnings),
+        notes: note.into_iter().collect(),
+        listing: (additions != Additions::All).then_some(listing),
+        reread_at: context.tomorrow().filter(|_| may_be_in_scripts),
         ..Reading::default()
     })
 }

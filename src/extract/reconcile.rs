@@ -10,13 +10,20 @@ use crate::event::{Record, Status};
 /// How many of a day's records are compared with one of the markup's.
 const MOST_COMPARED: usize = 200;
 
-/// Completes `shown` from `marked`, and says what was done. With `may_add`, an event is added if
-/// the page's text has its title and no record does.
+/// Which of the markup's events are added, of those that no record stands for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Additions<'a> {
+    None,
+    /// Those whose title is a line of this text.
+    Shown(&'a str),
+    All,
+}
+
+/// Completes `shown` from `marked`, and says what was done.
 pub(super) fn reconcile(
     shown: &mut Vec<Record>,
     marked: Vec<Record>,
-    text: &str,
-    may_add: bool,
+    additions: Additions<'_>,
 ) -> String {
     let titles: Vec<_> = shown.iter().map(|record| folded(&record.title)).collect();
     let mut by_day: FxHashMap<Date, Vec<usize>> = FxHashMap::default();
@@ -49,7 +56,12 @@ pub(super) fn reconcile(
     }
 
     let mut added = 0;
-    if may_add && !unpaired.is_empty() {
+    if additions == Additions::All {
+        added = unpaired.len();
+        shown.extend(unpaired);
+    } else if let Additions::Shown(text) = additions
+        && !unpaired.is_empty()
+    {
         let lines: FxHashSet<_> = text.lines().map(folded).collect();
         let disputed: FxHashSet<_> =
             by_day.values().flatten().map(|index| &titles[*index]).collect();

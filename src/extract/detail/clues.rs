@@ -68,7 +68,7 @@ pub(super) fn clues(text: &str, dialect: &Dialect) -> Vec<Clue> {
             continue;
         }
         pending = Senses::NONE;
-        let first = mentions.partition_point(|mention| mention.span.start < span.start);
+        let first = mentions.partition_point(|mention| mention.span.end <= span.start);
         let within =
             &mentions[first..mentions.partition_point(|mention| mention.span.start < span.end)];
         let is_labelled = |senses| if label.has(senses) { weight::LABELLED } else { 0 };
@@ -153,7 +153,7 @@ fn labelled(line: &str) -> (Senses, &str) {
 
 /// Whether the words beside a date make it a deadline, a sale or a posting.
 fn is_of_something_else(text: &str, line: &Range<usize>, mention: &Mention) -> bool {
-    let before = &text[line.start..mention.span.start];
+    let before = text.get(line.start..mention.span.start).unwrap_or_default();
     let after = text.get(mention.span.end..line.end).unwrap_or_default();
     let from =
         before.char_indices().rev().take(REACH.0).take_while(|(_, c)| !"。;!".contains(*c)).last();
@@ -163,6 +163,16 @@ fn is_of_something_else(text: &str, line: &Range<usize>, mention: &Mention) -> b
         &after[..to.map_or(after.len(), |(at, _)| at)],
     ];
     near.iter().any(|words| WORDS.senses(words).has(Senses::POSTING | Senses::NOT_EVENT))
+}
+
+/// The first date that a text gives as its own: "Updated 3 February 2031".
+pub(super) fn posted<'a>(text: &'a str, dialect: &Dialect) -> Option<&'a str> {
+    let mut dates = dialect.find(text).into_iter().filter(|date| date.has_year() && date.has_day());
+    let is_posting = |date: &Mention| {
+        let label = text[..date.span.start].trim_end().rsplit('\n').next().unwrap_or_default();
+        WORDS.wholly(label, Senses::POSTING) != Senses::NONE
+    };
+    dates.find(is_posting).map(|date| &text[date.span])
 }
 
 fn is_place_name(line: &str) -> bool {

@@ -21,7 +21,7 @@ pub(super) fn occurrences(drafts: &[Draft], context: Context<'_>) -> Vec<Vec<Occ
     let site = context.now.time_zone();
     let mut starts: Vec<_> = drafts.iter().map(|draft| start_of(draft, site)).collect();
     let timed = starts.iter().filter_map(|start| start.written()?.time()).collect::<Vec<_>>();
-    let are_days = timed.len() > 1 && timed.iter().all(|time| *time == Time::MIN);
+    let are_days = timed.iter().all(|time| *time == Time::MIN);
     for start in starts.iter_mut().filter(|_| are_days) {
         if let Some(written) = start.written().filter(|written| !is_evening(*written, site)) {
             *start = Value::Written(Written::Day(written.date()));

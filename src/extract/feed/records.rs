@@ -73,7 +73,8 @@ pub(super) fn add(drafts: &[Draft], context: Context<'_>, reading: &mut Reading)
 fn doubtful_order(drafts: &[Draft], dated: &[Vec<Occurrence>]) -> Option<String> {
     let numeric = drafts.iter().zip(dated).filter_map(|(draft, occurrences)| {
         let text = draft.get(Slot::StartsAt)?;
-        let mut parts = text.split(['/', '-', ' ']).map(|part| part.parse::<u8>().ok());
+        let mut parts = text.split(['/', '-', ' ']).map(|part| part.parse::<u16>().ok());
+        parts.clone().nth(2)??;
         Some((parts.next()??, parts.next()??, text, occurrences.first()?.starts_at.date()))
     });
     let is_settled = numeric.clone().any(|(one, other, ..)| one.max(other) > 12);

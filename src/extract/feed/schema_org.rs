@@ -98,15 +98,14 @@ fn drafts(event: &Value, by_id: &FxHashMap<&str, &Value>) -> Vec<Draft> {
     drafts
 }
 
-/// Where every event starts at noon or at midnight UTC, the producer knew only the days.
+/// Where every event starts at noon UTC, the producer knew only the days.
 fn drop_placeholder_times(drafts: &mut [Draft]) {
     let written = |draft: &Draft, slot| draft.get(slot).and_then(Written::parse);
-    let all_start_at = |time| {
-        drafts.iter().all(|draft| {
-            matches!(written(draft, Slot::StartsAt), Some(Written::Exact(local, Offset::UTC)) if local.time() == time)
-        })
+    let is_at_noon = |draft: &Draft| match written(draft, Slot::StartsAt) {
+        Some(Written::Exact(local, Offset::UTC)) => local.time() == Time::constant(12, 0, 0, 0),
+        _ => false,
     };
-    if drafts.len() < 2 || ![Time::MIN, Time::constant(12, 0, 0, 0)].into_iter().any(all_start_at) {
+    if drafts.len() < 2 || !drafts.iter().all(is_at_noon) {
         return;
     }
     for draft in drafts {

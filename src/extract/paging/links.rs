@@ -52,8 +52,6 @@ pub(in crate::extract) fn next_pages(
     let (first, last) = (days().next(), days().next_back());
     let goes_into_the_past = first > last && days().all(|day| day < today);
     let own_month = month_in(url);
-    let of_records: FxHashSet<_> =
-        records.iter().filter_map(|record| record.url.as_deref()).collect();
 
     let declared = page.links.iter().filter(|link| has_word(&link.rel, "next"));
     let declared =
@@ -64,7 +62,7 @@ pub(in crate::extract) fn next_pages(
     for anchor in
         page.hedge.nodes().filter(|node| node.name() == "a" && node.text().len() <= LONGEST_LABEL)
     {
-        let Some(href) = anchor.attribute("href").filter(|href| !of_records.contains(href)) else {
+        let Some(href) = anchor.attribute("href") else {
             continue;
         };
         let link = || absolute(href, base);
@@ -105,8 +103,9 @@ fn step_of(anchor: Node<'_>) -> Option<Step> {
         WORDS.get(&words).copied()
     };
     let text = anchor.text();
+    let is_declared = anchor.attribute("rel").is_some_and(|rel| has_word(rel, "next"));
     if text.contains(char::is_alphanumeric) {
-        return named(text).or(has_word(anchor.attribute("rel")?, "next").then_some(Step::Page));
+        return named(text).or(is_declared.then_some(Step::Page));
     }
     let parts = std::iter::once(anchor).chain(anchor.descendants().take(4));
     let mut labels =
@@ -163,63 +162,4 @@ fn only_month(records: &[Record]) -> Option<Date> {
     let mut months = records.iter().map(|record| record.starts_at.date().first_of_month());
     let first = months.next()?;
     months.all(|month| month == first).then_some(first)
-}
-
-/// The frames that may hold the listing: any, if the page itself lists next to nothing.
-pub(in crate::extract) fn frames(page: &Page, base: &Url, records: usize) -> Vec<Url> {
-    let has = |frame: &Url, words: &[&str]| words.iter().any(|word| frame.as_str().contains(word));
-    let media =
-        ["youtube", "vimeo", "/maps", "googletagmanager", "facebook", "twitter", "recaptcha"];
-    let frames = page
-        .frames
-        .iter()
-        .filter_map(|frame| absolute(frame, base))
-        .filter(|frame| !has(frame, &media));
-    frames
-        .filter(|frame| records < 3 || has(frame, &["calendar", "event", "schedule", "agenda"]))
-        .collect()
-}
-
-/// The feeds that a page advertises, calendars first. A link for one event is no feed.
-pub(in crate::extract) fn feeds(page: &Page, base: &Url) -> Vec<Url> {
-    let declared = |kind: &'static str| {
-        let links = page.links.iter().filter(move |link| link.media_type.contains(kind));
-        links.filter_map(|link| absolute(&link.href, base))
-    };
-    let is_calendar = |href: &&str| {
-        href.starts_with("webcal:")
-            || href.ends_with(".ics")
-            || [".ics?", "ical=1", "format=ical"].iter().any(|mark| href.contains(mark))
-    };
-    let hrefs = page
-        .hedge
-        .nodes()
-        .filter(|node| node.name() == "a")
-        .filter_map(|node| node.attribute("href"));
-    let mut linked: Vec<_> =
-        hrefs.filter(is_calendar).filter_map(|href| absolute(href, base)).collect();
-    linked.dedup();
-    if linked.len() > 2 {
-        linked.retain(|link| link.scheme() == "webcal");
-    }
-    let embedded = page.frames.iter().filter_map(|frame| google_calendar(&absolute(frame, base)?));
-    let of_events = ["rss", "atom"].into_iter().flat_map(declared).filter(|link| {
-        let address = link[Position::BeforePath..].to_ascii_lowercase();
-        ["event", "calendar"].iter().any(|word| address.contains(word))
-            && !address.contains("comments")
-    });
-    let mut seen = FxHashSet::default();
-    let all = declared("calendar").chain(linked).chain(embedded).chain(of_events);
-    all.filter(|feed| seen.insert(feed[Position::BeforeHost..].to_owned())).take(3).collect()
-}
-
-/// The feed behind an embedded Google calendar.
-fn google_calendar(frame: &Url) -> Option<Url> {
-    let is_embedded =
-        frame.host_str()?.ends_with(".google.com") && frame.path().starts_with("/calendar/");
-    let (_, id) =
-        frame.query_pairs().find(|(name, id)| is_embedded && name == "src" && id.contains('@'))?;
-    let mut feed = Url::parse("https://calendar.google.com/calendar/ical").ok()?;
-    feed.path_segments_mut().ok()?.extend([&id, "public", "basic.ics"]);
-    Some(feed)
 }

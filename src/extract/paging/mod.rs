@@ -1,10 +1,12 @@
 //! The further pages of a listing.
 
+mod elsewhere;
 mod links;
 mod months;
 mod series;
 
-pub(super) use links::{feeds, frames, next_pages};
+pub(super) use elsewhere::{feeds, frames};
+pub(super) use links::next_pages;
 pub use series::{Series, series};
 
 use super::{Context, Reading};
