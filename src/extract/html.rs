@@ -47,9 +47,7 @@ pub(super) fn read(source: Source<'_>, context: Context<'_>) -> Result<(Reading,
             reading.undated = undated;
         }
     }
-    let has_entries = !reading.records.is_empty() || !reading.undated.is_empty();
-    reading.next_pages =
-        paging::next_pages(&page, (source.url, &base), &reading.records, has_entries, context);
+    reading.next_pages = paging::next_pages(&page, source.url, &base, &reading, context);
     reading.next_pages.extend(paging::frames(&page, &base, reading.records.len()));
     reading.feeds = paging::feeds(&page, &base);
     let text_bytes = page.hedge.text().len();

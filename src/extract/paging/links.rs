@@ -1,15 +1,13 @@
 //! Links that lead to more of the same listing.
 
-use std::sync::LazyLock;
+use std::{cell::LazyCell, sync::LazyLock};
 
-use jiff::civil::Date;
 use rustc_hash::{FxHashMap, FxHashSet};
 use url::{Position, Url};
 
 use super::months::month_in;
 use crate::{
-    event::Record,
-    extract::{Context, feed::text::folded, finish::absolute},
+    extract::{Context, Reading, feed::text::folded, finish::absolute},
     hedge::Node,
     page::Page,
     when::Dialect,
@@ -19,10 +17,12 @@ use crate::{
 const LONGEST_LABEL: usize = 48;
 const FORWARD_ARROWS: [char; 9] = ['>', '›', '»', '→', '▶', '＞', '≫', '►', '❯'];
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Step {
     /// The rest of this list.
     Page,
+    /// An arrow or a "More", which may lead anywhere.
+    Vague,
     /// The next month, week or year, which may have events even if this one has none.
     Period,
 }
@@ -31,6 +31,7 @@ static WORDS: LazyLock<FxHashMap<String, Step>> = LazyLock::new(|| {
     let lines = include_str!("../../../data/paging-words.txt").lines();
     let lists = lines.filter_map(|line| match line.split_once(": ")? {
         ("page", list) => Some((Step::Page, list)),
+        ("vague", list) => Some((Step::Vague, list)),
         ("period", list) => Some((Step::Period, list)),
         _ => None,
     });
@@ -39,80 +40,74 @@ static WORDS: LazyLock<FxHashMap<String, Step>> = LazyLock::new(|| {
         .collect()
 });
 
-/// The next page, then the later months.
+/// The next page, and then the later months.
 pub(in crate::extract) fn next_pages(
     page: &Page,
-    (url, base): (&Url, &Url),
-    records: &[Record],
-    has_entries: bool,
+    url: &Url,
+    base: &Url,
+    reading: &Reading,
     context: Context<'_>,
 ) -> Vec<Url> {
     let today = context.now.date();
-    let days = || records.iter().map(|record| record.starts_at.date());
-    let (first, last) = (days().next(), days().next_back());
-    let goes_into_the_past = first > last && days().all(|day| day < today);
+    let days = || reading.records.iter().map(|record| record.starts_at.date());
+    let goes_into_the_past = days().next() > days().next_back() && days().all(|day| day < today);
+    let goes_on = !goes_into_the_past && days().len() + reading.undated.len() > 0;
     let own_month = month_in(url);
+    let own_number = page_number(url);
+    let language = context.options.language.as_deref().or(page.language.as_deref());
+    let dialect =
+        LazyCell::new(|| Dialect::of_page(page.hedge.text(), language, context.now.time_zone()));
 
     let declared = page.links.iter().filter(|link| has_word(&link.rel, "next"));
-    let declared =
-        declared.filter_map(|link| absolute(&link.href, base)).filter(|link| is_sibling(url, link));
-    let mut found: Vec<_> = declared.map(|link| (Step::Page, link)).collect();
-    let mut dialect = None;
-    let number = page_number(url).saturating_add(1);
-    for anchor in
-        page.hedge.nodes().filter(|node| node.name() == "a" && node.text().len() <= LONGEST_LABEL)
-    {
-        let Some(href) = anchor.attribute("href") else {
-            continue;
-        };
-        let link = || absolute(href, base);
+    let declared = declared.filter_map(|link| Some((Step::Vague, absolute(&link.href, base)?)));
+    let anchors =
+        page.hedge.nodes().filter(|node| node.name() == "a" && node.text().len() <= LONGEST_LABEL);
+    let linked = anchors.filter_map(|anchor| {
+        let href = anchor.attribute("href")?;
         if let Some(step) = step_of(anchor) {
-            found.extend(link().map(|link| (step, link)));
-        } else if anchor.text().parse() == Ok(number)
-            && link().is_some_and(|link| page_number(&link) == number)
-        {
-            found.extend(link().map(|link| (Step::Page, link)));
-        } else if href.contains("20")
-            && let Some(link) = link()
-                .filter(|link| month_in(link).is_some_and(|month| month >= today.first_of_month()))
-        {
-            let language = context.options.language.as_deref().or(page.language.as_deref());
-            let dialect = dialect.get_or_insert_with(|| {
-                Dialect::of_page(page.hedge.text(), language, context.now.time_zone())
-            });
-            if names_a_month(anchor.text(), dialect)
-                && month_in(&link) != own_month.or(only_month(records))
-            {
-                found.push((Step::Period, link));
-            }
+            return Some((step, absolute(href, base)?));
         }
-    }
-    found.iter_mut().for_each(|(_, link)| link.set_fragment(None));
-    found.retain(|(step, link)| match month_in(link).filter(|month| Some(*month) != own_month) {
-        Some(month) => own_month.is_none_or(|own| month > own),
-        None => *step == Step::Period || has_entries && !goes_into_the_past,
+        let number = anchor.text().parse().ok();
+        let link = (number.is_some() || href.contains("20")).then(|| absolute(href, base))??;
+        if number.is_some_and(|number| is_next_number(number, own_number, &link)) {
+            return Some((Step::Page, link));
+        }
+        let month = month_in(&link).filter(|month| *month >= today.first_of_month())?;
+        let is_shown = days().len() > 0 && days().all(|day| day.first_of_month() == month);
+        (Some(month) != own_month && !is_shown && names_a_month(anchor.text(), &dialect))
+            .then_some((Step::Period, link))
     });
-    found.sort_by_cached_key(|(step, link)| (*step, month_in(link)));
+    let onward = declared.chain(linked).filter_map(|(step, mut link)| {
+        link.set_fragment(None);
+        let month = month_in(&link).filter(|month| Some(*month) != own_month);
+        let leads_on = match (month, step) {
+            (Some(month), _) => own_month.is_none_or(|own| month > own),
+            (None, Step::Period) => true,
+            (None, Step::Page) => goes_on,
+            (None, Step::Vague) => goes_on && is_sibling(url, &link),
+        };
+        leads_on.then_some((month, link))
+    });
+    let mut onward: Vec<_> = onward.collect();
+    onward.sort_by_key(|(month, _)| *month);
     let mut seen = FxHashSet::from_iter([url.clone()]);
-    found.into_iter().map(|(_, link)| link).filter(|link| seen.insert(link.clone())).collect()
+    onward.into_iter().map(|(_, link)| link).filter(|link| seen.insert(link.clone())).collect()
 }
 
 fn step_of(anchor: Node<'_>) -> Option<Step> {
-    let named = |text: &str| {
-        let words = folded(text).replace(|c: char| c.is_ascii_digit(), "");
-        WORDS.get(&words).copied()
-    };
+    let named =
+        |text: &str| WORDS.get(&folded(text).replace(|c: char| c.is_ascii_digit(), "")).copied();
     let text = anchor.text();
-    let is_declared = anchor.attribute("rel").is_some_and(|rel| has_word(rel, "next"));
-    if text.contains(char::is_alphanumeric) {
-        return named(text).or(is_declared.then_some(Step::Page));
+    if text.contains(char::is_alphabetic) {
+        let is_declared = anchor.attribute("rel").is_some_and(|rel| has_word(rel, "next"));
+        return named(text).or(is_declared.then_some(Step::Vague));
     }
     let parts = std::iter::once(anchor).chain(anchor.descendants().take(4));
-    let mut labels =
-        parts.flat_map(|node| ["aria-label", "title", "alt"].map(|name| node.attribute(name)));
-    let marks = anchor
-        .lineage()
-        .take(2)
+    let mut labels = parts
+        .clone()
+        .flat_map(|node| ["aria-label", "title", "alt"].map(|name| node.attribute(name)));
+    let marks = parts
+        .chain(anchor.parent())
         .flat_map(|node| ["rel", "class", "id"].map(|name| node.attribute(name)));
     let is_marked = |word| marks.clone().flatten().any(|value| has_word(value, word));
     // Beside "›", "»" leads to the last page.
@@ -120,7 +115,16 @@ fn step_of(anchor: Node<'_>) -> Option<Step> {
     let is_last = is_marked("last") || text == "»" && arrows().any(|c| matches!(c, '›' | '>'));
     let is_arrow =
         !text.is_empty() && text.chars().all(|c| FORWARD_ARROWS.contains(&c)) && !is_last;
-    labels.find_map(|label| named(label?)).or((is_marked("next") || is_arrow).then_some(Step::Page))
+    labels
+        .find_map(|label| named(label?))
+        .or((is_marked("next") || is_arrow).then_some(Step::Vague))
+}
+
+/// Whether a link that shows a number is to the page after this one. Addresses may count from 0.
+fn is_next_number(shown: u32, own: Option<u32>, link: &Url) -> bool {
+    page_number(link).is_some_and(|number| {
+        (number..=number + 1).contains(&shown) && own.map_or(shown == 2, |own| number == own + 1)
+    })
 }
 
 fn has_word(value: &str, word: &str) -> bool {
@@ -129,11 +133,16 @@ fn has_word(value: &str, word: &str) -> bool {
 
 /// Blogs declare the next post as `rel="next"`. A next page differs in its query or a number.
 fn is_sibling(url: &Url, link: &Url) -> bool {
-    url.path() == link.path() || page_number(link) > 1 || month_in(link).is_some()
+    url.path() == link.path()
+        || page_number(link).is_some()
+        || link
+            .path()
+            .strip_prefix(url.path())
+            .is_some_and(|rest| rest.trim_matches('/').parse::<u8>().is_ok())
 }
 
-/// From `?page=3`, `/page/3/` or `index_3.html`; 1 if there is none.
-fn page_number(url: &Url) -> u32 {
+/// From `?page=3`, `/page/3/` or `index_3.html`.
+fn page_number(url: &Url) -> Option<u32> {
     let address = url[Position::BeforePath..Position::AfterQuery].to_ascii_lowercase();
     let marks = ["page", "paged", "pageno", "pg", "?p", "&p", "/p", "index", "list", "seite"];
     let after = marks.iter().flat_map(|mark| address.split(mark).skip(1));
@@ -145,7 +154,7 @@ fn page_number(url: &Url) -> u32 {
             .parse()
             .ok()
     });
-    numbers.next().unwrap_or(1)
+    numbers.next()
 }
 
 /// "March", "3月" or "Mar 2027 »", but not a day or a title.
@@ -155,11 +164,4 @@ fn names_a_month(text: &str, dialect: &Dialect) -> bool {
     mention.has_month()
         && !mention.has_day()
         && rest.chars().filter(|c| c.is_alphabetic()).count() <= 8
-}
-
-/// The month of a page whose address does not say, if it shows just one.
-fn only_month(records: &[Record]) -> Option<Date> {
-    let mut months = records.iter().map(|record| record.starts_at.date().first_of_month());
-    let first = months.next()?;
-    months.all(|month| month == first).then_some(first)
 }

@@ -9,14 +9,11 @@ pub(super) fn month_in(url: &Url) -> Option<Date> {
         let year = year.parse().ok().filter(|year| (2000..2100).contains(year))?;
         Date::new(year, month.parse().ok()?, 1).ok()
     };
-    let parameter = |names: &[&str]| {
-        let mut pairs = url.query_pairs();
-        pairs.find(|(name, _)| names.iter().any(|end| is_named(name, end))).map(|(_, value)| value)
-    };
-    let year = parameter(&["year", "y", "yr", "yy", "nen"]);
-    let month = parameter(&["month", "m", "mo", "mon", "mm", "tsuki"]);
-    if let Some(found) = year.zip(month).and_then(|(year, month)| first_of(&year, &month)) {
-        return Some(found);
+    let pairs = || url.query_pairs().take(30);
+    let mut months = pairs().filter(|(name, _)| names_the_month(name));
+    let found = months.find_map(|(_, month)| pairs().find_map(|(_, year)| first_of(&year, &month)));
+    if found.is_some() {
+        return found;
     }
     let address = url[Position::BeforePath..Position::AfterQuery].replace("%2F", "/");
     let mut pieces = address.split(|c: char| !c.is_ascii_digit()).peekable();
@@ -33,10 +30,12 @@ pub(super) fn month_in(url: &Url) -> Option<Date> {
     None
 }
 
-/// `month`, `cal_month` and `cal[month]` all name the month.
-fn is_named(parameter: &str, name: &str) -> bool {
-    let last = parameter.trim_end_matches(']').rsplit(['_', '-', '[', '.']).next();
-    last.is_some_and(|last| last.eq_ignore_ascii_case(name))
+/// `m`, `mm`, `mo`, `cal_month` or `cal[month]`.
+fn names_the_month(parameter: &str) -> bool {
+    let name = parameter.trim_end_matches(']').to_ascii_lowercase();
+    let last = name.rsplit(['_', '-', '[', '.']).next().unwrap_or_default();
+    last == "m"
+        || ["mm", "mo", "mon", "month", "monat", "tsuki"].iter().any(|end| last.ends_with(end))
 }
 
 #[cfg(test)]

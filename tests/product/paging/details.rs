@@ -16,10 +16,9 @@ fn framed(main: &str) -> String {
     format!(
         "<!doctype html><html lang=en><title>Quay Hall</title><nav><a href=/>Home</a> \
          <a href=/hire>Hire the hall</a> <a href=/about>About the trust</a></nav>\
-         <div>Our gala is on 1 June 2031 at 20:00</div><main>{main}</main>\
+         <main>{main}</main>\
          <footer>Box office 09:00-17:00, Dock Road Centre</footer></html>"
     )
-    .replace("<div>Our gala is on 1 June 2031 at 20:00</div><main><h1>What", "<main><h1>What")
 }
 
 fn list(count: usize, is_dated: bool) -> String {
@@ -30,14 +29,17 @@ fn list(count: usize, is_dated: bool) -> String {
     framed(&format!("<h1>What's on</h1><ul>{}</ul>", rows.collect::<String>()))
 }
 
-/// Nothing labels the place, and the last two do not look like places.
+/// Every page has the gala's date. Nothing labels the place, and the last two do not look like one.
 fn serve_details(server: &Server, layout: &str) {
     for (n, (title, day, hour, place)) in SHOWS.iter().enumerate() {
         let page = layout.replace("TITLE", title).replace("PLACE", place);
         let page = page
             .replace("DATE", &format!("{day} March 2031"))
             .replace("TIME", &format!("{hour}:00"));
-        server.page(&format!("/e/{n}"), framed(&page));
+        server.page(
+            &format!("/e/{n}"),
+            framed(&format!("<p>Our gala is on 1 June 2031 at 20:00</p>{page}")),
+        );
     }
 }
 

@@ -26,6 +26,7 @@ fn next_links_are_followed_however_they_are_written() {
         "<a href='?page=2'>›</a> <a href='?page=9'>»</a>",
         "<a href='?page=2' aria-label='Next page'><i></i></a>",
         "<a href='?page=2'><img src=n.gif alt='翌月'></a>",
+        "<a href='?page=2'><img class=next src=n.gif></a> <a href=/news>More</a>",
         "<link rel=next href='?page=2'>",
     ] {
         let server = Server::start();
