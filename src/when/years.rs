@@ -50,7 +50,12 @@ struct Run {
 pub(super) fn infer(items: &[Item], today: Date) -> Vec<i16> {
     let direction = direction(items);
     let runs = runs(items, direction);
-    let list = List { items, today, direction };
+    let undated = runs
+        .iter()
+        .filter(|run| !run.is_anchored() && !run.follows_new_year)
+        .map(|run| run.items.len())
+        .sum();
+    let list = List { items, today, direction, undated };
     // For each run: its possible years, each with the least cost so far and the choice before it.
     let mut table: Vec<Vec<(i16, f32, usize)>> = Vec::with_capacity(runs.len());
     for (index, run) in runs.iter().enumerate() {
@@ -82,6 +87,8 @@ fn cheapest(costs: impl Iterator<Item = f32>) -> (usize, f32) {
 
 const YEAR: i32 = 12 * 31;
 const MONTH: i32 = 31;
+/// A longer step may as well be a short one the other way, over a new year.
+const LONG_STEP: i32 = 7 * MONTH;
 
 fn position(item: &Item) -> i32 {
     i32::from(item.month() - 1) * MONTH + i32::from(item.plan.first.day.unwrap_or(1))
@@ -91,8 +98,8 @@ fn position(item: &Item) -> i32 {
 fn direction(items: &[Item]) -> i32 {
     let steps = items.windows(2).map(|pair| {
         let step = position(&pair[1]) - position(&pair[0]);
-        // So long a step may as well be a short one over the new year.
-        if step.abs() > 8 * MONTH { 0 } else { step.signum() }
+
+        if step.abs() > LONG_STEP { 0 } else { step.signum() }
     });
     if steps.sum::<i32>() < 0 { -1 } else { 1 }
 }
@@ -111,7 +118,7 @@ fn runs(items: &[Item], direction: i32) -> Vec<Run> {
             // A small step back is only disorder.
             Some(run)
                 if (run.stated, run.heading) == (stated, heading)
-                    && (at - run.to) * direction >= -2 * MONTH =>
+                    && (-2 * MONTH..=LONG_STEP).contains(&((at - run.to) * direction)) =>
             {
                 (run.items.end, run.to, run.reach) = (index + 1, at, at);
             }
@@ -145,7 +152,7 @@ fn is_new_year(before: &Run, run: &Run, direction: i32) -> bool {
                 && (run.to - run.from).abs() > 4 * MONTH
         }
     };
-    (run.from - before.to) * direction < -7 * MONTH && !is_second_list
+    (run.from - before.to) * direction < -LONG_STEP && !is_second_list
 }
 
 impl Run {
@@ -159,6 +166,8 @@ struct List<'a> {
     items: &'a [Item],
     today: Date,
     direction: i32,
+    /// How many items only the day of reading can place.
+    undated: usize,
 }
 
 impl List<'_> {
@@ -197,9 +206,13 @@ impl List<'_> {
             Some(_) => AGAINST_HEADING + items.len() as f32 / self.items.len() as f32,
             None => 0.0,
         };
-        // A sequence is placed as a whole, by the run that opens it.
-        let is_placed = run.follows_new_year && run.stated.is_none();
-        weekdays + heading + if is_placed { 0.0 } else { self.distance_cost(run, year) }
+        let share = match run.stated {
+            // A sequence is placed as a whole, by the run that opens it.
+            None if run.follows_new_year => 0.0,
+            _ if run.is_anchored() => 1.0,
+            _ => items.len() as f32 / self.undated as f32,
+        };
+        weekdays + heading + share * self.distance_cost(run, year)
     }
 
     fn distance_cost(self, run: &Run, year: i16) -> f32 {
@@ -232,6 +245,7 @@ impl List<'_> {
             _ if run.follows_new_year => (self.direction, MISSED_NEW_YEAR),
             _ if before.is_anchored() && run.is_anchored() && !shares_heading => return 0.0,
             0..=70 => (0, BROKEN_SEQUENCE),
+            step if step > LONG_STEP && years != 0 => (-self.direction, CHANGE_OF_YEAR),
             _ => (0, CHANGE_OF_YEAR),
         };
         if i32::from(years) == expected { 0.0 } else { cost }

@@ -201,9 +201,23 @@ impl Reader<'_> {
             let digits = self.at(year_at + 1).number()?;
             return Some((Year::Short { digits, maybe_era: false }, year_at + 2));
         }
+        if let Some((year, next)) = self.broken_year(year_at) {
+            return Some((Year::Full(year), next));
+        }
         let year = self.at(year_at).year().filter(|_| self.time(year_at).is_none())?;
         let begins_date = self.runs_on(year_at + 1, "-/.") && self.runs_on(year_at + 3, "-/.");
         (!begins_date).then_some((Year::Full(year), year_at + 1))
+    }
+
+    /// "20 27" at the end of a line: editors split a year into two elements when it is retyped.
+    pub(super) fn broken_year(&self, at: usize) -> Read<i16> {
+        let (head, tail) = (self.at(at), self.at(at + 1));
+        let year = match (head.number()?, tail.digits()) {
+            (20, 2) => 2000 + tail.number()?,
+            (head @ 200..205, 1) => head * 10 + tail.number()?,
+            _ => return None,
+        };
+        (year < 2050 && self.at(at + 2).form == Form::LineEnd).then_some((year, at + 2))
     }
 
     /// A weekday, and where the date that it heads would begin.

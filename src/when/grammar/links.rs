@@ -44,8 +44,7 @@ impl Reader<'_> {
                 (_, Form::LineEnd) => gap.adjoins = false,
                 (_, Form::Mark('(')) => (in_brackets, gap.link) = (true, Link::None),
                 (_, Form::Mark(')')) => in_brackets = false,
-                // The words stay outside the mentions, since they also give a status.
-                _ if token.is(MOVED_TO) => gap = Gap { link: Link::Instead, adjoins: false },
+                _ if token.is(MOVED_TO) => gap.link = Link::Instead,
                 (Link::To, _) if self.is_bullet(index) || gap.link == Link::Instead => {}
                 (Link::To, _) => gap.link = Link::To,
                 (Link::None, Form::Mark('.' | ':' | ';' | '|' | '@' | '*' | '_')) => {}

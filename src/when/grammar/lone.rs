@@ -9,6 +9,11 @@ use crate::when::{
 
 impl Reader<'_> {
     pub(super) fn lone_part(&self, at: usize, context: Context) -> Read<Parts> {
+        if self.before(at).form == Form::LineEnd
+            && let Some((year, next)) = self.broken_year(at)
+        {
+            return Some((Parts::of_year(Year::Full(year)), next));
+        }
         match self.at(at) {
             token if token.digits() > 2 => self.lone_year(at, context),
             token if token.digits() > 0 => self.marked_day(at),

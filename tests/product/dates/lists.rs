@@ -44,18 +44,33 @@ fn order_carries_a_list_over_the_new_year() {
 }
 
 #[test]
+fn an_unsorted_list_stays_together() {
+    // Two columns, read row by row.
+    assert_eq!(
+        resolved("Jan 2; Jul 3; Feb 6; Aug 7; Mar 6; Sep 4; Jun 5; Dec 4"),
+        "27-01-02; 27-07-03; 27-02-06; 27-08-07; 27-03-06; 27-09-04; 27-06-05; 27-12-04"
+    );
+    // One category after another, over the new year.
+    assert_eq!(
+        resolved("Dec 5; Mar 20; Dec 9; Feb 2; Apr 1"),
+        "26-12-05; 27-03-20; 26-12-09; 27-02-02; 27-04-01"
+    );
+}
+
+#[test]
 fn a_heading_gives_the_year() {
     assert_eq!(
         resolved("Oct 5 < 2019; Nov 5 < 2019; Dec 5 < 2019; Jan 5 < 2019"),
         "19-10-05; 19-11-05; 19-12-05; 20-01-05"
     );
     assert_eq!(
-        resolved("Jan 5 < 2019; Dec 5 < 2019; Jan 9 < 2019; Dec 9 < 2019"),
-        "19-01-05; 19-12-05; 19-01-09; 19-12-09"
+        resolved("Jan 5 < 2019; Jun 5 < 2019; Dec 5 < 2019; Jan 9 < 2019; Jun 9 < 2019"),
+        "19-01-05; 19-06-05; 19-12-05; 19-01-09; 19-06-09"
     );
     assert_eq!(resolved("4月5日 < 平成28年度; 5日 < 1月 < 平成28年度"), "16-04-05; 17-01-05");
     assert_eq!(resolved("Sep 5 < 2019-20; Mar 5 < 2019-20"), "19-09-05; 20-03-05");
     assert_eq!(resolved("Mar 5 < 2019 - 2020"), "20-03-05");
+    assert_eq!(resolved("Mar 5 <20 19"), "19-03-05");
     assert_eq!(resolved("Jan 3 < December 2026"), "27-01-03");
 }
 
