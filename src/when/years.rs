@@ -134,7 +134,7 @@ fn runs(items: &[Item], direction: i32) -> Vec<Run> {
         }
     }
     for index in (1..runs.len()).rev() {
-        if is_new_year(&runs[index - 1], &runs[index], direction) {
+        if is_new_year(&runs, index, direction) {
             runs[index].follows_new_year = true;
             runs[index - 1].reach = runs[index].reach + direction * YEAR;
         }
@@ -142,10 +142,17 @@ fn runs(items: &[Item], direction: i32) -> Vec<Run> {
     runs
 }
 
-fn is_new_year(before: &Run, run: &Run, direction: i32) -> bool {
+fn is_new_year(runs: &[Run], index: usize, direction: i32) -> bool {
+    let (before, run) = (&runs[index - 1], &runs[index]);
+    let shares_heading =
+        |index: usize| runs.get(index).is_some_and(|other| other.heading == run.heading);
     let is_second_list = match run.heading {
-        // A heading covers about a year; more is a second list of the same year.
-        Some(_) if run.heading == before.heading => (run.to - before.from) * direction >= MONTH,
+        // A heading covers one pass through less than a year; more is another list of that year.
+        Some(_) if shares_heading(index - 1) => {
+            (run.to - before.from) * direction >= 0
+                || shares_heading(index.wrapping_sub(2))
+                || shares_heading(index + 1)
+        }
         _ if before.is_anchored() && run.is_anchored() => true,
         _ => {
             (run.from - before.from).abs() < MONTH + MONTH / 2

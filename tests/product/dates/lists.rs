@@ -71,6 +71,10 @@ fn a_heading_gives_the_year() {
     assert_eq!(resolved("Sep 5 < 2019-20; Mar 5 < 2019-20"), "19-09-05; 20-03-05");
     assert_eq!(resolved("Mar 5 < 2019 - 2020"), "20-03-05");
     assert_eq!(resolved("Mar 5 <20 19"), "19-03-05");
+    assert_eq!(
+        resolved("Jan 22 < 2019; Jun 5 < 2019; Dec 5 < 2019; Jan 22 < 2019"),
+        "19-01-22; 19-06-05; 19-12-05; 19-01-22"
+    );
     assert_eq!(resolved("Jan 3 < December 2026"), "27-01-03");
 }
 
