@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 use super::{
     Method, Options,
     item::Item,
-    long_lists::LARGEST_TABLE,
     pairing::{FAULT, Pairing},
     symbol::{Symbol, SymbolId, Symbols},
     table::Tables,
@@ -62,10 +61,6 @@ impl Window {
         let end = from_end.take_while(is_pair).count();
         Self { items: start..items.len() - end, symbols: start..symbols.len() - end }
     }
-
-    pub fn cells(&self) -> usize {
-        self.items.len().saturating_mul(self.symbols.len())
-    }
 }
 
 fn is_identical(item: &Item, symbol: &Symbol<'_>) -> bool {
@@ -95,7 +90,7 @@ impl<'s, 'a> Aligner<'s, 'a> {
             steps.extend(columns.clone().map(|at| Step::Extra(rows.end, at)));
         } else if self.has_no_rival(&items[rows.clone()], &symbols[columns.clone()]) {
             steps.push(Step::Pair(rows.start, columns.start));
-        } else if window.cells() > LARGEST_TABLE {
+        } else if self.is_long(&window) {
             self.align_long(items, symbols, window, steps);
         } else {
             self.align_window(items, symbols, window, steps);
@@ -114,7 +109,7 @@ impl<'s, 'a> Aligner<'s, 'a> {
         let window = Window::inside(items, symbols, is_identical);
         let ends = symbols[..window.symbols.start].iter().chain(&symbols[window.symbols.end..]);
         let ends: i64 = ends.map(|symbol| symbol.summary.best).sum();
-        if window.cells() <= LARGEST_TABLE {
+        if !self.is_long(&window) {
             return ends + self.score_window(&items[window.items], &symbols[window.symbols]);
         }
         let mut steps = Vec::new();

@@ -2,6 +2,7 @@
 
 use super::{
     Options, Scoring,
+    align::Purpose,
     item::{Item, Text},
     summary::{Head, overlap},
     symbol::Symbol,
@@ -10,8 +11,6 @@ use super::{
 
 /// The paper's scores are scaled, so that the costs of gaps and stray nodes only break ties.
 const PLAIN_SCALE: i64 = 1 << 20;
-/// The cost, in learning, of each stretch that goes unpaired.
-pub(super) const GAP: i64 = 2;
 
 /// The same name in the same place is usually the same part.
 const NAME: i64 = 10;
@@ -34,6 +33,18 @@ const SAME_TEXT: i64 = 20;
 pub(super) const LANDMARK: i64 = 120;
 /// Pairing a bare text with a wrapped one earns this many times less than pairing like with like.
 pub(super) const REWRAPPING: i64 = 3;
+
+/// The cost of a stretch that goes unpaired. Lists grow at their end, so there it costs nothing.
+const GAP: i64 = 10;
+
+/// The cost of a gap between siblings, and that of a gap after the last.
+pub(super) fn gaps(options: Options, purpose: Purpose) -> (i64, i64) {
+    match purpose {
+        _ if options.is_extended() => (GAP, 0),
+        Purpose::Learning => (1, 1),
+        Purpose::Matching | Purpose::ExactMatching => (0, 0),
+    }
+}
 
 /// The score of a node paired with itself.
 pub(super) fn best(head: &Head, options: Options) -> i64 {

@@ -5,11 +5,12 @@ use std::{collections::BTreeMap, ops::Range, slice};
 use super::{
     Options,
     align::{Aligner, Purpose, Step},
+    frame::Frame,
     item::{Attribute, Element, Item, Kind, Text, repeat_around},
     pairing::Pairing,
     summary::Head,
     symbol::{Symbol, Symbols, guides, value_attributes},
-    words::{Frame, Looks},
+    words::Looks,
 };
 
 pub(super) struct Learner<'s, 'a> {

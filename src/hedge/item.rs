@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Node, Variable,
+    frame::Frame,
     summary::{Head, Summary},
     symbol::{SymbolId, value_attributes},
-    words::{Frame, Looks},
+    words::Looks,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -76,6 +77,9 @@ pub(super) struct Text {
     /// None until two samples differ.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub frame: Option<Frame>,
+    /// Holds the text after the label, where the frame has a unit too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub with_unit: Option<Variable>,
     /// Holds the text inside the frame.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub value: Option<Variable>,
@@ -139,7 +143,14 @@ impl Element {
 
 impl Text {
     pub fn constant(text: &str) -> Self {
-        Self { variable: None, seen: text.into(), frame: None, value: None, looks: None }
+        Self {
+            variable: None,
+            seen: text.into(),
+            frame: None,
+            with_unit: None,
+            value: None,
+            looks: None,
+        }
     }
 
     pub fn is_constant(&self) -> bool {

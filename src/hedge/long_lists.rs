@@ -5,17 +5,25 @@
 use rustc_hash::FxHashMap;
 
 use super::{
-    align::{Aligner, Step, Window},
+    align::{Aligner, Purpose, Step, Window},
     item::Item,
+    summary::{Head, Summary},
     symbol::Symbol,
 };
 
-/// The most cells, at two bytes each, in a table that is filled whole.
-pub(super) const LARGEST_TABLE: usize = 1 << 20;
-/// The side of the window that slides along longer lists.
-const SIDE: usize = 128;
+/// The side of the window that slides along a long list.
+const SIDE: usize = 40;
+/// A chain of anchors is trusted if it has one for every so many siblings. Fewer may be chance.
+const SIBLINGS_PER_ANCHOR: usize = 4;
 
 impl<'a> Aligner<'_, 'a> {
+    /// Whether a table would have too many cells. Where the best is promised, it may have more.
+    pub fn is_long(&self, window: &Window) -> bool {
+        let is_heuristic = self.options.is_extended() && self.purpose != Purpose::ExactMatching;
+        let side = if is_heuristic { 128 } else { 1024 };
+        window.items.len().saturating_mul(window.symbols.len()) > side * side
+    }
+
     pub fn align_long(
         &mut self,
         items: &[Item],
@@ -23,7 +31,11 @@ impl<'a> Aligner<'_, 'a> {
         mut rest: Window,
         steps: &mut Vec<Step>,
     ) {
-        for (i, j) in anchors(items, symbols, &rest) {
+        let mut anchors = anchors(items, symbols, &rest);
+        if anchors.len() * SIBLINGS_PER_ANCHOR < rest.items.len().min(rest.symbols.len()) {
+            anchors.clear();
+        }
+        for (i, j) in anchors {
             let before = Window { items: rest.items.start..i, symbols: rest.symbols.start..j };
             self.slide(items, symbols, before, steps);
             steps.push(Step::Pair(i, j));
@@ -41,7 +53,7 @@ impl<'a> Aligner<'_, 'a> {
         steps: &mut Vec<Step>,
     ) {
         let mut found = Vec::new();
-        while rest.items.len().min(rest.symbols.len()) > SIDE {
+        while self.is_long(&rest) && rest.items.len().min(rest.symbols.len()) > SIDE {
             let (top, left) = (rest.items.start, rest.symbols.start);
             let window = Window { items: top..top + SIDE, symbols: left..left + SIDE };
             self.align_window(items, symbols, window, &mut found);
@@ -62,11 +74,17 @@ impl<'a> Aligner<'_, 'a> {
     }
 }
 
-/// The longest chain, in order on both sides, of subtrees that each side has exactly once.
+/// The longest chain, in order on both sides, of siblings whose name and first constant each side has
+/// exactly once.
 fn anchors(items: &[Item], symbols: &[Symbol<'_>], window: &Window) -> Vec<(usize, usize)> {
+    let key = |head: &Head, summary: &Summary| Some(head.name ^ summary.first_constant?);
     let constants = window.items.clone().filter(|&i| items[i].repeat.is_none());
-    let rows = sole_places(constants.filter_map(|i| Some((items[i].summary.ground?, i))));
-    let hashes = window.symbols.clone().filter_map(|j| Some((symbols[j].summary.ground?, j)));
+    let rows =
+        sole_places(constants.filter_map(|i| Some((key(&items[i].head, &items[i].summary)?, i))));
+    let hashes = window
+        .symbols
+        .clone()
+        .filter_map(|j| Some((key(&symbols[j].head, &symbols[j].summary)?, j)));
     let columns = sole_places(hashes.clone());
     let pairs: Vec<_> =
         hashes.filter_map(|(hash, _)| (*rows.get(&hash)?).zip(*columns.get(&hash)?)).collect();

@@ -48,7 +48,7 @@ pub struct Binding<'a> {
 pub enum Source<'a> {
     /// A text, labels included.
     Text,
-    /// A text without its label and unit.
+    /// A text without its label, or without its label and unit.
     Value,
     /// All the text of an element whose parts vary.
     Whole,
@@ -221,9 +221,11 @@ impl<'s, 'a> Reader<'s, 'a> {
         self.bind(text.variable, symbol, symbol.span.clone(), Source::Text);
         if let (Some(frame), Some(_)) = (&text.frame, text.value) {
             let inside = frame.inside(found);
-            let value = found[inside.clone()].trim_start();
-            let start = symbol.span.start + inside.end - value.len();
-            self.bind(text.value, symbol, start..start + value.trim_end().len(), Source::Value);
+            for (variable, end) in [(text.with_unit, found.len()), (text.value, inside.end)] {
+                let value = found[inside.start..end].trim_start();
+                let start = symbol.span.start + end - value.len();
+                self.bind(variable, symbol, start..start + value.trim_end().len(), Source::Value);
+            }
         }
     }
 

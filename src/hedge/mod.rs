@@ -6,6 +6,8 @@
 
 mod align;
 mod evidence;
+mod frame;
+mod frozen;
 mod generalise;
 mod item;
 mod long_lists;
@@ -26,9 +28,9 @@ mod tree;
 mod variables;
 mod words;
 
+pub use frozen::Mark;
 pub use matching::{Binding, Match, Source};
 pub use options::{Method, Options, Scoring};
 pub use pattern::Pattern;
-pub use substitute::Mark;
 pub use tree::{Builder, Gap, Hedge, Node, NodeId, Siblings};
 pub use variables::Variable;

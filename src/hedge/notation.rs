@@ -46,8 +46,8 @@ fn write_element(
 ) -> fmt::Result {
     write_variable(f, element.whole, "=")?;
     f.write_str(&element.name)?;
-    for attribute in element.attributes.iter().filter(|attribute| attribute.variable.is_some()) {
-        write!(f, "[{}={}]", attribute.name, attribute.shown_value())?;
+    for Attribute { name, variable, .. } in &element.attributes {
+        variable.map_or(Ok(()), |variable| write!(f, "[{name}={variable}]"))?;
     }
     f.write_str(if element.loose { "?(" } else { "(" })?;
     write_siblings(f, children, options)?;
@@ -59,7 +59,9 @@ fn write_text(f: &mut Formatter<'_>, text: &Text) -> fmt::Result {
         _ if text.is_constant() => f.write_str(&text.seen),
         (Some(frame), Some(value)) => {
             write_variable(f, text.variable, "=")?;
-            write!(f, "\"{}{value}{}\"", frame.label, frame.unit)
+            write!(f, "\"{}", frame.label)?;
+            write_variable(f, text.with_unit, "=")?;
+            write!(f, "{value}{}\"", frame.unit)
         }
         _ => write_variable(f, text.variable, ""),
     }
@@ -71,12 +73,4 @@ fn write_variable(f: &mut Formatter<'_>, variable: Option<Variable>, after: &str
 
 fn write_if(f: &mut Formatter<'_>, condition: bool, text: &str) -> fmt::Result {
     if condition { f.write_str(text) } else { Ok(()) }
-}
-
-impl Attribute {
-    /// Its variable's name, or its constant.
-    pub fn shown_value(&self) -> String {
-        let variable = self.variable.map(|variable| variable.to_string());
-        variable.or_else(|| self.constant.clone()).unwrap_or_default()
-    }
 }

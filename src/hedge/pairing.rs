@@ -7,6 +7,7 @@ use super::{
     evidence,
     item::{Item, Kind},
     symbol::Symbol,
+    words,
 };
 
 /// The cost of any fault in an exact match: more than any hedge can score.
@@ -71,7 +72,8 @@ impl<'a> Aligner<'_, 'a> {
                 if is_exact && is_extended && element.attribute_faults(symbol.node) > 0 {
                     return None;
                 }
-                let within = if may_estimate && is_extended && !is_exact {
+                let is_cell = item.children.len() <= 1 && symbol.summary.is_one_text;
+                let within = if may_estimate && is_extended && !is_exact && !is_cell {
                     evidence::estimate(item, symbol, self.options)
                 } else {
                     self.score_of_children(item, symbol)
@@ -82,7 +84,8 @@ impl<'a> Aligner<'_, 'a> {
             (Pairing::Texts, Kind::Text(text)) => {
                 let matters = is_exact || self.purpose == Purpose::Matching && text.is_landmark();
                 if matters && !text.fits(symbol.text()) {
-                    return (!is_exact).then_some(-evidence::LANDMARK);
+                    let is_variant = words::are_variants(&text.seen, symbol.text());
+                    return (!is_exact).then_some(if is_variant { 0 } else { -evidence::LANDMARK });
                 }
                 Some(evidence::of_texts(text, &item.head, &symbol.head))
             }
@@ -92,7 +95,7 @@ impl<'a> Aligner<'_, 'a> {
                     self.purpose != Purpose::Learning || wrappers.count() <= MOST_WRAPPERS;
                 (may_grow || symbol.head.is_text())
                     .then(|| self.score(&item.children, slice::from_ref(symbol)))
-                    .filter(|score| *score > 0)
+                    .filter(|score| is_exact || *score > 0)
             }
             _ if is_exact => None,
             (Pairing::Bare, _) if symbol.head.is_text() && item.summary.is_one_text => {

@@ -5,15 +5,19 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
 use super::{
     generalise::Learner,
-    item::{Item, Kind},
+    item::{Item, Kind, Text},
     summary::overlap,
     symbol::Symbols,
 };
 
 /// The most siblings in a round.
 const LONGEST_ROUND: usize = 4;
+/// Fewer constants than this may be values that two samples share by chance.
+const FEWEST_LANDMARKS: usize = 3;
 
 impl Learner<'_, '_> {
     pub fn fold_repeats(&mut self, items: &mut Vec<Item>) {
@@ -54,8 +58,7 @@ impl Learner<'_, '_> {
             let is_free: Vec<_> = (0..rounds.len()).map(|at| self.is_free(&rounds, at)).collect();
             for stretch in is_free.chunk_by(|one, next| one == next) {
                 let list = start..start + stretch.len() * period;
-                let optional = items[list.clone()].iter().filter(|item| item.optional).count();
-                if stretch.contains(&true) && optional >= period {
+                if stretch.contains(&true) && varies_in_length(&items[list.clone()], period) {
                     lists.push(list.clone());
                 }
                 start = list.end;
@@ -74,11 +77,9 @@ impl Learner<'_, '_> {
         if round.iter().all(|item| item.summary.ground.is_some()) {
             return round.iter().any(|item| item.optional);
         }
-        let neighbours = [at.wrapping_sub(1), at + 1].into_iter().filter_map(|at| rounds.get(at));
-        let Some(label) = label_of(round) else { return true };
-        neighbours
-            .filter_map(|round| first_text(round)?.text())
-            .any(|text| text.seen.starts_with(label.0) && text.seen.ends_with(label.1))
+        let neighbours =
+            [at.wrapping_sub(1), at + 1].map(|at| rounds.get(at).copied().unwrap_or_default());
+        !has_own_label(round, neighbours) && !has_own_landmarks(round, neighbours)
     }
 
     /// Learns one round from all the symbols that the rounds stood for.
@@ -94,6 +95,12 @@ impl Learner<'_, '_> {
         };
         (0..period).filter_map(learn_position).collect()
     }
+}
+
+/// Whether a round's worth of items is optional. Constants that come and go are no list.
+fn varies_in_length(items: &[Item], period: usize) -> bool {
+    let is_constant = |item: &Item| item.summary.ground.is_some() && item.origins.len() > 1;
+    items.iter().filter(|item| item.optional).count() >= period && !items.iter().all(is_constant)
 }
 
 /// Whether every round in every sample had all its siblings.
@@ -123,15 +130,38 @@ fn are_alike(one: &Item, other: &Item) -> bool {
         && shares_a_third(one.summary.shapes, other.summary.shapes)
 }
 
-/// The words with which a round's first text began and ended in several samples.
-fn label_of(round: &[Item]) -> Option<(&str, &str)> {
-    let item = first_text(round).filter(|item| item.origins.len() > 1)?;
-    match item.text()? {
-        text if text.is_constant() => Some((&text.seen, "")),
-        text => {
-            let frame = text.frame.as_ref().filter(|frame| !frame.is_empty())?;
-            Some((&frame.label, &frame.unit))
+/// Whether a round's first text began or ended, in several samples, as its neighbours' do not.
+fn has_own_label(round: &[Item], neighbours: [&[Item]; 2]) -> bool {
+    let Some(text) = first_text(round).filter(|item| item.origins.len() > 1).and_then(Item::text)
+    else {
+        return false;
+    };
+    let mut others = neighbours.into_iter().filter_map(|round| first_text(round)?.text());
+    match &text.frame {
+        Some(frame) => !frame.is_empty() && !others.any(|other| frame.fits(&other.seen)),
+        None => !others.any(|other| other.seen == text.seen),
+    }
+}
+
+/// Whether a round had, in several samples, landmarks that its neighbours mostly lack.
+fn has_own_landmarks(round: &[Item], neighbours: [&[Item]; 2]) -> bool {
+    let mut own = FxHashSet::default();
+    visit(round, &mut |item| {
+        if item.origins.len() > 1 && item.text().is_some_and(Text::is_landmark) {
+            own.insert(item.head.first_word);
         }
+    });
+    let all = own.len();
+    for neighbour in neighbours.into_iter().filter(|_| all >= FEWEST_LANDMARKS) {
+        visit(neighbour, &mut |item| _ = own.remove(&item.head.first_word));
+    }
+    own.len() >= FEWEST_LANDMARKS && 2 * own.len() > all
+}
+
+fn visit(items: &[Item], visitor: &mut impl FnMut(&Item)) {
+    for item in items {
+        visitor(item);
+        visit(&item.children, visitor);
     }
 }
 

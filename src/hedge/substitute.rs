@@ -1,35 +1,12 @@
-//! From a pattern back to a ground hedge.
+//! Substitution: from a pattern and a match back to a ground hedge.
 
 use std::{iter::Peekable, slice};
 
 use super::{
-    Binding, Builder, Gap, Hedge, Match, NodeId, Options, Pattern, Source, Variable,
+    Binding, Builder, Hedge, Match, NodeId, Pattern, Source, Variable,
     item::{Item, Kind},
     matching::Turn,
 };
-
-/// What a frozen pattern has in place of its own constructs: elements with names no document uses.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mark {
-    /// Its text is the variable's name.
-    Variable,
-    Optional,
-    Repeat,
-}
-
-impl Mark {
-    pub fn named(name: &str) -> Option<Self> {
-        [Self::Variable, Self::Optional, Self::Repeat].into_iter().find(|mark| mark.name() == name)
-    }
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::Variable => "$",
-            Self::Optional => "?",
-            Self::Repeat => "*",
-        }
-    }
-}
 
 impl Pattern {
     /// Puts the values of this pattern's match of `hedge` in place of its variables.
@@ -44,13 +21,6 @@ impl Pattern {
         };
         substitution.siblings(&self.items);
         substitution.builder.finish()
-    }
-
-    /// The pattern as a ground hedge, with a [`Mark`] for each variable, optional part and repeat.
-    pub fn frozen(&self) -> Hedge {
-        let mut builder = Builder::default();
-        freeze(&self.items, self.options, &mut builder);
-        builder.finish()
     }
 }
 
@@ -98,6 +68,7 @@ impl<'m, 'a> Substitution<'m, 'a> {
             }
             Kind::Text(text) => {
                 let bound = self.take(text.variable, node);
+                self.take(text.with_unit, node);
                 self.take(text.value, node);
                 self.builder.text(bound.map_or(&text.seen, |binding| binding.text));
             }
@@ -121,53 +92,5 @@ impl<'m, 'a> Substitution<'m, 'a> {
                 self.builder.copy(node);
             }
         }
-    }
-}
-
-fn freeze(items: &[Item], options: Options, builder: &mut Builder) {
-    for group in items.chunk_by(|one, next| one.repeat == next.repeat) {
-        let is_repeat = group.iter().any(|item| item.repeat.is_some());
-        marked(is_repeat.then_some(Mark::Repeat), builder, |builder| {
-            for item in group {
-                let mark = item.optional.then_some(Mark::Optional);
-                marked(mark, builder, |builder| freeze_item(item, options, builder));
-            }
-        });
-    }
-}
-
-fn marked(mark: Option<Mark>, builder: &mut Builder, content: impl FnOnce(&mut Builder)) {
-    let Some(mark) = mark else { return content(builder) };
-    builder.open(mark.name(), []);
-    content(builder);
-    builder.close();
-}
-
-fn freeze_item(item: &Item, options: Options, builder: &mut Builder) {
-    let freeze_variable = |variable: Option<Variable>, builder: &mut Builder| {
-        let name = variable.map(|variable| variable.to_string()).unwrap_or_default();
-        marked(Some(Mark::Variable), builder, |builder| builder.text(&name));
-    };
-    match &item.kind {
-        Kind::Element(element) => {
-            let values: Vec<_> = element.attributes.iter().map(|one| one.shown_value()).collect();
-            let names = element.attributes.iter().map(|attribute| attribute.name.as_str());
-            builder.open(&element.name, names.zip(values.iter().map(String::as_str)));
-            freeze(&item.children, options, builder);
-            builder.close();
-        }
-        Kind::Text(text) => {
-            builder.gap(if options.by_character() { Gap::None } else { Gap::Space });
-            match &text.frame {
-                _ if text.is_constant() => builder.text(&text.seen),
-                Some(frame) if !frame.is_empty() => {
-                    builder.text(&frame.label);
-                    freeze_variable(text.value, builder);
-                    builder.text(&frame.unit);
-                }
-                _ => freeze_variable(text.variable, builder),
-            }
-        }
-        Kind::Run(variable) => freeze_variable(*variable, builder),
     }
 }

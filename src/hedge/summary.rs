@@ -83,6 +83,8 @@ impl Head {
 pub(super) struct Summary {
     /// The hash of a subtree in which nothing varies.
     pub ground: Option<u64>,
+    /// The hash of its first text that does not vary.
+    pub first_constant: Option<u64>,
     /// The nodes that every match has.
     pub size: usize,
     /// How many of those are landmarks.
@@ -111,6 +113,7 @@ impl Summary {
         };
         Self {
             ground: Some(mix(mix(head.name, head.content), head.classes ^ u64::from(head.id))),
+            first_constant: head.is_text().then_some(head.content),
             size: 1,
             landmarks: 0,
             best: evidence::best(head, options),
@@ -122,6 +125,7 @@ impl Summary {
 
     pub fn add_child(&mut self, child: &Self, is_only_child: bool) {
         self.ground = self.ground.zip(child.ground).map(|(own, child)| mix(own, child));
+        self.first_constant = self.first_constant.or(child.first_constant);
         self.size += child.size;
         self.landmarks += child.landmarks;
         self.best = (self.best + child.best).min(UNBOUNDED);
@@ -153,6 +157,7 @@ impl Item {
             }
         };
         summary.ground = summary.ground.filter(|_| is_constant);
+        summary.first_constant = summary.first_constant.filter(|_| is_constant);
         summary.size -= usize::from(self.is_loose());
         for child in &self.children {
             let mut part = child.summary;

@@ -5,15 +5,15 @@
 //! from the left, so that a tie that remains goes to the leftmost match.
 
 use super::{
-    align::{Aligner, Purpose, Step, Window},
+    align::{Aligner, Step, Window},
     evidence,
     item::{Item, repeat_around},
     pairing::FAULT,
     symbol::Symbol,
 };
 
-/// With more siblings than this on both sides, the extended method estimates each pair's score.
-const WIDEST_EXACT: usize = 12;
+/// With more pairs of siblings than this, the extended method estimates each pair's score.
+const LARGEST_EXACT: usize = 64;
 
 #[derive(Clone, Copy, Default)]
 enum Move {
@@ -95,6 +95,13 @@ impl<'a> Aligner<'_, 'a> {
 
     /// The score of the best alignment, by one table.
     pub fn score_window(&mut self, items: &[Item], symbols: &[Symbol<'a>]) -> i64 {
+        // Most elements have one child, which needs no table.
+        if let ([item], [symbol]) = (items, symbols)
+            && item.is_fixed()
+            && let Some(score) = self.pair(item, symbol, false).filter(|score| *score >= 0)
+        {
+            return score;
+        }
         self.fill(items, symbols, |_, _, _| {})
     }
 
@@ -105,11 +112,13 @@ impl<'a> Aligner<'_, 'a> {
         symbols: &[Symbol<'a>],
         mut note: impl FnMut(usize, usize, Cell<Move>),
     ) -> i64 {
-        let may_estimate = items.len().min(symbols.len()) > WIDEST_EXACT;
-        let gap = if self.purpose == Purpose::Learning { evidence::GAP } else { 0 };
+        let may_estimate =
+            items.len().min(symbols.len()) > 2 && items.len() * symbols.len() > LARGEST_EXACT;
+        let (gap, last_gap) = evidence::gaps(self.options, self.purpose);
         let base = self.tables.scores.len();
         let mut columns = Columns { here: base, next: base + items.len() + 1 };
         self.tables.scores.resize(columns.next + items.len() + 1, Cell::default());
+        self.tables.scores[columns.next + items.len()].in_gap = gap - last_gap;
         for j in (0..=symbols.len()).rev() {
             columns = Columns { here: columns.next, next: columns.here };
             let symbol = symbols.get(j);

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Options,
+    frame::Frame,
     item::{Item, Kind},
     summary::Head,
 };
@@ -50,6 +51,8 @@ impl Numbering {
                 Kind::Text(text) => {
                     self.assign(&mut text.variable, is_open || text.frame.is_some());
                     let is_framed = text.frame.as_ref().is_some_and(|frame| !frame.is_empty());
+                    let has_both = |frame: &Frame| frame.names_value() && !frame.unit.is_empty();
+                    self.assign(&mut text.with_unit, text.frame.as_ref().is_some_and(has_both));
                     self.assign(&mut text.value, is_framed);
                 }
                 Kind::Run(variable) => self.assign(variable, true),
@@ -80,7 +83,7 @@ impl Numbering {
         let is_flat = |child: &Item| child.children.iter().all(|inner| inner.children.is_empty());
         let is_running = children.len() > 1 && children.iter().any(|child| child.text().is_some());
         let is_irregular = (children.len() > 1 || children.iter().any(|c| c.repeat.is_some()))
-            && children.iter().any(|child| !child.is_fixed())
+            && children.iter().any(|child| !child.is_fixed() && child.summary.words != 0)
             && children.iter().all(is_flat);
         self.options.is_extended() && (is_running || is_irregular) && self.text_varies(children)
     }

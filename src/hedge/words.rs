@@ -1,6 +1,4 @@
-//! The words of a text: where a label ends, and what kind of value a text looks like.
-
-use std::ops::Range;
+//! The words of a text: where they part, and what kind of value they look like.
 
 use serde::{Deserialize, Serialize};
 
@@ -31,16 +29,11 @@ impl Class {
     }
 }
 
-fn is_digit(c: char) -> bool {
+pub(super) fn is_digit(c: char) -> bool {
     Class::of(c) == Class::Digit
 }
 
-/// A sign that ends a label.
-fn is_separator(c: char) -> bool {
-    matches!(c, ':' | '：' | '】' | '|' | '｜')
-}
-
-fn is_word_boundary(text: &str, at: usize) -> bool {
+pub(super) fn is_word_boundary(text: &str, at: usize) -> bool {
     let Some((before, after)) = text.split_at_checked(at) else { return false };
     match (before.chars().next_back().map(Class::of), after.chars().next().map(Class::of)) {
         (Some(left), Some(right)) => left != right || left == Class::Sign,
@@ -61,69 +54,12 @@ pub(super) fn last_word(text: &str) -> &str {
     &text[text.trim_end_matches(|c| Some(Class::of(c)) == class).len()..]
 }
 
-/// The words with which all of a variable's texts begin and end.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct Frame {
-    #[serde(skip_serializing_if = "String::is_empty")]
-    pub label: String,
-    #[serde(skip_serializing_if = "String::is_empty")]
-    pub unit: String,
-}
-
-impl Frame {
-    pub fn between(one: &str, other: &str) -> Self {
-        let label = shared_label(one, other);
-        let unit = shared_unit(&one[label.len()..], &other[label.len()..]);
-        Self { label: label.into(), unit: unit.into() }
-    }
-
-    /// Keeps only the words that `text` has too.
-    pub fn narrow(&mut self, text: &str) {
-        let inside = self.inside(text);
-        self.label.truncate(inside.start);
-        self.unit.drain(..self.unit.len() - (text.len() - inside.end));
-    }
-
-    /// What is left of a text without as much of the label and unit as it has.
-    pub fn inside(&self, text: &str) -> Range<usize> {
-        let start = shared_label(&self.label, text).len();
-        start..text.len() - shared_unit(&self.unit, &text[start..]).len()
-    }
-
-    pub fn fits(&self, text: &str) -> bool {
-        text.strip_prefix(&self.label).is_some_and(|rest| rest.ends_with(&self.unit))
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.label.is_empty() && self.unit.is_empty()
-    }
-
-    /// A label such as "Venue:" names its value; other shared words may be shared by chance.
-    pub fn names_value(&self) -> bool {
-        self.label.trim_end().ends_with(is_separator)
-    }
-}
-
-/// A number is part of the value ("2027/3/…"), unless a separator follows ("ISBN-13: …").
-fn shared_label<'a>(one: &'a str, other: &str) -> &'a str {
-    let same = one.bytes().zip(other.bytes()).take_while(|(a, b)| a == b).count();
-    let end = (0..=same).rfind(|&at| is_word_boundary(one, at) && is_word_boundary(other, at));
-    let shared = &one[..end.unwrap_or(0)];
-    let is_in_time = |at: usize| one[..at].ends_with(is_digit) && !shared[at..].starts_with(": ");
-    let mut separators = shared.rmatch_indices(is_separator).map(|(at, _)| at);
-    let named = separators.find(|&at| !is_in_time(at)).unwrap_or(0);
-    &shared[..shared[named..].find(is_digit).map_or(shared.len(), |at| named + at)]
-}
-
-/// A number is part of the value ("…:00 pm"), unless a separator sets it off ("… | Studio 54").
-fn shared_unit<'a>(one: &'a str, other: &str) -> &'a str {
-    let same = one.bytes().rev().zip(other.bytes().rev()).take_while(|(a, b)| a == b).count();
-    let is_boundary = |text: &str, length: usize| is_word_boundary(text, text.len() - length);
-    let length = (0..=same).rfind(|&length| is_boundary(one, length) && is_boundary(other, length));
-    let shared = &one[one.len() - length.unwrap_or(0)..];
-    let near = shared.split(['|', '｜']).next().unwrap_or(shared);
-    &shared[near.trim_end_matches(|c| !is_digit(c)).len()..]
+/// Whether two texts differ only in an ending, as "Speaker:" and "Speakers:" do.
+pub(super) fn are_variants(one: &str, other: &str) -> bool {
+    let [one, other] =
+        [one, other].map(|text| text.trim_end_matches(|c: char| !c.is_alphanumeric()));
+    let (short, long) = if one.len() < other.len() { (one, other) } else { (other, one) };
+    long.starts_with(short) && long.len() - short.len() <= 3 && short.len() > 3
 }
 
 /// Traits of a text, one a bit, that tell a date from a price or a title without reading it.

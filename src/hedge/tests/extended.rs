@@ -74,14 +74,16 @@ fn labels_and_units_are_split_at_word_boundaries() {
         ("ISBN-13:_97801", "ISBN-13:_97802", "X1=\"ISBN-13: X2\""),
         ("Doors_7:00_pm", "Doors_7:30_pm", "X1=\"Doors X2 pm\""),
         ("Fair_|_Studio_54", "Quiz_|_Studio_54", "X1=\"X2 | Studio 54\""),
+        ("Venue:_The_Pier", "Venue:_The_Yard", "X1=\"Venue: X2\""),
+        ("講演（無料）", "散策（満員）", "X1"),
         ("2027/3/14", "2027/3/21", "X1"),
         ("Children", "Chicken", "X1"),
     ] {
         assert_eq!(learn(&[one, other], PAGES).to_string(), expected);
     }
     let pattern = learn(&["Fee:_5_yen", "Fee:_60_yen"], PAGES);
-    assert_eq!(values(&pattern, "Fee:_700_yen"), "X1=Fee: 700 yen X2=700");
-    assert_eq!(values(&pattern, "Fee:_free"), "X1=Fee: free X2=free");
+    assert_eq!(values(&pattern, "Fee:_700_yen"), "X1=Fee: 700 yen X2=700 yen X3=700");
+    assert_eq!(values(&pattern, "Fee:_free"), "X1=Fee: free X2=free X3=free");
     let unsplit = learn(&["Fee:_5", "Fee:_6"], Options { split_labels: false, ..PAGES });
     assert_eq!(unsplit.to_string(), "X1");
 }
@@ -132,6 +134,16 @@ fn long_lists_with_nothing_in_common_pair_up_in_order() {
     let pattern = Pattern::learn(&samples, &RECORDS);
     assert_eq!(pattern.specificity(), 2 * 1100);
     assert!(samples.iter().all(|sample| pattern.matches(sample).is_exact()));
+}
+
+#[test]
+fn labels_keep_a_long_table_aligned_across_a_block_of_new_rows() {
+    let table = |rows: std::ops::Range<usize>, value: &str| -> String {
+        rows.map(|n| format!("tr(th(row{n}) td({value}{n}))")).collect()
+    };
+    let pattern = learn(&[&table(100..400, "a"), &table(100..400, "b")], PAGES);
+    let found = values(&pattern, &table(0..300, "c"));
+    assert!(found.starts_with("X1=c100 X2=c101 ") && found.ends_with(" X200=c299"), "{found}");
 }
 
 #[test]
