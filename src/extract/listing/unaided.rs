@@ -106,8 +106,12 @@ fn candidate(
     found: &Discovery,
     member: &Member,
     row: &Row,
-    record: Record,
+    mut record: Record,
 ) -> Candidate {
+    let ordinal = member.pieces.iter().find(|piece| fields::is_ordinal(piece.text));
+    if let Some(ordinal) = ordinal.filter(|_| member.title().is_none()) {
+        record.title = format!("{} {}", record.title, ordinal.text);
+    }
     let anchor = &member.draft.anchor;
     let has_own_time = record.starts_at.time().is_some()
         && (row.own.iter().any(|term| term.field == Field::Time)

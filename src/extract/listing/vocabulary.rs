@@ -21,7 +21,7 @@ pub(in crate::extract) static MARKUP: LazyLock<Vocabulary> =
 
 /// A set of senses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(in crate::extract) struct Senses(u32);
+pub(in crate::extract) struct Senses(u64);
 
 macro_rules! senses {
     ($($(#[$doc:meta])* $sense:ident = $name:literal,)*) => {
@@ -77,7 +77,9 @@ senses! {
     FILLER = "filler",
     /// Articles, particles and units.
     SMALL = "small",
-    BADGE = "badge",
+    /// Seldom found outside a full sentence.
+SENTENCE = "sentence",
+BADGE = "badge",
     CANCELLED = "cancelled",
     POSTPONED = "postponed",
     /// Makes a cancellation a possibility or a thing of the past.
@@ -88,6 +90,14 @@ senses! {
     HIDDEN = "hidden",
 /// Heads a section without being a heading element.
 HEADER = "header",
+    /// Leads from a date given up to the new one.
+    MOVED = "moved",
+    /// Stands where a title or a place is still to come.
+    UNKNOWN = "unknown",
+    /// Counts the events of a series.
+    ORDINAL = "ordinal",
+    /// The words within this phrase lack their usual senses: "closed session".
+    IDIOM = "idiom",
 }
 
 impl Senses {
@@ -135,6 +145,8 @@ struct Phrase {
     senses: Senses,
     starts_word: bool,
     ends_word: bool,
+    /// The idioms that contain it, each with its offset there.
+    idioms: Vec<(usize, String)>,
 }
 
 /// A phrase found in a text.
@@ -159,10 +171,17 @@ impl Vocabulary {
             .ascii_case_insensitive(true)
             .kind(Some(AhoCorasickKind::ContiguousNFA))
             .build(entries.keys().map(|phrase| phrase.trim_matches('*')));
+        let idioms: Vec<_> =
+            entries.iter().filter(|(_, senses)| senses.has(Senses::IDIOM)).collect();
+        let idioms_around = |phrase: &str| {
+            let longer = idioms.iter().filter(|(idiom, _)| idiom.len() > phrase.len());
+            longer.filter_map(|(idiom, _)| Some((idiom.find(phrase)?, (*idiom).clone()))).collect()
+        };
         let phrases = entries.iter().map(|(phrase, &senses)| Phrase {
             senses,
             starts_word: phrase.starts_with(is_spaced_letter),
             ends_word: phrase.ends_with(is_spaced_letter),
+            idioms: idioms_around(phrase.trim_matches('*')),
         });
         Self { automaton: automaton.ok(), phrases: phrases.collect() }
     }
@@ -173,7 +192,15 @@ impl Vocabulary {
         matches.filter_map(move |found| {
             let phrase = &self.phrases[found.pattern()];
             let (before, after) = (&text[..found.start()], &text[found.end()..]);
-            if (phrase.starts_word && is_inside_word(before, &text[found.start()..]))
+            let is_in = |(offset, idiom): &(usize, String)| {
+                let around = found
+                    .start()
+                    .checked_sub(*offset)
+                    .and_then(|start| text.get(start..start + idiom.len()));
+                around.is_some_and(|around| around.eq_ignore_ascii_case(idiom))
+            };
+            if phrase.idioms.iter().any(is_in)
+                || (phrase.starts_word && is_inside_word(before, &text[found.start()..]))
                 || (phrase.ends_word && is_inside_word(&text[..found.end()], after))
             {
                 return None;

@@ -6,7 +6,7 @@ use super::outline::Outline;
 use crate::{
     extract::listing::{
         evidence::{Case, OfDate},
-        survey::{Span, Survey, cell_of, class_of, extent_of},
+        survey::{Prominence, Span, Survey, cell_of, class_of, extent_of},
         vocabulary::{Senses, WORDS},
     },
     hedge::Node,
@@ -87,8 +87,8 @@ fn case(survey: &Survey, outline: &Outline, mention: &Mention, span: &Span) -> C
         && survey
             .letters_besides(&(near.start..span.start), Senses::DATE_LABEL | Senses::FURNITURE)
             == 0;
-    let inner_label = survey.lead_in(span) | survey.lead_out(span);
-    let label = inner_label | survey.outer_senses(line);
+    let inner_label = survey.lead_in(span).without(Senses::MOVED) | survey.lead_out(span);
+    let label = inner_label | survey.outer_senses(line).without(Senses::MOVED);
     let words = WORDS.senses(text);
     let subject = outline.subject(survey, line);
     let markup = survey.markup_around(node, whole.len() + 60);
@@ -103,6 +103,7 @@ fn case(survey: &Survey, outline: &Outline, mention: &Mention, span: &Span) -> C
     let mut case = Case::new();
     case.note(OfDate::OpensLine, opens_line && !is_paper_column);
     case.note(OfDate::HasTime, survey.mentions_in(&near).iter().any(Mention::has_time));
+    case.note(OfDate::InHeading, survey.prominence(line) > Prominence::Bold && opens_line);
     case.note(OfDate::HasWeekday, mention.has_weekday());
     case.note(OfDate::Labelled, label.has(Senses::DATE_LABEL));
     case.note(OfDate::EventWords, (words | subject | region).has(Senses::EVENT));
@@ -134,7 +135,7 @@ fn case(survey: &Survey, outline: &Outline, mention: &Mention, span: &Span) -> C
     });
     case.note(OfDate::InNavigation, region.has(Senses::NAVIGATION));
     case.note(OfDate::PostingLabel, label.has(Senses::POSTING));
-    case.note(OfDate::NotEventLabel, label.has(Senses::NOT_EVENT));
+    case.note(OfDate::NotEventLabel, label.has(Senses::NOT_EVENT | Senses::MOVED));
     case
 }
 

@@ -4,7 +4,10 @@ use super::{Discovery, extent::Draft, outline::Outline};
 use crate::{
     extract::{
         listing::{
-            fields::{place_in_sentence, stated_time, trimmed},
+            fields::{
+                has_address, place_in_sentence, speaks_in_general, stated_time, trimmed,
+                without_words,
+            },
             lesson::Lesson,
             survey::{Prominence, Span, Survey, extent_of},
             vocabulary::{Senses, WORDS},
@@ -16,7 +19,8 @@ use crate::{
 };
 
 /// A line with no word to say that it applies to a list must stand this near it.
-const NEAR_LINES: usize = 6;
+const NEAR_LINES: usize = 4;
+const NEAR_BYTES: usize = 250;
 const SHORT_LINE: usize = 70;
 
 pub(in crate::extract::listing) fn commons(
@@ -35,7 +39,12 @@ pub(in crate::extract::listing) fn commons(
         let (before, after) =
             (next.checked_sub(1).map(|at| &found.drafts[at]), found.drafts.get(next));
         if after.is_none_or(|draft| span.end <= draft.span.start) {
-            ranges.extend(statement(survey, &found.outline, line, before, after, lessons));
+            ranges.extend(statements(
+                survey,
+                &found.outline,
+                &Between { line, before, after },
+                lessons,
+            ));
         }
     }
     for draft in &found.drafts {
@@ -62,58 +71,68 @@ fn governing(
     Range { role: Role::Governing { first: reach.start, end: reach.end }, nodes, terms }
 }
 
-/// What a line outside the records says of those near it.
-fn statement(
-    survey: &Survey,
-    outline: &Outline,
+/// A line outside the records, and the records on either side of it.
+struct Between<'d, 'a> {
     line: usize,
-    before: Option<&Draft>,
-    after: Option<&Draft>,
-    lessons: &[Lesson],
-) -> Option<Range> {
-    let (span, node) = (&survey.lines[line].span, survey.lines[line].node);
-    let is_near = after.is_some_and(|draft| survey.line_at(draft.span.start) <= line + NEAR_LINES);
+    before: Option<&'d Draft<'a>>,
+    after: Option<&'d Draft<'a>>,
+}
+
+/// What a line outside the records says of those near it.
+fn statements(survey: &Survey, outline: &Outline, at: &Between, lessons: &[Lesson]) -> Vec<Range> {
+    let (span, node) = (&survey.lines[at.line].span, survey.lines[at.line].node);
+    let is_near = at.after.is_some_and(|draft| {
+        draft.span.start <= span.end + NEAR_BYTES
+            || survey.line_at(draft.span.start) <= at.line + NEAR_LINES
+    });
     let mentions = survey.mentions_in(span);
-    let is_sentence = span.len() > 30;
-    if mentions.is_empty() && !is_near && !is_sentence || span.len() > 2000 {
-        return None;
+    if mentions.is_empty() && !is_near && span.len() <= SHORT_LINE / 2 || span.len() > 2000 {
+        return Vec::new();
     }
-    let scope =
-        |draft: &Draft| node.lineage().find(|holder| holder.contains(draft.item)).map(Node::id);
-    let (scope_before, scope_after) = (before.and_then(scope), after.and_then(scope));
-    let region = survey.region(node);
-    let is_elsewhere = |draft: &Draft| {
-        let apart = Senses::NAVIGATION | Senses::FOOTER | Senses::ASIDE;
-        region.has(apart) && region.within(apart) != survey.region(draft.item).within(apart)
-    };
-    let mut terms = Vec::new();
-    if after.is_some() && is_period_heading(survey, line, is_near) {
-        terms.extend(periods(survey, span));
-    }
-    if after.or(before).is_some_and(is_elsewhere) {
-        terms.retain(|_| survey.prominence(line) != Prominence::Plain && is_near);
-    } else if !mentions.iter().any(Mention::has_day)
-        || WORDS.senses(survey.slice(span)).has(Senses::HELD) && is_near
+    let apart = Senses::NAVIGATION | Senses::FOOTER | Senses::ASIDE;
+    let region = survey.region(node).within(apart);
+    let is_elsewhere = region.has(apart)
+        && at
+            .after
+            .or(at.before)
+            .is_some_and(|draft| region != survey.region(draft.item).within(apart));
+    let from_here = |end, terms| governing(survey.nodes_of(span), node.id()..end, terms);
+    let mut ranges = Vec::new();
+    if at.after.is_some()
+        && (is_near || !is_elsewhere)
+        && is_period_heading(survey, at.line, is_near)
     {
-        terms.extend(stated_time(survey, line, is_near, lessons));
-        terms.extend(place_in_sentence(survey, line, is_near));
-    }
-    let is_note = terms.iter().all(|term| matches!(term.field, Field::Time | Field::Place));
-    // A note under the last list, or in that list's own section, speaks of what came before.
-    let reach = match (scope_before, scope_after) {
-        (Some(above), below) if is_note && below.is_none_or(|below| below < above) && !is_near => {
-            survey.hedge.node(above).subtree().start..node.id()
-        }
-        (_, Some(below)) if is_note => {
-            let is_general = WORDS.senses(survey.slice(span)).has(Senses::HELD);
-            let section = if is_general { outline.end_of_section(survey, line) } else { 0 };
-            node.id()..survey.hedge.node(below).subtree().end.max(survey.node_at(section).id() + 1)
-        }
         // A month or a year holds until the next one, since lists are often cut into blocks.
-        (_, Some(_)) => node.id()..survey.hedge.len(),
-        _ => return None,
-    };
-    (!terms.is_empty()).then(|| governing(survey.nodes_of(span), reach, terms))
+        ranges.push(from_here(survey.hedge.len(), periods(survey, span)));
+    }
+    if is_elsewhere {
+        return ranges;
+    }
+    let notes = [
+        stated_time(survey, at.line, is_near, lessons),
+        place_in_sentence(survey, at.line, is_near, lessons),
+    ];
+    let notes: Vec<Term> = notes.into_iter().flatten().collect();
+    if notes.is_empty() {
+        return ranges;
+    }
+    let scope = |draft: &Draft| node.lineage().find(|holder| holder.contains(draft.item));
+    let (above, below) = (at.before.and_then(scope), at.after.and_then(scope));
+    let is_general = speaks_in_general(survey, at.line);
+    // A note under a list, with no heading between them, speaks of that list too.
+    let heading = outline.above(survey, at.line).next();
+    let is_under_list =
+        at.before.is_some_and(|draft| heading.is_none_or(|heading| heading < draft.anchor.line));
+    if let Some(above) = above.filter(|_| is_general && (is_under_list || below.is_none())) {
+        ranges.push(governing(survey.nodes_of(span), above.id()..node.id(), notes.clone()));
+    }
+    if let Some(below) =
+        below.filter(|below| is_near || above.is_none_or(|above| above.id() <= below.id()))
+    {
+        let section = if is_general { outline.end_of_section(survey, at.line) } else { 0 };
+        ranges.push(from_here(below.subtree().end.max(survey.node_at(section).id() + 1), notes));
+    }
+    ranges
 }
 
 /// Links to other months and years look like headings, but come in rows and head nothing.
@@ -145,6 +164,7 @@ fn is_period_heading(survey: &Survey, line: usize, is_near: bool) -> bool {
             let text = survey.slice(span);
             is_bare_period(line)
                 || is_near
+                    && !has_address(survey.slice(&(mentions[0].span.start..span.end)))
                     && WORDS.senses(text).has(Senses::EVENT | Senses::LISTING)
                     && (extent_of(text) <= SHORT_LINE || WORDS.senses(text).has(Senses::HELD))
         }
@@ -208,14 +228,5 @@ fn without_listing_words(survey: &Survey, span: Span) -> Span {
     if let Some(first) = periods.first().filter(|first| first.span.start == span.start) {
         span = trimmed(survey, first.span.end.min(span.end)..span.end);
     }
-    let is_tail = |senses: Senses| {
-        senses.has(Senses::LISTING | Senses::DOCUMENT | Senses::SMALL) && !senses.has(Senses::EVENT)
-    };
-    while let Some(word) = WORDS
-        .find(survey.slice(&span))
-        .find(|word| word.span.end == span.len() && word.span.start > 0 && is_tail(word.senses))
-    {
-        span = trimmed(survey, span.start..span.start + word.span.start);
-    }
-    span
+    without_words(survey, span, Senses::LISTING | Senses::DOCUMENT)
 }

@@ -1,7 +1,7 @@
 //! Chooses the dates that are events. Dates laid out alike stand or fall together, and a record
 //! has one date however often it repeats it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
@@ -53,13 +53,20 @@ pub(super) fn select<'a>(
                 anchor.score += favour;
             }
         }
-        ranked.push((mean + favour + (members.len() as f32).ln(), members));
+        ranked.push((mean + favour + (distinct_days(&anchors, &members) as f32).ln(), members));
     }
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
 
     let mut verdicts = weak_ones(&anchors);
     for (_, members) in &ranked {
         claim(survey, &anchors, members, &mut verdicts);
+    }
+    for later in 1..anchors.len() {
+        if verdicts[later - 1..=later] == [Verdict::Event; 2]
+            && restates(&anchors[later - 1], &anchors[later])
+        {
+            verdicts[later] = Verdict::PassedOver("it repeats the date just before it");
+        }
     }
     let (mut chosen, mut passed_over) = (Vec::new(), Vec::new());
     for (anchor, verdict) in anchors.into_iter().zip(verdicts) {
@@ -82,6 +89,20 @@ enum Verdict {
     Open,
     Event,
     PassedOver(&'static str),
+}
+
+fn distinct_days(anchors: &[Anchor], members: &[usize]) -> usize {
+    members.iter().map(|&member| anchors[member].days.first()).collect::<BTreeSet<_>>().len()
+}
+
+/// A date in a box, and the same date in full below the title.
+fn restates(first: &Anchor, second: &Anchor) -> bool {
+    first.is_same_day(second)
+        && first.path != second.path
+        && second.line <= first.line + 4
+        && !first.case.has(OfDate::HasTime)
+        && first.case.has(OfDate::OpensLine)
+        && !first.case.has(OfDate::InHeading)
 }
 
 /// A label speaks of its own date alone, whatever the rest of the series is.

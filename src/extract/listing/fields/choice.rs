@@ -10,7 +10,7 @@ use crate::extract::listing::{
     list::Member,
     look::Looks,
     survey::{Prominence, extent_of},
-    vocabulary::Senses,
+    vocabulary::{Senses, WORDS},
 };
 
 const LONGEST_TITLE: usize = 140;
@@ -35,6 +35,8 @@ struct Slot<'a> {
     title_total: f32,
     place_total: f32,
     places: usize,
+    known_titles: usize,
+    known_places: usize,
 }
 
 pub(in crate::extract::listing) fn choose(
@@ -58,6 +60,8 @@ pub(in crate::extract::listing) fn choose(
                 .entry(piece.slot)
                 .or_insert(Slot { first_text: piece.text, ..Slot::default() });
             slot.count += 1;
+            slot.known_titles += usize::from(looks.title.knows(piece.text));
+            slot.known_places += usize::from(looks.place.knows(piece.text));
             slot.places += usize::from(place_case(piece).score() > 0.0);
             slot.varies |= slot.first_text != piece.text;
             slot.teaches_title |= title == Some(piece.slot);
@@ -66,16 +70,35 @@ pub(in crate::extract::listing) fn choose(
         }
     }
     let resemblance = |slot: &Slot| slot.resemblance / records.len() as f32;
+    let most = |count: fn(&Slot) -> usize| slots.values().map(count).fold(1, usize::max);
+    let (known_titles, known_places) =
+        (most(|slot| slot.known_titles), most(|slot| slot.known_places));
     let most_alike = slots.values().map(resemblance).fold(Looks::ALIKE, f32::max);
     let scores: Vec<Vec<(usize, f32, f32)>> = records
         .iter()
         .map(|Member { draft, pieces, .. }| {
             let candidates = pieces.iter().enumerate().filter(|(_, piece)| !piece.is_furniture);
+            let greatest = candidates
+                .clone()
+                .filter(|(_, piece)| piece.line != draft.anchor.line)
+                .map(|(_, piece)| piece.prominence)
+                .max();
             let scored = candidates.enumerate().filter_map(|(rank, (index, piece))| {
                 let slot = slots.get_mut(&piece.slot)?;
                 let mut place = place_case(piece);
                 place.note(OfPlace::Taught, slot.teaches_place);
-                place.note(OfPlace::Known, looks.place.knows(piece.text));
+                place.note(OfPlace::Known, slot.known_places == known_places);
+                let next = pieces.get(index + 1).filter(|next| next.line <= piece.line + 1);
+                place.note(
+                    OfPlace::BeforeAddress,
+                    next.is_some_and(|next| {
+                        next.text.starts_with(char::is_numeric) && has_address(next.text)
+                    }) && piece.prominence == Prominence::Plain
+                        && !piece.words.has(Senses::EVENT)
+                        && !piece.markup.has(Senses::TITLE_LABEL)
+                        && !piece.label.has(Senses::TITLE_LABEL)
+                        && piece.text.len() < 60,
+                );
                 place.note(
                     OfPlace::AmongPlaces,
                     slot.places >= 2 && slot.places * 5 >= slot.count * 2 && place.score() <= 0.0,
@@ -83,7 +106,11 @@ pub(in crate::extract::listing) fn choose(
                 let mut title = title_case(piece, place.score() > 0.0);
                 title.note(OfTitle::BesideDate, piece.line == draft.anchor.line);
                 title.note(OfTitle::Taught, slot.teaches_title);
-                title.note(OfTitle::Known, looks.title.knows(piece.text));
+                title.note(OfTitle::Known, slot.known_titles == known_titles);
+                title.note(
+                    OfTitle::Foremost,
+                    piece.prominence > Prominence::Bold && Some(piece.prominence) == greatest,
+                );
                 title.note(OfTitle::LooksKnown, resemblance(slot) >= most_alike);
                 title.note(OfTitle::First, rank == 0);
                 title.note(OfTitle::Constant, !slot.varies && slot.count >= 3);
@@ -120,7 +147,8 @@ fn is_sentence(piece: &Piece) -> bool {
     let text = piece.text;
     extent_of(text) > LONGEST_TITLE
         || text.ends_with(['。', '…'])
-        || text.ends_with('.')
+        || (text.ends_with('.')
+            || piece.words.has(Senses::SENTENCE) && piece.prominence == Prominence::Plain)
             && text.split(' ').filter(|word| word.starts_with(char::is_lowercase)).count() >= 4
 }
 
@@ -155,7 +183,9 @@ fn title_case(piece: &Piece, is_place: bool) -> Case<OfTitle> {
     case.note(OfTitle::Subtitle, piece.markup.has(Senses::SUBTITLE));
     case.note(OfTitle::Hidden, piece.markup.has(Senses::HIDDEN));
     case.note(OfTitle::Sentence, is_sentence(piece));
-    case.note(OfTitle::Code, digits >= letters || extent_of(piece.text) <= 2);
+    case.note(OfTitle::Name, piece.words == Senses::NONE && is_name(piece.text));
+    case.note(OfTitle::Unknown, is_unknown(piece));
+    case.note(OfTitle::Code, digits * 2 >= letters || extent_of(piece.text) <= 2);
     case.note(OfTitle::Document, is_paper);
     case.note(OfTitle::OtherMarkup, piece.markup.has(others));
     case.note(OfTitle::Place, is_place);
@@ -170,6 +200,21 @@ fn title_case(piece: &Piece, is_place: bool) -> Case<OfTitle> {
     case
 }
 
+fn is_unknown(piece: &Piece) -> bool {
+    piece.words.has(Senses::UNKNOWN)
+        && WORDS.wholly(piece.text, Senses::UNKNOWN | Senses::LABEL).has(Senses::UNKNOWN)
+}
+
+/// Two or three capitalised words, perhaps with an affiliation in brackets.
+fn is_name(text: &str) -> bool {
+    let words = text.split(" (").next().unwrap_or(text).split(' ');
+    let is_capitalised = |word: &str| {
+        word.starts_with(char::is_uppercase)
+            && (word.len() <= 2 || word.ends_with(char::is_lowercase))
+    };
+    (2..=3).contains(&words.clone().count()) && words.clone().all(is_capitalised)
+}
+
 fn is_email(text: &str) -> bool {
     text.split(' ').any(|word| {
         word.split_once('@').is_some_and(|(name, host)| !name.is_empty() && host.contains('.'))
@@ -180,6 +225,7 @@ fn place_case(piece: &Piece) -> Case<OfPlace> {
     let is_labelled = piece.label.has(Senses::PLACE_LABEL);
     let mut case = Case::new();
     case.note(OfPlace::Any, true);
+    case.note(OfPlace::Unknown, is_unknown(piece));
     case.note(OfPlace::Labelled, is_labelled);
     case.note(OfPlace::Markup, piece.markup.has(Senses::PLACE_LABEL));
     case.note(OfPlace::AfterAt, piece.follows_at);
@@ -199,7 +245,6 @@ fn place_case(piece: &Piece) -> Case<OfPlace> {
 
 /// The last noun says what a phrase is: "Council Chambers" is a place, "Library Board" is not.
 fn ends_in_place(text: &str) -> bool {
-    let nouns =
-        super::WORDS.find(text).filter(|word| word.senses.has(Senses::PLACE | Senses::EVENT));
+    let nouns = WORDS.find(text).filter(|word| word.senses.has(Senses::PLACE | Senses::EVENT));
     nouns.last().is_some_and(|word| word.senses.has(Senses::PLACE))
 }

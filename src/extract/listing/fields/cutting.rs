@@ -5,14 +5,14 @@ use crate::{
     extract::listing::{
         discover::Draft,
         survey::{Prominence, Span, Survey, is_inline},
-        vocabulary::{Senses, WORDS},
+        vocabulary::{Found, Senses, WORDS},
     },
     hedge::Node,
 };
 
 const SEPARATORS: &[char] = &[
     '-', '–', '—', '|', '｜', ',', '、', ';', ':', '：', '/', '／', '·', '•', '・', '@', '＠', '*',
-    '■', '●', '◆', '▼', '▶', '»', '›', '>', '＞', '\u{200b}',
+    '■', '●', '◆', '▼', '▶', '»', '›', '>', '＞', '¶', '\u{200b}',
 ];
 /// Where a title may end and a place, a label or a mere link begin. The first few always cut.
 const JOINTS: [&str; 14] =
@@ -22,7 +22,7 @@ const BRACKETS: [(char, char); 5] =
     [('(', ')'), ('（', '）'), ('[', ']'), ('【', '】'), ('〔', '〕')];
 
 pub(super) fn cuts(survey: &Survey, draft: &Draft, line: usize, span: Span) -> Vec<Span> {
-    let is_heading = matches!(survey.prominence(line), Prominence::Heading(_));
+    let is_heading = survey.prominence(line) > Prominence::Bold;
     let mut parts = Vec::new();
     for part in at_elements(survey, &span, is_heading) {
         for part in without_dates(survey, draft, &part) {
@@ -57,6 +57,18 @@ fn at_elements(survey: &Survey, line: &Span, is_heading: bool) -> Vec<Span> {
             || !is_bare(at - 1) && !is_bare(at + usize::from(after.starts_with(' ')))
     };
     let roles = Senses::LABEL | Senses::SUBTITLE | Senses::HIDDEN;
+    // Names in a row make one title, though each has its own link.
+    let is_in_row = |own: &Span| {
+        let (before, after) =
+            (survey.slice(&(line.start..own.start)), survey.slice(&(own.end..line.end)));
+        let joins = [", ", " + ", " & ", " / ", "、", ": "];
+        let is_link =
+            |at: usize| survey.node_at(at).parent().is_some_and(|parent| parent.name() == "a");
+        joins.iter().any(|join| {
+            before.ends_with(join) && is_link(own.start.saturating_sub(join.len() + 1))
+                || after.starts_with(join) && is_link(own.end + join.len())
+        })
+    };
     let stands_apart = |node: &Node| {
         let own = node.span();
         let is_named = node.name() != "span" || node.attribute("class").is_some();
@@ -67,6 +79,8 @@ fn at_elements(survey: &Survey, line: &Span, is_heading: bool) -> Vec<Span> {
                     .has(Senses::BADGE | Senses::STATUS))
             || is_named
                 && !is_heading
+                && (!is_in_row(&own)
+                    || WORDS.wholly(node.text(), Senses::FURNITURE).has(Senses::FURNITURE))
                 && is_break(own.start)
                 && (is_break(own.end) || own.start == line.start && own.len() >= 8)
     };
@@ -160,6 +174,28 @@ fn at_joints(
         part.start += at;
     }
     parts.push(part);
+}
+
+/// A span without the words of some senses at its end, and the small words that led to them.
+pub(in crate::extract::listing) fn without_words(
+    survey: &Survey,
+    mut span: Span,
+    mut senses: Senses,
+) -> Span {
+    loop {
+        let text = survey.slice(&span);
+        let is_last = |word: &Found| {
+            word.span.end == text.len() && word.span.start > 0 && word.senses.has(senses)
+        };
+        let last = WORDS.find(text).find(is_last);
+        let Some(last) =
+            last.filter(|word| !WORDS.senses(&text[word.span.clone()]).has(Senses::EVENT))
+        else {
+            return span;
+        };
+        span = trimmed(survey, span.start..span.start + last.span.start);
+        senses = senses | Senses::SMALL;
+    }
 }
 
 /// A span without the separators at its ends, and without brackets that are loose or around it all.

@@ -9,16 +9,16 @@ mod time;
 
 pub(super) use self::{
     choice::{Choice, choose},
-    cutting::trimmed,
-    piece::{Piece, pieces},
-    place::place_in_sentence,
-    time::stated_time,
+    cutting::{trimmed, without_words},
+    piece::{Piece, is_ordinal, pieces},
+    place::{has_address, place_in_sentence},
+    time::{speaks_in_general, stated_time},
 };
 use super::{
     discover::Draft,
     lesson::Lesson,
     list::Member,
-    survey::{Survey, extent_of},
+    survey::{Prominence, Span, Survey, extent_of},
     vocabulary::{Senses, WORDS},
 };
 use crate::{
@@ -51,7 +51,7 @@ pub(super) fn terms(survey: &Survey, member: &Member, lessons: &[Lesson]) -> Vec
                         && extent_of(piece.text) >= SHORTEST_DESCRIPTION)
         });
     let mut terms = date::terms(survey, draft, lessons);
-    terms.extend(term(Field::Title, title));
+    terms.extend(title.map(|title| survey.term(Field::Title, title_span(survey, title))));
     terms.extend(choice.place.map(|index| {
         survey.term(Field::Place, place::whole_place(survey, pieces, index, choice.title))
     }));
@@ -63,6 +63,18 @@ pub(super) fn terms(survey: &Survey, member: &Member, lessons: &[Lesson]) -> Vec
     );
     terms.extend(image(survey, draft));
     terms
+}
+
+/// "Agenda for the Finance Committee" is a link to the meeting of the "Finance Committee".
+fn title_span(survey: &Survey, title: &Piece) -> Span {
+    let names_paper = title.words.has(Senses::DOCUMENT)
+        && title.words.has(Senses::EVENT)
+        && title.prominence <= Prominence::Bold;
+    if names_paper {
+        without_words(survey, title.span.clone(), Senses::DOCUMENT)
+    } else {
+        title.span.clone()
+    }
 }
 
 /// A short notice anywhere in the record, or a date or title that is struck out.

@@ -142,6 +142,7 @@ fn piece<'a>(
         prominence: survey.prominence(line),
         follows_at: std::mem::take(follows_at),
         is_furniture: is_label
+            || is_ordinal(text)
             || survey.is_label(line) && !text.contains(' ')
             || survey.letters_besides(&span, Senses::FURNITURE | Senses::DOORS) == 0,
         span,
@@ -149,6 +150,13 @@ fn piece<'a>(
         line,
         node,
     })
+}
+
+/// "#42" or "第3回": which of a series, but not of what.
+pub(in crate::extract::listing) fn is_ordinal(text: &str) -> bool {
+    text.contains(char::is_numeric)
+        && (text.starts_with('#') && !text.contains(char::is_alphabetic)
+            || WORDS.wholly(text, Senses::ORDINAL).has(Senses::ORDINAL))
 }
 
 /// "Meeting" alone heads titles; in "Meeting information" it does not.

@@ -3,6 +3,7 @@
 use super::{Piece, trimmed};
 use crate::extract::{
     listing::{
+        lesson::Lesson,
         survey::{Span, Survey, extent_of},
         vocabulary::{Senses, WORDS},
     },
@@ -12,7 +13,7 @@ use crate::extract::{
 const LONGEST_PLACE: usize = 110;
 
 /// A house number, and within a few words a kind of street.
-pub(super) fn has_address(text: &str) -> bool {
+pub(in crate::extract::listing) fn has_address(text: &str) -> bool {
     let Some(number) = text.find(|c: char| c.is_ascii_digit()) else { return false };
     let after = text[number..].trim_start_matches(|c: char| c.is_ascii_digit());
     let street = WORDS.find(after).find(|word| word.senses.has(Senses::STREET));
@@ -50,9 +51,17 @@ pub(in crate::extract::listing) fn place_in_sentence(
     survey: &Survey,
     line: usize,
     is_near: bool,
+    lessons: &[Lesson],
 ) -> Option<Term> {
     let whole = &survey.lines[line].span;
     let text = survey.slice(whole);
+    let taught = lessons.iter().filter(|lesson| lesson.is_located()).find_map(|lesson| {
+        let place = lesson.example.place.as_deref().filter(|place| !place.is_empty())?;
+        text.find(place).map(|at| whole.start + at..whole.start + at + place.len())
+    });
+    if survey.mentions_in(whole).iter().any(|mention| mention.has_day()) && !is_near {
+        return None;
+    }
     let mut is_held = false;
     let found = WORDS.find(text).find_map(|word| {
         is_held |= word.senses.has(Senses::HELD);
@@ -79,7 +88,7 @@ pub(in crate::extract::listing) fn place_in_sentence(
         && extent_of(text) <= LONGEST_PLACE / 2
         && has_address(text)
         && survey.mentions_in(whole).is_empty();
-    found.or(is_alone.then(|| whole.clone())).map(|span| survey.term(Field::Place, span))
+    taught.or(found).or(is_alone.then(|| whole.clone())).map(|span| survey.term(Field::Place, span))
 }
 
 /// A name goes on while its words are capitalised, numbers or small.

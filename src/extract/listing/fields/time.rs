@@ -60,10 +60,15 @@ pub(in crate::extract::listing) fn stated_time(
     let cases =
         survey.mentions_in(span).iter().filter(|m| is_time(m)).take(8).filter_map(|mention| {
             let mut case = case(survey, mention);
-            let above = survey.lines[line.saturating_sub(usize::from(span.len() < 2 * SHORT_LINE))]
-                .span
-                .start;
-            let is_held = WORDS.senses(survey.slice(&(above..span.end))).has(Senses::HELD);
+            let is_held = speaks_in_general(survey, line);
+            // A sentence with a day in it speaks of that day alone.
+            if survey
+                .mentions_in(&survey.sentence_around(&mention.span))
+                .iter()
+                .any(Mention::has_day)
+            {
+                return None;
+            }
             case.note(OfTime::Held, is_held);
             case.note(OfTime::Footnote, survey.slice(span).starts_with(['*', '†']));
             case.note(
@@ -73,6 +78,15 @@ pub(in crate::extract::listing) fn stated_time(
             (is_near || is_held || case.has(OfTime::Taught)).then_some((mention, case))
         });
     best(cases).map(|(mention, _)| survey.term(Field::Time, mention.span.clone()))
+}
+
+/// Whether a line, or the one that it goes on from, says when or where events are held.
+pub(in crate::extract::listing) fn speaks_in_general(survey: &Survey, line: usize) -> bool {
+    let span = &survey.lines[line].span;
+    let above = &survey.lines[line.saturating_sub(usize::from(span.len() < 2 * SHORT_LINE))].span;
+    let start =
+        survey.text.ceil_char_boundary(above.start.max(span.start.saturating_sub(2 * SHORT_LINE)));
+    WORDS.senses(survey.slice(&(start..span.end))).has(Senses::HELD)
 }
 
 fn is_time(mention: &Mention) -> bool {

@@ -12,6 +12,12 @@ const LABEL_REACH: usize = 3;
 const ANY_LABEL: Senses =
     (Senses::LABEL.or(Senses::POSTING).or(Senses::NOT_EVENT)).or(Senses::ENDING.or(Senses::DOORS));
 
+/// "＜一般発売＞" is a label; "【春の祭典】" is not.
+fn is_bracketed_label(text: &str) -> bool {
+    text.starts_with(['＜', '<', '【', '[', '▼', '■', '●'])
+        && WORDS.senses(text).has(Senses::NOT_EVENT | Senses::POSTING)
+}
+
 impl Survey<'_> {
     /// The senses of the words that lead up to a span on its line.
     pub fn lead_in(&self, span: &Span) -> Senses {
@@ -27,8 +33,15 @@ impl Survey<'_> {
 
     /// The senses of the rest of a span's line, where that is only a label: "7/8 更新".
     pub fn lead_out(&self, span: &Span) -> Senses {
-        let rest = self.slice(&(span.end..self.whole_lines(span).end));
-        WORDS.wholly(rest, Senses::POSTING | Senses::NOT_EVENT | Senses::ENDING)
+        let rest = span.end..self.whole_lines(span).end;
+        let next = self.mentions_in(&rest).iter().find(|mention| mention.has_day());
+        let rest = self.slice(&(rest.start..next.map_or(rest.end, |next| next.span.start)));
+        let senses = if next.is_some() {
+            Senses::MOVED
+        } else {
+            Senses::POSTING | Senses::NOT_EVENT | Senses::ENDING
+        };
+        WORDS.wholly(rest, senses | Senses::FILLER).within(senses)
     }
 
     /// The label of a line from outside it.
@@ -69,6 +82,8 @@ impl Survey<'_> {
             && extent_of(text) <= LONGEST_LABEL
             && self.mentions_in(span).is_empty()
             && !text.ends_with(|c: char| c.is_numeric())
-            && (text.ends_with([':', '：']) || WORDS.wholly(text, ANY_LABEL).has(ANY_LABEL))
+            && (text.ends_with([':', '：'])
+                || is_bracketed_label(text)
+                || WORDS.wholly(text, ANY_LABEL).has(ANY_LABEL))
     }
 }
