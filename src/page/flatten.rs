@@ -7,11 +7,12 @@ use html5ever::local_name;
 use super::{
     Options,
     tags::{self, Kind, any_of},
-    tree::{Node, ROOT, Tree},
+    tree::{Id, Node, ROOT, Tree},
 };
 use crate::hedge::{Builder, Gap, Hedge};
 
-pub(super) fn flatten(tree: &Tree<'_>, options: &Options) -> Hedge {
+/// `kept` is told of each element that the hedge gets, in order.
+pub(super) fn flatten(tree: &Tree<'_>, options: &Options, mut kept: impl FnMut(Id)) -> Hedge {
     let mut writer = Writer {
         tree,
         options,
@@ -36,6 +37,9 @@ pub(super) fn flatten(tree: &Tree<'_>, options: &Options) -> Hedge {
         } else {
             let treatment = writer.treatment(node);
             writer.open(node, treatment);
+            if treatment.is_kept {
+                kept(id);
+            }
             open.push((node, treatment));
             id = if treatment.kind == Kind::Unread { ROOT } else { node.first_child };
         }
@@ -69,7 +73,7 @@ impl<'a> Writer<'a> {
         };
         let is_asked_for = self.options.keeps(&node.name);
         let kind = match tags::kind(&node.name) {
-            Kind::Unread if is_asked_for => Kind::Inline,
+            Kind::Unread if is_asked_for => Kind::Block,
             Kind::Inline if node.name == local_name!("span") && !is_marked() => {
                 Kind::Presentational
             }
@@ -98,7 +102,12 @@ impl<'a> Writer<'a> {
         }
         self.preformatted += usize::from(is_preformatted(node));
         if is_kept {
-            let attributes = self.tree.attributes(&node.attributes).iter();
+            let are_sifted = self.options.every_attribute || !self.options.prunes();
+            let attributes = self
+                .tree
+                .attributes(&node.attributes)
+                .iter()
+                .filter(|(name, _)| are_sifted || tags::is_telling(name));
             self.values.clear();
             self.values.extend(
                 attributes.map(|(name, value)| {

@@ -87,6 +87,22 @@ impl<'a> Grid<'a> {
         self.cell(cell).map(|cell| cell.columns.start)
     }
 
+    /// The columns that a cell covers.
+    pub fn columns(&self, cell: Node<'_>) -> Range<usize> {
+        self.cell(cell).map_or(0..0, |cell| cell.columns.clone())
+    }
+
+    /// The rows that a cell covers, its own first.
+    pub fn rows_of(&self, cell: Node<'_>) -> impl Iterator<Item = Node<'a>> {
+        let rows = self.cell(cell).map_or(0..0, |cell| cell.rows.clone());
+        self.rows[rows].iter().map(|row| row.node)
+    }
+
+    /// Every cell, row by row.
+    pub fn cells(&self) -> impl Iterator<Item = Node<'a>> {
+        self.cells.iter().map(|cell| cell.node)
+    }
+
     /// The cell that covers a column of a row. It may belong to a row above.
     pub fn cell_in(&self, row: Node<'_>, column: usize) -> Option<Node<'a>> {
         self.covering(self.row_number(row)?, column).map(|cell| cell.node)

@@ -8,7 +8,11 @@ mod digest;
 mod flatten;
 mod grid;
 mod options;
+mod prune;
+mod selector;
 mod tags;
+#[cfg(test)]
+mod tests;
 mod tokens;
 mod tree;
 
@@ -16,6 +20,7 @@ pub use decode::{Charset, decode};
 pub use digest::digest;
 pub use grid::Grid;
 pub use options::{Name, Options};
+pub use selector::Selector;
 
 use crate::hedge::Hedge;
 
@@ -64,6 +69,8 @@ pub enum Error {
     TooDeep,
     #[error("it has more than {MOST_NODES} elements and texts; give the address of a shorter page")]
     TooLarge,
+    #[error("nothing on it matches `keep`; correct the selector, or remove it")]
+    NothingKept,
 }
 
 impl Page {
@@ -75,8 +82,11 @@ impl Page {
 /// Reads a page. `charset` is that of the HTTP header.
 pub fn read(bytes: &[u8], charset: Option<&str>, options: &Options) -> Result<Page, Error> {
     let decoded = decode::Decoded::new(bytes, charset, options);
-    let (tree, mut page) = tokens::parse(&decoded.text, options)?;
-    page.hedge = flatten::flatten(&tree, options);
+    let (mut tree, mut page) = tokens::parse(&decoded.text, options)?;
+    if options.prunes() {
+        prune::prune(&mut tree, options)?;
+    }
+    page.hedge = flatten::flatten(&tree, options, |_| {});
     // A stray byte in a comment or a script garbles no event.
     decoded.check(page.hedge.text())?;
     Ok(page)

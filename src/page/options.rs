@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::Charset;
+use super::{Charset, Selector};
 
 /// How a site's pages are decoded and tidied.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -19,6 +19,12 @@ pub struct Options {
     /// Tags to remove while their content stays, such as "b".
     #[schemars(with = "Vec<String>")]
     pub unwrap_tags: Vec<Name>,
+    /// CSS selectors for the only parts of the page to read, such as "main".
+    #[schemars(with = "Vec<String>")]
+    pub keep: Vec<Selector>,
+    /// CSS selectors for parts of the page to leave out, such as ".past-events".
+    #[schemars(with = "Vec<String>")]
+    pub drop: Vec<Selector>,
     /// Keeps every attribute, as rules need.
     #[serde(skip)]
     pub every_attribute: bool,
@@ -28,6 +34,15 @@ pub struct Options {
 }
 
 impl Options {
+    /// For the pages that a listing links to, which its `keep` does not describe.
+    pub fn for_linked_pages(&self) -> Self {
+        Self { keep: Vec::new(), ..self.clone() }
+    }
+
+    pub(super) fn prunes(&self) -> bool {
+        !self.keep.is_empty() || !self.drop.is_empty()
+    }
+
     pub(super) fn keeps(&self, tag: &str) -> bool {
         self.keep_tags.iter().any(|name| name.0 == tag)
     }

@@ -28,8 +28,8 @@ pub(super) fn kind(name: &LocalName) -> Kind {
             "plaintext" "pre" "search" "section" "summary" "xmp") => Kind::Block,
         any_of!("font" "i" "em" "u" "small" "big" "sub" "sup" "tt" "nobr" "wbr" "mark" "ins" "bdi"
             "bdo" "blink" "cite" "code" "dfn" "kbd" "q" "samp" "var" "ruby" "rb" "picture"
-            "basefont") => Kind::Presentational,
-        any_of!("head" "script" "style" "template" "noscript" "noembed" "noframes" "title" "svg"
+            "basefont" "head") => Kind::Presentational,
+        any_of!("script" "style" "template" "noscript" "noembed" "noframes" "title" "svg"
             "iframe" "frameset" "embed" "audio" "video" "canvas" "source" "track" "param" "col"
             "colgroup" "input" "select" "textarea" "datalist" "rt" "rp" "rtc") => Kind::Unread,
         _ => Kind::Inline,

@@ -5,7 +5,7 @@ use std::{borrow::Cow, cell::RefCell, ops::Range};
 use html5ever::{
     LocalName, local_name,
     tendril::StrTendril,
-    tokenizer::{Doctype, Tag, TagKind, Token, TokenSink},
+    tokenizer::{Doctype, Tag, TagKind, Token, TokenSink, TokenSinkResult},
     tree_builder::{TreeBuilder, TreeBuilderOpts, TreeSink},
 };
 use lol_html::{
@@ -90,6 +90,7 @@ struct Reader<'a> {
     formatting: FxHashMap<&'a str, Attributes>,
     /// White space here would show nothing.
     is_after_block: bool,
+    awaits_end_tag: bool,
     has_ended: bool,
 }
 
@@ -107,6 +108,7 @@ impl<'a> Reader<'a> {
             raw: None,
             formatting: FxHashMap::default(),
             is_after_block: true,
+            awaits_end_tag: false,
             has_ended: false,
         }
     }
@@ -115,9 +117,18 @@ impl<'a> Reader<'a> {
         self.html.get(bytes).unwrap_or_default()
     }
 
-    fn send(&self, token: Token) -> Result<(), Error> {
-        // The answer tells a tokenizer to change state, which lol_html works out for itself.
-        let _ = self.builder.process_token(token, 1);
+    fn send(&mut self, token: Token) -> Result<(), Error> {
+        // Within raw text html5ever takes nothing but text and an end tag, of any name.
+        if !matches!(token, Token::CharacterTokens(_)) && std::mem::take(&mut self.awaits_end_tag) {
+            let _ = self
+                .builder
+                .process_token(Token::TagToken(tag(TagKind::EndTag, local_name!("xmp"))), 1);
+            if matches!(token, Token::TagToken(Tag { kind: TagKind::EndTag, .. })) {
+                return Ok(());
+            }
+        }
+        self.awaits_end_tag |=
+            matches!(self.builder.process_token(token, 1), TokenSinkResult::RawData(_));
         self.builder.sink.check_limits()
     }
 
@@ -129,17 +140,21 @@ impl<'a> Reader<'a> {
         let is_html = element.namespace_uri().ends_with("xhtml")
             && !(name == local_name!("title")
                 && self.builder.adjusted_current_node_present_but_not_in_html_namespace());
-        if is_html && !self.note(&name, element) {
-            if self.options.every_element {
-                self.send(Token::TagToken(tag(TagKind::StartTag, name.clone())))?;
-                self.send(Token::TagToken(tag(TagKind::EndTag, name)))?;
-            }
+        // Selectors count every sibling.
+        let is_wanted =
+            self.options.every_element || self.options.prunes() || self.options.keeps(&name);
+        if is_html && !self.note(&name, element) && !is_wanted {
             return Ok(());
         }
+        let is_hidden = name == local_name!("input")
+            && element
+                .get_attribute("type")
+                .is_some_and(|kind| kind.eq_ignore_ascii_case("hidden"));
         let mut start =
             Tag { self_closing: element.is_self_closing(), ..tag(TagKind::StartTag, name) };
         if !tags::is_formatting(&start.name) {
-            let attributes = if is_html { self.attributes(element) } else { 0..0 };
+            // A hidden input's value is often a token, which the digest passes over.
+            let attributes = if is_html && !is_hidden { self.attributes(element) } else { 0..0 };
             self.builder.sink.arriving.set(Some((start.name.clone(), attributes)));
         } else {
             let attributes = match self.formatting.get(written) {
@@ -202,8 +217,7 @@ impl<'a> Reader<'a> {
         };
         match *name {
             any_of!("base" "meta" "link") => element.has_attribute("itemprop"),
-            // Its value is often a token, which the digest passes over.
-            local_name!("input") => lower("type").as_deref() != Some("hidden"),
+
             _ => self.raw.is_none(),
         }
     }
@@ -213,7 +227,7 @@ impl<'a> Reader<'a> {
         for attribute in element.attributes() {
             let Some(name) = attribute.name_source_location() else { continue };
             let name = lower_case(self.source(name.bytes()));
-            if self.options.every_attribute || tags::is_telling(&name) {
+            if self.options.every_attribute || self.options.prunes() || tags::is_telling(&name) {
                 let value = attribute.value_source_location();
                 let value = value.map_or("", |value| self.source(value.bytes()));
                 self.tree.attributes.push((name, value));
@@ -247,7 +261,7 @@ impl<'a> Reader<'a> {
             let written;
             (written, between) = between.split_at(end + 1);
             let name = written.strip_prefix("</").map(tag_name).filter(|name| !name.is_empty());
-            if let Some(name) = name.filter(|_| self.raw.take().is_none()) {
+            if let Some(name) = name.filter(|_| self.raw.take().is_none() || self.awaits_end_tag) {
                 self.has_ended |= matches!(name, any_of!("body" "html"));
                 self.is_after_block = tags::kind(&name) == Kind::Block;
                 self.send(Token::TagToken(tag(TagKind::EndTag, name)))?;
@@ -269,15 +283,14 @@ impl<'a> Reader<'a> {
                     htmlize::unescape(text).split_whitespace().collect::<Vec<_>>().join(" ");
                 self.page.title = Some(title).filter(|title| !title.is_empty());
             }
-            None if self.is_after_block && text.trim_ascii_start().is_empty() => {}
-            None => {
-                self.is_after_block = false;
-                self.send(Token::CharacterTokens(StrTendril::from_slice(&htmlize::unescape(
-                    text,
-                ))))?;
-            }
+            None => {}
         }
-        Ok(())
+        let is_idle = text.is_empty() || self.is_after_block && text.trim_ascii_start().is_empty();
+        if is_idle || self.raw.is_some() && !self.awaits_end_tag {
+            return Ok(());
+        }
+        self.is_after_block = false;
+        self.send(Token::CharacterTokens(StrTendril::from_slice(&htmlize::unescape(text))))
     }
 
     fn finish(mut self) -> Result<(Tree<'a>, Page), Error> {
