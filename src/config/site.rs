@@ -14,6 +14,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::{
     Address, Error, Schedule, Settings,
     document::{Document, read_text},
+    rules::parse_rules,
     site_name,
 };
 use crate::{extract, fetch};
@@ -78,7 +79,10 @@ impl Parts {
     pub(super) fn take(document: &mut Document<'_>) -> Result<Self, Error> {
         let mut parts =
             Self { basics: document.take()?, fetch: document.take()?, extract: document.take()? };
-        parts.extract.page = document.take()?;
+        parts.extract.set_page(document.take()?);
+        if let (Some(_), Some(span)) = (document.span_of("rules"), document.span_of("select")) {
+            return Err(document.error("give `rules` or [select], not both", Some(span)));
+        }
         document.refuse_swallowed("headers")?;
         Ok(parts)
     }
@@ -138,6 +142,18 @@ impl SiteFile {
         self.rules.as_ref().map(|rules| rules.0.as_path())
     }
 
+    /// TOML can only point at `rules` as a whole. This points within them.
+    fn mistake_in_rules(&self, path: &Path, document: &Document<'_>) -> Option<Error> {
+        if let Some((path, text)) = self.rules.as_deref() {
+            return parse_rules(text, path, text, 0).err();
+        }
+        let span = document.span_of("rules")?;
+        let written = self.text.get(span.clone())?;
+        // Where escapes have changed the rules, their offsets are not the file's.
+        let start = span.start + written.find(document.text_of("rules")?)?;
+        parse_rules(document.text_of("rules")?, path, &self.text, start).err()
+    }
+
     pub fn parse(&self, path: &Path, settings: &Settings) -> Result<Site, Error> {
         let mut document = Document::parse(path, &self.text)?;
         let url_span = document.span_of("url");
@@ -149,7 +165,8 @@ impl SiteFile {
             document.set("rules", rules, span);
         }
         document.fill_from(Document::parse(path, &settings.defaults)?);
-        let Parts { basics, fetch, extract } = Parts::take(&mut document)?;
+        let Parts { basics, fetch, extract } = Parts::take(&mut document)
+            .map_err(|error| self.mistake_in_rules(path, &document).unwrap_or(error))?;
         document.finish()?;
 
         let urls = match basics.url {

@@ -8,6 +8,7 @@ use super::{
     feed::{Fields, Json},
     filters::{Filter, Fixed, WrittenFilter},
     listing::Example,
+    rules::{Rules, Selectors},
     term::Range,
 };
 use crate::{event::Record, hedge::Hedge, page};
@@ -40,6 +41,10 @@ pub struct Options {
     /// Leaves out the events that match: a list for the title, or a table of lists by field.
     #[schemars(with = "WrittenFilter")]
     exclude: Filter,
+    /// Rules that say where the events are, for a page that learning gets wrong.
+    #[schemars(with = "Option<String>")]
+    rules: Option<Box<Rules>>,
+    select: Option<Box<Selectors>>,
     #[serde(skip)]
     pub page: page::Options,
 }
@@ -57,12 +62,21 @@ impl Default for Options {
             fixed: Fixed::default(),
             include: Filter::default(),
             exclude: Filter::default(),
+            rules: None,
+            select: None,
             page: page::Options::default(),
         }
     }
 }
 
 impl Options {
+    /// Sets how pages are preprocessed, keeping whatever the rules or selectors need.
+    pub fn set_page(&mut self, page: page::Options) {
+        self.page = page;
+        self.rules.iter().for_each(|rules| rules.prepare(&mut self.page));
+        self.select.iter().for_each(|select| select.prepare(&mut self.page));
+    }
+
     /// Whether a record passes `include` and `exclude`.
     pub(super) fn wants(&self, record: &Record) -> bool {
         (self.include.is_empty() || self.include.matches(record)) && !self.exclude.matches(record)
@@ -70,12 +84,13 @@ impl Options {
 
     /// The operator has said where on the page the events are.
     pub(super) fn is_taught(&self) -> bool {
-        !self.examples.is_empty()
+        !self.examples.is_empty() || self.rules.is_some() || self.select.is_some()
     }
 
     /// What the site's rules or selectors find, if it has any.
-    pub(super) fn ranges(&self, _hedge: &Hedge) -> Option<Vec<Range>> {
-        None
+    pub(super) fn ranges(&self, hedge: &Hedge) -> Option<Vec<Range>> {
+        let ruled = self.rules.as_ref().map(|rules| rules.ranges(hedge));
+        ruled.or_else(|| self.select.as_ref().map(|select| select.ranges(hedge)))
     }
 }
 

@@ -25,6 +25,6 @@ mod years;
 pub use dialect::Dialect;
 pub use mention::Mention;
 pub use moment::Moment;
-pub use parts::{Part, normalise};
+pub use parts::{Part, normalise, respellings};
 pub use resolve::{Clues, Entry, Occurrence, read, read_months, resolve};
 pub use words::{language_codes, reads_language};

@@ -140,11 +140,22 @@ fn covered(part: Part, plan: &Plan) -> Vec<i16> {
 
 /// Brings other spellings to one form: July to 7月, Friday to 金曜日, 大晦日 to 12月31日.
 pub fn normalise(text: &str) -> String {
+    let (mut normal, mut copied) = (String::with_capacity(text.len()), 0);
+    for (span, spelling) in respellings(text) {
+        normal += text.get(copied..span.start).unwrap_or_default();
+        normal += &spelling;
+        copied = span.end;
+    }
+    normal + text.get(copied..).unwrap_or_default()
+}
+
+/// What [`normalise`] replaces, in order, and with what.
+pub fn respellings(text: &str) -> Vec<(std::ops::Range<usize>, String)> {
     const WEEKDAYS: [&str; 7] = ["月", "火", "水", "木", "金", "土", "日"];
     let dialect = Dialect::of_page(text, Some("ja"), &jiff::tz::TimeZone::UTC);
     let dialect = Dialect { is_english: true, ..dialect };
     let mut spans = dialect.scan(text, true).into_iter().map(|mention| mention.span).peekable();
-    let (mut normal, mut copied) = (String::with_capacity(text.len()), 0);
+    let mut respellings = Vec::new();
     tokens::each_passage(text, dialect.languages, |tokens| {
         for token in tokens {
             while spans.next_if(|span| span.end <= token.start).is_some() {}
@@ -165,10 +176,8 @@ pub fn normalise(text: &str) -> String {
                 (_, Some(weekday)) => (*weekday).to_owned(),
                 _ => continue,
             };
-            normal += text.get(copied..token.start).unwrap_or_default();
-            normal += &spelling;
-            copied = token.end;
+            respellings.push((token.start..token.end, spelling));
         }
     });
-    normal + text.get(copied..).unwrap_or_default()
+    respellings
 }

@@ -47,6 +47,17 @@ impl<'a, 'h> Branch<'a, 'h> {
         self.fields.iter().any(|field| other.fields.contains(field))
     }
 
+    fn is_listed_with(&self, next: &Self) -> bool {
+        let source = |branch: &Self| Some(branch.rows.first()?.first()?.term.span.clone());
+        let is_one_text = || {
+            self.fields.len() == 1
+                && source(self).is_some_and(|span| !span.is_empty())
+                && source(self) == source(next)
+        };
+        self.fields == next.fields
+            && (self.fields.iter().all(|field| is_date(field)) || is_one_text())
+    }
+
     /// The title or date that opens this branch's last row goes on to a branch that lacks it.
     fn carried_to(&self, next: &Self) -> Option<Self> {
         let carried: PartialRow = (self.rows.last()?.iter().copied())
@@ -75,18 +86,15 @@ fn by_subtree<'t, 'a, 'h>(
     })
 }
 
-/// Dates with nothing between them are one enumeration, and share whatever follows.
+/// Dates with nothing between them, or the parts of one text, are one enumeration, and share
+/// whatever follows.
 fn enumerations_joined<'a, 'h>(
     branches: impl Iterator<Item = Branch<'a, 'h>>,
 ) -> Vec<Branch<'a, 'h>> {
     let mut joined: Vec<Branch> = Vec::new();
     for branch in branches {
         match joined.last_mut() {
-            Some(last)
-                if last.fields == branch.fields && last.fields.iter().all(|f| is_date(f)) =>
-            {
-                last.rows.extend(branch.rows);
-            }
+            Some(last) if last.is_listed_with(&branch) => last.rows.extend(branch.rows),
             _ => joined.push(branch),
         }
     }

@@ -11,6 +11,8 @@ pub(super) struct Commons<'a, 'h> {
     hedge: &'h Hedge,
     /// Each field's terms in page order, from ranges whose reach is not known.
     nearby: BTreeMap<&'a Field, Vec<(&'a Term, &'a Range)>>,
+    /// The nodes of the events' terms, in page order.
+    events: Vec<NodeId>,
     /// Ranges of known reach that no row has come to yet, the next one last.
     ahead: Vec<Reach<'a>>,
     /// Those that have begun, the innermost last.
@@ -26,10 +28,10 @@ struct Reach<'a> {
 impl<'a, 'h> Commons<'a, 'h> {
     pub fn new(hedge: &'h Hedge, ranges: &'a [Range]) -> Self {
         let mut nearby: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        let mut ahead = Vec::new();
+        let (mut events, mut ahead) = (Vec::new(), Vec::new());
         for range in ranges {
             match range.role {
-                Role::Event => {}
+                Role::Event => events.extend(range.terms.iter().map(|term| term.node)),
                 Role::Governing { first, end } => {
                     ahead.push(Reach { first, end, terms: &range.terms });
                 }
@@ -44,7 +46,8 @@ impl<'a, 'h> Commons<'a, 'h> {
             terms.sort_by_key(|(term, _)| (term.node, term.span.start));
         }
         ahead.sort_by_key(|reach| (Reverse(reach.first), reach.end));
-        Self { hedge, nearby, ahead, begun: Vec::new() }
+        events.sort_unstable();
+        Self { hedge, nearby, events, ahead, begun: Vec::new() }
     }
 
     /// One term for each field, nearest first. Rows are asked about in page order.
@@ -69,10 +72,27 @@ impl<'a, 'h> Commons<'a, 'h> {
     fn nearest(&self, terms: &[(&'a Term, &Range)], here: Node<'_>) -> Option<&'a Term> {
         let after = terms.partition_point(|(term, _)| term.node <= here.id());
         let neighbours = &terms[after.saturating_sub(1)..terms.len().min(after + 1)];
-        let nearest = neighbours.iter().min_by_key(|(term, range)| {
+        let is_alone = |range: &Range| {
+            neighbours.iter().filter(|(_, own)| std::ptr::eq(*own, range)).count() == 1
+        };
+        let ranked = neighbours.iter().filter_map(|&(term, range)| {
             let shared = here.common_ancestor(self.hedge.node(term.node));
-            (!range.nodes.contains(&here.id()), Reverse(shared.map(Node::id)))
+            let is_around = range.nodes.contains(&here.id());
+            let end = shared.map_or(self.hedge.len(), |shared| shared.subtree().end);
+            // A term is not for this row if it heads later events, or its range holds others.
+            let heads_others = term.node > here.id()
+                && self.has_events(term.node + 1..end)
+                && !(is_around && is_alone(range));
+            let holds_others = self.has_events(range.nodes.start..term.node)
+                || self.has_events(term.node + 1..range.nodes.end);
+            let governs = !heads_others && (is_around || !holds_others);
+            governs.then_some(((!is_around, Reverse(shared.map(Node::id))), term))
         });
-        nearest.map(|(term, _)| *term)
+        ranked.min_by_key(|(rank, _)| *rank).map(|(_, term)| term)
+    }
+
+    fn has_events(&self, nodes: std::ops::Range<NodeId>) -> bool {
+        let next = self.events.get(self.events.partition_point(|&node| node < nodes.start));
+        next.is_some_and(|node| nodes.contains(node))
     }
 }

@@ -8,9 +8,14 @@ mod common;
 #[cfg(test)]
 mod tests;
 
+use rustc_hash::FxHashMap;
+
 use self::{combine::Placed, common::Commons};
 use super::term::{Field, Range, Role, Term};
-use crate::hedge::{Hedge, Node};
+use crate::{
+    hedge::{Hedge, Node, NodeId},
+    page::Grid,
+};
 
 /// The terms of one record.
 #[derive(Clone, Debug, Default)]
@@ -56,15 +61,17 @@ fn placed_terms<'a, 'h>(
     events: &[usize],
 ) -> Vec<Vec<Placed<'a, 'h>>> {
     let mut placed = vec![Vec::new(); events.len()];
+    let mut grids = FxHashMap::default();
     for (position, range) in events.iter().map(|&index| &ranges[index]).enumerate() {
         for term in &range.terms {
             let node = hedge.node(term.node);
-            if spanned_rows(node).next().is_some() && term.node < range.nodes.start {
+            let spanned = spanned_rows(node, &mut grids);
+            if !spanned.is_empty() && term.node < range.nodes.start {
                 placed[position].push(Placed { term, node: hedge.node(range.nodes.start) });
                 continue;
             }
             placed[position].push(Placed { term, node });
-            for row in spanned_rows(node) {
+            for row in spanned {
                 let later = events.partition_point(|&i| ranges[i].nodes.start < row.subtree().end);
                 let Some(holder) = later.checked_sub(1) else { continue };
                 let holder_range = &ranges[events[holder]];
@@ -82,12 +89,12 @@ fn placed_terms<'a, 'h>(
 }
 
 /// The later table rows that a node's cell reaches into.
-fn spanned_rows(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+fn spanned_rows<'h>(node: Node<'h>, grids: &mut FxHashMap<NodeId, Grid<'h>>) -> Vec<Node<'h>> {
     let cell = node.lineage().find(|node| matches!(node.name(), "td" | "th"));
-    let spanned = cell.and_then(|cell| {
-        let rows: usize = cell.attribute("rowspan")?.trim().parse().ok()?;
-        // In HTML, zero spans the rest of the row group.
-        Some(cell.parent()?.later_siblings().take(rows.wrapping_sub(1)))
+    let spanned = cell.filter(|cell| cell.attribute("rowspan").is_some()).and_then(|cell| {
+        let table = cell.lineage().find(|node| node.name() == "table")?;
+        let grid = grids.entry(table.id()).or_insert_with(|| Grid::of(table));
+        Some(grid.rows_of(cell).skip(1).collect())
     });
-    spanned.into_iter().flatten()
+    spanned.unwrap_or_default()
 }

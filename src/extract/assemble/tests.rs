@@ -69,3 +69,10 @@ fn the_month_of_the_same_section_governs_even_from_below() {
     let page = "div( li( T:a D:1 ) M:7 ) div( li( T:b D:2 ) M:8 )";
     assert_eq!(rows(page), ["a 7 1 -", "b 8 2 -"]);
 }
+
+#[test]
+fn a_heading_of_later_events_does_not_govern_earlier_ones() {
+    let page = "h2( M:7 ) table( tr( T:a D:1 ) tr( M:8 ) tr( T:b D:2 ) )";
+    assert_eq!(rows(page), ["a 7 1 -", "b 8 2 -"]);
+    assert_eq!(rows("li( T:a D:1 ) M:8 li( T:b D:2 )"), ["a - 1 -", "b 8 2 -"]);
+}

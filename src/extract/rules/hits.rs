@@ -1,0 +1,138 @@
+//! Everywhere that one item of a pattern occurs on a page.
+
+use std::{cell::OnceCell, ops::Range as Span};
+
+use rustc_hash::FxHashSet;
+
+use super::{
+    Rules, Settings, brackets, columns,
+    fold::Rewritten,
+    pattern::{Condition, Item, Tag, Value},
+    search::Needle,
+    stream::{Position, Stream},
+};
+use crate::hedge::{Hedge, Node};
+
+/// A page, ready to be searched.
+pub(super) struct Index<'a> {
+    pub stream: Stream<'a>,
+    settings: Settings,
+    /// The page's own text and its respelled text, folded.
+    own: OnceCell<Rewritten>,
+    respelled: OnceCell<Rewritten>,
+    /// The end of each opening bracket, with its closing bracket and where that starts.
+    brackets: OnceCell<Vec<(Position, char, Option<Position>)>>,
+}
+
+impl<'a> Index<'a> {
+    pub fn new(hedge: &'a Hedge, rules: &Rules) -> Self {
+        let of_ranges = rules.ranges.iter().flat_map(|rule| [&rule.opening, &rule.closing]);
+        let of_terms =
+            rules.terms.iter().flat_map(|rule| rule.closing.iter().chain([&rule.opening]));
+        let mut steps = of_ranges.chain(of_terms).flat_map(|pattern| &pattern.steps);
+        let respells = rules.settings.respells
+            && steps
+                .any(|step| matches!(&step.item, Item::Text(needle) if sees_respellings(needle)));
+        Self {
+            stream: Stream::new(hedge, respells),
+            settings: rules.settings,
+            own: OnceCell::new(),
+            respelled: OnceCell::new(),
+            brackets: OnceCell::new(),
+        }
+    }
+
+    /// In page order.
+    pub fn hits(&self, item: &Item) -> Vec<Span<Position>> {
+        match item {
+            Item::Tag(tag) => self.tag_hits(tag),
+            Item::Text(needle) => self.text_hits(needle),
+            Item::Start | Item::End => Vec::new(),
+        }
+    }
+
+    fn tag_hits(&self, tag: &Tag) -> Vec<Span<Position>> {
+        let named = self.stream.tags.iter();
+        let mut marks: Vec<_> = named
+            .filter(|mark| mark.is_end == tag.is_end && mark.node.name() == tag.name)
+            .collect();
+        for condition in &tag.conditions {
+            let is_heading = condition.attribute == "title"
+                && matches!(&*tag.name, "td" | "th")
+                && !matches!(condition.value, Value::Any);
+            let headed = match is_heading {
+                true => columns::cells_under(self.stream.hedge, |heading| {
+                    // Headings are often spread out, as in 場　所.
+                    let heading = self.settings.tags.fold(heading).replace('\n', " ");
+                    condition.value.admits(&heading)
+                        || condition.value.admits(&heading.replace(' ', ""))
+                }),
+                false => FxHashSet::default(),
+            };
+            marks.retain(|mark| {
+                (headed.contains(&mark.node.id()) || self.has(mark.node, condition))
+                    != condition.is_negated
+            });
+        }
+        marks.into_iter().map(|mark| mark.at..mark.at + 1).collect()
+    }
+
+    fn has(&self, node: Node<'_>, condition: &Condition) -> bool {
+        node.attribute(&condition.attribute).is_some_and(|value| {
+            let value = self.settings.tags.fold(value);
+            let is_list = matches!(&*condition.attribute, "class" | "rel");
+            condition.value.admits(&value)
+                || is_list && value.split_whitespace().any(|word| condition.value.admits(word))
+        })
+    }
+
+    fn text_hits(&self, needle: &Needle) -> Vec<Span<Position>> {
+        let stream = &self.stream;
+        let own =
+            || needle.find_in(&self.own().text).into_iter().map(|span| self.own_positions(span));
+        if !sees_respellings(needle) {
+            return own().collect();
+        }
+        let folded =
+            self.respelled.get_or_init(|| self.settings.text.rewrite(&stream.respelled.text));
+        let spans = needle.find_in(&folded.text).into_iter();
+        let mut hits: Vec<_> = spans.map(|span| stream.positions(folded.old_span(span))).collect();
+        // The page's own spelling counts too, where the other has no hit.
+        let is_new = |hit: &Span<Position>| {
+            let next =
+                hits.get(hits.partition_point(|other| other.end <= hit.start && other != hit));
+            next.is_none_or(|other| other != hit && other.start >= hit.end)
+        };
+        let more: Vec<_> = own().filter(is_new).collect();
+        hits.extend(more);
+        hits.sort_by_key(|hit| hit.start);
+        hits
+    }
+
+    fn own(&self) -> &Rewritten {
+        self.own.get_or_init(|| self.settings.text.rewrite(self.stream.hedge.text()))
+    }
+
+    fn own_positions(&self, folded: Span<usize>) -> Span<Position> {
+        self.stream.positions(self.stream.respelled.new_span(self.own().old_span(folded)))
+    }
+
+    /// If an opening bracket ends at a position: its closing bracket, and where that starts.
+    pub fn bracket_ending(&self, position: Position) -> Option<(char, Option<Position>)> {
+        let all = self.brackets.get_or_init(|| {
+            let place = |pair: brackets::Pair| {
+                let closing = pair.closing.map(|span| self.own_positions(span).start);
+                (self.own_positions(pair.opening).end, pair.closer, closing)
+            };
+            brackets::pairs(&self.own().text).into_iter().map(place).collect()
+        });
+        let (_, closer, closing) = all[all.binary_search_by_key(&position, |pair| pair.0).ok()?];
+        Some((closer, closing))
+    }
+}
+
+/// Dates are respelled with these characters. Any other delimiter, such as `/\d+/`, is meant for
+/// the page as it is written.
+fn sees_respellings(needle: &Needle) -> bool {
+    needle.source().contains(['月', '火', '水', '木', '金', '土', '日', '曜'])
+}

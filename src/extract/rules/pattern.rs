@@ -1,0 +1,121 @@
+//! A matching pattern, as the items that may come first, next and last (Glushkov's automaton).
+
+use regex::Regex;
+
+use super::search::Needle;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Pattern {
+    pub steps: Vec<Step>,
+    pub whole: Part,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Step {
+    pub item: Item,
+    /// The steps that may follow.
+    pub next: Vec<usize>,
+}
+
+/// A stretch of a pattern, by the steps at its ends.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Part {
+    pub first: Vec<usize>,
+    pub last: Vec<usize>,
+    pub is_optional: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Item {
+    Tag(Tag),
+    Text(Needle),
+    /// The start of the page, or of the range that a term is in.
+    Start,
+    End,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Tag {
+    pub name: String,
+    pub is_end: bool,
+    pub ordinal: Option<usize>,
+    pub conditions: Vec<Condition>,
+    /// The attribute whose value is the term.
+    pub taken: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Condition {
+    pub attribute: String,
+    pub value: Value,
+    pub is_negated: bool,
+}
+
+/// What an attribute's folded value must be.
+#[derive(Clone, Debug)]
+pub(super) enum Value {
+    Any,
+    Exactly(String),
+    Like(Regex),
+}
+
+impl Value {
+    pub fn admits(&self, folded: &str) -> bool {
+        match self {
+            Self::Any => true,
+            Self::Exactly(value) => value == folded,
+            Self::Like(regex) => regex.is_match(folded),
+        }
+    }
+}
+
+impl Item {
+    pub fn tag(&self) -> Option<&Tag> {
+        if let Self::Tag(tag) = self { Some(tag) } else { None }
+    }
+
+    pub fn ordinal(&self) -> Option<usize> {
+        self.tag()?.ordinal
+    }
+}
+
+impl Part {
+    pub fn or(mut self, other: Self) -> Self {
+        self.first.extend(other.first);
+        self.last.extend(other.last);
+        Self { is_optional: self.is_optional || other.is_optional, ..self }
+    }
+}
+
+impl Pattern {
+    pub fn add(&mut self, item: Item) -> Part {
+        let step = self.steps.len();
+        self.steps.push(Step { item, next: Vec::new() });
+        Part { first: vec![step], last: vec![step], is_optional: false }
+    }
+
+    pub fn then(&mut self, mut before: Part, mut after: Part) -> Part {
+        self.link(&before, &after);
+        if before.is_optional {
+            before.first.extend(after.first);
+        }
+        if after.is_optional {
+            after.last.extend(before.last);
+        }
+        let is_optional = before.is_optional && after.is_optional;
+        Part { first: before.first, last: after.last, is_optional }
+    }
+
+    pub fn link(&mut self, before: &Part, after: &Part) {
+        for &step in &before.last {
+            let next = &mut self.steps[step].next;
+            next.extend(&after.first);
+            next.sort_unstable();
+            next.dedup();
+        }
+    }
+
+    pub fn tags(&self) -> impl Iterator<Item = &Tag> {
+        self.steps.iter().filter_map(|step| step.item.tag())
+    }
+}

@@ -1,0 +1,85 @@
+//! A `record`'s rows (Miyake et al., section 3.4).
+
+use jiff::{ZonedDateTime, civil::Date};
+
+use super::{
+    RecordRule,
+    dates::{Dates, MOST_VALUES},
+};
+use crate::{
+    extract::{
+        assemble::{Row, assemble},
+        term::{Field, Range, Role},
+    },
+    hedge::Hedge,
+};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Table {
+    /// A plain file name, with no folder in it.
+    pub file: String,
+    pub header: Vec<String>,
+    pub rows: Vec<Vec<String>>,
+}
+
+impl Table {
+    pub(super) fn new(record: &RecordRule) -> Self {
+        let header = record.columns.iter().map(|(name, _)| name.clone()).collect();
+        Self { file: record.file.clone(), header, rows: Vec::new() }
+    }
+}
+
+pub(super) fn rows(
+    record: &RecordRule,
+    ranges: &[(&str, Range)],
+    hedge: &Hedge,
+    now: &ZonedDateTime,
+) -> Vec<Vec<String>> {
+    let fields: Vec<&Field> = record.columns.iter().map(|(_, field)| field).collect();
+    let is_read = |id: &str| record.ranges.is_empty() || record.ranges.iter().any(|own| own == id);
+    let ranges = ranges.iter().filter(|(id, _)| is_read(id)).map(|(_, range)| {
+        let terms = range.terms.iter().filter(|term| fields.contains(&&term.field));
+        Range { role: range.role, nodes: range.nodes.clone(), terms: terms.cloned().collect() }
+    });
+    let mut ranges: Vec<Range> = ranges.collect();
+    // A record of nothing but common terms lists those.
+    if ranges.iter().all(|range| range.role != Role::Event) {
+        ranges.iter_mut().for_each(|range| range.role = Role::Event);
+    }
+    let mut rows = assemble(hedge, &ranges);
+    // A cell that spans rows says nothing new in a row that has no other term.
+    rows.dedup_by(|row, earlier| {
+        row.own.iter().all(|term| earlier.own.iter().any(|own| std::ptr::eq(*own, *term)))
+    });
+    let dates = Dates::new(hedge);
+    rows.iter().flat_map(|row| written_out(row, &fields, &dates, now)).collect()
+}
+
+/// One line for each year, month and day that a row covers.
+fn written_out(
+    row: &Row<'_>,
+    fields: &[&Field],
+    dates: &Dates<'_>,
+    now: &ZonedDateTime,
+) -> Vec<Vec<String>> {
+    let lines = |day: Option<Date>, has_year: bool| {
+        fields.iter().fold(vec![Vec::new()], |lines: Vec<Vec<String>>, &field| {
+            let values = match (field, day) {
+                (Field::Year, Some(day)) if has_year => vec![day.year().to_string()],
+                (Field::Month, Some(day)) => vec![day.month().to_string()],
+                (Field::Day, Some(day)) => vec![day.day().to_string()],
+                _ => row.get(field).map_or(vec![String::new()], |term| dates.values(term)),
+            };
+            let longer = lines.iter().flat_map(|line| {
+                values.iter().map(|value| line.iter().chain([value]).cloned().collect())
+            });
+            longer.take(MOST_VALUES).collect()
+        })
+    };
+    match row.get(&Field::Day).and_then(|term| dates.days(&term.text, now)) {
+        Some((days, has_year)) => {
+            days.into_iter().flat_map(|day| lines(Some(day), has_year)).take(MOST_VALUES).collect()
+        }
+        None => lines(None, false),
+    }
+}
