@@ -93,9 +93,6 @@ fn search(value: &Value, fields: &Fields, is_strict: bool, drafts: &mut Vec<Draf
             for (key, list) in members.iter().filter(|(key, _)| is_list_of_events(key)) {
                 search(list, fields, is_strict && !folded(key).contains("event"), drafts);
             }
-            if drafts.len() > before && value.get("id").is_some() {
-                return;
-            }
             let own = if drafts.len() > before { Vec::new() } else { drafts_of(value, fields) };
             let is_event = |draft: &Draft| {
                 let is_post = draft.is_vague() && (is_strict || members.contains_key("date_gmt"));

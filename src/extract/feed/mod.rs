@@ -76,6 +76,8 @@ fn kind_of(head: &str) -> Kind {
         Kind::Json
     } else if head.split(['\r', '\n']).any(|line| line.trim() == "begin:vcalendar") {
         Kind::Icalendar
+    } else if head.contains("<html") || head.contains("<!doctype html") {
+        Kind::Html
     } else {
         Kind::Csv
     }

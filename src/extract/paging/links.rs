@@ -1,6 +1,8 @@
 //! Links that lead to more of the same listing.
 
-use std::{cell::LazyCell, sync::LazyLock};
+use std::sync::LazyLock;
+
+use jiff::{civil::Date, tz::TimeZone};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use url::{Position, Url};
@@ -55,8 +57,6 @@ pub(in crate::extract) fn next_pages(
     let own_month = month_in(url);
     let own_number = page_number(url);
     let language = context.options.language.as_deref().or(page.language.as_deref());
-    let dialect =
-        LazyCell::new(|| Dialect::of_page(page.hedge.text(), language, context.now.time_zone()));
 
     let declared = page.links.iter().filter(|link| has_word(&link.rel, "next"));
     let declared = declared.filter_map(|link| Some((Step::Vague, absolute(&link.href, base)?)));
@@ -74,7 +74,7 @@ pub(in crate::extract) fn next_pages(
         }
         let month = month_in(&link).filter(|month| *month >= today.first_of_month())?;
         let is_shown = days().len() > 0 && days().all(|day| day.first_of_month() == month);
-        (Some(month) != own_month && !is_shown && names_a_month(anchor.text(), &dialect))
+        (Some(month) != own_month && !is_shown && names_the_month(anchor.text(), month, language))
             .then_some((Step::Period, link))
     });
     let onward = declared.chain(linked).filter_map(|(step, mut link)| {
@@ -95,8 +95,11 @@ pub(in crate::extract) fn next_pages(
 }
 
 fn step_of(anchor: Node<'_>) -> Option<Step> {
-    let named =
-        |text: &str| WORDS.get(&folded(text).replace(|c: char| c.is_ascii_digit(), "")).copied();
+    let named = |text: &str| {
+        let mut words = folded(text);
+        words.retain(|c| !c.is_ascii_digit());
+        WORDS.get(&words).copied()
+    };
     let text = anchor.text();
     if text.contains(char::is_alphabetic) {
         let is_declared = anchor.attribute("rel").is_some_and(|rel| has_word(rel, "next"));
@@ -157,8 +160,12 @@ fn page_number(url: &Url) -> Option<u32> {
     numbers.next()
 }
 
-/// "March", "3月" or "Mar 2027 »", but not a day or a title.
-fn names_a_month(text: &str, dialect: &Dialect) -> bool {
+/// "March", "3", "3月" or "Mar 2027 »", but not a day or a title.
+fn names_the_month(text: &str, month: Date, language: Option<&str>) -> bool {
+    if let Ok(number) = text.parse::<i8>() {
+        return number == month.month();
+    }
+    let dialect = Dialect::of_page(text, language, &TimeZone::UTC);
     let [mention] = &dialect.find(text)[..] else { return false };
     let rest = [&text[..mention.span.start], &text[mention.span.end..]].concat();
     mention.has_month()

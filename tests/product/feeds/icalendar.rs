@@ -123,6 +123,8 @@ fn one_bad_event_loses_no_other() {
 fn rules_that_would_never_finish_are_refused() {
     let feed = calendar(&["SUMMARY:Tick DTSTART:20310302T100000 RRULE:FREQ=HOURLY"; 40]);
     extract(feed, "").exits(1).says("set a shorter `horizon`");
+    let long = format!("DTSTART:20310302T100000 RRULE:FREQ=DAILY SUMMARY:{}", "a".repeat(1 << 20));
+    extract(calendar(&[&long]), "").exits(1).says("set a shorter `horizon`");
 }
 
 #[test]

@@ -56,6 +56,18 @@ fn localist_gives_an_event_for_each_instance() {
 }
 
 #[test]
+fn google_calendar_ends_a_whole_day_on_the_next() {
+    let feed = json!({"kind": "calendar#events", "summary": "Quay Hall", "items": [
+        {"kind": "calendar#event", "summary": "Fair", "start": {"date": "2031-03-07"}, "end": {"date": "2031-03-09"}},
+        {"kind": "calendar#event", "summary": "Talk", "start": {"dateTime": "2031-03-10T19:00:00Z"}, "location": "Barn"},
+    ]});
+    assert_eq!(
+        read(feed.to_string(), "", ALL),
+        ["2031-03-07|2031-03-08|Fair|", "2031-03-10T19:00:00+00:00||Talk|Barn"]
+    );
+}
+
+#[test]
 fn any_other_shape_is_mapped_and_paged_by_jsonpath() {
     let (home, server) = (Installation::new(), Server::start());
     let page = |who, day, more| json!({"r": {"rows": [{"act": {"who": who}, "on": day, "at": "7.30pm", "rm": "Cellar"}]}, "more": more});

@@ -64,3 +64,14 @@ fn a_saved_page_takes_the_sites_address_and_makes_no_request() {
     assert!(server.requests().is_empty());
     assert!(!home.path("data/hedgerow.db").exists());
 }
+
+#[test]
+fn the_manuals_site_files_are_valid() {
+    let home = Installation::new();
+    let examples = include_str!("../../../docs/sources.md").split("```toml\n").skip(1);
+    for (number, example) in examples.enumerate() {
+        home.write(format!("sites/{number}.toml"), example.split_once("```").unwrap().0);
+    }
+    assert!(home.path("sites/6.toml").exists());
+    home.run(&["check"]).succeeds();
+}

@@ -14,7 +14,7 @@ use jiff::{
 use rrule::{RRule, Unvalidated};
 
 use super::zones::{Stamp, civil, offset};
-use crate::extract::Context;
+use crate::{event::Record, extract::Context};
 
 /// The steps that one feed's rules may take: a thousand daily series that are five years old.
 const MOST_STEPS: i64 = 5_000_000;
@@ -22,6 +22,8 @@ const MOST_STEPS: i64 = 5_000_000;
 const STEPS_OF_A_BARREN_RULE: i64 = 100_000;
 /// Keeping an occurrence costs this many steps, which bounds a feed at 200,000 of them.
 const STEPS_OF_AN_OCCURRENCE: i64 = 25;
+/// One with a long text costs more, which bounds the copies at 250 MB.
+const BYTES_OF_A_STEP: usize = 50;
 /// Hourly for a year. A rule that gives more is a mistake, and must not use up the feed's steps.
 const MOST_OCCURRENCES_OF_A_RULE: usize = 20_000;
 
@@ -41,6 +43,17 @@ impl Expander {
 
     pub(super) fn is_spent(&self) -> bool {
         self.steps > MOST_STEPS
+    }
+
+    /// Whether there is room for one more copy of a record.
+    pub(super) fn affords(&mut self, record: &Record) -> bool {
+        let optional =
+            [&record.place, &record.url, &record.description, &record.image, &record.price];
+        let texts = optional.into_iter().flatten().chain(&record.tags).chain([&record.title]);
+        let steps =
+            texts.map(|text| text.len() + size_of::<String>()).sum::<usize>() / BYTES_OF_A_STEP;
+        self.steps += STEPS_OF_AN_OCCURRENCE.max(steps as i64);
+        !self.is_spent()
     }
 
     pub(super) fn is_long_past(&self, start: DateTime) -> bool {
@@ -84,7 +97,6 @@ impl Expander {
                 starts.push(next);
             }
         }
-        self.steps += starts.len() as i64 * STEPS_OF_AN_OCCURRENCE;
         Ok(starts)
     }
 }

@@ -44,7 +44,11 @@ pub(super) fn occurrences(events: &[Event<'_>], expander: &mut Expander, reading
         for (local, length) in starts(original, expander, &mut reading.warnings) {
             let start = original.start.at(local);
             let slot = slot(&start, &first.start);
-            match onward.range(..slot).next_back() {
+            let change = onward.range(..slot).next_back();
+            if !expander.affords(&change.map_or(*original, |(_, change)| change).record) {
+                return;
+            }
+            match change {
                 _ if changes.contains_key(&slot) => {}
                 Some((from, change)) => {
                     let moved = change.start.local.saturating_add(slot.duration_since(*from));
