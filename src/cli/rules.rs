@@ -8,7 +8,7 @@ use anyhow::Context;
 use jiff::tz::TimeZone;
 
 use super::{Globals, Usage, output::printable};
-use crate::{config, extract::rules::Table, page};
+use crate::{config, extract::rules::Table, page, publish::inert_cell};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -71,7 +71,7 @@ fn write(table: &Table, path: &Path, folder: &Path) -> anyhow::Result<()> {
     );
     csv.write_record(&table.header)?;
     for row in &table.rows {
-        csv.write_record(row)?;
+        csv.write_record(row.iter().map(|cell| inert_cell(cell).into_owned()))?;
     }
     csv.into_inner().map_err(|error| error.into_error())?.persist(path)?;
     Ok(())

@@ -36,9 +36,9 @@ pub(super) fn kind(name: &LocalName) -> Kind {
     }
 }
 
-/// Whether valid HTML may leave the element open at the end of the document.
+/// Whether a whole page may end within the element: its end tag is optional, or often forgotten.
 pub(super) fn may_stay_open(name: &LocalName) -> bool {
-    matches!(*name, any_of!("html" "body" "p" "font" "center"))
+    is_formatting(name) || matches!(*name, any_of!("html" "body" "p" "li" "dt" "dd" "center"))
 }
 
 /// The elements that a browser opens again where other markup has closed them early.

@@ -1,1 +1,5 @@
 //! Queries, exports and web pages.
+
+mod cell;
+
+pub use cell::inert_cell;

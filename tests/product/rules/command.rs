@@ -57,7 +57,8 @@ fn seminars_between_rules_give_an_event_each() {
 #[test]
 fn each_record_gets_the_rows_of_every_page() {
     let here = Installation::new();
-    let rules = "term((<B>, @X, </B>, #1), (TAG, @X))\nrecord((EVENT), (a.csv)) record((TAG), (b.csv))";
+    let rules =
+        "term((<B>, @X, </B>, #1), (TAG, @X))\nrecord((EVENT), (a.csv)) record((TAG), (b.csv))";
     here.write("a.rules", format!("\u{feff}{ITEMS}{rules}").replace('\n', "\r\n"));
     here.write("1.html", "<li>Tea, <b>\"cake\"</b>");
     here.write("2.html", encoding_rs::SHIFT_JIS.encode("<meta charset=shift_jis><li>茶会").0);

@@ -12,7 +12,12 @@ fn a_range_is_one_event_and_a_list_is_several() {
         term(("月", @X, "日", #1), (DAY, @X))'''"#;
     assert_eq!(
         crawled(page, rules, EVENTS),
-        ["写真展|2027-07-30|2027-08-02|", "句会|2027-09-04||", "句会|2027-09-18||", "落語|2027-10-02||"]
+        [
+            "写真展|2027-07-30|2027-08-02|",
+            "句会|2027-09-04||",
+            "句会|2027-09-18||",
+            "落語|2027-10-02||"
+        ]
     );
 }
 
@@ -39,9 +44,13 @@ const CARDS: &str = "<div class=card><h3>Star party</h3><em>Members</em>\
 
 #[test]
 fn fields_that_selectors_leave_out_are_inferred() {
-    let expected = ["Star party|2027-07-17|2027-07-18|Observatory", "Jazz night|2027-07-24||Town Hall"];
+    let expected =
+        ["Star party|2027-07-17|2027-07-18|Observatory", "Jazz night|2027-07-24||Town Hall"];
     assert_eq!(crawled(CARDS, "select.record = '.card:not(.old)'", EVENTS), expected);
-    assert_eq!(crawled(CARDS, "drop = ['.old']\nselect.date = 'time'\nselect.title = 'h3'", EVENTS), expected);
+    assert_eq!(
+        crawled(CARDS, "drop = ['.old']\nselect.date = 'time'\nselect.title = 'h3'", EVENTS),
+        expected
+    );
     assert_eq!(
         crawled(CARDS, "[select]\nrecord = '.old'\ntitle = 'h3 + em'", EVENTS),
         ["Public|2027-04-03||Green"]
