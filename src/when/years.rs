@@ -50,12 +50,11 @@ struct Run {
 pub(super) fn infer(items: &[Item], today: Date) -> Vec<i16> {
     let direction = direction(items);
     let runs = runs(items, direction);
-    let undated = runs
-        .iter()
-        .filter(|run| !run.is_anchored() && !run.follows_new_year)
-        .map(|run| run.items.len())
-        .sum();
-    let list = List { items, today, direction, undated };
+    let mut undated =
+        runs.iter().filter(|run| !run.is_anchored() && !run.follows_new_year).peekable();
+    let first_undated = undated.peek().map_or(0, |run| run.items.start);
+    let undated = undated.map(|run| run.items.len()).sum();
+    let list = List { items, today, direction, undated, first_undated };
     // For each run: its possible years, each with the least cost so far and the choice before it.
     let mut table: Vec<Vec<(i16, f32, usize)>> = Vec::with_capacity(runs.len());
     for (index, run) in runs.iter().enumerate() {
@@ -175,6 +174,7 @@ struct List<'a> {
     direction: i32,
     /// How many items only the day of reading can place.
     undated: usize,
+    first_undated: usize,
 }
 
 impl List<'_> {
@@ -217,6 +217,14 @@ impl List<'_> {
             // A sequence is placed as a whole, by the run that opens it.
             None if run.follows_new_year => 0.0,
             _ if run.is_anchored() => 1.0,
+            // An archive opens near the present, however far back it goes.
+            _ if self.direction < 0 => {
+                if run.items.start == self.first_undated {
+                    1.0
+                } else {
+                    0.0
+                }
+            }
             _ => items.len() as f32 / self.undated as f32,
         };
         weekdays + heading + share * self.distance_cost(run, year)

@@ -60,7 +60,12 @@ impl Reader<'_> {
         if in_brackets && !gap.adjoins {
             return Gap::WIDE;
         }
-        let opening = self.placed.last().map(|placed| self.before(placed.first));
+        // The word before the date, even where a time follows it.
+        let date = self.placed.iter().rev().take(3).find(|placed| placed.atom.date().is_some());
+        let opening = date
+            .filter(|_| gap.link == Link::To && self.time(at).is_none())
+            .or(self.placed.last())
+            .map(|placed| self.before(placed.first));
         match (opening, gap.link) {
             (Some(word), Link::And) if word.is(BETWEEN) => gap.link = Link::To,
             (Some(word), Link::To) if word.is(MOVED_FROM) => gap.link = Link::Instead,

@@ -40,6 +40,10 @@ fn order_carries_a_list_over_the_new_year() {
         resolved("Jan 5; Jun 5; Dec 5; Jan 9; Jun 9; Dec 9"),
         "27-01-05; 27-06-05; 27-12-05; 27-01-09; 27-06-09; 27-12-09"
     );
+    assert_eq!(
+        resolved("Feb 9; Dec 9; Jun 9; Sep 9; May 9; Mar 9; Jan 9; Nov 9"),
+        "27-02-09; 26-12-09; 26-06-09; 26-09-09; 26-05-09; 26-03-09; 26-01-09; 25-11-09"
+    );
     assert_eq!(resolved("Dec 5, 2019; Jan 9; Feb 6"), "19-12-05; 20-01-09; 20-02-06");
 }
 
