@@ -51,8 +51,8 @@ impl Dialect {
         let usual = if is_english { survey.english_order(language, zone) } else { main.order() };
         let margin = if is_phrase { 0 } else { 1 };
         let order = match usual {
-            Order::MonthFirst if survey.day_first > survey.month_first + margin => Order::DayFirst,
-            Order::DayFirst if survey.month_first > survey.day_first + margin => Order::MonthFirst,
+            Order::MonthDay if survey.day_first > survey.month_first + margin => Order::DayMonth,
+            Order::DayMonth if survey.month_first > survey.day_first + margin => Order::MonthDay,
             _ => usual,
         };
         Self { languages, order, is_english }
@@ -165,7 +165,7 @@ impl Survey {
             || (chain.separator == '/' && weekday.is_some())
             || (chain.separator == '.' && chain.is_padded() && after.glued && after.is_mark("."))
             || (chain.separator == '/'
-                && chain.read(Order::DayFirst).is_none_or(|parts| parts.day != Some(24)));
+                && chain.read(Order::DayMonth).is_none_or(|parts| parts.day != Some(24)));
         if !is_date {
             return;
         }
@@ -178,7 +178,7 @@ impl Survey {
         };
         // Being a date at all counts first, then having the right weekday.
         let weight = if chain.is_pair() { 1 } else { 2 };
-        match fits(Order::DayFirst).cmp(&fits(Order::MonthFirst)) {
+        match fits(Order::DayMonth).cmp(&fits(Order::MonthDay)) {
             std::cmp::Ordering::Greater => self.day_first += weight,
             std::cmp::Ordering::Less => self.month_first += weight,
             std::cmp::Ordering::Equal => {}
@@ -233,6 +233,6 @@ impl Survey {
             (None, Some(region)) => ["us", "ca", "ph"].contains(&&*region.to_ascii_lowercase()),
             (None, None) => true,
         };
-        if is_month_first { Order::MonthFirst } else { Order::DayFirst }
+        if is_month_first { Order::MonthDay } else { Order::DayMonth }
     }
 }

@@ -61,7 +61,7 @@ impl Dialect {
             dialect.scan(text, true).into_iter().find(|mention| part.is_in(mention))
         };
         // A part on its own may be too short to show its language, or that "19.30" is a time.
-        let order = if part == Part::Time { Order::DayFirst } else { self.order };
+        let order = if part == Part::Time { Order::DayMonth } else { self.order };
         let widest = Self { languages: Languages::ALL, order, ..*self };
         let listed = self.bare_list(part, text);
         if listed.as_ref().is_some_and(|list| list.span.len() == text.trim().len()) {

@@ -191,7 +191,7 @@ fn wording(
             let rest = rest.take_while(|&c| is_spaced_letter(fold(c)) || is_silent(c));
             (Form::Prose, Sense::default(), ascii + rest.map(char::len_utf8).sum::<usize>())
         }
-        None if first >= '\u{3041}' && first <= '\u{d7af}' => {
+        None if ('\u{3041}'..='\u{d7af}').contains(&first) => {
             (Form::Prose, Sense::default(), width)
         }
         None => (Form::Mark(first), Sense::default(), width),

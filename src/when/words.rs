@@ -54,7 +54,7 @@ impl Languages {
 
     /// The usual order of the first of these languages.
     pub fn order(self) -> Order {
-        WORDS.orders.get(self.0.trailing_zeros() as usize).copied().unwrap_or(Order::MonthFirst)
+        WORDS.orders.get(self.0.trailing_zeros() as usize).copied().unwrap_or(Order::MonthDay)
     }
 }
 
@@ -71,9 +71,9 @@ pub fn reads_language(tag: &str) -> bool {
 /// Which part of a date in digits comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Order {
-    DayFirst,
-    MonthFirst,
-    YearFirst,
+    DayMonth,
+    MonthDay,
+    YearMonthDay,
 }
 
 /// A set of the jobs that a word can do.
@@ -170,9 +170,9 @@ impl Words {
         for (language, (_, file)) in Languages::ALL.each().zip(FILES) {
             for (key, list) in entries(file) {
                 match (key, list.trim()) {
-                    ("order", "day") => words.orders.push(Order::DayFirst),
-                    ("order", "month") => words.orders.push(Order::MonthFirst),
-                    ("order", _) => words.orders.push(Order::YearFirst),
+                    ("order", "day") => words.orders.push(Order::DayMonth),
+                    ("order", "month") => words.orders.push(Order::MonthDay),
+                    ("order", _) => words.orders.push(Order::YearMonthDay),
                     ("zones", _) => {
                         words.zones.extend(list.split(',').map(|zone| (zone.trim(), language)))
                     }

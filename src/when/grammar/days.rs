@@ -79,7 +79,7 @@ impl Reader<'_> {
     }
 
     fn skip_ordinal_dot(&self, at: usize) -> usize {
-        if self.dialect.order == Order::DayFirst || self.at(at + 1).is(ANY_MONTH) {
+        if self.dialect.order == Order::DayMonth || self.at(at + 1).is(ANY_MONTH) {
             self.skip_dot(at)
         } else {
             at
@@ -133,16 +133,16 @@ impl Reader<'_> {
         // In "District 5 March 12" the month belongs to the second number.
         let is_taken = self.month_first(month_at).is_some_and(|(other, _)| {
             let is_usual =
-                self.dialect.order == Order::MonthFirst && !self.leads_to_time(after_month);
+                self.dialect.order == Order::MonthDay && !self.leads_to_time(after_month);
             other.has_day() && (other.year.is_some() || is_usual)
         });
-        let is_name = self.is_labelled(at) && self.dialect.order == Order::MonthFirst;
+        let is_name = self.is_labelled(at) && self.dialect.order == Order::MonthDay;
         if is_taken || is_name || self.is_verb(month_at, after_month) {
             return None;
         }
         let (year, next) = self.optional_year(after_month);
         // Japanese headings give the month twice: "07 July".
-        let is_month_twice = self.dialect.order == Order::YearFirst
+        let is_month_twice = self.dialect.order == Order::YearMonthDay
             && parts.day == Some(month)
             && !has_weekday
             && after_day == at + 1
@@ -268,7 +268,7 @@ impl Reader<'_> {
             || (token.glued && token.is(DAY_UNIT | MONTH_UNIT) && self.before(at).is_number());
         let is_name = after.form == Form::Prose
             && self.spelling(at).contains(char::is_lowercase)
-            && self.dialect.order != Order::YearFirst;
+            && self.dialect.order != Order::YearMonthDay;
         let next = self.skip_word(self.skip_dot(at + 1), HOLIDAY);
         (!begins_words && !is_other && !is_name).then_some((token.sense.weekday, next))
     }

@@ -55,25 +55,25 @@ impl<'a> Chain<'a> {
     pub fn read(&self, order: Order) -> Option<Parts> {
         let year = |token: &Token| match token.digits() {
             2 => token.number().map(|digits| Year::Short { digits, maybe_era: false }),
-            3 if order == Order::YearFirst && self.separator != '-' => taiwanese(token.number()?),
+            3 if order == Order::YearMonthDay && self.separator != '-' => {
+                taiwanese(token.number()?)
+            }
             _ => token.year().map(Year::Full),
         };
         let (first, second) = (self.first, self.second.small()?);
         match (order, self.third) {
-            (Order::YearFirst, Some(third)) => {
+            (Order::YearMonthDay, Some(third)) => {
                 Parts::of(Some(year(first)?), second, third.small()?)
             }
-            (Order::MonthFirst, Some(third)) => {
-                Parts::of(Some(year(third)?), first.small()?, second)
-            }
-            (Order::DayFirst, Some(third)) => Parts::of(Some(year(third)?), second, first.small()?),
-            (Order::DayFirst, None) => Parts::of(None, second, first.small()?),
+            (Order::MonthDay, Some(third)) => Parts::of(Some(year(third)?), first.small()?, second),
+            (Order::DayMonth, Some(third)) => Parts::of(Some(year(third)?), second, first.small()?),
+            (Order::DayMonth, None) => Parts::of(None, second, first.small()?),
             (_, None) => Parts::of(None, first.small()?, second),
         }
     }
 
     fn read_any(&self, usual: Order) -> Option<Parts> {
-        let orders = [usual, Order::MonthFirst, Order::DayFirst, Order::YearFirst];
+        let orders = [usual, Order::MonthDay, Order::DayMonth, Order::YearMonthDay];
         orders.into_iter().find_map(|order| self.read(order))
     }
 
@@ -107,13 +107,13 @@ impl Reader<'_> {
         if chain.first.digits() == 4 || third.digits() == 4 {
             return chain.read_any(order);
         }
-        if chain.first.digits() == 3 && order != Order::YearFirst {
+        if chain.first.digits() == 3 && order != Order::YearMonthDay {
             return None;
         }
         let is_version = chain.separator == '.' && self.is_labelled(at);
         // Japanese addresses end in 1-22-7.
         let is_address = chain.separator == '-'
-            && order == Order::YearFirst
+            && order == Order::YearMonthDay
             && !(chain.is_padded() && third.digits() == 2 && self.at(at).in_bare_line)
             && self.weekday_after(chain.next).is_none();
         chain
@@ -129,12 +129,12 @@ impl Reader<'_> {
             // With a hyphen, most are ranges, but not the Dutch "ma 03-05" or the Chinese "05-03".
             '-' => chain.read(order).filter(|_| {
                 let follows_weekday = has_weekday && chain.is_padded() && !self.leads_to_time(at);
-                let is_alone = order == Order::YearFirst
+                let is_alone = order == Order::YearMonthDay
                     && chain.is_padded()
                     && self.at(at).in_bare_line
                     && context.before.is_none()
                     && self.time(at + 2).is_none();
-                order != Order::MonthFirst && (weekday_follows || follows_weekday || is_alone)
+                order != Order::MonthDay && (weekday_follows || follows_weekday || is_alone)
             }),
             // "Sat 20.15" may be a time.
             '.' if has_weekday && !is_closed => {
@@ -161,7 +161,7 @@ impl Reader<'_> {
             && (self.is_lower_case(chain.next) || self.before(at).is(OF));
         match (chain.first.small(), chain.second.small()) {
             (Some(24), Some(7)) => {
-                self.dialect.order != Order::DayFirst || !self.at(at).in_bare_line
+                self.dialect.order != Order::DayMonth || !self.at(at).in_bare_line
             }
             (Some(above), Some(below @ 2..=4)) if above < below && chain.second.digits() == 1 => {
                 in_prose || self.before(at).is_number()
@@ -174,8 +174,8 @@ impl Reader<'_> {
     fn supports_dotted_pair(&self, at: usize, chain: &Chain, context: Context) -> bool {
         let (order, next, is_alone) = (self.dialect.order, chain.next, self.at(at).in_bare_line);
         let is_usual = match order {
-            Order::DayFirst if self.is_glued_mark(next, ".") => true,
-            Order::YearFirst => {
+            Order::DayMonth if self.is_glued_mark(next, ".") => true,
+            Order::YearMonthDay => {
                 is_alone || (self.before(at).form == Form::LineEnd && chain.second.digits() == 2)
             }
             _ => {
@@ -193,7 +193,7 @@ impl Reader<'_> {
                     && self.follows_dotted_date()
                     && (before.year.is_none()
                         || self.placed.last().is_some_and(|last| {
-                            order == Order::YearFirst || self.at(last.first).year().is_some()
+                            order == Order::YearMonthDay || self.at(last.first).year().is_some()
                         }))
             }
         });

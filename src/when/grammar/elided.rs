@@ -60,10 +60,10 @@ impl Reader<'_> {
             Some(Value::Date(before)) if before.has_day() || before.weekday.is_some() => {
                 let is_introduced = self.before(at).is_mark("@")
                     || self.spelling(at - 1).eq_ignore_ascii_case("at");
-                (has_minutes && self.dialect.order != Order::YearFirst)
+                (has_minutes && self.dialect.order != Order::YearMonthDay)
                     || (is_introduced && !self.at(next).is_wording())
             }
-            _ => is_round && self.at(at).in_bare_line && self.dialect.order == Order::DayFirst,
+            _ => is_round && self.at(at).in_bare_line && self.dialect.order == Order::DayMonth,
         };
         let clock = self.clock(figure, 0)?;
         (is_supported || self.leads_to_time(at)).then_some((clock, next))
@@ -90,7 +90,7 @@ impl Reader<'_> {
             }
             let is_day_first = self.day_first(item_at, false).is_some()
                 || self.with_unit(item_at, DAY_UNIT).is_some()
-                || (self.dialect.order == Order::DayFirst && self.at(item_at).digits() <= 2);
+                || (self.dialect.order == Order::DayMonth && self.at(item_at).digits() <= 2);
             if is_day_first
                 && let Some((last, _)) = self.date(item_at, Context::NONE)
                 && last.day.is_some()

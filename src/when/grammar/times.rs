@@ -217,7 +217,7 @@ impl Reader<'_> {
             _ if hour == 0 || figure.is_padded => (hour, Face::TwentyFour),
             _ if self.dialect.is_english => (hour, Face::OpenTwelve),
             // The small hours would be written 25時 or 深夜1時.
-            ..=5 if self.dialect.order == Order::YearFirst && figure.has_unit => {
+            ..=5 if self.dialect.order == Order::YearMonthDay && figure.has_unit => {
                 (hour, Face::OpenTwelve)
             }
             _ => (hour, Face::Open),

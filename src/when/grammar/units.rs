@@ -117,7 +117,7 @@ impl Reader<'_> {
         let year = token.year().or(token.small().map(|digits| 2000 + i16::from(digits)))?;
         Some(match self.dialect.order {
             _ if self.runs_on(at + 1, "-/") => (Year::season(year), at + 3),
-            Order::YearFirst => (Year::Straddling { year, first_month: APRIL }, at + 1),
+            Order::YearMonthDay => (Year::Straddling { year, first_month: APRIL }, at + 1),
             // Elsewhere it is named after the year in which it ends.
             _ => (Year::season(year - 1), at + 1),
         })
