@@ -82,7 +82,7 @@ fn shown(page: &Page, source: Source<'_>, context: Context<'_>) -> Result<Readin
     let outweighs = |found: usize| !is_trusted && found > 2 * records.len();
     let additions = if outweighs(marked.len()) {
         Additions::All
-    } else if ruled.is_some() {
+    } else if options.is_taught() {
         Additions::None
     } else {
         Additions::Shown(page.hedge.text())

@@ -51,7 +51,20 @@ pub(super) fn reconcile(
     let times_agree =
         timed.map(|(own, marked)| if own == marked { 1 } else { -1 }).sum::<i64>() >= 0;
     let completed = pairs.len();
+    let lines: FxHashSet<_> = match additions {
+        Additions::Shown(text) => text.lines().map(folded).collect(),
+        _ => FxHashSet::default(),
+    };
     for (index, mark) in pairs {
+        // The record's title is only a part of its line, such as the first of several acts.
+        let title = folded(&mark.title);
+        if title != titles[index]
+            && lines.contains(&title)
+            && !lines.contains(&titles[index])
+            && title.contains(&titles[index])
+        {
+            shown[index].title.clone_from(&mark.title);
+        }
         complete(&mut shown[index], mark, times_agree);
     }
 
@@ -59,10 +72,7 @@ pub(super) fn reconcile(
     if additions == Additions::All {
         added = unpaired.len();
         shown.extend(unpaired);
-    } else if let Additions::Shown(text) = additions
-        && !unpaired.is_empty()
-    {
-        let lines: FxHashSet<_> = text.lines().map(folded).collect();
+    } else {
         let disputed: FxHashSet<_> =
             by_day.values().flatten().map(|index| &titles[*index]).collect();
         for mark in unpaired {

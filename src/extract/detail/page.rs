@@ -38,7 +38,9 @@ pub struct Detail {
 impl Detail {
     /// None for what is not a page about this event, such as a notice of maintenance.
     pub fn read(source: Source<'_>, title: &str, context: Context<'_>) -> Option<Self> {
-        let page = page::read(source.bytes, source.charset, &context.options.page.for_linked_pages()).ok()?;
+        let page =
+            page::read(source.bytes, source.charset, &context.options.page.for_linked_pages())
+                .ok()?;
         let language = context.options.language.as_deref().or(page.language.as_deref());
         let dialect = Dialect::of_page(page.hedge.text(), language, context.now.time_zone());
         let mut marked = schema_org::read(&page, context);

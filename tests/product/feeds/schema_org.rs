@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
-use super::{crawled, read};
-use crate::support::listing;
+use super::{LONDON, NOW, crawled, read};
+use crate::support::{Installation, Server, listing};
 
 const SHOWS: [(&str, &str); 4] = [
     ("10 March 2031, 7.30pm", "Harbour Jazz Night"),
@@ -59,6 +59,29 @@ fn times_that_are_placeholders_or_contradict_the_page_are_not_used() {
         assert_eq!(
             read(with_markup(&listing(&SHOWS), &markup.collect()), "", "starts_at title"),
             shown
+        );
+    }
+}
+
+#[test]
+fn a_title_that_the_markup_completes_stays_so_from_crawl_to_crawl() {
+    let (home, server) = (Installation::new(), Server::start());
+    home.site("club", &server.url("/"), LONDON);
+    let bills =
+        [("Owl", "Tin Roof"), ("Ada", "Low Tide"), ("Elm", "Night Bus"), ("Fen", "Old Rope")];
+    for count in [3, 4] {
+        let rows = bills.iter().take(count).zip(10..).map(|((first, second), day)| {
+            format!(
+                "<tr itemscope itemtype=https://schema.org/Event><td itemprop=startDate>2031-03-{day}\
+                 <td itemprop=name><a href=/{day}>{first}</a>, <a href=/b>{second}</a>"
+            )
+        });
+        server.page("/", format!("<h1>Concerts</h1><table>{}</table>", rows.collect::<String>()));
+        home.crawl(NOW).succeeds().says("accepted");
+        let titles = bills.iter().take(count).map(|(first, second)| format!("{first}, {second}"));
+        assert_eq!(
+            home.query("SELECT title FROM events ORDER BY starts_at"),
+            titles.collect::<Vec<_>>()
         );
     }
 }
