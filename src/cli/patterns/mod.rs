@@ -9,7 +9,7 @@ use std::{
     process::ExitCode,
 };
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 
@@ -106,7 +106,9 @@ impl Reading {
     fn hedge(&self, path: &Path) -> anyhow::Result<Hedge> {
         let read = || -> anyhow::Result<Hedge> {
             let options = page::Options { encoding: self.encoding, ..Default::default() };
-            Ok(page::read(&fs::read(path)?, None, &options)?.hedge)
+            let hedge = page::read(&fs::read(path)?, None, &options)?.hedge;
+            ensure!(!hedge.text().is_empty(), "it shows no text; save it again, or leave it out");
+            Ok(hedge)
         };
         read().with_context(|| format!("cannot read the page {}", path.display()))
     }
@@ -126,14 +128,8 @@ impl Learn {
     }
 
     fn run(self) -> anyhow::Result<ExitCode> {
-        let mut samples = Vec::new();
-        for path in &self.pages {
-            let sample = self.reading.hedge(path)?;
-            if sample.text().is_empty() {
-                bail!("{} has no text to learn from: leave it out", path.display());
-            }
-            samples.push(sample);
-        }
+        let samples = self.pages.iter().map(|path| self.reading.hedge(path));
+        let samples = samples.collect::<anyhow::Result<Vec<_>>>()?;
         if samples.len() == 1 {
             tracing::warn!("one page shows nothing that varies: give two or more");
         }
