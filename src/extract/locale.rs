@@ -28,7 +28,9 @@ pub fn language(reading: &Reading) -> Option<Guess<String>> {
             |tag: &&str| tag.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
         let declared =
             reading.language.as_deref().map(str::trim).filter(|tag| (2..=12).contains(&tag.len()));
-        (declared.filter(is_tag)?.into(), "the page's own declaration")
+        // "en-US" is the default of much software, and would put a British site's months first.
+        let meant = |tag| if str::eq_ignore_ascii_case(tag, "en-US") { "en" } else { tag };
+        (meant(declared.filter(is_tag)?).into(), "the page's own declaration")
     };
     Some(Guess { value, reason: reason.into() })
 }
@@ -113,6 +115,14 @@ mod tests {
             include_str!("../../data/zones.txt").lines().filter(|line| !line.starts_with('#'))
         {
             assert!(TimeZone::get(line.split_once(": ").unwrap().0).is_ok(), "{line}");
+        }
+    }
+
+    #[test]
+    fn only_a_region_that_was_chosen_is_kept() {
+        for (declared, assumed) in [("en-us", "en"), ("en-GB", "en-GB")] {
+            let reading = Reading { language: Some(declared.into()), ..Reading::default() };
+            assert_eq!(language(&reading).unwrap().value, assumed);
         }
     }
 

@@ -133,7 +133,7 @@ fn a_redesign_is_learned_again() {
         "<article><h2>TITLE</h2><table><tr><td>PLACE<td>DATE<td>TIME</table></article>",
     );
     server.page("/", list(5, false));
-    home.crawl("2031-03-12").succeeds();
+    home.crawl("2031-03-12").succeeds().says("re-learned");
     assert_eq!(home.query(EVENTS), expected(5));
 }
 
