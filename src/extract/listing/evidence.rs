@@ -124,6 +124,7 @@ evidence! {
         Document -2.0 "it names a paper, not the event",
         OtherMarkup -2.5 "its markup calls it something else",
         Place -3.0 "it reads as a place",
+        WasPlace -3.0 "known events have their places here, and not their titles",
         OtherLabel -4.0 "it is labelled as something else",
         Contact -4.0 "it is a price, an address on the web or a telephone number",
     }

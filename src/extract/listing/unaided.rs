@@ -88,6 +88,14 @@ fn drop_empty_days(members: &mut Vec<Member>) {
         let days = run.first().and_then(day).zip(run.last().and_then(day));
         days.is_some_and(|(first, last)| (last - first) as usize >= CALENDAR_DAYS - 1)
     });
+    // In a calendar, whatever a day says is its event.
+    for member in
+        members.iter_mut().filter(|member| is_calendar || member.draft.anchor.span.len() <= 2)
+    {
+        if member.choice.title.is_none() {
+            member.choice.title = member.choice.place.take();
+        }
+    }
     let is_closure =
         |piece: &Piece| WORDS.wholly(piece.text, Senses::NOT_EVENT).has(Senses::NOT_EVENT);
     members.retain(|member| {

@@ -113,7 +113,14 @@ fn take_siblings(survey: &Survey, drafts: &mut [Draft], members: &[usize]) {
     let inner: Vec<usize> =
         gaps.iter().filter(|gap| !gap.is_last).map(|gap| gap.after.len()).collect();
     let is_usual = inner.iter().filter(|&&lines| lines > 0).count() * 2 > inner.len();
-    let leads = if is_usual { leads(survey, drafts, members, &gaps) } else { Vec::new() };
+    let regular = regular_lead(survey, &gaps).filter(|_| is_usual);
+    let leads = match regular {
+        Some(lines) => {
+            gaps.iter().map(|gap| gap.before.clone().nth_back(lines.checked_sub(1)?)).collect()
+        }
+        None if is_usual => leads(survey, drafts, members, &gaps),
+        None => Vec::new(),
+    };
     for (&member, lead) in members.iter().zip(&leads) {
         if let Some(line) = lead {
             drafts[member].span.start = survey.lines[*line].span.start;
@@ -132,7 +139,7 @@ fn take_siblings(survey: &Survey, drafts: &mut [Draft], members: &[usize]) {
         }
         let next = drafts.get(member + 1).map_or(usize::MAX, |next| next.span.start);
         let is_own = |&line: &usize| {
-            let is_title = headings_follow && line < gap.after.start + 2;
+            let is_title = regular.is_some() || headings_follow && line < gap.after.start + 2;
             survey.lines[line].span.end <= next
                 && !is_period(survey, line)
                 && (is_title || !is_heading(line))
@@ -165,6 +172,30 @@ fn gaps(survey: &Survey, drafts: &[Draft], index: usize) -> Gaps {
         is_first: from <= parent.start,
         is_last: to >= parent.end,
     }
+}
+
+/// In a regular list, the lines before the first date and after the last show where the pattern
+/// begins. Gives the number of lines that lead each date, where those two ends agree.
+fn regular_lead(survey: &Survey, gaps: &[Gaps]) -> Option<usize> {
+    let [first, second, ..] = gaps else { return None };
+    let [.., previous, last] = gaps else { return None };
+    let period = first.after.len();
+    let is_regular = !first.is_last
+        && !last.is_first
+        && gaps.iter().all(|gap| gap.is_last || gap.after.len() == period);
+    let style = |line: usize| {
+        let node = survey.lines[line].node;
+        (
+            survey.prominence(line),
+            survey.path(node),
+            node.parent().and_then(|parent| parent.attribute("class")),
+        )
+    };
+    let are_alike = |&(a, b): &(usize, usize)| style(a) == style(b);
+    let leading =
+        first.before.clone().rev().zip(second.before.clone().rev()).take_while(are_alike).count();
+    let trailing = last.after.clone().zip(previous.after.clone()).take_while(are_alike).count();
+    (is_regular && leading + trailing == period).then_some(leading)
 }
 
 /// Where each record starts, if the records of this list start before their dates. The first
@@ -205,13 +236,6 @@ fn leads(
         && leads.iter().filter(is_usual).count() * 10 >= leads.len() * 7
     {
         return leads;
-    }
-    // Plain lines lead their dates where one precedes the first date and none follows the last.
-    let nothing_follows = gaps.iter().all(|gap| gap.after.is_empty() == gap.is_last);
-    let count =
-        gaps.iter().filter(|gap| !gap.is_first).map(|gap| gap.before.len()).min().unwrap_or(0);
-    if nothing_follows && count > 0 && gaps.iter().all(|gap| gap.before.len() >= count) {
-        return gaps.iter().map(|gap| Some(gap.before.end - count)).collect();
     }
     Vec::new()
 }

@@ -61,13 +61,7 @@ pub(super) fn select<'a>(
     for (_, members) in &ranked {
         claim(survey, &anchors, members, &mut verdicts);
     }
-    for later in 1..anchors.len() {
-        if verdicts[later - 1..=later] == [Verdict::Event; 2]
-            && restates(&anchors[later - 1], &anchors[later])
-        {
-            verdicts[later] = Verdict::PassedOver("it repeats the date just before it");
-        }
-    }
+    drop_restatements(&anchors, &mut verdicts);
     let (mut chosen, mut passed_over) = (Vec::new(), Vec::new());
     for (anchor, verdict) in anchors.into_iter().zip(verdicts) {
         match verdict {
@@ -95,7 +89,26 @@ fn distinct_days(anchors: &[Anchor], members: &[usize]) -> usize {
     members.iter().map(|&member| anchors[member].days.first()).collect::<BTreeSet<_>>().len()
 }
 
-/// A date in a box, and the same date in full below the title.
+/// A date in a box and again in full is one record, which starts at the box. But a box that
+/// several records follow is the heading of their day.
+fn drop_restatements(anchors: &[Anchor], verdicts: &mut [Verdict]) {
+    let events: Vec<usize> =
+        (0..anchors.len()).filter(|&at| verdicts[at] == Verdict::Event).collect();
+    let event = |position: usize| events.get(position).map(|&at| &anchors[at]);
+    let boxes =
+        (1..events.len()).filter(|&at| restates(&anchors[events[at - 1]], &anchors[events[at]]));
+    let heads_several = |&at: &usize| {
+        event(at).zip(event(at + 1)).is_some_and(|(a, b)| a.series == b.series && a.is_same_day(b))
+    };
+    let day_headings: BTreeSet<u64> =
+        boxes.clone().filter(heads_several).map(|at| anchors[events[at - 1]].series).collect();
+    for at in boxes {
+        let is_heading = day_headings.contains(&anchors[events[at - 1]].series);
+        verdicts[events[at - usize::from(is_heading)]] =
+            Verdict::PassedOver("it repeats the date next to it");
+    }
+}
+
 fn restates(first: &Anchor, second: &Anchor) -> bool {
     first.is_same_day(second)
         && first.path != second.path

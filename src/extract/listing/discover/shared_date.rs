@@ -1,5 +1,7 @@
 //! One date over several events: a day's heading, a cell of a month grid, or a cell that spans rows.
 
+use std::collections::BTreeSet;
+
 use super::extent::Draft;
 use crate::{
     extract::listing::{
@@ -15,32 +17,49 @@ pub(super) fn divided<'a>(survey: &Survey<'a>, drafts: Vec<Draft<'a>>) -> Vec<Dr
         let next = starts.partition_point(|&start| start < node.span().start);
         starts.get(next).is_none_or(|&start| start >= node.span().end)
     };
+    let days: Vec<Draft> =
+        drafts.into_iter().flat_map(|draft| with_later_rows(survey, draft, is_undated)).collect();
+    let events: Vec<Vec<Node>> =
+        days.iter().map(|day| events_within(survey, day, |events| events.len() > 1)).collect();
+    // Where some days have several events, a day's only event is laid out as they are.
+    let layouts: BTreeSet<u64> = events.iter().flatten().map(|&event| survey.path(event)).collect();
     let mut divided = Vec::new();
-    for mut draft in drafts {
-        let rows: Vec<Node> = later_rows(survey, &draft, is_undated);
-        if !rows.is_empty() && draft.item.name() == "tr" {
-            draft.span = draft.item.span();
+    for (day, mut events) in days.into_iter().zip(events) {
+        if events.is_empty() && !layouts.is_empty() {
+            events =
+                events_within(survey, &day, |events| layouts.contains(&survey.path(events[0])));
         }
-        let part = |item: Node<'a>, list| Draft {
-            anchor: draft.anchor.clone(),
-            span: item.span(),
-            shared: cells_spanning_into(survey, item),
+        let part = |&item: &Node<'a>| Draft {
             item,
-            list,
+            span: item.span(),
+            list: survey.path(item),
+            ..day.clone()
         };
-        if draft.item.name() == "tr" {
-            let later = rows.iter().map(|&row| part(row, draft.list));
-            let own = Draft { shared: cells_spanning_into(survey, draft.item), ..draft.clone() };
-            divided.extend(events_within(survey, own).into_iter().chain(later));
-        } else if rows.is_empty() {
-            divided.extend(events_within(survey, draft));
-        } else {
-            let cells = rows.iter().map(|&cell| part(cell, survey.path(cell)));
-            divided.extend(cells.flat_map(|cell| events_within(survey, cell)));
-        }
+        divided.extend(events.iter().map(part));
+        divided.extend(events.is_empty().then_some(day));
     }
     divided.sort_by_key(|draft| draft.span.start);
     divided
+}
+
+fn with_later_rows<'a>(
+    survey: &Survey<'a>,
+    mut draft: Draft<'a>,
+    is_undated: impl Fn(&Node) -> bool,
+) -> Vec<Draft<'a>> {
+    let later = later_rows(survey, &draft, is_undated);
+    draft.shared = cells_spanning_into(survey, draft.item);
+    let part = |&item: &Node<'a>| Draft {
+        item,
+        span: item.span(),
+        shared: cells_spanning_into(survey, item),
+        ..draft.clone()
+    };
+    match draft.item.name() {
+        _ if later.is_empty() => vec![draft],
+        "tr" => [draft.item].iter().chain(&later).map(part).collect(),
+        _ => later.iter().map(part).collect(),
+    }
 }
 
 /// The parts of later table rows that go with a date: the rows that its cell spans or that leave
@@ -79,8 +98,12 @@ fn cells_spanning_into<'a>(survey: &Survey<'a>, row: Node<'a>) -> Vec<Span> {
     if row.name() == "tr" { survey.grid(row).map(spanning).unwrap_or_default() } else { Vec::new() }
 }
 
-/// A record whose date stands alone before like siblings, each a named event, is one for each.
-fn events_within<'a>(survey: &Survey<'a>, draft: Draft<'a>) -> Vec<Draft<'a>> {
+/// The like siblings, each a named event, that follow a date which stands alone.
+fn events_within<'a>(
+    survey: &Survey<'a>,
+    draft: &Draft<'a>,
+    is_list: impl Fn(&[Node]) -> bool,
+) -> Vec<Node<'a>> {
     let rest = survey.whole_lines(&draft.anchor.span).end.max(draft.span.start)..draft.span.end;
     let lead = draft.span.start..rest.start;
     let is_bare_date = survey.letters_besides(&lead, Senses::FURNITURE) == 0
@@ -88,8 +111,8 @@ fn events_within<'a>(survey: &Survey<'a>, draft: Draft<'a>) -> Vec<Draft<'a>> {
     let lines = survey.lines_in(&rest);
     let says_something =
         |&line: &usize| survey.letters_besides(&survey.lines[line].span, Senses::FURNITURE) > 0;
-    let first = lines.clone().find(says_something).filter(|_| is_bare_date && lines.len() > 1);
-    let Some(first) = first else { return vec![draft] };
+    let first = lines.clone().find(says_something).filter(|_| is_bare_date);
+    let Some(first) = first else { return Vec::new() };
     let within = |node: &Node| rest.start <= node.span().start && node.span().end <= rest.end;
     let holders: Vec<Node> = survey.lines[first].node.lineage().take_while(within).collect();
     let events = holders.iter().rev().find_map(|&first| {
@@ -100,19 +123,13 @@ fn events_within<'a>(survey: &Survey<'a>, draft: Draft<'a>) -> Vec<Draft<'a>> {
         let siblings: Vec<Node> = [first].into_iter().chain(later).collect();
         let events: Vec<Node> = siblings.iter().copied().filter(is_alike).collect();
         let explained: usize = events.iter().map(|event| event.text().len() + 1).sum();
-        let is_list = events.len() > 1 && !matches!(first.name(), "" | "td" | "th");
+        let is_list = is_list(&events) && !matches!(first.name(), "" | "td" | "th");
         (is_list
             && explained * 10 >= rest.len() * 7
             && events.iter().all(|&event| is_event(survey, event)))
         .then_some(events)
     });
-    let part = |item: Node<'a>| Draft {
-        item,
-        span: item.span(),
-        list: survey.path(item),
-        ..draft.clone()
-    };
-    events.map_or_else(|| vec![draft.clone()], |events| events.into_iter().map(part).collect())
+    events.unwrap_or_default()
 }
 
 /// An event has a name, and with it a time, a heading or a page of its own.

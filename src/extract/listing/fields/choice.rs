@@ -99,11 +99,11 @@ pub(in crate::extract::listing) fn choose(
                         && !piece.label.has(Senses::TITLE_LABEL)
                         && piece.text.len() < 60,
                 );
+                let mut title = title_case(piece, place.score() > 0.0);
                 place.note(
                     OfPlace::AmongPlaces,
                     slot.places >= 2 && slot.places * 5 >= slot.count * 2 && place.score() <= 0.0,
                 );
-                let mut title = title_case(piece, place.score() > 0.0);
                 title.note(OfTitle::BesideDate, piece.line == draft.anchor.line);
                 title.note(OfTitle::Taught, slot.teaches_title);
                 title.note(OfTitle::Known, slot.known_titles == known_titles);
@@ -112,6 +112,7 @@ pub(in crate::extract::listing) fn choose(
                     piece.prominence > Prominence::Bold && Some(piece.prominence) == greatest,
                 );
                 title.note(OfTitle::LooksKnown, resemblance(slot) >= most_alike);
+                title.note(OfTitle::WasPlace, place.has(OfPlace::Known) && slot.known_titles == 0);
                 title.note(OfTitle::First, rank == 0);
                 title.note(OfTitle::Constant, !slot.varies && slot.count >= 3);
                 title.note(OfTitle::Rare, slot.count * 3 < records.len());

@@ -122,7 +122,13 @@ fn without_dates(survey: &Survey, draft: &Draft, part: &Span) -> Vec<Span> {
             || !is_word(before) && !is_word(after)
             || is_date && !is_joined && !(is_word(before) && is_word(after))
         {
-            parts.push(from..mention.span.start.max(from));
+            // The last word of "Good Friday 7pm" or "Film Show 7pm" is the title's as well.
+            let shares_word = !mention.has_day()
+                && is_word(before)
+                && !before.trim_end().ends_with(SEPARATORS)
+                && (mention.has_weekday() || mention.span.end > part.end);
+            let digits = survey.slice(&mention.span).find(char::is_numeric).filter(|_| shares_word);
+            parts.push(from..(mention.span.start + digits.unwrap_or(0)).clamp(from, part.end));
             from = mention.span.end.min(part.end);
         }
     }

@@ -47,7 +47,11 @@ pub(super) fn terms(survey: &Survey, draft: &Draft, lessons: &[Lesson]) -> Vec<T
     }
     let alone = |wanted: fn(&Mention) -> bool, field| {
         let is_alone = |mention: &&Mention| {
-            survey.letters_besides(&survey.whole_lines(&mention.span), Senses::SMALL) == 0
+            let line = survey.whole_lines(&mention.span);
+            let goes_on_from_date = mention.span.start == line.start
+                && survey.line_at(line.start) == anchor.line + 1
+                && survey.slice(&(mention.span.end..line.end)).starts_with(',');
+            goes_on_from_date || survey.letters_besides(&line, Senses::SMALL) == 0
         };
         let mention =
             mentions().filter(|mention| !mention.has_day() && wanted(mention)).find(is_alone)?;

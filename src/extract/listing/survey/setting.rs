@@ -60,10 +60,7 @@ impl<'a> Survey<'a> {
             };
             node.attributes().fold(by_name, |senses, (name, value)| match name {
                 "class" | "id" | "role" | "itemprop" => senses | MARKUP.senses(value),
-                "hidden" => senses | Senses::HIDDEN,
-                "style" if value.replace(' ', "").contains("display:none") => {
-                    senses | Senses::HIDDEN
-                }
+
                 _ => senses,
             })
         });
