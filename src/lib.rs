@@ -10,6 +10,7 @@ pub mod drift;
 pub mod event;
 pub mod extract;
 pub mod fetch;
+pub mod filter;
 pub mod hedge;
 pub mod merge;
 pub mod page;

@@ -1,12 +1,160 @@
-use std::process::ExitCode;
+//! `events` and `index`.
 
-use super::Globals;
+use std::{
+    io::{self, BufWriter, Write},
+    path::Path,
+    process::ExitCode,
+};
+
+use clap::{
+    ValueEnum,
+    builder::{PossibleValue, PossibleValuesParser, TypedValueParser},
+};
+use jiff::Timestamp;
+
+use super::{Globals, Usage, output::Format};
+use crate::{
+    config::{self, ExportFormat, Web},
+    crawl::Clock,
+    event::Status,
+    filter::Filter,
+    publish::export,
+    store::{
+        Store,
+        query::{Event, Search, index, summary},
+        sites,
+    },
+};
 
 #[derive(clap::Subcommand)]
-pub(super) enum Command {}
+pub(super) enum Command {
+    /// Print the merged events: those that are not over, unless told otherwise
+    Events(Box<Events>),
+    /// Bring the search index up to date, as the daemon does by itself
+    #[command(display_order = 100)]
+    Index,
+}
+
+#[derive(Default, clap::Args)]
+pub(super) struct Events {
+    #[command(flatten)]
+    filter: Filter,
+    /// At most so many
+    #[arg(long, short = 'n', value_name = "N")]
+    limit: Option<usize>,
+    /// How to print them; atom has the newest
+    #[arg(long, default_value = "table", value_parser = formats())]
+    format: Output,
+}
+
+#[derive(Clone, Copy, Default)]
+enum Output {
+    #[default]
+    Table,
+    Export(ExportFormat),
+}
+
+fn formats() -> impl TypedValueParser<Value = Output> {
+    let exports = ExportFormat::value_variants().iter().filter_map(ValueEnum::to_possible_value);
+    PossibleValuesParser::new([PossibleValue::new("table")].into_iter().chain(exports))
+        .map(|name| ExportFormat::from_str(&name, false).map_or(Output::Table, Output::Export))
+}
 
 impl Command {
-    pub(super) fn run(self, _globals: &Globals) -> anyhow::Result<ExitCode> {
-        match self {}
+    pub(super) fn run(self, globals: &Globals) -> anyhow::Result<ExitCode> {
+        match self {
+            Self::Events(events) => {
+                events.check(globals)?;
+                let web = match events.format {
+                    Output::Export(ExportFormat::Ics | ExportFormat::Atom) => {
+                        globals.settings()?.web
+                    }
+                    _ => Web::default(),
+                };
+                events.print(&globals.db, &web, globals.now.into())?;
+            }
+            Self::Index => {
+                let mut store = Store::open_existing(&globals.db)?;
+                let mut indexed = 0;
+                while let count @ 1.. = store.write(index::catch_up)? {
+                    indexed += count;
+                }
+                writeln!(io::stdout(), "Events indexed: {indexed}")?;
+            }
+        }
+        Ok(ExitCode::SUCCESS)
     }
+}
+
+/// Prints the table of the next few events.
+pub(super) fn print_upcoming(db: &Path, clock: Clock, limit: usize) -> anyhow::Result<()> {
+    Events { limit: Some(limit), ..Events::default() }.print(db, &Web::default(), clock)
+}
+
+impl Events {
+    /// A slip must not pass for a quiet week.
+    fn check(&self, globals: &Globals) -> anyhow::Result<()> {
+        let days = self.filter.days(Clock::from(globals.now).now_in(&jiff::tz::TimeZone::UTC).date());
+        if days.first > days.last {
+            let why = format!("the first day, {}, is after the last, {}", days.first, days.last);
+            return Err(Usage(why).into());
+        }
+        for site in &self.filter.site {
+            let store = Store::open_read_only(&globals.db)?;
+            let is_stored = store.read(|connection| sites::load(connection, site))?.is_some();
+            if !is_stored && !config::site_path(&globals.sites, site).exists() {
+                let why = format!("there is no site named {site:?}; `hedgerow status` lists them");
+                return Err(Usage(why).into());
+            }
+        }
+        Ok(())
+    }
+
+    fn print(&self, db: &Path, web: &Web, clock: Clock) -> anyhow::Result<()> {
+        let printed = Store::open_read_only(db)?.read_at_once(|connection| {
+            let zones = summary::zones(connection)?;
+            let today = |zone: &_| clock.now_in(zone).date();
+            let search = Search::new(connection, &self.filter, &zones, today)?;
+            let Output::Export(format) = self.format else {
+                return print_table(&search, self.limit, clock.now());
+            };
+            let mut out = BufWriter::new(io::stdout().lock());
+            let written = export::write(&mut out, format, connection, &search, web, self.limit);
+            Ok(written.and_then(|()| out.flush()))
+        })?;
+        Ok(printed?)
+    }
+}
+
+fn print_table(
+    search: &Search,
+    limit: Option<usize>,
+    now: Timestamp,
+) -> rusqlite::Result<io::Result<()>> {
+    let mut failure = None;
+    let events = search.all().take(limit.unwrap_or(usize::MAX));
+    let events = events.map_while(|event| event.map_err(|error| failure = Some(error)).ok());
+    let header = ["ID", "WHEN", "TITLE", "PLACE", "CONFIRMED", "SITES"];
+    let printed = Format::Table.print(events, header, |event| {
+        let title = match event.status {
+            Status::Scheduled => event.title.clone(),
+            status => format!("[{}] {}", status.name(), event.title),
+        };
+        let confirmed = event.confirmed_at.map(|at| crate::publish::ago(at.duration_until(now)));
+        let (place, confirmed) = (event.place.clone(), confirmed.unwrap_or_default());
+        let sites = event.sites().join(", ");
+        [event.id.to_string(), when(event), title, place.unwrap_or_default(), confirmed, sites]
+    });
+    failure.map_or(Ok(printed), Err)
+}
+
+fn when(event: &Event) -> String {
+    let mut when = event.first_day.strftime("%a %Y-%m-%d").to_string();
+    when.extend(event.starts_at.time().map(|time| time.strftime(" %H:%M").to_string()));
+    if event.last_day > event.first_day {
+        when += &format!(" to {}", event.last_day);
+    } else if let Some(end) = event.ends_at.and_then(|end| end.time()) {
+        when += &end.strftime("-%H:%M").to_string();
+    }
+    when
 }

@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
-    Error, Listen,
+    Error, Export, Listen, Web,
     document::{Document, read_text},
     site::Parts,
 };
@@ -22,6 +22,7 @@ pub struct Settings {
     pub daemon: Daemon,
     pub fetch: fetch::Settings,
     pub merge: merge::Options,
+    pub web: Web,
     /// The `[defaults]` table, as the text of a site file.
     pub(super) defaults: String,
     default_zone: OnceLock<TimeZone>,
@@ -41,11 +42,13 @@ pub struct Daemon {
     /// held, failing or quiet, and when it recovers.
     #[schemars(with = "Option<String>")]
     pub webhook: Option<super::Webhook>,
+    /// Files of events that the daemon keeps up to date.
+    pub export: Vec<Export>,
 }
 
 impl Default for Daemon {
     fn default() -> Self {
-        Self { listen: None, webhook: None, concurrency: const { NonZeroUsize::new(512).unwrap() } }
+        Self { listen: None, webhook: None, export: Vec::new(), concurrency: const { NonZeroUsize::new(512).unwrap() } }
     }
 }
 
@@ -70,10 +73,12 @@ impl Settings {
         let mut document = Document::parse(path, text)?;
         let mut defaults = document.section("defaults")?;
         let mut merge = document.section("merge")?;
+        let mut web = document.section("web")?;
         let mut settings = Self {
             daemon: document.take()?,
             fetch: document.take()?,
             merge: merge.take()?,
+            web: web.take()?,
             defaults: defaults.to_toml()?,
             default_zone: OnceLock::new(),
             text: text.to_owned(),
@@ -88,7 +93,7 @@ impl Settings {
         }
         document.refuse_keys_of(&defaults, "under a [defaults] line")?;
         defaults.refuse_keys_of(&document, "above the first [table] line")?;
-        [document, defaults, merge].iter().try_for_each(Document::finish)?;
+        [document, defaults, merge, web].iter().try_for_each(Document::finish)?;
         Ok(settings)
     }
 

@@ -1,5 +1,13 @@
-//! Queries, exports and web pages.
+//! Exports and web pages. Nothing here writes to the database.
 
 mod cell;
+pub mod export;
+mod links;
+mod words;
 
 pub use cell::inert_cell;
+
+/// An age in English, such as "3 days ago".
+pub fn ago(age: jiff::SignedDuration) -> String {
+    words::of(crate::config::Language::En).ago(age)
+}

@@ -105,6 +105,14 @@ impl Store {
         queries(&self.connection).map_err(|error| Error::new(&self.path, error))
     }
 
+    /// Runs queries that all see the database as it was at one moment.
+    pub fn read_at_once<T>(
+        &self,
+        queries: impl FnOnce(&Connection) -> rusqlite::Result<T>,
+    ) -> Result<T, Error> {
+        self.read(|connection| queries(&*connection.unchecked_transaction()?))
+    }
+
     /// Runs one transaction: all of it is kept, or none.
     pub fn write<T>(
         &mut self,

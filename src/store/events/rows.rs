@@ -102,7 +102,8 @@ impl<'a> Writer<'a> {
                 sequence, id, created_at)
             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?15)";
         self.store(sql, values, span, sequence.and_then(|mut found| found.pop()).unwrap_or(0), id)?;
-        Ok(self.connection.last_insert_rowid())
+        let Some(id) = id else { return Ok(self.connection.last_insert_rowid()) };
+        crate::store::query::index::note_return(self.connection, id).map(|()| id)
     }
 
     fn update(&self, id: i64, stored: &Stored, values: &Values, span: &Span) -> Result<()> {

@@ -1,0 +1,75 @@
+//! The `[web]` table, and each `[[export]]`.
+
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::filter::Filter;
+
+/// The web pages, and the name and language of the exports.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Web {
+    /// The name of the agenda, the calendar and the feed. By default, "What’s on".
+    pub title: Option<String>,
+    /// "en" or "ja". By default, each reader's browser chooses.
+    pub language: Option<Language>,
+    /// Whether /sites and /metrics are served. By default, only to this machine, and only while
+    /// `listen` is a loopback address.
+    pub operator_pages: Option<bool>,
+    /// An upcoming event is marked as stale once no site has confirmed it for so many days.
+    pub stale_after_days: u16,
+}
+
+impl Default for Web {
+    fn default() -> Self {
+        Self { title: None, language: None, operator_pages: None, stale_after_days: 8 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Language {
+    #[default]
+    En,
+    Ja,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Export {
+    /// Where to write, relative to this file. It ends in .ics, .csv, .json, .jsonl or .atom.
+    #[schemars(with = "String")]
+    pub file: ExportFile,
+    /// Which events, with the keys that `hedgerow events` has as options.
+    #[serde(default)]
+    pub filter: Filter,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "PathBuf")]
+pub struct ExportFile {
+    pub path: PathBuf,
+    pub format: ExportFormat,
+}
+
+impl TryFrom<PathBuf> for ExportFile {
+    type Error = &'static str;
+
+    fn try_from(path: PathBuf) -> Result<Self, Self::Error> {
+        let extension = path.extension().unwrap_or_default().to_string_lossy();
+        let format = clap::ValueEnum::from_str(&extension, true)
+            .map_err(|_| "an export's name ends in .ics, .csv, .json, .jsonl or .atom")?;
+        Ok(Self { path, format })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum ExportFormat {
+    Jsonl,
+    Json,
+    Csv,
+    Ics,
+    Atom,
+}

@@ -1,0 +1,114 @@
+//! iCalendar, as in RFC 5545.
+//!
+//! Times are in UTC. Every event is one occurrence, so no client needs a zone's rules to place it.
+
+use std::io::{self, Write};
+
+use jiff::{Timestamp, civil::Date};
+
+use super::Publisher;
+use crate::{event::Status, filter::Days, publish::links::followable, store::query::Event};
+
+/// In octets, less the line break.
+const LONGEST_LINE: usize = 75;
+
+pub(super) fn write(
+    out: &mut impl Write,
+    events: impl Iterator<Item = io::Result<Event>>,
+    publisher: &Publisher,
+) -> io::Result<()> {
+    let name = text(publisher.title());
+    let opening = [
+        ("BEGIN", "VCALENDAR"),
+        ("VERSION", "2.0"),
+        ("PRODID", "-//hedgerow//hedgerow//EN"),
+        ("NAME", &name),
+        ("X-WR-CALNAME", &name),
+        ("REFRESH-INTERVAL;VALUE=DURATION", "PT1H"),
+        ("X-PUBLISHED-TTL", "PT1H"),
+    ];
+    opening.into_iter().try_for_each(|(name, value)| line(out, name, value))?;
+    for event in events {
+        write_event(out, &event?, publisher)?;
+    }
+    line(out, "END", "VCALENDAR")
+}
+
+fn write_event(out: &mut impl Write, event: &Event, publisher: &Publisher) -> io::Result<()> {
+    line(out, "BEGIN", "VEVENT")?;
+    line(out, "UID", &publisher.uid(event))?;
+    line(out, "SEQUENCE", &event.sequence.to_string())?;
+    line(out, "DTSTAMP", &instant(event.updated_at))?;
+    line(out, "CREATED", &instant(event.created_at))?;
+    line(out, "LAST-MODIFIED", &instant(event.updated_at))?;
+    let day_after = Days::shift(event.last_day, 1);
+    match event.starts_at.instant() {
+        None => {
+            line(out, "DTSTART;VALUE=DATE", &day(event.first_day))?;
+            line(out, "DTEND;VALUE=DATE", &day(day_after))?;
+        }
+        Some(start) => {
+            line(out, "DTSTART", &instant(start))?;
+            // A last day with no time lasts until its midnight.
+            let midnight = || Some(day_after.to_zoned_datetime(event.zone()).ok()?.timestamp());
+            let end = event.ends_at.and_then(|end| end.instant());
+            let end = end.or_else(|| (event.last_day > event.first_day).then(midnight)?);
+            if let Some(end) = end.filter(|&end| end > start) {
+                line(out, "DTEND", &instant(end))?;
+            }
+        }
+    }
+    line(out, "SUMMARY", &text(&publisher.headline(event)))?;
+    let tags: Vec<_> = event.tags.iter().map(|tag| text(tag)).collect();
+    let optional = [
+        ("LOCATION", event.place.as_deref().map(text)),
+        ("DESCRIPTION", event.description.as_deref().map(text)),
+        ("URL", followable(event.url.as_deref()).map(String::from)),
+        ("CATEGORIES", (!tags.is_empty()).then(|| tags.join(","))),
+    ];
+    for (name, value) in optional {
+        value.map_or(Ok(()), |value| line(out, name, &value))?;
+    }
+    let status = match event.status {
+        Status::Scheduled => "CONFIRMED",
+        Status::Postponed => "TENTATIVE",
+        Status::Cancelled | Status::Withdrawn => "CANCELLED",
+    };
+    line(out, "STATUS", status)?;
+    // A town's events do not make a subscriber busy.
+    line(out, "TRANSP", "TRANSPARENT")?;
+    line(out, "END", "VEVENT")
+}
+
+fn instant(at: Timestamp) -> String {
+    at.strftime("%Y%m%dT%H%M%SZ").to_string()
+}
+
+fn day(date: Date) -> String {
+    date.strftime("%Y%m%d").to_string()
+}
+
+fn text(raw: &str) -> String {
+    let mut escaped = String::with_capacity(raw.len());
+    for c in raw.replace("\r\n", "\n").chars() {
+        match c {
+            '\\' | ';' | ',' => escaped.extend(['\\', c]),
+            '\n' | '\r' | '\u{2028}' | '\u{2029}' => escaped += "\\n",
+            _ if c.is_control() && c != '\t' => escaped.push(' '),
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}
+
+/// Folds a long line between characters.
+fn line(out: &mut impl Write, name: &str, value: &str) -> io::Result<()> {
+    write!(out, "{name}:")?;
+    let (mut rest, mut room) = (value, LONGEST_LINE - name.len() - 1);
+    while rest.len() > room {
+        let (head, tail) = rest.split_at(rest.floor_char_boundary(room));
+        write!(out, "{head}\r\n ")?;
+        (rest, room) = (tail, LONGEST_LINE - 1);
+    }
+    write!(out, "{rest}\r\n")
+}

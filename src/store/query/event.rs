@@ -1,0 +1,128 @@
+//! An event as it is published.
+
+use jiff::{Timestamp, civil::Date, tz::TimeZone};
+use rusqlite::{Connection, OptionalExtension, Result, Row};
+use serde::Serialize;
+
+use crate::{
+    event::Status,
+    filter::Days,
+    store::columns::{Instant, Json},
+    when::Moment,
+};
+
+pub(super) const COLUMNS: &str = "id, title, starts_at, ends_at, place, url, description, image,
+    price, status, tags, timezone, first_day, last_day, starts_unix, sequence, created_at,
+    updated_at";
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Event {
+    pub id: i64,
+    pub title: String,
+    pub starts_at: Moment,
+    pub ends_at: Option<Moment>,
+    pub place: Option<String>,
+    pub url: Option<String>,
+    pub description: Option<String>,
+    pub image: Option<String>,
+    pub price: Option<String>,
+    pub status: Status,
+    pub tags: Vec<String>,
+    pub timezone: String,
+    pub first_day: Date,
+    pub last_day: Date,
+    pub starts_unix: i64,
+    pub sequence: i64,
+    pub created_at: Timestamp,
+    pub updated_at: Timestamp,
+    /// When a site last listed it.
+    pub confirmed_at: Option<Timestamp>,
+    pub sources: Vec<Source>,
+}
+
+/// What one site says of an event.
+#[derive(Clone, Debug, Serialize)]
+pub struct Source {
+    pub site: String,
+    pub title: String,
+    pub starts_at: Moment,
+    pub place: Option<String>,
+    pub url: Option<String>,
+    pub status: Status,
+    pub listed: bool,
+    pub confirmed_at: Option<Timestamp>,
+}
+
+impl Event {
+    /// From [`COLUMNS`], without its sources.
+    pub(super) fn from_row(row: &Row) -> Result<Self> {
+        Ok(Self {
+            id: row.get(0)?,
+            title: row.get(1)?,
+            starts_at: row.get(2)?,
+            ends_at: row.get(3)?,
+            place: row.get(4)?,
+            url: row.get(5)?,
+            description: row.get(6)?,
+            image: row.get(7)?,
+            price: row.get(8)?,
+            status: row.get(9)?,
+            tags: row.get::<_, Option<Json<_>>>(10)?.map(|tags| tags.0).unwrap_or_default(),
+            timezone: row.get(11)?,
+            first_day: row.get::<_, Moment>(12)?.date(),
+            last_day: row.get::<_, Moment>(13)?.date(),
+            starts_unix: row.get(14)?,
+            sequence: row.get(15)?,
+            created_at: row.get::<_, Instant>(16)?.0,
+            updated_at: row.get::<_, Instant>(17)?.0,
+            confirmed_at: None,
+            sources: Vec::new(),
+        })
+    }
+
+    pub(super) fn with_sources(mut self, connection: &Connection) -> Result<Self> {
+        let mut query = connection.prepare_cached(
+            "SELECT site, title, starts_at, place, url, status, listed, confirmed_at
+             FROM event_sources WHERE event_id = ?",
+        )?;
+        let sources = query.query_map([self.id], |row| {
+            let (site, title, starts_at, place, url, status, listed, confirmed) = row.try_into()?;
+            let confirmed_at = Option::map(confirmed, |Instant(at)| at);
+            Ok(Source { site, title, starts_at, place, url, status, listed, confirmed_at })
+        })?;
+        self.sources = sources.collect::<Result<_>>()?;
+        self.confirmed_at = self.sources.iter().filter_map(|source| source.confirmed_at).max();
+        Ok(self)
+    }
+
+    /// What a search looks in, the likeliest first.
+    pub(super) fn texts(&self) -> impl Iterator<Item = &str> + Clone {
+        let texts = [&self.title].into_iter().chain(&self.place).chain(&self.tags);
+        texts.chain(&self.description).map(String::as_str)
+    }
+
+    pub fn days(&self) -> Days {
+        Days { first: self.first_day, last: self.last_day }
+    }
+
+    pub fn zone(&self) -> TimeZone {
+        TimeZone::get(&self.timezone).unwrap_or(TimeZone::UTC)
+    }
+
+    /// The sites that it was seen on, each once.
+    pub fn sites(&self) -> Vec<&str> {
+        let mut sites: Vec<_> = self.sources.iter().map(|source| source.site.as_str()).collect();
+        sites.sort_unstable();
+        sites.dedup();
+        sites
+    }
+}
+
+pub fn event(connection: &Connection, id: i64) -> Result<Option<Event>> {
+    without_sources(connection, id)?.map(|event| event.with_sources(connection)).transpose()
+}
+
+pub(super) fn without_sources(connection: &Connection, id: i64) -> Result<Option<Event>> {
+    let sql = format!("SELECT {COLUMNS} FROM events WHERE id = ?");
+    connection.prepare_cached(&sql)?.query_row([id], Event::from_row).optional()
+}

@@ -1,0 +1,94 @@
+//! The search index, which trails the events.
+//!
+//! A search reads the events that the index has yet to take in, so it is never out of date, only
+//! slower while the index is far behind.
+
+use jiff::civil::Date;
+use rusqlite::{Connection, Result, Transaction};
+
+use super::{
+    Position,
+    event::{self, Event},
+    position::LARGEST_ID,
+};
+use crate::{
+    filter::text::{self, Term},
+    when::Moment,
+};
+
+/// Events in one write. It takes tens of milliseconds, for which crawls wait.
+const BATCH: i64 = 1000;
+
+/// The ids of the events that the index does not describe.
+pub(super) const UNINDEXED: &str = "SELECT event_id FROM search_backlog
+    UNION ALL SELECT id FROM events WHERE id > (SELECT event_id FROM search_progress)";
+
+/// Whether more than so many events wait to be indexed.
+pub fn is_behind_by(connection: &Connection, events: u32) -> Result<bool> {
+    connection.prepare_cached(&format!("{UNINDEXED} LIMIT 1 OFFSET ?"))?.exists([events])
+}
+
+/// Notes an event that is back under its old id. A trigger for this would slow every insert.
+pub(in crate::store) fn note_return(connection: &Connection, id: i64) -> Result<()> {
+    let sql = "INSERT OR IGNORE INTO search_backlog SELECT id, first_day, last_day, starts_unix
+        FROM events WHERE id = ? AND id <= (SELECT event_id FROM search_progress)";
+    connection.prepare_cached(sql)?.execute([id]).map(drop)
+}
+
+/// Indexes one batch, and says how many events that was.
+pub fn catch_up(transaction: &Transaction) -> Result<usize> {
+    let mut take = transaction.prepare_cached(
+        "DELETE FROM search_backlog WHERE event_id IN (SELECT event_id FROM search_backlog LIMIT ?)
+         RETURNING event_id, first_day, last_day, starts_unix",
+    )?;
+    let changed: Vec<(i64, Moment, Moment, i64)> =
+        take.query_map([BATCH], |row| row.try_into())?.collect::<Result<_>>()?;
+    let mut new = transaction.prepare_cached(&format!(
+        "SELECT {} FROM events WHERE id > (SELECT event_id FROM search_progress) AND id <= ?
+         ORDER BY id LIMIT ?",
+        event::COLUMNS
+    ))?;
+    let mut events: Vec<_> =
+        new.query_map([LARGEST_ID, BATCH], Event::from_row)?.collect::<Result<_>>()?;
+    let count = changed.len() + events.len();
+    if let Some(last) = events.last() {
+        transaction.execute("UPDATE search_progress SET event_id = ?", [last.id])?;
+    }
+
+    let mut writes = Vec::new();
+    for (id, first, last, starts_unix) in changed {
+        writes.extend(keys(id, first.date(), last.date(), starts_unix).map(|key| (key, None)));
+        events.extend(event::without_sources(transaction, id)?);
+    }
+    for event in &events {
+        let keys = keys(event.id, event.first_day, event.last_day, event.starts_unix);
+        writes.extend(keys.map(|key| (key, Some(text::indexed(event.texts())))));
+    }
+    // FTS5 starts a new segment whenever a rowid is lower than the one before.
+    writes.sort_unstable();
+    let mut delete = transaction.prepare_cached("DELETE FROM search_index WHERE rowid = ?")?;
+    let mut insert =
+        transaction.prepare_cached("INSERT INTO search_index (rowid, terms) VALUES (?, ?)")?;
+    for (key, terms) in writes {
+        match terms {
+            None => delete.execute([key])?,
+            Some(terms) => insert.execute((key, terms))?,
+        };
+    }
+    Ok(count)
+}
+
+/// An event of several days is found both where it starts and while it runs.
+fn keys(id: i64, first_day: Date, last_day: Date, starts_unix: i64) -> impl Iterator<Item = i64> {
+    let running = (last_day > first_day).then_some(Position::Running { last_day, id });
+    running.into_iter().chain([Position::starting(first_day, starts_unix, id)]).map(Position::key)
+}
+
+/// An FTS5 query for all of some terms. They hold only letters and digits, so quotes suffice.
+pub(super) fn all_of<'a>(terms: impl Iterator<Item = Term<'a>>) -> Option<String> {
+    let quoted = terms.map(|term| match term {
+        Term::Whole(word) => format!("\"{word}\""),
+        Term::Prefix(beginning) => format!("\"{beginning}\"*"),
+    });
+    quoted.reduce(|all, term| all + " AND " + &term)
+}
