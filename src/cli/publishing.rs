@@ -94,7 +94,8 @@ pub(super) fn print_upcoming(db: &Path, clock: Clock, limit: usize) -> anyhow::R
 impl Events {
     /// A slip must not pass for a quiet week.
     fn check(&self, globals: &Globals) -> anyhow::Result<()> {
-        let days = self.filter.days(Clock::from(globals.now).now_in(&jiff::tz::TimeZone::UTC).date());
+        let days =
+            self.filter.days(Clock::from(globals.now).now_in(&jiff::tz::TimeZone::UTC).date());
         if days.first > days.last {
             let why = format!("the first day, {}, is after the last, {}", days.first, days.last);
             return Err(Usage(why).into());

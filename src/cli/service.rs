@@ -14,6 +14,8 @@ use crate::{
     daemon::{self, Setup},
 };
 
+/// How many events are shown after the first round of crawls.
+const FIRST_EVENTS: usize = 20;
 /// How long a page that is being read may hold up the exit.
 const LONGEST_EXIT: Duration = Duration::from_secs(2);
 
@@ -93,7 +95,12 @@ fn run_daemon(globals: &Globals, listen: Option<Listen>) -> anyhow::Result<()> {
         clock: globals.now.into(),
     };
     let runtime = tokio::runtime::Runtime::new()?;
-    let outcome = runtime.block_on(daemon::run(setup, |address| {
+    let (db, clock) = (globals.db.clone(), setup.clock);
+    let outcome = runtime.block_on(daemon::run(setup, move |address| {
+        // Under a service manager, standard output is the log.
+        if std::env::var_os("NOTIFY_SOCKET").is_none() {
+            let _ = super::publishing::print_upcoming(&db, clock, FIRST_EVENTS);
+        }
         let _ = writeln!(io::stdout(), "The agenda is at {address}");
     }));
     runtime.shutdown_timeout(LONGEST_EXIT);

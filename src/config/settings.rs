@@ -48,7 +48,12 @@ pub struct Daemon {
 
 impl Default for Daemon {
     fn default() -> Self {
-        Self { listen: None, webhook: None, export: Vec::new(), concurrency: const { NonZeroUsize::new(512).unwrap() } }
+        Self {
+            listen: None,
+            webhook: None,
+            export: Vec::new(),
+            concurrency: const { NonZeroUsize::new(512).unwrap() },
+        }
     }
 }
 

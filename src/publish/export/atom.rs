@@ -32,7 +32,7 @@ pub(super) fn write(
         let when = words::for_event(event, publisher.web.language).full_time(event);
         let about = [Some(&when), event.place.as_ref(), event.description.as_ref()];
         let about: Vec<_> = about.into_iter().flatten().map(|part| text(part)).collect();
-        writeln!(out, "<entry><id>urn:hedgerow:{}</id>", publisher.uid(event))?;
+        writeln!(out, "<entry><id>urn:hedgerow:{}.{installation}</id>", event.id)?;
         writeln!(out, "<title>{}</title>", text(&publisher.headline(event)))?;
         write!(out, "<published>{}</published>", event.created_at)?;
         writeln!(out, "<updated>{}</updated>", event.updated_at)?;

@@ -100,7 +100,11 @@ pub(super) fn for_event(event: &Event, chosen: Option<Language>) -> &'static Wor
 pub(super) fn language_of(event: &Event) -> Language {
     let has_kana = event.title.contains(|c| matches!(c, 'ぁ'..='ヿ'));
     let has_kanji = event.title.contains(|c| matches!(c, '一'..='鿿'));
-    if has_kana || has_kanji && event.timezone == "Asia/Tokyo" { Language::Ja } else { Language::En }
+    if has_kana || has_kanji && event.timezone == "Asia/Tokyo" {
+        Language::Ja
+    } else {
+        Language::En
+    }
 }
 
 pub(super) fn fill(phrase: &str, value: impl ToString) -> String {
