@@ -6,6 +6,7 @@
 
 mod clock;
 mod commit;
+mod cores;
 mod decide;
 mod details;
 mod outcome;
@@ -16,19 +17,16 @@ mod walk;
 mod webhook;
 
 use std::{
-    num::NonZeroUsize,
-    panic::{AssertUnwindSafe, resume_unwind},
+    panic::AssertUnwindSafe,
     path::Path,
     sync::{Arc, Mutex, PoisonError},
-    thread::available_parallelism,
 };
 
 use futures_util::FutureExt;
 use rusqlite::Connection;
-use tokio::sync::Semaphore;
 
-use self::pipeline::Crawl;
 pub use self::{clock::Clock, outcome::Outcome};
+use self::{cores::Cores, pipeline::Crawl};
 use crate::{
     config::{Settings, Site, Webhook},
     drift::Ground,
@@ -44,10 +42,10 @@ const MOST_ATTEMPTS: usize = 4;
 #[derive(Clone)]
 pub struct Crawler {
     fetcher: Fetcher,
-    writer: Writer,
+    // Dropped before the writer: only a writer that closes last empties the log into the file.
     reader: Arc<Mutex<Store>>,
-    /// A permit for each core, which bounds the pages that are held as trees.
-    cores: Arc<Semaphore>,
+    writer: Writer,
+    cores: Arc<Cores>,
     clock: Clock,
     merge: Arc<merge::Options>,
     webhook: Option<Arc<Webhook>>,
@@ -60,7 +58,7 @@ impl Crawler {
             fetcher: Fetcher::new(&settings.fetch),
             reader: Arc::new(Mutex::new(Store::open_read_only(database)?)),
             writer,
-            cores: Arc::new(Semaphore::new(available_parallelism().map_or(1, NonZeroUsize::get))),
+            cores: Arc::new(Cores::start()),
             clock,
             merge: Arc::new(settings.merge.clone()),
             webhook: settings.daemon.webhook.clone().map(Arc::new),
@@ -81,9 +79,9 @@ impl Crawler {
         &self.writer
     }
 
-    /// Whether no page is waiting for a core.
+    /// Whether no page is being read.
     pub fn is_idle(&self) -> bool {
-        self.cores.available_permits() > 0
+        self.cores.are_idle()
     }
 
     /// Crawls a site and logs how it went. Whatever goes wrong fails this site alone.
@@ -119,16 +117,5 @@ impl Crawler {
         queries: impl FnOnce(&Connection) -> rusqlite::Result<T>,
     ) -> Result<T, store::Error> {
         self.reader.lock().unwrap_or_else(PoisonError::into_inner).read(queries)
-    }
-
-    /// Runs work off the async threads, so that it delays no download.
-    async fn compute<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> T {
-        let _core = self.cores.acquire().await;
-        match tokio::task::spawn_blocking(work).await.map_err(|error| error.try_into_panic()) {
-            Ok(value) => value,
-            Err(Ok(panic)) => resume_unwind(panic),
-            // The runtime is stopping, and will drop this task.
-            Err(Err(_)) => std::future::pending().await,
-        }
     }
 }

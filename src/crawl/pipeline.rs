@@ -141,8 +141,8 @@ impl Crawl {
         mut self: Box<Self>,
         step: impl FnOnce(&mut Self) -> Result<T, store::Error> + Send + 'static,
     ) -> Result<(Box<Self>, T), store::Error> {
-        let crawler = self.crawler.clone();
-        crawler.compute(move || step(&mut self).map(|value| (self, value))).await
+        let cores = Arc::clone(&self.crawler.cores);
+        cores.run(move || step(&mut self).map(|value| (self, value))).await
     }
 
     /// The listed sightings' ids and records, to be given back with [`Self::keep_listed`].

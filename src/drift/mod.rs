@@ -6,6 +6,7 @@
 mod doubt;
 mod health;
 mod identity;
+mod look;
 mod plan;
 mod titles;
 mod vet;
@@ -14,8 +15,9 @@ mod years;
 pub use doubt::{Doubt, Ground};
 pub use health::{Alert, Health, Verdict, Watch};
 use jiff::ZonedDateTime;
+pub use look::Look;
 pub use plan::{Circumstances, Plan};
-pub use vet::{Earlier, Look, vet_emptiness, vet_page};
+pub use vet::{Earlier, vet_emptiness, vet_page};
 pub use years::keep_years;
 
 use crate::{event::Record, when::Moment};

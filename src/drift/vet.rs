@@ -5,63 +5,12 @@
 
 use jiff::ZonedDateTime;
 use rustc_hash::FxHashSet;
-use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
 
-use super::{
-    Doubt, Ground, is_upcoming,
-    titles::{are_alike, fold},
-};
+use super::{Doubt, Ground, Look, is_upcoming, titles::fold};
 use crate::{
     event::Record,
     extract::{Reading, listing::Method},
 };
-
-/// What is remembered of an accepted HTML page.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Look {
-    title: String,
-    text_bytes: usize,
-    /// A hash of the first line, which is the site's menu or the page's heading.
-    opening: u64,
-    entries: usize,
-    /// The dates that were no events, and those of them that dated posts.
-    other_dates: usize,
-    posts: usize,
-    cut_off: bool,
-}
-
-impl Look {
-    pub fn of(reading: &Reading) -> Option<Self> {
-        let appearance = reading.appearance.as_ref()?;
-        let others = reading.listing.as_ref().map_or(&[][..], |listing| &listing.passed_over);
-        Some(Self {
-            title: appearance.title.iter().flat_map(|title| title.chars()).take(120).collect(),
-            text_bytes: appearance.text_bytes,
-            opening: xxh3_64(
-                reading.hedge.text().trim_start().lines().next().unwrap_or("").as_bytes(),
-            ),
-            entries: reading.records.len() + reading.filtered_out + reading.undated.len(),
-            other_dates: others.len(),
-            posts: others.iter().filter(|date| date.is_posting_date).count(),
-            cut_off: appearance.cut_off,
-        })
-    }
-
-    /// A title is the page's name and the site's, so only the parts that differ are compared.
-    fn is_renamed(&self, before: &Self) -> bool {
-        let parts = |title: &str| -> Vec<String> {
-            let wordy = title.replace(" - ", "|").replace(char::is_numeric, "");
-            wordy.split(['|', '｜', '–', '—', ':', '·', '»', '«']).map(fold).collect()
-        };
-        let (now, then) = (parts(&self.title), parts(&before.title));
-        let own = |parts: &[String], others: &[String]| -> String {
-            parts.iter().filter(|part| !others.contains(part)).map(String::as_str).collect()
-        };
-        let (now, then) = (own(&now, &then), own(&then, &now));
-        !are_alike(&now, &then)
-    }
-}
 
 /// What was accepted before.
 #[derive(Clone, Copy)]
@@ -81,11 +30,13 @@ pub fn vet_page(reading: &Reading, earlier: Earlier<'_>, now: &ZonedDateTime) ->
     let mut doubts = Vec::new();
     let is_shell = reading.appearance.as_ref().is_some_and(|appearance| appearance.is_shell);
     let method = reading.listing.as_ref().map(|listing| listing.method);
-    if look.cut_off && !earlier.look.is_some_and(|before| before.cut_off) {
-        doubts.push(Ground::CutOff.because("the page is cut off: its markup ends mid-element"));
+    if earlier.look.is_some_and(|before| look.is_cut_short(before)) {
+        doubts.push(Ground::CutOff.because("the page is cut off before its end"));
     }
     // A small page that has only lost its list has little text too.
-    let is_itself = |before: &Look| look.opening == before.opening && !look.is_renamed(before);
+    let is_itself = |before: &Look| {
+        look.text_bytes > 0 && !look.has_lost_frame(before) && !look.is_renamed(before)
+    };
     if look.entries > reading.undated.len() {
         doubts.extend(vet_records(reading, &look, earlier, now));
     } else if look.entries > 0 {
@@ -94,8 +45,8 @@ pub fn vet_page(reading: &Reading, earlier: Earlier<'_>, now: &ZonedDateTime) ->
         doubts.extend(is_new.and_then(|before| vet_dateless(&look, before)));
     } else if is_shell && reading.next_pages.is_empty() && !earlier.look.is_some_and(is_itself) {
         doubts.push(Ground::Shell.because(
-            "the page has scripts and next to no text, as a bot challenge has; if a browser shows \
-             events there, set `render = true`",
+            "the page has scripts and next to no text: it is a bot challenge, or its scripts add \
+             the events, which takes `render = true` and perhaps `wait_for`",
         ));
     } else if let Some(before) = earlier.look {
         doubts.extend(vet_dateless(&look, before).or_else(|| vet_emptiness(&look, before)));
@@ -110,10 +61,12 @@ pub fn vet_page(reading: &Reading, earlier: Earlier<'_>, now: &ZonedDateTime) ->
 fn vet_dateless(look: &Look, before: &Look) -> Option<Doubt> {
     let reason = if look.text_bytes == 0 {
         "the page is blank".to_owned()
-    } else if look.posts >= before.posts + 2 && before.entries > 0 {
+    } else if look.has_new_posts(before) && before.entries > 0 {
         "the page has dated posts, like news, and no events".to_owned()
     } else if look.is_renamed(before) {
-        format!("the page has no events, and {}", renaming(look, before))
+        format!("the page has no events, and {}", look.renaming(before))
+    } else if look.has_lost_frame(before) && look.shrinkage(before) > 0.0 {
+        "the page has no events, and has lost the site's menus and most of its text".to_owned()
     } else {
         return None;
     };
@@ -135,10 +88,6 @@ pub fn vet_emptiness(look: &Look, before: &Look) -> Option<Doubt> {
 fn shares_titles(reading: &Reading, known: &[Record]) -> bool {
     let titles: FxHashSet<_> = known.iter().map(|record| &record.title).collect();
     reading.undated.iter().any(|entry| titles.contains(&entry.title))
-}
-
-fn renaming(look: &Look, before: &Look) -> String {
-    format!("its title is \"{}\" where it was \"{}\"", look.title, before.title)
 }
 
 /// The suspicion at which a page is held. A redesign shows several of the signs too, so none is
@@ -164,19 +113,19 @@ fn vet_records(
     }
     let any_upcoming = |records: &[Record]| records.iter().any(|r| is_upcoming(r.starts_at, now));
     let sign = |shown: bool| f32::from(u8::from(shown));
-    let renaming = renaming(look, before);
+    let renaming = look.renaming(before);
     let evidence = [
         // Error pages and other sections name themselves.
         (1.0, sign(look.is_renamed(before)), renaming.as_str()),
         // A notice says when the site will be back; a listing repeats.
         (1.5, sign(look.entries == 1 && before.entries != 1), "it has a single date"),
-        // Notices are short, and often lack the site's menus.
-        (1.0, sign(look.text_bytes * 4 < before.text_bytes), "most of its text has gone"),
+        // Notices are short.
+        (1.5, look.shrinkage(before), "most of its text has gone"),
         // News and archives look back.
         (0.7, sign(!any_upcoming(records)), "all its dates are past"),
         // A redesign keeps the events that are still to come.
         (2.0, sign(any_upcoming(earlier.records)), "none of the upcoming events is on it"),
-        (1.0, sign(look.posts >= before.posts + 2), "it has dated posts"),
+        (1.0, sign(look.has_new_posts(before)), "it has dated posts"),
         (1.0, 1.0 - listing.likeness, "its entries are unlike the earlier ones"),
         (2.0, 1.0 - listing.confidence, "its entries do not read as events"),
     ];
@@ -201,31 +150,4 @@ fn shares_events(records: &[Record], known: &[Record]) -> bool {
     };
     let shared = records.iter().filter(is_known).count();
     shared >= 2 || shared == 1 && known.len().min(records.len()) <= 3
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_page_is_renamed_by_its_own_name_and_not_its_sites() {
-        let look = |title: &str| Look {
-            title: title.into(),
-            text_bytes: 0,
-            opening: 0,
-            entries: 0,
-            other_dates: 0,
-            posts: 0,
-            cut_off: false,
-        };
-        for (before, after, renamed) in [
-            ("Diary | Long Meadow Village Hall", "Error | Long Meadow Village Hall", true),
-            ("催し物｜みどり市民文化会館", "メンテナンス中｜みどり市民文化会館", true),
-            ("Meetings in 2030 - Council", "Meetings in 2031 - Council", false),
-            ("Events | Hall", "All events | Hall", false),
-            ("", "", false),
-        ] {
-            assert_eq!(look(after).is_renamed(&look(before)), renamed, "{before} → {after}");
-        }
-    }
 }

@@ -56,6 +56,7 @@ pub(super) fn read(source: Source<'_>, context: Context<'_>) -> Result<(Reading,
         title: page.title,
         text_bytes,
         cut_off: page.cut_off,
+        has_end: page.has_end,
     });
     reading.language = page.language;
     reading.hedge = page.hedge;

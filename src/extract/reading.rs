@@ -69,6 +69,8 @@ pub struct Appearance {
     pub is_shell: bool,
     /// The markup ends in the middle of an element.
     pub cut_off: bool,
+    /// It has an end tag for the body or the document.
+    pub has_end: bool,
 }
 
 /// A title and its link, from a list that gives no dates.

@@ -48,6 +48,8 @@ pub struct Page {
     pub script_bytes: usize,
     /// The markup ends within a tag, or within an element whose end tag is not optional.
     pub cut_off: bool,
+    /// It has an end tag for the body or the document, which many whole pages lack.
+    pub has_end: bool,
 }
 
 /// A `<link>`. Its `rel` and `type` are in lower case, and empty where it has none.

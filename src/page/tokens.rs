@@ -306,6 +306,7 @@ impl<'a> Reader<'a> {
         let mut open = std::iter::successors(nodes.last(), parent).skip(1);
         let is_open = open.any(|node| !tags::may_stay_open(&node.name));
         self.page.cut_off = !self.has_ended && (is_within_tag || self.raw.is_some() || is_open);
+        self.page.has_end = self.has_ended;
         Ok((self.tree, self.page))
     }
 }

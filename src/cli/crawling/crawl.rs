@@ -24,6 +24,7 @@ pub(in crate::cli) struct Crawl {
     /// The sites' names [default: all]
     #[arg(value_name = "SITE")]
     names: Vec<String>,
+    /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 }
@@ -51,6 +52,7 @@ impl Crawl {
 pub(in crate::cli) struct Accept {
     /// The site's name
     site: String,
+    /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 }

@@ -24,6 +24,7 @@ pub(in crate::cli) struct Patterns {
     /// The file to save the page in, which must be new
     #[arg(long, value_name = "FILE", requires = "page")]
     output: Option<PathBuf>,
+    /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 }

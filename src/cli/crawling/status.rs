@@ -25,6 +25,7 @@ pub(in crate::cli) struct Status {
     /// The sites' names [default: all]
     #[arg(value_name = "SITE")]
     names: Vec<String>,
+    /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 }
@@ -143,6 +144,7 @@ impl Row {
 pub(in crate::cli) struct Log {
     /// The site's name
     site: String,
+    /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 }

@@ -26,6 +26,9 @@ impl Series {
 
 /// One series for each month or year from the present to the horizon.
 pub fn series(template: &str, now: &ZonedDateTime, options: &Options) -> Vec<Series> {
+    if !template.contains('{') {
+        return vec![Series { template: template.to_owned(), is_ahead: false }];
+    }
     let last_day = options.horizon.last_day(now);
     let months = now.date().first_of_month().series(1.month()).take_while(|day| *day <= last_day);
     let mut templates: Vec<_> = months.map(|month| filled(template, month)).collect();

@@ -21,6 +21,8 @@ fn impostors() -> Vec<(String, &'static str)> {
         (frame("メンテナンス中", "<p>しばらくお待ちください。</p>"), "title is"),
         ("<title>One moment</title><script src=/check.js></script>".into(), "render = true"),
         (good[..good.find("Glow-worm").unwrap() + 4].into(), "cut off"),
+        (good[..good.rfind("<div").unwrap()].replace("<section>", ""), "cut off"),
+        ("<title>Diary - Fenside Reserve</title>No database connection".into(), "lost the site's"),
         (news(), "posts"),
     ]
 }
@@ -71,6 +73,13 @@ fn a_listing_that_can_no_longer_be_read_is_not_taken_for_an_empty_one() {
     let reserve = Reserve::crawled();
     let undated = diary(&OUTINGS).replace("May 2032, 6pm", "of the merry month, at dusk");
     reserve.answer(30, Reply::ok(undated)).exits(1).says("no events can be read");
+}
+
+#[test]
+fn a_whole_page_with_careless_markup_is_not_held() {
+    let careless = |outings| diary(outings).replace("</section>", "").replace("</body></html>", "");
+    assert_eq!(Reserve::new("").verdict(1, &careless(&OUTINGS)), "accepted");
+    assert_eq!(Reserve::crawled().verdict(2, &careless(&OUTINGS[..7])), "accepted");
 }
 
 #[test]

@@ -89,6 +89,16 @@ fn a_file_that_is_not_ours_to_write_is_refused_untouched() {
 }
 
 #[test]
+fn a_crawl_that_has_ended_leaves_everything_in_the_one_file() {
+    let home = crawled(1, "");
+    publish(&home, 0, 1);
+    home.run(&["crawl"]).succeeds();
+    let moved = Installation::new();
+    fs::copy(home.path(FILE), moved.path(FILE)).unwrap();
+    assert_eq!(editions(&moved), [1]);
+}
+
+#[test]
 fn a_backup_holds_what_is_only_in_the_log_and_replaces_no_file() {
     let home = crawled(2, "");
     // While this is open, commits are not moved from the log into the main file.

@@ -1,0 +1,109 @@
+//! What is remembered of an accepted HTML page, to compare the next with.
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::titles::{are_alike, fold};
+use crate::extract::Reading;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Look {
+    title: String,
+    pub(super) text_bytes: usize,
+    /// A hash of the first line, where that is the site's menu or the page's heading and no part
+    /// of the list.
+    opening: Option<u64>,
+    /// A hash of the last line, which is usually the footer.
+    closing: u64,
+    pub(super) entries: usize,
+    /// The dates that were no events, and those of them that dated posts.
+    pub(super) other_dates: usize,
+    posts: usize,
+    cut_off: bool,
+    has_end: bool,
+}
+
+impl Look {
+    pub fn of(reading: &Reading) -> Option<Self> {
+        let appearance = reading.appearance.as_ref()?;
+        let others = reading.listing.as_ref().map_or(&[][..], |listing| &listing.passed_over);
+        let lines = reading.hedge.text().trim().lines();
+        let is_frame = |line: &&str| {
+            let first = reading.records.first();
+            !line.contains(char::is_numeric)
+                && first.is_none_or(|first| !line.contains(&first.title))
+        };
+        let hash = |line: &str| xxh3_64(line.as_bytes());
+        Some(Self {
+            title: appearance.title.iter().flat_map(|title| title.chars()).take(120).collect(),
+            text_bytes: appearance.text_bytes,
+            opening: lines.clone().next().filter(is_frame).map(hash),
+            closing: lines.clone().next_back().map_or(0, hash),
+            entries: reading.records.len() + reading.filtered_out + reading.undated.len(),
+            other_dates: others.len(),
+            posts: others.iter().filter(|date| date.is_posting_date).count(),
+            cut_off: appearance.cut_off,
+            has_end: appearance.has_end,
+        })
+    }
+
+    /// A title is the page's name and the site's, so only the parts that differ are compared.
+    pub(super) fn is_renamed(&self, before: &Self) -> bool {
+        let parts = |title: &str| -> Vec<String> {
+            let wordy = title.replace(" - ", "|").replace(char::is_numeric, "");
+            wordy.split(['|', '｜', '–', '—', ':', '·', '»', '«']).map(fold).collect()
+        };
+        let (now, then) = (parts(&self.title), parts(&before.title));
+        let own = |parts: &[String], others: &[String]| -> String {
+            parts.iter().filter(|part| !others.contains(part)).map(String::as_str).collect()
+        };
+        !are_alike(&own(&now, &then), &own(&then, &now))
+    }
+
+    pub(super) fn renaming(&self, before: &Self) -> String {
+        format!("its title is \"{}\" where it was \"{}\"", self.title, before.title)
+    }
+
+    /// It neither starts nor ends as it did.
+    pub(super) fn has_lost_frame(&self, before: &Self) -> bool {
+        before.opening.is_some() && self.opening != before.opening && self.closing != before.closing
+    }
+
+    /// From 0 where it keeps a third of its text, to 1 where it keeps a tenth or less.
+    pub(super) fn shrinkage(&self, before: &Self) -> f32 {
+        let times = before.text_bytes as f32 / self.text_bytes.max(1) as f32;
+        ((times - 3.0) / 7.0).clamp(0.0, 1.0)
+    }
+
+    pub(super) fn has_new_posts(&self, before: &Self) -> bool {
+        self.posts >= before.posts + 2
+    }
+
+    /// Whole pages leave elements open and omit `</html>` too. One that has just begun to, and has
+    /// lost the end of its text with it, was cut.
+    pub(super) fn is_cut_short(&self, before: &Self) -> bool {
+        let breaks_off = self.cut_off && !before.cut_off;
+        let loses_end = before.has_end && !self.has_end && self.opening == before.opening;
+        let is_shorter = self.closing != before.closing && self.text_bytes < before.text_bytes;
+        is_shorter && (breaks_off || loses_end && self.entries < before.entries)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_page_is_renamed_by_its_own_name_and_not_its_sites() {
+        let look = |title: &str| Look { title: title.into(), ..Look::default() };
+        for (before, after, renamed) in [
+            ("Diary | Long Meadow Village Hall", "Error | Long Meadow Village Hall", true),
+            ("催し物｜みどり市民文化会館", "メンテナンス中｜みどり市民文化会館", true),
+            ("Meetings in 2030 - Council", "Meetings in 2031 - Council", false),
+            ("Events | Hall", "All events | Hall", false),
+            ("", "", false),
+        ] {
+            assert_eq!(look(after).is_renamed(&look(before)), renamed, "{before} → {after}");
+        }
+    }
+}
