@@ -60,7 +60,7 @@ fn a_new_example_corrects_the_stored_events_in_place() {
 
 #[test]
 fn a_learned_pattern_stands_in_for_broken_selectors() {
-    let selectors = "[selectors]\nrecord = \".outing\"\ntitle = \"h2\"\ndate = \".when\"";
+    let selectors = "[select]\nrecord = \".outing\"\ntitle = \"h2\"\ndate = \".when\"";
     let reserve = Reserve::new(selectors);
     assert_eq!(reserve.verdict(1, &diary(&OUTINGS[..7])), "accepted");
     let renamed = diary(&OUTINGS).replace("\"outing\"", "\"trip\"");

@@ -1,5 +1,10 @@
 //! Pages that are not read again, and those that must be.
 
+use proptest::{
+    prelude::*,
+    test_runner::{Config, RngSeed},
+};
+
 use super::*;
 
 fn with_etag(reserve: &Reserve, tag: &'static str, page: String) {
@@ -64,4 +69,38 @@ fn a_feeds_horizon_moves_on_though_its_bytes_do_not() {
     assert_eq!(verdict_of(reserve.crawl_on(16)), "accepted");
     let after = reserve.events();
     assert_eq!((&after[..2], after.len()), (&before[..], 4));
+}
+
+proptest! {
+    #![proptest_config(Config {
+        cases: 6,
+        rng_seed: RngSeed::Fixed(10),
+        max_shrink_iters: 32,
+        failure_persistence: None,
+        ..Config::default()
+    })]
+
+    #[test]
+    fn shortcuts_give_what_reading_every_page_gives(
+        steps in prop::collection::vec((0..7_u8, 0..3_u8), 10),
+    ) {
+        let (quick, thorough) = (Reserve::crawled(), Reserve::crawled());
+        let (mut page, mut day) = (diary(&OUTINGS), 1);
+        for (n, (change, days)) in steps.into_iter().enumerate() {
+            day += days;
+            page = match change {
+                0 => diary(&OUTINGS),
+                1 => diary(&OUTINGS[..7]),
+                2 => diary(&OUTINGS[..2]),
+                3 => page.replace("Count<", "Count and Picnic<"),
+                4 | 5 => format!("{page}<script>visit={n}</script>"),
+                _ => page,
+            };
+            // Any edit to a site's file has its pages read in full.
+            thorough.home.site("reserve", &thorough.server.url("/diary"), &format!("# {n}"));
+            prop_assert_eq!(quick.verdict(day, &page), thorough.verdict(day, &page));
+            prop_assert_eq!(quick.events(), thorough.events());
+            prop_assert_eq!(quick.titles("listed"), thorough.titles("listed"));
+        }
+    }
 }
