@@ -1,12 +1,15 @@
 //! What a site's titles and places have looked like, which outlives any one template.
 
-use rustc_hash::FxHashSet;
+use std::hash::Hasher;
+
+use rustc_hash::{FxHashSet, FxHasher};
 use unicode_normalization::UnicodeNormalization;
 
-use super::survey::extent_of;
+use super::{survey::extent_of, vocabulary::is_kana_or_kanji};
 
 /// The most texts that a look is taken from.
 const SAMPLE: usize = 300;
+const LONGEST_TEXT: usize = 400;
 
 pub(super) struct Looks {
     pub title: Look,
@@ -20,8 +23,9 @@ impl Looks {
 
 #[derive(Default)]
 pub(super) struct Look {
-    texts: FxHashSet<String>,
-    runs: FxHashSet<[char; 3]>,
+    /// Hashes of the folded texts, and of their runs of three letters.
+    texts: FxHashSet<u64>,
+    runs: FxHashSet<u64>,
     shape: Shape,
 }
 
@@ -33,9 +37,8 @@ impl Look {
     pub fn of<'a>(texts: impl Iterator<Item = &'a str>) -> Self {
         let mut look = Self::default();
         for text in texts.take(SAMPLE) {
-            let plain = folded(text);
-            look.runs.extend(runs(&plain));
-            if look.texts.insert(plain) {
+            if look.texts.insert(hash_of(text)) {
+                each_run(text, |run| _ = look.runs.insert(run));
                 let (shape, count) = (Shape::of(text), look.texts.len() as f32);
                 look.shape
                     .0
@@ -47,24 +50,20 @@ impl Look {
         look
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.texts.is_empty()
-    }
-
     pub fn knows(&self, text: &str) -> bool {
-        !self.is_empty() && text.len() < 400 && self.texts.contains(&folded(text))
+        self.can_judge(text) && self.texts.contains(&hash_of(text))
     }
 
     /// From 0 to 1: half for a like shape, and half for runs of letters seen before.
     pub fn resemblance(&self, text: &str) -> f32 {
-        if self.is_empty() || text.len() >= 400 {
+        if !self.can_judge(text) {
             return 0.0;
         }
         let (mut seen, mut all) = (0.0, 0.0_f32);
-        for run in runs(&folded(text)) {
+        each_run(text, |run| {
             seen += f32::from(self.runs.contains(&run));
             all += 1.0;
-        }
+        });
         let distance: f32 =
             self.shape.0.iter().zip(Shape::of(text).0).map(|(a, b)| (a - b).abs()).sum();
         f32::midpoint((1.0 - distance).max(0.0), seen / all.max(1.0))
@@ -76,6 +75,10 @@ impl Look {
             .fold((0.0, 0.0_f32), |sum, text| (sum.0 + self.resemblance(text), sum.1 + 1.0));
         total / count.max(1.0)
     }
+
+    fn can_judge(&self, text: &str) -> bool {
+        !self.texts.is_empty() && text.len() <= LONGEST_TEXT
+    }
 }
 
 impl Shape {
@@ -84,8 +87,8 @@ impl Shape {
         let share = |is: fn(&char) -> bool| text.chars().filter(is).count() as f32 / length;
         Self([
             (extent_of(text).max(1) as f32).ln() / 3.0,
-            share(|c| c.is_numeric()),
-            share(|c| c.is_uppercase()) / 2.0,
+            share(char::is_ascii_digit),
+            share(char::is_ascii_uppercase) / 2.0,
             share(|c| *c >= '\u{1100}') / 2.0,
         ])
     }
@@ -93,23 +96,43 @@ impl Shape {
 
 /// A text's letters and digits, in one case and width.
 pub(super) fn folded(text: &str) -> String {
-    if text.is_ascii() {
-        text.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
+    let mut folded = String::with_capacity(text.len());
+    each_folded(text, |c| folded.push(c));
+    folded
+}
+
+fn each_folded(text: &str, mut take: impl FnMut(char)) {
+    let mut fold = |c: char| match c {
+        _ if c.is_ascii_alphanumeric() || is_kana_or_kanji(c) => take(c.to_ascii_lowercase()),
+        _ if !c.is_ascii() && c.is_alphanumeric() => c.to_lowercase().for_each(&mut take),
+        _ => {}
+    };
+    if text.chars().all(|c| c.is_ascii() || is_kana_or_kanji(c)) {
+        text.chars().for_each(&mut fold);
     } else {
-        text.nfkc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+        text.nfkc().for_each(&mut fold);
     }
+}
+
+fn hash_of(text: &str) -> u64 {
+    let mut hasher = FxHasher::default();
+    each_folded(text, |c| hasher.write_u32(c.into()));
+    hasher.finish()
+}
+
+/// Each run of three letters, packed into a number.
+fn each_run(text: &str, mut take: impl FnMut(u64)) {
+    const BITS: u32 = 21;
+    let mut run = 0_u64;
+    each_folded(text, |c| {
+        run = (run << BITS | u64::from(c)) & ((1 << (3 * BITS)) - 1);
+        if run >> (2 * BITS) != 0 {
+            take(run);
+        }
+    });
 }
 
 /// Dice's coefficient of two folded texts' pairs of letters.
 pub(super) fn overlap(a: &str, b: &str) -> f32 {
     strsim::sorensen_dice(a, b) as f32
-}
-
-fn runs(text: &str) -> impl Iterator<Item = [char; 3]> {
-    let windows = text.chars().scan(['\0'; 3], |window, c| {
-        window.rotate_left(1);
-        window[2] = c;
-        Some(*window)
-    });
-    windows.skip(2)
 }
