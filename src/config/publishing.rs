@@ -15,6 +15,10 @@ pub struct Web {
     pub title: Option<String>,
     /// "en" or "ja". By default, each reader's browser chooses.
     pub language: Option<Language>,
+    /// The agenda's public address, for the link that subscribes to it. By default, the host that
+    /// the reader asked for.
+    #[schemars(with = "Option<String>")]
+    pub url: Option<url::Url>,
     /// Whether /sites and /metrics are served. By default, only to this machine, and only while
     /// `listen` is a loopback address.
     pub operator_pages: Option<bool>,
@@ -24,7 +28,7 @@ pub struct Web {
 
 impl Default for Web {
     fn default() -> Self {
-        Self { title: None, language: None, operator_pages: None, stale_after_days: 8 }
+        Self { title: None, language: None, url: None, operator_pages: None, stale_after_days: 8 }
     }
 }
 

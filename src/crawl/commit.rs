@@ -108,7 +108,13 @@ impl Crawl {
         Writes {
             site: Arc::clone(&self.site),
             now,
-            entry: Entry { crawled_at: now, verdict, reason, changes: Changes::default() },
+            entry: Entry {
+                crawled_at: now,
+                verdict,
+                reason,
+                listed: memory.listed as u32,
+                changes: Changes::default(),
+            },
             is_news: !is_repeat,
             last_confirmed: self.before.confirmed_at,
             plan: update.map(|update| update.plan).unwrap_or_default(),

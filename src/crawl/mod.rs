@@ -12,6 +12,7 @@ mod details;
 mod outcome;
 mod pipeline;
 mod read;
+mod recent;
 mod remember;
 mod walk;
 mod webhook;
@@ -25,7 +26,11 @@ use std::{
 use futures_util::FutureExt;
 use rusqlite::Connection;
 
-pub use self::{clock::Clock, outcome::Outcome};
+pub use self::{
+    clock::Clock,
+    outcome::Outcome,
+    recent::{Fetched, Recent},
+};
 use self::{cores::Cores, pipeline::Crawl};
 use crate::{
     config::{Settings, Site, Webhook},
@@ -49,6 +54,7 @@ pub struct Crawler {
     clock: Clock,
     merge: Arc<merge::Options>,
     webhook: Option<Arc<Webhook>>,
+    recent: Option<Arc<Recent>>,
 }
 
 impl Crawler {
@@ -62,7 +68,13 @@ impl Crawler {
             clock,
             merge: Arc::new(settings.merge.clone()),
             webhook: settings.daemon.webhook.clone().map(Arc::new),
+            recent: None,
         })
+    }
+
+    /// The same crawler, which also notes its crawls and pages there.
+    pub fn remembering(self, recent: &Arc<Recent>) -> Self {
+        Self { recent: Some(Arc::clone(recent)), ..self }
     }
 
     /// A crawler of the same database under other settings.
@@ -89,6 +101,7 @@ impl Crawler {
         let outcome = self.try_crawl(site, None).await;
         let outcome = outcome.unwrap_or_else(|error| Outcome::unrecorded(site, error.to_string()));
         outcome.log();
+        self.recent.as_ref().inspect(|recent| recent.count(outcome.verdict));
         outcome
     }
 

@@ -77,6 +77,10 @@ impl Crawl {
             Ok(reading) => reading,
             Err(error) => return Ok(Seen::Unreadable(error.to_string())),
         };
+        let conceal = fetch::concealer(&stop.url, &self.site.fetch);
+        for link in reading.records.iter_mut().flat_map(|it| [&mut it.url, &mut it.image]) {
+            *link = link.take().and_then(|link| fetch::publishable(link, &conceal));
+        }
         drift::keep_years(&mut reading.records, listed, &self.site.zone);
 
         version.reread_at = reading.reread_at;

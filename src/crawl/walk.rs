@@ -84,6 +84,12 @@ impl Crawl {
                     continue;
                 }
             };
+            if let Some(recent) = &self.crawler.recent
+                && fetched.len() == 1
+                && !response.not_modified
+            {
+                recent.keep_page(&self.site.name, &response, self.now.timestamp());
+            }
             fetched.insert(key_of(&response.url));
             let links = response.links.clone();
             let seen;

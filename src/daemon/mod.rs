@@ -3,8 +3,10 @@
 //! One loop owns the roster of sites and waits for something to happen: a site comes due, a crawl
 //! ends, a file changes, a signal arrives. It never waits for a disk or a host itself.
 
+mod exporter;
 mod health;
 mod heartbeat;
+mod indexer;
 mod ledger;
 mod lock;
 mod plan;
@@ -26,6 +28,7 @@ use tokio::{
 use tracing::{error, info, warn};
 
 use self::{
+    exporter::Exporter,
     health::Health,
     ledger::{Ledger, Plans},
     plan::Ending,
@@ -37,6 +40,7 @@ use crate::{
     config::{Listen, Settings},
     crawl::{Clock, Crawler},
     drift::Verdict,
+    publish,
     store::schedule::{self, Plan},
 };
 
@@ -70,7 +74,8 @@ pub async fn run(
     let mut interrupt = signal(SignalKind::interrupt())?;
     let _lock = lock::claim(setup.db)?;
     let settings = Arc::new(setup.settings);
-    let crawler = Crawler::open(setup.db, &settings, setup.clock)?;
+    let recent = Arc::default();
+    let crawler = Crawler::open(setup.db, &settings, setup.clock)?.remembering(&recent);
     let plans = crawler.writer().write(|batch| schedule::plans(batch)).await?;
     let listener = web::bind(setup.listen.or(settings.daemon.listen)).await?;
     let address = format!("http://{}/", listener.local_addr()?);
@@ -78,7 +83,20 @@ pub async fn run(
     let heartbeat = heartbeat::start().await.context("cannot start the scheduler")?;
     let health = Health::default();
     let mut ledger = Ledger::new(crawler.writer().clone(), health.clone());
-    let mut server = Some(axum::serve(listener, health.router()));
+    let (announced, current) = tokio::sync::watch::channel(settings.clone());
+    let pages = publish::web::router(publish::web::Setup {
+        db: setup.db.into(),
+        sites: setup.sites.into(),
+        settings: current.clone(),
+        clock: setup.clock,
+        recent,
+        is_on_loopback: listener.local_addr()?.ip().is_loopback(),
+    });
+    let folder = setup.settings_path.with_file_name("");
+    let exporter = Exporter { db: setup.db.into(), folder, settings: current, clock: setup.clock };
+    let (exporter, indexer) =
+        (exporter.start(), tokio::spawn(indexer::run(crawler.writer().clone())));
+    let mut server = Some(axum::serve(listener, health.router().merge(pages)));
     let mut first_round = Some((Instant::now(), after_first_round));
     let mut daemon = Daemon {
         roster: Roster::new(plans),
@@ -108,7 +126,10 @@ pub async fn run(
                 match change.context("the site files are no longer being watched")? {
                     Change::Site(name, source) => daemon.roster.admit(name, source, daemon.now()),
                     Change::Removed(name) => daemon.roster.dismiss(name),
-                    Change::Settings(settings) => daemon.adopt(settings),
+                    Change::Settings(settings) => {
+                        announced.send_replace(settings.clone());
+                        daemon.adopt(settings);
+                    }
                     Change::AllRead => {
                         daemon.roster.finish_inheriting();
                         health.beat();
@@ -140,7 +161,9 @@ pub async fn run(
     }
 
     systemd::stopping();
+    indexer.abort();
     ledger.close(daemon.wind_down().await).await;
+    exporter.finish(GRACE).await;
     info!("stopped");
     Ok(())
 }

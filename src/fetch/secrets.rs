@@ -106,6 +106,40 @@ pub fn check_environment(url: &Url, options: &Options) -> Result<(), Error> {
     Secrets::of(url, options).map(drop)
 }
 
+/// Hides a site's secrets wherever a text from the site repeats them.
+pub fn concealer(url: &Url, options: &Options) -> impl Fn(&str) -> String + use<> {
+    let variables = Secrets::of(url, options).map(|secrets| secrets.variables).unwrap_or_default();
+    let parameters = url.query_pairs().filter(|(name, _)| is_secret_name(name));
+    let headers = options.headers.0.iter().filter(|(name, _)| is_secret_header(name.as_str()));
+    let mut secrets: Vec<String> = (parameters.map(|(_, value)| value.into_owned()))
+        .chain(url.password().map(|password| decoded(password).into_owned()))
+        .chain(headers.filter_map(|(_, value)| Some(value.rsplit([' ', '=']).next()?.to_owned())))
+        .filter(|written| !written.contains("${"))
+        .chain(variables.into_iter().map(|(_, value)| value))
+        .filter(|secret| secret.len() >= SHORTEST_SECRET)
+        .flat_map(|secret| [utf8_percent_encode(&secret, RESERVED).to_string(), secret])
+        .collect();
+    secrets.dedup();
+    move |text| secrets.iter().fold(text.to_owned(), |text, secret| text.replace(secret, "***"))
+}
+
+/// A link less the parameters that repeat a secret, as one to `#top` does. If the secret is
+/// anywhere else in it, there is no link to give.
+pub fn publishable(link: String, conceal: impl Fn(&str) -> String) -> Option<String> {
+    let is_clean = |text: &str| conceal(text) == text;
+    if is_clean(&link) {
+        return Some(link);
+    }
+    let mut url = without_login(link.parse().ok()?);
+    let kept: Vec<_> = url.query()?.split('&').filter(|parameter| is_clean(parameter)).collect();
+    url.set_query(Some(kept.join("&")).filter(|query| !query.is_empty()).as_deref());
+    Some(String::from(url)).filter(|link| is_clean(link))
+}
+
+fn is_secret_header(name: &str) -> bool {
+    is_secret_name(name) || matches!(name, "authorization" | "cookie")
+}
+
 pub(super) fn are_used(url: &Url, options: &Options) -> bool {
     has_login(url) || !options.headers.0.is_empty() || decoded(url.as_str()).contains("${")
 }

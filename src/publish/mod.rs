@@ -1,8 +1,11 @@
 //! Exports and web pages. Nothing here writes to the database.
 
 mod cell;
+mod digest;
 pub mod export;
 mod links;
+pub mod standing;
+pub mod web;
 mod words;
 
 pub use cell::inert_cell;

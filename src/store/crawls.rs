@@ -31,6 +31,8 @@ pub struct Entry {
     pub crawled_at: Timestamp,
     pub verdict: Verdict,
     pub reason: Option<String>,
+    /// How many events the site listed afterwards.
+    pub listed: u32,
     #[serde(flatten)]
     pub changes: Changes,
 }
@@ -42,19 +44,20 @@ pub fn log(
     entry: &Entry,
 ) -> rusqlite::Result<()> {
     let Changes { added, changed, missing, withdrawn } = entry.changes;
-    connection.prepare_cached("REPLACE INTO crawls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")?.execute(
-        (
+    connection
+        .prepare_cached("REPLACE INTO crawls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?
+        .execute((
             site,
             revision,
             Instant(entry.crawled_at),
             Name(entry.verdict),
             &entry.reason,
+            entry.listed,
             added,
             changed,
             missing,
             withdrawn,
-        ),
-    )?;
+        ))?;
     if revision > ENTRIES_KEPT {
         let sql = "DELETE FROM crawls WHERE site = ?1 AND revision <= (SELECT revision FROM crawls
             WHERE site = ?1 ORDER BY revision DESC LIMIT 1 OFFSET ?2)";
@@ -66,14 +69,22 @@ pub fn log(
 /// The oldest first.
 pub fn of(connection: &Connection, site: &str) -> rusqlite::Result<Vec<Entry>> {
     let mut query = connection.prepare_cached(
-        "SELECT crawled_at, verdict, reason, added, changed, missing, withdrawn FROM crawls
+        "SELECT crawled_at, verdict, reason, listed, added, changed, missing, withdrawn FROM crawls
          WHERE site = ? ORDER BY revision",
     )?;
     let entries = query.query_map([site], |row| {
-        let (Instant(crawled_at), Name(verdict), reason, added, changed, missing, withdrawn) =
-            row.try_into()?;
+        let (
+            Instant(crawled_at),
+            Name(verdict),
+            reason,
+            listed,
+            added,
+            changed,
+            missing,
+            withdrawn,
+        ) = row.try_into()?;
         let changes = Changes { added, changed, missing, withdrawn };
-        Ok(Entry { crawled_at, verdict, reason, changes })
+        Ok(Entry { crawled_at, verdict, reason, listed, changes })
     });
     entries?.collect()
 }

@@ -1,24 +1,15 @@
 //! `status` and `log`.
 
-use std::{collections::BTreeSet, process::ExitCode};
-
-use jiff::{SignedDuration, Timestamp};
-use serde::Serialize;
+use std::process::ExitCode;
 
 use super::{counts, shown, stored_site};
 use crate::{
     cli::{Globals, Usage, output::Format},
     config,
     crawl::Clock,
-    drift::Verdict,
-    store::{
-        Store, crawls,
-        sites::{self, State},
-    },
+    publish::standing::Standing,
+    store::{Store, crawls},
 };
-
-/// A busy daemon is late by minutes, and a stopped one by more.
-const OVERDUE_AFTER: SignedDuration = SignedDuration::from_hours(1);
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Status {
@@ -30,21 +21,6 @@ pub(in crate::cli) struct Status {
     format: Format,
 }
 
-#[derive(Default, Serialize)]
-struct Row {
-    site: String,
-    health: String,
-    needs_attention: bool,
-    since: Option<Timestamp>,
-    verdict: Option<Verdict>,
-    reason: Option<String>,
-    listed: Option<usize>,
-    crawled_at: Option<Timestamp>,
-    confirmed_at: Option<Timestamp>,
-    due_at: Option<Timestamp>,
-    warnings: Vec<String>,
-}
-
 impl Status {
     pub(super) fn run(self, globals: &Globals) -> anyhow::Result<ExitCode> {
         let files = config::site_paths(&globals.sites);
@@ -53,22 +29,13 @@ impl Status {
             store => Some(store?),
         };
         // Whoever cannot see the folder of sites is still told what the database knows.
-        let mut files: Option<BTreeSet<_>> =
-            files.ok().map(|paths| paths.iter().map(|path| config::site_name(path)).collect());
-        let now = Clock::from(globals.now).now();
-        let mut rows = Vec::new();
-        if let Some(store) = store {
-            store.read(|connection| {
-                sites::each(connection, |name, state, due_at| {
-                    let has_file = files.as_mut().is_none_or(|files| files.remove(&name));
-                    rows.push(Row::new(name, state, due_at, has_file, now));
-                })
-            })?;
-        }
-        let new = |site| Row { site, health: "new".to_owned(), ..Row::default() };
-        rows.extend(files.into_iter().flatten().map(new));
-        rows.sort_by(|a, b| a.site.cmp(&b.site));
-
+        let (files, now) = (files.as_deref().ok(), Clock::from(globals.now).now());
+        let mut rows = match store {
+            Some(store) => {
+                store.read(|connection| Standing::of_all(Some(connection), files, now))?
+            }
+            None => Standing::of_all(None, files, now)?,
+        };
         if !self.names.is_empty() {
             rows.retain(|row| self.names.contains(&row.site));
         }
@@ -78,66 +45,22 @@ impl Status {
         }
         let needs_attention = rows.iter().any(|row| row.needs_attention);
         let header = ["SITE", "HEALTH", "LISTED", "LAST CRAWL", "VERDICT", "CONFIRMED", "NOTE"];
-        self.format.print(rows, header, Row::cells)?;
+        self.format.print(rows, header, cells)?;
         Ok(ExitCode::from(u8::from(needs_attention)))
     }
 }
 
-impl Row {
-    fn new(
-        site: String,
-        state: State,
-        due_at: Option<Timestamp>,
-        has_file: bool,
-        now: Timestamp,
-    ) -> Self {
-        let row = Self { site, confirmed_at: state.confirmed_at, due_at, ..Self::default() };
-        let Some(last) = state.last else { return Self { health: "imported".to_owned(), ..row } };
-        let is_overdue =
-            |due: &Timestamp| last.crawled_at < *due && due.duration_until(now) > OVERDUE_AFTER;
-        let (health, needs_attention, since, reason) = if !has_file {
-            (
-                "removed".to_owned(),
-                false,
-                None,
-                Some("it has no file; its events are kept".to_owned()),
-            )
-        } else if let Some(due) = due_at.filter(is_overdue) {
-            let reason = "a crawl is over an hour late; check that the daemon is running";
-            ("overdue".to_owned(), true, Some(due), Some(reason.to_owned()))
-        } else {
-            (
-                last.health.to_string(),
-                last.health.needs_attention(),
-                Some(last.health_since),
-                last.reason,
-            )
-        };
-        Self {
-            health,
-            needs_attention,
-            since,
-            reason,
-            verdict: Some(last.verdict),
-            listed: Some(state.memory.listed),
-            crawled_at: Some(last.crawled_at),
-            warnings: state.memory.warnings,
-            ..row
-        }
-    }
-
-    fn cells(&self) -> [String; 7] {
-        [
-            Some(self.site.clone()),
-            Some(self.health.clone()),
-            self.listed.map(|count| count.to_string()),
-            self.crawled_at.map(shown),
-            self.verdict.map(|verdict| verdict.to_string()),
-            self.confirmed_at.map(shown),
-            self.reason.as_ref().or(self.warnings.first()).cloned(),
-        ]
-        .map(Option::unwrap_or_default)
-    }
+fn cells(row: &Standing) -> [String; 7] {
+    [
+        Some(row.site.clone()),
+        Some(row.health.clone()),
+        row.listed.map(|count| count.to_string()),
+        row.crawled_at.map(shown),
+        row.verdict.map(|verdict| verdict.to_string()),
+        row.confirmed_at.map(shown),
+        row.reason.as_ref().or(row.warnings.first()).cloned(),
+    ]
+    .map(Option::unwrap_or_default)
 }
 
 #[derive(clap::Args)]

@@ -1,6 +1,7 @@
 //! Events as files for calendars, spreadsheets, feed readers and programs.
 
 mod atom;
+mod file;
 mod icalendar;
 mod spreadsheet;
 
@@ -8,6 +9,7 @@ use std::io::{self, Write};
 
 use rusqlite::Connection;
 
+pub use self::file::replace;
 use crate::{
     config::{ExportFormat, Web},
     store::query::{Event, Search, summary},
@@ -25,8 +27,7 @@ pub fn write(
     web: &Web,
     limit: Option<usize>,
 ) -> io::Result<()> {
-    let installation = summary::installation(connection).map_err(io::Error::other)?;
-    let publisher = Publisher { installation, web };
+    let publisher = Publisher::new(connection, web)?;
     let mut events =
         search.all().take(limit.unwrap_or(usize::MAX)).map(|event| event.map_err(io::Error::other));
     match format {
@@ -42,6 +43,16 @@ pub fn write(
             atom::write(out, &newest, &publisher, search.filter())
         }
     }
+}
+
+/// A calendar of one event.
+pub(super) fn write_one(
+    out: &mut impl Write,
+    connection: &Connection,
+    event: Event,
+    web: &Web,
+) -> io::Result<()> {
+    icalendar::write(out, [Ok(event)].into_iter(), &Publisher::new(connection, web)?)
 }
 
 /// `next` is the address of the page after this one.
@@ -63,7 +74,11 @@ struct Publisher<'a> {
     web: &'a Web,
 }
 
-impl Publisher<'_> {
+impl<'a> Publisher<'a> {
+    fn new(connection: &Connection, web: &'a Web) -> io::Result<Self> {
+        Ok(Self { installation: summary::installation(connection).map_err(io::Error::other)?, web })
+    }
+
     /// It outlasts every edit of the event.
     fn uid(&self, event: &Event) -> String {
         format!("{}.{}@hedgerow", event.id, self.installation)

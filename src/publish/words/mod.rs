@@ -18,6 +18,7 @@ pub(super) struct Words {
     pub skip: &'static str,
     pub agenda: &'static str,
     pub month: &'static str,
+    pub sites: &'static str,
     pub search: &'static str,
     pub search_hint: &'static str,
     pub filters: &'static str,
@@ -36,7 +37,7 @@ pub(super) struct Words {
     pub weekend: &'static str,
     pub week: &'static str,
     pub running: &'static str,
-    pub all_running: &'static str,
+    pub more_running: &'static str,
     pub until: &'static str,
     pub later: &'static str,
     pub more: &'static str,
@@ -46,6 +47,7 @@ pub(super) struct Words {
     pub nothing_hint: &'static str,
     pub subscribe: &'static str,
     pub subscribe_hint: &'static str,
+    pub subscribe_address: &'static str,
     pub feed: &'static str,
     pub when: &'static str,
     pub price: &'static str,
@@ -76,10 +78,10 @@ pub(super) struct Words {
     pub weekdays: [&'static str; 7],
     pub week_starts_on_sunday: bool,
     /// For `strftime`, with `{}` for the weekday.
-    pub day_format: &'static str,
     pub day_and_year_format: &'static str,
     pub short_day_format: &'static str,
     pub short_month_format: &'static str,
+    pub short_year_format: &'static str,
     pub month_format: &'static str,
 }
 

@@ -78,6 +78,7 @@ CREATE TABLE crawls (
     crawled_at TEXT NOT NULL,
     verdict    TEXT NOT NULL,
     reason     TEXT,
+    listed     INTEGER NOT NULL,
     added      INTEGER NOT NULL,
     changed    INTEGER NOT NULL,
     missing    INTEGER NOT NULL,

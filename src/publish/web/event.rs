@@ -1,0 +1,137 @@
+//! `/events/ID`: one event, with what each site says of it and how it has changed.
+
+use askama::Template;
+use jiff::Timestamp;
+
+use super::{
+    card::{Card, Confirmation},
+    downloads,
+    frame::{Frame, Link},
+    reply::{Failure, Reply},
+    visit::Visit,
+};
+use crate::{
+    config::ExportFormat,
+    event::Status,
+    filter::Filter,
+    publish::{
+        export,
+        links::followable,
+        words::{Words, fill},
+    },
+    store::{
+        events::{self, review},
+        query::{self, Event},
+    },
+    when::Moment,
+};
+
+#[derive(Template)]
+#[template(path = "event.html")]
+struct Page<'a> {
+    frame: Frame<'a>,
+    event: &'a Event,
+    card: Card,
+    when: String,
+    at_this_place: String,
+    website: Option<Link>,
+    sources: Vec<Source<'a>>,
+    history: Vec<Change>,
+}
+
+struct Source<'a> {
+    said: &'a query::Source,
+    link: Option<String>,
+    when: String,
+    flag: Option<&'static str>,
+    confirmation: Option<Confirmation>,
+}
+
+struct Change {
+    at: String,
+    what: &'static str,
+    old: Option<String>,
+    new: Option<String>,
+}
+
+pub(super) fn page(visit: &Visit) -> Result<Reply, Failure> {
+    let (asked, words, event) = (visit.asked, visit.asked.words, &load(visit)?);
+    if event.id.to_string() != visit.subject() {
+        return Ok(Reply::moved(asked.link(&format!("events/{}", event.id), &Filter::default())));
+    }
+    let sources = event.sources.iter().map(|said| Source {
+        said,
+        link: followable(said.url.as_deref()).map(String::from),
+        when: words.day_at(said.starts_at.date(), said.starts_at.time()),
+        flag: words.status(said.status).or((!said.listed).then_some(words.unlisted)),
+        confirmation: said.confirmed_at.map(|at| Confirmation::new(visit, event, at)),
+    });
+    let website = followable(event.url.as_deref()).map(|url| {
+        let host = url.host_str().unwrap_or_default().trim_start_matches("www.");
+        Link::new(fill(words.visit, host), url.to_string())
+    });
+    Reply::html(&Page {
+        frame: Frame::new(asked, &event.title),
+        event,
+        card: Card::new(visit, event),
+        when: words.full_time(event),
+        at_this_place: asked.link("", &Filter { place: venue(event), ..Filter::default() }),
+        website,
+        sources: sources.collect(),
+        history: history(visit, event)?,
+    })
+}
+
+pub(super) fn calendar(visit: &Visit) -> Result<Reply, Failure> {
+    let (event, web) = (load(visit)?, &visit.asked.settings.web);
+    Reply::written(downloads::media_type(ExportFormat::Ics), |out| {
+        export::write_one(out, visit.connection, event, web)
+    })
+}
+
+/// An id that was merged away gives the event that it is part of.
+fn load(visit: &Visit) -> Result<Event, Failure> {
+    let id = visit.subject().parse().map_err(|_| Failure::NotFound)?;
+    let id = events::resolve(visit.connection, id)?.ok_or(Failure::NotFound)?;
+    query::event(visit.connection, id)?.ok_or(Failure::NotFound)
+}
+
+/// A place's name, without the address that may follow it.
+fn venue(event: &Event) -> Option<String> {
+    Some(event.place.as_ref()?.split([',', '(', '（']).next()?.chars().take(100).collect())
+}
+
+/// The latest first.
+fn history(visit: &Visit, event: &Event) -> rusqlite::Result<Vec<Change>> {
+    let words = visit.asked.words;
+    let local = |at: Timestamp| {
+        let at = at.to_zoned_datetime(event.zone());
+        words.day_at(at.date(), Some(at.time()))
+    };
+    let bare = |at, what| Change { at: local(at), what, old: None, new: None };
+    let changes = review::history(visit.connection, event.id)?.into_iter().filter_map(|change| {
+        let (at, field) = (change.changed_at.parse().ok()?, change.field.as_str());
+        Some(match field {
+            "merged" => bare(at, words.merged),
+            "split" => bare(at, words.split),
+            _ => Change {
+                old: change.old_value.and_then(|value| worded(words, field, value)),
+                new: change.new_value.and_then(|value| worded(words, field, value)),
+                ..bare(at, words.fields.iter().find(|(name, _)| *name == field)?.1)
+            },
+        })
+    });
+    Ok(changes.rev().chain([bare(event.created_at, words.first_listed)]).collect())
+}
+
+fn worded(words: &Words, field: &str, value: String) -> Option<String> {
+    match field {
+        "starts_at" | "ends_at" => {
+            value.parse().ok().map(|moment: Moment| words.day_at(moment.date(), moment.time()))
+        }
+        "status" => Status::named(&value).map(|status| words.statuses[status as usize].into()),
+        // That they changed is enough.
+        "description" | "url" => None,
+        _ => Some(value),
+    }
+}

@@ -1,0 +1,100 @@
+//! The web pages and the exports over HTTP. All are read-only, and none needs a script.
+
+mod agenda;
+mod card;
+mod downloads;
+mod event;
+mod frame;
+mod month;
+mod operator;
+mod readers;
+mod reply;
+mod visit;
+
+use std::{path::PathBuf, sync::Arc};
+
+use axum::{
+    Router,
+    extract::State,
+    http::request::Parts,
+    response::Response,
+    routing::{MethodRouter, get},
+};
+use tokio::sync::watch;
+
+use self::{
+    readers::{Lane, Readers},
+    reply::{Failure, Reply},
+    visit::{Asked, Visit},
+};
+use crate::{
+    config::{ExportFormat, Settings},
+    crawl::{Clock, Recent},
+};
+
+/// What the pages are made from.
+pub struct Setup {
+    pub db: PathBuf,
+    pub sites: PathBuf,
+    pub settings: watch::Receiver<Arc<Settings>>,
+    pub clock: Clock,
+    pub recent: Arc<Recent>,
+    /// Whether only this machine can connect.
+    pub is_on_loopback: bool,
+}
+
+struct Server {
+    setup: Setup,
+    readers: Readers,
+}
+
+type Page = fn(&Visit) -> Result<Reply, Failure>;
+
+pub fn router(setup: Setup) -> Router {
+    let page = |page| route(Lane::Quick, page);
+    let lengthy = |page| route(Lane::Lengthy, page);
+    let asset = |kind, text: &'static str| {
+        get(async move |request: Parts| Reply::text(kind, text).respond(&request.headers))
+    };
+    Router::new()
+        .route("/", page(agenda::page))
+        .route("/month", page(month::page))
+        .route("/events/{id}", page(event::page))
+        .route("/events/{id}/event.ics", page(event::calendar))
+        .route("/events.json", page(downloads::json_page))
+        .route("/events.atom", page(|visit| downloads::whole(visit, ExportFormat::Atom)))
+        .route("/events.ics", lengthy(|visit| downloads::whole(visit, ExportFormat::Ics)))
+        .route("/events.csv", lengthy(|visit| downloads::whole(visit, ExportFormat::Csv)))
+        .route("/events.jsonl", lengthy(|visit| downloads::whole(visit, ExportFormat::Jsonl)))
+        .route("/sites", route(Lane::Operator, operator::sites::page))
+        .route("/sites/{name}", route(Lane::Operator, operator::site::page))
+        .route("/metrics", route(Lane::Operator, operator::metrics::page))
+        .route("/style.css", asset("text/css; charset=utf-8", include_str!("style.css")))
+        .route("/operator.css", asset("text/css; charset=utf-8", include_str!("operator.css")))
+        .route("/icon.svg", asset("image/svg+xml", include_str!("icon.svg")))
+        .fallback(page(|_| Err(Failure::NotFound)))
+        .with_state(Arc::new(Server { readers: Readers::new(setup.db.clone()), setup }))
+}
+
+fn route(lane: Lane, page: Page) -> MethodRouter<Arc<Server>> {
+    get(async move |State(server), request| answer(server, request, lane, page).await)
+}
+
+async fn answer(server: Arc<Server>, request: Parts, lane: Lane, page: Page) -> Response {
+    let settings = server.setup.settings.borrow().clone();
+    let (asked, mistake) = Asked::read(&request, settings, server.setup.is_on_loopback);
+    let asked = Arc::new(asked);
+    let reply = match mistake {
+        _ if lane == Lane::Operator && !asked.is_operator => Err(Failure::NotFound),
+        Some(why) => Err(Failure::BadRequest(why)),
+        None => {
+            let (shared, asked) = (server.clone(), asked.clone());
+            let work = move |connection: &_| {
+                let known = shared.readers.known(connection)?;
+                page(&Visit { asked: &asked, setup: &shared.setup, connection, known: &known })
+            };
+            server.readers.run(lane, work).await
+        }
+    };
+    reply.unwrap_or_else(|failure| failure.reply(&asked)).respond(&request.headers)
+}

@@ -1,0 +1,110 @@
+//! A preprocessed page, line by line, with each field marked where it was found.
+//!
+//! Only the page's text is shown, and none of its markup.
+
+use std::ops::Range;
+
+use crate::{
+    extract::{Kind, Reading, term::Field},
+    hedge::{Hedge, Node},
+};
+
+/// A longer page is cut.
+const MOST_LINES: usize = 5000;
+
+pub(super) struct Marked {
+    pub kind: Kind,
+    pub records: usize,
+    pub lines: Vec<Line>,
+    pub is_cut: bool,
+}
+
+pub(super) struct Line {
+    /// The innermost elements around it, such as `tr › td.date`.
+    pub path: String,
+    pub pieces: Vec<Piece>,
+}
+
+pub(super) struct Piece {
+    pub text: String,
+    /// A class, and a label.
+    pub mark: Option<(&'static str, String)>,
+}
+
+type Mark<'a> = (&'a Range<usize>, &'static str, &'a str);
+
+impl Marked {
+    pub fn of(reading: &Reading, conceal: &impl Fn(&str) -> String) -> Self {
+        let mut marks: Vec<Mark> = Vec::new();
+        if let Some(listing) = &reading.listing {
+            let terms = listing.terms.iter().chain(listing.inherited.iter().map(|(term, _)| term));
+            let shown = terms.filter(|term| !matches!(term.field, Field::Url | Field::Image));
+            marks.extend(shown.map(|term| (&term.span, class(&term.field), term.field.name())));
+            marks
+                .extend(listing.passed_over.iter().map(|date| (&date.span, "passed", date.reason)));
+        }
+        marks.sort_by_key(|(span, ..)| span.start);
+        let (mut marks, mut start) = (marks.as_slice(), 0);
+        let mut texts = reading.hedge.text().split('\n');
+        let mut lines = Vec::new();
+        for text in texts.by_ref().take(MOST_LINES) {
+            let hidden = conceal(text);
+            let pieces = match hidden == text {
+                true => pieces(text, start, &mut marks),
+                false => vec![Piece { text: hidden, mark: None }],
+            };
+            if !pieces.is_empty() {
+                lines.push(Line { path: conceal(&path(&reading.hedge, start)), pieces });
+            }
+            start += text.len() + 1;
+        }
+        let (kind, records) = (reading.kind, reading.records.len());
+        Self { kind, records, lines, is_cut: texts.next().is_some() }
+    }
+}
+
+/// Cuts the line that begins at `start` in the page's text, and uses up the marks that end in it.
+fn pieces(line: &str, start: usize, marks: &mut &[Mark]) -> Vec<Piece> {
+    let (mut pieces, mut done) = (Vec::new(), 0);
+    let mut take_up_to = |end: usize, mark| {
+        let end = line.floor_char_boundary(end.saturating_sub(start));
+        if end > done {
+            pieces.push(Piece { text: line[done..end].to_owned(), mark });
+            done = end;
+        }
+    };
+    let end = start + line.len();
+    while let Some(((span, class, label), rest)) = marks.split_first()
+        && span.start < end
+    {
+        take_up_to(span.start, None);
+        take_up_to(span.end, Some((*class, (*label).to_owned())));
+        if span.end > end {
+            break;
+        }
+        *marks = rest;
+    }
+    take_up_to(end, None);
+    pieces
+}
+
+fn class(field: &Field) -> &'static str {
+    match field {
+        Field::Title => "title",
+        Field::Place => "place",
+        Field::Year | Field::Month | Field::Day | Field::Date => "date",
+        Field::Time => "time",
+        _ => "other",
+    }
+}
+
+fn path(hedge: &Hedge, offset: usize) -> String {
+    let name = |node: Node| match node.attribute("class").and_then(|all| all.split(' ').next()) {
+        Some(class) => format!("{}.{class}", node.name()),
+        None => node.name().to_owned(),
+    };
+    let around = hedge.node_at(offset).into_iter().flat_map(Node::lineage);
+    let mut names: Vec<_> = around.filter(|node| !node.is_text()).take(2).map(name).collect();
+    names.reverse();
+    names.join(" › ")
+}
