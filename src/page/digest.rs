@@ -5,6 +5,8 @@
 use memchr::{memchr, memchr_iter, memmem};
 use xxhash_rust::xxh3::Xxh3Default;
 
+use super::tokens::{is_named, raw_text_end};
+
 /// Equal for pages that differ only in scripts other than JSON, styles, comments, hidden inputs,
 /// CSRF tokens and nonces.
 pub fn digest(bytes: &[u8]) -> u64 {
@@ -66,9 +68,7 @@ impl Unseen {
     fn length(self, rest: &[u8]) -> Option<usize> {
         let tag = start_tag(rest)?;
         let end_tag = |name| {
-            let is_end =
-                |at: &usize| rest.get(at + 1) == Some(&b'/') && is_named(&rest[at + 2..], name);
-            let at = memchr_iter(b'<', rest).find(is_end)?;
+            let at = raw_text_end(rest, name)?;
             Some(at + start_tag(&rest[at..])?.len())
         };
         match self {
@@ -101,11 +101,4 @@ impl Unseen {
 
 fn start_tag(markup: &[u8]) -> Option<&[u8]> {
     memchr(b'>', markup).map(|end| &markup[..=end])
-}
-
-fn is_named(tag: &[u8], name: &str) -> bool {
-    tag.split_at_checked(name.len()).is_some_and(|(start, rest)| {
-        start.eq_ignore_ascii_case(name.as_bytes())
-            && rest.first().is_some_and(|next| next.is_ascii_whitespace() || b"/>".contains(next))
-    })
 }

@@ -6,6 +6,7 @@ use html5ever::local_name;
 
 use super::{
     Options,
+    head::decoded,
     tags::{self, Kind, any_of},
     tree::{Id, Node, ROOT, Tree},
 };
@@ -109,11 +110,7 @@ impl<'a> Writer<'a> {
                 .iter()
                 .filter(|(name, _)| are_sifted || tags::is_telling(name));
             self.values.clear();
-            self.values.extend(
-                attributes.map(|(name, value)| {
-                    (&**name, htmlize::unescape_attribute(value.trim_ascii()))
-                }),
-            );
+            self.values.extend(attributes.map(|(name, value)| (&**name, decoded(value))));
             self.hedge.open(&node.name, self.values.iter().map(|(name, value)| (*name, &**value)));
         }
     }
@@ -132,25 +129,31 @@ impl<'a> Writer<'a> {
 
     /// Adds text, with each run of white space as a gap.
     fn text(&mut self, text: &str) {
-        let mut start = 0;
-        let mut characters = text.char_indices().peekable();
-        while let Some((at, character)) = characters.next() {
-            if !is_blank(character) {
+        let bytes = text.as_bytes();
+        let (mut start, mut at) = (0, 0);
+        while let Some(&byte) = bytes.get(at) {
+            let is_between_words = || {
+                byte == b' '
+                    && at > start
+                    && bytes.get(at + 1).is_some_and(|next| !may_be_blank(*next))
+            };
+            let character =
+                (may_be_blank(byte) && !is_between_words()).then(|| text[at..].chars().next());
+            let Some(blank) = character.flatten().filter(|character| is_blank(*character)) else {
+                at += 1;
                 continue;
-            }
-            let is_between_words = character == ' '
-                && at > start
-                && characters.peek().is_some_and(|(_, next)| !is_blank(*next));
-            if is_between_words {
-                continue;
-            }
+            };
             self.words(&text[start..at]);
-            start = at + character.len_utf8();
-            self.hedge.gap(match character {
+            self.hedge.gap(match blank {
                 '\n' if self.preformatted > 0 => Gap::Line,
-                _ if character.is_whitespace() => Gap::Space,
+                _ if blank.is_whitespace() => Gap::Space,
                 _ => Gap::None,
             });
+            at += blank.len_utf8();
+            if blank.is_ascii_whitespace() {
+                at += bytes[at..].iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+            }
+            start = at;
         }
         self.words(&text[start..]);
     }
@@ -183,4 +186,9 @@ fn is_blank(character: char) -> bool {
                             | '\u{2060}'
                             | '\u{feff}'
                 ))
+}
+
+/// Whether a byte can begin a blank character.
+fn may_be_blank(byte: u8) -> bool {
+    byte <= b' ' || matches!(byte, 0x7f | 0xc2 | 0xe1..=0xe3 | 0xef)
 }

@@ -3,10 +3,12 @@
 //! lol_html finds the tokens, html5ever arranges them as a browser would, and what a reader would
 //! see of that tree is copied into a hedge.
 
+mod build;
 mod decode;
 mod digest;
 mod flatten;
 mod grid;
+mod head;
 mod options;
 mod prune;
 mod selector;
@@ -84,7 +86,7 @@ impl Page {
 /// Reads a page. `charset` is that of the HTTP header.
 pub fn read(bytes: &[u8], charset: Option<&str>, options: &Options) -> Result<Page, Error> {
     let decoded = decode::Decoded::new(bytes, charset, options);
-    let (mut tree, mut page) = tokens::parse(&decoded.text, options)?;
+    let (mut tree, mut page) = build::build(&decoded.text, options)?;
     if options.prunes() {
         prune::prune(&mut tree, options)?;
     }

@@ -98,6 +98,17 @@ fn a_site_chooses_its_tags() {
 }
 
 #[test]
+fn noscript_is_read_as_markup_when_it_is_kept() {
+    let html = "<p>a<noscript><ul><li>b</ul></noscript>";
+    assert_eq!(shape(html, ""), "body(p(a))");
+    assert_eq!(page("<script><!--w('<script></script>')--></script>a").hedge.text(), "a");
+    assert_eq!(
+        shape("<body><noscript><ul><li>b</ul></noscript>", "keep_tags = ['noscript']"),
+        "body(noscript(ul(li(b))))"
+    );
+}
+
+#[test]
 fn selectors_keep_and_drop_parts_of_the_browsers_tree() {
     let html =
         "x<div><script></script><ul><li data-k=old>a<li><font>b</font><li>c<i>d</i></ul></div><p>y";

@@ -67,8 +67,9 @@ impl Sink {
     /// attribute that stands for their own.
     pub fn stand_in(places: &Attributes) -> Attribute {
         let bits = u64::from(places.start) << 24 | u64::from(places.end - places.start) & 0xff_ffff;
-        let digits = (0..8).rev().map(|digit| char::from((bits >> (7 * digit)) as u8 & 0x7f));
-        Attribute { name: QualName::new(None, ns!(), local_name!("id")), value: digits.collect() }
+        let digits: [u8; 8] = std::array::from_fn(|digit| (bits >> (49 - 7 * digit)) as u8 & 0x7f);
+        let value = str::from_utf8(&digits).unwrap_or_default().into();
+        Attribute { name: QualName::new(None, ns!(), local_name!("id")), value }
     }
 
     fn stood_for(stand_in: &Attribute) -> Attributes {

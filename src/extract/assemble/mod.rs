@@ -17,6 +17,10 @@ use crate::{
     page::Grid,
 };
 
+/// Terms are repeated in the rows that they span at most this many times more than the page has
+/// nodes, so that huge rowspans cannot multiply the work.
+const SPARE_SPANS: usize = 100_000;
+
 /// The terms of one record.
 #[derive(Clone, Debug, Default)]
 pub struct Row<'a> {
@@ -62,16 +66,18 @@ fn placed_terms<'a, 'h>(
 ) -> Vec<Vec<Placed<'a, 'h>>> {
     let mut placed = vec![Vec::new(); events.len()];
     let mut grids = FxHashMap::default();
+    let mut spare = hedge.len() + SPARE_SPANS;
     for (position, range) in events.iter().map(|&index| &ranges[index]).enumerate() {
         for term in &range.terms {
             let node = hedge.node(term.node);
-            let spanned = spanned_rows(node, &mut grids);
-            if !spanned.is_empty() && term.node < range.nodes.start {
+            let mut spanned = spanned_rows(node, &mut grids).peekable();
+            if spanned.peek().is_some() && term.node < range.nodes.start {
                 placed[position].push(Placed { term, node: hedge.node(range.nodes.start) });
                 continue;
             }
             placed[position].push(Placed { term, node });
-            for row in spanned {
+            for row in spanned.take(spare) {
+                spare -= 1;
                 let later = events.partition_point(|&i| ranges[i].nodes.start < row.subtree().end);
                 let Some(holder) = later.checked_sub(1) else { continue };
                 let holder_range = &ranges[events[holder]];
@@ -89,12 +95,15 @@ fn placed_terms<'a, 'h>(
 }
 
 /// The later table rows that a node's cell reaches into.
-fn spanned_rows<'h>(node: Node<'h>, grids: &mut FxHashMap<NodeId, Grid<'h>>) -> Vec<Node<'h>> {
+fn spanned_rows<'h>(
+    node: Node<'h>,
+    grids: &mut FxHashMap<NodeId, Grid<'h>>,
+) -> impl Iterator<Item = Node<'h>> {
     let cell = node.lineage().find(|node| matches!(node.name(), "td" | "th"));
     let spanned = cell.filter(|cell| cell.attribute("rowspan").is_some()).and_then(|cell| {
         let table = cell.lineage().find(|node| node.name() == "table")?;
-        let grid = grids.entry(table.id()).or_insert_with(|| Grid::of(table));
-        Some(grid.rows_of(cell).skip(1).collect())
+        let grid: &Grid = grids.entry(table.id()).or_insert_with(|| Grid::of(table));
+        Some(grid.rows_of(cell).skip(1))
     });
-    spanned.unwrap_or_default()
+    spanned.into_iter().flatten()
 }

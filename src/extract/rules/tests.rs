@@ -334,6 +334,16 @@ fn a_regex_is_found_across_its_windows() {
     assert_eq!(found, ["12345", "6"]);
 }
 
+#[test]
+fn huge_rowspans_do_not_multiply_the_rows() {
+    let html = format!("<table>{}", "<tr><td rowspan=65000><b>a</b><td>1".repeat(2000));
+    let rules = format!(
+        "{BODY} term((<B>, @X, </B>, #1), (A, @X)) term((<TD ^ROWSPAN>, @X, </TD>, #1), (B, @X)) record((A, B), a)"
+    );
+    let count = rows(&html, &rules).split(" / ").count();
+    assert!((2000..120_000).contains(&count), "{count}");
+}
+
 fn pieces(piece: &str, most: usize) -> impl Strategy<Value = String> + use<> {
     let piece = proptest::string::string_regex(piece).unwrap();
     proptest::collection::vec(piece, 1..most).prop_map(|pieces| pieces.concat())

@@ -1,0 +1,68 @@
+//! What a page says of itself, outside the text that it shows.
+
+use std::borrow::Cow;
+
+use html5ever::local_name;
+
+use super::{Link, Page, tags::any_of, tokens::StartTag};
+
+/// What the raw text after a start tag is.
+#[derive(Clone, Copy)]
+pub(super) enum Content {
+    Title,
+    Data,
+    Script,
+    Other,
+}
+
+impl Page {
+    pub(super) fn note_tag(&mut self, tag: &StartTag<'_, '_>) -> Content {
+        let get = |name| tag.attribute(name).map(|value| decoded(value).into_owned());
+        let lower = |name| tag.attribute(name).map(str::to_ascii_lowercase);
+        match tag.name {
+            local_name!("html") if self.language.is_none() => {
+                self.language =
+                    get("lang").or_else(|| get("xml:lang")).filter(|code| !code.is_empty());
+            }
+            local_name!("base") if self.base.is_none() => self.base = get("href"),
+            local_name!("meta") => {
+                let key = ["name", "property", "http-equiv"].into_iter().find_map(lower);
+                self.metas.extend(key.zip(get("content")));
+            }
+            local_name!("link") => self.links.extend(get("href").map(|href| Link {
+                rel: lower("rel").unwrap_or_default(),
+                media_type: lower("type").unwrap_or_default(),
+                href,
+            })),
+            any_of!("frame" "iframe") => self.frames.extend(get("data-src").or_else(|| get("src"))),
+            local_name!("title") if self.title.is_none() => return Content::Title,
+            local_name!("script") if lower("type").is_some_and(|kind| kind.contains("json")) => {
+                return Content::Data;
+            }
+            local_name!("script") => {
+                self.script_bytes += tag.written.len();
+                return Content::Script;
+            }
+            _ => {}
+        }
+        Content::Other
+    }
+
+    pub(super) fn note_content(&mut self, content: Content, text: &str) {
+        match content {
+            Content::Title => {
+                let title =
+                    htmlize::unescape(text).split_whitespace().collect::<Vec<_>>().join(" ");
+                self.title = Some(title).filter(|title| !title.is_empty());
+            }
+            Content::Data => self.data_scripts.push(text.to_owned()),
+            Content::Script => self.script_bytes += text.len(),
+            Content::Other => {}
+        }
+    }
+}
+
+/// An attribute's value, trimmed and with its entities decoded.
+pub(super) fn decoded(value: &str) -> Cow<'_, str> {
+    htmlize::unescape_attribute(value.trim_ascii())
+}
