@@ -13,7 +13,7 @@ use super::{
     lexicon::Kind,
     timing::Timing,
     venue::Place,
-    words::{Words, plain},
+    words::{Word, Words, plain},
 };
 use crate::event::Record;
 
@@ -76,6 +76,7 @@ pub struct Account {
     pub(super) place: Place,
     pub(super) timing: Timing,
     description: OnceCell<Words>,
+    own_page: OnceCell<Option<u64>>,
 }
 
 impl Account {
@@ -91,6 +92,7 @@ impl Account {
             place: place.map(|place| Place::read(place, &options.venues)).unwrap_or_default(),
             timing: Timing::of(record),
             description: OnceCell::new(),
+            own_page: OnceCell::new(),
             sighting,
         };
         account.id = on_day(account.day(), account.content_hash());
@@ -122,9 +124,29 @@ impl Account {
 
     /// The link without its host, which mirrors and `www.` vary.
     pub(super) fn link(&self) -> Option<&str> {
-        let url = self.sighting.record.url.as_deref()?;
-        let address = url.split_once("://").map_or(url, |(_, address)| address);
-        Some(address.split_once('/').map_or("", |(_, path)| path.trim_end_matches('/')))
+        Some(
+            self.sighting
+                .record
+                .url
+                .as_deref()?
+                .splitn(4, '/')
+                .nth(3)
+                .unwrap_or("")
+                .trim_end_matches('/'),
+        )
+    }
+
+    /// A hash of the link, if that is the event's own page. A listing's address is on all its
+    /// events; an event's has a rare word of its title, or a long number.
+    pub(super) fn own_page(&self) -> Option<u64> {
+        *self.own_page.get_or_init(|| {
+            let link = self.link()?;
+            let is_named =
+                |word: &Word| word.kind == Kind::Rare && link.contains(self.title.text(word));
+            let mut numbers = link.as_bytes().split(|byte| !byte.is_ascii_digit());
+            (numbers.any(|number| number.len() >= 5) || self.title.list.iter().any(is_named))
+                .then(|| xxh3_64(link.as_bytes()))
+        })
     }
 
     /// "City Council Meeting", with no place: every town has one at seven.
@@ -154,13 +176,17 @@ impl Account {
         let letters = self.title.joined().as_bytes();
         let opening = letters.get(..6).unwrap_or(letters);
         let closing = letters.last_chunk::<6>().filter(|_| marks.len() < 2);
-        marks.push(xxh3_64(opening));
+        let opens_with_one_of_many =
+            marks.len() > 2 && words.first().is_some_and(|word| marks.contains(&word.hash));
+        marks.extend((!opens_with_one_of_many).then(|| xxh3_64(opening)));
         marks.extend(closing.map(|closing| xxh3_64(closing)));
         for place in self.place.marks() {
             marks.push(place ^ self.timing.start_mark());
         }
         let title = xxh3_64(self.title.joined().as_bytes());
-        marks.push(title ^ self.place.marks().next().unwrap_or(0).rotate_left(1));
+        // These two still tell on a day so full that every word is crowded.
+        marks.push(title);
+        marks.extend(self.place.marks().next().map(|place| title ^ place.rotate_left(1)));
 
         let days = [Some(self.day()), self.timing.eve(self.day())].into_iter().flatten();
         let mut keys: Vec<_> =

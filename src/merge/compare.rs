@@ -65,7 +65,7 @@ pub fn weigh(a: &Account, b: &Account, clocks: Clocks, report: &mut impl FnMut(E
     weigh_places(a, b, is_one_site, &mut note);
     // A site repeats its own links and blurbs for a whole series, so they count between sites only.
     if !is_one_site {
-        note(SameLink, f32::from(share_event_page(a, b)));
+        note(SameLink, f32::from(a.own_page().is_some() && a.own_page() == b.own_page()));
         note(SameDescription, shared_description(a, b));
     }
     note(DecidedTogether, f32::from(are_decided_together(a, b)));
@@ -197,16 +197,6 @@ fn weigh_places(a: &Account, b: &Account, is_one_site: bool, note: &mut impl FnM
     if is_one_site && differ {
         note(TwoVenues, if likeness == Likeness::Alike { 0.6 } else { 1.0 });
     }
-}
-
-/// A listing's address is on all its events; an event's own page has its name or a long number.
-fn share_event_page(a: &Account, b: &Account) -> bool {
-    let Some(link) = a.link().filter(|&link| Some(link) == b.link()) else { return false };
-    let is_named = |word: &Word| {
-        word.kind == Kind::Rare && b.title.has(word) && link.contains(a.title.text(word))
-    };
-    link.split(|c: char| !c.is_ascii_digit()).any(|number| number.len() >= 5)
-        || a.title.list.iter().any(is_named)
 }
 
 /// From 0, where under half of the shorter description is in the other, to 1.

@@ -54,7 +54,8 @@ pub fn explain(these: &[&Account], those: &[&Account], merged: bool) -> Option<E
             this.sighting.id, that.sighting.id
         ),
         (false, true, None) => {
-            "they share no rare word or venue, so they were never compared".to_owned()
+            "they share no word or venue that is rare on their day, so they were never compared"
+                .to_owned()
         }
     };
     Some(Explanation { merged, score: rounded(total), conclusion, evidence })

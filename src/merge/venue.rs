@@ -97,8 +97,9 @@ impl Place {
         let text = plain(text);
         let mut place = Self { words: Words::of(""), ..Self::default() };
         let mut name_length = None;
+        let text = if text.contains('-') { text.replace("- ", ",") } else { text };
         let parts = text.split([',', '(', ')', '、', '\n', '|', '〒', '–', '/']);
-        for part in parts.flat_map(|part| part.split("- ")) {
+        for part in parts {
             let start = place.words.list.len();
             place.words.add(part);
             if start == 0 {

@@ -81,6 +81,11 @@ impl<'a> Index<'a> {
         for &id in sightings {
             let Some((sighting, event)) = sighting::load(self.connection, id)? else {
                 execute(self.connection, "DELETE FROM merge_members WHERE sighting_id = ?", [id])?;
+                execute(
+                    self.connection,
+                    "DELETE FROM merge_decisions WHERE sighting_id = ?",
+                    [id],
+                )?;
                 continue;
             };
             let account = Account::new(sighting, self.options);
