@@ -89,6 +89,7 @@ struct Coverage {
     /// The rare words of its own that the other's description has.
     described: f32,
     has_aside: bool,
+    has_extra: bool,
     is_qualified: bool,
 }
 
@@ -110,6 +111,7 @@ impl Coverage {
                     coverage.described += rare;
                 }
                 coverage.has_aside |= word.kind == Kind::Aside;
+                coverage.has_extra |= word.kind == Kind::Extra;
                 coverage.is_qualified |= matches!(word.kind, Kind::Label | Kind::Contrast(_));
             }
         }
@@ -147,6 +149,7 @@ fn weigh_titles(a: &Account, b: &Account, is_one_site: bool, note: &mut impl FnM
     }
     note(Contrast, f32::from(contrast(&a.title.list, &b.title.list)));
     note(Aside, f32::from(this.has_aside || that.has_aside));
+    note(Extra, f32::from(this.has_extra || that.has_extra));
     note(Anywhere, f32::from(!is_one_site && a.could_be_anywhere() && b.could_be_anywhere()));
 }
 

@@ -21,6 +21,7 @@ pub(super) enum Kind {
     /// One of a set of alternatives, such as JV and varsity; the number names the set.
     Contrast(u8),
     Aside,
+    Extra,
     Routine,
     Building,
     Room,
@@ -49,6 +50,7 @@ impl Lexicon {
                 "filler" => Kind::Filler,
                 "common" | "same" => Kind::Common,
                 "aside" => Kind::Aside,
+                "extra" => Kind::Extra,
                 "routine" => Kind::Routine,
                 "building" => Kind::Building,
                 "room" => Kind::Room,

@@ -5,6 +5,7 @@
 //! none holds a contradiction. Each event's row is then [`compose`]d from its accounts.
 
 mod account;
+mod aliases;
 mod compare;
 mod compose;
 mod evidence;
@@ -18,10 +19,10 @@ mod venue;
 mod words;
 
 pub use account::{Account, CROWD, Decisions, Key, Sighting};
+pub use aliases::Venues;
 pub use compose::compose;
 pub use evidence::Evidence;
 pub use group::{Group, VOTES_FOR_CLOCK_ERROR, Vote, are_related, groups};
 pub use identity::{Holder, Ids, assign_ids};
 pub use options::Options;
 pub use review::{Explanation, Finding, doubts, explain};
-pub use venue::Venues;

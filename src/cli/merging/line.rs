@@ -10,6 +10,7 @@ use serde_json::Value;
 
 use crate::{
     event::{Record, Status},
+    extract::listing::take_status,
     when::Moment,
 };
 
@@ -71,7 +72,7 @@ impl Line {
         let required =
             |name, text| given(text).ok_or_else(|| format!("`{name}` is missing or empty"));
         let site = required("site", self.site)?;
-        let title = required("title", self.title)?;
+        let (title, status_in_title) = take_status(&required("title", self.title)?);
         let starts_at = zone.moment("starts_at", &required("starts_at", self.starts_at)?)?;
         let status = given(self.status).map(|name| {
             Status::named(&name.to_lowercase().replace("canceled", "cancelled")).ok_or_else(|| {
@@ -86,7 +87,7 @@ impl Line {
             description: given(self.description),
             image: given(self.image),
             price: text_or_number("price", self.price)?,
-            status: status.transpose()?.unwrap_or_default(),
+            status: status.transpose()?.unwrap_or(status_in_title),
             tags: self.tags.unwrap_or_default(),
             ..Record::new(title, starts_at)
         };

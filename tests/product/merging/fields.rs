@@ -1,7 +1,6 @@
 //! The merged row, and its history.
 
 use super::*;
-use crate::support::listing;
 
 #[test]
 fn each_field_comes_from_the_most_specific_source() {
@@ -31,19 +30,18 @@ fn each_field_comes_from_the_most_specific_source() {
 #[test]
 fn a_site_of_higher_priority_outranks_a_more_specific_one() {
     let installation = Installation::new();
-    let shows = [
-        ("10 July 2031, 7pm", "Ada Quartet"),
-        ("12 July 2031, 7pm", "Seed Swap"),
-        ("14 July 2031, 7pm", "The Tempest"),
-    ];
-    installation.write("sites/hall.html", listing(&shows));
-    installation.site("hall", "hall.html", "timezone = \"America/New_York\"");
+    installation.write(
+        "sites/hall.ics",
+        "BEGIN:VCALENDAR\nBEGIN:VEVENT\nUID:1\nSUMMARY:Ada Quartet\nDTSTART:20310710T190000\n\
+         END:VEVENT\nEND:VCALENDAR\n",
+    );
+    installation.site("hall", "hall.ics", "timezone = \"America/New_York\"");
     installation.crawl("2031-07-01").succeeds();
     import(&installation, &["town | a | 19:00 | The Ada Quartet in concert | Quay Hall"]);
     let first = "SELECT title, place FROM events ORDER BY starts_at LIMIT 1";
     assert_eq!(installation.query(first), ["The Ada Quartet in concert|Quay Hall"]);
 
-    installation.site("hall", "hall.html", "timezone = \"America/New_York\"\npriority = 5");
+    installation.site("hall", "hall.ics", "timezone = \"America/New_York\"\npriority = 5");
     installation.crawl("2031-07-02").succeeds();
     assert_eq!(installation.query(first), ["Ada Quartet|Quay Hall"]);
 }
@@ -65,6 +63,12 @@ fn one_site_can_cancel_an_event_but_only_all_can_withdraw_it() {
     assert_eq!(status_when(["scheduled", "cancelled"]), "1|cancelled");
     assert_eq!(status_when(["scheduled", "withdrawn"]), "1|scheduled");
     assert_eq!(status_when(["withdrawn", "withdrawn"]), "1|withdrawn");
+
+    import(&installation, &["town | b | 19:00 | CANCELLED: Ada Quartet"]);
+    assert_eq!(
+        installation.query("SELECT id, title, status FROM events"),
+        ["1|Ada Quartet|cancelled"]
+    );
 }
 
 #[test]

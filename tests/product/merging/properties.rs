@@ -215,8 +215,7 @@ fn a_word_that_becomes_crowded_and_then_not_merges_as_a_rebuild_would() {
     let start = STARTS[2].parse().unwrap();
     let listed = |site, title: &str, n| named((site, Record::new(title, start)), n);
     in_database(|db| {
-        let pair =
-            [listed("hall", "The Great Zephyrine Show", 0), listed("town", "Live Zephyrine", 1)];
+        let pair = [listed("hall", "Great Zephyrine Show", 0), listed("town", "Zephyrine", 1)];
         crawl(db, &pair);
         let is_merged =
             || numbers(db, "SELECT DISTINCT event_id FROM sightings WHERE id < 3").len() == 1;
