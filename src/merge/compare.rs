@@ -150,7 +150,12 @@ fn weigh_titles(a: &Account, b: &Account, is_one_site: bool, note: &mut impl FnM
     note(Contrast, f32::from(contrast(&a.title.list, &b.title.list)));
     note(Aside, f32::from(this.has_aside || that.has_aside));
     note(Extra, f32::from(this.has_extra || that.has_extra));
-    note(Anywhere, f32::from(!is_one_site && a.could_be_anywhere() && b.could_be_anywhere()));
+    let is_anywhere = match (a.could_be_anywhere(), b.could_be_anywhere()) {
+        (true, true) => true,
+        (false, false) => false,
+        _ => a.timing.gap(b.timing) != Gap::None,
+    };
+    note(Anywhere, f32::from(is_anywhere && !is_one_site));
 }
 
 fn weigh_times(

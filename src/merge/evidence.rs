@@ -42,7 +42,7 @@ evidence! {
     Qualified       -5.0 "one site gives both titles, and adds a number, level or audience to one"
     Aside           -3.0 "one title names something beside the event, such as a reception"
     Extra           -8.0 "one title names something sold with the event, such as parking"
-    Anywhere        -2.5 "every town has an event of this name, and neither says where it is"
+    Anywhere        -2.5 "every town has an event of this name, and no place says which this is"
 
     SameStart        2.0 "they start at the same time"
     SameEnd          1.0 "they end at the same time"

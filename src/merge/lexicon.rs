@@ -31,6 +31,11 @@ pub(super) enum Kind {
     Rare,
 }
 
+impl Kind {
+    /// Years are alternatives too: the class of 2005 is not the class of 2006.
+    pub(super) const YEAR: Self = Self::Contrast(0);
+}
+
 #[derive(Default)]
 pub(super) struct Lexicon {
     kinds: FxHashMap<String, Kind>,

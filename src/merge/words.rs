@@ -95,7 +95,7 @@ impl Words {
         }
     }
 
-    /// Times, dates and years repeat what the start says, so only other numbers are words.
+    /// Times and dates repeat what the start says, so only other numbers are words.
     fn add_number<'a>(&mut self, text: &'a str) -> &'a str {
         let (digits, rest) = split_while(text, |c| c.is_ascii_digit());
         if rest
@@ -112,7 +112,7 @@ impl Words {
             return after_unit;
         }
         let is_year = digits.len() == 4 && digits.starts_with("20");
-        let kind = if is_year { Kind::Common } else { Kind::Label };
+        let kind = if is_year { Kind::YEAR } else { Kind::Label };
         self.push(digits.strip_prefix('0').filter(|n| !n.is_empty()).unwrap_or(digits), kind);
         let is_ending = matches!(unit, "st" | "nd" | "rd" | "th" | "s") && rest.starts_with(unit);
         if is_ending { after_unit } else { rest }

@@ -90,6 +90,7 @@ fn one_word_can_make_another_event() {
         ["Junior Varsity Football vs Millbrook", "Varsity Football vs Millbrook"],
         ["Girls Soccer vs Millbrook", "Boys Soccer vs Millbrook"],
         ["Pottery Wheel Level 1", "Pottery Wheel Level II"],
+        ["Class of 2005 Reunion", "Class of 2006 Reunion"],
         ["Regatta Heat A", "Regatta Heat B"],
         ["Ada Quartet", "Parking: Ada Quartet"],
         ["Live Music: Ada Quartet", "Live Music: Orrin Vale"],
