@@ -135,7 +135,8 @@ impl<'a> Index<'a> {
             postings.accounts.extend(new.iter().map(|&(_, _, id)| id));
             postings.is_changed = true;
             if was_crowded != (postings.accounts.len() > CROWD) {
-                for id in postings.accounts[..others].to_vec() {
+                let affected = postings.accounts[..others].to_vec();
+                for id in affected {
                     self.entry(id)?.must_search = true;
                     self.touched.push(id);
                 }
