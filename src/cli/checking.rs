@@ -31,6 +31,12 @@ pub(super) fn check(globals: &Globals, format: Format) -> anyhow::Result<ExitCod
         faults += 1;
         anyhow::Ok(Settings::default())
     })?;
+    if let Some(Err(error)) =
+        settings.daemon.webhook.as_ref().map(|hook| fetch::expand(hook.address()))
+    {
+        eprintln!("error: {}: `webhook`: {error}\n", globals.settings_path().display());
+        faults += 1;
+    }
     let paths = config::site_paths(&globals.sites)?;
     let sites: Vec<_> = paths.iter().map(|path| check_site(path, &settings)).collect();
     warn_of_passed_over_files(&globals.sites);

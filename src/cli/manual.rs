@@ -24,7 +24,20 @@ const SECTIONS: [(&str, &[(&str, &str)]); 5] = [
             ("SIGTERM, SIGINT", "The daemon stops. A crawl that is cut short is made again later."),
         ],
     ),
-    ("ENVIRONMENT", &[("HEDGEROW_LOG", "What to log, such as warn or hedgerow=debug.")]),
+    (
+        "ENVIRONMENT",
+        &[
+            (
+                "HEDGEROW_SITES, HEDGEROW_DB, HEDGEROW_CONFIG, HEDGEROW_LISTEN, HEDGEROW_LOG_FORMAT",
+                "Defaults for the options of the same names.",
+            ),
+            ("HEDGEROW_LOG", "What to log, such as warn or hedgerow=debug."),
+            (
+                "HEDGEROW_IPADIC",
+                "The folder of the dictionary that rules find Japanese nouns with.",
+            ),
+        ],
+    ),
     (
         "FILES",
         &[

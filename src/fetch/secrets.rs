@@ -165,7 +165,8 @@ fn is_secret_name(name: &str) -> bool {
     SECRET_NAMES.iter().any(|ending| name.ends_with(ending))
 }
 
-pub(super) fn expand(text: &str) -> Result<String, Error> {
+/// Fills in each `${NAME}` from the environment.
+pub fn expand(text: &str) -> Result<String, Error> {
     substitute(text, variable)
 }
 

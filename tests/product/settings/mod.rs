@@ -99,9 +99,10 @@ fn defaults_fill_only_what_a_site_leaves_out() {
 }
 
 #[test]
-fn a_bad_default_is_blamed_on_the_settings() {
+fn faults_in_the_settings_are_blamed_on_them() {
     for (settings, message) in [
         ("[defaults]\n\ndelay = 'soon'", "hedgerow.toml:3:"),
+        ("webhook = '${NO_SUCH_HOOK}'", "NO_SUCH_HOOK is not set"),
         ("[defaults]\nurl = 'https://example.org'", "`url` belongs in a site's file"),
         ("timezone = 'Asia/Tokyo'", "`timezone` belongs under a [defaults] line"),
         ("[defaults]\ncontact = 'me@example.org'", "`contact` belongs above the first [table]"),

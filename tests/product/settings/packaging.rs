@@ -23,7 +23,8 @@ fn generated_files_are_current() {
 }
 
 #[test]
-fn the_schemas_and_the_reader_know_the_same_keys() {
+fn the_schemas_the_reader_and_the_manual_know_the_same_keys() {
+    let manual = project_file("docs/configuration.md");
     for (kind, file) in [("site", "sites/a.toml"), ("settings", "hedgerow.toml")] {
         let installation = Installation::new();
         let schema = installation.run(&["schema", kind]).succeeds().stdout;
@@ -34,6 +35,8 @@ fn the_schemas_and_the_reader_know_the_same_keys() {
         let (_, known) = refusal.split_once("the keys here are ").unwrap();
         described.sort();
         assert_eq!(described, known.trim().split(", ").collect::<Vec<_>>());
+        described.retain(|key| !manual.contains(&format!("`{key}`")));
+        assert!(described.is_empty(), "docs/configuration.md leaves out {described:?}");
         assert_eq!(schema["additionalProperties"], false);
     }
 }
