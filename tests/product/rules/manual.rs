@@ -16,7 +16,7 @@ fn the_examples_in_the_manual_hold() {
                 let (sql, rows) = text.split_once("\n-- ").unwrap();
                 assert_eq!(crawled(page, settings, sql).join("\n-- "), rows.trim_end());
             }
-            _ => assert!(language == "text", "a block of {language} is not checked"),
+            _ => panic!("a block of {language} is not checked"),
         }
         checked += usize::from(matches!(language, "csv" | "sql"));
     }
