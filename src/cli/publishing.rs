@@ -114,8 +114,7 @@ impl Events {
     fn print(&self, db: &Path, web: &Web, clock: Clock) -> anyhow::Result<()> {
         let printed = Store::open_read_only(db)?.read_at_once(|connection| {
             let zones = summary::zones(connection)?;
-            let today = |zone: &_| clock.now_in(zone).date();
-            let search = Search::new(connection, &self.filter, &zones, today)?;
+            let search = Search::new(connection, &self.filter, &zones, |zone| clock.now_in(zone))?;
             let Output::Export(format) = self.format else {
                 return print_table(&search, self.limit, clock.now());
             };
@@ -152,7 +151,7 @@ fn print_table(
 fn when(event: &Event) -> String {
     let mut when = event.first_day.strftime("%a %Y-%m-%d").to_string();
     when.extend(event.starts_at.time().map(|time| time.strftime(" %H:%M").to_string()));
-    if event.last_day > event.first_day {
+    if event.is_long() {
         when += &format!(" to {}", event.last_day);
     } else if let Some(end) = event.ends_at.and_then(|end| end.time()) {
         when += &end.strftime("-%H:%M").to_string();

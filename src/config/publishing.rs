@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer, de};
+use url::Url;
 
 use crate::filter::Filter;
 
@@ -18,7 +19,8 @@ pub struct Web {
     /// The agenda's public address, for the link that subscribes to it. By default, the host that
     /// the reader asked for.
     #[schemars(with = "Option<String>")]
-    pub url: Option<url::Url>,
+    #[serde(deserialize_with = "folder_address")]
+    pub url: Option<Url>,
     /// Whether /sites and /metrics are served. By default, only to this machine, and only while
     /// `listen` is a loopback address.
     pub operator_pages: Option<bool>,
@@ -30,6 +32,15 @@ impl Default for Web {
     fn default() -> Self {
         Self { title: None, language: None, url: None, operator_pages: None, stale_after_days: 8 }
     }
+}
+
+/// With a slash at its end, so that a page's name can be joined to it.
+fn folder_address<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Url>, D::Error> {
+    let text = String::deserialize(deserializer)?;
+    let url = Url::parse(&format!("{}/", text.trim().trim_end_matches('/'))).ok();
+    let url = url.filter(|url| matches!(url.scheme(), "http" | "https"));
+    url.map(Some)
+        .ok_or_else(|| de::Error::custom("give an address such as \"https://example.org/events/\""))
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]

@@ -29,7 +29,7 @@ use crate::{
 const PAUSE: Duration = Duration::from_secs(1);
 /// Exports rest for so many times as long as they took, which bounds their share of a core.
 const REST: u32 = 9;
-/// Midnight in any zone is on a quarter of an hour.
+/// Events also pass. Midnight in any zone is on a quarter of an hour.
 const QUARTER_HOUR: i64 = 15 * 60;
 
 type Failures = FxHashMap<PathBuf, io::ErrorKind>;
@@ -118,8 +118,7 @@ impl Exporter {
     ) -> io::Result<bool> {
         let written = store.read_at_once(|connection| {
             let zones = summary::zones(connection)?;
-            let today = |zone: &_| self.clock.now_in(zone).date();
-            let search = Search::new(connection, filter, &zones, today)?;
+            let search = Search::new(connection, filter, &zones, |zone| self.clock.now_in(zone))?;
             Ok(export::replace(path, |mut out| {
                 export::write(&mut out, file.format, connection, &search, &settings.web, None)
             }))

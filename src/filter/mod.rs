@@ -3,6 +3,7 @@
 mod days;
 pub mod text;
 
+use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 
@@ -102,12 +103,20 @@ impl Filter {
     }
 
     /// The days that an event must touch, in a zone where it is `today`.
-    pub fn days(&self, today: jiff::civil::Date) -> Days {
+    pub fn days(&self, today: Date) -> Days {
         let of = |period: Option<Period>| period.map_or(Days::ALL, |period| period.days(today));
         let (when, from, to) = (of(self.when), of(self.from), of(self.to));
         let last = when.last.min(to.last);
-        let is_upcoming = !self.all && self.when.is_none() && self.from.is_none() && last >= today;
-        Days { first: if is_upcoming { today } else { when.first.max(from.first) }, last }
+        Days {
+            first: if self.is_upcoming(today) { today } else { when.first.max(from.first) },
+            last,
+        }
+    }
+
+    /// Whether it leaves out what is over, since it names no beginning and no end in the past.
+    pub fn is_upcoming(&self, today: Date) -> bool {
+        let ends_in_past = self.to.is_some_and(|to| to.days(today).last < today);
+        !self.all && self.when.is_none() && self.from.is_none() && !ends_in_past
     }
 
     pub fn allows(&self, status: Status) -> bool {

@@ -14,7 +14,7 @@ const INDEXED_LENGTH: usize = 7;
 #[derive(Debug, Default)]
 pub struct Query {
     phrases: Vec<String>,
-    /// Phrases with no letter or digit, which are looked for as they are.
+    /// A query with no letter or digit is looked for as it is. Beside words, `&` is no condition.
     symbols: Vec<String>,
 }
 
@@ -32,6 +32,9 @@ impl Query {
             for phrase in part.split(|c: char| c.is_whitespace() && !is_quoted) {
                 query.add(phrase.trim());
             }
+        }
+        if !query.phrases.is_empty() {
+            query.symbols.clear();
         }
         query
     }
@@ -87,7 +90,7 @@ pub fn indexed<'a>(texts: impl Iterator<Item = &'a str>) -> String {
 }
 
 /// The words in one spelling, with a space before and after each.
-pub fn fold(text: &str) -> String {
+fn fold(text: &str) -> String {
     if text.is_ascii() {
         return spaced(text.chars().map(|c| c.to_ascii_lowercase()), text.len());
     }

@@ -1,6 +1,9 @@
 //! An event, in the words of a list.
 
-use jiff::{SignedDuration, Timestamp, civil::Date};
+use jiff::{
+    SignedDuration, Timestamp,
+    civil::{Date, Time, time},
+};
 
 use super::{frame::Link, visit::Visit};
 use crate::{
@@ -8,10 +11,12 @@ use crate::{
     filter::Filter,
     publish::words::{self, fill},
     store::query::Event,
+    when::Moment,
 };
 
 /// Characters of the description; the page clips them to what fits.
 const LONGEST_EXCERPT: usize = 240;
+const MOST_SITES: usize = 3;
 const MOST_TAGS: usize = 4;
 
 pub(super) struct Card {
@@ -24,6 +29,7 @@ pub(super) struct Card {
     pub end: Option<String>,
     /// Given where the sites are in more than one zone.
     pub zone: Option<String>,
+    pub is_all_day: bool,
     pub until: Option<String>,
     pub place: Option<String>,
     pub price: Option<String>,
@@ -31,6 +37,7 @@ pub(super) struct Card {
     pub status: &'static str,
     pub flag: Option<&'static str>,
     pub tags: Vec<Link>,
+    pub sites: String,
     pub confirmation: Option<Confirmation>,
 }
 
@@ -43,10 +50,12 @@ pub(super) struct Confirmation {
 impl Card {
     pub fn new(visit: &Visit, event: &Event) -> Self {
         let (asked, words) = (visit.asked, visit.asked.words);
-        let is_long = event.last_day > event.first_day;
-        let end = event.ends_at.filter(|&end| !is_long && end != event.starts_at);
-        let start = event.starts_at.instant().filter(|_| visit.known.zones.len() > 1);
-        let zone = start.map(|start| start.to_zoned_datetime(event.zone()));
+        let (start, end) = (event.starts_at.time(), event.ends_at.and_then(Moment::time));
+        // This is how many calendars write a whole day.
+        let is_all_day = start == Some(Time::MIN)
+            && event.ends_at != Some(event.starts_at)
+            && end.is_some_and(|end| end == Time::MIN || end >= time(23, 59, 0, 0));
+        let (start, end) = if is_all_day { (None, None) } else { (start, end) };
         let tag = |tag: &String| {
             Link::new(tag, asked.link("", &Filter { tag: vec![tag.clone()], ..Filter::default() }))
         };
@@ -55,14 +64,12 @@ impl Card {
             title: event.title.clone(),
             language: if words::language_of(event) == Language::Ja { "ja" } else { "" },
             starts_at: event.starts_at.to_string(),
-            start: event.starts_at.time().map(words::clock),
-            end: end.and_then(|end| end.time()).map(words::clock),
-            // A source may give its time with another offset than its site's zone has.
-            zone: zone.map(|local| match Some(local.time()) == event.starts_at.time() {
-                true => local.strftime("%Z").to_string(),
-                false => format!("UTC{}", offset_of(event)),
-            }),
-            until: is_long.then(|| fill(words.until, short_day(visit, event.last_day))),
+            start: start.map(words::clock),
+            end: end.filter(|&end| !event.is_long() && Some(end) != start).map(words::clock),
+            zone: zone(event).filter(|_| start.is_some() && visit.known.zones.len() > 1),
+            is_all_day,
+            until: event.is_long().then(|| fill(words.until, short_day(visit, event.last_day))),
+            sites: event.sites().into_iter().take(MOST_SITES).collect::<Vec<_>>().join(", "),
             place: event.place.clone(),
             price: event.price.clone(),
             excerpt: event.description.as_deref().map(excerpt),
@@ -85,11 +92,15 @@ impl Confirmation {
     }
 }
 
-fn offset_of(event: &Event) -> String {
-    match event.starts_at {
-        crate::when::Moment::At(_, offset) if offset.seconds() != 0 => offset.to_string(),
-        _ => String::new(),
-    }
+/// A source may give its time with another offset than its site's zone has.
+fn zone(event: &Event) -> Option<String> {
+    let Moment::At(_, offset) = event.starts_at else { return None };
+    let local = event.starts_at.instant()?.to_zoned_datetime(event.zone());
+    Some(match offset.seconds() {
+        _ if offset == local.offset() => local.strftime("%Z").to_string(),
+        0 => "UTC".to_owned(),
+        _ => format!("UTC{offset}"),
+    })
 }
 
 fn short_day(visit: &Visit, day: Date) -> String {

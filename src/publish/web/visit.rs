@@ -113,10 +113,7 @@ impl Asked {
 
     /// Where the agenda is, for a reader to give to a calendar.
     pub fn home(&self) -> Option<Url> {
-        let given = self.settings.web.url.clone().map(|mut url| {
-            url.set_path(&format!("{}/", url.path().trim_end_matches('/')));
-            url
-        });
+        let given = self.settings.web.url.clone();
         given.or_else(|| Url::parse(&format!("http://{}/", self.host.as_ref()?)).ok())
     }
 }
@@ -160,7 +157,9 @@ pub(super) struct Visit<'a> {
 
 impl Visit<'_> {
     pub fn search<'a>(&'a self, filter: &'a Filter) -> rusqlite::Result<Search<'a>> {
-        Search::new(self.connection, filter, &self.known.zones, |zone| self.today_in(zone))
+        Search::new(self.connection, filter, &self.known.zones, |zone| {
+            self.setup.clock.now_in(zone)
+        })
     }
 
     pub fn today_in(&self, zone: &TimeZone) -> Date {
@@ -180,5 +179,18 @@ impl Visit<'_> {
     pub fn subject(&self) -> String {
         let segment = self.asked.path.split('/').nth(2).unwrap_or_default();
         percent_encoding::percent_decode_str(segment).decode_utf8_lossy().into_owned()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_public_address_hides_the_operators_pages_whatever_a_request_claims() {
+        let request = axum::http::Request::get("/sites").header("host", "localhost").body(());
+        let request = request.unwrap().into_parts().0;
+        let is_operator = |loopback| Asked::read(&request, Arc::default(), loopback).0.is_operator;
+        assert!(is_operator(true) && !is_operator(false));
     }
 }

@@ -38,6 +38,7 @@ pub(super) struct Words {
     pub week: &'static str,
     pub running: &'static str,
     pub more_running: &'static str,
+    pub all_day: &'static str,
     pub until: &'static str,
     pub later: &'static str,
     pub more: &'static str,
@@ -140,7 +141,7 @@ impl Words {
     pub fn full_time(&self, event: &Event) -> String {
         let start = self.day_at(event.first_day, event.starts_at.time());
         let end = event.ends_at.filter(|&end| end != event.starts_at);
-        let end = match event.last_day > event.first_day {
+        let end = match event.is_long() {
             true => end.map(|end| self.day_at(end.date(), end.time())),
             false => end.and_then(|end| end.time()).map(clock),
         };

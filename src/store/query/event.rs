@@ -105,6 +105,14 @@ impl Event {
         Days { first: self.first_day, last: self.last_day }
     }
 
+    /// Whether it goes on for more than one day or one night.
+    pub fn is_long(&self) -> bool {
+        let end = self.ends_at.and_then(Moment::instant);
+        let length =
+            self.starts_at.instant().zip(end).map(|(start, end)| start.duration_until(end));
+        self.last_day > self.first_day && length.is_none_or(|length| length.as_hours() >= 20)
+    }
+
     pub fn zone(&self) -> TimeZone {
         TimeZone::get(&self.timezone).unwrap_or(TimeZone::UTC)
     }

@@ -5,7 +5,7 @@
 
 use std::iter;
 
-use jiff::{civil::Date, tz::TimeZone};
+use jiff::{ZonedDateTime, civil::Date, tz::TimeZone};
 use rusqlite::{Connection, Result, ToSql};
 
 use super::{
@@ -15,11 +15,9 @@ use super::{
     position::LARGEST_ID,
 };
 use crate::{
-    filter::{
-        Days, Filter,
-        text::{self, Query},
-    },
-    store::columns::Json,
+    event::Status,
+    filter::{Days, Filter, text::Query},
+    store::{columns::Json, sites::zone_name},
     when::Moment,
 };
 
@@ -40,6 +38,8 @@ pub struct Search<'a> {
     /// "Today" is each event's own, so each zone has its days. `days` spans them all.
     days_by_zone: Vec<(&'a str, Days)>,
     days: Days,
+    /// An event that ends by this Unix time is left out.
+    over_at: Option<i64>,
     words: Query,
     place: Query,
     tags: Vec<String>,
@@ -54,16 +54,20 @@ enum Plan {
 }
 
 impl<'a> Search<'a> {
-    /// `zones` are those of the sites, and `today` gives the date in one.
+    /// `zones` are those of the sites, and `now` gives the present in one.
     pub fn new(
         connection: &'a Connection,
         filter: &'a Filter,
         zones: &'a [TimeZone],
-        today: impl Fn(&TimeZone) -> Date,
+        now: impl Fn(&TimeZone) -> ZonedDateTime,
     ) -> Result<Self> {
-        let days_by_zone: Vec<_> = (zones.iter())
-            .map(|zone| (crate::store::sites::zone_name(zone), filter.days(today(zone))))
-            .collect();
+        let today = |zone: &TimeZone| now(zone).date();
+        let cutoff = |now: ZonedDateTime| {
+            filter.is_upcoming(now.date()).then(|| now.timestamp().as_second())
+        };
+        let over_at = zones.iter().map(&now).map(cutoff).min().flatten();
+        let days_by_zone: Vec<_> =
+            (zones.iter()).map(|zone| (zone_name(zone), filter.days(today(zone)))).collect();
         let days = (days_by_zone.iter().map(|(_, days)| *days))
             .reduce(|a, b| Days { first: a.first.min(b.first), last: a.last.max(b.last) })
             .unwrap_or_else(|| filter.days(today(&TimeZone::UTC)));
@@ -80,8 +84,8 @@ impl<'a> Search<'a> {
             Some(terms) if !index::is_behind_by(connection, FEW)? => Plan::ByWords(terms),
             _ => Plan::ByDay,
         };
-        let tags = filter.tag.iter().map(|tag| text::fold(tag)).collect();
-        Ok(Self { connection, filter, days_by_zone, days, words, place, tags, plan })
+        let tags = filter.tag.iter().map(|tag| tag.to_lowercase()).collect();
+        Ok(Self { connection, filter, days_by_zone, days, over_at, words, place, tags, plan })
     }
 
     pub fn filter(&self) -> &Filter {
@@ -196,18 +200,20 @@ impl<'a> Search<'a> {
         let on_sites = if self.filter.site.is_empty() { "true" } else { IS_ON_SITES };
         let mut query = self.connection.prepare_cached(&format!(
             "SELECT {COLUMNS} FROM {from} WHERE {range} AND {on_sites}
+             AND coalesce(length(ends_at) = 10 OR unixepoch(ends_at) > :over_at, true)
              AND status IN (SELECT value FROM json_each(:statuses)) ORDER BY {order}"
         ))?;
         let (day, minute, id) = stretch.after.parts();
         let terms = if let Plan::ByWords(terms) = &self.plan { terms.as_str() } else { "" };
-        let statuses = crate::event::Status::ALL.into_iter().filter(|&it| self.filter.allows(it));
-        let values: [(&str, &dyn ToSql); 9] = [
+        let statuses = Status::ALL.into_iter().filter(|&it| self.filter.allows(it));
+        let values: [(&str, &dyn ToSql); 10] = [
             (":day", &Moment::Day(day)),
             (":minute", &minute),
             (":id", &id),
             (":bound", &Moment::Day(stretch.bound)),
             (":key", &stretch.after.key()),
             (":keys_end", &stretch.keys_end),
+            (":over_at", &self.over_at),
             (":terms", &terms),
             (":sites", &Json(&self.filter.site)),
             (":statuses", &Json(statuses.collect::<Vec<_>>())),
@@ -221,7 +227,7 @@ impl<'a> Search<'a> {
 
     fn passes(&self, event: &Event) -> bool {
         let zone = self.days_by_zone.iter().find(|(zone, _)| *zone == event.timezone);
-        let is_wanted = |tag: &String| self.tags.contains(&text::fold(tag));
+        let is_wanted = |tag: &String| self.tags.contains(&tag.to_lowercase());
         zone.map_or(self.days, |(_, days)| *days).overlaps(event.days())
             && (self.tags.is_empty() || event.tags.iter().any(is_wanted))
             && self.place.is_in(event.place.as_deref().into_iter())

@@ -1,8 +1,9 @@
 -- Views and indexes for reading. docs/querying.md describes them.
 
-CREATE INDEX events_by_day ON events (first_day, starts_unix / 60);
+-- With `ends_at` in them, what is over can be passed without reading its row.
+CREATE INDEX events_by_day ON events (first_day, starts_unix / 60, id, ends_at);
+CREATE INDEX events_running ON events (last_day, id, first_day, ends_at) WHERE last_day > first_day;
 CREATE INDEX events_by_instant ON events (starts_unix);
-CREATE INDEX events_running ON events (last_day, id, first_day) WHERE last_day > first_day;
 
 CREATE VIEW event_sources AS
 SELECT event_id, id AS sighting_id, site, title, starts_at, ends_at, place, url, status, listed,
@@ -19,6 +20,7 @@ WHERE id IN (
         SELECT id FROM events WHERE last_day > first_day AND last_day >= date('now', '-1 day'))
     AND last_day >= date(
         unixepoch('now') + unixepoch(substr(starts_at, 1, 19)) - starts_unix, 'unixepoch')
+    AND coalesce(length(ends_at) = 10 OR unixepoch(ends_at) > unixepoch('now'), true)
     AND status != 'withdrawn'
 ORDER BY starts_unix, id;
 

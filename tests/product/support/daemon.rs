@@ -39,13 +39,19 @@ impl Daemon {
 
     /// The status and body of one of its web pages.
     pub fn get(&self, path: &str) -> (u16, String) {
+        let (status, _, body) = self.request("GET", path, &format!("Host: {}", self.address));
+        (status, body)
+    }
+
+    /// The status, head and body of the answer to a request with these lines of headers.
+    pub fn request(&self, method: &str, path: &str, headers: &str) -> (u16, String, String) {
         let mut stream = TcpStream::connect(self.address).unwrap();
-        let request = format!("GET {path} HTTP/1.0\r\nHost: {}\r\n\r\n", self.address);
+        let request = format!("{method} {path} HTTP/1.0\r\n{headers}\r\n\r\n");
         stream.write_all(request.as_bytes()).unwrap();
         let mut answer = String::new();
         stream.read_to_string(&mut answer).unwrap();
         let (head, body) = answer.split_once("\r\n\r\n").unwrap();
-        (head.split(' ').nth(1).unwrap().parse().unwrap(), body.to_owned())
+        (head.split(' ').nth(1).unwrap().parse().unwrap(), head.to_owned(), body.to_owned())
     }
 
     /// Sends a signal, such as "HUP".

@@ -59,7 +59,7 @@ pub(in crate::publish::web) fn page(visit: &Visit) -> Result<Reply, Failure> {
     let mut by_site = |name, help, value: fn(&Standing) -> Option<i64>| {
         let family = Labelled::<Gauge>::default();
         for (site, value) in standings.iter().filter_map(|it| Some((&it.site, value(it)?))) {
-            family.get_or_create(&[("site", label(site))]).set(value);
+            family.get_or_create(&[("site", site.clone())]).set(value);
         }
         registry.register(name, help, family);
     };
@@ -76,9 +76,4 @@ pub(in crate::publish::web) fn page(visit: &Visit) -> Result<Reply, Failure> {
     let mut text = String::new();
     encode(&mut text, &registry)?;
     Ok(Reply::text(MEDIA_TYPE, text))
-}
-
-/// The library writes a label's value as it is.
-fn label(text: &str) -> String {
-    text.replace('\\', r"\\").replace('"', "\\\"").replace('\n', r"\n")
 }

@@ -63,11 +63,11 @@ pub(in crate::publish::web) fn page(visit: &Visit) -> Result<Reply, Failure> {
     })
 }
 
-/// A private feed's secret may be anywhere after the host, so only the host is shown.
+/// A private feed's secret may be anywhere after the host, so that is all that is shown of it.
 fn shown(url: &url::Url) -> String {
     match url.host_str() {
         Some(_) => url[url::Position::BeforeHost..url::Position::AfterPort].to_owned(),
-        None => fetch::redact(url),
+        None => url.path_segments().and_then(Iterator::last).unwrap_or_default().to_owned(),
     }
 }
 
