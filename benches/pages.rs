@@ -32,7 +32,7 @@ fn main() -> anyhow::Result<()> {
         let mut rewriter = HtmlRewriter::new(Settings::new().with_strict(false), |_: &[u8]| {});
         black_box(rewriter.write(page).and_then(|()| rewriter.end()).is_ok());
     });
-    let digest = each(&|page| _ = black_box(page::digest(page)));
+    let digest = each(&|page| _ = black_box(page::Shown::of(page).digest()));
     let read = each(&|page| _ = black_box(page::read(page, None, &Options::default())));
     println!("{} pages of {} kB on average", pages.len(), bytes / pages.len() / 1000);
     for (name, time) in [("lol_html alone", scan), ("digest", digest), ("read", read)] {

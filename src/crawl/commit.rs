@@ -14,7 +14,6 @@ use super::{
 use crate::{
     config::Site,
     drift::{Plan, Verdict},
-    event::Record,
     merge,
     store::{
         self, Batch, alerts,
@@ -42,7 +41,7 @@ struct Writes {
     merge: Arc<merge::Options>,
     learned: Vec<Learned>,
     details: store::details::Changes,
-    page_records: Vec<(i64, Vec<Record>)>,
+    read_pages: Vec<pages::Read>,
     dropped_pages: Vec<i64>,
     alerts: Vec<Value>,
 }
@@ -91,7 +90,7 @@ impl Crawl {
         if !accepts_pages {
             self.visits.clear();
         }
-        let (page_records, dropped_pages) = self.remember_pages(&mut memory, verdict);
+        let (read_pages, dropped_pages) = self.remember_pages(&mut memory, verdict);
 
         let earlier = self.before.last.take();
         let last = self.last_crawl(earlier.as_ref(), verdict, reason.clone(), &memory);
@@ -123,7 +122,7 @@ impl Crawl {
             merge: Arc::clone(&self.crawler.merge),
             learned: take(&mut self.learned),
             details: take(&mut self.details),
-            page_records,
+            read_pages,
             dropped_pages,
             alerts,
             state: State {
@@ -146,7 +145,7 @@ impl Writes {
             false => Vec::new(),
         };
         let is_news = self.is_news || !withdrawn.is_empty() || !self.plan.is_empty();
-        let matters = is_news || !self.page_records.is_empty() || !self.alerts.is_empty();
+        let matters = is_news || !self.read_pages.is_empty() || !self.alerts.is_empty();
         let revision = self.state.revision + i64::from(matters);
         if !sites::save(batch, site, &self.state, revision)? {
             return Ok(None);
@@ -166,9 +165,7 @@ impl Writes {
         }
         batch.merge(changed, &self.merge, now);
 
-        for (page, records) in &self.page_records {
-            pages::save_records(batch, site, *page, records)?;
-        }
+        self.read_pages.iter().try_for_each(|page| pages::save(batch, site, page))?;
         self.dropped_pages.iter().try_for_each(|page| pages::forget(batch, site, *page))?;
         self.learned.iter().try_for_each(|learned| patterns::add(batch, site, learned, now))?;
         store::details::save(batch, site, &self.details)?;

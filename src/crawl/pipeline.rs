@@ -10,6 +10,7 @@ use crate::{
     config::Site,
     drift::{Doubt, Ground},
     event::Record,
+    extract::Wording,
     fetch::Origin,
     store::{self, pages::Page, patterns::Learned, sightings, sites},
 };
@@ -55,6 +56,8 @@ pub(super) struct Visit {
     pub links: Origin,
     /// None if the page is as it was.
     pub records: Option<Vec<Record>>,
+    /// Goes with new records, where a mere rewording of them could be recognised.
+    pub wording: Option<Wording>,
 }
 
 #[derive(Clone, Debug)]

@@ -7,16 +7,16 @@ use rustc_hash::FxBuildHasher;
 
 use super::{
     pipeline::{Crawl, Visit},
-    walk::{Seen, Stop},
+    walk::{Fetched, Seen, Stop},
 };
 use crate::{
     drift::{self, Doubt, Earlier, Look},
     event::Record,
     extract::{
-        self, Context, Kind, Reading, Source,
+        self, Context, Kind, Reading, Source, Undated, Wording,
         listing::{Method, Template},
     },
-    fetch::{self, Response},
+    fetch,
     store::{
         self,
         pages::{Page, Version},
@@ -31,7 +31,7 @@ impl Crawl {
     pub fn read(
         &mut self,
         stop: &Stop,
-        response: &Response,
+        fetched: &Fetched,
         version: Version,
     ) -> Result<Seen, store::Error> {
         let listed = self.take_listed()?;
@@ -40,15 +40,49 @@ impl Crawl {
             false => Vec::new(),
         };
         let known = if own.is_empty() { &listed.1 } else { &own };
-        let seen = self.read_knowing(stop, response, version, known, &listed.1);
+        let seen = match self.reworded(stop, fetched, &version, known)? {
+            Some(seen) => Ok(seen),
+            None => self.read_knowing(stop, fetched, version, known, &listed.1),
+        };
         self.keep_listed(listed);
         seen
+    }
+
+    /// The page's known records in their new words, if nothing else on it has changed.
+    fn reworded(
+        &self,
+        stop: &Stop,
+        fetched: &Fetched,
+        version: &Version,
+        known: &[Record],
+    ) -> Result<Option<Seen>, store::Error> {
+        let is_settled = self.before.memory.settled && !self.before.memory.rolled_back;
+        let earlier = self.still_valid(stop).filter(|(page, _)| is_settled && page.doubt.is_none());
+        let Some((page, old)) = earlier else { return Ok(None) };
+        let stored =
+            self.crawler.query(|db| store::pages::wording(db, &self.site.name, page.key))?;
+        let reworded = stored.and_then(|wording| {
+            wording.reworded(&fetched.shown, fetched.context, known, &self.site.zone)
+        });
+        Ok(reworded.map(|(records, wording)| {
+            // No shortcut is relied on for more than a day.
+            let reread_at = old.reread_at.or(Some(self.tomorrow()));
+            let page = Page {
+                version: Some(Version { reread_at, ..version.clone() }),
+                content: content(&records, &[], None),
+                ..page.clone()
+            };
+            let next = page.next_urls();
+            let links = fetched.response.links.clone();
+            let (records, wording) = (Some(records), Some(wording));
+            Seen::Trusted(Visit { page, address: stop.address, links, records, wording }, next)
+        }))
     }
 
     fn read_knowing(
         &mut self,
         stop: &Stop,
-        response: &Response,
+        Fetched { response, shown, context: surroundings }: &Fetched,
         mut version: Version,
         known: &[Record],
         listed: &[Record],
@@ -98,6 +132,7 @@ impl Crawl {
         }
         self.learn(stop, &mut reading, template.as_ref(), &response.body);
         self.filtered_out += reading.filtered_out;
+        let wording = Wording::of(shown, *surroundings, &reading, &self.site.extract);
         let page = remembered(stop.key(), version, &mut reading);
         Ok(Seen::Trusted(
             Visit {
@@ -105,6 +140,7 @@ impl Crawl {
                 address: stop.address,
                 links: response.links.clone(),
                 records: Some(reading.records),
+                wording,
             },
             reading.next_pages,
         ))
@@ -112,8 +148,7 @@ impl Crawl {
 
     /// A held page is vetted again each day, since the events that it lacks may have passed.
     pub fn held_page(&self, key: i64, version: Version, doubt: Doubt) -> Page {
-        let tomorrow = self.now.tomorrow().and_then(|day| day.start_of_day());
-        let reread_at = Some(tomorrow.map_or(Timestamp::MIN, |day| day.timestamp()));
+        let reread_at = Some(self.tomorrow());
         let accepted = self.earlier_page(key).cloned().unwrap_or_default();
         Page {
             key,
@@ -121,6 +156,11 @@ impl Crawl {
             doubt: Some(doubt),
             ..accepted
         }
+    }
+
+    fn tomorrow(&self) -> Timestamp {
+        let tomorrow = self.now.tomorrow().and_then(|day| day.start_of_day());
+        tomorrow.map_or(Timestamp::MIN, |day| day.timestamp())
     }
 
     fn learn(&mut self, stop: &Stop, reading: &mut Reading, old: Option<&Template>, page: &[u8]) {
@@ -146,18 +186,22 @@ impl Crawl {
     }
 }
 
+/// A hash of a page's entries, if it has any.
+fn content(records: &[Record], undated: &[Undated], filtered: Option<i64>) -> Option<u64> {
+    let dated = records.iter().map(|record| (&record.title, Some(record.starts_at)));
+    let entries: Vec<_> = dated.chain(undated.iter().map(|link| (&link.title, None))).collect();
+    (!entries.is_empty() || filtered.is_some()).then(|| FxBuildHasher.hash_one((entries, filtered)))
+}
+
 fn remembered(key: i64, version: Version, reading: &mut Reading) -> Page {
     let next: Vec<_> = reading.next_pages.iter().map(fetch::redact).collect();
     // A link with a secret in it is not stored, so its page is read each time to find it.
     let has_links =
         next.iter().zip(&reading.next_pages).all(|(stored, url)| stored == url.as_str());
-    let dated = reading.records.iter().map(|record| (&record.title, Some(record.starts_at)));
-    let entries: Vec<_> =
-        dated.chain(reading.undated.iter().map(|link| (&link.title, None))).collect();
+
     // What a filter left out cannot be compared, so such a page is taken to be unlike any other.
     let filtered = (reading.filtered_out > 0).then_some(key);
-    let has_entries = !entries.is_empty() || filtered.is_some();
-    let content = has_entries.then(|| FxBuildHasher.hash_one((entries, filtered)));
+    let content = content(&reading.records, &reading.undated, filtered);
     let mut warnings = std::mem::take(&mut reading.warnings);
     if warnings.len() > WARNINGS_KEPT {
         let more = warnings.drain(WARNINGS_KEPT..).count();

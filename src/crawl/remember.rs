@@ -10,9 +10,8 @@ use super::{
 };
 use crate::{
     drift::{Health, Verdict},
-    event::Record,
     store::{
-        pages::Page,
+        pages::{Page, Read},
         sites::{LastCrawl, Memory},
     },
 };
@@ -56,17 +55,20 @@ impl Crawl {
         }
     }
 
-    /// Gives the records to keep for each page that was read, and the pages that are no more.
+    /// Gives what to keep of each page that was read, and the pages that are no more.
     pub fn remember_pages(
         &mut self,
         memory: &mut Memory,
         verdict: Verdict,
-    ) -> (Vec<(i64, Vec<Record>)>, Vec<i64>) {
+    ) -> (Vec<Read>, Vec<i64>) {
         let keeps_records = self.keeps_page_records();
         let (mut pages, mut records) = (Vec::<Page>::new(), Vec::new());
         for visit in self.visits.drain(..) {
-            records
-                .extend(visit.records.filter(|_| keeps_records).map(|all| (visit.page.key, all)));
+            records.extend(visit.records.map(|all| Read {
+                key: visit.page.key,
+                records: keeps_records.then_some(all),
+                wording: visit.wording,
+            }));
             pages.push(visit.page);
         }
         pages.append(&mut self.doubted);

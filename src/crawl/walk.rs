@@ -10,7 +10,7 @@ use super::pipeline::{Crawl, Setback, Visit};
 use crate::{
     extract::paging::{self, Series},
     fetch::{self, ErrorKind, Origin, Request, Response, Validators},
-    page,
+    page::Shown,
     store::{
         self,
         pages::{Page, Version},
@@ -49,6 +49,14 @@ impl Stop {
 
 pub(super) fn key_of(url: &Url) -> i64 {
     xxh3_64(url[..Position::AfterQuery].as_bytes()).cast_signed()
+}
+
+/// A page that has changed.
+pub(super) struct Fetched {
+    pub response: Response,
+    pub shown: Shown,
+    /// A hash of what besides its bytes decides how it reads.
+    pub context: u64,
 }
 
 /// What became of a page that was fetched.
@@ -130,7 +138,7 @@ impl Crawl {
     }
 
     /// The page as it was last fetched, if the same bytes would still be read the same way.
-    fn still_valid(&self, stop: &Stop) -> Option<(&Page, &Version)> {
+    pub fn still_valid(&self, stop: &Stop) -> Option<(&Page, &Version)> {
         let page = self.earlier_page(stop.key())?;
         let version = page.version.as_ref()?;
         let is_due = version.reread_at.is_some_and(|time| time <= self.now.timestamp());
@@ -158,7 +166,7 @@ impl Crawl {
         // Where a page landed and its charset decide its links and its text, as its bytes do.
         let charset = response.charset.as_deref().unwrap_or("");
         let context = xxh3_64(response.url.as_str().as_bytes()) ^ xxh3_64(charset.as_bytes());
-        let digest = move |response: &Response| page::digest(&response.body) ^ context;
+        let mut shown = None;
         let mut version = Version {
             validators: response.validators.as_ref().map(|text| text.as_str().to_owned()),
             bytes: xxh3_64(&response.body) ^ context,
@@ -171,7 +179,9 @@ impl Crawl {
                 Some(old.clone())
             } else {
                 let is_same = old.bytes == version.bytes || {
-                    version.digest = old.digest.map(|_| digest(&response));
+                    version.digest = old
+                        .digest
+                        .map(|_| shown.insert(Shown::of(&response.body)).digest() ^ context);
                     version.digest.is_some() && version.digest == old.digest
                 };
                 is_same.then(|| Version {
@@ -182,7 +192,7 @@ impl Crawl {
             };
             if same.is_some() {
                 let page = Page { version: same, ..page.clone() };
-                let next = page.next.iter().filter_map(|url| url.parse().ok()).collect();
+                let next = page.next_urls();
                 return Ok(match page.doubt {
                     Some(_) => (self, Seen::Doubted(page)),
                     None => (
@@ -193,6 +203,7 @@ impl Crawl {
                                 address: stop.address,
                                 links: response.links,
                                 records: None,
+                                wording: None,
                             },
                             next,
                         ),
@@ -202,8 +213,9 @@ impl Crawl {
         }
         let stop = stop.clone();
         self.compute(move |crawl| {
-            version.digest = version.digest.or_else(|| Some(digest(&response)));
-            crawl.read(&stop, &response, version)
+            let shown = shown.unwrap_or_else(|| Shown::of(&response.body));
+            version.digest = version.digest.or_else(|| Some(shown.digest() ^ context));
+            crawl.read(&stop, &Fetched { response, shown, context }, version)
         })
         .await
     }

@@ -60,6 +60,7 @@ pub(super) fn read(source: Source<'_>, context: Context<'_>) -> Result<(Reading,
     });
     reading.language = page.language;
     reading.hedge = page.hedge;
+    reading.charset = page.charset;
     Ok((reading, base))
 }
 

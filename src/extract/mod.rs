@@ -14,11 +14,13 @@ mod reading;
 mod reconcile;
 pub mod rules;
 pub mod term;
+mod wording;
 
 use jiff::{Timestamp, ZonedDateTime};
 pub use options::Options;
 pub use reading::{Appearance, Kind, Reading, Undated};
 use url::Url;
+pub use wording::Wording;
 
 use crate::event::Record;
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::listing::Listing;
-use crate::{event::Record, hedge::Hedge};
+use crate::{event::Record, hedge::Hedge, page::Charset};
 
 #[derive(Debug, Default)]
 pub struct Reading {
@@ -30,6 +30,8 @@ pub struct Reading {
     pub zone: Option<TimeZone>,
     /// The page that the listing's positions refer to.
     pub hedge: Hedge,
+    /// The encoding of an HTML page.
+    pub charset: Option<Charset>,
     /// From then on the same bytes give other records, because the horizon has moved.
     pub reread_at: Option<Timestamp>,
     /// Where the records came from, for `extract --explain`.

@@ -30,7 +30,7 @@ pub use self::{
     error::{Error, ErrorKind},
     guard::Origin,
     options::{Options, Settings},
-    secrets::{check_environment, expand, concealer, publishable, redact},
+    secrets::{check_environment, concealer, expand, publishable, redact},
     validators::Validators,
 };
 use self::{

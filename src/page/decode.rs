@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use encoding_rs::Encoding;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Error, Options};
 
@@ -12,9 +12,9 @@ use super::{Error, Options};
 const CHARACTERS_PER_FAULT: usize = 50;
 
 /// An encoding, named by any of its WHATWG labels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "String")]
-pub struct Charset(&'static Encoding);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(try_from = "String", into = "&str")]
+pub struct Charset(pub(super) &'static Encoding);
 
 impl std::str::FromStr for Charset {
     type Err = String;
@@ -26,6 +26,12 @@ impl std::str::FromStr for Charset {
                  \"euc-jp\" or \"windows-1252\""
             )
         })
+    }
+}
+
+impl From<Charset> for &str {
+    fn from(charset: Charset) -> Self {
+        charset.0.name()
     }
 }
 
@@ -61,6 +67,10 @@ impl<'a> Decoded<'a> {
         let encoding = declared.map_or_else(|| fhp_encoding::detect(bytes), |charset| charset.0);
         let (text, encoding, has_faults) = encoding.decode(bytes);
         Self { text, encoding, has_faults }
+    }
+
+    pub fn charset(&self) -> Charset {
+        Charset(self.encoding)
     }
 
     /// Refuses the text if the part of it that is used is garbled.

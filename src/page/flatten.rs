@@ -171,7 +171,7 @@ fn is_preformatted(node: &Node) -> bool {
 }
 
 /// White space, controls, soft hyphens, and marks of no width that join nothing.
-fn is_blank(character: char) -> bool {
+pub(super) fn is_blank(character: char) -> bool {
     character <= ' '
         || character >= '\u{7f}'
             && (character.is_whitespace()

@@ -5,13 +5,14 @@
 
 mod build;
 mod decode;
-mod digest;
 mod flatten;
+mod form;
 mod grid;
 mod head;
 mod options;
 mod prune;
 mod selector;
+mod shown;
 mod tags;
 #[cfg(test)]
 mod tests;
@@ -19,10 +20,11 @@ mod tokens;
 mod tree;
 
 pub use decode::{Charset, decode};
-pub use digest::digest;
+pub use form::Form;
 pub use grid::Grid;
 pub use options::{Name, Options};
 pub use selector::Selector;
+pub use shown::Shown;
 
 use crate::hedge::Hedge;
 
@@ -34,6 +36,8 @@ const MOST_NODES: usize = 1_000_000;
 pub struct Page {
     /// What the page shows, under one `body`.
     pub hedge: Hedge,
+    /// The encoding that it was read in.
+    pub charset: Option<Charset>,
     pub title: Option<String>,
     /// The `lang` of the page, as written.
     pub language: Option<String>,
@@ -93,5 +97,6 @@ pub fn read(bytes: &[u8], charset: Option<&str>, options: &Options) -> Result<Pa
     page.hedge = flatten::flatten(&tree, options, |_| {});
     // A stray byte in a comment or a script garbles no event.
     decoded.check(page.hedge.text())?;
+    page.charset = Some(decoded.charset());
     Ok(page)
 }

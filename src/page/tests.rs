@@ -177,7 +177,7 @@ fn a_grid_follows_spans_of_any_size() {
 #[test]
 fn the_digest_ignores_noise_and_nothing_else() {
     let of = |html: &str, value: &str| {
-        digest(format!("<p>a</p>{html}<p>z").replace('@', value).as_bytes())
+        Shown::of(format!("<p>a</p>{html}<p>z").replace('@', value).as_bytes()).digest()
     };
     for noise in [
         "<script>t=@</script>",

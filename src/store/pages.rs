@@ -2,13 +2,14 @@
 
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use url::Url;
 
 use super::columns::Json;
 use crate::{
     drift::{Doubt, Look},
     event::Record,
-    extract::Undated,
+    extract::{Undated, Wording},
 };
 
 /// The part that every crawl needs, which is kept in the site's row.
@@ -30,6 +31,19 @@ pub struct Page {
     pub warnings: Vec<String>,
 }
 
+impl Page {
+    pub fn next_urls(&self) -> Vec<Url> {
+        self.next.iter().filter_map(|url| url.parse().ok()).collect()
+    }
+}
+
+/// What is kept of a page that was read.
+pub struct Read {
+    pub key: i64,
+    pub records: Option<Vec<Record>>,
+    pub wording: Option<Wording>,
+}
+
 /// Ways to know a page again without reading it, the cheapest first.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Version {
@@ -42,21 +56,36 @@ pub struct Version {
 }
 
 pub fn records(connection: &Connection, site: &str, page: i64) -> rusqlite::Result<Vec<Record>> {
-    let mut query =
-        connection.prepare_cached("SELECT records FROM pages WHERE site = ? AND page = ?")?;
-    // Records that another version of hedgerow wrote differently are as good as none.
-    let found = query.query_row((site, page), |row| Ok(row.get(0).ok())).optional()?;
-    Ok(found.flatten().map(|Json(records)| records).unwrap_or_default())
+    let sql = "SELECT records FROM pages WHERE site = ? AND page = ?";
+    Ok(kept(connection, sql, site, page)?.unwrap_or_default())
 }
 
-pub fn save_records(
+pub fn wording(
     connection: &Connection,
     site: &str,
     page: i64,
-    records: &[Record],
-) -> rusqlite::Result<()> {
-    let sql = "INSERT INTO pages VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET records = ?3";
-    connection.prepare_cached(sql)?.execute((site, page, Json(records))).map(drop)
+) -> rusqlite::Result<Option<Wording>> {
+    kept(connection, "SELECT wording FROM pages WHERE site = ? AND page = ?", site, page)
+}
+
+/// What another version of hedgerow wrote differently is as good as nothing.
+fn kept<T: DeserializeOwned>(
+    connection: &Connection,
+    sql: &str,
+    site: &str,
+    page: i64,
+) -> rusqlite::Result<Option<T>> {
+    let found = connection
+        .prepare_cached(sql)?
+        .query_row((site, page), |row| Ok(row.get(0).ok()))
+        .optional()?;
+    Ok(found.flatten().map(|Json(value)| value))
+}
+
+pub fn save(connection: &Connection, site: &str, page: &Read) -> rusqlite::Result<()> {
+    let sql = "INSERT INTO pages VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET records = ?3, wording = ?4";
+    let row = (site, page.key, page.records.as_ref().map(Json), page.wording.as_ref().map(Json));
+    connection.prepare_cached(sql)?.execute(row).map(drop)
 }
 
 pub fn forget(connection: &Connection, site: &str, page: i64) -> rusqlite::Result<()> {

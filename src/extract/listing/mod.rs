@@ -13,6 +13,7 @@ mod look;
 mod outcome;
 mod records;
 mod repeats;
+mod rewording;
 mod ruled;
 mod status;
 mod survey;
@@ -20,6 +21,7 @@ mod template;
 mod unaided;
 pub(super) mod vocabulary;
 
+pub(super) use self::rewording::{keeps_apart, reads_alike};
 pub use self::{
     lesson::Example,
     outcome::{Listing, Method, PassedOver},

@@ -22,6 +22,10 @@ pub struct Listing {
     pub terms: Vec<Term>,
     /// The terms that records take from outside themselves, and how many records take each.
     pub inherited: Vec<(Term, usize)>,
+    /// Where each record lies in the page's text.
+    pub extents: Vec<std::ops::Range<usize>>,
+    /// The titles by which two records were taken for one.
+    pub linking_titles: Vec<String>,
     /// The dates that are no events.
     pub passed_over: Vec<PassedOver>,
     pub warnings: Vec<String>,

@@ -19,8 +19,9 @@ pub(super) struct Candidate {
     pub score: f32,
 }
 
-/// The records in page order, each once, with what its repeats add to it.
-pub(super) fn without_repeats(candidates: Vec<Candidate>) -> Vec<Record> {
+/// The records in page order, each once, with what its repeats add to it; and the titles that
+/// were written differently and taken for the same.
+pub(super) fn without_repeats(candidates: Vec<Candidate>) -> (Vec<Record>, Vec<String>) {
     let mut ranked: Vec<(usize, String, Candidate)> = candidates
         .into_iter()
         .enumerate()
@@ -29,17 +30,29 @@ pub(super) fn without_repeats(candidates: Vec<Candidate>) -> Vec<Record> {
     let rank = |c: &Candidate| (c.is_echo, !c.has_own_time, !c.has_own_title, -(c.score as i32));
     ranked.sort_by_key(|(.., candidate)| rank(candidate));
     let mut days: BTreeMap<_, Vec<(usize, String, Candidate)>> = BTreeMap::new();
+    let mut linking = Vec::new();
     for (order, title, candidate) in ranked {
         let day = days.entry(candidate.record.starts_at.date()).or_default();
         let mut recent = day.iter_mut().rev().take(MOST_COMPARED);
         match recent.find(|(_, kept_title, kept)| is_repeat(kept, kept_title, &candidate, &title)) {
-            Some((.., kept)) => fill(&mut kept.record, candidate.record),
+            Some((_, kept_title, kept)) => {
+                if kept.record.title != candidate.record.title && are_one_title(kept_title, &title)
+                {
+                    linking.extend([kept.record.title.clone(), candidate.record.title.clone()]);
+                }
+                fill(&mut kept.record, candidate.record);
+            }
             None => day.push((order, title, candidate)),
         }
     }
     let mut kept: Vec<_> = days.into_values().flatten().collect();
     kept.sort_by_key(|(order, ..)| *order);
-    kept.into_iter().map(|(.., candidate)| candidate.record).collect()
+    (kept.into_iter().map(|(.., candidate)| candidate.record).collect(), linking)
+}
+
+/// Whether two folded titles, in different lists, may be of one event.
+pub(super) fn are_one_title(one: &str, other: &str) -> bool {
+    one.contains(other) || other.contains(one)
 }
 
 fn is_repeat(kept: &Candidate, kept_title: &str, new: &Candidate, title: &str) -> bool {
@@ -51,7 +64,7 @@ fn is_repeat(kept: &Candidate, kept_title: &str, new: &Candidate, title: &str) -
     let places_agree =
         a.place.is_none() || b.place.is_none() || a.place == b.place || is_other_list;
     let titles_agree = kept_title == title
-        || is_other_list && (kept_title.contains(title) || title.contains(kept_title))
+        || is_other_list && are_one_title(kept_title, title)
         || is_other_list
             && kept.has_own_time
             && new.has_own_time

@@ -61,7 +61,7 @@ pub(super) fn read(
     let candidates = dated.into_iter().map(|(row, record)| {
         candidate(survey, &found, members[rows[row].range], &rows[row], record)
     });
-    let records = without_repeats(candidates.collect());
+    let (records, linking_titles) = without_repeats(candidates.collect());
 
     let score = members.iter().map(|member| member.draft.anchor.case.score()).sum::<f32>()
         / members.len().max(1) as f32;
@@ -72,6 +72,8 @@ pub(super) fn read(
         confidence: if members.is_empty() { 0.0 } else { 1.0 / (1.0 + (-score / 2.0).exp()) },
         terms: rows.iter().flat_map(|row| &row.own).map(|&term| term.clone()).collect(),
         inherited: inherited_terms(&rows),
+        extents: members.iter().map(|member| member.draft.span.clone()).collect(),
+        linking_titles,
         passed_over: found.passed_over,
         ..Listing::default()
     };

@@ -51,11 +51,14 @@ CREATE INDEX sightings_by_site ON sightings (site, listed, starts_at);
 CREATE INDEX sightings_by_source ON sightings (site, source_id);
 CREATE INDEX sightings_missing ON sightings (site, withdraw_at) WHERE withdraw_at IS NOT NULL;
 
--- The records of each page of a site that may have several, for when that page is unchanged or fails.
+-- What is kept of each listing page, as JSON.
 CREATE TABLE pages (
     site    TEXT NOT NULL,
     page    INTEGER NOT NULL, -- a hash of the address, which may hold a secret
-    records TEXT NOT NULL,
+    -- Where a site may have several pages: for when this one is unchanged or fails.
+    records TEXT,
+    -- Its records' texts, by which a mere rewording is known without reading the page.
+    wording TEXT,
     PRIMARY KEY (site, page)
 ) STRICT;
 

@@ -83,6 +83,7 @@ HEADER = "header",
 
 impl Senses {
     pub const NONE: Self = Self(0);
+    pub const ANY: Self = Self(u64::MAX);
     pub const STATUS: Self = Self::CANCELLED.or(Self::POSTPONED);
     pub const LABEL: Self = (Self::TITLE_LABEL.or(Self::PLACE_LABEL).or(Self::TIME_LABEL))
         .or(Self::DATE_LABEL.or(Self::PRICE_LABEL).or(Self::DESCRIPTION_LABEL))

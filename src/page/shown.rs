@@ -1,40 +1,48 @@
-//! A hash of a page that passes over what changes on every request and shows nothing.
+//! A page without what changes on every request and shows nothing.
 //!
-//! It does not parse. Whatever it is unsure of it hashes, which at worst costs a full reading.
+//! It does not parse. Whatever it is unsure of it keeps, which at worst costs a full reading.
 
 use memchr::{memchr, memchr_iter, memmem};
-use xxhash_rust::xxh3::Xxh3Default;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::tokens::{is_named, raw_text_end};
 
-/// Equal for pages that differ only in scripts other than JSON, styles, comments, hidden inputs,
-/// CSRF tokens and nonces.
-pub fn digest(bytes: &[u8]) -> u64 {
-    let mut hash = Xxh3Default::new();
-    let nonce = memmem::Finder::new("nonce=\"");
-    let mut add = |mut shown: &[u8]| {
-        while let Some(at) = nonce.find(shown) {
-            let (before, value) = shown.split_at(at + nonce.needle().len());
-            hash.update(before);
-            let is_token = |byte: &&u8| byte.is_ascii_alphanumeric() || b"+/=-_".contains(byte);
-            shown = &value[value.iter().take_while(is_token).count()..];
+/// A page's bytes less its scripts other than JSON, styles, comments, hidden inputs, CSRF tokens
+/// and nonces.
+pub struct Shown(pub(super) Vec<u8>);
+
+impl Shown {
+    pub fn of(bytes: &[u8]) -> Self {
+        let mut kept = Vec::with_capacity(bytes.len());
+        let nonce = memmem::Finder::new("nonce=\"");
+        let mut add = |mut shown: &[u8]| {
+            while let Some(at) = nonce.find(shown) {
+                let (before, value) = shown.split_at(at + nonce.needle().len());
+                kept.extend_from_slice(before);
+                let is_token = |byte: &&u8| byte.is_ascii_alphanumeric() || b"+/=-_".contains(byte);
+                shown = &value[value.iter().take_while(is_token).count()..];
+            }
+            kept.extend_from_slice(shown);
+        };
+        let (mut copied, mut from) = (0, 0);
+        while let Some((start, unseen)) = next_unseen(bytes, from) {
+            let rest = &bytes[start..];
+            let Some(length) = unseen.length(rest) else { break };
+            from = start + length;
+            // After anything but a tag, this may be text in an attribute's value.
+            let follows_tag = matches!(bytes[..start].trim_ascii_end().last(), None | Some(b'>'));
+            if follows_tag && unseen.is_noise(&rest[..length]) {
+                add(&bytes[copied..start]);
+                copied = from;
+            }
         }
-        hash.update(shown);
-    };
-    let (mut hashed, mut from) = (0, 0);
-    while let Some((start, unseen)) = next_unseen(bytes, from) {
-        let rest = &bytes[start..];
-        let Some(length) = unseen.length(rest) else { break };
-        from = start + length;
-        // After anything but a tag, this may be text in an attribute's value.
-        let follows_tag = matches!(bytes[..start].trim_ascii_end().last(), None | Some(b'>'));
-        if follows_tag && unseen.is_noise(&rest[..length]) {
-            add(&bytes[hashed..start]);
-            hashed = from;
-        }
+        add(&bytes[copied..]);
+        Self(kept)
     }
-    add(&bytes[hashed..]);
-    hash.digest()
+
+    pub fn digest(&self) -> u64 {
+        xxh3_64(&self.0)
+    }
 }
 
 #[derive(Clone, Copy)]

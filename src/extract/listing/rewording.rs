@@ -1,0 +1,51 @@
+//! Whether new words would be read as the old ones were. When in doubt, they would not.
+
+use jiff::tz::TimeZone;
+
+use super::{
+    look::folded,
+    repeats::are_one_title,
+    status::take_status,
+    survey::extent_of,
+    vocabulary::{Senses, WORDS, is_letter},
+};
+use crate::when::Dialect;
+
+/// A text of another length may be another kind of text.
+const MOST_GROWTH: usize = 32;
+/// The lengths at which a text can start to be a name, a description or a sentence.
+const WATERSHEDS: [usize; 3] = [4, 40, 140];
+
+/// Everything that discovery heeds in a text, apart from dates, is in its known words, its
+/// figures, its marks and its length. The length of a title matters only when it is very long.
+pub fn reads_alike(
+    old: &str,
+    new: &str,
+    is_title: bool,
+    language: Option<&str>,
+    zone: &TimeZone,
+) -> bool {
+    let traits = |text: &str| {
+        let watersheds = WATERSHEDS.iter().filter(|&&length| !is_title || length != WATERSHEDS[1]);
+        let length = watersheds.filter(|&&length| extent_of(text) >= length).count();
+        let known: Vec<Senses> = WORDS.find(text).map(|word| word.senses).collect();
+        let says_something = WORDS.letters_besides(text, Senses::ANY) > 0;
+        let dates = Dialect::of_page(text, language, zone).find(text).len();
+        (length, known, says_something, dates, marks(text), take_status(text).0 == text)
+    };
+    old.len().abs_diff(new.len()) <= MOST_GROWTH && traits(old) == traits(new)
+}
+
+/// A text's figures and punctuation. A remark in brackets at its end is no mark.
+fn marks(text: &str) -> String {
+    let remark = text.strip_suffix(')').and_then(|text| text.rsplit_once(" ("));
+    let is_mark = |c: &char| *c != ' ' && !is_letter(*c);
+    let plain = remark.filter(|(_, remark)| !remark.contains(|c| is_mark(&c)));
+    plain.map_or(text, |(rest, _)| rest).chars().filter(is_mark).collect()
+}
+
+/// Whether a new title stands to another of its day as the old one did.
+pub fn keeps_apart(old: &str, new: &str, other: &str) -> bool {
+    let [old, new, other] = [old, new, other].map(folded);
+    are_one_title(&old, &other) == are_one_title(&new, &other) && (old == other) == (new == other)
+}
