@@ -163,9 +163,9 @@ fn roles<'a>(reading: &'a Reading, listing: &'a Listing) -> FxHashMap<&'a str, R
     let others = reading.records.iter().flat_map(|it| [&it.place, &it.description, &it.price]);
     firm.extend(others.flatten().map(String::as_str));
     let is_firm = |text: &str, role: Role| {
+        let has_markup = !reading.notes.is_empty();
         text.len() > LONGEST_TEXT
-            || (role == Role::Title) != titles.contains(text)
-                && (role == Role::Title || !reading.notes.is_empty())
+            || if role == Role::Title { !titles.contains(text) } else { has_markup }
     };
     roles
         .iter_mut()

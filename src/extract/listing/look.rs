@@ -11,6 +11,14 @@ use super::{survey::extent_of, vocabulary::is_kana_or_kanji};
 const SAMPLE: usize = 300;
 const LONGEST_TEXT: usize = 400;
 
+/// A page is read without its site's history for as long as that works, so that reading it twice
+/// gives the same records.
+pub(super) struct Guidance {
+    pub examples: Looks,
+    /// The examples and the known records together.
+    pub history: Looks,
+}
+
 pub(super) struct Looks {
     pub title: Look,
     pub place: Look,
@@ -50,6 +58,10 @@ impl Look {
         look
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.texts.is_empty()
+    }
+
     pub fn knows(&self, text: &str) -> bool {
         self.can_judge(text) && self.texts.contains(&hash_of(text))
     }
@@ -77,7 +89,7 @@ impl Look {
     }
 
     fn can_judge(&self, text: &str) -> bool {
-        !self.texts.is_empty() && text.len() <= LONGEST_TEXT
+        !self.is_empty() && text.len() <= LONGEST_TEXT
     }
 }
 

@@ -30,7 +30,7 @@ pub use self::{
 };
 use self::{
     lesson::Lesson,
-    look::{Look, Looks},
+    look::{Guidance, Look, Looks},
     survey::Survey,
 };
 use super::term::Range;
@@ -56,7 +56,10 @@ pub struct Hints<'a> {
 pub fn read(hedge: &Hedge, hints: Hints<'_>) -> (Vec<Record>, Listing) {
     let dialect = Dialect::of_page(hedge.text(), hints.language, hints.now.time_zone());
     let survey = Survey::of(hedge, &dialect);
-    let looks = looks(&hints);
+    let looks = Guidance {
+        examples: looks(hints.examples, &[]),
+        history: looks(hints.examples, hints.known),
+    };
     let mut lessons: Vec<Lesson> = hints.examples.iter().filter_map(Lesson::of).collect();
     let examples = lessons.len();
     let (records, mut listing) = match hints.ruled {
@@ -68,7 +71,7 @@ pub fn read(hedge: &Hedge, hints: Hints<'_>) -> (Vec<Record>, Listing) {
     };
     let titles = records.iter().map(|record| record.title.as_str());
     listing.likeness =
-        if hints.known.is_empty() { 1.0 } else { looks.title.mean_resemblance(titles) };
+        if hints.known.is_empty() { 1.0 } else { looks.history.title.mean_resemblance(titles) };
     if hints.template.is_none() {
         let complaints = lessons[..examples]
             .iter()
@@ -79,8 +82,8 @@ pub fn read(hedge: &Hedge, hints: Hints<'_>) -> (Vec<Record>, Listing) {
 }
 
 /// An example that has left the page still says what kind of text a title is.
-fn looks(hints: &Hints) -> Looks {
-    let (examples, known) = (hints.examples.iter(), hints.known.iter());
+fn looks(examples: &[Example], known: &[Record]) -> Looks {
+    let (examples, known) = (examples.iter(), known.iter());
     let titles = examples.clone().filter_map(|example| example.title.as_deref());
     let places = examples.filter_map(|example| example.place.as_deref());
     Looks {

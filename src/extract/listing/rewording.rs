@@ -30,10 +30,14 @@ pub fn reads_alike(
         let length = watersheds.filter(|&&length| extent_of(text) >= length).count();
         let known: Vec<Senses> = WORDS.find(text).map(|word| word.senses).collect();
         let says_something = WORDS.letters_besides(text, Senses::ANY) > 0;
-        let dates = Dialect::of_page(text, language, zone).find(text).len();
-        (length, known, says_something, dates, marks(text), take_status(text).0 == text)
+        let dates = Dialect::of_page(text, language, zone).find(text);
+        let is_undated = dates.iter().all(|date| !date.has_day() && !date.has_time());
+        is_undated.then(|| {
+            (length, known, says_something, dates.len(), marks(text), take_status(text).0 == text)
+        })
     };
-    old.len().abs_diff(new.len()) <= MOST_GROWTH && traits(old) == traits(new)
+    old.len().abs_diff(new.len()) <= MOST_GROWTH
+        && traits(old).is_some_and(|old| Some(old) == traits(new))
 }
 
 /// A text's figures and punctuation. A remark in brackets at its end is no mark.

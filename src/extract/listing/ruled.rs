@@ -3,7 +3,7 @@
 use super::{
     Hints, Listing, Method,
     lesson::Lesson,
-    look::Looks,
+    look::{Guidance, Looks},
     records::{self, inherited_terms},
     survey::Survey,
     unaided,
@@ -24,7 +24,7 @@ pub(super) fn read(
     ruled: &[Range],
     hints: &Hints,
     lessons: &mut Vec<Lesson>,
-    looks: &Looks,
+    looks: &Guidance,
 ) -> (Vec<Record>, Listing) {
     let untaught = unaided::read(survey, hints, lessons, looks);
     let ranges = with_inferred(ruled, untaught.ranges);
@@ -36,7 +36,7 @@ pub(super) fn read(
     let dated = records::records(&rows, |_| 0, survey, hints).into_iter();
     let records: Vec<Record> =
         dated.filter(|(row, _)| is_titled(row)).map(|(_, record)| record).collect();
-    if are_broken(&records, &untaught.records, hints, looks) {
+    if are_broken(&records, &untaught.records, hints, &looks.history) {
         return (untaught.records, Listing { rules_broken: true, ..untaught.listing });
     }
     lessons.extend(

@@ -7,7 +7,7 @@ use super::{
     fields::{self, Piece},
     lesson::Lesson,
     list::{self, Member},
-    look::Looks,
+    look::Guidance,
     records::{self, inherited_terms},
     repeats::{Candidate, without_repeats},
     survey::Survey,
@@ -36,16 +36,16 @@ pub(super) fn read(
     survey: &Survey,
     hints: &Hints,
     lessons: &mut [Lesson],
-    looks: &Looks,
+    looks: &Guidance,
 ) -> Unaided {
     let learned = hints.template.map(|template| template.series()).unwrap_or_default();
     let found = discover::discover(survey, lessons, &learned);
-    let mut lists = list::lists(survey, &found.drafts, lessons, looks);
+    let mut lists = list::lists(survey, &found.drafts, lessons, &looks.examples);
     for list in &mut lists {
         drop_empty_days(&mut list.members);
     }
     lists.retain(|list| !list.members.is_empty());
-    let outcome = template::apply(hints.template, survey, &mut lists, lessons, looks);
+    let outcome = template::apply(hints.template, survey, &mut lists, lessons, &looks.history);
     let mut members: Vec<&Member> = lists.iter().flat_map(|list| &list.members).collect();
     members.sort_by_key(|member| member.index);
 

@@ -3,6 +3,7 @@
 
 mod examples;
 mod patterns;
+mod rewording;
 
 use std::{fs, path::Path};
 
@@ -10,6 +11,7 @@ use serde_json::Value;
 
 use crate::support::{Installation, Output};
 
+const PAGES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/product/listings/pages");
 const TODAY: &str = "2027-03-01";
 
 fn extract(page: &str, settings: &str, options: &[&str]) -> Output {
@@ -34,17 +36,21 @@ fn summary(event: &Value) -> String {
 }
 
 fn sample(name: &str) -> String {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/product/listings/pages");
-    fs::read_to_string(folder.join(name)).unwrap()
+    fs::read_to_string(Path::new(PAGES).join(name)).unwrap()
+}
+
+fn samples() -> Vec<(String, String)> {
+    let names =
+        fs::read_dir(PAGES).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let mut samples: Vec<_> = names.map(|name| (name.clone(), sample(&name))).collect();
+    samples.sort();
+    samples
 }
 
 #[test]
 fn each_page_gives_the_events_that_it_lists() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/product/listings/pages");
     let mut faults = Vec::new();
-    for entry in fs::read_dir(folder).unwrap() {
-        let name = entry.unwrap().file_name().into_string().unwrap();
-        let page = sample(&name);
+    for (name, page) in samples() {
         let expected: Vec<_> = page.lines().skip(1).take_while(|line| *line != "-->").collect();
         let found: Vec<_> = events(&page, "").iter().map(summary).collect();
         if found != expected {

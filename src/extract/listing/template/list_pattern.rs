@@ -28,6 +28,10 @@ pub(super) struct ListPattern {
     pub series: Vec<u64>,
     pattern: Pattern,
     first_specificity: usize,
+    /// How well it fitted the records that it was learned from, which in prose may be poorly.
+    own_fit: f32,
+    /// Its fields could only be told by the look of the site's earlier ones.
+    pub is_guided: bool,
     date: Option<Variable>,
     title: Option<Address>,
     place: Option<Address>,
@@ -58,12 +62,13 @@ impl Matched {
 }
 
 impl ListPattern {
-    pub fn learn(survey: &Survey, list: &List) -> Self {
+    pub fn learn(survey: &Survey, list: &List, is_guided: bool) -> Self {
         let sample = list.members.iter().step_by(list.members.len().div_ceil(SAMPLE).max(1));
         let sample: Vec<Vec<Node>> = sample.map(|member| nodes(survey, member.draft)).collect();
         let sample: Vec<&[Node]> = sample.iter().map(Vec::as_slice).collect();
         let mut learned =
             Self::covering(Pattern::learn_nodes(&sample, &Options::RECORDS), survey, list);
+        learned.is_guided = is_guided;
         learned.first_specificity = learned.pattern.specificity();
         learned
     }
@@ -72,6 +77,7 @@ impl ListPattern {
     pub fn widened(&self, survey: &Survey, list: &List) -> Option<Self> {
         let widened = Self {
             first_specificity: self.first_specificity,
+            is_guided: self.is_guided,
             ..Self::covering(self.pattern.clone(), survey, list)
         };
         let is_specific = widened.pattern.specificity() as f32
@@ -94,6 +100,8 @@ impl ListPattern {
         if !misfits.is_empty() {
             matches = match_all(&pattern);
         }
+        let own_fit =
+            matches.iter().map(|found| found.fit).sum::<f32>() / matches.len().max(1) as f32;
         let addresses: Vec<_> =
             list.members.iter().zip(&matches).map(|(m, found)| addresses(m, found)).collect();
         let dates = list
@@ -110,10 +118,19 @@ impl ListPattern {
             series,
             pattern,
             first_specificity: 0,
+            own_fit,
+            is_guided: false,
             date: commonest(dates),
             title: bound(list, &addresses, |choice| choice.title),
             place: bound(list, &addresses, |choice| choice.place),
         }
+    }
+
+    /// How well it fits a list, against how well it fitted its own.
+    pub fn fit_of(&self, matched: &[Matched]) -> f32 {
+        let mean =
+            matched.iter().map(|matched| matched.fit).sum::<f32>() / matched.len().max(1) as f32;
+        if mean >= self.own_fit { 1.0 } else { mean / self.own_fit }
     }
 
     pub fn fits_first(&self, survey: &Survey, list: &List) -> f32 {
@@ -129,7 +146,11 @@ impl ListPattern {
         // A date in the title's variable means that the columns have moved.
         let date = variable_at(&found, member.draft.anchor.span.start);
         let has_moved = date != self.date
-            && [self.title, self.place].iter().flatten().any(|bound| Some(bound.0) == date);
+            && found.is_exact()
+            && [self.title, self.place]
+                .iter()
+                .flatten()
+                .any(|bound| Some(bound.0) == date && piece(Some(*bound)).is_none());
         let fit = if has_moved { found.fit / 2.0 } else { found.fit };
         Matched { fit, choice: Choice { title: piece(self.title), place: piece(self.place) } }
     }

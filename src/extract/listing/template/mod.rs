@@ -7,7 +7,14 @@ mod list_pattern;
 use serde::{Deserialize, Serialize};
 
 use self::list_pattern::{ListPattern, Matched};
-use super::{Method, lesson::Lesson, list::List, look::Looks, survey::Survey};
+use super::{
+    Method,
+    fields::{self, Choice},
+    lesson::Lesson,
+    list::List,
+    look::Looks,
+    survey::Survey,
+};
 
 /// A page's longest lists get patterns. Any others are read by discovery each time.
 const MOST_LISTS: usize = 24;
@@ -34,8 +41,12 @@ enum Standing<'t> {
     Fits(&'t ListPattern),
     Loose(&'t ListPattern),
     /// A pattern fits, but what it takes for titles is something else now.
-    Misread,
-    Unknown,
+    Misread {
+        is_guided: bool,
+    },
+    Unknown {
+        is_guided: bool,
+    },
 }
 
 impl Template {
@@ -75,7 +86,7 @@ pub(super) fn apply(
     };
     let fitting = share(|standing| matches!(standing, Standing::Fits(_)));
     let loose = share(|standing| matches!(standing, Standing::Loose(_)));
-    let misread = share(|standing| matches!(standing, Standing::Misread));
+    let misread = share(|standing| matches!(standing, Standing::Misread { .. }));
     let percent = |share: f32| (share * 100.0).round();
     let (method, reason) = match stored {
         None => (Method::Discovered, "first learned".to_owned()),
@@ -98,10 +109,12 @@ pub(super) fn apply(
     let mut learned: Vec<ListPattern> = (lists.iter().zip(&standings))
         .map(|(list, standing)| match standing {
             Standing::Fits(old) => (*old).clone(),
-            Standing::Loose(old) => {
-                old.widened(survey, list).unwrap_or_else(|| ListPattern::learn(survey, list))
+            Standing::Loose(old) => old
+                .widened(survey, list)
+                .unwrap_or_else(|| ListPattern::learn(survey, list, old.is_guided)),
+            Standing::Misread { is_guided } | Standing::Unknown { is_guided } => {
+                ListPattern::learn(survey, list, *is_guided)
             }
-            Standing::Misread | Standing::Unknown => ListPattern::learn(survey, list),
         })
         .collect();
     if method == Method::Widened {
@@ -127,23 +140,53 @@ fn read_list<'t>(
 ) -> (Standing<'t>, f32) {
     let in_place = stored.iter().find(|pattern| pattern.key == list.key);
     let moved = || stored.iter().find(|pattern| pattern.fits_first(survey, list) >= GOOD_FIT);
-    let Some(pattern) = in_place.or_else(moved) else { return (Standing::Unknown, 0.0) };
-    let matched: Vec<Matched> =
-        list.members.iter().map(|member| pattern.read(survey, member)).collect();
-    let fit = matched.iter().map(|matched| matched.fit).sum::<f32>() / matched.len() as f32;
-    if fit < FAIR_FIT {
-        return (Standing::Unknown, fit);
-    }
+    let pattern = in_place.or_else(moved);
+    let read = |pattern: &ListPattern| {
+        list.members.iter().map(|member| pattern.read(survey, member)).collect()
+    };
+    let matched: Vec<Matched> = pattern.map(read).unwrap_or_default();
+    let fit = pattern.map_or(0.0, |pattern| pattern.fit_of(&matched));
+    let Some(pattern) = pattern.filter(|_| fit >= FAIR_FIT) else {
+        return (Standing::Unknown { is_guided: guide(list, lessons, looks) }, fit);
+    };
+    let unguided: Vec<Choice> = list.members.iter().map(|member| member.choice).collect();
+    let is_guided = (pattern.is_guided || looks_unfamiliar(list, &matched, looks))
+        && guide(list, lessons, looks);
     if has_drifted(list, &matched, lessons, looks) {
-        return (Standing::Misread, 0.0);
+        return (Standing::Misread { is_guided }, 0.0);
     }
-    for (member, matched) in list.members.iter_mut().zip(&matched) {
-        if matched.fit >= GOOD_FIT {
-            member.choice = matched.over(member.choice);
-        }
+    for ((member, matched), unguided) in list.members.iter_mut().zip(&matched).zip(unguided) {
+        let discovered = if pattern.is_guided { member.choice } else { unguided };
+        member.choice = if matched.fit >= GOOD_FIT { matched.over(discovered) } else { discovered };
     }
     let holds = fit >= GOOD_FIT && in_place.is_some();
     (if holds { Standing::Fits(pattern) } else { Standing::Loose(pattern) }, fit)
+}
+
+/// Chooses a list's fields again by the look of the site's earlier ones, and says if that told.
+fn guide(list: &mut List, lessons: &[Lesson], looks: &Looks) -> bool {
+    let before: Vec<Choice> = list.members.iter().map(|member| member.choice).collect();
+    if !looks.title.is_empty() {
+        fields::choose(&mut list.members, lessons, looks);
+    }
+    let mut has_told = false;
+    for (member, before) in list.members.iter_mut().zip(before) {
+        if member.choice.title.is_none() {
+            member.choice = before;
+        }
+        has_told |= member.choice != before;
+    }
+    has_told
+}
+
+/// Whether most of the titles that a pattern reads are new to the site.
+fn looks_unfamiliar(list: &List, matched: &[Matched], looks: &Looks) -> bool {
+    let titles = list
+        .members
+        .iter()
+        .zip(matched)
+        .filter_map(|(member, matched)| member.pieces.get(matched.choice.title?));
+    titles.filter(|title| !looks.title.knows(title.text)).count() * 2 > matched.len()
 }
 
 /// Where the pattern and discovery disagree on the titles, the site's example decides, or else
