@@ -123,6 +123,11 @@ impl Crawl {
         let earlier = Earlier {
             look: self.earlier_page(stop.key()).and_then(|page| page.look.as_ref()),
             records: known,
+            listed,
+            confirmed_on: self
+                .before
+                .confirmed_at
+                .map(|time| self.site.zone.to_datetime(time).date()),
             rolled_back: self.before.memory.rolled_back,
             retaught: is_retaught,
         };

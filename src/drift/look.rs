@@ -64,6 +64,10 @@ impl Look {
         format!("its title is \"{}\" where it was \"{}\"", self.title, before.title)
     }
 
+    pub(super) fn has_frame_of(&self, before: &Self) -> bool {
+        self.opening.is_some() && self.opening == before.opening && self.closing == before.closing
+    }
+
     /// It neither starts nor ends as it did.
     pub(super) fn has_lost_frame(&self, before: &Self) -> bool {
         before.opening.is_some() && self.opening != before.opening && self.closing != before.closing

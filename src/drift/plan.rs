@@ -1,7 +1,7 @@
 //! What a crawl's records would do to a site's sightings.
 
 use jiff::{Timestamp, ToSpan, ZonedDateTime, civil::Date};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Doubt, Ground, Sighting,
@@ -64,6 +64,7 @@ impl Plan {
 
         let mut plan = Self::default();
         let mut seen = vec![false; stored.len()];
+        let mut retitled: FxHashMap<String, FxHashSet<&String>> = FxHashMap::default();
         for (mut record, partner) in records.into_iter().zip(partners) {
             let Some(index) = partner else {
                 plan.added.push(record);
@@ -80,6 +81,9 @@ impl Plan {
                 record.title != old.record.title
                     && Some(&record.title) == old.record.place.as_ref(),
             );
+            if !circumstances.redesigned && record.title != old.record.title {
+                retitled.entry(record.title.clone()).or_default().insert(&old.record.title);
+            }
             plan.returned += usize::from(!old.listed);
             if !old.listed || differs(&mut record, &old.record) {
                 plan.edited.push((old.id, record));
@@ -94,6 +98,7 @@ impl Plan {
             plan.missing.push((old.id, is_taken_off.then(|| tomorrow.timestamp())));
         }
         count.gone = count.gone.saturating_sub(circumstances.newly_filtered);
+        count.titled_alike = retitled.values().map(FxHashSet::len).max().unwrap_or(0);
         plan.doubt = count.doubt();
         plan
     }
@@ -135,22 +140,30 @@ struct Count {
     /// Upcoming events that are missing, or on another day.
     gone: usize,
     titled_by_place: usize,
+    /// The most titles that would become one and the same.
+    titled_alike: usize,
 }
 
 impl Count {
     fn doubt(&self) -> Option<Doubt> {
-        let Self { records, upcoming, gone, titled_by_place } = *self;
+        let Self { records, upcoming, gone, titled_by_place, titled_alike } = *self;
+        let is_most = |some: usize, all: usize| some >= FEWEST_FOR_ALARM && 2 * some > all;
         if records == 0 && gone > 0 {
             let reason = format!("no events are listed, though {gone} had yet to happen");
             Some(Ground::MostGone.because(reason))
-        } else if gone >= FEWEST_FOR_ALARM && 2 * gone > upcoming {
+        } else if is_most(gone, upcoming) {
             let reason = format!("{gone} of the {upcoming} upcoming events went or moved at once");
             Some(Ground::MostGone.because(reason))
-        } else if titled_by_place >= FEWEST_FOR_ALARM && 2 * titled_by_place > records {
+        } else if is_most(titled_by_place, records) {
             Some(Ground::WrongColumn.because(
                 "most events would get their place as their title; add an [[example]] to say which \
                  is which",
             ))
+        } else if is_most(titled_alike, records) {
+            Some(
+                Ground::WrongColumn
+                    .because("most events would lose their titles to one and the same text"),
+            )
         } else {
             None
         }

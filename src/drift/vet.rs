@@ -3,7 +3,7 @@
 //! Nothing here knows the words of an error page. A page is judged by how it differs from the last
 //! one that was accepted, which works in any language.
 
-use jiff::ZonedDateTime;
+use jiff::{ZonedDateTime, civil::Date};
 use rustc_hash::FxHashSet;
 
 use super::{Doubt, Ground, Look, is_upcoming, titles::fold};
@@ -16,7 +16,10 @@ use crate::{
 #[derive(Clone, Copy)]
 pub struct Earlier<'a> {
     pub look: Option<&'a Look>,
+    /// The page's records, and the whole site's.
     pub records: &'a [Record],
+    pub listed: &'a [Record],
+    pub confirmed_on: Option<Date>,
     /// The operator has rolled the pattern back, and no crawl has been accepted since.
     pub rolled_back: bool,
     /// The operator has changed the examples, so other records are to be expected.
@@ -94,7 +97,8 @@ fn shares_titles(reading: &Reading, known: &[Record]) -> bool {
 /// enough alone.
 const TOO_SUSPECT: f32 = 3.0;
 
-/// Records that the stored pattern did not find may be a redesign, or the dates of any other page.
+/// A page with none of the known events may be a redesign or a new season, or any other page that
+/// has dates.
 fn vet_records(
     reading: &Reading,
     look: &Look,
@@ -103,36 +107,46 @@ fn vet_records(
 ) -> Option<Doubt> {
     let (listing, before) = (reading.listing.as_ref()?, earlier.look?);
     let records = &reading.records;
-    let is_new_pattern = matches!(listing.method, Method::Relearned | Method::Discovered);
-    if !is_new_pattern
-        || earlier.retaught
-        || records.is_empty()
-        || shares_events(records, earlier.records)
-    {
+    if earlier.retaught || records.is_empty() || shares_events(records, earlier.listed) {
         return None;
     }
-    let any_upcoming = |records: &[Record]| records.iter().any(|r| is_upcoming(r.starts_at, now));
     let sign = |shown: bool| f32::from(u8::from(shown));
-    let renaming = look.renaming(before);
+    let new_pattern = sign(matches!(listing.method, Method::Relearned | Method::Discovered));
+    let any_upcoming = |records: &[Record]| records.iter().any(|r| is_upcoming(r.starts_at, now));
+    let was_over = |record: &Record| Some(record.starts_at.date()) <= earlier.confirmed_on;
+    let fewness = match (look.entries, before.entries) {
+        (1, 0 | 2..) => 1.0,
+        (2, 5..) => 0.6,
+        _ => 0.0,
+    };
+    let (renamed, renaming) = (sign(look.is_renamed(before)), look.renaming(before));
     let evidence = [
         // Error pages and other sections name themselves.
-        (1.0, sign(look.is_renamed(before)), renaming.as_str()),
-        // A notice says when the site will be back; a listing repeats.
-        (1.5, sign(look.entries == 1 && before.entries != 1), "it has a single date"),
-        // Notices are short.
-        (1.5, look.shrinkage(before), "most of its text has gone"),
+        (1.0, renamed, renaming.as_str()),
+        // A redesign changes the menus too.
+        (0.6, renamed * sign(look.has_frame_of(before)), "the rest of the site is as it was"),
+        // A notice says when the site will be back, in few words; a listing repeats.
+        (1.5, new_pattern * fewness, "it has next to no dates"),
+        (1.5, new_pattern * look.shrinkage(before), "most of its text has gone"),
         // News and archives look back.
         (0.7, sign(!any_upcoming(records)), "all its dates are past"),
+        // Events are listed before they happen, so an earlier crawl would have seen one of these.
+        (1.7, sign(records.iter().all(was_over)), "none was listed before its day"),
         // A redesign keeps the events that are still to come.
         (2.0, sign(any_upcoming(earlier.records)), "none of the upcoming events is on it"),
         (1.0, sign(look.has_new_posts(before)), "it has dated posts"),
         (1.0, 1.0 - listing.likeness, "its entries are unlike the earlier ones"),
         (2.0, 1.0 - listing.confidence, "its entries do not read as events"),
+        // Other pages seldom have the listing's markup.
+        (-1.0, 1.0 - new_pattern, "the stored pattern fits"),
     ];
     let suspicion: f32 = evidence.iter().map(|(weight, degree, _)| weight * degree).sum();
-    tracing::debug!(suspicion, ?evidence, "vetted a new pattern");
+    tracing::debug!(suspicion, ?evidence, "vetted a page of unknown events");
     (suspicion >= TOO_SUSPECT).then(|| {
-        let shown = evidence.iter().filter(|(_, degree, _)| *degree > 0.5).map(|sign| sign.2);
+        let shown = evidence
+            .iter()
+            .filter(|(weight, degree, _)| *weight > 0.0 && *degree > 0.5)
+            .map(|sign| sign.2);
         let shown = shown.collect::<Vec<_>>().join("; ");
         Ground::AnotherPage.because(format!("the page does not look like the listing: {shown}"))
     })
@@ -142,6 +156,11 @@ fn vet_records(
 /// change which text is the title, so an exact time counts as well.
 fn shares_events(records: &[Record], known: &[Record]) -> bool {
     let named = |record: &Record| (record.starts_at.date(), fold(&record.title));
+    // Nearly always the first two settle it.
+    let is_same = |record: &Record| known.iter().any(|old| old.essence() == record.essence());
+    if records.len() >= 2 && records.iter().take(2).all(is_same) {
+        return true;
+    }
     let names: FxHashSet<_> = known.iter().map(named).collect();
     let times: FxHashSet<_> = known.iter().filter_map(|old| old.starts_at.instant()).collect();
     let is_known = |record: &&Record| {

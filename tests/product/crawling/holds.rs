@@ -2,6 +2,13 @@
 
 use super::*;
 
+/// News in the diary's own markup, with nothing to say that its dates are those of posts.
+const STORIES: [Outing<'static>; 3] = [
+    (4, "Bittern heard again", "Reed Bed"),
+    (11, "New boardwalk opens", "North Hide"),
+    (23, "Our warden retires", "Visitor Centre"),
+];
+
 fn news() -> String {
     let post = |(day, title)| {
         format!(
@@ -24,6 +31,7 @@ fn impostors() -> Vec<(String, &'static str)> {
         (good[..good.rfind("<div").unwrap()].replace("<section>", ""), "cut off"),
         ("<title>Diary - Fenside Reserve</title>No database connection".into(), "lost the site's"),
         (news(), "posts"),
+        (frame("Latest", &cards(&STORIES).replace("May 2032, 6pm", "April 2032")), "title is"),
     ]
 }
 
@@ -31,7 +39,12 @@ fn impostors() -> Vec<(String, &'static str)> {
 fn a_bad_page_is_held_until_the_site_recovers() {
     let reserve = Reserve::crawled();
     let before = reserve.events();
-    let shrunk = [(diary(&[]), "8 had yet to happen"), (diary(&OUTINGS[..3]), "5 of the 8")];
+    let untitled = diary(&OUTINGS.map(|(day, _, place)| (day, "undefined", place)));
+    let shrunk = [
+        (diary(&[]), "8 had yet to happen"),
+        (diary(&OUTINGS[..3]), "5 of the 8"),
+        (untitled, "lose their titles"),
+    ];
     for (page, reason) in impostors().into_iter().chain(shrunk) {
         for day in [2, 2, 4] {
             reserve.answer(day, Reply::ok(&page)).exits(1).says("held").says(reason);
