@@ -91,9 +91,9 @@ impl Crawler {
         &self.writer
     }
 
-    /// Whether no page is being read.
+    /// Whether nothing is being read or written.
     pub fn is_idle(&self) -> bool {
-        self.cores.are_idle()
+        self.cores.are_idle() && self.writer.is_idle()
     }
 
     /// Crawls a site and logs how it went. Whatever goes wrong fails this site alone.

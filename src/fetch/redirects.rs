@@ -54,7 +54,12 @@ impl Fetcher {
                     not_modified,
                     charset: reply.charset(),
                     validators,
-                    body: reply.body,
+                    // A browser needs the page as it is.
+                    body: if options.render {
+                        reply.body
+                    } else {
+                        secrets.conceal_links(reply.body)
+                    },
                     headers: options.render.then(|| Box::new(reply.headers)),
                 });
             };

@@ -87,6 +87,27 @@ impl<'a> Secrets<'a> {
         })
     }
 
+    /// A page whose links repeat a secret, as its next link may, with the variable in its place.
+    pub(super) fn conceal_links(&self, mut page: Vec<u8>) -> Vec<u8> {
+        for (name, value) in
+            self.variables.iter().filter(|(_, value)| value.len() >= SHORTEST_SECRET)
+        {
+            for spelling in
+                [format!("={value}"), format!("={}", utf8_percent_encode(value, RESERVED))]
+            {
+                let (mut concealed, mut copied) = (Vec::with_capacity(page.len()), 0);
+                for at in memchr::memmem::find_iter(&page, &spelling) {
+                    concealed.extend_from_slice(&page[copied..at]);
+                    concealed.extend_from_slice(format!("=${{{name}}}").as_bytes());
+                    copied = at + spelling.len();
+                }
+                concealed.extend_from_slice(&page[copied..]);
+                page = concealed;
+            }
+        }
+        page
+    }
+
     fn rewrite(&self, url: &Url, edit: impl Fn(String, &str, &str) -> String) -> Url {
         let mut rewritten = without_login(url.clone());
         if !self.variables.is_empty() {

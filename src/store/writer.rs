@@ -27,6 +27,8 @@ pub struct Writer(Arc<Running>);
 
 struct Running {
     path: PathBuf,
+    /// Each write that is under way holds a clone.
+    ticket: Arc<()>,
     // Fields drop in this order: the queue closes, and then the thread is waited for.
     queue: mpsc::Sender<Box<dyn Job>>,
     _thread: Joined,
@@ -78,11 +80,20 @@ impl Writer {
                 settle(&mut store, batch.collect());
             }
         });
-        Self(Arc::new(Running { path, queue, _thread: Joined(Some(thread)) }))
+        Self(Arc::new(Running {
+            path,
+            ticket: Arc::default(),
+            queue,
+            _thread: Joined(Some(thread)),
+        }))
     }
 
     pub fn path(&self) -> &Path {
         &self.0.path
+    }
+
+    pub fn is_idle(&self) -> bool {
+        Arc::strong_count(&self.0.ticket) == 1
     }
 
     /// Returns once the work is committed. If another write spoils its batch, it is run again.
@@ -90,6 +101,7 @@ impl Writer {
         &self,
         work: impl FnMut(&mut Batch<'_>) -> rusqlite::Result<T> + Send + 'static,
     ) -> Result<T, Error> {
+        let _ticket = Arc::clone(&self.0.ticket);
         let (reply, answer) = oneshot::channel();
         // If the thread has gone, the job is dropped here and the wait ends at once.
         let _ = self.0.queue.send(Box::new(Work { work, value: None, reply }));

@@ -125,3 +125,19 @@ fn a_key_in_a_link_is_not_stored() {
     );
     assert!(!reserve.home.query("SELECT * FROM sites")[0].contains("opensesame"));
 }
+
+#[test]
+fn a_secret_that_a_page_repeats_is_sent_back_and_not_stored() {
+    let reserve = Reserve::new("");
+    reserve.home.site("reserve", &reserve.server.url("/diary?k=${DIARY_KEY}"), "");
+    reserve.server.page("/diary?k=opensesame", linked(&OUTINGS[..4], Some("?k=opensesame&p=2")));
+    reserve.server.page("/diary?k=opensesame&p=2", linked(&OUTINGS[4..], None));
+    let mut crawl = reserve.home.command(&["crawl", "--now", "2032-05-01"]);
+    Output::of(crawl.env("DIARY_KEY", "opensesame")).succeeds();
+    assert_eq!(reserve.titles("listed").len(), 8);
+    reserve.home.run(&["patterns", "reserve", "--page", "1", "--output", "page.html"]).succeeds();
+    for file in ["data/hedgerow.db", "page.html"] {
+        let bytes = std::fs::read(reserve.home.path(file)).unwrap();
+        assert!(!String::from_utf8_lossy(&bytes).contains("opensesame"), "{file}");
+    }
+}
