@@ -62,7 +62,7 @@ impl Crawler {
         let writer = Writer::start(Store::open(database)?);
         Ok(Self {
             fetcher: Fetcher::new(&settings.fetch),
-            reader: Arc::new(Mutex::new(Store::open_read_only(database)?)),
+            reader: Arc::new(Mutex::new(Store::open_read_only(database)?.with_small_cache()?)),
             writer,
             cores: Arc::new(Cores::start()),
             clock,

@@ -89,6 +89,12 @@ impl Store {
         Ok(Self { connection, path: path.to_owned() })
     }
 
+    /// For a reader beside a busy writer, each of whose commits empties its cache anyway.
+    pub fn with_small_cache(self) -> Result<Self, Error> {
+        self.read(|connection| connection.pragma_update(None, "cache_size", -256))?;
+        Ok(self)
+    }
+
     pub fn path(&self) -> &Path {
         &self.path
     }

@@ -20,6 +20,8 @@ use crate::merge;
 const LINGER: Duration = Duration::from_millis(8);
 /// Keeps a transaction short enough for another process to get its turn.
 const LARGEST_BATCH: usize = 512;
+/// A merge holds every possible match of its sightings in memory, so a large batch has several.
+const MERGED_TOGETHER: usize = 100;
 
 /// A handle to the writing thread. Dropping the last one finishes the writes and closes the file.
 #[derive(Clone)]
@@ -66,6 +68,11 @@ impl Batch<'_> {
             self.changed.extend(sightings);
             self.merging = Some((Arc::clone(options), now));
         }
+    }
+
+    fn merge_now(&mut self) -> rusqlite::Result<()> {
+        let Some((options, now)) = self.merging.take() else { return Ok(()) };
+        merge_changed(self.transaction, &std::mem::take(&mut self.changed), &options, now)
     }
 }
 
@@ -152,11 +159,13 @@ fn settle(store: &mut Store, mut jobs: Vec<Box<dyn Job>>) {
 fn commit(store: &mut Store, jobs: &mut [Box<dyn Job>]) -> Result<(), Error> {
     let work = |transaction: &Transaction| {
         let mut batch = Batch { transaction, changed: Vec::new(), merging: None };
-        jobs.iter_mut().try_for_each(|job| job.run(&mut batch))?;
-        match batch.merging {
-            Some((options, now)) => merge_changed(transaction, &batch.changed, &options, now),
-            None => Ok(()),
+        for job in jobs {
+            job.run(&mut batch)?;
+            if batch.changed.len() >= MERGED_TOGETHER {
+                batch.merge_now()?;
+            }
         }
+        batch.merge_now()
     };
     // Unwinding drops the transaction, which rolls it back.
     catch_unwind(AssertUnwindSafe(|| store.write(work)))

@@ -16,7 +16,7 @@ use crate::{
 
 /// Each site under way may hold a page in memory, so more than this are started only when none has
 /// finished for a while and all are waiting for their hosts.
-const AT_ONCE: usize = 32;
+const AT_ONCE: usize = 16;
 const PATIENCE: Duration = Duration::from_millis(200);
 
 #[derive(clap::Args)]
