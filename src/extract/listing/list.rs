@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{
     discover::Draft,
+    empty_days,
     fields::{self, Choice, Piece},
     lesson::Lesson,
     look::Looks,
@@ -21,12 +22,25 @@ pub(super) struct Member<'d, 'a> {
     pub draft: &'d Draft<'a>,
     pub pieces: Vec<Piece<'a>>,
     pub choice: Choice,
+    /// How far its title's score is above that of the next best piece.
+    pub title_lead: f32,
 }
 
 impl<'a> Member<'_, 'a> {
     pub fn title(&self) -> Option<&Piece<'a>> {
         self.pieces.get(self.choice.title?)
     }
+}
+
+/// From 0 to 1: how plainly the records' dates are events, and their titles are titles.
+pub(super) fn confidence(members: &[&Member]) -> f32 {
+    /// A record whose title is a toss-up, or is a heading's, is believed this much at most.
+    const UNTITLED: f32 = 0.7;
+    let belief = |member: &&Member| {
+        let date = 1.0 / (1.0 + (-member.draft.anchor.case.score() / 2.0).exp());
+        date * (1.0 - (1.0 - UNTITLED) * (-member.title_lead).exp())
+    };
+    members.iter().map(belief).sum::<f32>() / members.len().max(1) as f32
 }
 
 /// The lists of a page, the longest first.
@@ -43,6 +57,7 @@ pub(super) fn lists<'d, 'a>(
             draft,
             pieces: fields::pieces(survey, draft),
             choice: Choice::default(),
+            title_lead: 0.0,
         };
         members.entry(draft.list).or_default().push(member);
     }
@@ -51,6 +66,7 @@ pub(super) fn lists<'d, 'a>(
     for list in &mut lists {
         fields::choose(&mut list.members, lessons, looks);
     }
+    empty_days::drop(survey, &mut lists);
     lists.sort_by_key(|list| std::cmp::Reverse(list.members.len()));
     lists
 }

@@ -5,6 +5,7 @@
 //! Those terms go through the assembler, as a site's rules do, and its rows become records.
 
 mod discover;
+mod empty_days;
 mod evidence;
 mod fields;
 mod lesson;
@@ -55,7 +56,7 @@ pub struct Hints<'a> {
 
 pub fn read(hedge: &Hedge, hints: Hints<'_>) -> (Vec<Record>, Listing) {
     let dialect = Dialect::of_page(hedge.text(), hints.language, hints.now.time_zone());
-    let survey = Survey::of(hedge, &dialect);
+    let survey = Survey::of(hedge, &dialect, hints.now.year());
     let looks = Guidance {
         examples: looks(hints.examples, &[]),
         history: looks(hints.examples, hints.known),

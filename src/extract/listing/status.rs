@@ -56,7 +56,11 @@ fn without_marker(title: &str) -> Option<(&str, Senses)> {
                 || gap.trim().len() > usize::from(gap == "-")
                 || is_shouted && !gap.is_empty()
         };
-        let is_last_word = word.senses.has(Senses::STATUS) && before.ends_with(' ');
+        // "Free" and "new" end titles too, but "Ausverkauft" does not.
+        let is_long_word =
+            marker.len() > 8 && !marker.contains(' ') && !marker.starts_with(char::is_lowercase);
+        let is_last_word =
+            (word.senses.has(Senses::STATUS) || is_long_word) && before.ends_with(' ');
         if lead.trim_matches(is_gap).is_empty() && is_set_off(&after[..after.len() - tail.len()]) {
             Some((tail.trim_start_matches(is_gap), word.senses))
         } else if tail.trim_matches(is_gap).is_empty()

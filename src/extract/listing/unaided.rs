@@ -4,7 +4,7 @@ use super::{
     Hints, Listing,
     discover::{self, Discovery},
     evidence::OfDate,
-    fields::{self, Piece},
+    fields,
     lesson::Lesson,
     list::{self, Member},
     look::Guidance,
@@ -22,9 +22,6 @@ use crate::{
     },
 };
 
-/// A list with a row for this many days in a row is a calendar, whose empty rows are no events.
-const CALENDAR_DAYS: usize = 14;
-
 pub(super) struct Unaided {
     pub records: Vec<Record>,
     pub listing: Listing,
@@ -41,10 +38,6 @@ pub(super) fn read(
     let learned = hints.template.map(|template| template.series()).unwrap_or_default();
     let found = discover::discover(survey, lessons, &learned);
     let mut lists = list::lists(survey, &found.drafts, lessons, &looks.examples);
-    for list in &mut lists {
-        drop_empty_days(&mut list.members);
-    }
-    lists.retain(|list| !list.members.is_empty());
     let outcome = template::apply(hints.template, survey, &mut lists, lessons, &looks.history);
     let mut members: Vec<&Member> = lists.iter().flat_map(|list| &list.members).collect();
     members.sort_by_key(|member| member.index);
@@ -63,13 +56,11 @@ pub(super) fn read(
     });
     let (records, linking_titles) = without_repeats(candidates.collect());
 
-    let score = members.iter().map(|member| member.draft.anchor.case.score()).sum::<f32>()
-        / members.len().max(1) as f32;
     let listing = Listing {
         method: outcome.method,
         learned: outcome.learned,
         fit: outcome.fit,
-        confidence: if members.is_empty() { 0.0 } else { 1.0 / (1.0 + (-score / 2.0).exp()) },
+        confidence: list::confidence(&members),
         terms: rows.iter().flat_map(|row| &row.own).map(|&term| term.clone()).collect(),
         inherited: inherited_terms(&rows),
         extents: members.iter().map(|member| member.draft.span.clone()).collect(),
@@ -78,37 +69,6 @@ pub(super) fn read(
         ..Listing::default()
     };
     Unaided { records, listing, ranges }
-}
-
-/// Drops the days of a calendar that have nothing on, and the days that are only said to be closed.
-fn drop_empty_days(members: &mut Vec<Member>) {
-    let day = |member: &Member| member.draft.anchor.days.first().map(|day| day.1);
-    let is_next = |a: &Member, b: &Member| {
-        day(a).zip(day(b)).is_some_and(|(a, b)| (0..=1).contains(&(b - a)))
-    };
-    let is_calendar = members.chunk_by(is_next).any(|run| {
-        let days = run.first().and_then(day).zip(run.last().and_then(day));
-        days.is_some_and(|(first, last)| (last - first) as usize >= CALENDAR_DAYS - 1)
-    });
-    // In a calendar, whatever a day says is its event.
-    for member in
-        members.iter_mut().filter(|member| is_calendar || member.draft.anchor.span.len() <= 2)
-    {
-        if member.choice.title.is_none() {
-            member.choice.title = member.choice.place.take();
-        }
-    }
-    let is_closure =
-        |piece: &Piece| WORDS.wholly(piece.text, Senses::NOT_EVENT).has(Senses::NOT_EVENT);
-    members.retain(|member| {
-        let is_bare_number = member.draft.anchor.span.len() <= 2;
-        match member.title() {
-            Some(title) => !is_closure(title),
-            None => {
-                !is_calendar && !is_bare_number && !member.pieces.first().is_some_and(is_closure)
-            }
-        }
-    });
 }
 
 fn candidate(

@@ -6,7 +6,7 @@ use super::outline::Outline;
 use crate::{
     extract::listing::{
         evidence::{Case, OfDate},
-        survey::{Prominence, Span, Survey, cell_of, class_of, extent_of},
+        survey::{Prominence, Span, Survey, cell_of, class_of, extent_of, link_around},
         vocabulary::{Senses, WORDS},
     },
     hedge::Node,
@@ -63,7 +63,8 @@ fn anchor<'a>(survey: &Survey<'a>, outline: &Outline, run: &[&Mention]) -> Optio
     let class = node.lineage().take(4).find_map(class_of).unwrap_or_default();
     let column = cell_of(node).and_then(|cell| survey.column(cell));
     let case = case(survey, outline, first, &span);
-    let section = u64::from(case.has(OfDate::UnderNews)) << 16 | column.unwrap_or(0) as u64;
+    let kind = u64::from(case.has(OfDate::UnderNews)) | u64::from(case.has(OfDate::Announced)) << 1;
+    let section = kind << 16 | column.unwrap_or(0) as u64;
     Some(Anchor {
         case,
         days: run.iter().flat_map(|mention| mention.days()).collect(),
@@ -83,36 +84,29 @@ fn case(survey: &Survey, outline: &Outline, mention: &Mention, span: &Span) -> C
     let near = survey.text.ceil_char_boundary(whole.start.max(span.start.saturating_sub(300)))
         ..survey.text.floor_char_boundary(whole.end.min(span.end + 300));
     let (before, text) = (survey.slice(&(near.start..span.start)), survey.slice(&near));
-    let opens_line = before.len() < 40
-        && survey
-            .letters_besides(&(near.start..span.start), Senses::DATE_LABEL | Senses::FURNITURE)
-            == 0;
+    let lead = Senses::DATE_LABEL | Senses::TIME_LABEL | Senses::FURNITURE;
+    let opens_line = before.len() < 40 && survey.is_only(&(near.start..span.start), lead);
     let inner_label = survey.lead_in(span).without(Senses::MOVED) | survey.lead_out(span);
     let label = inner_label | survey.outer_senses(line).without(Senses::MOVED);
-    let words = WORDS.senses(text);
+    let words =
+        if near == survey.lines[line].span { survey.senses(line) } else { WORDS.senses(text) };
     let subject = outline.subject(survey, line);
     let markup = survey.markup_around(node, whole.len() + 60);
     let region = survey.region(node);
-    let is_paper_column = survey.column_heading(node).is_some_and(|heading| {
-        let senses = WORDS.senses(heading.text());
-        senses.has(Senses::DOCUMENT) && !senses.has(Senses::DATE_LABEL)
-    });
-    let is_news = |senses: Senses| senses.has(Senses::NEWS) && !senses.has(Senses::EVENT);
     let is_prose = extent_of(text) > PROSE_LINE && extent_of(before) > PROSE_LEAD;
 
     let mut case = Case::new();
-    case.note(OfDate::OpensLine, opens_line && !is_paper_column);
-    case.note(OfDate::HasTime, survey.mentions_in(&near).iter().any(Mention::has_time));
+    case.note(OfDate::OpensLine, opens_line && !is_in_paper_column(survey, node));
+    case.note(OfDate::Announced, is_announced(survey, node, span));
+    case.note(OfDate::Control, is_control(survey, line));
+    case.note(OfDate::HasTime, survey.has_time(&near));
     case.note(OfDate::InHeading, survey.prominence(line) > Prominence::Bold && opens_line);
     case.note(OfDate::HasWeekday, mention.has_weekday());
     case.note(OfDate::Labelled, label.has(Senses::DATE_LABEL));
     case.note(OfDate::EventWords, (words | subject | region).has(Senses::EVENT));
     case.note(OfDate::Hidden, survey.markup_around(node, 400).has(Senses::HIDDEN));
     case.note(OfDate::InAside, region.has(Senses::ASIDE));
-    case.note(OfDate::NamesReport, {
-        let is_report = |senses: Senses| senses.has(Senses::REPORT) && !senses.has(Senses::EVENT);
-        !mention.has_time() && (is_report(words) || is_report(subject))
-    });
+    case.note(OfDate::NamesReport, !mention.has_time() && (is_report(words) || is_report(subject)));
     case.note(OfDate::InProse, is_prose);
     case.note(OfDate::PostingMarkup, markup.has(Senses::POSTING));
     case.note(OfDate::InFooter, region.has(Senses::FOOTER));
@@ -122,21 +116,70 @@ fn case(survey: &Survey, outline: &Outline, mention: &Mention, span: &Span) -> C
         is_news(subject) || (is_news(region) && !subject.has(Senses::EVENT)),
     );
     case.note(OfDate::Timestamp, has_seconds(survey.slice(span)));
-    case.note(OfDate::Ending, {
-        let above = survey.lines[line.saturating_sub(3)].span.start..span.start;
-        let start = survey.mentions_in(&above).iter().rfind(|mention| mention.has_day());
-        let follows_start = start.is_some_and(|start| {
-            !survey
-                .markup_around(survey.node_at(start.span.start), whole.len() + 60)
-                .has(Senses::ENDING)
-        });
-        (label.has(Senses::ENDING) || markup.has(Senses::ENDING) && follows_start)
-            && !inner_label.has(Senses::TIME_LABEL)
-    });
+    let is_end = label.has(Senses::ENDING)
+        || markup.has(Senses::ENDING) && follows_start(survey, span, whole.len() + 60);
+    case.note(OfDate::Ending, is_end && !inner_label.has(Senses::TIME_LABEL));
     case.note(OfDate::InNavigation, region.has(Senses::NAVIGATION));
     case.note(OfDate::PostingLabel, label.has(Senses::POSTING));
     case.note(OfDate::NotEventLabel, label.has(Senses::NOT_EVENT | Senses::MOVED));
     case
+}
+
+fn is_news(senses: Senses) -> bool {
+    senses.has(Senses::NEWS) && !senses.has(Senses::EVENT)
+}
+
+fn is_report(senses: Senses) -> bool {
+    senses.has(Senses::REPORT) && !senses.has(Senses::EVENT)
+}
+
+fn is_in_paper_column(survey: &Survey, node: Node) -> bool {
+    survey.column_heading(node).is_some_and(|heading| {
+        let senses = WORDS.senses(heading.text());
+        senses.has(Senses::DOCUMENT) && !senses.has(Senses::DATE_LABEL)
+    })
+}
+
+/// Whether a day that is not marked up as an end comes just before a span.
+fn follows_start(survey: &Survey, span: &Span, reach: usize) -> bool {
+    let above = survey.lines[survey.line_at(span.start).saturating_sub(3)].span.start..span.start;
+    let start = survey.mentions_in(&above).iter().rfind(|mention| mention.has_day());
+    start.is_some_and(|start| {
+        !survey.markup_around(survey.node_at(start.span.start), reach).has(Senses::ENDING)
+    })
+}
+
+/// "【3/27開催】科学あそび": in a headline, directly before a word for "held" or alone in brackets.
+fn is_announced(survey: &Survey, node: Node, span: &Span) -> bool {
+    let Some(link) = link_around(node).map(Node::span) else { return false };
+    let after = survey.slice(&(span.end..link.end));
+    let word = &after[..after.floor_char_boundary(12)];
+    let is_held =
+        || WORDS.find(word).any(|word| word.span.start == 0 && word.senses.has(Senses::HELD));
+    let is_bracketed = survey.slice(&(link.start..span.start)).ends_with(['【', '['])
+        && after.starts_with(['】', ']']);
+    after.len() > 6 && is_bracketed || is_held()
+}
+
+/// A day's tab or filter: a bare date on a button, next to another like it.
+fn is_control(survey: &Survey, line: usize) -> bool {
+    let is_button = |node: Node| {
+        let stays = |to: &str| {
+            to.starts_with(['#', '?']) || to.starts_with("javascript:") || to.contains("date=")
+        };
+        node.name() == "button" || node.attribute("href").is_some_and(stays)
+    };
+    let is_bare_button = |line: usize| {
+        survey.lines.get(line).is_some_and(|line| {
+            line.node.lineage().take(4).any(is_button)
+                && !survey.has_time(&line.span)
+                && survey.is_only(&line.span, Senses::FILLER | Senses::SMALL | Senses::LISTING)
+        })
+    };
+    let path = |line: usize| survey.path(survey.lines[line].node);
+    let is_alike = |other: usize| is_bare_button(other) && path(other) == path(line);
+    let has_several = || survey.mentions_in(&survey.lines[line].span).len() > 1;
+    is_bare_button(line) && (has_several() || is_alike(line.wrapping_sub(1)) || is_alike(line + 1))
 }
 
 fn has_seconds(text: &str) -> bool {

@@ -126,9 +126,12 @@ fn statements(survey: &Survey, outline: &Outline, at: &Between, lessons: &[Lesso
     if let Some(above) = above.filter(|_| is_general && (is_under_list || below.is_none())) {
         ranges.push(governing(survey.nodes_of(span), above.id()..node.id(), notes.clone()));
     }
-    if let Some(below) =
-        below.filter(|below| is_near || above.is_none_or(|above| above.id() <= below.id()))
-    {
+    let trails_record =
+        is_under_list && above.zip(below).is_some_and(|(above, below)| above.id() > below.id());
+    let leads = |below: &Node| {
+        is_near && !trails_record || above.is_none_or(|above| above.id() <= below.id())
+    };
+    if let Some(below) = below.filter(leads) {
         let section = if is_general { outline.end_of_section(survey, at.line) } else { 0 };
         ranges.push(from_here(below.subtree().end.max(survey.node_at(section).id() + 1), notes));
     }
@@ -207,17 +210,20 @@ fn heading_title(
 ) -> Option<Term> {
     let named = headings.filter_map(|(span, prominence)| {
         let text = survey.slice(&span);
-        let says_nothing = Senses::FURNITURE | Senses::LISTING | Senses::LABEL;
-        let is_event = WORDS.senses(text).has(Senses::EVENT);
+        let words = WORDS.senses(text);
+        let says_nothing = Senses::FURNITURE | Senses::LISTING;
+        let is_event = words.has(Senses::EVENT);
         let is_taught = lessons.iter().any(|lesson| lesson.is_title(text));
-        let is_name = survey.letters_besides(&span, says_nothing) > 1
-            || WORDS.senses(text).has(Senses::EVENT)
-                && survey.letters_besides(&span, Senses::FURNITURE | Senses::LISTING) > 1;
-        (is_name && (is_event || prominence > Prominence::Bold && !text.ends_with('.'))
-            || is_taught)
-            .then_some((span, is_taught, is_event))
+        // "Show dates" heads the dates of what an outer heading names.
+        let is_label =
+            words.has(Senses::DATE_LABEL) && survey.is_only(&span, says_nothing | Senses::LABEL);
+        let is_name = survey.letters_besides(&span, says_nothing | Senses::LABEL) > 1
+            || is_event && survey.letters_besides(&span, says_nothing) > 1;
+        let is_heading = prominence > Prominence::Bold && !text.ends_with('.');
+        (is_taught || is_name && (is_event || is_heading)).then_some((span, is_taught, is_label))
     });
-    let (span, ..) = named.take(4).min_by_key(|&(_, is_taught, _)| !is_taught)?;
+    let (span, ..) =
+        named.take(4).min_by_key(|&(_, is_taught, is_label)| (!is_taught, is_label))?;
     Some(survey.term(Field::Title, without_listing_words(survey, span)))
 }
 

@@ -2,14 +2,16 @@
 //! each one's record reaches, and what the headings above them say.
 
 mod anchor;
+mod claim;
 mod common;
 mod extent;
 mod outline;
 mod selection;
+mod several_dates;
 mod shared_date;
 
-use self::outline::Outline;
 pub(super) use self::{anchor::Anchor, common::commons, extent::Draft};
+use self::{outline::Outline, several_dates::LaterDates};
 use super::{PassedOver, lesson::Lesson, survey::Survey};
 
 pub(super) struct Discovery<'a> {
@@ -27,7 +29,8 @@ pub(super) fn discover<'a>(
 ) -> Discovery<'a> {
     let outline = Outline::of(survey);
     let anchors = anchor::anchors(survey, &outline);
-    let (chosen, passed_over) = selection::select(survey, anchors, lessons, learned);
-    let drafts = extent::drafts(survey, chosen);
-    Discovery { drafts: shared_date::divided(survey, drafts), passed_over, outline }
+    let (mut chosen, passed_over) = selection::select(survey, anchors, lessons, learned);
+    let later_dates = LaterDates::take(survey, &mut chosen);
+    let drafts = shared_date::divided(survey, extent::drafts(survey, chosen));
+    Discovery { drafts: later_dates.restore(drafts), passed_over, outline }
 }

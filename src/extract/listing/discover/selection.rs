@@ -5,21 +5,19 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
-use super::{anchor::Anchor, extent::items};
-use crate::{
-    extract::listing::{
-        PassedOver,
-        evidence::{Evidence, OfDate},
-        lesson::Lesson,
-        survey::{Survey, cell_of},
-    },
-    hedge::Node,
+use super::{
+    anchor::Anchor,
+    claim::{Verdict, claim},
+};
+use crate::extract::listing::{
+    PassedOver,
+    evidence::{Evidence, OfDate},
+    lesson::Lesson,
+    survey::Survey,
 };
 
 /// A date this far below the page's best list is not of its kind.
 const WIDEST_MARGIN: f32 = 5.0;
-/// This many dates inside one record are a list of their own.
-const INNER_LIST: usize = 3;
 
 pub(super) fn select<'a>(
     survey: &Survey<'a>,
@@ -37,6 +35,9 @@ pub(super) fn select<'a>(
         let alike = at_path.get(&anchor.path).copied().unwrap_or(0);
         anchor.case.note(OfDate::Alone, alike == 1);
         anchor.case.note(OfDate::Repeats, alike >= 3);
+    }
+    for members in series.values() {
+        compare(survey, &mut anchors, members);
     }
     let taught: Vec<u64> =
         lessons.iter_mut().filter_map(|lesson| lesson.locate(survey, &anchors)).collect();
@@ -67,9 +68,14 @@ pub(super) fn select<'a>(
         match verdict {
             Verdict::Open | Verdict::Event => chosen.push(anchor),
             Verdict::PassedOver(reason) => passed_over.push(PassedOver {
-                is_posting_date: [OfDate::PostingLabel, OfDate::PostingMarkup, OfDate::UnderNews]
-                    .iter()
-                    .any(|&evidence| anchor.case.has(evidence)),
+                is_posting_date: [
+                    OfDate::PostingLabel,
+                    OfDate::PostingMarkup,
+                    OfDate::DatesHeadline,
+                    OfDate::UnderNews,
+                ]
+                .iter()
+                .any(|&evidence| anchor.case.has(evidence)),
                 span: anchor.span,
                 reason,
             }),
@@ -78,11 +84,38 @@ pub(super) fn select<'a>(
     (chosen, passed_over)
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Verdict {
-    Open,
-    Event,
-    PassedOver(&'static str),
+/// Notes what only the comparison of a series' dates can show.
+fn compare(survey: &Survey, anchors: &mut [Anchor], members: &[usize]) {
+    let share = |holds: &dyn Fn(usize) -> bool| {
+        members.iter().filter(|&&member| holds(member)).count() as f32 / members.len() as f32
+    };
+    let dates_headlines = share(&|member| precedes_headline(anchors, member)) >= 0.4;
+    let stand_alone = share(&|member| anchors[member].case.has(OfDate::OpensLine)) >= 0.6;
+    for &member in members {
+        let anchor = &mut anchors[member];
+        anchor.case.note(OfDate::DatesHeadline, dates_headlines);
+        anchor.case.note(OfDate::InRemark, stand_alone && is_in_remark(survey, anchor));
+    }
+}
+
+/// Whether a date with no time comes just before a headline that announces another day.
+fn precedes_headline(anchors: &[Anchor], index: usize) -> bool {
+    let posted = &anchors[index];
+    let announces = |next: &Anchor| {
+        next.case.has(OfDate::Announced)
+            && next.line <= posted.line + 2
+            && !next.is_same_day(posted)
+    };
+    !posted.case.has(OfDate::Announced)
+        && !posted.case.has(OfDate::HasTime)
+        && anchors.get(index + 1).is_some_and(announces)
+}
+
+/// "Her novel came out on 12 January."
+fn is_in_remark(survey: &Survey, anchor: &Anchor) -> bool {
+    let vouching = [OfDate::OpensLine, OfDate::HasTime, OfDate::Labelled];
+    survey.line_text(anchor.line).ends_with(['.', '。', '!'])
+        && !vouching.iter().any(|&evidence| anchor.case.has(evidence))
 }
 
 fn distinct_days(anchors: &[Anchor], members: &[usize]) -> usize {
@@ -155,73 +188,4 @@ fn weak_ones(anchors: &[Anchor]) -> Vec<Verdict> {
         None => Verdict::PassedOver("it is less like an event than the dates of the page's list"),
     };
     anchors.iter().map(verdict).collect()
-}
-
-/// Makes events of a series, and passes over the other dates in its records.
-fn claim(survey: &Survey, anchors: &[Anchor], members: &[usize], verdicts: &mut [Verdict]) {
-    let mut events: Vec<usize> = Vec::new();
-    for &member in members {
-        if verdicts[member] != Verdict::Open {
-            continue;
-        }
-        let follows_on_line = member.checked_sub(1).is_some_and(|before| {
-            verdicts[before] == Verdict::Event
-                && shares_line(survey, &anchors[before], &anchors[member])
-        });
-        if follows_on_line {
-            verdicts[member] = Verdict::PassedOver("its line has a date already");
-        } else {
-            verdicts[member] = Verdict::Event;
-            events.push(member);
-        }
-    }
-    let nodes: Vec<Node> = events.iter().map(|&event| anchors[event].node).collect();
-    let items = items(&nodes);
-    for (position, (&event, item)) in events.iter().zip(&items).enumerate() {
-        let neighbours = &items[position.saturating_sub(1)..items.len().min(position + 2)];
-        let repeats = neighbours.iter().any(|other| other != item && other.name() == item.name());
-        let anchor = &anchors[event];
-        let row = anchor.node.lineage().take(6).find(|node| matches!(node.name(), "tr" | "li"));
-        let span = match row {
-            _ if repeats => item.span(),
-            Some(row) if row.text().len() < 400 => row.span(),
-            _ => anchor.span.clone(),
-        };
-        let span = survey.whole_lines(&span);
-        let first = anchors.partition_point(|other| other.span.start < span.start);
-        let inside = first..anchors.partition_point(|other| other.span.start < span.end);
-        if inside.len() > 64 {
-            continue;
-        }
-        let is_list_item = |other: &Anchor| {
-            other.case.has(OfDate::OpensLine)
-                && !other.is_same_day(anchor)
-                && other.score >= anchor.case.score() - 1.5
-        };
-        for other in inside.clone() {
-            let candidate = &anchors[other];
-            let in_list = || {
-                let alike = anchors[inside.clone()].iter().filter(|a| a.series == candidate.series);
-                alike.filter(|a| is_list_item(a)).count() >= INNER_LIST
-            };
-            let is_next_column = candidate.path == anchor.path
-                && cell_of(candidate.node) != cell_of(anchor.node)
-                && is_list_item(candidate);
-            let is_alongside =
-                candidate.line == anchor.line && !shares_line(survey, anchor, candidate);
-            if verdicts[other] == Verdict::Open && !is_next_column && !is_alongside && !in_list() {
-                verdicts[other] = Verdict::PassedOver("its record has a better date");
-            }
-        }
-    }
-}
-
-/// Whether two dates belong to one statement, rather than to two set side by side.
-fn shares_line(survey: &Survey, a: &Anchor, b: &Anchor) -> bool {
-    let between = survey.slice(&(a.span.end.min(b.span.end)..a.span.start.max(b.span.start)));
-    let are_listed = a.path == b.path
-        && !a.is_same_day(b)
-        && (between.trim().is_empty()
-            || between.trim_end().ends_with([',', ';', '|', '•', '、', '/']));
-    a.line == b.line && !are_listed
 }

@@ -47,12 +47,15 @@ fn with_later_rows<'a>(
     mut draft: Draft<'a>,
     is_undated: impl Fn(&Node) -> bool,
 ) -> Vec<Draft<'a>> {
-    let later = later_rows(survey, &draft, is_undated);
+    let later = later_rows(survey, &draft, &is_undated);
     draft.shared = cells_spanning_into(survey, draft.item);
     let part = |&item: &Node<'a>| Draft {
         item,
         span: item.span(),
-        shared: cells_spanning_into(survey, item),
+        shared: match item.name() {
+            "tr" => cells_spanning_into(survey, item),
+            _ => row_heading(survey, &draft, item).into_iter().collect(),
+        },
         ..draft.clone()
     };
     match draft.item.name() {
@@ -63,7 +66,7 @@ fn with_later_rows<'a>(
 }
 
 /// The parts of later table rows that go with a date: the rows that its cell spans or that leave
-/// its column empty, or, under a week's row of day numbers, the cells of its column.
+/// its column empty, or, under a row of days, the cells of its column.
 fn later_rows<'a>(
     survey: &Survey<'a>,
     draft: &Draft<'a>,
@@ -82,12 +85,38 @@ fn later_rows<'a>(
                 && below(*later).is_some_and(|below| below == cell || below.text().is_empty())
         };
         rows.take_while(continues).collect()
-    } else if draft.item == cell && cell.text().len() <= 2 {
+    } else if draft.item == cell && heads_column(survey, cell) {
+        let is_own = |below: &Node| {
+            cell.text().len() <= 2
+                || survey.grid(cell).is_some_and(|grid| grid.columns(*below).len() == 1)
+        };
         let cells = rows.filter_map(|row| below(row).filter(|below| below.parent() == Some(row)));
-        cells.filter(|cell| !cell.text().is_empty()).collect()
+        cells.filter(|cell| is_filled(cell.text())).filter(is_own).collect()
     } else {
         Vec::new()
     }
+}
+
+/// A day's number, or a date with no time in a table's first row.
+fn heads_column(survey: &Survey, cell: Node) -> bool {
+    let is_on_top = || survey.grid(cell).and_then(|grid| grid.heading(cell)) == Some(cell);
+    cell.text().len() <= 2
+        || is_on_top()
+            && !survey.has_time(&cell.span())
+            && survey.is_only(&cell.span(), Senses::SMALL)
+}
+
+/// A timetable's cell says something, or has a mark for "yes". A dash is for "no".
+fn is_filled(text: &str) -> bool {
+    text.contains(|c: char| c.is_alphanumeric() || "○◯●◎★☆◆✓✔".contains(c))
+}
+
+/// The time at the start of a timetable's row.
+fn row_heading(survey: &Survey, day: &Draft, cell: Node) -> Option<Span> {
+    let first = cell.parent()?.children().next()?.span();
+    let corner = day.item.parent()?.children().next()?.span();
+    let is_day = survey.mentions_in(&corner).iter().any(|mention| mention.has_day());
+    (!is_day && survey.has_time(&first)).then_some(first)
 }
 
 fn cells_spanning_into<'a>(survey: &Survey<'a>, row: Node<'a>) -> Vec<Span> {
@@ -106,13 +135,26 @@ fn events_within<'a>(
 ) -> Vec<Node<'a>> {
     let rest = survey.whole_lines(&draft.anchor.span).end.max(draft.span.start)..draft.span.end;
     let lead = draft.span.start..rest.start;
-    let is_bare_date = survey.letters_besides(&lead, Senses::FURNITURE) == 0
-        && !survey.mentions_in(&lead).iter().any(|mention| mention.has_time());
-    let lines = survey.lines_in(&rest);
+    if survey.has_time(&lead) {
+        return Vec::new();
+    }
+    // A day's heading may name the day as well, if what follows is plainly a list of events.
+    let is_bare_date = survey.is_only(&lead, Senses::FURNITURE);
+    let is_named_day = survey.prominence(draft.anchor.line) > Prominence::Bold
+        && draft.anchor.span.start == lead.start
+        && !survey.senses(draft.anchor.line).has(Senses::EVENT);
+    if !is_bare_date && !is_named_day {
+        return Vec::new();
+    }
     let says_something =
-        |&line: &usize| survey.letters_besides(&survey.lines[line].span, Senses::FURNITURE) > 0;
-    let first = lines.clone().find(says_something).filter(|_| is_bare_date);
-    let Some(first) = first else { return Vec::new() };
+        |&line: &usize| !survey.is_only(&survey.lines[line].span, Senses::FURNITURE);
+    let Some(first) = survey.lines_in(&rest).find(says_something) else { return Vec::new() };
+    let is_event = |&node: &Node| {
+        let (has_time, has_page) =
+            (|| survey.has_time(&node.span()), || has_heading_or_page(survey, node));
+        !survey.is_only(&node.span(), Senses::FURNITURE | Senses::LABEL | Senses::DOORS)
+            && if is_bare_date { has_time() || has_page() } else { has_time() && has_page() }
+    };
     let within = |node: &Node| rest.start <= node.span().start && node.span().end <= rest.end;
     let holders: Vec<Node> = survey.lines[first].node.lineage().take_while(within).collect();
     let events = holders.iter().rev().find_map(|&first| {
@@ -124,25 +166,19 @@ fn events_within<'a>(
         let events: Vec<Node> = siblings.iter().copied().filter(is_alike).collect();
         let explained: usize = events.iter().map(|event| event.text().len() + 1).sum();
         let is_list = is_list(&events) && !matches!(first.name(), "" | "td" | "th");
-        (is_list
-            && explained * 10 >= rest.len() * 7
-            && events.iter().all(|&event| is_event(survey, event)))
-        .then_some(events)
+        (is_list && explained * 10 >= rest.len() * 7 && events.iter().all(is_event))
+            .then_some(events)
     });
     events.unwrap_or_default()
 }
 
-/// An event has a name, and with it a time, a heading or a page of its own.
-fn is_event(survey: &Survey, node: Node) -> bool {
-    let span = node.span();
+fn has_heading_or_page(survey: &Survey, node: Node) -> bool {
     let is_page = |link: Node| {
         link.attribute("href").is_some_and(|href| !href.to_ascii_lowercase().contains(".pdf"))
             && !WORDS.senses(link.text()).has(Senses::DOCUMENT | Senses::REPORT)
             && WORDS.letters_besides(link.text(), Senses::FURNITURE) > 2
     };
     let is_heading = |line| matches!(survey.prominence(line), Prominence::Heading(_));
-    survey.letters_besides(&span, Senses::FURNITURE | Senses::LABEL | Senses::DOORS) > 1
-        && (survey.mentions_in(&span).iter().any(|mention| mention.has_time())
-            || survey.lines_in(&span).any(is_heading)
-            || [node].into_iter().chain(node.descendants()).any(is_page))
+    survey.lines_in(&node.span()).any(is_heading)
+        || [node].into_iter().chain(node.descendants()).any(is_page)
 }

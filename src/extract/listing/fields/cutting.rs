@@ -1,24 +1,26 @@
 //! Cuts a line where one statement ends and the next begins.
 
-use super::place::reads_as_place;
-use crate::{
-    extract::listing::{
-        discover::Draft,
-        survey::{Prominence, Span, Survey, is_inline},
-        vocabulary::{Found, Senses, WORDS},
-    },
-    hedge::Node,
+use super::{inline::at_elements, place::reads_as_place};
+use crate::extract::listing::{
+    discover::Draft,
+    survey::{Prominence, Span, Survey},
+    vocabulary::{Found, Senses, WORDS, is_letter, is_spaced_letter},
 };
 
-const SEPARATORS: &[char] = &[
+/// Longer text is prose, and is left whole.
+const LONGEST_CUT: usize = 300;
+const MOST_DATES: usize = 40;
+pub(super) const SEPARATORS: &[char] = &[
     '-', '–', '—', '|', '｜', ',', '、', ';', ':', '：', '/', '／', '·', '•', '・', '@', '＠', '*',
-    '■', '●', '◆', '▼', '▶', '»', '›', '>', '＞', '¶', '\u{200b}',
+    '■', '●', '◆', '▼', '▽', '▶', '»', '›', '>', '＞', '¶', '\u{200b}',
 ];
 /// Where a title may end and a place, a label or a mere link begin. The first few always cut.
-const JOINTS: [&str; 14] =
-    [" | ", " @ ", "＠", "／", " / ", " - ", " – ", " — ", " -- ", " at ", ", ", " (", "(", "（"];
-const FIRM_JOINTS: usize = 3;
-const BRACKETS: [(char, char); 5] =
+const JOINTS: [&str; 17] = [
+    " | ", " @ ", "＠", " · ", "▽", "▼", "／", " / ", " - ", " – ", " — ", " -- ", " at ", ", ",
+    " (", "(", "（",
+];
+const FIRM_JOINTS: usize = 6;
+pub(super) const BRACKETS: [(char, char); 5] =
     [('(', ')'), ('（', '）'), ('[', ']'), ('【', '】'), ('〔', '〕')];
 
 pub(super) fn cuts(survey: &Survey, draft: &Draft, line: usize, span: Span) -> Vec<Span> {
@@ -38,102 +40,49 @@ pub(super) fn cuts(survey: &Survey, draft: &Draft, line: usize, span: Span) -> V
     parts
 }
 
-fn at_elements(survey: &Survey, line: &Span, is_heading: bool) -> Vec<Span> {
-    let nodes = survey.nodes_of(line);
-    if nodes.len() == 1 {
-        return vec![line.clone()];
-    }
-    let is_break = |at: usize| {
-        let (before, after) = (survey.slice(&(line.start..at)), survey.slice(&(at..line.end)));
-        let touches_date = !survey.mentions_in(&(at.saturating_sub(2)..at + 2)).is_empty();
-        let is_bare =
-            |offset| survey.node_at(offset).parent().is_none_or(|parent| !is_inline(parent));
-        before.trim_end().ends_with(SEPARATORS)
-            || after.trim_start().starts_with(SEPARATORS)
-            || after.trim_start().starts_with(BRACKETS.map(|pair| pair.0))
-            || before.is_empty()
-            || after.is_empty()
-            || touches_date
-            || !is_bare(at - 1) && !is_bare(at + usize::from(after.starts_with(' ')))
-    };
-    let roles = Senses::LABEL | Senses::SUBTITLE | Senses::HIDDEN;
-    // Names in a row make one title, though each has its own link.
-    let is_in_row = |own: &Span| {
-        let (before, after) =
-            (survey.slice(&(line.start..own.start)), survey.slice(&(own.end..line.end)));
-        let joins = [", ", " + ", " & ", " / ", "、", ": "];
-        let is_link =
-            |at: usize| survey.node_at(at).parent().is_some_and(|parent| parent.name() == "a");
-        joins.iter().any(|join| {
-            before.ends_with(join) && is_link(own.start.saturating_sub(join.len() + 1))
-                || after.starts_with(join) && is_link(own.end + join.len())
-        })
-    };
-    let stands_apart = |node: &Node| {
-        let own = node.span();
-        let is_named = node.name() != "span" || node.attribute("class").is_some();
-        survey.markup(*node).has(roles)
-            || is_named
-                && (WORDS
-                    .wholly(node.text(), Senses::FURNITURE)
-                    .has(Senses::BADGE | Senses::STATUS))
-            || is_named
-                && !is_heading
-                && (!is_in_row(&own)
-                    || WORDS.wholly(node.text(), Senses::FURNITURE).has(Senses::FURNITURE))
-                && is_break(own.start)
-                && (is_break(own.end) || own.start == line.start && own.len() >= 8)
-    };
-    let first = survey.hedge.node(nodes.start);
-    let inside = first.lineage().take(6).chain(nodes.map(|id| survey.hedge.node(id)));
-    let elements = inside.filter(|node| {
-        let own = node.span();
-        !node.is_text()
-            && !own.is_empty()
-            && own != *line
-            && line.start <= own.start
-            && own.end <= line.end
-    });
-    let mut edges: Vec<usize> = elements
-        .filter(stands_apart)
-        .flat_map(|node| [node.span().start, node.span().end])
-        .collect();
-    edges.extend([line.start, line.end]);
-    edges.sort_unstable();
-    edges.windows(2).map(|pair| pair[0]..pair[1]).filter(|part| !part.is_empty()).collect()
-}
-
 /// Takes out the record's date, and other dates and times unless they are part of a phrase.
 fn without_dates(survey: &Survey, draft: &Draft, part: &Span) -> Vec<Span> {
     let mut parts = Vec::new();
     let mut from = part.start;
-    for mention in survey.mentions_in(part) {
-        let before = survey.slice(&(from..mention.span.start));
-        let after = survey.slice(&(mention.span.end..part.end));
-        let is_word =
-            |text: &str| WORDS.letters_besides(text, Senses::FURNITURE | Senses::LABEL) > 0;
-        let is_joined =
-            after.starts_with(char::is_alphabetic) || before.ends_with(char::is_alphabetic);
+    for mention in survey.mentions_in(part).iter().take(MOST_DATES) {
+        let (before, after) = (from..mention.span.start, mention.span.end..part.end);
+        let is_word = |span: &Span| has_words(survey.slice(span));
         let is_own = mention.span.start < draft.anchor.span.end
             && draft.anchor.span.start < mention.span.end;
-        let is_date = mention.has_day() && (mention.has_month() || mention.has_weekday());
-        if is_own
-            || mention.has_time()
-            || !is_word(before) && !is_word(after)
-            || is_date && !is_joined && !(is_word(before) && is_word(after))
-        {
-            // The last word of "Good Friday 7pm" or "Film Show 7pm" is the title's as well.
-            let shares_word = !mention.has_day()
-                && is_word(before)
-                && !before.trim_end().ends_with(SEPARATORS)
-                && (mention.has_weekday() || mention.span.end > part.end);
-            let digits = survey.slice(&mention.span).find(char::is_numeric).filter(|_| shares_word);
-            parts.push(from..(mention.span.start + digits.unwrap_or(0)).clamp(from, part.end));
-            from = mention.span.end.min(part.end);
+        let is_in_phrase = || {
+            let is_date = mention.has_day() && (mention.has_month() || mention.has_weekday());
+            let is_joined = survey.slice(&after).starts_with(char::is_alphabetic)
+                || survey.slice(&before).ends_with(char::is_alphabetic);
+            match is_date && !is_joined {
+                true => is_word(&before) && is_word(&after),
+                false => is_word(&before) || is_word(&after),
+            }
+        };
+        if !is_own && !mention.has_time() && is_in_phrase() {
+            continue;
         }
+        // The last word of "Good Friday 7pm" or "Film Show 7pm" is the title's as well.
+        let shares_word = !mention.has_day()
+            && (mention.has_weekday() || mention.span.end > part.end)
+            && !survey.slice(&before).trim_end().ends_with(SEPARATORS)
+            && is_word(&before);
+        let digits = survey.slice(&mention.span).find(char::is_numeric).filter(|_| shares_word);
+        parts.push(from..(mention.span.start + digits.unwrap_or(0)).clamp(from, part.end));
+        let tag = rest_of_tag(survey.slice(&before), survey.slice(&after));
+        from = (mention.span.end + tag).min(part.end);
     }
     parts.push(from..part.end);
     parts
+}
+
+fn has_words(text: &str) -> bool {
+    text.len() > LONGEST_CUT || WORDS.letters_besides(text, Senses::FURNITURE | Senses::LABEL) > 0
+}
+
+/// The length of what follows a date in a tag such as "【3/27開催】".
+fn rest_of_tag(before: &str, after: &str) -> usize {
+    let end = after[..after.floor_char_boundary(15)].find('】').filter(|_| before.ends_with('【'));
+    end.filter(|&end| WORDS.wholly(&after[..end], Senses::HELD).has(Senses::HELD)).unwrap_or(0)
 }
 
 fn at_joints(
@@ -143,43 +92,58 @@ fn at_joints(
     is_heading: bool,
     parts: &mut Vec<Span>,
 ) {
-    const LONGEST_CUT: usize = 300;
     while part.len() <= LONGEST_CUT && !part.is_empty() {
         let text = survey.slice(&part);
-        let joints =
-            text.char_indices().filter(|(_, c)| !c.is_alphanumeric()).filter_map(|(at, _)| {
-                Some((at, JOINTS.iter().position(|joint| text[at..].starts_with(joint))?))
-            });
+        let marks = text.char_indices().filter(|(_, c)| !is_letter(*c));
+        let mut joints = marks.filter_map(|(at, _)| {
+            Some((at, JOINTS.iter().position(|joint| text[at..].starts_with(joint))?))
+        });
         let is_cut = |&(at, joint): &(usize, usize)| {
             let (left, right) = (&text[..at], &text[at + JOINTS[joint].len()..]);
-            let is_furniture =
-                |text| WORDS.wholly(text, Senses::FURNITURE).has(Senses::DOCUMENT | Senses::FILLER);
-            left.contains(char::is_alphabetic)
-                && (is_furniture(right)
-                    || !is_heading && joint < FIRM_JOINTS
-                    || is_date_line
-                        && reads_as_place(right)
-                        && !reads_as_place(left)
-                        && WORDS.senses(left).has(Senses::EVENT).max(
-                            JOINTS[joint] != ", " && !JOINTS[joint].ends_with('(')
-                                || !left.is_ascii(),
-                        ))
+            let is_firm = !is_heading && joint < FIRM_JOINTS;
+            let is_mere_link =
+                || WORDS.wholly(right, Senses::FURNITURE).has(Senses::DOCUMENT | Senses::FILLER);
+            left.contains(is_letter)
+                && (is_firm
+                    || is_mere_link()
+                    || is_date_line && leads_to_place(left, JOINTS[joint], right))
         };
-        let label = WORDS.find(text).find(|word| {
-            word.senses.has(Senses::PLACE_LABEL | Senses::PRICE_LABEL)
-                && text[..word.span.start].ends_with([' ', '\u{3000}'])
-                && text[word.span.end..].starts_with([':', '：'])
-                && WORDS.letters_besides(&text[..word.span.start], Senses::LABEL) > 0
-        });
-        let Some(at) =
-            joints.clone().find(is_cut).map(|cut| cut.0).or(label.map(|label| label.span.start))
-        else {
-            break;
-        };
+        let joint = joints.find(is_cut).map(|(at, _)| at);
+        let Some(at) = joint.into_iter().chain(next_label(text)).min() else { break };
         parts.push(part.start..part.start + at);
         part.start += at;
     }
     parts.push(part);
+}
+
+/// A comma or a bracket is as often within an English name, so it takes an event before it.
+fn leads_to_place(left: &str, joint: &str, right: &str) -> bool {
+    let is_weak = (joint == ", " || joint.ends_with('(')) && left.is_ascii();
+    reads_as_place(right)
+        && !reads_as_place(left)
+        && (!is_weak || WORDS.senses(left).has(Senses::EVENT))
+}
+
+/// Where a label such as "Venue:" or "【対象】" starts, after some other statement.
+pub(super) fn next_label(text: &str) -> Option<usize> {
+    if !text.contains([':', '：', '】']) {
+        return None;
+    }
+    let labels = WORDS.find(text).filter_map(|word| {
+        let (before, after) = (&text[..word.span.start], &text[word.span.end..]);
+        // "Guest Speaker: Ann Lee" is one statement.
+        let is_cutting = word.senses.has(Senses::PLACE_LABEL | Senses::PRICE_LABEL)
+            || word.senses.has(Senses::LABEL)
+                && !text[word.span.clone()].starts_with(is_spaced_letter);
+        let start = match before.strip_suffix('【') {
+            Some(before) => after.starts_with('】').then_some(before.len())?,
+            None => (before.ends_with([' ', '、', '／', '）', '。'])
+                && after.starts_with([':', '：']))
+            .then_some(before.len())?,
+        };
+        (is_cutting && WORDS.letters_besides(before, Senses::LABEL) > 0).then_some(start)
+    });
+    labels.min()
 }
 
 /// A span without the words of some senses at its end, and the small words that led to them.

@@ -3,7 +3,12 @@
 use super::{elements, time};
 use crate::{
     extract::{
-        listing::{discover::Draft, lesson::Lesson, survey::Survey, vocabulary::Senses},
+        listing::{
+            discover::{Anchor, Draft},
+            lesson::Lesson,
+            survey::Survey,
+            vocabulary::Senses,
+        },
         term::{Field, Term},
     },
     when::Mention,
@@ -16,16 +21,12 @@ pub(super) fn terms(survey: &Survey, draft: &Draft, lessons: &[Lesson]) -> Vec<T
     let fullness =
         |mention: &Mention| (mention.has_month(), mention.has_year(), mention.has_time());
     // A card often gives its date twice: in a box, and in full.
+    let is_partial =
+        anchor.days.len() == 1 && own.first().is_some_and(|own| !own.has_time() && !own.is_range());
     let fuller = mentions().filter(|mention| {
-        let is_same = mention.days().next().is_some_and(|(month, day)| anchor.falls_on(month, day));
-        let is_other_matter =
-            survey.lead_in(&mention.span).has(Senses::POSTING | Senses::NOT_EVENT);
-        anchor.days.len() == 1
-            && is_same
-            && !is_other_matter
-            && own.first().is_some_and(|own| {
-                !own.has_time() && !own.is_range() && fullness(mention) > fullness(own)
-            })
+        is_partial
+            && own.first().is_some_and(|own| fullness(mention) > fullness(own))
+            && restates(survey, anchor, mention)
     });
     let fullest = fuller.min_by_key(|mention| std::cmp::Reverse(fullness(mention)));
     let span = fullest.map_or(anchor.span.clone(), |mention| mention.span.clone());
@@ -51,7 +52,7 @@ pub(super) fn terms(survey: &Survey, draft: &Draft, lessons: &[Lesson]) -> Vec<T
             let goes_on_from_date = mention.span.start == line.start
                 && survey.line_at(line.start) == anchor.line + 1
                 && survey.slice(&(mention.span.end..line.end)).starts_with(',');
-            goes_on_from_date || survey.letters_besides(&line, Senses::SMALL) == 0
+            goes_on_from_date || survey.is_only(&line, Senses::SMALL)
         };
         let mention =
             mentions().filter(|mention| !mention.has_day() && wanted(mention)).find(is_alone)?;
@@ -70,6 +71,11 @@ pub(super) fn terms(survey: &Survey, draft: &Draft, lessons: &[Lesson]) -> Vec<T
         );
     }
     terms
+}
+
+fn restates(survey: &Survey, anchor: &Anchor, mention: &Mention) -> bool {
+    mention.days().next().is_some_and(|(month, day)| anchor.falls_on(month, day))
+        && !survey.lead_in(&mention.span).has(Senses::POSTING | Senses::NOT_EVENT)
 }
 
 /// The year or month of a `datetime` attribute that names the record's day. Its time is not

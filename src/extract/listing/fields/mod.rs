@@ -1,9 +1,12 @@
 //! Which part of a record is which field.
 
+mod cases;
 mod choice;
 mod cutting;
 mod date;
+mod inline;
 mod piece;
+
 mod place;
 mod time;
 
@@ -19,7 +22,7 @@ use super::{
     lesson::Lesson,
     list::Member,
     survey::{Prominence, Span, Survey, extent_of},
-    vocabulary::{Senses, WORDS},
+    vocabulary::Senses,
 };
 use crate::{
     extract::term::{Field, Term},
@@ -37,32 +40,45 @@ pub(super) fn terms(survey: &Survey, member: &Member, lessons: &[Lesson]) -> Vec
             |(index, _): &(usize, &Piece)| ![choice.title, choice.place].contains(&Some(*index));
         pieces.iter().enumerate().filter(is_free).map(|(_, piece)| piece)
     };
-    let term =
-        |field, piece: Option<&Piece>| piece.map(|piece| survey.term(field, piece.span.clone()));
     let price = others().find(|piece| piece.is_price());
+    let is_price = |piece: &Piece| price.is_some_and(|price| price.span == piece.span);
     let description = others()
-        .filter(|piece| Some(&piece.span) != price.map(|price| &price.span))
-        .find(|piece| {
-            let is_called_so = (piece.label | piece.markup).has(Senses::DESCRIPTION_LABEL);
-            !piece.is_furniture
-                && !piece.markup.has(Senses::HIDDEN)
-                && (is_called_so
-                    || !piece.label.has(Senses::LABEL)
-                        && extent_of(piece.text) >= SHORTEST_DESCRIPTION)
-        });
+        .filter(|piece| !is_price(piece))
+        .find_map(|piece| description(survey, member, piece));
     let mut terms = date::terms(survey, draft, lessons);
     terms.extend(title.map(|title| survey.term(Field::Title, title_span(survey, title))));
     terms.extend(choice.place.map(|index| {
         survey.term(Field::Place, place::whole_place(survey, pieces, index, choice.title))
     }));
-    terms.extend(term(Field::Price, price));
-    terms.extend(term(Field::Description, description));
+    terms.extend(price.map(|price| survey.term(Field::Price, price.span.clone())));
+    terms.extend(description.map(|span| survey.term(Field::Description, span)));
     terms.extend(status(survey, draft, title, others()));
     terms.extend(
         link(survey, draft, title, pieces).and_then(|link| attribute(Field::Url, link, "href")),
     );
     terms.extend(image(survey, draft));
     terms
+}
+
+/// The description that a piece begins. Prose goes on to the end of its line, dates and all.
+fn description(survey: &Survey, member: &Member, piece: &Piece) -> Option<Span> {
+    let line = &survey.lines[piece.line].span;
+    let is_called_so = (piece.label | piece.markup).has(Senses::DESCRIPTION_LABEL);
+    let is_other = piece.is_furniture
+        || piece.markup.has(Senses::HIDDEN)
+        || piece.label.has(Senses::LABEL) && !is_called_so;
+    let mut fields = [member.choice.title, member.choice.place].into_iter().flatten();
+    let has_line = piece.line != member.draft.anchor.line
+        && line.end <= member.draft.span.end
+        && fields.all(|field| member.pieces[field].line != piece.line);
+    let is_prose = is_called_so || survey.slice(line).ends_with(['.', '!', '?', '。', '！', '…']);
+    let span = match (has_line && is_prose, piece.label.has(Senses::LABEL)) {
+        (true, true) => piece.span.start..line.end,
+        (true, false) => line.clone(),
+        (false, _) => piece.span.clone(),
+    };
+    (!is_other && (is_called_so || extent_of(survey.slice(&span)) >= SHORTEST_DESCRIPTION))
+        .then_some(span)
 }
 
 /// "Agenda for the Finance Committee" is a link to the meeting of the "Finance Committee".
@@ -87,7 +103,8 @@ fn status<'a>(
     let is_struck = |node: Node| {
         node.lineage().take(5).any(|node| matches!(node.name(), "s" | "del" | "strike"))
     };
-    let notice = others.find(|piece| super::status::is_notice(piece.text));
+    let notice = others
+        .find(|piece| piece.words.has(Senses::STATUS) && super::status::is_notice(piece.text));
     if let Some(notice) = notice {
         return Some(survey.term(Field::Status, notice.span.clone()));
     }
@@ -115,9 +132,7 @@ fn link<'a>(
         })
     };
     let around = |node: Node<'a>| node.lineage().find(leads_somewhere);
-    let plain = pieces
-        .iter()
-        .filter(|piece| piece.is_furniture && !WORDS.senses(piece.text).has(Senses::BADGE));
+    let plain = pieces.iter().filter(|piece| piece.is_furniture && !piece.words.has(Senses::BADGE));
     (title.and_then(|title| around(title.node)))
         .or_else(|| around(draft.anchor.node))
         .or_else(|| plain.clone().find_map(|piece| around(piece.node)))

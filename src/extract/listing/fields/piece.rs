@@ -9,7 +9,7 @@ use super::{
 use crate::{
     extract::listing::{
         discover::Draft,
-        survey::{Prominence, Span, Survey, cell_of, class_of, is_inline},
+        survey::{Prominence, Span, Survey, cell_of, class_of, is_inline, link_around},
         vocabulary::{Senses, WORDS},
     },
     hedge::Node,
@@ -39,6 +39,11 @@ pub(in crate::extract::listing) struct Piece<'a> {
 }
 
 impl Piece<'_> {
+    pub fn is_holiday(&self) -> bool {
+        self.words.has(Senses::HOLIDAY)
+            && WORDS.wholly(self.text, Senses::HOLIDAY).has(Senses::HOLIDAY)
+    }
+
     pub fn is_price(&self) -> bool {
         let has_figure = self.text.contains(|c: char| c.is_numeric());
         let has_currency =
@@ -76,6 +81,7 @@ pub(in crate::extract::listing) fn pieces<'a>(
         }
     }
     pieces.truncate(MOST_PIECES);
+    join_opponents(survey, &mut pieces);
     for index in (0..pieces.len()).rev() {
         let (slot, earlier) = (pieces[index].slot, &pieces[..index]);
         let ordinal =
@@ -83,6 +89,24 @@ pub(in crate::extract::listing) fn pieces<'a>(
         pieces[index].slot = slot.wrapping_add(ordinal as u64);
     }
     pieces
+}
+
+/// `Home` `v` `Away`, in three cells or elements, is one name.
+fn join_opponents<'a>(survey: &Survey<'a>, pieces: &mut Vec<Piece<'a>>) {
+    let is_match = |three: &[Piece]| {
+        three[1].words.has(Senses::VERSUS)
+            && WORDS.letters_besides(three[1].text, Senses::VERSUS) == 0
+            && three
+                .windows(2)
+                .all(|pair| (pair[0].span.end..pair[0].span.end + 4).contains(&pair[1].span.start))
+    };
+    if let Some(home) = pieces.windows(3).position(is_match) {
+        let span = pieces[home].span.start..pieces[home + 2].span.end;
+        pieces.drain(home + 1..home + 3);
+        let joined = &mut pieces[home];
+        (joined.text, joined.span) = (survey.slice(&span), span);
+        (joined.words, joined.label) = (Senses::EVENT, Senses::TITLE_LABEL);
+    }
 }
 
 /// A part that is only a label or an "at" gives no piece, and leaves its sense to the next.
@@ -118,17 +142,16 @@ fn piece<'a>(
     if !text.contains(char::is_alphanumeric) {
         return None;
     }
-    let is_label = WORDS.wholly(text, Senses::LABEL).has(Senses::LABEL)
-        && !label.has(Senses::LABEL)
-        && !text.contains(char::is_numeric)
-        && !*follows_at;
+    let words =
+        if span == survey.lines[line].span { survey.senses(line) } else { WORDS.senses(text) };
+    let is_wholly = |senses| words.has(senses) && WORDS.wholly(text, senses).has(senses);
+    let is_value = label.has(Senses::LABEL) || *follows_at || text.contains(char::is_numeric);
+    let is_label = !is_value && is_wholly(Senses::LABEL);
     if is_label && part.end < survey.lines[line].span.end {
-        *label = WORDS.senses(text);
+        *label = words;
     }
     let node = survey.node_at(span.start);
-    let outer_label = survey.outer_label(line);
-    let outer =
-        outer_label.as_ref().map_or(Senses::NONE, |outer| label_senses(survey.slice(outer)));
+    let outer = label_senses(survey, line);
     let own_label = if is_label { Senses::NONE } else { std::mem::take(label) };
     let holders = node
         .lineage()
@@ -136,20 +159,33 @@ fn piece<'a>(
     let holders = holders.take_while(|holder| holder.text().len() <= 2 * text.len() + 60);
     Some(Piece {
         slot: slot(survey, draft, node, line, own_label | outer),
-        words: WORDS.senses(text),
+        words,
         label: if own_label.has(Senses::LABEL) { own_label } else { outer },
         markup: nearest_roles(holders.map(|holder| survey.markup(holder))),
         prominence: survey.prominence(line),
         follows_at: std::mem::take(follows_at),
         is_furniture: is_label
+            || is_wholly(Senses::POSTING)
             || is_ordinal(text)
             || survey.is_label(line) && !text.contains(' ')
-            || survey.letters_besides(&span, Senses::FURNITURE | Senses::DOORS) == 0,
+            || says_nothing(survey, &span, line),
         span,
         text,
         line,
         node,
     })
+}
+
+/// A number says nothing either, unless it is a whole heading or link: "1984".
+fn says_nothing(survey: &Survey, span: &Span, line: usize) -> bool {
+    let is_numeric_name = || {
+        let is_link =
+            link_around(survey.node_at(span.start)).is_some_and(|link| link.span() == *span);
+        span.len() == 4
+            && survey.slice(span).bytes().all(|byte| byte.is_ascii_digit())
+            && (is_link || survey.prominence(line) > Prominence::Plain)
+    };
+    survey.is_only(span, Senses::FURNITURE | Senses::DOORS) && !is_numeric_name()
 }
 
 /// "#42" or "第3回": which of a series, but not of what.
@@ -160,9 +196,15 @@ pub(in crate::extract::listing) fn is_ordinal(text: &str) -> bool {
 }
 
 /// "Meeting" alone heads titles; in "Meeting information" it does not.
-fn label_senses(label: &str) -> Senses {
-    WORDS.senses(label).without(Senses::TITLE_LABEL)
-        | WORDS.wholly(label, Senses::TITLE_LABEL | Senses::EVENT)
+fn label_senses(survey: &Survey, line: usize) -> Senses {
+    let senses = survey.outer_senses(line);
+    let naming = Senses::TITLE_LABEL | Senses::EVENT;
+    match survey.outer_label(line).filter(|_| senses.has(Senses::TITLE_LABEL)) {
+        Some(label) => {
+            senses.without(Senses::TITLE_LABEL) | WORDS.wholly(survey.slice(&label), naming)
+        }
+        None => senses,
+    }
 }
 
 /// The role of the nearest element that has one; any of them can hide it.
@@ -181,8 +223,8 @@ fn nearest_roles(markup: impl Iterator<Item = Senses>) -> Senses {
 /// The senses and the length of a label such as "Venue:" or "【会場】" at the start of a text.
 fn leading_label(text: &str, raw: &str) -> Option<(Senses, usize)> {
     let head = &text[..text.floor_char_boundary(LONGEST_LABEL)];
-    let (at, mark) =
-        head.char_indices().find(|(_, c)| matches!(c, ':' | '：' | '】' | ']' | '\u{3000}'))?;
+    let first_mark = head.char_indices().find(|(_, c)| matches!(c, ':' | '：' | '】' | ']'));
+    let Some((at, mark)) = first_mark else { return label_before_space(head) };
     let is_bracket = matches!(mark, '】' | ']');
     let senses = WORDS.wholly(&head[..at], Senses::LABEL | Senses::FILLER).within(Senses::LABEL);
     // In Japanese and Chinese, any short word before a colon is a label.
@@ -193,6 +235,14 @@ fn leading_label(text: &str, raw: &str) -> Option<(Senses, usize)> {
     let senses = if senses == Senses::NONE && is_short_word { Senses::OTHER_LABEL } else { senses };
     (senses.has(Senses::LABEL) && (!is_bracket || raw.contains(['【', '['])))
         .then_some((senses, at + mark.len_utf8()))
+}
+
+/// Japanese sets a label off with a space alone: "ところ 中央公民館".
+fn label_before_space(text: &str) -> Option<(Senses, usize)> {
+    let (word, _) =
+        text.split_once(' ').filter(|(word, _)| word.starts_with(|c| c >= '\u{3040}'))?;
+    let senses = WORDS.wholly(word, Senses::LABEL);
+    senses.without(Senses::TITLE_LABEL).has(Senses::LABEL).then_some((senses, word.len() + 1))
 }
 
 fn slot(survey: &Survey, draft: &Draft, node: Node, line: usize, label: Senses) -> u64 {

@@ -1,6 +1,6 @@
 //! Places: how one reads, how far it goes on, and one stated once for a list.
 
-use super::{Piece, trimmed};
+use super::{Piece, cutting::next_label, trimmed};
 use crate::extract::{
     listing::{
         lesson::Lesson,
@@ -63,7 +63,8 @@ pub(in crate::extract::listing) fn place_in_sentence(
         return None;
     }
     let mut is_held = false;
-    let found = WORDS.find(text).find_map(|word| {
+    let may_name_place = survey.senses(line).has(Senses::HELD | Senses::PLACE_LABEL);
+    let found = WORDS.find(if may_name_place { text } else { "" }).find_map(|word| {
         is_held |= word.senses.has(Senses::HELD);
         let is_label =
             word.senses.has(Senses::PLACE_LABEL) && text[word.span.end..].starts_with([':', '：']);
@@ -77,7 +78,9 @@ pub(in crate::extract::listing) fn place_in_sentence(
             .first()
             .map_or(sentence.end, |m| m.span.start);
         let span = trimmed(survey, start..stop.max(start));
-        let span = span.start..span.start + name_length(survey.slice(&span));
+        let rest = survey.slice(&span);
+        let span =
+            span.start..span.start + name_length(&rest[..next_label(rest).unwrap_or(rest.len())]);
         let span = trimmed(survey, span);
         let place = survey.slice(&span);
         (!place.is_empty()

@@ -29,11 +29,9 @@ pub(super) fn find(survey: &Survey) -> Vec<Mention> {
     for numbers in by_path.values() {
         for month in numbers.chunk_by(|a, b| a.value < b.value) {
             if is_grid(survey, month) || is_agenda(survey, month) {
-                found.extend(month.iter().filter_map(|number| {
-                    let mut day = survey.dialect.read_as(Part::Day, survey.slice(&number.span))?;
-                    day.span = number.span.clone();
-                    Some(day)
-                }));
+                found.extend(
+                    month.iter().filter_map(|day| survey.read_as(Part::Day, day.span.clone())),
+                );
             }
         }
     }

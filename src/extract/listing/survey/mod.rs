@@ -1,9 +1,11 @@
 //! A page as a reader meets it: lines of text, the dates in them, and how each is set.
 
 mod bare_days;
+mod history;
 mod label;
 mod setting;
 mod split_dates;
+mod unit_cells;
 
 use std::{
     cell::{Cell, OnceCell},
@@ -12,13 +14,13 @@ use std::{
 
 use rustc_hash::FxHashMap;
 
-pub(super) use self::setting::{Prominence, class_of, is_inline};
+pub(super) use self::setting::{Prominence, class_of, is_inline, link_around};
 use super::vocabulary::{Senses, WORDS};
 use crate::{
     extract::term::{Field, Term},
     hedge::{Hedge, Node, NodeId},
     page::Grid,
-    when::{Dialect, Mention},
+    when::{Dialect, Mention, Part},
 };
 
 pub(super) type Span = Range<usize>;
@@ -42,10 +44,13 @@ pub(super) struct Line<'a> {
     /// The text node with which it starts.
     pub node: Node<'a>,
     prominence: OnceCell<Prominence>,
+    senses: OnceCell<Senses>,
+    is_label: OnceCell<bool>,
+    outer_label: OnceCell<Option<(Span, Senses)>>,
 }
 
 impl<'a> Survey<'a> {
-    pub fn of(hedge: &'a Hedge, dialect: &'a Dialect) -> Self {
+    pub fn of(hedge: &'a Hedge, dialect: &'a Dialect, this_year: i16) -> Self {
         let text = hedge.text();
         let mut survey = Self {
             hedge,
@@ -57,8 +62,11 @@ impl<'a> Survey<'a> {
             page_headings: page_headings(hedge),
             grids: FxHashMap::default(),
         };
-        survey.mentions = survey.with_mentions(split_dates::find(&survey));
-        survey.mentions = survey.with_mentions(bare_days::find(&survey));
+        history::forget(&mut survey, this_year);
+        for find in [split_dates::find, unit_cells::find, bare_days::find] {
+            let better = find(&survey);
+            survey.prefer(better);
+        }
         let days = survey.mentions.iter().filter(|mention| mention.has_day());
         for table in days.filter_map(|day| table_of(hedge.node_at(day.span.start)?)) {
             survey.grids.entry(table.id()).or_insert_with(|| Grid::of(table));
@@ -66,17 +74,44 @@ impl<'a> Survey<'a> {
         survey
     }
 
-    /// The page's mentions, with some better ones in place of those that they cover.
-    fn with_mentions(&self, better: Vec<Mention>) -> Vec<Mention> {
-        let is_covered = |old: &Mention| {
+    /// Puts better mentions, given in page order, in place of those that they cover.
+    fn prefer(&mut self, better: Vec<Mention>) {
+        if better.is_empty() {
+            return;
+        }
+        self.mentions.retain(|old| {
             let next = better.partition_point(|new| new.span.end <= old.span.start);
-            better.get(next).is_some_and(|new| new.span.start < old.span.end)
-        };
-        let mut mentions: Vec<_> =
-            self.mentions.iter().filter(|m| !is_covered(m)).cloned().collect();
-        mentions.extend(better);
-        mentions.sort_by_key(|mention| mention.span.start);
-        mentions
+            better.get(next).is_none_or(|new| old.span.end <= new.span.start)
+        });
+        self.mentions.extend(better);
+        self.mentions.sort_by_key(|mention| mention.span.start);
+    }
+
+    /// A span that is known to be one part of a date.
+    fn read_as(&self, part: Part, span: Span) -> Option<Mention> {
+        let mut mention = self.dialect.read_as(part, self.slice(&span))?;
+        mention.span = span;
+        Some(mention)
+    }
+
+    pub fn line_text(&self, line: usize) -> &'a str {
+        self.slice(&self.lines[line].span)
+    }
+
+    /// The senses of all the words of a line.
+    pub fn senses(&self, line: usize) -> Senses {
+        *self.lines[line].senses.get_or_init(|| WORDS.senses(self.line_text(line)))
+    }
+
+    /// Whether a span has only dates, and words of some senses. A long one never has.
+    pub fn is_only(&self, span: &Span, senses: Senses) -> bool {
+        const LONGEST: usize = 400;
+        let is_covered = |text: &str| text.is_empty() || WORDS.letters_besides(text, senses) == 0;
+        span.len() <= LONGEST && self.between_mentions(span).all(is_covered)
+    }
+
+    pub fn has_time(&self, span: &Span) -> bool {
+        self.mentions_in(span).iter().any(Mention::has_time)
     }
 
     pub fn slice(&self, span: &Span) -> &'a str {
@@ -202,7 +237,14 @@ fn lines(hedge: &Hedge) -> Vec<Line<'_>> {
         let span = start..start + line.len();
         start = span.end + 1;
         while texts.next_if(|node| node.span().end <= span.start).is_some() {}
-        Some(Line { span, node: *texts.peek()?, prominence: OnceCell::new() })
+        Some(Line {
+            span,
+            node: *texts.peek()?,
+            prominence: OnceCell::new(),
+            senses: OnceCell::new(),
+            is_label: OnceCell::new(),
+            outer_label: OnceCell::new(),
+        })
     });
     lines.collect()
 }

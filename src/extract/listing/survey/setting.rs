@@ -60,7 +60,6 @@ impl<'a> Survey<'a> {
             };
             node.attributes().fold(by_name, |senses, (name, value)| match name {
                 "class" | "id" | "role" | "itemprop" => senses | MARKUP.senses(value),
-
                 _ => senses,
             })
         });
@@ -122,4 +121,9 @@ fn heading_level(node: Node<'_>) -> Option<u8> {
         [b'h', digit @ b'1'..=b'6'] => Some(b'7' - digit),
         _ => None,
     }
+}
+
+/// The link that a text is part of.
+pub(in crate::extract::listing) fn link_around(node: Node<'_>) -> Option<Node<'_>> {
+    node.lineage().take(5).find(|node| node.name() == "a" && node.attribute("href").is_some())
 }

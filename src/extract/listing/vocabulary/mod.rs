@@ -39,7 +39,16 @@ impl Vocabulary {
         let entries = lists.flat_map(|(senses, list)| {
             list.split(", ").map(move |phrase| (phrase, senses.unwrap_or_default()))
         });
-        Self { phrases: Phrases::of(entries) }
+        // Japanese labels are spaced out to one width: "会 場".
+        let is_short = |phrase: &str| phrase.len() <= 9 && phrase.chars().all(is_kana_or_kanji);
+        let spaced: Vec<(String, Senses)> = (entries.clone())
+            .filter(|(phrase, senses)| senses.has(Senses::LABEL) && is_short(phrase))
+            .map(|(phrase, senses)| {
+                (phrase.chars().flat_map(|c| [' ', c]).skip(1).collect(), senses)
+            })
+            .collect();
+        let spaced = spaced.iter().map(|(phrase, senses)| (phrase.as_str(), *senses));
+        Self { phrases: Phrases::of(entries.chain(spaced)) }
     }
 
     /// Every phrase in a text, ordered by where it ends. A starred one covers its whole word.
@@ -90,7 +99,7 @@ impl Vocabulary {
     }
 }
 
-fn lists(file: &str) -> impl Iterator<Item = (Option<Senses>, &str)> {
+fn lists(file: &str) -> impl Iterator<Item = (Option<Senses>, &str)> + Clone {
     let lines = file.lines().filter(|line| !line.starts_with('#'));
     lines.filter_map(|line| line.split_once(": ")).map(|(name, list)| (Senses::named(name), list))
 }

@@ -77,6 +77,14 @@ HEADER = "header",
     UNKNOWN = "unknown",
     /// Counts the events of a series.
     ORDINAL = "ordinal",
+    /// Stands in a day's place to say that nothing is on, or nothing for the public.
+    CLOSURE = "closure",
+    /// Names a day, not an event.
+    HOLIDAY = "holiday",
+    /// Stands between the two sides of a match.
+    VERSUS = "versus",
+    /// Heads a column of bare month numbers.
+    MONTH_LABEL = "month-label",
     /// The words within this phrase lack their usual senses: "closed session".
     IDIOM = "idiom",
 }

@@ -1,0 +1,79 @@
+//! Days that a list shows although nothing is on: a calendar's blanks, closed days and holidays.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{
+    fields::Piece,
+    list::{List, Member},
+    survey::{Survey, link_around},
+    vocabulary::{Senses, WORDS},
+};
+
+/// A series with this many days in a row is a calendar, whose empty rows are no events.
+const CALENDAR_DAYS: i8 = 14;
+
+pub(super) fn drop(survey: &Survey, lists: &mut Vec<List>) {
+    let calendars = calendars(lists);
+    for list in lists.iter_mut() {
+        let has_time = |member: &Member| member.draft.spans().any(|span| survey.has_time(span));
+        let full =
+            list.members.iter().filter(|member| member.title().is_some() && has_time(member));
+        let are_most_full = full.count() * 4 >= list.members.len() * 3;
+        list.members.retain_mut(|member| {
+            let anchor = &member.draft.anchor;
+            let is_in_calendar = calendars.contains(&anchor.series) || anchor.span.len() <= 2;
+            // In a calendar, whatever a day says is its event.
+            if is_in_calendar && member.choice.title.is_none() {
+                member.choice.title = member.choice.place.take();
+            }
+            match member.title() {
+                Some(title) => {
+                    !is_closure(title) && (has_time(member) || !is_day_off(member, title))
+                }
+                None if member.pieces.is_empty() => {
+                    !is_in_calendar && (!are_most_full || has_time(member))
+                }
+                None => !is_in_calendar && !is_closure(&member.pieces[0]),
+            }
+        });
+    }
+    lists.retain(|list| !list.members.is_empty());
+}
+
+/// The series that count through the days, whichever lists their records fall into.
+fn calendars(lists: &[List]) -> FxHashSet<u64> {
+    let mut series: FxHashMap<u64, Vec<(usize, i8)>> = FxHashMap::default();
+    for member in lists.iter().flat_map(|list| &list.members) {
+        let anchor = &member.draft.anchor;
+        let day = anchor.days.first().map(|&(_, day)| (member.index, day));
+        series.entry(anchor.series).or_default().extend(day);
+    }
+    let counts_through = |days: &mut Vec<(usize, i8)>| {
+        days.sort_unstable();
+        let mut runs = days.chunk_by(|a, b| (0..=1).contains(&(b.1 - a.1)));
+        runs.any(|run| run[run.len() - 1].1 - run[0].1 >= CALENDAR_DAYS - 1)
+    };
+    series
+        .into_iter()
+        .filter_map(|(key, mut days)| counts_through(&mut days).then_some(key))
+        .collect()
+}
+
+/// "Closed", or "No seminar (spring break)" with its reason.
+fn is_closure(piece: &Piece) -> bool {
+    let closing = Senses::CLOSURE | Senses::NOT_EVENT;
+    let says =
+        |text, senses| WORDS.wholly(text, closing | Senses::HOLIDAY | Senses::FILLER).has(senses);
+    let statements = || {
+        piece.text.split(['(', '（', '–', '—', ':', '：', ',']).flat_map(|part| part.split(" - "))
+    };
+    piece.words.has(closing)
+        && (says(piece.text, closing) || statements().any(|part| says(part, Senses::CLOSURE)))
+}
+
+/// A holiday's name with no page of its own, or a holiday on which the house is closed.
+fn is_day_off(record: &Member, title: &Piece) -> bool {
+    let says_closed = |piece: &Piece| piece.words.has(Senses::CLOSURE) && is_closure(piece);
+    title.is_holiday()
+        && (link_around(title.node).is_none() || record.pieces.iter().any(says_closed))
+}

@@ -1,0 +1,132 @@
+//! The evidence that a piece is a title or a place, as far as its own record shows it.
+
+use super::{Piece, place::has_address};
+use crate::extract::listing::{
+    evidence::{Case, OfPlace, OfTitle},
+    survey::{Prominence, extent_of},
+    vocabulary::{Senses, WORDS, is_letter},
+};
+
+const LONGEST_TITLE: usize = 140;
+const LONGEST_PLACE_NAME: usize = 60;
+
+fn is_sentence(piece: &Piece) -> bool {
+    let text = piece.text;
+    extent_of(text) > LONGEST_TITLE
+        || text.ends_with(['。', '…'])
+        || (text.ends_with('.')
+            || piece.words.has(Senses::SENTENCE) && piece.prominence == Prominence::Plain)
+            && text.split(' ').filter(|word| word.starts_with(char::is_lowercase)).count() >= 4
+}
+
+pub(super) fn title_case(piece: &Piece) -> Case<OfTitle> {
+    let holders = || piece.node.lineage().take(5);
+    let is_link = holders().any(|node| {
+        node.attribute("href").is_some() && node.text().len() <= 2 * piece.text.len() + 30
+    });
+    let is_bold = piece.prominence == Prominence::Bold
+        || holders().any(|node| matches!(node.name(), "b" | "strong"));
+    let others =
+        Senses::PLACE_LABEL | Senses::PRICE_LABEL | Senses::DESCRIPTION_LABEL | Senses::OTHER_LABEL;
+    let letters = piece.text.chars().filter(|&c| is_letter(c)).count();
+    let digits = piece.text.chars().filter(|c| c.is_numeric()).count();
+    let is_paper = (piece.words | piece.label).has(Senses::DOCUMENT)
+        || piece.words.has(Senses::REPORT) && !piece.words.has(Senses::EVENT);
+    let mut case = Case::new();
+    case.note(OfTitle::Says, true);
+    case.note(
+        OfTitle::Labelled,
+        piece.label.has(Senses::TITLE_LABEL)
+            && !piece.label.has(others | Senses::DATE_LABEL | Senses::DOCUMENT),
+    );
+    case.note(OfTitle::Heading, piece.prominence > Prominence::Bold);
+    case.note(
+        OfTitle::Markup,
+        piece.markup.has(Senses::TITLE_LABEL) && !piece.markup.has(Senses::SUBTITLE | others),
+    );
+    case.note(OfTitle::Link, is_link && !is_paper);
+    case.note(OfTitle::Bold, is_bold);
+    case.note(OfTitle::EventWords, piece.words.has(Senses::EVENT));
+    case.note(OfTitle::Subtitle, piece.markup.has(Senses::SUBTITLE));
+    case.note(OfTitle::Hidden, piece.markup.has(Senses::HIDDEN));
+    case.note(OfTitle::Sentence, is_sentence(piece));
+    case.note(OfTitle::Name, piece.words == Senses::NONE && is_name(piece.text));
+    case.note(OfTitle::Unknown, is_unknown(piece));
+    case.note(OfTitle::Code, digits * 2 >= letters || extent_of(piece.text) <= 2);
+    case.note(OfTitle::Document, is_paper);
+    case.note(OfTitle::OtherMarkup, piece.markup.has(others));
+    case.note(OfTitle::Holiday, piece.is_holiday());
+    case.note(OfTitle::OtherLabel, piece.label.has(others));
+    case.note(OfTitle::Contact, piece.is_price() || is_web_address(piece.text));
+    case
+}
+
+fn is_unknown(piece: &Piece) -> bool {
+    piece.words.has(Senses::UNKNOWN)
+        && WORDS.wholly(piece.text, Senses::UNKNOWN | Senses::LABEL).has(Senses::UNKNOWN)
+}
+
+/// Two or three capitalised words, perhaps with an affiliation in brackets.
+fn is_name(text: &str) -> bool {
+    let words = text.split(" (").next().unwrap_or(text).split(' ');
+    let is_capitalised = |word: &str| {
+        word.starts_with(char::is_uppercase)
+            && (word.len() <= 2 || word.ends_with(char::is_lowercase))
+    };
+    (2..=3).contains(&words.clone().count()) && words.clone().all(is_capitalised)
+}
+
+fn is_web_address(text: &str) -> bool {
+    let is_email = |word: &str| {
+        word.split_once('@').is_some_and(|(name, host)| !name.is_empty() && host.contains('.'))
+    };
+    text.contains("://")
+        || text.starts_with("www.")
+        || text.contains('@') && text.split(' ').any(is_email)
+}
+
+/// Whether a piece could be the name of the place whose address comes next.
+pub(super) fn is_before_address(piece: &Piece, next: &Piece) -> bool {
+    let is_title = piece.prominence > Prominence::Plain
+        || piece.words.has(Senses::EVENT)
+        || (piece.markup | piece.label).has(Senses::TITLE_LABEL);
+    let is_address = || next.text.starts_with(char::is_numeric) && has_address(next.text);
+    next.line <= piece.line + 1
+        && !is_title
+        && piece.text.len() < LONGEST_PLACE_NAME
+        && is_address()
+}
+
+pub(super) fn place_case(piece: &Piece) -> Case<OfPlace> {
+    let is_labelled = piece.label.has(Senses::PLACE_LABEL);
+    let mut case = Case::new();
+    case.note(OfPlace::Any, true);
+    case.note(OfPlace::Unknown, is_unknown(piece));
+    case.note(OfPlace::Labelled, is_labelled);
+    case.note(OfPlace::Markup, piece.markup.has(Senses::PLACE_LABEL));
+    case.note(OfPlace::AfterAt, piece.follows_at);
+    case.note(OfPlace::PlaceWords, piece.words.has(Senses::PLACE));
+    case.note(OfPlace::Address, piece.words.has(Senses::STREET) && has_address(piece.text));
+    case.note(
+        OfPlace::Uncapitalised,
+        piece.text.starts_with(char::is_lowercase)
+            && !piece.text.contains(' ')
+            && !piece.follows_at,
+    );
+    case.note(OfPlace::EventWords, piece.words.has(Senses::EVENT) && !ends_in_place(piece.text));
+    case.note(OfPlace::Hidden, piece.markup.has(Senses::HIDDEN));
+    case.note(OfPlace::Document, piece.words.has(Senses::DOCUMENT));
+    case.note(OfPlace::Sentence, is_sentence(piece));
+    case.note(
+        OfPlace::OtherLabel,
+        !is_labelled
+            && piece.label.has(Senses::OTHER_LABEL | Senses::TITLE_LABEL | Senses::PRICE_LABEL),
+    );
+    case
+}
+
+/// The last noun says what a phrase is: "Council Chambers" is a place, "Library Board" is not.
+fn ends_in_place(text: &str) -> bool {
+    let nouns = WORDS.find(text).filter(|word| word.senses.has(Senses::PLACE | Senses::EVENT));
+    nouns.last().is_some_and(|word| word.senses.has(Senses::PLACE))
+}
