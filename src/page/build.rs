@@ -172,6 +172,10 @@ impl<'a> Reader<'a> {
         let wanted =
             start.attributes().filter(|(name, _)| are_all_wanted || tags::is_telling(name));
         self.tree.attributes.extend(wanted);
+        // An editor's styled span may end within a word, so it must not look like a bare one.
+        if start.name == local_name!("span") && self.tree.attributes.len() as u32 == first {
+            self.tree.attributes.extend(start.attributes().take(1));
+        }
         first..self.tree.attributes.len() as u32
     }
 

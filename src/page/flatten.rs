@@ -20,6 +20,7 @@ pub(super) fn flatten(tree: &Tree<'_>, options: &Options, mut kept: impl FnMut(I
         hedge: Builder::default(),
         values: Vec::new(),
         just_closed: None,
+        after_bare_span: false,
         preformatted: 0,
     };
     let mut open: Vec<(&Node, Treatment)> = Vec::new();
@@ -61,6 +62,7 @@ struct Writer<'a> {
     values: Vec<(&'a str, Cow<'a, str>)>,
     /// The inline element that has ended since the last text.
     just_closed: Option<&'a Node>,
+    after_bare_span: bool,
     /// How many open elements keep their line breaks.
     preformatted: usize,
 }
@@ -87,6 +89,13 @@ impl<'a> Writer<'a> {
         Treatment { kind, is_kept: is_kept && !self.options.unwraps(&node.name) }
     }
 
+    /// A span with no attributes around more than a letter, which only a style sheet sets apart.
+    fn is_bare_span(&self, node: &Node) -> bool {
+        node.name == local_name!("span")
+            && node.attributes.is_empty()
+            && self.tree.nodes[node.first_child as usize].text.chars().nth(1).is_some()
+    }
+
     fn open(&mut self, node: &'a Node, Treatment { kind, is_kept }: Treatment) {
         match kind {
             Kind::Block => self.hedge.gap(Gap::Line),
@@ -99,6 +108,7 @@ impl<'a> Writer<'a> {
                     self.hedge.gap(Gap::Space);
                 }
             }
+            _ if self.after_bare_span && self.is_bare_span(node) => self.hedge.gap(Gap::Space),
             _ => {}
         }
         self.preformatted += usize::from(is_preformatted(node));
@@ -123,7 +133,7 @@ impl<'a> Writer<'a> {
         match kind {
             Kind::Block => self.hedge.gap(Gap::Line),
             Kind::Inline if is_kept => self.just_closed = Some(node),
-            _ => {}
+            _ => self.after_bare_span = self.is_bare_span(node),
         }
     }
 
@@ -162,6 +172,7 @@ impl<'a> Writer<'a> {
         if !words.is_empty() {
             self.hedge.text(words);
             self.just_closed = None;
+            self.after_bare_span = false;
         }
     }
 }

@@ -151,6 +151,7 @@ evidence! {
         AmongPlaces 2.0 "other records have a place here",
         Any -1.5 "most text is no place",
         EventWords -2.0 "it names a kind of event",
+        AfterName -2.5 "its label has given a place already",
         Uncapitalised -1.5 "names have capitals, and categories often have none",
         Hidden -1.0 "it is hidden from readers",
         Document -3.0 "it names a paper",

@@ -57,6 +57,12 @@ impl Reader<'_> {
         for index in 0..run.len() {
             let following = run.get(index + 1).map(|placed| placed.atom.value);
             let (role, target) = match run[index].atom.value {
+                // In "4pm - close" the word stands for a time.
+                Value::Label(Role::End)
+                    if run[index].atom.link == Link::To && following.is_none() =>
+                {
+                    continue;
+                }
                 Value::Label(role)
                     if !unlabelled.is_empty() && (ends_in_label || is_label(following)) =>
                 {

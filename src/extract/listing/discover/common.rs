@@ -58,7 +58,10 @@ pub(in crate::extract::listing) fn commons(
         let mut terms: Vec<Term> = column.iter().flat_map(|span| periods(survey, span)).collect();
         terms.extend(heading_title(survey, headings, lessons));
         let nodes = survey.nodes_of(&draft.span);
-        ranges.push(governing(nodes.clone(), nodes, terms));
+        // A timetable's cell may be only a mark, with its date and time in other cells.
+        let is_mark = !survey.slice(&draft.span).contains(char::is_alphanumeric);
+        let first = if is_mark { draft.anchor.node.id().min(nodes.start) } else { nodes.start };
+        ranges.push(governing(nodes.clone(), first..nodes.end, terms));
     }
     ranges
 }

@@ -133,7 +133,10 @@ fn events_within<'a>(
     draft: &Draft<'a>,
     is_list: impl Fn(&[Node]) -> bool,
 ) -> Vec<Node<'a>> {
-    let rest = survey.whole_lines(&draft.anchor.span).end.max(draft.span.start)..draft.span.end;
+    let date = &draft.anchor.span;
+    let is_number = date.len() <= 2;
+    let date_end = if is_number { date.end } else { survey.whole_lines(date).end };
+    let rest = date_end.max(draft.span.start)..draft.span.end;
     let lead = draft.span.start..rest.start;
     if survey.has_time(&lead) {
         return Vec::new();
@@ -156,7 +159,11 @@ fn events_within<'a>(
             && if is_bare_date { has_time() || has_page() } else { has_time() && has_page() }
     };
     let within = |node: &Node| rest.start <= node.span().start && node.span().end <= rest.end;
-    let holders: Vec<Node> = survey.lines[first].node.lineage().take_while(within).collect();
+    let holders: Vec<Node> = survey
+        .node_at(survey.lines[first].span.start.max(date.end + 1))
+        .lineage()
+        .take_while(within)
+        .collect();
     let events = holders.iter().rev().find_map(|&first| {
         let is_alike =
             |node: &Node| node.name() == first.name() && class_of(*node) == class_of(first);

@@ -85,6 +85,12 @@ fn is_web_address(text: &str) -> bool {
         || text.contains('@') && text.split(' ').any(is_email)
 }
 
+/// Whether two pieces are lines of one element that is labelled as the place.
+pub(super) fn shares_place_label(first: &Piece, next: &Piece) -> bool {
+    [first, next].iter().all(|piece| piece.label.has(Senses::PLACE_LABEL) && !piece.is_furniture)
+        && first.node.parent() == next.node.parent()
+}
+
 /// Whether a piece could be the name of the place whose address comes next.
 pub(super) fn is_before_address(piece: &Piece, next: &Piece) -> bool {
     let is_title = piece.prominence > Prominence::Plain

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Piece,
-    cases::{is_before_address, place_case, title_case},
+    cases::{is_before_address, place_case, shares_place_label, title_case},
 };
 use crate::extract::listing::{
     evidence::{Case, OfPlace, OfTitle},
@@ -100,7 +100,11 @@ fn candidates(record: &Member) -> Vec<Candidate> {
         title.note(OfTitle::BesideDate, is_beside_date(piece));
         title.note(OfTitle::Foremost, Some(piece.prominence) == greatest);
         title.note(OfTitle::First, rank == 0);
-        Candidate { index, title, place: place_case(piece) }
+        let mut place = place_case(piece);
+        let previous = record.pieces[..index].last();
+        place
+            .note(OfPlace::AfterName, previous.is_some_and(|name| shares_place_label(name, piece)));
+        Candidate { index, title, place }
     };
     pieces.enumerate().map(candidate).collect()
 }

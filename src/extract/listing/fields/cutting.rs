@@ -109,11 +109,22 @@ fn at_joints(
                     || is_date_line && leads_to_place(left, JOINTS[joint], right))
         };
         let joint = joints.find(is_cut).map(|(at, _)| at);
-        let Some(at) = joint.into_iter().chain(next_label(text)).min() else { break };
+        let stop = is_date_line.then(|| end_of_place(survey, &part)).flatten();
+        let Some(at) = [joint, stop, next_label(text)].into_iter().flatten().min() else { break };
         parts.push(part.start..part.start + at);
         part.start += at;
     }
     parts.push(part);
+}
+
+/// Where the next sentence starts in "at the Parish Hall. Please book."
+fn end_of_place(survey: &Survey, part: &Span) -> Option<usize> {
+    let text = survey.slice(part).trim_start_matches([' ', ',', '.']);
+    let (word, _) = text.split_once(' ').filter(|_| text.contains(". "))?;
+    let start = part.end - text.len();
+    let end = survey.sentence_around(&(start..start)).end;
+    (WORDS.wholly(word, Senses::AT).has(Senses::AT) && start < end && end < part.end)
+        .then(|| end - part.start)
 }
 
 /// A comma or a bracket is as often within an English name, so it takes an event before it.

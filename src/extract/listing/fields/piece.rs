@@ -226,6 +226,9 @@ fn leading_label(text: &str, raw: &str) -> Option<(Senses, usize)> {
     let first_mark = head.char_indices().find(|(_, c)| matches!(c, ':' | '：' | '】' | ']'));
     let Some((at, mark)) = first_mark else { return label_before_space(head) };
     let is_bracket = matches!(mark, '】' | ']');
+    if names_kind_of_event(&head[..at]) {
+        return None;
+    }
     let senses = WORDS.wholly(&head[..at], Senses::LABEL | Senses::FILLER).within(Senses::LABEL);
     // In Japanese and Chinese, any short word before a colon is a label.
     let is_short_word = mark == '：'
@@ -235,6 +238,13 @@ fn leading_label(text: &str, raw: &str) -> Option<(Senses, usize)> {
     let senses = if senses == Senses::NONE && is_short_word { Senses::OTHER_LABEL } else { senses };
     (senses.has(Senses::LABEL) && (!is_bracket || raw.contains(['【', '['])))
         .then_some((senses, at + mark.len_utf8()))
+}
+
+/// "Author Talk:" is the first half of a title, where "Event:" and "Talk title:" are labels.
+fn names_kind_of_event(text: &str) -> bool {
+    let last = text.rsplit(' ').next().unwrap_or_default();
+    let senses = WORDS.senses(last);
+    text.is_ascii() && senses.has(Senses::EVENT) && !senses.has(Senses::FILLER | Senses::TIME_LABEL)
 }
 
 /// Japanese sets a label off with a space alone: "ところ 中央公民館".
@@ -251,7 +261,10 @@ fn slot(survey: &Survey, draft: &Draft, node: Node, line: usize, label: Senses) 
             || holder.span().len() > draft.span.len()
     };
     let holders = node.lineage().take_while(|holder| !is_outside(holder));
-    let seed = u64::from(line == draft.anchor.line) + 2 * u64::from(label.has(Senses::PLACE_LABEL));
+    let is_stressed = survey.line_text(line).ends_with(['.', '!', '。'])
+        && node.parent().is_some_and(|parent| matches!(parent.name(), "b" | "strong"));
+    let traits = [line == draft.anchor.line, label.has(Senses::PLACE_LABEL), is_stressed];
+    let seed = traits.into_iter().fold(0, |seed, holds| seed << 1 | u64::from(holds));
     holders.fold(seed, |hash, holder| match class_of(holder) {
         _ if cell_of(holder) == Some(holder) => {
             let column = survey

@@ -62,36 +62,49 @@ pub(in crate::extract::listing) fn place_in_sentence(
     if survey.mentions_in(whole).iter().any(|mention| mention.has_day()) && !is_near {
         return None;
     }
+    let is_alone = || {
+        let is_labelled = survey.outer_senses(line).within(Senses::LABEL) == Senses::PLACE_LABEL;
+        is_near
+            && extent_of(text) <= LONGEST_PLACE / 2
+            && survey.mentions_in(whole).is_empty()
+            && (is_labelled && !survey.is_label(line) || has_address(text))
+    };
+    let place = taught.or_else(|| named_place(survey, line, is_near));
+    let place = place.or_else(|| is_alone().then(|| whole.clone()))?;
+    Some(survey.term(Field::Place, place))
+}
+
+/// The name after a label, or after "held … at".
+fn named_place(survey: &Survey, line: usize, is_near: bool) -> Option<Span> {
+    if !survey.senses(line).has(Senses::HELD | Senses::PLACE_LABEL) {
+        return None;
+    }
+    let (text, offset) = (survey.line_text(line), survey.lines[line].span.start);
     let mut is_held = false;
-    let may_name_place = survey.senses(line).has(Senses::HELD | Senses::PLACE_LABEL);
-    let found = WORDS.find(if may_name_place { text } else { "" }).find_map(|word| {
+    WORDS.find(text).find_map(|word| {
         is_held |= word.senses.has(Senses::HELD);
         let is_label =
             word.senses.has(Senses::PLACE_LABEL) && text[word.span.end..].starts_with([':', '：']);
-        if !(is_label && is_near || is_held && word.senses.has(Senses::AT)) {
-            return None;
-        }
-        let start = whole.start + word.span.end;
-        let sentence = survey.sentence_around(&(start..start));
-        let stop = survey
-            .mentions_in(&(start..sentence.end))
-            .first()
-            .map_or(sentence.end, |m| m.span.start);
-        let span = trimmed(survey, start..stop.max(start));
-        let rest = survey.slice(&span);
-        let span =
-            span.start..span.start + name_length(&rest[..next_label(rest).unwrap_or(rest.len())]);
-        let span = trimmed(survey, span);
-        let place = survey.slice(&span);
-        (!place.is_empty()
-            && (is_label || has_address(place) || WORDS.senses(place).has(Senses::PLACE)))
-        .then_some(span)
-    });
-    let is_alone = is_near
-        && extent_of(text) <= LONGEST_PLACE / 2
-        && has_address(text)
-        && survey.mentions_in(whole).is_empty();
-    taught.or(found).or(is_alone.then(|| whole.clone())).map(|span| survey.term(Field::Place, span))
+        let leads_to_place = is_label && is_near || is_held && word.senses.has(Senses::AT);
+        let span = leads_to_place.then(|| name_from(survey, offset + word.span.end))?;
+        let name = survey.slice(&span);
+        let is_room = name.starts_with(char::is_uppercase) && name.ends_with(char::is_numeric);
+        let is_place =
+            is_label || is_room || has_address(name) || WORDS.senses(name).has(Senses::PLACE);
+        (!name.is_empty() && is_place).then_some(span)
+    })
+}
+
+/// The name that starts at an offset. A date, a label or the end of the sentence ends it.
+fn name_from(survey: &Survey, start: usize) -> Span {
+    let end = survey.sentence_around(&(start..start)).end;
+    let stop = survey.mentions_in(&(start..end)).first().map_or(end, |date| date.span.start);
+    let span = trimmed(survey, start..stop.max(start));
+    let rest = survey.slice(&span);
+    let rest =
+        rest.strip_suffix('.').filter(|rest| rest.ends_with(char::is_numeric)).unwrap_or(rest);
+    let length = name_length(&rest[..next_label(rest).unwrap_or(rest.len())]);
+    trimmed(survey, span.start..span.start + length)
 }
 
 /// A name goes on while its words are capitalised, numbers or small.

@@ -109,9 +109,8 @@ fn case(survey: &Survey, mention: &Mention) -> Case<OfTime> {
         lead_in | survey.outer_senses(line) | markup.within(Senses::DOORS | Senses::TIME_LABEL);
     let is_short = whole.len() < 3 * SHORT_LINE && extent_of(survey.slice(whole)) <= SHORT_LINE;
     let is_start = label.has(Senses::TIME_LABEL);
+    let calls_itself_start = || WORDS.senses(survey.slice(&mention.span)).has(Senses::TIME_LABEL);
     let other_matter = Senses::NOT_EVENT | Senses::POSTING | Senses::OTHER_LABEL;
-    let sentence = survey.sentence_around(&mention.span);
-    let words = WORDS.senses(survey.slice(&(sentence.start..mention.span.start)));
     let mut case = Case::new();
     case.note(OfTime::Labelled, is_start && !label.has(Senses::ENDING));
     case.note(OfTime::Prominent, is_short);
@@ -119,14 +118,19 @@ fn case(survey: &Survey, mention: &Mention) -> Case<OfTime> {
     case.note(OfTime::Doors, mention.is_doors() || label.has(Senses::DOORS) && !is_start);
     case.note(OfTime::Hidden, markup.has(Senses::HIDDEN));
     case.note(OfTime::Ending, (label | markup).has(Senses::ENDING));
-    case.note(OfTime::OtherMatter, {
-        label.has(other_matter) && !is_start
-            || words.has(
-                Senses::NOT_EVENT
-                    | Senses::NEWS
-                    | Senses::OTHER_LABEL.within(if is_short { words } else { Senses::NONE }),
-            ) && !words.has(Senses::HELD)
-                && !is_start
-    });
+    let is_other_matter = || {
+        label.has(other_matter) && !calls_itself_start()
+            || follows_other_matter(survey, mention, is_short)
+    };
+    case.note(OfTime::OtherMatter, !is_start && is_other_matter());
     case
+}
+
+/// Whether a time's sentence has spoken of a deadline, of office hours or of whom to call.
+fn follows_other_matter(survey: &Survey, time: &Mention, is_short: bool) -> bool {
+    let sentence = survey.sentence_around(&time.span);
+    let words = WORDS.senses(survey.slice(&(sentence.start..time.span.start)));
+    let is_other =
+        words.has(Senses::NOT_EVENT | Senses::NEWS) || is_short && words.has(Senses::OTHER_LABEL);
+    is_other && !words.has(Senses::HELD)
 }
