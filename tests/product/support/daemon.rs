@@ -3,7 +3,7 @@
 use std::{
     fs,
     io::{Read, Write},
-    net::{SocketAddr, TcpListener, TcpStream},
+    net::{SocketAddr, TcpStream},
     process::{Child, Command, Stdio},
 };
 
@@ -20,14 +20,19 @@ pub struct Daemon {
 impl Daemon {
     /// Adds `--listen` with a free port to the command, and waits until it listens.
     pub fn start(mut command: Command) -> Self {
-        let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+        // A port chosen here could be taken by another test before the daemon binds it.
+        let address = SocketAddr::from(([127, 0, 0, 1], 0));
         let log = NamedTempFile::new().unwrap();
         command.args(["--listen", &address.to_string()]);
         let child = command.stdout(Stdio::null()).stderr(log.reopen().unwrap()).spawn().unwrap();
         let mut daemon = Self { address, child, log };
         eventually("the daemon listens", || {
             assert!(daemon.child.try_wait().unwrap().is_none(), "the daemon has exited");
-            TcpStream::connect(address).is_ok()
+            let log = daemon.log();
+            let port = log.split_once("running").and_then(|(_, rest)| {
+                rest.split_once("http://127.0.0.1:")?.1.split_once('/')?.0.parse().ok()
+            });
+            port.map(|port| daemon.address.set_port(port)).is_some()
         });
         daemon
     }
