@@ -66,7 +66,7 @@ impl Readers {
         let (db, spare) = (self.db.clone(), locked(&self.idle).pop());
         let store = match spare {
             Some(store) => store,
-            None => spawn_blocking(move || Store::open_read_only(&db)).await??,
+            None => spawn_blocking(move || Store::open_for_pages(&db)).await??,
         };
         let (idle, running) = (self.idle.clone(), store.connection().get_interrupt_handle());
         // A task of its own, since this one is dropped if the reader hangs up.

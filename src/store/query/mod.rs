@@ -6,8 +6,23 @@ mod position;
 mod search;
 pub mod summary;
 
+use std::path::Path;
+
 pub use self::{
     event::{Event, Source, event},
     position::Position,
     search::Search,
 };
+use super::{Error, Store};
+
+/// In a large database each event of a page, and each of its sources, is on a disk page of its own.
+const CACHE_KILOBYTES: i64 = 8 * 1024;
+
+impl Store {
+    /// Opens the database read-only, with a cache that holds a few web pages' worth of it.
+    pub fn open_for_pages(path: &Path) -> Result<Self, Error> {
+        let store = Self::open_read_only(path)?;
+        store.read(|connection| connection.pragma_update(None, "cache_size", -CACHE_KILOBYTES))?;
+        Ok(store)
+    }
+}

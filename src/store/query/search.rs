@@ -43,14 +43,15 @@ pub struct Search<'a> {
     words: Query,
     place: Query,
     tags: Vec<String>,
-    plan: Plan,
+    lookup: Lookup,
 }
 
-enum Plan {
-    ByDay,
-    BySite,
+/// What the candidates are found by.
+enum Lookup {
+    Day,
+    Site,
     /// With the query for the search index.
-    ByWords(String),
+    Words(String),
 }
 
 impl<'a> Search<'a> {
@@ -79,13 +80,13 @@ impl<'a> Search<'a> {
             let mut beyond = connection.prepare_cached(&format!("{OF_SITES} LIMIT 1 OFFSET ?2"))?;
             !beyond.exists((Json(&filter.site), FEW))?
         };
-        let plan = match terms {
-            _ if are_sites_small => Plan::BySite,
-            Some(terms) if !index::is_behind_by(connection, FEW)? => Plan::ByWords(terms),
-            _ => Plan::ByDay,
+        let lookup = match terms {
+            _ if are_sites_small => Lookup::Site,
+            Some(terms) if !index::is_behind_by(connection, FEW)? => Lookup::Words(terms),
+            _ => Lookup::Day,
         };
         let tags = filter.tag.iter().map(|tag| tag.to_lowercase()).collect();
-        Ok(Self { connection, filter, days_by_zone, days, over_at, words, place, tags, plan })
+        Ok(Self { connection, filter, days_by_zone, days, over_at, words, place, tags, lookup })
     }
 
     pub fn filter(&self) -> &Filter {
@@ -156,10 +157,10 @@ impl<'a> Search<'a> {
 
     /// The events that were found last, the latest first.
     pub fn newest(&self, limit: usize) -> Result<Vec<Event>> {
-        let among = match self.plan {
-            Plan::ByDay => "true".to_owned(),
-            Plan::BySite => format!("id IN ({OF_SITES})"),
-            Plan::ByWords(_) => format!(
+        let among = match self.lookup {
+            Lookup::Day => "true".to_owned(),
+            Lookup::Site => format!("id IN ({OF_SITES})"),
+            Lookup::Words(_) => format!(
                 "id IN (SELECT rowid & {LARGEST_ID} FROM search_index(:terms) UNION ALL {UNINDEXED})"
             ),
         };
@@ -173,12 +174,12 @@ impl<'a> Search<'a> {
         let among = |ids| {
             self.take(stretch, "events NOT INDEXED", &format!("id IN ({ids}) AND {range}"), order)
         };
-        self.with_sources(match self.plan {
-            Plan::ByDay => {
+        self.with_sources(match self.lookup {
+            Lookup::Day => {
                 self.take(stretch, &format!("events INDEXED BY {index}"), range, order)?
             }
-            Plan::BySite => among(OF_SITES)?,
-            Plan::ByWords(_) => {
+            Lookup::Site => among(OF_SITES)?,
+            Lookup::Words(_) => {
                 let matches = format!(
                     "search_index(:terms) AS hit CROSS JOIN events ON id = hit.rowid & {LARGEST_ID}"
                 );
@@ -204,7 +205,7 @@ impl<'a> Search<'a> {
              AND status IN (SELECT value FROM json_each(:statuses)) ORDER BY {order}"
         ))?;
         let (day, minute, id) = stretch.after.parts();
-        let terms = if let Plan::ByWords(terms) = &self.plan { terms.as_str() } else { "" };
+        let terms = if let Lookup::Words(terms) = &self.lookup { terms.as_str() } else { "" };
         let statuses = Status::ALL.into_iter().filter(|&it| self.filter.allows(it));
         let values: [(&str, &dyn ToSql); 10] = [
             (":day", &Moment::Day(day)),

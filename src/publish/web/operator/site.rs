@@ -34,9 +34,11 @@ struct Page<'a> {
     chart: Option<Chart>,
     crawls: Vec<crawls::Entry>,
     versions: Vec<patterns::Version>,
-    /// Which page it is, and how it reads or why it does not.
-    reading: Option<(String, Result<Marked, String>)>,
+    reading: Option<Reading>,
 }
+
+/// Which page it is, and how it reads or why it does not.
+type Reading = (String, Result<Marked, String>);
 
 pub(in crate::publish::web) fn page(visit: &Visit) -> Result<Reply, Failure> {
     let (name, connection) = (visit.subject(), visit.connection);
@@ -76,7 +78,7 @@ fn reading(
     visit: &Visit,
     site: &Site,
     versions: &[patterns::Version],
-) -> Result<Option<(String, Result<Marked, String>)>, Failure> {
+) -> Result<Option<Reading>, Failure> {
     let in_use = versions.iter().find(|version| version.in_use && version.url == 1);
     let (which, fetched) = match (visit.setup.recent.page(&site.name), in_use) {
         (Some(fetched), _) => ("The last page, fetched".to_owned(), fetched),
