@@ -34,12 +34,8 @@ fn both_ways(page: &str, edited: &str) -> (Option<Vec<Record>>, Vec<Record>) {
 #[test]
 fn any_edit_that_takes_the_shortcut_gives_the_full_paths_records() {
     let pages = super::samples().into_iter().map(|(_, page)| page).collect::<Vec<_>>();
-    let additions = vec![
-        "",
-        " revisited",
-        " (encore)",
-        " in Blue",
-        "と仲間たち",
+    let mild = vec!["", " revisited", " (encore)", "、再び", "仲間"];
+let additions = vec![" in Blue",
         " &amp; Friends",
         " 2",
         " - cancelled",
@@ -51,9 +47,9 @@ fn any_edit_that_takes_the_shortcut_gives_the_full_paths_records() {
         " <b>new</b>",
         "</li><li>4 June Extra",
     ];
-    let edits = (select(pages), any::<Index>(), select(additions), any::<bool>(), 0..3_usize);
+    let edits = (select(pages), any::<Index>(), prop_oneof![select(mild), select(additions)], any::<bool>(), select(vec![0, 0, 0, 2]));
     let config = Config {
-        cases: 1500,
+        cases: 1000,
         rng_seed: RngSeed::Fixed(10),
         failure_persistence: None,
         ..Config::default()

@@ -30,8 +30,7 @@ pub(super) struct ListPattern {
     first_specificity: usize,
     /// How well it fitted the records that it was learned from, which in prose may be poorly.
     own_fit: f32,
-    /// Its fields could only be told by the look of the site's earlier ones.
-    pub is_guided: bool,
+    
     date: Option<Variable>,
     title: Option<Address>,
     place: Option<Address>,
@@ -62,13 +61,13 @@ impl Matched {
 }
 
 impl ListPattern {
-    pub fn learn(survey: &Survey, list: &List, is_guided: bool) -> Self {
+    pub fn learn(survey: &Survey, list: &List) -> Self {
         let sample = list.members.iter().step_by(list.members.len().div_ceil(SAMPLE).max(1));
         let sample: Vec<Vec<Node>> = sample.map(|member| nodes(survey, member.draft)).collect();
         let sample: Vec<&[Node]> = sample.iter().map(Vec::as_slice).collect();
         let mut learned =
             Self::covering(Pattern::learn_nodes(&sample, &Options::RECORDS), survey, list);
-        learned.is_guided = is_guided;
+        
         learned.first_specificity = learned.pattern.specificity();
         learned
     }
@@ -77,7 +76,7 @@ impl ListPattern {
     pub fn widened(&self, survey: &Survey, list: &List) -> Option<Self> {
         let widened = Self {
             first_specificity: self.first_specificity,
-            is_guided: self.is_guided,
+            
             ..Self::covering(self.pattern.clone(), survey, list)
         };
         let is_specific = widened.pattern.specificity() as f32
@@ -119,7 +118,7 @@ impl ListPattern {
             pattern,
             first_specificity: 0,
             own_fit,
-            is_guided: false,
+            
             date: commonest(dates),
             title: bound(list, &addresses, |choice| choice.title),
             place: bound(list, &addresses, |choice| choice.place),

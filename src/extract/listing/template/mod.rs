@@ -11,8 +11,8 @@ use super::{
     Method,
     fields::{self, Choice},
     lesson::Lesson,
-    list::List,
-    look::Looks,
+    list::{List, Member},
+    look::{Look, Looks},
     survey::Survey,
 };
 
@@ -41,12 +41,8 @@ enum Standing<'t> {
     Fits(&'t ListPattern),
     Loose(&'t ListPattern),
     /// A pattern fits, but what it takes for titles is something else now.
-    Misread {
-        is_guided: bool,
-    },
-    Unknown {
-        is_guided: bool,
-    },
+    Misread,
+    Unknown,
 }
 
 impl Template {
@@ -86,7 +82,7 @@ pub(super) fn apply(
     };
     let fitting = share(|standing| matches!(standing, Standing::Fits(_)));
     let loose = share(|standing| matches!(standing, Standing::Loose(_)));
-    let misread = share(|standing| matches!(standing, Standing::Misread { .. }));
+    let misread = share(|standing| matches!(standing, Standing::Misread));
     let percent = |share: f32| (share * 100.0).round();
     let (method, reason) = match stored {
         None => (Method::Discovered, "first learned".to_owned()),
@@ -111,9 +107,9 @@ pub(super) fn apply(
             Standing::Fits(old) => (*old).clone(),
             Standing::Loose(old) => old
                 .widened(survey, list)
-                .unwrap_or_else(|| ListPattern::learn(survey, list, old.is_guided)),
-            Standing::Misread { is_guided } | Standing::Unknown { is_guided } => {
-                ListPattern::learn(survey, list, *is_guided)
+                .unwrap_or_else(|| ListPattern::learn(survey, list)),
+            Standing::Misread | Standing::Unknown => {
+                ListPattern::learn(survey, list)
             }
         })
         .collect();
@@ -147,64 +143,79 @@ fn read_list<'t>(
     let matched: Vec<Matched> = pattern.map(read).unwrap_or_default();
     let fit = pattern.map_or(0.0, |pattern| pattern.fit_of(&matched));
     let Some(pattern) = pattern.filter(|_| fit >= FAIR_FIT) else {
-        return (Standing::Unknown { is_guided: guide(list, lessons, looks) }, fit);
+        guide(list, lessons, looks);
+        return (Standing::Unknown, fit);
     };
-    let unguided: Vec<Choice> = list.members.iter().map(|member| member.choice).collect();
-    let is_guided = (pattern.is_guided || looks_unfamiliar(list, &matched, looks))
-        && guide(list, lessons, looks);
-    if has_drifted(list, &matched, lessons, looks) {
-        return (Standing::Misread { is_guided }, 0.0);
+    let overrule = |list: &mut List| {
+        for (member, matched) in list.members.iter_mut().zip(&matched).filter(|(_, it)| it.fit >= GOOD_FIT) {
+            member.choice = matched.over(member.choice);
+        }
+    };
+    if is_retaught(list, &matched, lessons) {
+        return (Standing::Misread, 0.0);
     }
-    for ((member, matched), unguided) in list.members.iter_mut().zip(&matched).zip(unguided) {
-        let discovered = if pattern.is_guided { member.choice } else { unguided };
-        member.choice = if matched.fit >= GOOD_FIT { matched.over(discovered) } else { discovered };
+    overrule(list);
+    // With nothing new to the site, there is nothing that its history could correct.
+    if list.members.iter().filter_map(Member::title).any(|title| !looks.title.knows(title.text)) {
+        guide(list, lessons, looks);
+        if has_drifted(list, &matched, looks) {
+            return (Standing::Misread, 0.0);
+        }
+        overrule(list);
     }
     let holds = fit >= GOOD_FIT && in_place.is_some();
     (if holds { Standing::Fits(pattern) } else { Standing::Loose(pattern) }, fit)
 }
 
-/// Chooses a list's fields again by the look of the site's earlier ones, and says if that told.
-fn guide(list: &mut List, lessons: &[Lesson], looks: &Looks) -> bool {
-    let before: Vec<Choice> = list.members.iter().map(|member| member.choice).collect();
-    if !looks.title.is_empty() {
-        fields::choose(&mut list.members, lessons, looks);
+/// Chooses a list's fields again by the look of the site's earlier ones, and keeps the new choice
+/// if it is clearly more like them.
+fn guide(list: &mut List, lessons: &[Lesson], looks: &Looks) {
+    const GAIN: f32 = 0.03;
+    if looks.title.is_empty() {
+        return;
     }
-    let mut has_told = false;
+    let likeness = |list: &List| {
+        let of = |member: &Member, look: &Look, piece: Option<usize>| {
+            piece.and_then(|piece| member.pieces.get(piece)).map_or(0.0, |piece| look.resemblance(piece.text))
+        };
+        let each = list.members.iter().map(|it| of(it, &looks.title, it.choice.title) + of(it, &looks.place, it.choice.place));
+        each.sum::<f32>() / list.members.len() as f32
+    };
+    let before: Vec<Choice> = list.members.iter().map(|member| member.choice).collect();
+    let least = likeness(list) + GAIN;
+    fields::choose(&mut list.members, lessons, looks);
+    let has_gained = likeness(list) > least;
     for (member, before) in list.members.iter_mut().zip(before) {
-        if member.choice.title.is_none() {
+        if !has_gained || member.choice.title.is_none() {
             member.choice = before;
         }
-        has_told |= member.choice != before;
     }
-    has_told
 }
 
-/// Whether most of the titles that a pattern reads are new to the site.
-fn looks_unfamiliar(list: &List, matched: &[Matched], looks: &Looks) -> bool {
-    let titles = list
-        .members
-        .iter()
-        .zip(matched)
-        .filter_map(|(member, matched)| member.pieces.get(matched.choice.title?));
-    titles.filter(|title| !looks.title.knows(title.text)).count() * 2 > matched.len()
-}
-
-/// Where the pattern and discovery disagree on the titles, the site's example decides, or else
-/// which of the two look more like the titles that the site has had.
-fn has_drifted(list: &List, matched: &[Matched], lessons: &[Lesson], looks: &Looks) -> bool {
-    const CLEAR_LEAD: f32 = 0.1;
-    let disputes = list.members.iter().zip(matched).filter_map(|(member, matched)| {
+/// The records for which the pattern and discovery name different titles, with the two.
+fn disputes<'l>(list: &'l List, matched: &'l [Matched]) -> impl Iterator<Item = (&'l Member<'l, 'l>, &'l str, &'l str)> + Clone {
+    list.members.iter().zip(matched).filter_map(|(member, matched)| {
         let by_pattern = member.pieces.get(matched.choice.title?)?;
         let by_discovery = member.title().filter(|title| title.span != by_pattern.span)?;
         Some((member, by_pattern.text, by_discovery.text))
-    });
-    let is_taught = disputes.clone().any(|(member, _, by_discovery)| {
+    })
+}
+
+/// Whether the site's example contradicts the pattern.
+fn is_retaught(list: &List, matched: &[Matched], lessons: &[Lesson]) -> bool {
+    disputes(list, matched).any(|(member, _, by_discovery)| {
         lessons.iter().any(|lesson| lesson.is_of(member.draft) && lesson.is_title(by_discovery))
-    });
+    })
+}
+
+/// Whether most of what the pattern takes for titles looks less like the site's titles than
+/// discovery's choice does, or more like its places.
+fn has_drifted(list: &List, matched: &[Matched], looks: &Looks) -> bool {
+    const CLEAR_LEAD: f32 = 0.1;
+    let disputes = disputes(list, matched);
     let by_pattern = || disputes.clone().map(|dispute| dispute.1);
     let as_titles = looks.title.mean_resemblance(by_pattern());
     let rivals = looks.title.mean_resemblance(disputes.clone().map(|dispute| dispute.2));
-    is_taught
-        || disputes.clone().count() * 2 > matched.len()
-            && rivals.max(looks.place.mean_resemblance(by_pattern())) > as_titles + CLEAR_LEAD
+    disputes.clone().count() * 2 > matched.len()
+        && rivals.max(looks.place.mean_resemblance(by_pattern())) > as_titles + CLEAR_LEAD
 }
