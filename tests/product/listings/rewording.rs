@@ -35,7 +35,8 @@ fn both_ways(page: &str, edited: &str) -> (Option<Vec<Record>>, Vec<Record>) {
 fn any_edit_that_takes_the_shortcut_gives_the_full_paths_records() {
     let pages = super::samples().into_iter().map(|(_, page)| page).collect::<Vec<_>>();
     let mild = vec!["", " revisited", " (encore)", "、再び", "仲間"];
-let additions = vec![" in Blue",
+    let additions = vec![
+        " in Blue",
         " &amp; Friends",
         " 2",
         " - cancelled",
@@ -47,7 +48,13 @@ let additions = vec![" in Blue",
         " <b>new</b>",
         "</li><li>4 June Extra",
     ];
-    let edits = (select(pages), any::<Index>(), prop_oneof![select(mild), select(additions)], any::<bool>(), select(vec![0, 0, 0, 2]));
+    let edits = (
+        select(pages),
+        any::<Index>(),
+        prop_oneof![select(mild), select(additions)],
+        any::<bool>(),
+        select(vec![0, 0, 0, 2]),
+    );
     let config = Config {
         cases: 1000,
         rng_seed: RngSeed::Fixed(10),

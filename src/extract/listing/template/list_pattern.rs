@@ -30,7 +30,7 @@ pub(super) struct ListPattern {
     first_specificity: usize,
     /// How well it fitted the records that it was learned from, which in prose may be poorly.
     own_fit: f32,
-    
+
     date: Option<Variable>,
     title: Option<Address>,
     place: Option<Address>,
@@ -67,7 +67,7 @@ impl ListPattern {
         let sample: Vec<&[Node]> = sample.iter().map(Vec::as_slice).collect();
         let mut learned =
             Self::covering(Pattern::learn_nodes(&sample, &Options::RECORDS), survey, list);
-        
+
         learned.first_specificity = learned.pattern.specificity();
         learned
     }
@@ -76,7 +76,7 @@ impl ListPattern {
     pub fn widened(&self, survey: &Survey, list: &List) -> Option<Self> {
         let widened = Self {
             first_specificity: self.first_specificity,
-            
+
             ..Self::covering(self.pattern.clone(), survey, list)
         };
         let is_specific = widened.pattern.specificity() as f32
@@ -118,7 +118,7 @@ impl ListPattern {
             pattern,
             first_specificity: 0,
             own_fit,
-            
+
             date: commonest(dates),
             title: bound(list, &addresses, |choice| choice.title),
             place: bound(list, &addresses, |choice| choice.place),

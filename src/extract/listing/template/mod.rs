@@ -12,7 +12,7 @@ use super::{
     fields::{self, Choice},
     lesson::Lesson,
     list::{List, Member},
-    look::{Look, Looks},
+    look::Looks,
     survey::Survey,
 };
 
@@ -23,6 +23,8 @@ const GOOD_FIT: f32 = 0.9;
 const FAIR_FIT: f32 = 0.6;
 /// The share of a page's records that the patterns must explain.
 const GOOD_SHARE: f32 = 0.8;
+/// On a page that has kept its layout, history must improve a field by this much to change it.
+const LEAST_GAIN: f32 = 0.03;
 
 /// A site's learned patterns. Stored as JSON.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -105,12 +107,10 @@ pub(super) fn apply(
     let mut learned: Vec<ListPattern> = (lists.iter().zip(&standings))
         .map(|(list, standing)| match standing {
             Standing::Fits(old) => (*old).clone(),
-            Standing::Loose(old) => old
-                .widened(survey, list)
-                .unwrap_or_else(|| ListPattern::learn(survey, list)),
-            Standing::Misread | Standing::Unknown => {
-                ListPattern::learn(survey, list)
+            Standing::Loose(old) => {
+                old.widened(survey, list).unwrap_or_else(|| ListPattern::learn(survey, list))
             }
+            Standing::Misread | Standing::Unknown => ListPattern::learn(survey, list),
         })
         .collect();
     if method == Method::Widened {
@@ -143,11 +143,13 @@ fn read_list<'t>(
     let matched: Vec<Matched> = pattern.map(read).unwrap_or_default();
     let fit = pattern.map_or(0.0, |pattern| pattern.fit_of(&matched));
     let Some(pattern) = pattern.filter(|_| fit >= FAIR_FIT) else {
-        guide(list, lessons, looks);
+        guide(list, lessons, looks, None);
         return (Standing::Unknown, fit);
     };
     let overrule = |list: &mut List| {
-        for (member, matched) in list.members.iter_mut().zip(&matched).filter(|(_, it)| it.fit >= GOOD_FIT) {
+        for (member, matched) in
+            list.members.iter_mut().zip(&matched).filter(|(_, it)| it.fit >= GOOD_FIT)
+        {
             member.choice = matched.over(member.choice);
         }
     };
@@ -157,7 +159,7 @@ fn read_list<'t>(
     overrule(list);
     // With nothing new to the site, there is nothing that its history could correct.
     if list.members.iter().filter_map(Member::title).any(|title| !looks.title.knows(title.text)) {
-        guide(list, lessons, looks);
+        guide(list, lessons, looks, Some(LEAST_GAIN));
         if has_drifted(list, &matched, looks) {
             return (Standing::Misread, 0.0);
         }
@@ -167,24 +169,27 @@ fn read_list<'t>(
     (if holds { Standing::Fits(pattern) } else { Standing::Loose(pattern) }, fit)
 }
 
-/// Chooses a list's fields again by the look of the site's earlier ones, and keeps the new choice
-/// if it is clearly more like them.
-fn guide(list: &mut List, lessons: &[Lesson], looks: &Looks) {
-    const GAIN: f32 = 0.03;
+/// Chooses a list's fields again by the look of the site's earlier ones. With a least gain, the
+/// new choice stands only if it is that much more like them.
+fn guide(list: &mut List, lessons: &[Lesson], looks: &Looks, least_gain: Option<f32>) {
     if looks.title.is_empty() {
         return;
     }
-    let likeness = |list: &List| {
-        let of = |member: &Member, look: &Look, piece: Option<usize>| {
-            piece.and_then(|piece| member.pieces.get(piece)).map_or(0.0, |piece| look.resemblance(piece.text))
-        };
-        let each = list.members.iter().map(|it| of(it, &looks.title, it.choice.title) + of(it, &looks.place, it.choice.place));
-        each.sum::<f32>() / list.members.len() as f32
-    };
     let before: Vec<Choice> = list.members.iter().map(|member| member.choice).collect();
-    let least = likeness(list) + GAIN;
     fields::choose(&mut list.members, lessons, looks);
-    let has_gained = likeness(list) > least;
+    let changed =
+        list.members.iter().zip(&before).filter(|(member, before)| member.choice != **before);
+    let gains = changed.map(|(Member { pieces, choice, .. }, before)| {
+        let (look, old, new) = match choice.title == before.title {
+            true => (&looks.place, before.place, choice.place),
+            false => (&looks.title, before.title, choice.title),
+        };
+        let likeness =
+            |piece: Option<usize>| piece.map_or(0.0, |piece| look.resemblance(pieces[piece].text));
+        likeness(new) - likeness(old)
+    });
+    let has_gained =
+        least_gain.is_none_or(|least| gains.map(|gain| gain - least).sum::<f32>() > 0.0);
     for (member, before) in list.members.iter_mut().zip(before) {
         if !has_gained || member.choice.title.is_none() {
             member.choice = before;
@@ -193,7 +198,10 @@ fn guide(list: &mut List, lessons: &[Lesson], looks: &Looks) {
 }
 
 /// The records for which the pattern and discovery name different titles, with the two.
-fn disputes<'l>(list: &'l List, matched: &'l [Matched]) -> impl Iterator<Item = (&'l Member<'l, 'l>, &'l str, &'l str)> + Clone {
+fn disputes<'l>(
+    list: &'l List,
+    matched: &'l [Matched],
+) -> impl Iterator<Item = (&'l Member<'l, 'l>, &'l str, &'l str)> + Clone {
     list.members.iter().zip(matched).filter_map(|(member, matched)| {
         let by_pattern = member.pieces.get(matched.choice.title?)?;
         let by_discovery = member.title().filter(|title| title.span != by_pattern.span)?;
