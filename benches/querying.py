@@ -5,7 +5,7 @@
 
 Both databases span the same year, so the large one has a hundred times as much on every day. The
 two daemons are asked in turn, and figures are medians. It also measures what the indexes for
-reading cost an import.
+reading cost an import and a crawl.
 """
 
 import argparse
@@ -71,21 +71,23 @@ def records(count: int) -> Iterator[dict[str, str | None]]:
         }
 
 
-class RestlessFeed(BaseHTTPRequestHandler):
-    """Fifty events, ten of which are reworded at each request."""
+def feed(name: str, edition: int) -> bytes:
+    """Fifty events, ten of which are reworded in each edition."""
+    events = (
+        f"BEGIN:VEVENT\r\nUID:{n}\r\nDTSTART:{date(2031, 4, 10) + timedelta(n * 4):%Y%m%d}T190000Z\r\n"
+        f"SUMMARY:Concert {name} {n}\r\nDESCRIPTION:Edition {edition * (n % 5 == 0)}\r\nEND:VEVENT\r\n"
+        for n in range(50)
+    )
+    return f"BEGIN:VCALENDAR\r\nVERSION:2.0\r\n{''.join(events)}END:VCALENDAR\r\n".encode()
 
+
+class RestlessFeed(BaseHTTPRequestHandler):
     requests = itertools.count()
 
     def do_GET(self) -> None:
-        edition = next(self.requests)
-        events = (
-            f"BEGIN:VEVENT\r\nUID:{n}\r\nDTSTART:{date(2031, 4, 10) + timedelta(n * 4):%Y%m%d}T190000Z\r\n"
-            f"SUMMARY:Concert {self.path[1:]} {n}\r\nDESCRIPTION:Edition {edition * (n % 5 == 0)}\r\nEND:VEVENT\r\n"
-            for n in range(50)
-        )
         self.send_response(404 if self.path == "/robots.txt" else 200)
         self.end_headers()
-        self.wfile.write(f"BEGIN:VCALENDAR\r\nVERSION:2.0\r\n{''.join(events)}END:VCALENDAR\r\n".encode())
+        self.wfile.write(feed(self.path[1:], next(self.requests)))
 
     def log_message(self, *_: object) -> None:
         pass
@@ -106,6 +108,31 @@ def load(binary: str, folder: Path, source: str = "in.jsonl") -> float:
     return measure(binary, "import", folder / source, "--timezone", "UTC", "--now", NOW, *paths(folder))[0]
 
 
+def drop_indexes(folder: Path) -> None:
+    with closing(sqlite3.connect(folder / "events.db")) as database:
+        ours = "select type, name from sqlite_schema where tbl_name = 'events' and type != 'table'"
+        for kind, name in database.execute(ours).fetchall():
+            database.execute(f"drop {kind} {name}")
+
+
+def crawl_cost(binary: str, root: Path, sites: int = 300) -> None:
+    def crawl(folder: Path, edition: int) -> float:
+        (folder / "sites").mkdir(parents=True, exist_ok=True)
+        for name in map("".join, itertools.islice(itertools.product(SYLLABLES, repeat=3), sites)):
+            (folder / f"{name}.ics").write_bytes(feed(name, edition))
+            (folder / "sites" / f"{name}.toml").write_text(f'url = "../{name}.ics"\ntimezone = "UTC"\n')
+        seconds = measure(binary, "crawl", "--now", NOW, *paths(folder))[0]
+        measure(binary, "index", *paths(folder))
+        return seconds / sites * 1000
+
+    folders = [root / "with", root / "without"]
+    for folder in folders:
+        crawl(folder, 0)
+    drop_indexes(folders[1])
+    with_them, without = map(min, zip(*([crawl(folder, n) for folder in folders] for n in range(1, 6))))
+    print(f"crawl that changes ten events: {with_them:.2f} ms; {without:.2f} without the indexes and triggers")
+
+
 def import_cost(binary: str, folder: Path, count: int = 100_000) -> None:
     prepare(folder, count)
     (folder / "one.jsonl").write_text(json.dumps(next(records(count))))
@@ -114,10 +141,8 @@ def import_cost(binary: str, folder: Path, count: int = 100_000) -> None:
         for file in folder.glob("events.db*"):
             file.unlink()
         load(binary, folder, "one.jsonl")
-        with closing(sqlite3.connect(folder / "events.db")) as database:
-            ours = "select type, name from sqlite_schema where tbl_name = 'events' and type != 'table'"
-            for kind, name in [] if is_indexed else database.execute(ours).fetchall():
-                database.execute(f"drop {kind} {name}")
+        if not is_indexed:
+            drop_indexes(folder)
         seconds[is_indexed].append(load(binary, folder))
     with_them, without = (min(seconds[key]) / count * 1e6 for key in (True, False))
     print(f"import: {with_them:.1f} µs a record; {without:.1f} without the indexes and triggers for reading")
@@ -169,7 +194,8 @@ def main() -> None:
     arguments = parser.parse_args()
     with ExitStack() as stack:
         root = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        import_cost(arguments.bin, root / "cost")
+        import_cost(arguments.bin, root / "import")
+        crawl_cost(arguments.bin, root / "crawl")
         folders = [prepare(root / "small", SMALL), prepare(root / "large", arguments.events)]
         for folder, count in zip(folders, (SMALL, arguments.events)):
             load(arguments.bin, folder)
