@@ -108,7 +108,11 @@ impl<'a> Writer<'a> {
                     self.hedge.gap(Gap::Space);
                 }
             }
-            _ if self.after_bare_span && self.is_bare_span(node) => self.hedge.gap(Gap::Space),
+            _ if (self.after_bare_span || self.just_closed.is_some())
+                && self.is_bare_span(node) =>
+            {
+                self.hedge.gap(Gap::Space)
+            }
             _ => {}
         }
         self.preformatted += usize::from(is_preformatted(node));

@@ -6,7 +6,7 @@ use super::{
     fields::Piece,
     list::{List, Member},
     survey::{Survey, link_around},
-    vocabulary::{Senses, WORDS},
+    vocabulary::{Found, Senses, WORDS},
 };
 
 /// A series with this many days in a row is a calendar, whose empty rows are no events.
@@ -28,7 +28,8 @@ pub(super) fn drop(survey: &Survey, lists: &mut Vec<List>) {
             }
             match member.title() {
                 Some(title) => {
-                    !is_closure(title) && (has_time(member) || !is_day_off(member, title))
+                    !is_closure(title)
+                        && (has_time(member) || !is_day_off(member, title) && !is_denial(title))
                 }
                 None if member.pieces.is_empty() => {
                     !is_in_calendar && (!are_most_full || has_time(member))
@@ -69,6 +70,18 @@ fn is_closure(piece: &Piece) -> bool {
     };
     piece.words.has(closing)
         && (says(piece.text, closing) || statements().any(|part| says(part, Senses::CLOSURE)))
+}
+
+/// "Pas de marché", in plain text. "No Exit" is a play.
+fn is_denial(title: &Piece) -> bool {
+    let is_negation = |word: &Found| word.span.start == 0 && word.senses.has(Senses::NEGATION);
+    let is_plain = title.words.has(Senses::NEGATION) && link_around(title.node).is_none();
+    is_plain
+        && WORDS.find(title.text).find(is_negation).is_some_and(|negation| {
+            let denied = title.text[negation.span.end..].trim_start();
+            denied.starts_with(char::is_lowercase) && denied.split(' ').count() <= 3
+                || WORDS.wholly(denied, Senses::EVENT).has(Senses::EVENT)
+        })
 }
 
 /// A holiday's name with no page of its own, or a holiday on which the house is closed.

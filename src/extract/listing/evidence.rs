@@ -72,7 +72,6 @@ evidence! {
     /// Is a date the date of an event?
     OfDate {
         Taught 9.0 "the site's example is in this list",
-        Learned 2.5 "the site's events were in this list before",
         Announced 2.0 "a headline gives it as the day of its event",
         Repeats 1.5 "listings repeat one layout",
         OpensLine 1.5 "listings lead with the date, where prose buries it",
@@ -133,6 +132,7 @@ evidence! {
         Place -3.0 "it reads as a place",
         WasPlace -3.0 "known events have their places here, and not their titles",
         OtherLabel -4.0 "it is labelled as something else",
+        Speaker -4.5 "it names a speaker, and another piece could be the talk",
         Contact -4.0 "it is a price, an address on the web or a telephone number",
     }
 }
@@ -151,6 +151,7 @@ evidence! {
         AmongPlaces 2.0 "other records have a place here",
         Any -1.5 "most text is no place",
         EventWords -2.0 "it names a kind of event",
+        Speaker -4.0 "it names a speaker and where they work",
         AfterName -2.5 "its label has given a place already",
         Uncapitalised -1.5 "names have capitals, and categories often have none",
         Hidden -1.0 "it is hidden from readers",

@@ -91,6 +91,10 @@ impl Lesson {
         Some(anchor.series)
     }
 
+    pub fn year(&self) -> i16 {
+        self.date.year()
+    }
+
     pub fn is_located(&self) -> bool {
         self.found_at.is_some()
     }

@@ -64,10 +64,6 @@ fn designs() -> impl Strategy<Value = Design> {
             wrappers,
             date_format,
         })
-        // With no element around a record, a line above its heading reads as the last one's.
-        .prop_filter("a run starts at its heading or date", |design| {
-            !matches!(design.layout, Layout::Run) || design.order[0] != 2
-        })
 }
 
 impl Design {

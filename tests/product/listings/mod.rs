@@ -78,6 +78,29 @@ fn the_end_link_description_image_and_price_are_taken() {
 }
 
 #[test]
+fn a_description_keeps_its_dates_and_a_price_stops_at_the_next_label() {
+    let card = |day: u8| {
+        format!(
+            "<div><h3>陶芸教室 その{day}</h3><p>日時：5月{day}日 10:00　費用：800円　申込：4月9日から\
+             <p>作品は窯で焼き、6月20日 10:00から窓口でお渡しします。</div>"
+        )
+    };
+    let events = events(&[4, 11, 18].map(card).concat(), "");
+    assert_eq!(events.len(), 3);
+    assert_eq!(events[0]["price"], "800円");
+    assert_eq!(events[0]["description"], "作品は窯で焼き、6月20日 10:00から窓口でお渡しします。");
+}
+
+#[test]
+fn an_example_settles_a_year_that_the_page_leaves_out() {
+    let page =
+        "<ul><li>January 8: Tree Survey<li>January 22: Bat Count<li>February 5: Pond Dip</ul>";
+    let events = events(page, "[[example]]\ntitle = 'Bat Count'\nstarts_at = '2028-01-22'");
+    let starts: Vec<_> = events.iter().map(|event| event["starts_at"].clone()).collect();
+    assert_eq!(starts, ["2028-01-08", "2028-01-22", "2028-02-05"]);
+}
+
+#[test]
 fn explain_shows_the_pattern_what_was_inherited_and_what_was_passed_over() {
     let explained = |name| extract(&sample(name), "", &["--explain"]).succeeds();
     let shows =

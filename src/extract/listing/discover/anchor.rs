@@ -1,5 +1,6 @@
 //! The days that a page mentions, each with the evidence on whether it dates an event.
 
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::outline::Outline;
@@ -32,9 +33,30 @@ pub(in crate::extract::listing) struct Anchor<'a> {
     pub case: Case<OfDate>,
     /// Its own evidence together with that of its series.
     pub score: f32,
+    /// The site's example is in its series, or was.
+    pub is_taught: bool,
+}
+
+/// What spoke for a series when a pattern was learned. It still does once the list has shrunk or
+/// the example has left it, and adds nothing on the page that it was learned from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(in crate::extract::listing) struct Series {
+    pub key: u64,
+    pub was_alone: bool,
+    pub repeated: bool,
+    pub was_taught: bool,
 }
 
 impl Anchor<'_> {
+    pub fn standing(&self) -> Series {
+        Series {
+            key: self.series,
+            was_alone: self.case.has(OfDate::Alone),
+            repeated: self.case.has(OfDate::Repeats),
+            was_taught: self.is_taught,
+        }
+    }
+
     pub fn is_same_day(&self, other: &Self) -> bool {
         self.days.first().is_some_and(|&(month, day)| other.falls_on(month, day))
     }
@@ -70,6 +92,7 @@ fn anchor<'a>(survey: &Survey<'a>, outline: &Outline, run: &[&Mention]) -> Optio
         days: run.iter().flat_map(|mention| mention.days()).collect(),
         series: xxh3_64_with_seed(class.as_bytes(), path.wrapping_add(section)),
         score: 0.0,
+        is_taught: false,
         span,
         line,
         node,

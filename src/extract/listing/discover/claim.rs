@@ -5,6 +5,7 @@ use crate::{
     extract::listing::{
         evidence::OfDate,
         survey::{Span, Survey, cell_of},
+        vocabulary::Senses,
     },
     hedge::Node,
 };
@@ -23,7 +24,7 @@ pub(super) enum Verdict {
 }
 
 /// A series may mix its records' dates with others set in the same way. Those that are labelled,
-/// or else those that open their lines, mark out the records first.
+/// have a line to themselves or open their lines mark out the records first.
 pub(super) fn claim(
     survey: &Survey,
     anchors: &[Anchor],
@@ -32,10 +33,14 @@ pub(super) fn claim(
 ) {
     let open: Vec<usize> =
         members.iter().copied().filter(|&member| verdicts[member] == Verdict::Open).collect();
-    let typical = [OfDate::Labelled, OfDate::OpensLine].into_iter().find_map(|evidence| {
+    let is_labelled = |anchor: &Anchor| anchor.case.has(OfDate::Labelled);
+    let has_line = |anchor: &Anchor| survey.is_only(&survey.lines[anchor.line].span, Senses::SMALL);
+    let opens_line = |anchor: &Anchor| anchor.case.has(OfDate::OpensLine);
+    let kinds: [&dyn Fn(&Anchor) -> bool; 3] = [&is_labelled, &has_line, &opens_line];
+    let typical = kinds.into_iter().find_map(|is_typical| {
         let typical: Vec<usize> =
-            open.iter().copied().filter(|&member| anchors[member].case.has(evidence)).collect();
-        (typical.len() >= 2 && typical.len() * 2 >= open.len()).then_some(typical)
+            open.iter().copied().filter(|&member| is_typical(&anchors[member])).collect();
+        (typical.len() >= 2 && typical.len() * 5 >= open.len() * 2).then_some(typical)
     });
     for members in typical.iter().chain([&open]) {
         let events = accept(survey, anchors, members, verdicts);
@@ -77,14 +82,17 @@ fn records(survey: &Survey, anchors: &[Anchor], events: &[usize]) -> Vec<Span> {
         let neighbours = &items[position.saturating_sub(1)..items.len().min(position + 2)];
         let repeats = neighbours.iter().any(|other| other != item && other.name() == item.name());
         let anchor = &anchors[event];
-        let row = anchor.node.lineage().take(6).find(|node| matches!(node.name(), "tr" | "li"));
-        survey.whole_lines(&match row {
+        survey.whole_lines(&match row_of(anchor) {
             _ if repeats => item.span(),
             Some(row) if row.text().len() < LONGEST_LONE_ROW => row.span(),
             _ => anchor.span.clone(),
         })
     };
     events.iter().zip(&items).enumerate().map(record).collect()
+}
+
+fn row_of<'a>(anchor: &Anchor<'a>) -> Option<Node<'a>> {
+    anchor.node.lineage().take(6).find(|node| matches!(node.name(), "tr" | "li"))
 }
 
 fn pass_over_others(
@@ -114,11 +122,20 @@ fn pass_over_others(
             && cell_of(other.node) != cell_of(event.node)
             && is_peer(other)
     };
+    let is_next_row = |other: &Anchor| {
+        other.series == event.series
+            && !event.case.has(OfDate::Labelled)
+            && row_of(other) != row_of(event)
+            && is_peer(other)
+    };
     let is_alongside =
         |other: &Anchor| other.line == event.line && !shares_line(survey, event, other);
     for (other, verdict) in anchors[inside.clone()].iter().zip(&mut verdicts[inside.clone()]) {
         if *verdict == Verdict::Open
-            && !(is_next_column(other) || is_alongside(other) || is_in_inner_list(other))
+            && !(is_next_column(other)
+                || is_next_row(other)
+                || is_alongside(other)
+                || is_in_inner_list(other))
         {
             *verdict = Verdict::PassedOver("its record has a better date");
         }

@@ -1,15 +1,19 @@
 //! What a page states once for many records: a year, a month, a title, a time or a place.
 
-use super::{Discovery, extent::Draft, outline::Outline};
+use rustc_hash::FxHashMap;
+
+use super::{
+    Discovery,
+    extent::Draft,
+    periods::{periods, pictured_months},
+    statements::statements,
+};
 use crate::{
     extract::{
         listing::{
-            fields::{
-                has_address, place_in_sentence, speaks_in_general, stated_time, trimmed,
-                without_words,
-            },
+            fields::{trimmed, without_words},
             lesson::Lesson,
-            survey::{Prominence, Span, Survey, extent_of},
+            survey::{Prominence, Span, Survey},
             vocabulary::{Senses, WORDS},
         },
         term::{Field, Range, Role, Term},
@@ -17,11 +21,6 @@ use crate::{
     hedge::{Node, NodeId},
     when::Mention,
 };
-
-/// A line with no word to say that it applies to a list must stand this near it.
-const NEAR_LINES: usize = 4;
-const NEAR_BYTES: usize = 250;
-const SHORT_LINE: usize = 70;
 
 pub(in crate::extract::listing) fn commons(
     survey: &Survey,
@@ -32,31 +31,17 @@ pub(in crate::extract::listing) fn commons(
     if found.drafts.iter().any(|draft| draft.anchor.days.iter().any(|day| day.0.is_none())) {
         ranges.extend(pictured_months(survey));
     }
-    let mut next = 0;
-    for line in 0..survey.lines.len() {
-        let span = &survey.lines[line].span;
-        next += found.drafts[next..].partition_point(|draft| draft.span.end <= span.start);
-        let (before, after) =
-            (next.checked_sub(1).map(|at| &found.drafts[at]), found.drafts.get(next));
-        if after.is_none_or(|draft| span.end <= draft.span.start) {
-            ranges.extend(statements(
-                survey,
-                &found.outline,
-                &Between { line, before, after },
-                lessons,
-            ));
-        }
-    }
+    ranges.extend(statements(survey, found, lessons));
+    let states_year = |term: &Term| survey.mentions_in(&term.span).iter().any(Mention::has_year);
+    let has_year = ranges.iter().flat_map(|range| &range.terms).any(states_year);
+    let mut by_headings = FxHashMap::default();
     for draft in &found.drafts {
-        let headings = found.outline.above(survey, survey.line_at(draft.span.start));
+        let mut headings = found.outline.above(survey, survey.line_at(draft.span.start)).peekable();
         let column = survey.column_heading(draft.anchor.node).map(Node::span);
-        let headings = column
-            .iter()
-            .filter(|span| !WORDS.senses(survey.slice(span)).has(Senses::DATE_LABEL))
-            .map(|span| (span.clone(), Prominence::Bold))
-            .chain(headings.map(|line| (survey.lines[line].span.clone(), survey.prominence(line))));
-        let mut terms: Vec<Term> = column.iter().flat_map(|span| periods(survey, span)).collect();
-        terms.extend(heading_title(survey, headings, lessons));
+        let known = by_headings.entry((column.clone(), headings.peek().copied()));
+        let mut terms: Vec<Term> =
+            known.or_insert_with(|| heading_terms(survey, column, headings, lessons)).clone();
+        terms.extend(taught_year(survey, draft, lessons).filter(|_| !has_year));
         let nodes = survey.nodes_of(&draft.span);
         // A timetable's cell may be only a mark, with its date and time in other cells.
         let is_mark = !survey.slice(&draft.span).contains(char::is_alphanumeric);
@@ -66,143 +51,34 @@ pub(in crate::extract::listing) fn commons(
     ranges
 }
 
-fn governing(
+/// What a record's column heading and the headings above it give.
+fn heading_terms(
+    survey: &Survey,
+    column: Option<Span>,
+    headings: impl Iterator<Item = usize>,
+    lessons: &[Lesson],
+) -> Vec<Term> {
+    let mut terms: Vec<Term> = column.iter().flat_map(|span| periods(survey, span)).collect();
+    let column = column.filter(|span| !WORDS.senses(survey.slice(span)).has(Senses::DATE_LABEL));
+    let headings = headings.map(|line| (survey.lines[line].span.clone(), survey.prominence(line)));
+    let headings = column.map(|span| (span, Prominence::Bold)).into_iter().chain(headings);
+    terms.extend(heading_title(survey, headings, lessons));
+    terms
+}
+
+/// The example's year, for its own record. That of an earlier year may be a yearly event's last.
+fn taught_year(survey: &Survey, draft: &Draft, lessons: &[Lesson]) -> Option<Term> {
+    let year = lessons.iter().find(|lesson| lesson.is_of(draft))?.year();
+    let date = survey.term(Field::Year, draft.anchor.span.clone());
+    (year >= survey.this_year).then(|| Term { text: year.to_string(), ..date })
+}
+
+pub(super) fn governing(
     nodes: std::ops::Range<NodeId>,
     reach: std::ops::Range<NodeId>,
     terms: Vec<Term>,
 ) -> Range {
     Range { role: Role::Governing { first: reach.start, end: reach.end }, nodes, terms }
-}
-
-/// A line outside the records, and the records on either side of it.
-struct Between<'d, 'a> {
-    line: usize,
-    before: Option<&'d Draft<'a>>,
-    after: Option<&'d Draft<'a>>,
-}
-
-/// What a line outside the records says of those near it.
-fn statements(survey: &Survey, outline: &Outline, at: &Between, lessons: &[Lesson]) -> Vec<Range> {
-    let (span, node) = (&survey.lines[at.line].span, survey.lines[at.line].node);
-    let is_near = at.after.is_some_and(|draft| {
-        draft.span.start <= span.end + NEAR_BYTES
-            || survey.line_at(draft.span.start) <= at.line + NEAR_LINES
-    });
-    let mentions = survey.mentions_in(span);
-    if mentions.is_empty() && !is_near && span.len() <= SHORT_LINE / 2 || span.len() > 2000 {
-        return Vec::new();
-    }
-    let apart = Senses::NAVIGATION | Senses::FOOTER | Senses::ASIDE;
-    let region = survey.region(node).within(apart);
-    let is_elsewhere = region.has(apart)
-        && at
-            .after
-            .or(at.before)
-            .is_some_and(|draft| region != survey.region(draft.item).within(apart));
-    let from_here = |end, terms| governing(survey.nodes_of(span), node.id()..end, terms);
-    let mut ranges = Vec::new();
-    if at.after.is_some()
-        && (is_near || !is_elsewhere)
-        && is_period_heading(survey, at.line, is_near)
-    {
-        // A month or a year holds until the next one, since lists are often cut into blocks.
-        ranges.push(from_here(survey.hedge.len(), periods(survey, span)));
-    }
-    if is_elsewhere {
-        return ranges;
-    }
-    let notes = [
-        stated_time(survey, at.line, is_near, lessons),
-        place_in_sentence(survey, at.line, is_near, lessons),
-    ];
-    let notes: Vec<Term> = notes.into_iter().flatten().collect();
-    if notes.is_empty() {
-        return ranges;
-    }
-    let scope = |draft: &Draft| node.lineage().find(|holder| holder.contains(draft.item));
-    let (above, below) = (at.before.and_then(scope), at.after.and_then(scope));
-    let is_general = speaks_in_general(survey, at.line);
-    // A note under a list, with no heading between them, speaks of that list too.
-    let heading = outline.above(survey, at.line).next();
-    let is_under_list =
-        at.before.is_some_and(|draft| heading.is_none_or(|heading| heading < draft.anchor.line));
-    if let Some(above) = above.filter(|_| is_general && (is_under_list || below.is_none())) {
-        ranges.push(governing(survey.nodes_of(span), above.id()..node.id(), notes.clone()));
-    }
-    let trails_record =
-        is_under_list && above.zip(below).is_some_and(|(above, below)| above.id() > below.id());
-    let leads = |below: &Node| {
-        is_near && !trails_record || above.is_none_or(|above| above.id() <= below.id())
-    };
-    if let Some(below) = below.filter(leads) {
-        let section = if is_general { outline.end_of_section(survey, at.line) } else { 0 };
-        ranges.push(from_here(below.subtree().end.max(survey.node_at(section).id() + 1), notes));
-    }
-    ranges
-}
-
-/// Links to other months and years look like headings, but come in rows and head nothing.
-fn is_period_heading(survey: &Survey, line: usize, is_near: bool) -> bool {
-    let (span, node) = (&survey.lines[line].span, survey.lines[line].node);
-    let mentions = survey.mentions_in(span);
-    if mentions.is_empty() || mentions.len() > 3 || mentions.iter().any(Mention::has_day) {
-        return false;
-    }
-    let is_link = node
-        .lineage()
-        .take(3)
-        .any(|node| node.attribute("href").is_some_and(|to| !to.starts_with('#')));
-    let is_bare_period = |line: usize| {
-        let span = &survey.lines[line].span;
-        !survey.mentions_in(span).is_empty() && survey.letters_besides(span, Senses::SMALL) == 0
-    };
-    let is_in_row = || {
-        let is_alike = |other: &usize| {
-            survey.path(survey.lines[*other].node) == survey.path(node) && is_bare_period(*other)
-        };
-        (line.saturating_sub(2)..survey.lines.len().min(line + 3)).filter(is_alike).count() >= 3
-    };
-    match survey.prominence(line) {
-        Prominence::Heading(_) => true,
-        _ if is_link || is_in_row() => false,
-        Prominence::Bold => extent_of(survey.slice(span)) <= SHORT_LINE,
-        Prominence::Plain => {
-            let text = survey.slice(span);
-            is_bare_period(line)
-                || is_near
-                    && !has_address(survey.slice(&(mentions[0].span.start..span.end)))
-                    && WORDS.senses(text).has(Senses::EVENT | Senses::LISTING)
-                    && (extent_of(text) <= SHORT_LINE || WORDS.senses(text).has(Senses::HELD))
-        }
-    }
-}
-
-fn periods(survey: &Survey, span: &Span) -> Vec<Term> {
-    let term = |mention: &Mention| {
-        let field = if mention.has_month() { Field::Month } else { Field::Year };
-        (!mention.has_day() && (mention.has_month() || mention.has_year()))
-            .then(|| survey.term(field, mention.span.clone()))
-    };
-    survey.mentions_in(span).iter().filter_map(term).collect()
-}
-
-/// Months whose heading is a picture.
-fn pictured_months(survey: &Survey) -> Vec<Range> {
-    let month = |image: Node| {
-        let text = image.attribute("alt").filter(|alt| alt.len() <= 24)?;
-        let is_link = image.parent().is_some_and(|parent| parent.name() == "a");
-        let mention = survey
-            .dialect
-            .find(text)
-            .pop()
-            .filter(|m| m.has_month() && !m.has_day() && !is_link)?;
-        let term =
-            |field| Term { field, text: text.to_owned(), node: image.id(), span: image.span() };
-        let fields = [Some(Field::Month), mention.has_year().then_some(Field::Year)];
-        let terms = fields.into_iter().flatten().map(term).collect();
-        Some(governing(image.subtree(), image.id()..survey.hedge.len(), terms))
-    };
-    survey.hedge.nodes().filter(|node| node.name() == "img").filter_map(month).collect()
 }
 
 /// The nearest heading that names something, for records that are only a date.
@@ -222,8 +98,9 @@ fn heading_title(
             words.has(Senses::DATE_LABEL) && survey.is_only(&span, says_nothing | Senses::LABEL);
         let is_name = survey.letters_besides(&span, says_nothing | Senses::LABEL) > 1
             || is_event && survey.letters_besides(&span, says_nothing) > 1;
-        let is_heading = prominence > Prominence::Bold && !text.ends_with('.');
-        (is_taught || is_name && (is_event || is_heading)).then_some((span, is_taught, is_label))
+        let is_sentence = text.ends_with(['.', '。']) && (!is_event || words.has(Senses::SENTENCE));
+        let is_heading = (is_event || prominence > Prominence::Bold) && !is_sentence;
+        (is_taught || is_name && is_heading).then_some((span, is_taught, is_label))
     });
     let (span, ..) =
         named.take(4).min_by_key(|&(_, is_taught, is_label)| (!is_taught, is_label))?;

@@ -6,11 +6,18 @@ mod claim;
 mod common;
 mod extent;
 mod outline;
+mod periods;
 mod selection;
 mod several_dates;
 mod shared_date;
+mod siblings;
+mod statements;
 
-pub(super) use self::{anchor::Anchor, common::commons, extent::Draft};
+pub(super) use self::{
+    anchor::{Anchor, Series},
+    common::commons,
+    extent::Draft,
+};
 use self::{outline::Outline, several_dates::LaterDates};
 use super::{PassedOver, lesson::Lesson, survey::Survey};
 
@@ -25,7 +32,7 @@ pub(super) struct Discovery<'a> {
 pub(super) fn discover<'a>(
     survey: &Survey<'a>,
     lessons: &mut [Lesson],
-    learned: &[u64],
+    learned: &[Series],
 ) -> Discovery<'a> {
     let outline = Outline::of(survey);
     let anchors = anchor::anchors(survey, &outline);

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashMap;
 
 use super::{
-    anchor::Anchor,
+    anchor::{Anchor, Series},
     claim::{Verdict, claim},
 };
 use crate::extract::listing::{
@@ -23,7 +23,7 @@ pub(super) fn select<'a>(
     survey: &Survey<'a>,
     mut anchors: Vec<Anchor<'a>>,
     lessons: &mut [Lesson],
-    learned: &[u64],
+    learned: &[Series],
 ) -> (Vec<Anchor<'a>>, Vec<PassedOver>) {
     let mut series: BTreeMap<u64, Vec<usize>> = BTreeMap::new();
     let mut at_path: FxHashMap<u64, usize> = FxHashMap::default();
@@ -31,10 +31,15 @@ pub(super) fn select<'a>(
         series.entry(anchor.series).or_default().push(index);
         *at_path.entry(anchor.path).or_default() += 1;
     }
+    let learned: FxHashMap<u64, &Series> =
+        learned.iter().map(|series| (series.key, series)).collect();
     for anchor in &mut anchors {
         let alike = at_path.get(&anchor.path).copied().unwrap_or(0);
-        anchor.case.note(OfDate::Alone, alike == 1);
-        anchor.case.note(OfDate::Repeats, alike >= 3);
+        let before = learned.get(&anchor.series);
+        anchor.case.note(OfDate::Alone, alike == 1 && before.is_none_or(|series| series.was_alone));
+        anchor
+            .case
+            .note(OfDate::Repeats, alike >= 3 || before.is_some_and(|series| series.repeated));
     }
     for members in series.values() {
         compare(survey, &mut anchors, members);
@@ -44,13 +49,14 @@ pub(super) fn select<'a>(
     let mut ranked: Vec<(f32, Vec<usize>)> = Vec::new();
     for (key, members) in series {
         let mean = score(&mut anchors, &members);
-        let favour =
-            [(OfDate::Taught, taught.contains(&key)), (OfDate::Learned, learned.contains(&key))];
-        let favour =
-            favour.iter().filter(|(_, holds)| *holds).map(|(e, _)| e.weight()).fold(0.0, f32::max);
+        let is_taught =
+            taught.contains(&key) || learned.get(&key).is_some_and(|series| series.was_taught);
+        let favour = if is_taught { OfDate::Taught.weight() } else { 0.0 };
         for &member in &members {
             let anchor = &mut anchors[member];
-            if !is_refuted(anchor) || mean < 0.0 && taught.contains(&key) {
+            anchor.is_taught = is_taught;
+            // An example among deadlines says that deadlines are wanted.
+            if !is_refuted(anchor) || mean < 0.0 {
                 anchor.score += favour;
             }
         }

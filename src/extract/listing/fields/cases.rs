@@ -4,10 +4,11 @@ use super::{Piece, place::has_address};
 use crate::extract::listing::{
     evidence::{Case, OfPlace, OfTitle},
     survey::{Prominence, extent_of},
-    vocabulary::{Senses, WORDS, is_letter},
+    vocabulary::{Found, Senses, WORDS, is_letter},
 };
 
 const LONGEST_TITLE: usize = 140;
+const LONGEST_NAME: usize = 32;
 const LONGEST_PLACE_NAME: usize = 60;
 
 fn is_sentence(piece: &Piece) -> bool {
@@ -66,6 +67,22 @@ fn is_unknown(piece: &Piece) -> bool {
         && WORDS.wholly(piece.text, Senses::UNKNOWN | Senses::LABEL).has(Senses::UNKNOWN)
 }
 
+/// A name with an honorific, or with an affiliation in brackets.
+pub(super) fn is_speaker(piece: &Piece) -> bool {
+    if !piece.words.has(Senses::HONORIFIC | Senses::AFFILIATION) || piece.words.has(Senses::EVENT) {
+        return false;
+    }
+    let (name, affiliation) = piece.text.split_once(['(', '（']).unwrap_or((piece.text, ""));
+    let name = name.trim_end();
+    let is_at_edge = |word: &Found| word.span.start == 0 || word.span.end == name.len();
+    let has_honorific =
+        WORDS.find(name).any(|word| word.senses.has(Senses::HONORIFIC) && is_at_edge(&word));
+    let is_short = extent_of(name) <= LONGEST_NAME
+        && !name.split(' ').any(|word| word.starts_with(char::is_lowercase));
+    is_short
+        && (has_honorific || is_name(name) && WORDS.senses(affiliation).has(Senses::AFFILIATION))
+}
+
 /// Two or three capitalised words, perhaps with an affiliation in brackets.
 fn is_name(text: &str) -> bool {
     let words = text.split(" (").next().unwrap_or(text).split(' ');
@@ -107,6 +124,7 @@ pub(super) fn place_case(piece: &Piece) -> Case<OfPlace> {
     let is_labelled = piece.label.has(Senses::PLACE_LABEL);
     let mut case = Case::new();
     case.note(OfPlace::Any, true);
+    case.note(OfPlace::Speaker, is_speaker(piece) && is_name(piece.text) && !is_labelled);
     case.note(OfPlace::Unknown, is_unknown(piece));
     case.note(OfPlace::Labelled, is_labelled);
     case.note(OfPlace::Markup, piece.markup.has(Senses::PLACE_LABEL));

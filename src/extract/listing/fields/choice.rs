@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Piece,
-    cases::{is_before_address, place_case, shares_place_label, title_case},
+    cases::{is_before_address, is_speaker, place_case, shares_place_label, title_case},
 };
 use crate::extract::listing::{
     evidence::{Case, OfPlace, OfTitle},
@@ -106,7 +106,21 @@ fn candidates(record: &Member) -> Vec<Candidate> {
             .note(OfPlace::AfterName, previous.is_some_and(|name| shares_place_label(name, piece)));
         Candidate { index, title, place }
     };
-    pieces.enumerate().map(candidate).collect()
+    let mut candidates: Vec<Candidate> = pieces.enumerate().map(candidate).collect();
+    let names_speaker = |candidate: &Candidate| is_speaker(&record.pieces[candidate.index]);
+    let could_be_talk = |candidate: &Candidate| {
+        let words = record.pieces[candidate.index].words;
+        candidate.title.score() > 0.0
+            && candidate.place.score() <= 0.0
+            && !words.has(Senses::AFFILIATION | Senses::UNKNOWN)
+            && !names_speaker(candidate)
+    };
+    if candidates.iter().any(names_speaker) && candidates.iter().any(could_be_talk) {
+        for candidate in &mut candidates {
+            candidate.title.note(OfTitle::Speaker, names_speaker(candidate));
+        }
+    }
+    candidates
 }
 
 fn count<'a>(

@@ -1,6 +1,10 @@
 //! Cuts a line where one statement ends and the next begins.
 
-use super::{inline::at_elements, place::reads_as_place};
+use super::{
+    inline::at_elements,
+    place::reads_as_place,
+    prose::{announcement, first_stop},
+};
 use crate::extract::listing::{
     discover::Draft,
     survey::{Prominence, Span, Survey},
@@ -28,13 +32,11 @@ pub(super) fn cuts(survey: &Survey, draft: &Draft, line: usize, span: Span) -> V
     let mut parts = Vec::new();
     for part in at_elements(survey, &span, is_heading) {
         for part in without_dates(survey, draft, &part) {
-            at_joints(
-                survey,
-                part,
-                line == draft.anchor.line && !is_heading,
-                is_heading,
-                &mut parts,
-            );
+            let is_date_line = line == draft.anchor.line && !is_heading;
+            match is_date_line.then(|| announcement(survey, &part)).flatten() {
+                Some(named) => parts.extend(named),
+                None => at_joints(survey, part, is_date_line, is_heading, &mut parts),
+            }
         }
     }
     parts
@@ -69,10 +71,25 @@ fn without_dates(survey: &Survey, draft: &Draft, part: &Span) -> Vec<Span> {
         let digits = survey.slice(&mention.span).find(char::is_numeric).filter(|_| shares_word);
         parts.push(from..(mention.span.start + digits.unwrap_or(0)).clamp(from, part.end));
         let tag = rest_of_tag(survey.slice(&before), survey.slice(&after));
-        from = (mention.span.end + tag).min(part.end);
+        let lent = if is_word(&after) {
+            lent_word(survey.slice(&mention.span), survey.slice(&after))
+        } else {
+            0
+        };
+        from = (mention.span.end + tag - lent).clamp(from, part.end);
     }
     parts.push(from..part.end);
     parts
+}
+
+/// The length of a time's last word, where it opens a title too: "20:00 Concierto de primavera".
+fn lent_word(time: &str, after: &str) -> usize {
+    let word = time.rsplit(' ').next().filter(|_| after.starts_with(' ')).unwrap_or_default();
+    if WORDS.senses(word).has(Senses::EVENT) && after[1..].starts_with(is_letter) {
+        word.len()
+    } else {
+        0
+    }
 }
 
 fn has_words(text: &str) -> bool {
@@ -109,22 +126,12 @@ fn at_joints(
                     || is_date_line && leads_to_place(left, JOINTS[joint], right))
         };
         let joint = joints.find(is_cut).map(|(at, _)| at);
-        let stop = is_date_line.then(|| end_of_place(survey, &part)).flatten();
+        let stop = is_date_line.then(|| first_stop(survey, &part)).flatten();
         let Some(at) = [joint, stop, next_label(text)].into_iter().flatten().min() else { break };
         parts.push(part.start..part.start + at);
         part.start += at;
     }
     parts.push(part);
-}
-
-/// Where the next sentence starts in "at the Parish Hall. Please book."
-fn end_of_place(survey: &Survey, part: &Span) -> Option<usize> {
-    let text = survey.slice(part).trim_start_matches([' ', ',', '.']);
-    let (word, _) = text.split_once(' ').filter(|_| text.contains(". "))?;
-    let start = part.end - text.len();
-    let end = survey.sentence_around(&(start..start)).end;
-    (WORDS.wholly(word, Senses::AT).has(Senses::AT) && start < end && end < part.end)
-        .then(|| end - part.start)
 }
 
 /// A comma or a bracket is as often within an English name, so it takes an event before it.
@@ -144,7 +151,7 @@ pub(super) fn next_label(text: &str) -> Option<usize> {
         let (before, after) = (&text[..word.span.start], &text[word.span.end..]);
         // "Guest Speaker: Ann Lee" is one statement.
         let is_cutting = word.senses.has(Senses::PLACE_LABEL | Senses::PRICE_LABEL)
-            || word.senses.has(Senses::LABEL)
+            || word.senses.has(Senses::LABEL | Senses::NOT_EVENT)
                 && !text[word.span.clone()].starts_with(is_spaced_letter);
         let start = match before.strip_suffix('【') {
             Some(before) => after.starts_with('】').then_some(before.len())?,

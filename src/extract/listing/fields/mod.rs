@@ -8,6 +8,7 @@ mod inline;
 mod piece;
 
 mod place;
+mod prose;
 mod time;
 
 pub(super) use self::{

@@ -45,14 +45,22 @@ impl Piece<'_> {
     }
 
     pub fn is_price(&self) -> bool {
-        let has_figure = self.text.contains(|c: char| c.is_numeric());
-        let has_currency =
-            self.text.contains(['$', '£', '€', '¥', '￥', '₩']) || self.text.contains("0円");
+        const LONGEST_PRICE: usize = 120;
         let is_called_so = (self.label | self.markup).has(Senses::PRICE_LABEL);
-        self.text.len() < 120
-            && (has_figure && has_currency
-                || is_called_so && (has_figure || self.words.has(Senses::BADGE)))
+        let is_amount = || self.text.contains(char::is_numeric) || self.words.has(Senses::BADGE);
+        self.text.len() < LONGEST_PRICE
+            && (is_called_so && is_amount() || has_money(self.text))
+            && !self.text.contains("://")
     }
+}
+
+/// A sign of currency next to a figure, as it is not in "Ke$ha".
+fn has_money(text: &str) -> bool {
+    let is_figure = |c: char| c.is_numeric();
+    text.match_indices(['$', '£', '€', '¥', '￥', '₩', '円', '원']).any(|(at, sign)| {
+        text[..at].trim_end_matches([' ', ',', '-', '–']).ends_with(is_figure)
+            || sign != "円" && text[at + sign.len()..].trim_start().starts_with(is_figure)
+    })
 }
 
 pub(in crate::extract::listing) fn pieces<'a>(

@@ -43,7 +43,17 @@ pub(super) fn whole_place(
             && shared.is_some_and(|shared| shared.name() != "tr")
             && extent_of(survey.slice(&(place.span.start..next.span.end))) <= LONGEST_PLACE / 2
     });
-    place.span.start..next.unwrap_or(place).span.end
+    without_stop(survey, place.span.start..next.unwrap_or(place).span.end)
+}
+
+/// A full stop after a long word or a number ends a sentence, and is no part of a name.
+fn without_stop(survey: &Survey, span: Span) -> Span {
+    const LONGEST_ABBREVIATION: usize = 4;
+    let word =
+        survey.slice(&span).strip_suffix('.').and_then(|rest| rest.rsplit([' ', '.']).next());
+    let is_stop = word
+        .is_some_and(|word| word.len() > LONGEST_ABBREVIATION || word.ends_with(char::is_numeric));
+    span.start..span.end - usize::from(is_stop)
 }
 
 /// The place that a line outside the records gives for them: "Meetings are held at City Hall."
@@ -104,7 +114,7 @@ fn name_from(survey: &Survey, start: usize) -> Span {
     let rest =
         rest.strip_suffix('.').filter(|rest| rest.ends_with(char::is_numeric)).unwrap_or(rest);
     let length = name_length(&rest[..next_label(rest).unwrap_or(rest.len())]);
-    trimmed(survey, span.start..span.start + length)
+    without_stop(survey, trimmed(survey, span.start..span.start + length))
 }
 
 /// A name goes on while its words are capitalised, numbers or small.

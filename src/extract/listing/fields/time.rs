@@ -6,7 +6,7 @@ use crate::{
             discover::Draft,
             evidence::{Case, OfTime},
             lesson::Lesson,
-            survey::{Survey, extent_of},
+            survey::{Survey, extent_of, link_around},
             vocabulary::{Senses, WORDS},
         },
         term::{Field, Term},
@@ -47,6 +47,20 @@ pub(super) fn own_time(survey: &Survey, draft: &Draft, lessons: &[Lesson]) -> Op
         term.text = format!("{} - {}", term.text, survey.slice(&end.span));
     }
     Some(term)
+}
+
+/// The times after a record's first, on a line of nothing but times that are each a link.
+pub(super) fn later_showings(survey: &Survey, first: &Term) -> Vec<Term> {
+    let line = survey.whole_lines(&first.span);
+    let times = survey.mentions_in(&line);
+    let is_button = |time: &Mention| {
+        let link = link_around(survey.node_at(time.span.start));
+        is_time(time) && link.is_some_and(|link| link.span() == time.span)
+    };
+    let are_showings =
+        times.len() > 1 && survey.is_only(&line, Senses::SMALL) && times.iter().all(is_button);
+    let later = times.iter().filter(|time| are_showings && time.span.start >= first.span.end);
+    later.map(|time| survey.term(Field::Time, time.span.clone())).collect()
 }
 
 /// The time that a line outside the records gives for them: "All meetings begin at 7 pm."

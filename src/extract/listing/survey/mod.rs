@@ -29,6 +29,7 @@ pub(super) struct Survey<'a> {
     pub hedge: &'a Hedge,
     pub text: &'a str,
     pub dialect: &'a Dialect,
+    pub this_year: i16,
     pub lines: Vec<Line<'a>>,
     /// In page order, with split dates joined and the bare day numbers of calendars read.
     pub mentions: Vec<Mention>,
@@ -56,13 +57,14 @@ impl<'a> Survey<'a> {
             hedge,
             text,
             dialect,
+            this_year,
             lines: lines(hedge),
             mentions: dialect.find(text),
             markup: vec![Cell::new(None); hedge.len()],
             page_headings: page_headings(hedge),
             grids: FxHashMap::default(),
         };
-        history::forget(&mut survey, this_year);
+        history::forget(&mut survey);
         for find in [split_dates::find, unit_cells::find, bare_days::find] {
             let better = find(&survey);
             survey.prefer(better);
@@ -180,7 +182,7 @@ impl<'a> Survey<'a> {
             let is_stop = mark != "."
                 || word.len() > 3
                     && !WORDS.senses(word).has(Senses::STREET)
-                    && text[at + 1..].starts_with(' ');
+                    && text[at + 1..].chars().next().is_none_or(|next| next == ' ');
             is_stop.then_some(start + at..start + at + mark.len())
         });
         let from = stops.clone().take_while(|stop| stop.end <= span.start).last();

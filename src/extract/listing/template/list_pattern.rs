@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     extract::listing::{
-        discover::Draft,
+        discover::{Draft, Series},
         fields::Choice,
         list::{List, Member},
         survey::Survey,
@@ -25,7 +25,7 @@ const LEAST_SPECIFICITY: f32 = 0.6;
 pub(super) struct ListPattern {
     /// Hashes of where the records and their dates lie in the page.
     pub key: u64,
-    pub series: Vec<u64>,
+    pub series: Vec<Series>,
     pattern: Pattern,
     first_specificity: usize,
     /// How well it fitted the records that it was learned from, which in prose may be poorly.
@@ -108,8 +108,8 @@ impl ListPattern {
             .iter()
             .zip(&matches)
             .filter_map(|(member, found)| variable_at(found, member.draft.anchor.span.start));
-        let mut series: Vec<u64> =
-            list.members.iter().map(|member| member.draft.anchor.series).collect();
+        let mut series: Vec<Series> =
+            list.members.iter().map(|member| member.draft.anchor.standing()).collect();
         series.sort_unstable();
         series.dedup();
         Self {

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use self::list_pattern::{ListPattern, Matched};
 use super::{
     Method,
+    discover::Series,
     fields::{self, Choice},
     lesson::Lesson,
     list::{List, Member},
@@ -49,7 +50,7 @@ enum Standing<'t> {
 
 impl Template {
     /// The series of dates that held the events.
-    pub(super) fn series(&self) -> Vec<u64> {
+    pub(super) fn series(&self) -> Vec<Series> {
         self.lists.iter().flat_map(|list| list.series.iter().copied()).collect()
     }
 }

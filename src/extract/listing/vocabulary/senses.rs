@@ -79,6 +79,11 @@ HEADER = "header",
     ORDINAL = "ordinal",
     /// Stands in a day's place to say that nothing is on, or nothing for the public.
     CLOSURE = "closure",
+    /// Opens "no seminar" or "pas de marché".
+    NEGATION = "negation",
+    /// Goes with a person's name: an honorific, or where they work.
+    HONORIFIC = "honorific",
+    AFFILIATION = "affiliation",
     /// Names a day, not an event.
     HOLIDAY = "holiday",
     /// Stands between the two sides of a match.
