@@ -13,7 +13,6 @@ use crate::{
 
 const MOST_LEADING_LINES: usize = 12;
 const MOST_TRAILING_LINES: usize = 40;
-const MOST_BLOCKS: usize = 200;
 const LONE_TRAILING_LINES: usize = 4;
 
 /// The lines that lie between a record and its neighbours, within its parent.
@@ -56,13 +55,16 @@ pub(super) fn take_siblings(survey: &Survey, drafts: &mut [Draft], members: &[us
         }
         let next = drafts.get(member + 1).map_or(usize::MAX, |next| next.span.start);
         let rank = survey.prominence(draft.anchor.line);
-        let heads_day = rank > Prominence::Bold && leads.is_empty() && is_usual;
+        let may_head_day = rank > Prominence::Bold && leads.is_empty();
+        let blocks = if may_head_day { like_blocks(draft.item, next) } else { Vec::new() };
+        let heads_day = may_head_day && (is_usual || blocks.len() > 1);
         let is_own = |&line: &usize| {
             let is_expected = regular.is_some()
                 || headings_follow && line < gap.after.start + 2
                 || heads_day && is_heading(line) && survey.prominence(line) < rank;
             let opens_other = !is_expected && (is_heading(line) || is_rule_before(survey, line));
             let is_detail = is_usual
+                || heads_day
                 || survey.prominence(line) == Prominence::Plain
                 || !survey.mentions_in(&survey.lines[line].span).is_empty();
             survey.lines[line].span.end <= next
@@ -71,8 +73,8 @@ pub(super) fn take_siblings(survey: &Survey, drafts: &mut [Draft], members: &[us
                 && !is_period(survey, line)
         };
         let usual = if gap.is_last { longest } else { MOST_TRAILING_LINES };
-        let most =
-            if heads_day { usual.max(lines_of_like_blocks(survey, draft.item)) } else { usual };
+        let blocks_end = blocks.last().filter(|_| heads_day).map_or(0, |block| block.span().end);
+        let most = usual.max(survey.lines_in(&(draft.span.end..blocks_end)).len());
         if let Some(last) = gap.after.clone().take(most).take_while(is_own).last() {
             drafts[member].span.end = survey.lines[last].span.end;
             longest = longest.max(last + 1 - gap.after.start);
@@ -80,15 +82,12 @@ pub(super) fn take_siblings(survey: &Survey, drafts: &mut [Draft], members: &[us
     }
 }
 
-/// How many lines there are in the run of like blocks that follows a day's heading.
-fn lines_of_like_blocks(survey: &Survey, heading: Node) -> usize {
-    let Some(first) = heading.later_siblings().next().filter(|node| node.name() != "p") else {
-        return 0;
-    };
-    let is_alike = |node: &Node| node.name() == first.name() && class_of(*node) == class_of(first);
-    let last =
-        first.later_siblings().take(MOST_BLOCKS).take_while(is_alike).last().unwrap_or(first);
-    survey.lines_in(&(first.span().start..last.span().end)).len()
+/// The run of like blocks that follows a day's heading, up to an offset.
+fn like_blocks(heading: Node<'_>, end: usize) -> Vec<Node<'_>> {
+    let blocks = heading.later_siblings().take_while(|block| block.span().end <= end);
+    let layout = |block| (Node::name(block), class_of(block));
+    let first = heading.later_siblings().next().filter(|block| block.name() != "p").map(layout);
+    blocks.take_while(|&block| Some(layout(block)) == first).collect()
 }
 
 fn gaps(survey: &Survey, drafts: &[Draft], index: usize) -> Gaps {

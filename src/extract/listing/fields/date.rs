@@ -45,9 +45,7 @@ pub(super) fn terms(survey: &Survey, draft: &Draft, lessons: &[Lesson]) -> Vec<T
     let mut terms = vec![date];
     if !stated.iter().any(|mention| mention.has_time() && !mention.is_doors()) {
         let time = time::own_time(survey, draft, lessons);
-        let later =
-            time.as_ref().map(|time| time::later_showings(survey, time)).unwrap_or_default();
-        terms.extend(time.into_iter().chain(later));
+        terms.extend(time.into_iter().flat_map(|time| time::showings(survey, time)));
     }
     let alone = |wanted: fn(&Mention) -> bool, field| {
         let is_alone = |mention: &&Mention| {

@@ -111,8 +111,6 @@ fn name_from(survey: &Survey, start: usize) -> Span {
     let stop = survey.mentions_in(&(start..end)).first().map_or(end, |date| date.span.start);
     let span = trimmed(survey, start..stop.max(start));
     let rest = survey.slice(&span);
-    let rest =
-        rest.strip_suffix('.').filter(|rest| rest.ends_with(char::is_numeric)).unwrap_or(rest);
     let length = name_length(&rest[..next_label(rest).unwrap_or(rest.len())]);
     without_stop(survey, trimmed(survey, span.start..span.start + length))
 }

@@ -11,6 +11,7 @@ use crate::{
         },
         term::{Field, Term},
     },
+    hedge::Node,
     when::Mention,
 };
 
@@ -49,18 +50,21 @@ pub(super) fn own_time(survey: &Survey, draft: &Draft, lessons: &[Lesson]) -> Op
     Some(term)
 }
 
-/// The times after a record's first, on a line of nothing but times that are each a link.
-pub(super) fn later_showings(survey: &Survey, first: &Term) -> Vec<Term> {
-    let line = survey.whole_lines(&first.span);
-    let times = survey.mentions_in(&line);
-    let is_button = |time: &Mention| {
-        let link = link_around(survey.node_at(time.span.start));
-        is_time(time) && link.is_some_and(|link| link.span() == time.span)
+/// A record's time, or each of its showings where that is on a line of times that are links.
+pub(super) fn showings(survey: &Survey, time: Term) -> Vec<Term> {
+    let line = survey.whole_lines(&time.span);
+    if !survey.is_only(&line, Senses::SMALL) || !survey.mentions_in(&line).iter().all(is_time) {
+        return vec![time];
+    }
+    let nodes = survey.nodes_of(&line).map(|id| survey.hedge.node(id));
+    let texts = nodes.filter(|node| node.is_text() && node.text().contains(char::is_alphanumeric));
+    let showing = |text: Node| {
+        let is_button =
+            link_around(text)?.span() == text.span() && text.text().starts_with(char::is_numeric);
+        is_button.then(|| survey.term(Field::Time, text.span()))
     };
-    let are_showings =
-        times.len() > 1 && survey.is_only(&line, Senses::SMALL) && times.iter().all(is_button);
-    let later = times.iter().filter(|time| are_showings && time.span.start >= first.span.end);
-    later.map(|time| survey.term(Field::Time, time.span.clone())).collect()
+    let showings: Option<Vec<Term>> = texts.map(showing).collect();
+    showings.filter(|showings| showings.len() > 1).unwrap_or_else(|| vec![time])
 }
 
 /// The time that a line outside the records gives for them: "All meetings begin at 7 pm."
