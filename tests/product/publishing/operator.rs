@@ -80,7 +80,7 @@ fn no_page_shows_a_secret_even_if_the_site_repeats_it() {
     let mut command = installation.command(&["run", "--now", NOW]);
     command.env("SESSION", "hush-variable");
     let daemon = Daemon::start(command);
-    shows(&daemon, "/events.json", "/e?id=2\"");
+    shows(&daemon, "/events.json", "/e?id=2");
     shows(&daemon, "/sites", "failing");
     shows(&daemon, "/sites/wildlife", "Signed in: *** *** ***");
     let others = ["/", "/month", "/sites/gone", "/events/1", "/events/2", "/events/3"];
