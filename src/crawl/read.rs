@@ -65,6 +65,7 @@ impl Crawl {
             wording.reworded(&fetched.shown, fetched.context, known, &self.site.zone)
         });
         Ok(reworded.map(|(records, wording)| {
+            tracing::debug!(site = self.site.name, "only reworded");
             // No shortcut is relied on for more than a day.
             let reread_at = old.reread_at.or(Some(self.tomorrow()));
             let page = Page {
@@ -135,7 +136,7 @@ impl Crawl {
         if let Some(doubt) = doubts.into_iter().find(|doubt| self.upholds(doubt)) {
             return Ok(Seen::Doubted(self.held_page(stop.key(), version, doubt)));
         }
-        self.learn(stop, &mut reading, template.as_ref(), &response.body);
+        self.learn(stop, &mut reading, template.as_ref(), shown.bytes());
         self.filtered_out += reading.filtered_out;
         let wording = Wording::of(shown, *surroundings, &reading, &self.site.extract);
         let page = remembered(stop.key(), version, &mut reading);

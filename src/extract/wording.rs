@@ -15,7 +15,7 @@ use super::{
     feed::text::folded,
     listing::{Listing, keeps_apart, reads_alike},
     reconcile::are_alike,
-    term::{Field, Term},
+    term::Field,
 };
 use crate::{
     event::Record,
@@ -46,6 +46,9 @@ enum Role {
     /// It is a whole title wherever it is used, and every such title comes from it.
     #[serde(rename = "t")]
     Title,
+    /// The same, of descriptions.
+    #[serde(rename = "d")]
+    Description,
     /// Changing it could change more than itself.
     #[serde(rename = "f")]
     Firm,
@@ -112,8 +115,13 @@ impl Wording {
             {
                 return None;
             }
-            if *role == Role::Title {
-                retitle(&mut records, old, new)?;
+            match role {
+                Role::Title => retitle(&mut records, old, new)?,
+                Role::Description => {
+                    let descriptions = records.iter_mut().filter_map(|it| it.description.as_mut());
+                    descriptions.filter(|text| *text == old).for_each(|text| new.clone_into(text));
+                }
+                Role::Unused | Role::Firm => {}
             }
             self.texts[place].0 = new.to_owned();
         }
@@ -147,30 +155,32 @@ fn roles<'a>(reading: &'a Reading, listing: &'a Listing) -> FxHashMap<&'a str, R
     }
     let mut firm: Vec<&str> = listing.linking_titles.iter().map(String::as_str).collect();
     let terms = listing.terms.iter().chain(listing.inherited.iter().map(|(term, _)| term));
-    let is_text = |term: &&Term| !matches!(term.field, Field::Url | Field::Image);
-    for term in terms.filter(is_text) {
+    for term in terms.filter(|term| !matches!(term.field, Field::Url | Field::Image)) {
         let node = hedge.node(term.node);
-        if term.field == Field::Title && node.span() == term.span && node.text() == term.text {
-            roles.insert(node.text(), Role::Title);
-        } else {
-            firm.extend(texts_in(&term.span).map(|node| node.text()));
-            firm.extend((term.field == Field::Title).then_some(term.text.as_str()));
+        let is_whole = node.span() == term.span && node.text() == term.text;
+        let role = match term.field {
+            Field::Title if is_whole => Role::Title,
+            Field::Description if is_whole => Role::Description,
+            _ => Role::Firm,
+        };
+        if role == Role::Firm {
+            firm.extend(texts_in(&term.span).map(|node| node.text()).chain([term.text.as_str()]));
+        } else if roles
+            .insert(node.text(), role)
+            .is_some_and(|old| old != role && old != Role::Unused)
+        {
+            firm.push(node.text());
         }
     }
     // Markers, numbers and schema.org make fields of texts in ways that the terms do not show.
-    let titles: FxHashSet<&str> =
-        reading.records.iter().map(|record| record.title.as_str()).collect();
-    let others = reading.records.iter().flat_map(|it| [&it.place, &it.description, &it.price]);
-    firm.extend(others.flatten().map(String::as_str));
-    let is_firm = |text: &str, role: Role| {
-        let has_markup = !reading.notes.is_empty();
-        text.len() > LONGEST_TEXT
-            || if role == Role::Title { !titles.contains(text) } else { has_markup }
-    };
-    roles
-        .iter_mut()
-        .filter(|(text, role)| is_firm(text, **role))
-        .for_each(|(_, role)| *role = Role::Firm);
+    let has_markup = !reading.notes.is_empty();
+    let titles: FxHashSet<&str> = reading.records.iter().map(|it| it.title.as_str()).collect();
+    for (text, role) in &mut roles {
+        let is_traced = if *role == Role::Title { titles.contains(text) } else { !has_markup };
+        if !is_traced || text.len() > LONGEST_TEXT {
+            *role = Role::Firm;
+        }
+    }
     for text in firm {
         roles.entry(text).and_modify(|role| *role = Role::Firm);
     }

@@ -25,7 +25,7 @@ impl Form {
         charset: Charset,
         mut choose: impl FnMut(&str) -> Option<T>,
     ) -> Option<(Self, Vec<T>)> {
-        let bytes = Some(&shown.0).filter(|_| charset.0.is_ascii_compatible())?;
+        let bytes = Some(shown.bytes()).filter(|_| charset.0.is_ascii_compatible())?;
         let (mut form, mut names) = (Self { charset, print: 0, gaps: Vec::new() }, Vec::new());
         let (mut print, mut printed, mut tag) = (Xxh3Default::new(), 0, 0);
         for end in memchr_iter(b'<', bytes) {
@@ -47,7 +47,7 @@ impl Form {
 
     /// What a page has in each blank, if it is otherwise the same.
     pub fn filled(&self, shown: &Shown) -> Option<Vec<String>> {
-        let (mut rest, mut print, mut blanks) = (&shown.0[..], Xxh3Default::new(), Vec::new());
+        let (mut rest, mut print, mut blanks) = (shown.bytes(), Xxh3Default::new(), Vec::new());
         for &gap in &self.gaps {
             let (printed, after) = rest.split_at_checked(gap)?;
             print.update(printed);

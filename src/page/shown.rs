@@ -9,7 +9,7 @@ use super::tokens::{is_named, raw_text_end};
 
 /// A page's bytes less its scripts other than JSON, styles, comments, hidden inputs, CSRF tokens
 /// and nonces.
-pub struct Shown(pub(super) Vec<u8>);
+pub struct Shown(Vec<u8>);
 
 impl Shown {
     pub fn of(bytes: &[u8]) -> Self {
@@ -38,6 +38,10 @@ impl Shown {
         }
         add(&bytes[copied..]);
         Self(kept)
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.0
     }
 
     pub fn digest(&self) -> u64 {

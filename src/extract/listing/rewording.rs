@@ -40,12 +40,13 @@ pub fn reads_alike(
         && traits(old).is_some_and(|old| Some(old) == traits(new))
 }
 
-/// A text's figures and punctuation. A remark in brackets at its end is no mark.
-fn marks(text: &str) -> String {
+/// A text's figures and punctuation, and whether it ends in one. A remark in brackets at its end is no mark.
+fn marks(text: &str) -> (String, bool) {
     let remark = text.strip_suffix(')').and_then(|text| text.rsplit_once(" ("));
     let is_mark = |c: &char| *c != ' ' && !is_letter(*c);
     let plain = remark.filter(|(_, remark)| !remark.contains(|c| is_mark(&c)));
-    plain.map_or(text, |(rest, _)| rest).chars().filter(is_mark).collect()
+    let text = plain.map_or(text, |(rest, _)| rest);
+    (text.chars().filter(is_mark).collect(), text.ends_with(|c| is_mark(&c)))
 }
 
 /// Whether a new title stands to another of its day as the old one did.

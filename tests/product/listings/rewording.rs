@@ -79,7 +79,8 @@ fn any_edit_that_takes_the_shortcut_gives_the_full_paths_records() {
             );
             if let (Some(short), full) = both_ways(body, &edited) {
                 taken.set(taken.get() + usize::from(edited != body));
-                prop_assert_eq!(short, full, "{} to {}", old, new);
+                let difference = short.iter().zip(&full).find(|(short, full)| short != full);
+                prop_assert!(short == full, "{} to {}: {:?}", old, new, difference);
             }
             Ok(())
         });
@@ -100,4 +101,17 @@ fn a_page_read_again_by_its_own_pattern_gives_the_same_records() {
     for (name, page) in super::samples() {
         assert_eq!(both_ways(&page, &page).1, read(&page, None, &[]).records, "{name}");
     }
+}
+
+#[test]
+fn a_new_description_takes_the_shortcut() {
+    let card = |day: u8, title: &str| {
+        format!(
+            "<li><h3>{title}</h3><p>{day} May 2027<p>{title} with tea, cake and good company for everyone"
+        )
+    };
+    let page = format!("<ul>{}{}</ul>", card(4, "Harp"), card(9, "Folk"));
+    let (short, full) = both_ways(&page, &page.replace("Folk with tea", "Folk with hot tea"));
+    assert!(full[1].description.as_ref().unwrap().contains("hot tea"));
+    assert_eq!(short, Some(full));
 }

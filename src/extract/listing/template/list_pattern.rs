@@ -15,9 +15,9 @@ use crate::{
 };
 
 /// A pattern is learned from this many records, spread over the list.
-const SAMPLE: usize = 8;
+const SAMPLE: usize = 6;
 /// It is then widened for at most this many records that it does not fit.
-const MOST_WIDENINGS: usize = 6;
+const MOST_WIDENINGS: usize = 3;
 /// Widening may not take a pattern below this share of its first specificity.
 const LEAST_SPECIFICITY: f32 = 0.6;
 
@@ -88,16 +88,15 @@ impl ListPattern {
     fn covering(mut pattern: Pattern, survey: &Survey, list: &List) -> Self {
         let records: Vec<Vec<Node>> =
             list.members.iter().map(|member| nodes(survey, member.draft)).collect();
-        let match_all =
-            |pattern: &Pattern| records.iter().map(|nodes| pattern.matches_nodes(nodes)).collect();
-        let mut matches: Vec<Match> = match_all(&pattern);
-        let misfits = records.iter().zip(&matches).filter(|(_, found)| found.fit < super::GOOD_FIT);
-        let misfits: Vec<_> = misfits.map(|(nodes, _)| nodes).collect();
-        for nodes in misfits.iter().step_by(misfits.len().div_ceil(MOST_WIDENINGS).max(1)) {
-            pattern = pattern.widened(&Hedge::from_nodes(nodes.iter().copied()));
-        }
-        if !misfits.is_empty() {
-            matches = match_all(&pattern);
+        let (mut matches, mut widenings) = (Vec::<Match>::new(), 0);
+        for nodes in &records {
+            let mut found = pattern.matches_nodes(nodes);
+            if found.fit < super::GOOD_FIT && widenings < MOST_WIDENINGS {
+                widenings += 1;
+                pattern = pattern.widened(&Hedge::from_nodes(nodes.iter().copied()));
+                found = pattern.matches_nodes(nodes);
+            }
+            matches.push(found);
         }
         let own_fit =
             matches.iter().map(|found| found.fit).sum::<f32>() / matches.len().max(1) as f32;
