@@ -72,9 +72,10 @@ def nginx(scratch: Path) -> Iterator[int]:
 
 
 class Daemon:
-    def __init__(self, binary: Path, scratch: Path, now: datetime) -> None:
+    def __init__(self, binary: Path, scratch: Path, now: datetime | None) -> None:
         self.scratch, self.port = scratch, free_port()
-        command = [str(binary), "run", "--listen", str(self.port), "--now", now.isoformat()]
+        command = [str(binary), "run", "--listen", str(self.port)]
+        command += ["--now", now.isoformat()] if now else []
         with open(scratch / "log", "w") as log:
             self.process = subprocess.Popen(command, cwd=scratch, stdout=log, stderr=log)
 
