@@ -116,16 +116,12 @@ impl Crawl {
         })
     }
 
-    /// One for each page. A source that gives its own ids is a feed, which says all that it has.
+    /// One for each page.
     fn leads(&self, records: &[Record]) -> Vec<Lead> {
         if !self.site.extract.details || self.site.max_pages == 1 {
             return Vec::new();
         }
-        let has_gaps = |record: &&Record| {
-            record.source_id.is_none()
-                && (record.starts_at.time().is_none() || record.place.is_none())
-        };
-        let dated = records.iter().filter(has_gaps).filter_map(|record| {
+        let dated = detail::with_gaps(records).filter_map(|record| {
             Some((
                 record.url.as_ref()?,
                 &record.title,

@@ -77,9 +77,8 @@ impl Crawl {
                 continue;
             }
             // Entries that have no date are of no use without their own pages.
-            let needs_details =
-                self.visits.first().is_some_and(|first| !first.page.undated.is_empty());
-            let reserved = if needs_details { self.site.max_pages * 3 / 4 } else { 0 };
+            let undated = self.visits.iter().map(|visit| visit.page.undated.len());
+            let reserved = undated.sum::<usize>().min(self.site.max_pages * 3 / 4);
             if self.pages_left <= reserved && !stop.is_named {
                 self.truncated = true;
                 break;

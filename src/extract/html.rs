@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use url::Url;
 
 use super::{
-    Appearance, Context, Error, Reading, Source, detail,
+    Appearance, Context, Error, Reading, Source, Undated, detail,
     feed::{embedded, schema_org},
     finish::absolute,
     listing::{self, Hints},
@@ -28,24 +28,18 @@ pub(super) fn read(source: Source<'_>, context: Context<'_>) -> Result<(Reading,
         true => carried(source, context)?,
         false => shown(&page, source, context)?,
     };
-    if reading.records.len() <= FEW
+    if let Some(listing) = &reading.listing
         && options.details
-        && reading.listing.is_some()
         && !options.is_taught()
     {
-        let undated = detail::undated(&page.hedge, source.url, &base);
-        // Any page has links. If they are not the known events', the listing is gone.
-        let mut expected = context
-            .known
-            .iter()
-            .filter(|old| old.starts_at.date() >= context.now.date())
-            .peekable();
-        let titles: FxHashSet<_> = undated.iter().map(|entry| &entry.title).collect();
-        let is_listing =
-            expected.peek().is_none() || expected.any(|old| titles.contains(&old.title));
-        if is_listing && undated.len() > 4 * reading.records.len() {
-            reading.undated = undated;
-        }
+        reading.undated = if reading.records.len() > FEW {
+            detail::dateless_rows(&page.hedge, &reading.records, listing, source.url, &base)
+        } else {
+            let links = detail::undated(&page.hedge, source.url, &base);
+            let is_listing =
+                links.len() > 4 * reading.records.len() && are_expected(&links, context);
+            if is_listing { links } else { Vec::new() }
+        };
     }
     reading.next_pages = paging::next_pages(&page, source.url, &base, &reading, context);
     reading.next_pages.extend(paging::frames(&page, &base, reading.records.len()));
@@ -62,6 +56,14 @@ pub(super) fn read(source: Source<'_>, context: Context<'_>) -> Result<(Reading,
     reading.hedge = page.hedge;
     reading.charset = page.charset;
     Ok((reading, base))
+}
+
+/// Any page has links. If they are not the known events', the listing is gone.
+fn are_expected(links: &[Undated], context: Context<'_>) -> bool {
+    let upcoming = context.known.iter().filter(|old| old.starts_at.date() >= context.now.date());
+    let mut upcoming = upcoming.peekable();
+    let titles: FxHashSet<_> = links.iter().map(|entry| &entry.title).collect();
+    upcoming.peek().is_none() || upcoming.any(|old| titles.contains(&old.title))
 }
 
 fn shown(page: &Page, source: Source<'_>, context: Context<'_>) -> Result<Reading, Error> {

@@ -83,7 +83,7 @@ impl Preview {
         );
         if reading.records.len() > before {
             say(format!(
-                "Its {} entries are dated on their own pages; these are from the first {}.",
+                "{} entries are dated only on their own pages, of which {} were read.",
                 reading.undated.len(),
                 pages.len()
             ));

@@ -1,12 +1,12 @@
 //! What a detail page says, and how that fills the gaps of a listing's record.
 
 use jiff::{civil::Time, tz::TimeZone};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::{
     event::{Record, Status},
-    extract::{Options, Undated, listing::take_status},
+    extract::{Options, Undated, feed::text::folded, listing::take_status, reconcile::are_alike},
     when::Moment,
 };
 
@@ -24,6 +24,22 @@ pub struct Facts {
     pub(super) description: Option<String>,
     pub(super) image: Option<String>,
     pub(super) status: Status,
+}
+
+/// The records whose own page may have the time or place that they lack. A page that different
+/// events link to, as a feed's may all link to the calendar, is the page of none.
+pub fn with_gaps(records: &[Record]) -> impl Iterator<Item = &Record> {
+    let (mut titles, mut shared) = (FxHashMap::default(), FxHashSet::default());
+    for record in records.iter().filter(|record| record.url.is_some()) {
+        let first = *titles.entry(&record.url).or_insert(&record.title);
+        if *first != record.title && !are_alike(&folded(first), &folded(&record.title)) {
+            shared.insert(&record.url);
+        }
+    }
+    records.iter().filter(move |record| {
+        (record.starts_at.time().is_none() || record.place.is_none())
+            && !shared.contains(&record.url)
+    })
 }
 
 /// Fills the records' gaps and adds the undated entries, from the facts of each link. Gives the

@@ -8,10 +8,10 @@ mod template;
 mod undated;
 
 pub(super) use clues::stated_in;
-pub use facts::{Facts, complete};
+pub use facts::{Facts, complete, with_gaps};
 pub use page::Detail;
 pub use template::Template;
-pub(super) use undated::undated;
+pub(super) use undated::{dateless_rows, undated};
 use url::Url;
 
 use super::Context;

@@ -1,15 +1,19 @@
-//! A list of links whose dates are only on the pages that they lead to.
+//! Links whose dates are only on the pages that they lead to.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use url::Url;
 
 use super::survey::{is_furniture, senses};
 use crate::{
+    event::Record,
     extract::{
         Undated,
         feed::text,
         finish::absolute,
-        listing::vocabulary::{Senses, WORDS},
+        listing::{
+            Listing,
+            vocabulary::{Senses, WORDS},
+        },
     },
     hedge::{Hedge, Node},
 };
@@ -22,17 +26,8 @@ pub(in crate::extract) fn undated(hedge: &Hedge, url: &Url, base: &Url) -> Vec<U
     let mut lists: FxHashMap<Vec<&str>, (usize, Vec<Undated>)> = FxHashMap::default();
     let mut seen = FxHashSet::default();
     for anchor in hedge.nodes().filter(|node| node.name() == "a") {
-        let Some(link) = anchor.attribute("href").and_then(|href| absolute(href, base)) else {
-            continue;
-        };
-        let is_elsewhere = link.path() != url.path() || link.query() != url.query();
-        if !is_elsewhere || link.host() != url.host() || !super::is_page(&link) {
-            continue;
-        }
-        let Some(title) = title(anchor).filter(|_| !is_furniture(anchor, None, false)) else {
-            continue;
-        };
-        let path: Vec<_> = anchor.lineage().take(LEVELS).map(Node::name).collect();
+        let Some((title, link)) = titled_link(anchor, url, base) else { continue };
+        let path = path(anchor);
         if seen.insert((path.clone(), link.clone())) {
             let is_of_events =
                 anchor.lineage().take(LEVELS).any(|node| senses(node).has(Senses::EVENT))
@@ -44,6 +39,54 @@ pub(in crate::extract) fn undated(hedge: &Hedge, url: &Url, base: &Url) -> Vec<U
     }
     let lists = lists.into_values().filter(|(_, list)| list.len() > 1);
     lists.max_by_key(|(weight, _)| *weight).map(|(_, list)| list).unwrap_or_default()
+}
+
+/// The few rows of a dated list that show no date: links that stand as the records' own do.
+pub(in crate::extract) fn dateless_rows(
+    hedge: &Hedge,
+    records: &[Record],
+    listing: &Listing,
+    url: &Url,
+    base: &Url,
+) -> Vec<Undated> {
+    let links: FxHashSet<_> = records.iter().filter_map(|record| record.url.as_deref()).collect();
+    let anchors = hedge.nodes().filter(|node| node.name() == "a");
+    let (own, mut others): (Vec<_>, Vec<_>) = anchors
+        .partition(|anchor| anchor.attribute("href").is_some_and(|href| links.contains(href)));
+    let mut extents = listing.extents.clone();
+    extents.sort_unstable_by_key(|extent| extent.start);
+    let is_in_record = |anchor: &Node| {
+        let begun = extents.partition_point(|extent| extent.start <= anchor.span().start);
+        extents[..begun].last().is_some_and(|extent| anchor.span().start < extent.end)
+    };
+    let own: Vec<_> = own.into_iter().filter(is_in_record).collect();
+    let ends = own.first().zip(own.last());
+    let Some(list) = ends.and_then(|(first, last)| first.common_ancestor(*last)) else {
+        return Vec::new();
+    };
+    others.retain(|anchor| list.contains(*anchor) && !is_in_record(anchor));
+    let shapes: FxHashSet<_> =
+        own.iter().map(|anchor| (path(*anchor), anchor.attribute("class"))).collect();
+    others.retain(|anchor| shapes.contains(&(path(*anchor), anchor.attribute("class"))));
+    let mut seen = FxHashSet::default();
+    let rows = others.into_iter().filter_map(|anchor| titled_link(anchor, url, base));
+    let rows = rows.filter(|(_, link)| seen.insert(link.clone()));
+    let rows: Vec<_> = rows.map(|(title, link)| Undated { title, url: link.into() }).collect();
+    if 2 * rows.len() <= links.len() { rows } else { Vec::new() }
+}
+
+fn path(anchor: Node<'_>) -> Vec<&str> {
+    anchor.lineage().take(LEVELS).map(Node::name).collect()
+}
+
+/// A link to another page of the site, outside its menus.
+fn titled_link(anchor: Node<'_>, url: &Url, base: &Url) -> Option<(String, Url)> {
+    let link = absolute(anchor.attribute("href")?, base)?;
+    let is_elsewhere = link.path() != url.path() || link.query() != url.query();
+    if !is_elsewhere || link.host() != url.host() || !super::is_page(&link) {
+        return None;
+    }
+    title(anchor).filter(|_| !is_furniture(anchor, None, false)).map(|title| (title, link))
 }
 
 /// A card's heading, the link's own text, or the heading beside a "Read more".

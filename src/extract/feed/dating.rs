@@ -8,18 +8,20 @@ use jiff::{
 
 use super::{
     draft::{Draft, Slot},
+    icalendar,
     times::Written,
 };
 use crate::{
     extract::Context,
-    when::{self, Clues, Dialect, Entry, Moment, Occurrence},
+    when::{self, Clues, Dialect, Entry, Mention, Moment, Occurrence},
 };
 
 /// The occurrences of each draft. They are read together, because the order of day and month, a
 /// missing year and a midnight that means "no time" show only in the whole list.
 pub(super) fn occurrences(drafts: &[Draft], context: Context<'_>) -> Vec<Vec<Occurrence>> {
     let site = context.now.time_zone();
-    let mut starts: Vec<_> = drafts.iter().map(|draft| start_of(draft, site)).collect();
+    let language = context.options.language.as_deref();
+    let mut starts: Vec<_> = drafts.iter().map(|draft| start_of(draft, language, site)).collect();
     let timed = starts.iter().filter_map(|start| start.written()?.time()).collect::<Vec<_>>();
     let are_days = timed.iter().all(|time| *time == Time::MIN);
     for start in starts.iter_mut().filter(|_| are_days) {
@@ -31,7 +33,6 @@ pub(super) fn occurrences(drafts: &[Draft], context: Context<'_>) -> Vec<Vec<Occ
     let texts = starts.iter().filter_map(Value::text);
     let ends = drafts.iter().filter_map(|draft| draft.get(Slot::EndsAt));
     let sample: Vec<_> = texts.chain(ends.filter(|end| Written::parse(end).is_none())).collect();
-    let language = context.options.language.as_deref();
     // A page's "en-US" is often a default, but the operator's is meant, and outranks the zone.
     let zone =
         if language.is_some_and(|tag| tag.contains(['-', '_'])) { &TimeZone::UTC } else { site };
@@ -107,7 +108,7 @@ impl Value {
     }
 }
 
-fn start_of(draft: &Draft, site: &TimeZone) -> Value {
+fn start_of(draft: &Draft, language: Option<&str>, site: &TimeZone) -> Value {
     let in_parts = draft.get(Slot::Month).zip(draft.get(Slot::Day)).map(|(month, day)| {
         let year = draft.get(Slot::Year).map(|year| year.trim_end_matches('年'));
         let (month, day) = (month.trim_end_matches('月'), day.trim_end_matches('日'));
@@ -117,8 +118,20 @@ fn start_of(draft: &Draft, site: &TimeZone) -> Value {
             (year, Err(_)) => format!("{day} {month} {}", year.unwrap_or_default()),
         }
     });
-    let date = draft.get(Slot::StartsAt).or(in_parts.as_deref()).or(draft.get(Slot::Day));
-    Value::of(date, draft.get(Slot::StartTime), site)
+    let (start, time) = (draft.get(Slot::StartsAt), draft.get(Slot::StartTime));
+    let day = in_parts.as_deref().or(draft.get(Slot::Day));
+    // Beside "Date", "Start" is the hour.
+    if let Some((start, day)) = start.zip(draft.second_start().or(day))
+        && lacks_day(start, |text| Dialect::of_page(text, language, site).find(text))
+    {
+        return Value::of(Some(day), time.or(Some(start)), site);
+    }
+    Value::of(start.or(day), time, site)
+}
+
+fn lacks_day(text: &str, mentions: impl FnOnce(&str) -> Vec<Mention>) -> bool {
+    Written::parse(text).or_else(|| spreadsheet_day(text)).is_none()
+        && !mentions(text).iter().any(Mention::has_day)
 }
 
 /// A date whose cell lost its format: the days since 1900, and the time as a fraction.
@@ -131,7 +144,8 @@ fn spreadsheet_day(text: &str) -> Option<Written> {
 
 /// A zone such as "UTC+0" is a default that nobody changed, so only a place's zone is believed.
 pub(super) fn own_zone(draft: &Draft) -> Option<TimeZone> {
-    TimeZone::get(draft.get(Slot::Timezone).filter(|name| name.contains('/'))?).ok()
+    let is_of_a_place = |name: &&str| name.contains('/') || name.ends_with(" Time");
+    icalendar::zone_named(draft.get(Slot::Timezone).filter(is_of_a_place)?)
 }
 
 /// In the Americas, midnight UTC is when shows begin.
@@ -188,11 +202,7 @@ impl Reader<'_> {
     /// A last day belongs to a single occurrence only; an hour belongs to each.
     fn end(&self, draft: &Draft, start: Moment, own: &TimeZone, is_one: bool) -> Option<Moment> {
         let (mut date, mut time) = (draft.get(Slot::EndsAt), draft.get(Slot::EndTime));
-        let is_only_a_time = |text: &str| {
-            Written::parse(text).or_else(|| spreadsheet_day(text)).is_none()
-                && !self.dialect.find(text).iter().any(|mention| mention.has_day())
-        };
-        if date.is_some_and(is_only_a_time) {
+        if date.is_some_and(|date| lacks_day(date, |text| self.dialect.find(text))) {
             time = time.or(date.take());
         }
         let date = date.filter(|_| is_one);

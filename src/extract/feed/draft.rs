@@ -81,6 +81,8 @@ pub(super) fn meaning(name: &str) -> Option<Meaning> {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Draft {
     values: [Option<(Rank, String)>; Slot::Tags as usize],
+    /// The next most trusted start, which is the day where "Start" turns out to be only a time.
+    second_start: Option<(Rank, String)>,
     pub(super) tags: Vec<String>,
     /// When the source published it, which tells the year of a date that has none.
     pub(super) posted: Option<String>,
@@ -95,9 +97,17 @@ impl Draft {
         match self.values.get_mut(slot as usize) {
             _ if text.is_empty() => {}
             None => self.tags.push(text.to_owned()),
-            Some(Some((held, _))) if *held <= rank => {}
-            Some(value) => *value = Some((rank, text.to_owned())),
+            Some(held) => {
+                let other = keep_trusted(held, (rank, text.to_owned()));
+                if let Some(other) = other.filter(|_| slot == Slot::StartsAt) {
+                    keep_trusted(&mut self.second_start, other);
+                }
+            }
         }
+    }
+
+    pub(super) fn second_start(&self) -> Option<&str> {
+        self.second_start.as_ref().map(|(_, text)| text.as_str())
     }
 
     pub(super) fn clear(&mut self, slot: Slot) {
@@ -141,6 +151,11 @@ impl Draft {
         own.tags.extend(event.tags);
         own
     }
+}
+
+/// Keeps the more trusted of two values, or the earlier of equals, and gives the other back.
+fn keep_trusted(held: &mut Option<(Rank, String)>, new: (Rank, String)) -> Option<(Rank, String)> {
+    if held.as_ref().is_some_and(|held| held.0 <= new.0) { Some(new) } else { held.replace(new) }
 }
 
 #[cfg(test)]

@@ -135,6 +135,10 @@ pub(super) fn drafts_of(event: &Value, fields: &Fields) -> Vec<Draft> {
     {
         draft.offer(Slot::EndsAt, MAPPED, &end.yesterday().unwrap_or(end).to_string());
     }
+    // Outlook gives its times in UTC unless it is asked otherwise, and there that is meant.
+    if event["start"]["timeZone"] == "UTC" {
+        draft.offer(Slot::Timezone, MAPPED, "Etc/UTC");
+    }
     let listed = occurrences.into_iter().filter(|_| starts.is_empty()).map(|occurrence| {
         let mut own = Draft::default();
         gather(occurrence, "", 0, &Fields::default(), &mut own, &mut Vec::new());

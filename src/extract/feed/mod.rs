@@ -13,6 +13,7 @@ mod rss;
 pub(super) mod schema_org;
 pub(super) mod text;
 mod times;
+mod xml;
 
 pub use mapping::{Fields, Json};
 
@@ -40,7 +41,10 @@ pub(super) fn read(source: Source<'_>, context: Context<'_>) -> Result<Option<Re
     let head = source.bytes.iter().take(HEAD).filter(|byte| matches!(byte, 1..=127));
     let head: String = head.map(|byte| char::from(byte.to_ascii_lowercase())).collect();
     let kind = kind_of(head.trim_start());
-    let decode = |bytes, charset| page::decode(bytes, charset, &context.options.page);
+    // A `<meta>` in a feed belongs to some event's description, so it is not asked.
+    let decode = |bytes, charset: Option<&str>| {
+        page::decode(bytes, charset.or(Some("utf-8")), &context.options.page)
+    };
     let reading = match kind {
         Kind::Html => return Ok(None),
         Kind::Icalendar if source.bytes.contains(&0) => {
@@ -51,7 +55,7 @@ pub(super) fn read(source: Source<'_>, context: Context<'_>) -> Result<Option<Re
         }
         Kind::Json => json::read(&decode(source.bytes, source.charset)?, source.url, context),
         Kind::Rss => {
-            let charset = source.charset.or_else(|| xml_encoding(&head));
+            let charset = source.charset.or_else(|| xml::declared_encoding(&head));
             rss::read(&decode(source.bytes, charset)?, source.url, context)
         }
         Kind::Csv => match csv::read(&decode(source.bytes, source.charset)?, context) {
@@ -65,11 +69,10 @@ pub(super) fn read(source: Source<'_>, context: Context<'_>) -> Result<Option<Re
 
 /// CSV has no mark of its own, so it stands for any text that does not begin as markup.
 fn kind_of(head: &str) -> Kind {
-    let names = head.split('<').skip(1).filter(|tag| !tag.starts_with(['?', '!']));
-    let root = names.filter_map(|tag| tag.split([' ', '>', '\n', '\r', '\t']).next()).next();
     let in_list = head.strip_prefix('[').map(str::trim_start);
     if head.starts_with('<') {
-        let is_feed = matches!(root, Some("rss" | "feed" | "rdf:rdf" | "atom:feed"));
+        let is_feed =
+            matches!(xml::root_name(head), Some("rss" | "feed" | "rdf:rdf" | "atom:feed"));
         if is_feed { Kind::Rss } else { Kind::Html }
     } else if head.starts_with('{') || in_list.is_some_and(|rest| rest.starts_with(['{', '[', ']']))
     {
@@ -81,9 +84,4 @@ fn kind_of(head: &str) -> Kind {
     } else {
         Kind::Csv
     }
-}
-
-fn xml_encoding(head: &str) -> Option<&str> {
-    let (declaration, _) = head.split_once("?>")?;
-    declaration.split_once("encoding")?.1.split(['"', '\'']).nth(1)
 }

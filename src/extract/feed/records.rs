@@ -50,7 +50,7 @@ pub(super) fn add(drafts: &[Draft], context: Context<'_>, reading: &mut Reading)
         });
         let record = Record {
             source_id: draft.get(Slot::Id).map(String::from),
-            place: line(Slot::Place),
+            place: draft.get(Slot::Place).and_then(text::address),
             url: draft.get(Slot::Url).map(String::from),
             description: draft.get(Slot::Description).and_then(text::paragraphs),
             image: draft.get(Slot::Image).map(String::from),
@@ -72,10 +72,11 @@ pub(super) fn add(drafts: &[Draft], context: Context<'_>, reading: &mut Reading)
 /// A warning, if no date such as 04/25/2031 shows whether 04/05/2031 is in April or in May.
 fn doubtful_order(drafts: &[Draft], dated: &[Vec<Occurrence>]) -> Option<String> {
     let numeric = drafts.iter().zip(dated).filter_map(|(draft, occurrences)| {
-        let text = draft.get(Slot::StartsAt)?;
-        let mut parts = text.split(['/', '-', ' ']).map(|part| part.parse::<u16>().ok());
-        parts.clone().nth(2)??;
-        Some((parts.next()??, parts.next()??, text, occurrences.first()?.starts_at.date()))
+        [draft.get(Slot::StartsAt), draft.second_start()].into_iter().flatten().find_map(|text| {
+            let mut parts = text.split(['/', '-', ' ']).map(|part| part.parse::<u16>().ok());
+            parts.clone().nth(2)??;
+            Some((parts.next()??, parts.next()??, text, occurrences.first()?.starts_at.date()))
+        })
     });
     let is_settled = numeric.clone().any(|(one, other, ..)| one.max(other) > 12);
     let (.., text, day) = numeric.clone().find(|(one, other, ..)| one != other && !is_settled)?;

@@ -1,7 +1,7 @@
 //! RSS and Atom. An item's own date is when it was posted, so the event's is looked for elsewhere.
 
 use jiff::ToSpan;
-use roxmltree::{Document, Node, ParsingOptions};
+use roxmltree::{Document, NS_XML_URI, Node, ParsingOptions};
 use url::Url;
 
 use super::{
@@ -10,6 +10,7 @@ use super::{
     records,
     text::{self, folded},
     times::Written,
+    xml,
 };
 use crate::{
     extract::{Context, Reading, detail},
@@ -20,7 +21,8 @@ const DUBLIN_CORE: &str = "http://purl.org/dc/elements/1.1/";
 
 pub(super) fn read(text: &str, url: &Url, context: Context<'_>) -> Result<Reading, String> {
     let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-    let document = Document::parse_with_options(text.trim_start(), options)
+    let text = xml::mended(text.trim_start());
+    let document = Document::parse_with_options(&text, options)
         .map_err(|error| format!("it is cut off or not well formed: {error}"))?;
     let root = document.root_element();
     let top =
@@ -65,8 +67,13 @@ fn draft(item: Node<'_, '_>, fields: &Fields) -> Draft {
     for element in item.children().filter(Node::is_element) {
         let name = folded(element.tag_name().name());
         let texts = element.descendants().filter(Node::is_text).filter_map(|node| node.text());
-        let text = texts.collect::<Vec<_>>().join(" ");
+        let text = match element.first_element_child().filter(is_xhtml) {
+            Some(_) if name != "title" => element.document().input_text()[element.range()].into(),
+            _ => texts.collect::<Vec<_>>().join(" "),
+        };
         let link = element.attribute("href").or(element.attribute("url"));
+        let link = link.map(|link| based(link, element));
+        let link = link.as_deref();
         let is_image = element.attribute("type").or(element.attribute("medium"));
         let is_image =
             name == "thumbnail" || is_image.is_some_and(|kind| kind.starts_with("image"));
@@ -107,6 +114,18 @@ fn draft(item: Node<'_, '_>, fields: &Fields) -> Draft {
         draft.clear(Slot::Id);
     }
     draft
+}
+
+/// Markup that is written out in an element, rather than escaped, keeps its lines.
+fn is_xhtml(child: &Node<'_, '_>) -> bool {
+    matches!(child.tag_name().name(), "div" | "p" | "br")
+}
+
+/// A link as the nearest whole `xml:base` around it would have it.
+fn based(link: &str, element: Node<'_, '_>) -> String {
+    let mut bases = element.ancestors().filter_map(|outer| outer.attribute((NS_XML_URI, "base")));
+    let joined = bases.find_map(|base| Url::parse(base).ok()?.join(link).ok());
+    joined.map_or_else(|| link.to_owned(), String::from)
 }
 
 /// Some calendars give the event's start as the item's date. Nothing is posted in the future, so

@@ -17,6 +17,13 @@ pub(in crate::extract) fn line(text: &str) -> Option<String> {
     Some(line).filter(|line| !line.is_empty())
 }
 
+/// One line, with a comma where each of several ended.
+pub(super) fn address(text: &str) -> Option<String> {
+    let text = paragraphs(text)?;
+    let lines: Vec<_> = text.lines().filter_map(|own| line(own.trim_end_matches(','))).collect();
+    Some(lines.join(", ")).filter(|line| !line.is_empty())
+}
+
 pub(super) fn paragraphs(text: &str) -> Option<String> {
     let plain = without_markup(text).unwrap_or_else(|| htmlize::unescape_attribute(text).into());
     Some(plain.trim().replace("\r\n", "\n")).filter(|text| !text.is_empty())

@@ -115,6 +115,11 @@ impl Rules {
     /// Makes a page keep what the rules name.
     pub fn prepare(&self, options: &mut page::Options) {
         options.keep_tags.extend_from_slice(&self.kept_tags);
+        // An option would go with the menu around it.
+        let named = |tag: &str| page::Name::try_from(tag.to_owned()).ok();
+        if named("option").is_some_and(|option| self.kept_tags.contains(&option)) {
+            options.keep_tags.extend(named("select"));
+        }
         options.unwrap_tags.extend_from_slice(&self.unwrapped_tags);
         options.every_attribute = true;
     }

@@ -378,3 +378,9 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn an_option_that_a_rule_names_is_kept_with_its_menu() {
+    let menu = "<select><option>6月<option selected>7月</select>";
+    assert_eq!(found(menu, r#"<OPTION SELECTED>, @X, "月""#), "7");
+}

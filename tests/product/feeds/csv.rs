@@ -70,3 +70,19 @@ fn a_bad_row_is_named_and_an_open_quotation_refused() {
     assert_eq!(fields(&output, "title"), ["Walk"]);
     extract("title,date\n\"Fair,2031-04-01\nWalk,2031-04-25\n", "").exits(1).says("line 2");
 }
+
+#[test]
+fn beside_a_date_start_and_end_are_hours() {
+    let table =
+        "Title,Date,Start,End\nQuiz,14 March 2031,7:00 PM,9:00 PM\nFair,15 March 2031,TBA,\n";
+    assert_eq!(
+        read(table, "", "starts_at ends_at"),
+        ["2031-03-14T19:00:00+00:00|2031-03-14T21:00:00+00:00", "2031-03-15|"]
+    );
+}
+
+#[test]
+fn a_descriptions_meta_tag_is_not_the_files_encoding() {
+    let table = "Title,Date,Description\nCafé,2031-03-14,<meta charset=windows-1252><p>Hello\n";
+    assert_eq!(read(table, "", "title"), ["Café"]);
+}

@@ -115,7 +115,7 @@ fn one_bad_event_loses_no_other() {
         "SUMMARY:Dentist DTSTART:20310305T100000 CLASS:PRIVATE",
         "SUMMARY:Good DTSTART:20310306T100000",
     ]);
-    let output = extract(feed, "").succeeds().says("\"No day\"").says("more often than hourly");
+    let output = extract(feed, "").succeeds().says("\"No day\"").says("twice an hour");
     assert_eq!(fields(&output, "title"), ["Ticking", "Never again", "Garbled", "Good"]);
 }
 
@@ -178,4 +178,22 @@ fn events_keep_their_ids_when_uids_change_or_are_missing() {
         home.crawl(NOW).succeeds();
         assert_eq!(home.query("SELECT count(*), max(id), sum(listed) FROM sightings"), ["3|3|3"]);
     }
+}
+
+#[test]
+fn a_rule_may_count_in_minutes() {
+    for (rule, last) in [
+        ("INTERVAL=90;COUNT=4", "13:30"),
+        ("INTERVAL=15;COUNT=4", "09:45"),
+        ("INTERVAL=20;UNTIL=20310310T100000Z", "10:00"),
+    ] {
+        let starts = starts(&format!("DTSTART:20310310T090000 RRULE:FREQ=MINUTELY;{rule}"));
+        assert_eq!(starts[3..], [format!("2031-03-10T{last}:00+00:00")]);
+    }
+}
+
+#[test]
+fn the_lines_of_an_address_stay_apart() {
+    let feed = calendar(&["SUMMARY:A DTSTART:20310310 LOCATION:Quay~Hall\\n2~Dock~Road"]);
+    assert_eq!(read(feed, "", "place"), ["Quay Hall, 2 Dock Road"]);
 }

@@ -132,3 +132,18 @@ fn a_script_is_no_link() {
     let feed = json!([{"title": "Fair", "start": "2031-03-10", "url": "javascript:go()"}]);
     assert_eq!(read(feed.to_string(), "", "title url"), ["Fair|"]);
 }
+
+#[test]
+fn outlooks_zones_are_believed() {
+    let event = |zone| {
+        format!(
+            r#"{{"subject": "{zone}", "location": {{"displayName": "Hall"}},
+            "start": {{"dateTime": "2031-07-01T10:00:00.0000000", "timeZone": "{zone}"}}}}"#
+        )
+    };
+    let events = format!(r#"{{"value": [{}, {}]}}"#, event("UTC"), event("Pacific Standard Time"));
+    assert_eq!(
+        read(events, "", "starts_at place"),
+        ["2031-07-01T11:00:00+01:00|Hall", "2031-07-01T18:00:00+01:00|Hall"]
+    );
+}

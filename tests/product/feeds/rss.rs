@@ -47,3 +47,29 @@ fn an_item_with_no_date_is_reported_and_a_broken_feed_refused() {
     assert!(fields(&extract(&feed, "").says("it has no date"), "title").is_empty());
     extract(&feed[..feed.len() - 9], "").exits(1).says("cut off");
 }
+
+#[test]
+fn one_carelessly_written_item_loses_no_feed() {
+    let feed = rss(&[
+        "<title>Rock & Roll&nbsp;Caf&eacute;\u{b}&#38; Bar</title><description>10 March</description>",
+        "<title><![CDATA[Q&A]]></title><link>https://example.org/?a=1&b=2</link>\
+         <description>11 March</description>",
+    ]);
+    let feed = feed.replace("?><rss", "?><!-- Made by <b>hand</b> --><rss");
+    assert_eq!(
+        read(feed, "", "title url"),
+        ["Rock & Roll Café & Bar|", "Q&A|https://example.org/?a=1&b=2"]
+    );
+}
+
+#[test]
+fn atoms_xhtml_keeps_its_lines_and_its_links_their_base() {
+    let feed = "<feed xmlns='http://www.w3.org/2005/Atom' xml:base='https://example.org/on/'>\
+        <entry><title>Ceilidh</title><link href='1'/><content type='xhtml'>\
+        <div xmlns='http://www.w3.org/1999/xhtml'><p>Date: 12 March 2031</p><p>Venue: The Barn</p>\
+        <p>All welcome</p></div></content></entry></feed>";
+    assert_eq!(
+        read(feed, "", "starts_at place url"),
+        ["2031-03-12|The Barn|https://example.org/on/1"]
+    );
+}

@@ -197,3 +197,43 @@ fn japanese_labels_tell_the_event_from_its_deadline() {
         ]
     );
 }
+
+#[test]
+fn a_dated_lists_dateless_row_is_read_from_its_page() {
+    for day in [20, 24, 28] {
+        let (home, server) = site(true, 5, "");
+        server.page("/", list(5, true).replace(&format!("<p>{day} March 2031</p>"), ""));
+        home.crawl(NOW).succeeds();
+        assert_eq!(home.query(EVENTS), expected(5));
+        server.page("/", list(5, true));
+        home.crawl("2031-03-02").succeeds();
+        assert_eq!(home.query("SELECT count(*) FROM sightings"), ["5"]);
+    }
+}
+
+/// A calendar of the first three shows, with their days alone.
+fn calendar(link: impl Fn(usize) -> String) -> String {
+    let events = SHOWS.iter().take(3).enumerate().map(|(n, (title, day, ..))| {
+        let link = link(n);
+        format!(
+            "BEGIN:VEVENT\nUID:{n}\nSUMMARY:{title}\nDTSTART:203103{day}\nURL:{link}\nEND:VEVENT\n"
+        )
+    });
+    format!("BEGIN:VCALENDAR\n{}END:VCALENDAR\n", events.collect::<String>())
+}
+
+#[test]
+fn a_feeds_gaps_are_filled_too() {
+    let (home, server) = site(true, 3, "");
+    server.page("/", calendar(|n| format!("/e/{n}")));
+    home.crawl(NOW).succeeds();
+    assert_eq!(home.query(EVENTS), expected(3));
+}
+
+#[test]
+fn a_page_that_different_events_link_to_is_not_followed() {
+    let (home, server) = site(true, 3, "");
+    server.page("/", calendar(|_| "/e/0".into()));
+    home.crawl(NOW).succeeds();
+    assert_eq!(detail_requests(&server), 0);
+}

@@ -133,7 +133,7 @@ fn record(component: &Component, title: &str, starts_at: Moment) -> Record {
     let image = component.entries.iter().find(is_image).and_then(|entry| entry.values.first());
     let categories = component.entries.iter().filter(|entry| entry.name == Property::Categories);
     Record {
-        place: text(Property::Location).and_then(text::line),
+        place: text(Property::Location).and_then(text::address),
         url: text(Property::Url).map(String::from),
         description: text(Property::Description).and_then(text::paragraphs),
         image: image.and_then(Value::as_text).map(String::from),

@@ -14,6 +14,7 @@ use calcard::{
 };
 use rustc_hash::FxHashMap;
 
+pub(super) use self::zones::zone_named;
 use self::{event::Event, recurrence::Expander, zones::Zones};
 use crate::extract::{Context, Reading};
 

@@ -26,6 +26,7 @@ const STEPS_OF_AN_OCCURRENCE: i64 = 25;
 const BYTES_OF_A_STEP: usize = 50;
 /// Hourly for a year. A rule that gives more is a mistake, and must not use up the feed's steps.
 const MOST_OCCURRENCES_OF_A_RULE: usize = 20_000;
+const MOST_TIMES_A_DAY: usize = 48;
 
 pub(super) struct Expander {
     /// From a year ago to the horizon.
@@ -62,12 +63,18 @@ impl Expander {
 
     /// The starts that fall within the window.
     pub(super) fn expand(&mut self, rule: &Rule, start: &Stamp) -> Result<Vec<DateTime>, String> {
-        const TOO_OFTEN: &str = "it repeats more often than hourly";
+        const TOO_OFTEN: &str = "it repeats more often than twice an hour";
         let times_a_day = [&rule.byhour, &rule.byminute, &rule.bysecond].map(|by| by.len().max(1));
-        let hours = if rule.freq == Frequency::Hourly && rule.byhour.is_empty() { 24 } else { 1 };
-        if matches!(rule.freq, Frequency::Minutely | Frequency::Secondly)
-            || times_a_day.into_iter().fold(hours, usize::saturating_mul) > 48
-        {
+        let periods = periods_a_day(rule);
+        let times_a_day = times_a_day.into_iter().fold(periods, usize::saturating_mul);
+        // Slots every quarter of an hour, for one afternoon.
+        let is_brief = rule.count.is_some_and(|count| count as usize <= MOST_TIMES_A_DAY)
+            || rule
+                .until
+                .as_ref()
+                .and_then(civil)
+                .is_some_and(|until| until.duration_since(start.local).as_hours() < 24);
+        if times_a_day > if is_brief { 24 * 12 } else { MOST_TIMES_A_DAY } {
             return Err(TOO_OFTEN.into());
         }
         let until = rule.until.as_ref().and_then(|until| last_start(until, start));
@@ -84,7 +91,7 @@ impl Expander {
                 self.steps += STEPS_OF_A_BARREN_RULE;
                 break;
             };
-            self.steps += 1 + next.duration_since(previous).as_hours() * hours as i64 / (24 * 7);
+            self.steps += 1 + next.duration_since(previous).as_hours() * periods as i64 / (24 * 7);
             previous = next;
             if self.is_spent() || until.is_some_and(|until| next > until) {
                 break;
@@ -99,6 +106,18 @@ impl Expander {
         }
         Ok(starts)
     }
+}
+
+/// How many of a rule's periods begin in a day, or in each hour that it names.
+fn periods_a_day(rule: &Rule) -> usize {
+    let hours: usize = if rule.byhour.is_empty() { 24 } else { 1 };
+    let units = match rule.freq {
+        Frequency::Secondly => hours * 3600,
+        Frequency::Minutely => hours * 60,
+        Frequency::Hourly => hours,
+        _ => 1,
+    };
+    units.div_ceil(rule.interval.unwrap_or(1).max(1).into())
 }
 
 /// UNTIL on the event's clock. A date includes the whole of that day.

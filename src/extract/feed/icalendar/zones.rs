@@ -78,7 +78,7 @@ impl<'a> Zones<'a> {
                 }
             }
         }
-        Self { declared: declared.and_then(named), site, by_name: by_name.into() }
+        Self { declared: declared.and_then(zone_named), site, by_name: by_name.into() }
     }
 
     pub(super) fn stamp(
@@ -101,7 +101,7 @@ impl<'a> Zones<'a> {
         let zone = name.and_then(|name| {
             let mut by_name = self.by_name.borrow_mut();
             let zone = by_name.entry(name).or_insert_with(|| {
-                named(name).or_else(|| {
+                zone_named(name).or_else(|| {
                     warnings
                         .push(format!("the zone {name:?} is unknown; its times are read as local"));
                     None
@@ -132,7 +132,7 @@ pub(super) fn offset(value: &PartialDateTime) -> Option<Offset> {
 }
 
 /// An IANA or Windows name.
-fn named(name: &str) -> Option<TimeZone> {
+pub(in crate::extract::feed) fn zone_named(name: &str) -> Option<TimeZone> {
     TimeZone::get(name).ok().or_else(|| converted(name.parse().ok()?))
 }
 
