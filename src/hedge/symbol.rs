@@ -10,10 +10,12 @@ use super::{
 /// An element nested deeper than this counts as one text, which bounds all recursion.
 pub(super) const DEEPEST: usize = 120;
 
-/// The attributes that hold data. The rest say how a thing is shown.
+/// The attributes that hold data. The rest say how a thing is shown. Of one that is written twice,
+/// the first counts, as in a browser.
 pub(super) fn value_attributes<'a>(node: Node<'a>) -> impl Iterator<Item = (&'a str, &'a str)> {
-    node.attributes().filter(|(name, _)| {
-        matches!(*name, "href" | "src" | "datetime" | "content" | "title" | "alt")
+    let mut unseen = ["href", "src", "datetime", "content", "title", "alt"].map(Some);
+    node.attributes().filter(move |(name, _)| {
+        unseen.iter_mut().any(|wanted| wanted.take_if(|wanted| wanted == name).is_some())
     })
 }
 

@@ -1,6 +1,6 @@
 //! An event as named texts: what JSON objects, CSV rows, feed items and schema.org all come to.
 
-use std::sync::LazyLock;
+use std::{borrow::Cow, sync::LazyLock};
 
 use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
@@ -53,6 +53,10 @@ pub(super) type Rank = u16;
 pub(super) const MAPPED: Rank = 0;
 /// From here up, a name such as "date" could as well date a post.
 pub(super) const VAGUE: Rank = 1000;
+
+/// What one text may take in all the copies of its event: ten pages on each of 200 dates.
+const MOST_COPIED_BYTES: usize = 8_000_000;
+const NEVER_CUT: usize = 2_000;
 
 static MEANINGS: LazyLock<FxHashMap<String, Meaning>> = LazyLock::new(|| {
     let lines = include_str!("../../../data/field-names.txt").lines();
@@ -137,6 +141,19 @@ impl Draft {
         let rank = |slot: Slot| self.values[slot as usize].as_ref().map(|(rank, _)| *rank);
         rank(Slot::StartsAt).is_none_or(|rank| rank >= VAGUE)
             && [Slot::StartTime, Slot::Place].into_iter().all(|slot| rank(slot).is_none())
+    }
+
+    /// With its texts cut so that a copy for each of its dates takes bounded memory.
+    pub(super) fn shortened_for(&self, dates: usize) -> Cow<'_, Self> {
+        let longest = (MOST_COPIED_BYTES / dates.max(1)).max(NEVER_CUT);
+        if self.values.iter().flatten().all(|(_, text)| text.len() <= longest) {
+            return Cow::Borrowed(self);
+        }
+        let mut shortened = self.clone();
+        for (_, text) in shortened.values.iter_mut().flatten() {
+            text.truncate(text.floor_char_boundary(longest));
+        }
+        Cow::Owned(shortened)
     }
 
     /// One of this event's several dates, with what it leaves out taken from the event.

@@ -150,8 +150,9 @@ pub(super) fn drafts_of(event: &Value, fields: &Fields) -> Vec<Draft> {
         own.offer(Slot::StartTime, MAPPED, draft.get(Slot::StartTime).unwrap_or_default());
         own
     });
-    let dated = listed.chain(mapped).filter(Draft::has_start);
-    let drafts: Vec<_> = dated.map(|own| draft.occurrence(own)).collect();
+    let dated: Vec<_> = listed.chain(mapped).filter(Draft::has_start).collect();
+    let shared = draft.shortened_for(dated.len());
+    let drafts: Vec<_> = dated.into_iter().map(|own| shared.occurrence(own)).collect();
     if drafts.is_empty() { vec![draft] } else { drafts }
 }
 

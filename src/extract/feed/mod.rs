@@ -69,13 +69,11 @@ pub(super) fn read(source: Source<'_>, context: Context<'_>) -> Result<Option<Re
 
 /// CSV has no mark of its own, so it stands for any text that does not begin as markup.
 fn kind_of(head: &str) -> Kind {
-    let in_list = head.strip_prefix('[').map(str::trim_start);
     if head.starts_with('<') {
         let is_feed =
             matches!(xml::root_name(head), Some("rss" | "feed" | "rdf:rdf" | "atom:feed"));
         if is_feed { Kind::Rss } else { Kind::Html }
-    } else if head.starts_with('{') || in_list.is_some_and(|rest| rest.starts_with(['{', '[', ']']))
-    {
+    } else if is_meant_as_json(head) {
         Kind::Json
     } else if head.split(['\r', '\n']).any(|line| line.trim() == "begin:vcalendar") {
         Kind::Icalendar
@@ -84,4 +82,13 @@ fn kind_of(head: &str) -> Kind {
     } else {
         Kind::Csv
     }
+}
+
+/// A comment or a code fence above it makes JSON invalid, but does not make it a page.
+fn is_meant_as_json(mut head: &str) -> bool {
+    while ["//", "#", "```"].iter().any(|mark| head.starts_with(mark)) {
+        head = head.split_once('\n').map_or("", |(_, rest)| rest.trim_start());
+    }
+    let in_list = head.strip_prefix('[').map(str::trim_start);
+    head.starts_with('{') || in_list.is_some_and(|rest| rest.starts_with(['{', '[', ']']))
 }

@@ -24,6 +24,7 @@ pub(super) fn add(drafts: &[Draft], context: Context<'_>, reading: &mut Reading)
         reading.warnings.extend(doubtful_order(drafts, &dated));
     }
     for (draft, occurrences) in drafts.iter().zip(dated) {
+        let draft = &*draft.shortened_for(occurrences.len());
         let line = |slot| draft.get(slot).and_then(text::line);
         let (title, marked) = take_status(&line(Slot::Title).unwrap_or_default());
         let written = draft.get(Slot::StartsAt).or(draft.get(Slot::StartTime));
@@ -73,7 +74,7 @@ pub(super) fn add(drafts: &[Draft], context: Context<'_>, reading: &mut Reading)
 fn doubtful_order(drafts: &[Draft], dated: &[Vec<Occurrence>]) -> Option<String> {
     let numeric = drafts.iter().zip(dated).filter_map(|(draft, occurrences)| {
         [draft.get(Slot::StartsAt), draft.second_start()].into_iter().flatten().find_map(|text| {
-            let mut parts = text.split(['/', '-', ' ']).map(|part| part.parse::<u16>().ok());
+            let mut parts = text.split(['/', '-', '.', ' ']).map(|part| part.parse::<u16>().ok());
             parts.clone().nth(2)??;
             Some((parts.next()??, parts.next()??, text, occurrences.first()?.starts_at.date()))
         })

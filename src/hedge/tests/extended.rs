@@ -161,3 +161,12 @@ fn a_saved_pattern_of_another_version_or_shape_is_refused() {
     assert!(error("pattern\":1", "pattern\":2").to_string().contains("version 2"));
     assert!(error("[1,", "[3,").to_string().contains("item 2 is out of place"));
 }
+
+#[test]
+fn an_attribute_that_is_written_twice_counts_once() {
+    let mut builder = Builder::default();
+    builder.open("a", [("href", "/1"), ("href", "/2")]);
+    builder.close();
+    let link = [builder.finish()];
+    assert!(Pattern::learn(&link, &PAGES).matches(&link[0]).is_exact());
+}

@@ -86,3 +86,8 @@ fn a_descriptions_meta_tag_is_not_the_files_encoding() {
     let table = "Title,Date,Description\nCafé,2031-03-14,<meta charset=windows-1252><p>Hello\n";
     assert_eq!(read(table, "", "title"), ["Café"]);
 }
+
+#[test]
+fn dates_with_dots_are_as_doubtful_as_those_with_slashes() {
+    extract("Title,Date\nQuiz,01.04.2031\n", "").succeeds().says("is read as 2031-04-01");
+}

@@ -197,3 +197,13 @@ fn the_lines_of_an_address_stay_apart() {
     let feed = calendar(&["SUMMARY:A DTSTART:20310310 LOCATION:Quay~Hall\\n2~Dock~Road"]);
     assert_eq!(read(feed, "", "place"), ["Quay Hall, 2 Dock Road"]);
 }
+
+#[test]
+fn a_rule_as_old_as_the_calendar_loses_no_other_event() {
+    let feed = calendar(&[
+        "SUMMARY:Bell DTSTART:00010101T000000Z RRULE:FREQ=HOURLY",
+        "SUMMARY:Good DTSTART:20310306T100000",
+    ]);
+    let output = extract(feed, "").succeeds().says("too long ago");
+    assert_eq!(fields(&output, "title"), ["Bell", "Good"]);
+}

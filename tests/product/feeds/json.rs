@@ -147,3 +147,19 @@ fn outlooks_zones_are_believed() {
         ["2031-07-01T11:00:00+01:00|Hall", "2031-07-01T18:00:00+01:00|Hall"]
     );
 }
+
+#[test]
+fn a_comment_above_it_is_named_and_no_event_is_made_of_its_text() {
+    let events = "// Saved 3 March 2031\n[{\"title\": \"Quiz\", \"start\": \"2031-03-14\"}]";
+    extract(events, "").exits(1).says("not valid").says("line 1");
+}
+
+#[test]
+fn a_long_text_is_cut_rather_than_copied_whole_to_hundreds_of_dates() {
+    let date = |n| serde_json::json!({ "start": 1_930_000_000 + 3600 * n });
+    let dates: Vec<_> = (0..400).map(date).collect();
+    let event =
+        serde_json::json!({ "title": "Tour", "body": "x".repeat(30_000), "sessions": dates });
+    let descriptions = read(event.to_string(), "", "description");
+    assert_eq!((descriptions.len(), descriptions[0].len()), (400, 20_000));
+}

@@ -18,6 +18,8 @@ use crate::{event::Record, extract::Context};
 
 /// The steps that one feed's rules may take: a thousand daily series that are five years old.
 const MOST_STEPS: i64 = 5_000_000;
+/// Hourly for twenty years, or daily for five hundred. One rule must not spend the feed's.
+const MOST_STEPS_OF_A_RULE: i64 = 200_000;
 /// What the library may try before it gives up on a rule that matches no further day.
 const STEPS_OF_A_BARREN_RULE: i64 = 100_000;
 /// Keeping an occurrence costs this many steps, which bounds a feed at 200,000 of them.
@@ -82,7 +84,7 @@ impl Expander {
             return Ok(Vec::new());
         }
         let set = endless(rule, start.local).ok_or("its RRULE is not valid")?;
-        let mut candidates = set.into_iter();
+        let (mut candidates, allowed) = (set.into_iter(), self.steps + MOST_STEPS_OF_A_RULE);
         let (mut starts, mut previous) = (Vec::new(), start.local);
         for _ in 0..rule.count.unwrap_or(u32::MAX) {
             let next =
@@ -98,6 +100,8 @@ impl Expander {
             } else if next.date() > *self.window.end() {
                 self.reached_horizon = true;
                 break;
+            } else if self.steps > allowed {
+                return Err("it began to repeat too long ago".into());
             } else if starts.len() == MOST_OCCURRENCES_OF_A_RULE {
                 return Err(TOO_OFTEN.into());
             } else if !self.is_long_past(next) {
