@@ -7,7 +7,7 @@ use super::outline::Outline;
 use crate::{
     extract::listing::{
         evidence::{Case, OfDate},
-        survey::{Prominence, Span, Survey, cell_of, class_of, extent_of, link_around},
+        survey::{Line, Prominence, Span, Survey, cell_of, class_of, extent_of, link_around},
         vocabulary::{Senses, WORDS},
     },
     hedge::Node,
@@ -17,6 +17,7 @@ use crate::{
 /// A date with more than this before it, and a sentence around it, is part of that sentence.
 const PROSE_LEAD: usize = 45;
 const PROSE_LINE: usize = 110;
+const LONGEST_TAB_ROW: usize = 150;
 
 /// A mention of a day, or several in a row, around which a record may lie.
 #[derive(Clone, Debug)]
@@ -140,6 +141,7 @@ fn case(survey: &Survey, outline: &Outline, mention: &Mention, span: &Span) -> C
     );
     case.note(OfDate::Timestamp, has_seconds(survey.slice(span)));
     let is_end = label.has(Senses::ENDING)
+        || survey.ends_pair(span)
         || markup.has(Senses::ENDING) && follows_start(survey, span, whole.len() + 60);
     case.note(OfDate::Ending, is_end && !inner_label.has(Senses::TIME_LABEL));
     case.note(OfDate::InNavigation, region.has(Senses::NAVIGATION));
@@ -193,11 +195,15 @@ fn is_control(survey: &Survey, line: usize) -> bool {
         node.name() == "button" || node.attribute("href").is_some_and(stays)
     };
     let is_bare_button = |line: usize| {
-        survey.lines.get(line).is_some_and(|line| {
-            line.node.lineage().take(4).any(is_button)
-                && !survey.has_time(&line.span)
-                && survey.is_only(&line.span, Senses::FILLER | Senses::SMALL | Senses::LISTING)
-        })
+        let Some(Line { node, span, .. }) = survey.lines.get(line) else { return false };
+        let is_marked = || {
+            (survey.senses(line) | survey.markup_around(*node, LONGEST_TAB_ROW))
+                .has(Senses::CONTROL)
+        };
+        (node.lineage().take(4).any(is_button) || is_marked())
+            && !survey.has_time(span)
+            && survey
+                .is_only(span, Senses::FILLER | Senses::SMALL | Senses::LISTING | Senses::CONTROL)
     };
     let path = |line: usize| survey.path(survey.lines[line].node);
     let is_alike = |other: usize| is_bare_button(other) && path(other) == path(line);

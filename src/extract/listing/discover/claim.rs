@@ -1,10 +1,10 @@
 //! A series of dates claims its records, and the other dates within them are passed over.
 
-use super::{anchor::Anchor, extent::items};
+use super::anchor::Anchor;
 use crate::{
     extract::listing::{
         evidence::OfDate,
-        survey::{Span, Survey, cell_of},
+        survey::{Span, Survey, cell_of, items},
         vocabulary::Senses,
     },
     hedge::Node,

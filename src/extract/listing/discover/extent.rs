@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{anchor::Anchor, siblings::take_siblings};
 use crate::{
-    extract::listing::survey::{Prominence, Span, Survey, is_inline},
+    extract::listing::survey::{Prominence, Span, Survey, is_inline, items},
     hedge::Node,
 };
 
@@ -30,17 +30,6 @@ impl Draft<'_> {
     pub fn spans(&self) -> impl Iterator<Item = &Span> {
         self.shared.iter().chain([&self.span])
     }
-}
-
-/// For each node, its largest ancestor that holds neither of its neighbours.
-pub(super) fn items<'a>(nodes: &[Node<'a>]) -> Vec<Node<'a>> {
-    let item = |(index, &node): (usize, &Node<'a>)| {
-        let neighbours = [index.checked_sub(1), Some(index + 1)].map(|at| nodes.get(at?).copied());
-        let is_own =
-            |holder: &Node| !neighbours.iter().flatten().any(|&other| holder.contains(other));
-        node.lineage().take_while(is_own).last().unwrap_or(node)
-    };
-    nodes.iter().enumerate().map(item).collect()
 }
 
 pub(super) fn drafts<'a>(survey: &Survey<'a>, anchors: Vec<Anchor<'a>>) -> Vec<Draft<'a>> {

@@ -2,13 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{
-    anchor::Anchor,
-    extent::{Draft, items},
-};
+use super::{anchor::Anchor, extent::Draft};
 use crate::{
     extract::listing::{
-        survey::{Prominence, Survey},
+        survey::{Prominence, Survey, items},
         vocabulary::Senses,
     },
     hedge::Node,

@@ -1,6 +1,9 @@
 //! The evidence that a piece is a title or a place, as far as its own record shows it.
 
-use super::{Piece, place::has_address};
+use super::{
+    Piece,
+    place::{ends_in_place, has_address},
+};
 use crate::extract::listing::{
     evidence::{Case, OfPlace, OfTitle},
     survey::{Prominence, extent_of},
@@ -147,10 +150,4 @@ pub(super) fn place_case(piece: &Piece) -> Case<OfPlace> {
             && piece.label.has(Senses::OTHER_LABEL | Senses::TITLE_LABEL | Senses::PRICE_LABEL),
     );
     case
-}
-
-/// The last noun says what a phrase is: "Council Chambers" is a place, "Library Board" is not.
-fn ends_in_place(text: &str) -> bool {
-    let nouns = WORDS.find(text).filter(|word| word.senses.has(Senses::PLACE | Senses::EVENT));
-    nouns.last().is_some_and(|word| word.senses.has(Senses::PLACE))
 }

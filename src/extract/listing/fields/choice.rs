@@ -165,7 +165,11 @@ impl Slot<'_> {
 
         let is_constant = self.texts.len() == 1 && self.count >= 3;
         let is_plain = !piece.words.has(Senses::EVENT) && piece.prominence == Prominence::Plain;
-        title.note(OfTitle::Place, is_place);
+        // A title may name a place, where no other in its slot does.
+        let stands_out =
+            [OfTitle::Link, OfTitle::Heading, OfTitle::Markup].iter().any(|&e| title.has(e));
+        title
+            .note(OfTitle::Place, is_place && !(stands_out && self.places == 1 && self.count >= 3));
         title.note(OfTitle::Taught, self.teaches_title);
         title.note(OfTitle::Known, self.known_titles == standard.known_titles);
         title.note(OfTitle::LooksKnown, self.resemblance >= standard.resemblance);

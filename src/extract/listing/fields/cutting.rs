@@ -19,9 +19,9 @@ pub(super) const SEPARATORS: &[char] = &[
     '■', '●', '◆', '▼', '▽', '▶', '»', '›', '>', '＞', '¶', '\u{200b}',
 ];
 /// Where a title may end and a place, a label or a mere link begin. The first few always cut.
-const JOINTS: [&str; 17] = [
-    " | ", " @ ", "＠", " · ", "▽", "▼", "／", " / ", " - ", " – ", " — ", " -- ", " at ", ", ",
-    " (", "(", "（",
+const JOINTS: [&str; 22] = [
+    " | ", " @ ", "＠", " · ", "▽", "▼", "／", " / ", " - ", " – ", " — ", " -- ", " at ",
+    " in the ", " im ", " in der ", " en el ", " en la ", ", ", " (", "(", "（",
 ];
 const FIRM_JOINTS: usize = 6;
 pub(super) const BRACKETS: [(char, char); 5] =
@@ -175,9 +175,8 @@ pub(in crate::extract::listing) fn without_words(
         let is_last = |word: &Found| {
             word.span.end == text.len() && word.span.start > 0 && word.senses.has(senses)
         };
-        let last = WORDS.find(text).find(is_last);
         let Some(last) =
-            last.filter(|word| !WORDS.senses(&text[word.span.clone()]).has(Senses::EVENT))
+            WORDS.find(text).find(is_last).filter(|word| !word.senses.has(Senses::EVENT))
         else {
             return span;
         };

@@ -1,6 +1,6 @@
 //! Places: how one reads, how far it goes on, and one stated once for a list.
 
-use super::{Piece, cutting::next_label, trimmed};
+use super::{Piece, cutting::next_label, prose::place_in_japanese, trimmed};
 use crate::extract::{
     listing::{
         lesson::Lesson,
@@ -24,6 +24,12 @@ pub(in crate::extract::listing) fn has_address(text: &str) -> bool {
 pub(super) fn reads_as_place(text: &str) -> bool {
     let senses = WORDS.senses(text);
     has_address(text) || senses.has(Senses::PLACE) && !senses.has(Senses::EVENT)
+}
+
+/// The last noun says what a phrase is: "Council Chambers" is a place, "Library Board" is not.
+pub(super) fn ends_in_place(text: &str) -> bool {
+    let nouns = WORDS.find(text).filter(|word| word.senses.has(Senses::PLACE | Senses::EVENT));
+    nouns.last().is_some_and(|word| word.senses.has(Senses::PLACE))
 }
 
 /// A short place goes on over the next line where that gives its room or street.
@@ -88,6 +94,9 @@ pub(in crate::extract::listing) fn place_in_sentence(
 fn named_place(survey: &Survey, line: usize, is_near: bool) -> Option<Span> {
     if !survey.senses(line).has(Senses::HELD | Senses::PLACE_LABEL) {
         return None;
+    }
+    if let Some(place) = place_in_japanese(survey, line) {
+        return Some(place);
     }
     let (text, offset) = (survey.line_text(line), survey.lines[line].span.start);
     let mut is_held = false;

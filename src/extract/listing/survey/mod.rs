@@ -3,6 +3,7 @@
 mod bare_days;
 mod history;
 mod label;
+mod names;
 mod setting;
 mod split_dates;
 mod unit_cells;
@@ -14,7 +15,7 @@ use std::{
 
 use rustc_hash::FxHashMap;
 
-pub(super) use self::setting::{Prominence, class_of, is_inline, link_around};
+pub(super) use self::setting::{Prominence, class_of, is_inline, items, link_around};
 use super::vocabulary::{Senses, WORDS};
 use crate::{
     extract::term::{Field, Term},
@@ -69,6 +70,7 @@ impl<'a> Survey<'a> {
             let better = find(&survey);
             survey.prefer(better);
         }
+        names::forget(&mut survey);
         let days = survey.mentions.iter().filter(|mention| mention.has_day());
         for table in days.filter_map(|day| table_of(hedge.node_at(day.span.start)?)) {
             survey.grids.entry(table.id()).or_insert_with(|| Grid::of(table));

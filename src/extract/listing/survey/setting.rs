@@ -127,3 +127,14 @@ fn heading_level(node: Node<'_>) -> Option<u8> {
 pub(in crate::extract::listing) fn link_around(node: Node<'_>) -> Option<Node<'_>> {
     node.lineage().take(5).find(|node| node.name() == "a" && node.attribute("href").is_some())
 }
+
+/// For each node, its largest ancestor that holds neither of its neighbours.
+pub(in crate::extract::listing) fn items<'a>(nodes: &[Node<'a>]) -> Vec<Node<'a>> {
+    let item = |(index, &node): (usize, &Node<'a>)| {
+        let neighbours = [index.checked_sub(1), Some(index + 1)].map(|at| nodes.get(at?).copied());
+        let is_own =
+            |holder: &Node| !neighbours.iter().flatten().any(|&other| holder.contains(other));
+        node.lineage().take_while(is_own).last().unwrap_or(node)
+    };
+    nodes.iter().enumerate().map(item).collect()
+}

@@ -84,6 +84,8 @@ HEADER = "header",
     /// Goes with a person's name: an honorific, or where they work.
     HONORIFIC = "honorific",
     AFFILIATION = "affiliation",
+    /// Marks a tab or a filter: "tomorrow".
+    CONTROL = "control",
     /// Names a day, not an event.
     HOLIDAY = "holiday",
     /// Stands between the two sides of a match.
