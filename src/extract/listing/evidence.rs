@@ -92,6 +92,7 @@ evidence! {
         StrayDay -4.0 "it is a day with no month in running text",
         UnderNews -4.0 "it is listed under news, notices or closures",
         Timestamp -5.0 "it has seconds, as a machine's timestamp does",
+        Outage -6.0 "its sentence is about a closure or a break in service",
         Ending -6.0 "it is an end, not a start",
         InNavigation -6.0 "it is in a menu",
         PostingLabel -9.0 "it is the date of a post or an edit",

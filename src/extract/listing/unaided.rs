@@ -12,7 +12,7 @@ use super::{
     repeats::{Candidate, without_repeats},
     survey::Survey,
     template,
-    vocabulary::{Senses, WORDS},
+    vocabulary::Senses,
 };
 use crate::{
     event::Record,
@@ -78,7 +78,8 @@ fn candidate(
     row: &Row,
     mut record: Record,
 ) -> Candidate {
-    let ordinal = member.pieces.iter().find(|piece| fields::is_ordinal(piece.text));
+    let ordinal =
+        member.pieces.iter().find(|piece| piece.is_furniture && fields::is_ordinal(piece.text));
     if let Some(ordinal) = ordinal.filter(|_| member.title().is_none()) {
         record.title = format!("{} {}", record.title, ordinal.text);
     }
@@ -87,7 +88,7 @@ fn candidate(
         && (row.own.iter().any(|term| term.field == Field::Time)
             || survey.mentions_in(&member.draft.span).iter().any(|mention| mention.has_time()));
     let line = &survey.lines[anchor.line].span;
-    let is_paper = line.len() < 300 && WORDS.senses(survey.slice(line)).has(Senses::DOCUMENT)
+    let is_paper = line.len() < 300 && survey.senses(anchor.line).has(Senses::DOCUMENT)
         || member.title().is_none()
             && found.outline.subject(survey, anchor.line).has(Senses::DOCUMENT);
     let is_passing =

@@ -131,6 +131,7 @@ fn case(survey: &Survey, outline: &Outline, mention: &Mention, span: &Span) -> C
     case.note(OfDate::Hidden, survey.markup_around(node, 400).has(Senses::HIDDEN));
     case.note(OfDate::InAside, region.has(Senses::ASIDE));
     case.note(OfDate::NamesReport, !mention.has_time() && (is_report(words) || is_report(subject)));
+    case.note(OfDate::Outage, is_outage(text, words));
     case.note(OfDate::InProse, is_prose);
     case.note(OfDate::PostingMarkup, markup.has(Senses::POSTING));
     case.note(OfDate::InFooter, region.has(Senses::FOOTER));
@@ -141,7 +142,6 @@ fn case(survey: &Survey, outline: &Outline, mention: &Mention, span: &Span) -> C
     );
     case.note(OfDate::Timestamp, has_seconds(survey.slice(span)));
     let is_end = label.has(Senses::ENDING)
-        || survey.ends_pair(span)
         || markup.has(Senses::ENDING) && follows_start(survey, span, whole.len() + 60);
     case.note(OfDate::Ending, is_end && !inner_label.has(Senses::TIME_LABEL));
     case.note(OfDate::InNavigation, region.has(Senses::NAVIGATION));
@@ -152,6 +152,10 @@ fn case(survey: &Survey, outline: &Outline, mention: &Mention, span: &Span) -> C
 
 fn is_news(senses: Senses) -> bool {
     senses.has(Senses::NEWS) && !senses.has(Senses::EVENT)
+}
+
+fn is_outage(text: &str, senses: Senses) -> bool {
+    senses.has(Senses::OUTAGE) && !senses.has(Senses::EVENT) && text.ends_with(['.', '。'])
 }
 
 fn is_report(senses: Senses) -> bool {

@@ -2,7 +2,7 @@
 
 use crate::extract::listing::{
     survey::{Prominence, Survey},
-    vocabulary::{Senses, WORDS},
+    vocabulary::Senses,
 };
 
 pub(in crate::extract::listing) struct Outline {
@@ -62,9 +62,8 @@ impl Outline {
     /// What the nearest heading that says so tells of a line: events, news or papers.
     pub fn subject(&self, survey: &Survey, line: usize) -> Senses {
         let subjects = Senses::EVENT | Senses::NEWS | Senses::DOCUMENT | Senses::REPORT;
-        let senses = self.above(survey, line).map(|heading| {
-            WORDS.senses(survey.slice(&survey.lines[heading].span)).within(subjects)
-        });
+        let senses =
+            self.above(survey, line).map(|heading| survey.senses(heading).within(subjects));
         senses.take(2).find(|senses| senses.has(subjects)).unwrap_or_default()
     }
 }

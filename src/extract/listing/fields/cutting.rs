@@ -13,6 +13,7 @@ use crate::extract::listing::{
 
 /// Longer text is prose, and is left whole.
 const LONGEST_CUT: usize = 300;
+const SHORTEST_STATEMENT: usize = 7;
 const MOST_DATES: usize = 40;
 pub(super) const SEPARATORS: &[char] = &[
     '-', '–', '—', '|', '｜', ',', '、', ';', ':', '：', '/', '／', '·', '•', '・', '@', '＠', '*',
@@ -93,7 +94,9 @@ fn lent_word(time: &str, after: &str) -> usize {
 }
 
 fn has_words(text: &str) -> bool {
-    text.len() > LONGEST_CUT || WORDS.letters_besides(text, Senses::FURNITURE | Senses::LABEL) > 0
+    text.len() > LONGEST_CUT
+        || text.contains(is_letter)
+            && WORDS.letters_besides(text, Senses::FURNITURE | Senses::LABEL) > 0
 }
 
 /// The length of what follows a date in a tag such as "【3/27開催】".
@@ -144,7 +147,8 @@ fn leads_to_place(left: &str, joint: &str, right: &str) -> bool {
 
 /// Where a label such as "Venue:" or "【対象】" starts, after some other statement.
 pub(super) fn next_label(text: &str) -> Option<usize> {
-    if !text.contains([':', '：', '】']) {
+    // A line's first mark closes its own label, unless much comes before it.
+    if text.rfind([':', '：', '】']).is_none_or(|mark| mark < SHORTEST_STATEMENT) {
         return None;
     }
     let labels = WORDS.find(text).filter_map(|word| {
@@ -193,7 +197,9 @@ pub(in crate::extract::listing) fn trimmed(survey: &Survey, mut span: Span) -> S
         let mut text = whole.trim_start_matches(|c| is_edge(c) || c == '.');
         let mut start = span.start + whole.len() - text.len();
         text = text.trim_end_matches(is_edge);
-        for (open, close) in BRACKETS {
+        let is_bracket = |c| BRACKETS.iter().any(|&(open, close)| c == open || c == close);
+        let has_bracket = text.starts_with(is_bracket) || text.ends_with(is_bracket);
+        for (open, close) in BRACKETS.into_iter().filter(|_| has_bracket) {
             let (opened, closed) = (text.matches(open).count(), text.matches(close).count());
             let is_around =
                 opened == 1 && closed == 1 && text.starts_with(open) && text.ends_with(close);

@@ -36,8 +36,7 @@ pub(super) fn terms(survey: &Survey, draft: &Draft, lessons: &[Lesson]) -> Vec<T
     let is_end = |mention: &&Mention| {
         mention.has_day()
             && mention.span.start >= span.end
-            && (survey.outer_senses(survey.line_at(mention.span.start)).has(Senses::ENDING)
-                || survey.ends_pair(&mention.span))
+            && survey.outer_senses(survey.line_at(mention.span.start)).has(Senses::ENDING)
     };
     if let Some(end) = mentions().find(is_end).filter(|_| !stated.iter().any(Mention::is_range)) {
         date.text = format!("{} - {}", date.text, survey.slice(&end.span));

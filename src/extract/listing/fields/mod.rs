@@ -5,6 +5,7 @@ mod choice;
 mod cutting;
 mod date;
 mod inline;
+mod label;
 mod piece;
 
 mod place;

@@ -4,13 +4,14 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{
     cutting::{cuts, trimmed},
+    label::{label_senses, leading_label},
     place::reads_as_place,
 };
 use crate::{
     extract::listing::{
         discover::Draft,
         survey::{Prominence, Span, Survey, cell_of, class_of, is_inline, link_around},
-        vocabulary::{Senses, WORDS},
+        vocabulary::{Senses, WORDS, is_letter},
     },
     hedge::Node,
 };
@@ -18,7 +19,6 @@ use crate::{
 /// Fields are near the top of a record; the rest is an agenda or an abstract.
 const MOST_LINES: usize = 40;
 const MOST_PIECES: usize = 60;
-const LONGEST_LABEL: usize = 30;
 const MOST_TITLE_LINES: usize = 3;
 
 pub(in crate::extract::listing) struct Piece<'a> {
@@ -159,6 +159,9 @@ fn piece<'a>(
         *label = words;
     }
     let node = survey.node_at(span.start);
+    let is_plain_wording = !words.has(Senses::FURNITURE | Senses::DOORS)
+        && text.contains(is_letter)
+        && survey.mentions_in(&span).is_empty();
     let outer = label_senses(survey, line);
     let own_label = if is_label { Senses::NONE } else { std::mem::take(label) };
     let holders = node
@@ -174,9 +177,9 @@ fn piece<'a>(
         follows_at: std::mem::take(follows_at),
         is_furniture: is_label
             || is_wholly(Senses::POSTING)
-            || is_ordinal(text)
+            || (words.has(Senses::ORDINAL) || text.starts_with('#')) && is_ordinal(text)
             || survey.is_label(line) && !text.contains(' ')
-            || says_nothing(survey, &span, line),
+            || !is_plain_wording && says_nothing(survey, &span, line),
         span,
         text,
         line,
@@ -203,18 +206,6 @@ pub(in crate::extract::listing) fn is_ordinal(text: &str) -> bool {
             || WORDS.wholly(text, Senses::ORDINAL).has(Senses::ORDINAL))
 }
 
-/// "Meeting" alone heads titles; in "Meeting information" it does not.
-fn label_senses(survey: &Survey, line: usize) -> Senses {
-    let senses = survey.outer_senses(line);
-    let naming = Senses::TITLE_LABEL | Senses::EVENT;
-    match survey.outer_label(line).filter(|_| senses.has(Senses::TITLE_LABEL)) {
-        Some(label) => {
-            senses.without(Senses::TITLE_LABEL) | WORDS.wholly(survey.slice(&label), naming)
-        }
-        None => senses,
-    }
-}
-
 /// The role of the nearest element that has one; any of them can hide it.
 fn nearest_roles(markup: impl Iterator<Item = Senses>) -> Senses {
     let roles = Senses::LABEL | Senses::SUBTITLE;
@@ -226,41 +217,6 @@ fn nearest_roles(markup: impl Iterator<Item = Senses>) -> Senses {
         };
         found | outer.within(passes)
     })
-}
-
-/// The senses and the length of a label such as "Venue:" or "【会場】" at the start of a text.
-fn leading_label(text: &str, raw: &str) -> Option<(Senses, usize)> {
-    let head = &text[..text.floor_char_boundary(LONGEST_LABEL)];
-    let first_mark = head.char_indices().find(|(_, c)| matches!(c, ':' | '：' | '】' | ']'));
-    let Some((at, mark)) = first_mark else { return label_before_space(head) };
-    let is_bracket = matches!(mark, '】' | ']');
-    if names_kind_of_event(&head[..at]) {
-        return None;
-    }
-    let senses = WORDS.wholly(&head[..at], Senses::LABEL | Senses::FILLER).within(Senses::LABEL);
-    // In Japanese and Chinese, any short word before a colon is a label.
-    let is_short_word = mark == '：'
-        && (2..=4).contains(&head[..at].chars().count())
-        && !head[..at].contains(|c: char| c.is_ascii() || c.is_numeric())
-        && !WORDS.senses(&head[..at]).has(Senses::EVENT);
-    let senses = if senses == Senses::NONE && is_short_word { Senses::OTHER_LABEL } else { senses };
-    (senses.has(Senses::LABEL) && (!is_bracket || raw.contains(['【', '['])))
-        .then_some((senses, at + mark.len_utf8()))
-}
-
-/// "Author Talk:" is the first half of a title, where "Event:" and "Talk title:" are labels.
-fn names_kind_of_event(text: &str) -> bool {
-    let last = text.rsplit(' ').next().unwrap_or_default();
-    let senses = WORDS.senses(last);
-    text.is_ascii() && senses.has(Senses::EVENT) && !senses.has(Senses::FILLER | Senses::TIME_LABEL)
-}
-
-/// Japanese sets a label off with a space alone: "ところ 中央公民館".
-fn label_before_space(text: &str) -> Option<(Senses, usize)> {
-    let (word, _) =
-        text.split_once(' ').filter(|(word, _)| word.starts_with(|c| c >= '\u{3040}'))?;
-    let senses = WORDS.wholly(word, Senses::LABEL);
-    senses.without(Senses::TITLE_LABEL).has(Senses::LABEL).then_some((senses, word.len() + 1))
 }
 
 fn slot(survey: &Survey, draft: &Draft, node: Node, line: usize, label: Senses) -> u64 {

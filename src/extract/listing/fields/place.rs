@@ -16,9 +16,11 @@ const LONGEST_PLACE: usize = 110;
 pub(in crate::extract::listing) fn has_address(text: &str) -> bool {
     let Some(number) = text.find(|c: char| c.is_ascii_digit()) else { return false };
     let after = text[number..].trim_start_matches(|c: char| c.is_ascii_digit());
+    if !after.starts_with(' ') {
+        return false;
+    }
     let street = WORDS.find(after).find(|word| word.senses.has(Senses::STREET));
-    after.starts_with(' ')
-        && street.is_some_and(|street| after[..street.span.start].split(' ').count() <= 5)
+    street.is_some_and(|street| after[..street.span.start].split(' ').count() <= 5)
 }
 
 pub(super) fn reads_as_place(text: &str) -> bool {

@@ -4,7 +4,6 @@ use super::{Span, Survey, extent_of, link_around};
 use crate::{
     extract::listing::vocabulary::{Senses, WORDS},
     hedge::Node,
-    when::Mention,
 };
 
 const LONGEST_LABEL: usize = 48;
@@ -44,19 +43,6 @@ impl Survey<'_> {
             Senses::POSTING | Senses::NOT_EVENT | Senses::ENDING
         };
         WORDS.wholly(rest, senses | Senses::FILLER).within(senses)
-    }
-
-    /// Whether a date is the second of two `<time>`s on a line, whose dash a style sheet draws.
-    pub fn ends_pair(&self, span: &Span) -> bool {
-        let [start, end] = self.mentions_in(&self.whole_lines(span)) else { return false };
-        let is_moment = |date: &Mention| {
-            let element = self.node_at(date.span.start).parent();
-            date.has_day() && date.has_time() && element.is_some_and(|node| node.name() == "time")
-        };
-        end.span == *span
-            && start.span.end + 1 >= end.span.start
-            && is_moment(start)
-            && is_moment(end)
     }
 
     /// The label of a line from outside it.

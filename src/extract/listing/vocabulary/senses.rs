@@ -86,6 +86,8 @@ HEADER = "header",
     AFFILIATION = "affiliation",
     /// Marks a tab or a filter: "tomorrow".
     CONTROL = "control",
+    /// Says that the site or the house is out of service.
+    OUTAGE = "outage",
     /// Names a day, not an event.
     HOLIDAY = "holiday",
     /// Stands between the two sides of a match.
