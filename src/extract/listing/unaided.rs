@@ -91,8 +91,9 @@ fn candidate(
     let is_paper = line.len() < 300 && survey.senses(anchor.line).has(Senses::DOCUMENT)
         || member.title().is_none()
             && found.outline.subject(survey, anchor.line).has(Senses::DOCUMENT);
-    let is_passing =
-        [OfDate::Alone, OfDate::InProse, OfDate::InAside].iter().any(|&e| anchor.case.has(e));
+    let heads_several = !member.draft.span.contains(&anchor.span.start);
+    let is_passing = !heads_several
+        && [OfDate::Alone, OfDate::InProse, OfDate::InAside].iter().any(|&e| anchor.case.has(e));
     Candidate {
         record,
         list: member.draft.list,

@@ -30,8 +30,8 @@ pub(super) fn reads_as_place(text: &str) -> bool {
 
 /// The last noun says what a phrase is: "Council Chambers" is a place, "Library Board" is not.
 pub(super) fn ends_in_place(text: &str) -> bool {
-    let nouns = WORDS.find(text).filter(|word| word.senses.has(Senses::PLACE | Senses::EVENT));
-    nouns.last().is_some_and(|word| word.senses.has(Senses::PLACE))
+    let noun = WORDS.find(text).rfind(|word| word.senses.has(Senses::PLACE | Senses::EVENT));
+    noun.is_some_and(|word| word.senses.has(Senses::PLACE))
 }
 
 /// A short place goes on over the next line where that gives its room or street.

@@ -24,7 +24,7 @@ pub(super) fn announcement(survey: &Survey, part: &Span) -> Option<Vec<Span>> {
     let is_quoted = start == quote && clause.ends_with(['」', '』']);
     let mark = if is_quoted { '「'.len_utf8() } else { 0 };
     let spans =
-        place.map(|(place, _)| place).into_iter().chain([start + mark..clause.len() - mark]);
+        place.map(|(place, _)| place).into_iter().chain(Some(start + mark..clause.len() - mark));
     Some(spans.map(|span| part.start + span.start..part.start + span.end).collect())
 }
 
