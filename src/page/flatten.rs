@@ -80,6 +80,7 @@ impl<'a> Writer<'a> {
             Kind::Inline if node.name == local_name!("span") && !is_marked() => {
                 Kind::Presentational
             }
+            Kind::Inline if self.repeats_parent(node) => Kind::Presentational,
             Kind::Presentational if is_named() => Kind::Inline,
             kind => kind,
         };
@@ -87,6 +88,18 @@ impl<'a> Writer<'a> {
             && !matches!(node.name, any_of!("html" "center"));
         let is_kept = is_telling || is_asked_for || self.options.every_element;
         Treatment { kind, is_kept: is_kept && !self.options.unwraps(&node.name) }
+    }
+
+    /// Site builders nest like spans dozens deep, one for each edit of a text's style.
+    fn repeats_parent(&self, node: &Node) -> bool {
+        let parent = &self.tree.nodes[node.parent as usize];
+        let is_only_child = || {
+            node.next == ROOT && std::ptr::eq(node, &self.tree.nodes[parent.first_child as usize])
+        };
+        node.name == local_name!("span")
+            && parent.name == node.name
+            && is_only_child()
+            && self.tree.attributes(&node.attributes) == self.tree.attributes(&parent.attributes)
     }
 
     /// A span with no attributes around more than a letter, which only a style sheet sets apart.
