@@ -71,7 +71,7 @@ impl<'a> Secrets<'a> {
         }
         self.rewrite(url, |text, name, value| {
             let value = utf8_percent_encode(value, RESERVED).to_string();
-            text.replace(&format!("${{{name}}}"), &value).replace(&format!("$%7B{name}%7D"), &value)
+            placeholders(name).iter().fold(text, |text, written| text.replace(written, &value))
         })
     }
 
@@ -92,13 +92,14 @@ impl<'a> Secrets<'a> {
         for (name, value) in
             self.variables.iter().filter(|(_, value)| value.len() >= SHORTEST_SECRET)
         {
-            for spelling in
-                [format!("={value}"), format!("={}", utf8_percent_encode(value, RESERVED))]
-            {
+            let encoded = utf8_percent_encode(value, RESERVED).to_string();
+            for (before, value) in [('=', value), ('=', &encoded), ('/', value), ('/', &encoded)] {
+                let spelling = format!("{before}{value}");
                 let (mut concealed, mut copied) = (Vec::with_capacity(page.len()), 0);
-                for at in memchr::memmem::find_iter(&page, &spelling) {
+                let is_end_tag = |at: &usize| page[..*at].ends_with(b"<");
+                for at in memchr::memmem::find_iter(&page, &spelling).filter(|at| !is_end_tag(at)) {
                     concealed.extend_from_slice(&page[copied..at]);
-                    concealed.extend_from_slice(format!("=${{{name}}}").as_bytes());
+                    concealed.extend_from_slice(format!("{before}${{{name}}}").as_bytes());
                     copied = at + spelling.len();
                 }
                 concealed.extend_from_slice(&page[copied..]);
@@ -122,6 +123,11 @@ impl<'a> Secrets<'a> {
     }
 }
 
+/// A variable as it is spelled in a query, and in a path.
+fn placeholders(name: &str) -> [String; 2] {
+    [format!("${{{name}}}"), format!("$%7B{name}%7D")]
+}
+
 /// Fails if a variable that a site's URL or headers name is not set.
 pub fn check_environment(url: &Url, options: &Options) -> Result<(), Error> {
     Secrets::of(url, options).map(drop)
@@ -130,15 +136,18 @@ pub fn check_environment(url: &Url, options: &Options) -> Result<(), Error> {
 /// Hides a site's secrets wherever a text from the site repeats them.
 pub fn concealer(url: &Url, options: &Options) -> impl Fn(&str) -> String + use<> {
     let variables = Secrets::of(url, options).map(|secrets| secrets.variables).unwrap_or_default();
+    // A link that holds one in place of its value leads nowhere.
+    let placeholders = variables.iter().flat_map(|(name, _)| placeholders(name));
     let parameters = url.query_pairs().filter(|(name, _)| is_secret_name(name));
     let headers = options.headers.0.iter().filter(|(name, _)| is_secret_header(name.as_str()));
     let mut secrets: Vec<String> = (parameters.map(|(_, value)| value.into_owned()))
         .chain(url.password().map(|password| decoded(password).into_owned()))
         .chain(headers.filter_map(|(_, value)| Some(value.rsplit([' ', '=']).next()?.to_owned())))
         .filter(|written| !written.contains("${"))
-        .chain(variables.into_iter().map(|(_, value)| value))
+        .chain(variables.iter().map(|(_, value)| value.clone()))
         .filter(|secret| secret.len() >= SHORTEST_SECRET)
         .flat_map(|secret| [utf8_percent_encode(&secret, RESERVED).to_string(), secret])
+        .chain(placeholders)
         .collect();
     secrets.dedup();
     move |text| secrets.iter().fold(text.to_owned(), |text, secret| text.replace(secret, "***"))

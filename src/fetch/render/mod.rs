@@ -15,7 +15,7 @@ mod tests;
 
 pub(super) use self::browsers::Browsers;
 use self::{relay::Relay, tab::Tab};
-use super::{Error, Fetcher, Request, Response};
+use super::{Error, Fetcher, Request, Response, secrets::Secrets};
 
 impl Fetcher {
     /// Runs a downloaded page, and puts what it has become in its place. Feeds are left alone.
@@ -24,8 +24,9 @@ impl Fetcher {
         page: Response,
         request: Request<'_>,
     ) -> Result<Response, Error> {
+        let secrets = Secrets::of(request.origin.written(request.url), request.options)?;
         if !is_html(&page) {
-            return Ok(page);
+            return Ok(Response { body: secrets.conceal_links(page.body), ..page });
         }
         let relay = Relay::new(self, &page, request)?;
         // On any failure the browser is dropped, and with it whatever state the page left it in.
@@ -40,7 +41,7 @@ impl Fetcher {
         Ok(Response {
             url: url.unwrap_or_else(|| page.url.clone()),
             // The mark outranks the page's own `<meta charset>`, which no longer holds.
-            body: format!("\u{feff}<!doctype html>{html}").into(),
+            body: secrets.conceal_links(format!("\u{feff}<!doctype html>{html}").into()),
             charset: Some("utf-8".into()),
             not_modified: false,
             validators: None,

@@ -128,16 +128,26 @@ fn a_key_in_a_link_is_not_stored() {
 
 #[test]
 fn a_secret_that_a_page_repeats_is_sent_back_and_not_stored() {
-    let reserve = Reserve::new("");
-    reserve.home.site("reserve", &reserve.server.url("/diary?k=${DIARY_KEY}"), "");
-    reserve.server.page("/diary?k=opensesame", linked(&OUTINGS[..4], Some("?k=opensesame&p=2")));
-    reserve.server.page("/diary?k=opensesame&p=2", linked(&OUTINGS[4..], None));
-    let mut crawl = reserve.home.command(&["crawl", "--now", "2032-05-01"]);
-    Output::of(crawl.env("DIARY_KEY", "opensesame")).succeeds();
-    assert_eq!(reserve.titles("listed").len(), 8);
-    reserve.home.run(&["patterns", "reserve", "--page", "1", "--output", "page.html"]).succeeds();
-    for file in ["data/hedgerow.db", "page.html"] {
-        let bytes = std::fs::read(reserve.home.path(file)).unwrap();
-        assert!(!String::from_utf8_lossy(&bytes).contains("opensesame"), "{file}");
+    for (address, settings) in
+        [("/diary?k=KEY", ""), ("/KEY/diary?a=1", ""), ("/diary?k=KEY", "render = true")]
+    {
+        let reserve = Reserve::new("");
+        let written = reserve.server.url(&address.replace("KEY", "${DIARY_KEY}"));
+        reserve.home.site("reserve", &written, settings);
+        let first = address.replace("KEY", "opensesame");
+        let second = format!("{first}&p=2");
+        let page = linked(&OUTINGS[..4], Some(&second)).replace("/10\"", "/10?k=opensesame\"");
+        reserve.server.page(&first, page);
+        reserve.server.page(&second, linked(&OUTINGS[4..], None));
+        let mut crawl = reserve.home.command(&["crawl", "--now", "2032-05-01"]);
+        Output::of(crawl.env("DIARY_KEY", "opensesame")).succeeds();
+        assert_eq!(reserve.titles("listed").len(), 8, "{address} {settings}");
+        assert_eq!(reserve.titles("url LIKE '%/outings/10'"), [OUTINGS[0].1]);
+        let save = ["patterns", "reserve", "--page", "1", "--output", "page.html"];
+        reserve.home.run(&save).succeeds();
+        for file in ["data/hedgerow.db", "page.html"] {
+            let bytes = std::fs::read(reserve.home.path(file)).unwrap();
+            assert!(!String::from_utf8_lossy(&bytes).contains("opensesame"), "{address}: {file}");
+        }
     }
 }
