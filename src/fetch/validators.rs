@@ -24,8 +24,9 @@ impl Validators {
         let text = |name| headers.get(name).and_then(|value| value.to_str().ok());
         let time = |name| httpdate::parse_http_date(text(name)?).ok();
         // A page changed in the second it was sent may change again within it (RFC 9110, 8.8.2.2).
+        // One dated later still would pass for unchanged until that time.
         let age = time(DATE).zip(time(LAST_MODIFIED)).map(|(sent, at)| sent.duration_since(at));
-        let is_too_fresh = matches!(age, Some(Ok(Duration::ZERO)));
+        let is_too_fresh = matches!(age, Some(Ok(Duration::ZERO) | Err(_)));
         let modified = text(LAST_MODIFIED).filter(|_| !is_too_fresh).unwrap_or_default();
         let etag = text(ETAG).unwrap_or_default();
         (!etag.is_empty() || !modified.is_empty())

@@ -39,13 +39,17 @@ fn one_pages_date_is_not_offered_to_another() {
 }
 
 #[test]
-fn a_date_in_the_second_of_sending_is_not_relied_on() {
-    let server = Server::start();
-    let page = Reply::ok(feed("Quiz")).header("Last-Modified", MONDAY).header("Date", MONDAY);
-    let installation = installed(&server.reply("/", page), "");
-    installation.crawl(NOW).succeeds();
-    installation.crawl(NOW).succeeds();
-    assert!(server.requests().iter().all(|request| request.header("if-modified-since").is_none()));
+fn a_date_in_the_second_of_sending_or_after_it_is_not_relied_on() {
+    for modified in [MONDAY, "Fri, 01 Jan 2100 00:00:00 GMT"] {
+        let server = Server::start();
+        let page = Reply::ok(feed("Quiz")).header("Last-Modified", modified).header("Date", MONDAY);
+        let installation = installed(&server.reply("/", page), "");
+        installation.crawl(NOW).succeeds();
+        installation.crawl(NOW).succeeds();
+        assert!(
+            server.requests().iter().all(|request| request.header("if-modified-since").is_none())
+        );
+    }
 }
 
 #[test]
