@@ -11,6 +11,7 @@ pub mod event;
 pub mod extract;
 pub mod fetch;
 pub mod filter;
+mod folding;
 pub mod hedge;
 pub mod merge;
 pub mod page;

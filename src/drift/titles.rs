@@ -1,16 +1,5 @@
 //! How alike two titles are.
 
-use unicode_normalization::UnicodeNormalization;
-
-/// The letters and digits of a text, in one width and case.
-pub(super) fn fold(text: &str) -> String {
-    if text.is_ascii() {
-        let letters = text.chars().filter(char::is_ascii_alphanumeric);
-        return letters.map(|letter| letter.to_ascii_lowercase()).collect();
-    }
-    text.nfkc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
-
 /// From 0 to 1, for folded texts. One inside the other is the usual edit: a support act or
 /// "sold out" was added.
 pub(super) fn similarity(a: &str, b: &str) -> f32 {

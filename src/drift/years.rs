@@ -3,8 +3,8 @@
 use jiff::{ToSpan, civil::Date, tz::TimeZone};
 use rustc_hash::FxHashMap;
 
-use super::titles::{are_alike, fold};
-use crate::{event::Record, when::Moment};
+use super::titles::are_alike;
+use crate::{event::Record, folding::folded, when::Moment};
 
 /// Gives records that state no year the year under which they are listed already.
 ///
@@ -27,10 +27,10 @@ pub fn keep_years(records: &mut [Record], known: &[Record], zone: &TimeZone) {
         let least = |a: i16, b: i16| if a.abs() <= b.abs() { a } else { b };
         let unedited = same_day.iter().filter(|old| old.title == record.title);
         unedited.map(shift).reduce(least).or_else(|| {
-            let title = fold(&record.title);
+            let title = folded(&record.title);
             same_day
                 .iter()
-                .filter(|old| are_alike(&fold(&old.title), &title))
+                .filter(|old| are_alike(&folded(&old.title), &title))
                 .map(shift)
                 .reduce(least)
         })

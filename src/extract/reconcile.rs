@@ -4,8 +4,10 @@
 use jiff::civil::Date;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::feed::text::folded;
-use crate::event::{Record, Status};
+use crate::{
+    event::{Record, Status},
+    folding::folded,
+};
 
 /// How many of a day's records are compared with one of the markup's.
 const MOST_COMPARED: usize = 200;

@@ -12,13 +12,13 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Options, Reading,
-    feed::text::folded,
     listing::{Listing, keeps_apart, reads_alike},
     reconcile::are_alike,
     term::Field,
 };
 use crate::{
     event::Record,
+    folding::folded,
     page::{Form, Shown},
 };
 

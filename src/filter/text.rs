@@ -3,7 +3,9 @@
 //! Case, accents, width and the kind of kana are ignored. In scripts with spaces a word is found by
 //! its beginning, so "art" finds "artists" and not "party". In the others it is found anywhere.
 
-use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+use unicode_normalization::char::is_combining_mark;
+
+use crate::folding::levelled;
 
 /// A shorter word is found only whole.
 const SHORTEST_PREFIX: usize = 3;
@@ -91,22 +93,9 @@ pub fn indexed<'a>(texts: impl Iterator<Item = &'a str>) -> String {
 
 /// The words in one spelling, with a space before and after each.
 fn fold(text: &str) -> String {
-    if text.is_ascii() {
-        return spaced(text.chars().map(|c| c.to_ascii_lowercase()), text.len());
-    }
-    let plain = text.nfkd().filter(|c| !matches!(c, '\u{300}'..='\u{36f}' | '\u{ad}')).nfc();
-    let as_hiragana = |c| match c {
-        'ァ'..='ヶ' => char::from_u32(u32::from(c) - 0x60).unwrap_or(c),
-        'ς' => 'σ',
-        _ => c,
-    };
-    spaced(plain.flat_map(char::to_lowercase).map(as_hiragana), text.len())
-}
-
-fn spaced(characters: impl Iterator<Item = char>, length: usize) -> String {
-    let mut words = String::with_capacity(length + 2);
+    let mut words = String::with_capacity(text.len() + 2);
     let mut script = None;
-    for c in characters.filter(|c| !matches!(c, '\'' | '’')) {
+    for c in levelled(text).chars().filter(|c| !matches!(c, '\'' | '’')) {
         let is_letter = c.is_alphanumeric() || !c.is_ascii() && is_combining_mark(c);
         let next = is_letter.then(|| is_unspaced(c));
         if is_letter {

@@ -7,7 +7,8 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use super::words::{fold, is_unspaced, singular};
+use super::words::{is_unspaced, singular};
+use crate::folding::levelled;
 
 const LISTS: [&str; 2] =
     [include_str!("../../data/merging/en.txt"), include_str!("../../data/merging/ja.txt")];
@@ -66,7 +67,7 @@ impl Lexicon {
                 }
                 _ => continue,
             };
-            fold(words).split(' ').for_each(|entry| lexicon.add(entry, kind));
+            levelled(words).split(' ').for_each(|entry| lexicon.add(entry, kind));
         }
         lexicon
     }

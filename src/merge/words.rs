@@ -2,10 +2,10 @@
 
 use std::{borrow::Cow, ops::Range};
 
-use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::lexicon::{Kind, LEXICON};
+use crate::folding::levelled;
 
 /// Longer text is prose in the wrong field, and its start says enough.
 const MOST_WORDS: usize = 48;
@@ -20,22 +20,9 @@ pub(super) fn unescaped(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// Removes differences of width, case, accent and kana.
-pub(super) fn fold(text: &str) -> String {
-    if text.is_ascii() {
-        return text.to_ascii_lowercase();
-    }
-    let unaccented = text.nfkd().filter(|c| !('\u{300}'..='\u{36f}').contains(c)).nfc();
-    let to_hiragana = |c| match c {
-        'ァ'..='ヶ' => char::from_u32(c as u32 - 0x60).unwrap_or(c),
-        _ => c,
-    };
-    unaccented.flat_map(char::to_lowercase).map(to_hiragana).collect()
-}
-
 /// The folded start of a field.
 pub(super) fn plain(text: &str) -> String {
-    fold(&unescaped(text.get(..text.floor_char_boundary(MOST_BYTES)).unwrap_or(text)))
+    levelled(&unescaped(text.get(..text.floor_char_boundary(MOST_BYTES)).unwrap_or(text)))
 }
 
 /// Thai, kana and Chinese characters: scripts that put no space between words.

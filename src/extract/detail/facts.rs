@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     event::{Record, Status},
-    extract::{Options, Undated, feed::text::folded, listing::take_status, reconcile::are_alike},
+    extract::{Options, Undated, listing::take_status, reconcile::are_alike},
+    folding::folded,
     when::Moment,
 };
 

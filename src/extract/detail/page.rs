@@ -11,13 +11,10 @@ use super::{
 use crate::{
     event::{Record, Status},
     extract::{
-        Context, Source,
-        feed::{schema_org, text::folded},
-        finish::absolute,
-        listing::take_status,
-        reconcile::are_alike,
-        term::Field,
+        Context, Source, feed::schema_org, finish::absolute, listing::take_status,
+        reconcile::are_alike, term::Field,
     },
+    folding::folded,
     hedge::Hedge,
     page,
     when::{self, Clues, Dialect, Entry, Moment, Occurrence},

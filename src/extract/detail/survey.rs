@@ -3,11 +3,11 @@
 use super::clues::{Clue, clues, weight};
 use crate::{
     extract::{
-        feed::text::folded,
         listing::vocabulary::{MARKUP, Senses},
         reconcile::are_alike,
         term::Field,
     },
+    folding::folded,
     hedge::{Hedge, Node},
     when::Dialect,
 };

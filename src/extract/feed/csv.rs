@@ -6,9 +6,11 @@ use super::{
     Fields,
     draft::{Draft, Meaning, Rank, Slot},
     records,
-    text::folded,
 };
-use crate::extract::{Context, Reading};
+use crate::{
+    extract::{Context, Reading},
+    folding::folded,
+};
 
 const DELIMITERS: [u8; 4] = *b",\t;|";
 /// A title, a note and blank rows may stand above the header.

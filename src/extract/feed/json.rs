@@ -7,10 +7,12 @@ use super::{
     Fields, Json,
     draft::{Draft, MAPPED, Meaning, Slot},
     records,
-    text::folded,
     times::Written,
 };
-use crate::extract::{Context, Reading};
+use crate::{
+    extract::{Context, Reading},
+    folding::folded,
+};
 
 /// How deep within an event a field is looked for, as in `location.address.streetAddress`.
 const DEEPEST_FIELD: usize = 4;

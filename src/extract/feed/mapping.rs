@@ -6,10 +6,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json_path::JsonPath;
 
-use super::{
-    draft::{self, MAPPED, Meaning, Slot},
-    text::folded,
-};
+use super::draft::{self, MAPPED, Meaning, Slot};
+use crate::folding::folded;
 
 /// Where the events and the next page are in JSON, whether it is the whole source or in a page.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]

@@ -7,13 +7,13 @@ use url::Url;
 use super::{
     Fields,
     draft::{Draft, Meaning, Slot, VAGUE},
-    records,
-    text::{self, folded},
+    records, text,
     times::Written,
     xml,
 };
 use crate::{
     extract::{Context, Reading, detail},
+    folding::folded,
     when::Dialect,
 };
 

@@ -1,7 +1,5 @@
 //! A feed's values as plain text.
 
-use unicode_normalization::UnicodeNormalization;
-
 use crate::page;
 
 /// One line, with character references decoded. None if nothing is left.
@@ -35,16 +33,4 @@ fn without_markup(text: &str) -> Option<String> {
     let page =
         is_markup.then(|| page::read(text.as_bytes(), Some("utf-8"), &page::Options::default()))?;
     Some(page.ok()?.hedge.text().to_owned())
-}
-
-/// The letters and digits alone, in one case and width, for comparing.
-pub(in crate::extract) fn folded(text: &str) -> String {
-    if text.is_ascii() {
-        return text
-            .chars()
-            .filter(char::is_ascii_alphanumeric)
-            .map(|c| c.to_ascii_lowercase())
-            .collect();
-    }
-    text.nfkc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

@@ -9,7 +9,8 @@ use url::{Position, Url};
 
 use super::months::month_in;
 use crate::{
-    extract::{Context, Reading, feed::text::folded, finish::absolute},
+    extract::{Context, Reading, finish::absolute},
+    folding::folded,
     hedge::Node,
     page::Page,
     when::Dialect,
