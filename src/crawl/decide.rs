@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 use rustc_hash::FxHashSet;
 
-use super::pipeline::{Crawl, Setback};
+use super::pipeline::{Crawl, Setback, Visit};
 use crate::{
     drift::{Circumstances, Doubt, Ground, Plan, Sighting, is_upcoming, vet_emptiness},
     event::Record,
@@ -68,8 +68,9 @@ impl Crawl {
         let stored = self.candidates(&records)?;
         let mut plan = Plan::new(records, &stored, circumstances, &self.now);
 
-        let doubts = nothing_found.into_iter().chain(plan.doubt.take());
-        if let Some(doubt) = doubts.into_iter().find(|doubt| self.upholds(doubt)) {
+        let other_kind = self.other_kind().filter(|_| !plan.added.is_empty());
+        let doubts = [other_kind, nothing_found, plan.doubt.take()];
+        if let Some(doubt) = doubts.into_iter().flatten().find(|doubt| self.upholds(doubt)) {
             self.remember_hold(&doubt);
             return Ok(Decision::refusal(setback.unwrap_or(Setback::Held(doubt))));
         }
@@ -131,6 +132,22 @@ impl Crawl {
         }
         let doubt = Ground::PageGone.because(format!("{lost} upcoming events were on {why}"));
         Ok(Some(doubt).filter(|doubt| lost > 0 && self.upholds(doubt)))
+    }
+
+    /// Servers send a web page for a feed that is down, and data for a page. Only pages have looks,
+    /// so neither could be compared with what it replaced.
+    fn other_kind(&self) -> Option<Doubt> {
+        self.visits.iter().find_map(|Visit { page, .. }| {
+            let earlier = self.earlier_page(page.key)?;
+            let reason = match (&earlier.look, &page.look) {
+                (Some(_), None) => "a feed has taken the place of the web page",
+                (None, Some(_)) if earlier.content.is_some() => {
+                    "a web page has taken the place of the feed"
+                }
+                _ => return None,
+            };
+            Some(Ground::AnotherPage.because(reason))
+        })
     }
 
     /// Whether a site with no records is empty, or only unread. An empty feed is plainly empty.

@@ -105,7 +105,7 @@ impl Crawler {
         outcome
     }
 
-    /// Crawls a site, overruling one ground for holding it. An error is the database's.
+    /// Crawls a site, overruling the ground that it is held for. An error is the database's.
     pub async fn try_crawl(
         &self,
         site: &Arc<Site>,

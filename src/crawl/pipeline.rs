@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use super::{Crawler, decide::Decision};
 use crate::{
     config::Site,
-    drift::{Doubt, Ground},
+    drift::{Doubt, Ground, Waiver},
     event::Record,
     extract::Wording,
     fetch::Origin,
@@ -23,7 +23,7 @@ pub(super) struct Crawl {
     pub site: Arc<Site>,
     pub now: ZonedDateTime,
     pub before: sites::State,
-    pub waived: Option<Ground>,
+    pub waiver: Option<Waiver>,
     /// A hash of the site's file and of hedgerow's version.
     pub settings: u64,
     /// The listed sightings, loaded when a page first needs reading.
@@ -85,6 +85,8 @@ impl Crawl {
         let last = before.last.as_ref();
         let clock_went_back =
             last.is_some_and(|last| now.timestamp().duration_until(last.crawled_at) > CLOCK_SLACK);
+        let reason = || last.and_then(|last| last.reason.clone()).unwrap_or_default();
+        let waiver = waived.map(|ground| Waiver::new(ground, reason()));
         if clock_went_back {
             before.memory.retry_at = None;
         }
@@ -98,7 +100,7 @@ impl Crawl {
             site,
             now,
             before,
-            waived,
+            waiver,
             listed: None,
             visits: Vec::new(),
             doubted: Vec::new(),
@@ -188,6 +190,6 @@ impl Crawl {
     }
 
     pub fn upholds(&self, doubt: &Doubt) -> bool {
-        self.waived != Some(doubt.ground)
+        self.waiver.as_ref().is_none_or(|waiver| !waiver.covers(doubt))
     }
 }

@@ -32,7 +32,7 @@ impl Crawl {
             Some(Setback::Failed(reason)) => (Verdict::Failed, Some(reason.clone())),
             Some(Setback::Held(doubt)) => (Verdict::Held, Some(doubt.reason.clone())),
             None if self.relearned.is_some() => (Verdict::Relearned, self.relearned.clone()),
-            None if self.waived.is_some() => {
+            None if self.waiver.is_some() => {
                 (Verdict::Accepted, Some("by the operator".to_owned()))
             }
             None if changes_sightings || is_first || !self.learned.is_empty() => {

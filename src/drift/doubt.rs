@@ -9,8 +9,8 @@ pub struct Doubt {
     pub reason: String,
 }
 
-/// Accepting a held crawl waives its ground, and no other.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// In the order in which they are looked for, so a crawl that is held for one may hide a later one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Ground {
     CutOff,
     Shell,

@@ -1,10 +1,10 @@
 //! What is remembered of an accepted HTML page, to compare the next with.
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::titles::{are_alike, fold};
-use crate::extract::Reading;
+use super::titles::are_alike;
+use crate::{extract::Reading, folding::folded};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Look {
@@ -13,7 +13,8 @@ pub struct Look {
     /// A hash of the first line, where that is the site's menu or the page's heading and no part
     /// of the list.
     opening: Option<u64>,
-    /// A hash of the last line, which is usually the footer.
+    /// A hash of the last line, which is usually the footer, and of how often that line occurs: a
+    /// list whose records all end alike can be cut between two of them.
     closing: u64,
     pub(super) entries: usize,
     /// The dates that were no events, and those of them that dated posts.
@@ -33,12 +34,13 @@ impl Look {
             !line.contains(char::is_numeric)
                 && first.is_none_or(|first| !line.contains(&first.title))
         };
-        let hash = |line: &str| xxh3_64(line.as_bytes());
+        let last = lines.clone().next_back().unwrap_or_default();
+        let repeats = lines.clone().filter(|line| *line == last).count();
         Some(Self {
             title: appearance.title.iter().flat_map(|title| title.chars()).take(120).collect(),
             text_bytes: appearance.text_bytes,
-            opening: lines.clone().next().filter(is_frame).map(hash),
-            closing: lines.clone().next_back().map_or(0, hash),
+            opening: lines.clone().next().filter(is_frame).map(|line| xxh3_64(line.as_bytes())),
+            closing: xxh3_64_with_seed(last.as_bytes(), repeats as u64),
             entries: reading.records.len() + reading.filtered_out + reading.undated.len(),
             other_dates: others.len(),
             posts: others.iter().filter(|date| date.is_posting_date).count(),
@@ -51,13 +53,18 @@ impl Look {
     pub(super) fn is_renamed(&self, before: &Self) -> bool {
         let parts = |title: &str| -> Vec<String> {
             let wordy = title.replace(" - ", "|").replace(char::is_numeric, "");
-            wordy.split(['|', '｜', '–', '—', ':', '·', '»', '«']).map(fold).collect()
+            wordy.split(['|', '｜', '–', '—', ':', '·', '»', '«']).map(folded).collect()
         };
         let (now, then) = (parts(&self.title), parts(&before.title));
         let own = |parts: &[String], others: &[String]| -> String {
             parts.iter().filter(|part| !others.contains(part)).map(String::as_str).collect()
         };
         !are_alike(&own(&now, &then), &own(&then, &now))
+    }
+
+    /// Whether a text is no more than the page's own name, or its site's.
+    pub(super) fn is_named(&self, text: &str) -> bool {
+        folded(&self.title).contains(&folded(text))
     }
 
     pub(super) fn renaming(&self, before: &Self) -> String {
@@ -84,12 +91,15 @@ impl Look {
     }
 
     /// Whole pages leave elements open and omit `</html>` too. One that has just begun to, and has
-    /// lost the end of its text with it, was cut.
+    /// lost the end of its text with it, was cut. One that ends mid-element need not be shorter,
+    /// since its list may have grown, or an error message may follow the cut.
     pub(super) fn is_cut_short(&self, before: &Self) -> bool {
-        let breaks_off = self.cut_off && !before.cut_off;
-        let loses_end = before.has_end && !self.has_end && self.opening == before.opening;
-        let is_shorter = self.closing != before.closing && self.text_bytes < before.text_bytes;
-        is_shorter && (breaks_off || loses_end && self.entries < before.entries)
+        let starts_alike = self.opening == before.opening;
+        let is_shorter = self.text_bytes < before.text_bytes;
+        let breaks_off = self.cut_off && !before.cut_off && (starts_alike || is_shorter);
+        let has_less = is_shorter && self.entries < before.entries;
+        let loses_end = before.has_end && !self.has_end && starts_alike && has_less;
+        self.closing != before.closing && (breaks_off || loses_end)
     }
 }
 

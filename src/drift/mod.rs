@@ -10,6 +10,7 @@ mod look;
 mod plan;
 mod titles;
 mod vet;
+mod waiver;
 mod years;
 
 pub use doubt::{Doubt, Ground};
@@ -18,6 +19,7 @@ use jiff::ZonedDateTime;
 pub use look::Look;
 pub use plan::{Circumstances, Plan};
 pub use vet::{Earlier, vet_emptiness, vet_page};
+pub use waiver::Waiver;
 pub use years::keep_years;
 
 use crate::{event::Record, when::Moment};

@@ -52,12 +52,15 @@ impl Plan {
         let edge = circumstances.truncated.then(|| last_day_read(&records)).flatten();
         let is_beyond = |old: &Sighting| edge.is_some_and(|day| old.record.starts_at.date() >= day);
         // Events are pushed off the end by others, which leaves the list about as long.
-        let is_as_long = 2 * records.len() > stored.iter().filter(|old| old.listed).count();
+        let listed = stored.iter().filter(|old| old.listed).count();
+        let is_as_long = 2 * records.len() > listed;
         let is_awaited = |old: &Sighting| {
             old.listed && is_upcoming(old.record.starts_at, now) && !(is_as_long && is_beyond(old))
         };
         let mut count = Count {
             records: records.len(),
+            known: partners.iter().flatten().count(),
+            listed,
             upcoming: stored.iter().filter(|old| is_awaited(old)).count(),
             ..Count::default()
         };
@@ -136,6 +139,10 @@ fn differs(record: &mut Record, old: &Record) -> bool {
 #[derive(Default)]
 struct Count {
     records: usize,
+    /// The records that are stored already.
+    known: usize,
+    /// The sightings that were listed, and those of them that are still to come.
+    listed: usize,
     upcoming: usize,
     /// Upcoming events that are missing, or on another day.
     gone: usize,
@@ -146,10 +153,15 @@ struct Count {
 
 impl Count {
     fn doubt(&self) -> Option<Doubt> {
-        let Self { records, upcoming, gone, titled_by_place, titled_alike } = *self;
+        let Self { records, known, listed, upcoming, gone, titled_by_place, titled_alike } = *self;
         let is_most = |some: usize, all: usize| some >= FEWEST_FOR_ALARM && 2 * some > all;
         if records == 0 && gone > 0 {
             let reason = format!("no events are listed, though {gone} had yet to happen");
+            Some(Ground::MostGone.because(reason))
+        } else if records == 1 && known == 0 && listed >= FEWEST_FOR_ALARM && gone > 0 {
+            // An error message with a date in it reads as one event.
+            let reason =
+                format!("one new entry has replaced the list, of which {gone} had yet to happen");
             Some(Ground::MostGone.because(reason))
         } else if is_most(gone, upcoming) {
             let reason = format!("{gone} of the {upcoming} upcoming events went or moved at once");

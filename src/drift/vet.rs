@@ -6,10 +6,11 @@
 use jiff::{ZonedDateTime, civil::Date};
 use rustc_hash::FxHashSet;
 
-use super::{Doubt, Ground, Look, is_upcoming, titles::fold};
+use super::{Doubt, Ground, Look, is_upcoming};
 use crate::{
     event::Record,
     extract::{Reading, listing::Method},
+    folding::folded,
 };
 
 /// What was accepted before.
@@ -111,7 +112,12 @@ fn vet_records(
         return None;
     }
     let sign = |shown: bool| f32::from(u8::from(shown));
-    let new_pattern = sign(matches!(listing.method, Method::Relearned | Method::Discovered));
+    let is_new = matches!(listing.method, Method::Relearned | Method::Discovered);
+    // A plain pattern fits any heading over a date, so it says nothing for a page that has lost the
+    // rest of itself.
+    let is_remnant =
+        records.len() <= 2 && look.has_lost_frame(before) && look.shrinkage(before) > 0.0;
+    let new_pattern = sign(is_new || is_remnant);
     let any_upcoming = |records: &[Record]| records.iter().any(|r| is_upcoming(r.starts_at, now));
     let was_over = |record: &Record| Some(record.starts_at.date()) <= earlier.confirmed_on;
     let fewness = match (look.entries, before.entries) {
@@ -120,14 +126,21 @@ fn vet_records(
         _ => 0.0,
     };
     let (renamed, renaming) = (sign(look.is_renamed(before)), look.renaming(before));
+    let in_frame = sign(look.has_frame_of(before));
+    let is_bare = records.iter().all(|record| record.url.is_none() && record.place.is_none());
+    let is_untitled = records.iter().all(|record| look.is_named(&record.title));
     let evidence = [
         // Error pages and other sections name themselves.
         (1.0, renamed, renaming.as_str()),
         // A redesign changes the menus too.
-        (0.6, renamed * sign(look.has_frame_of(before)), "the rest of the site is as it was"),
+        (0.6, renamed * in_frame, "the rest of the site is as it was"),
         // A notice says when the site will be back, in few words; a listing repeats.
         (1.5, new_pattern * fewness, "it has next to no dates"),
         (1.5, new_pattern * look.shrinkage(before), "most of its text has gone"),
+        // A notice takes the list's place within the old menus, and has no link or venue.
+        (1.2, new_pattern * fewness * in_frame * sign(is_bare), "other text has replaced its list"),
+        // A date in a sentence has no title of its own.
+        (1.0, new_pattern * fewness * sign(is_untitled), "nothing but the page names its event"),
         // News and archives look back.
         (0.7, sign(!any_upcoming(records)), "all its dates are past"),
         // Events are listed before they happen, so an earlier crawl would have seen one of these.
@@ -155,7 +168,7 @@ fn vet_records(
 /// Whether enough of the records are known events for this to be the same listing. A redesign may
 /// change which text is the title, so an exact time counts as well.
 fn shares_events(records: &[Record], known: &[Record]) -> bool {
-    let named = |record: &Record| (record.starts_at.date(), fold(&record.title));
+    let named = |record: &Record| (record.starts_at.date(), folded(&record.title));
     // Nearly always the first two settle it.
     let is_same = |record: &Record| known.iter().any(|old| old.essence() == record.essence());
     if records.len() >= 2 && records.iter().take(2).all(is_same) {

@@ -10,9 +10,9 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Sighting, is_upcoming,
-    titles::{are_alike, fold, similarity},
+    titles::{are_alike, similarity},
 };
-use crate::event::Record;
+use crate::{event::Record, folding::folded};
 
 /// What two entries of one day must score to be the same event. The weights follow.
 const SAME_EVENT: f32 = 2.0;
@@ -39,6 +39,10 @@ const MOST_RIVALS: usize = 64;
 /// Further than this, the same title is next year's edition.
 const FURTHEST_MOVE_DAYS: i64 = 300;
 
+/// A title that changes along with its day must keep this much of itself, and not move as far.
+const KEPT_TITLE: f32 = 0.8;
+const FURTHEST_RETITLED_MOVE_DAYS: i64 = 90;
+
 /// For each record, the index of its sighting.
 pub(super) fn pair(
     records: &[Record],
@@ -56,7 +60,7 @@ pub(super) fn pair(
     pairing.join(|r| Some(r.essence()), |_, _| true);
     pairing.join(|r| Some((r.source_id.as_ref()?, r.starts_at)), |_, _| true);
     pairing.join(|r| Some((r.source_id.as_ref()?, r.starts_at.date())), |_, _| true);
-    pairing.join(|r| Some((r.starts_at, fold(&r.title), &r.place)), |_, _| true);
+    pairing.join(|r| Some((r.starts_at, folded(&r.title), &r.place)), |_, _| true);
     if pairing.partners.iter().all(Option::is_some) || pairing.taken.iter().all(|taken| *taken) {
         return pairing.partners;
     }
@@ -185,20 +189,21 @@ impl<'a> Pairing<'a> {
         self.join_best(
             |r| r.url.as_deref().filter(|url| links.is_own(url)),
             |old, new, _| {
-                nearest(old, new).filter(|_| are_alike(&fold(&old.record.title), &fold(&new.title)))
+                nearest(old, new)
+                    .filter(|_| are_alike(&folded(&old.record.title), &folded(&new.title)))
             },
         );
 
         // In a series, one date taken off and another added at the end is no move.
         let mut series: FxHashMap<String, Vec<Date>> = FxHashMap::default();
         for (record, _) in self.records.iter().zip(&self.partners).filter(|pair| pair.1.is_some()) {
-            series.entry(fold(&record.title)).or_default().push(record.starts_at.date());
+            series.entry(folded(&record.title)).or_default().push(record.starts_at.date());
         }
         series.values_mut().for_each(|days| days.sort_unstable());
         self.join_best(
-            |r| Some(fold(&r.title)),
+            |r| Some(folded(&r.title)),
             |old, new, _| {
-                let days = series.get(&fold(&new.title)).map_or(&[][..], Vec::as_slice);
+                let days = series.get(&folded(&new.title)).map_or(&[][..], Vec::as_slice);
                 let rank =
                     |record: &Record| days.partition_point(|day| *day < record.starts_at.date());
                 let is_near = nearness(old, new)? >= -FURTHEST_MOVE_DAYS;
@@ -207,12 +212,30 @@ impl<'a> Pairing<'a> {
                     .filter(|_| is_near && !is_another && rank(&old.record) == rank(new))
             },
         );
+
+        // A moved event is often marked as such in its title. Another number is another instalment.
+        self.join_best(
+            |_| Some(()),
+            |old, new, _| {
+                let is_near = old.listed && nearness(old, new)? >= -FURTHEST_RETITLED_MOVE_DAYS;
+                if !is_near || links.agree(&old.record, new) == Some(false) {
+                    return None;
+                }
+                let (was, is) = (folded(&old.record.title), folded(&new.title));
+                let mut digits = is.matches(char::is_numeric);
+                let is_edit = was != is
+                    && !series.contains_key(&was)
+                    && !series.contains_key(&is)
+                    && was.matches(char::is_numeric).all(|digit| digits.next() == Some(digit));
+                Some(similarity(&was, &is)).filter(|kept| is_edit && *kept >= KEPT_TITLE)
+            },
+        );
     }
 }
 
 fn resemblance(old: &Record, new: &Record, same_link: Option<bool>) -> f32 {
     let weigh = |same: Option<bool>, yes, no| same.map_or(0.0, |same| if same { yes } else { no });
-    let similarity = similarity(&fold(&old.title), &fold(&new.title));
+    let similarity = similarity(&folded(&old.title), &folded(&new.title));
     let times = old.starts_at.time().zip(new.starts_at.time());
     let hours_apart = times.map(|(a, b)| a.duration_until(b).abs().as_secs_f32() / 3600.0);
     let places = old.place.as_ref().zip(new.place.as_ref());
@@ -220,7 +243,7 @@ fn resemblance(old: &Record, new: &Record, same_link: Option<bool>) -> f32 {
         + weigh(times.map(|(a, b)| a == b), SAME_TIME, OTHER_TIME)
         + hours_apart.unwrap_or(0.0) * EACH_HOUR_APART
         + weigh(same_link, SAME_LINK, OTHER_LINK)
-        + weigh(places.map(|(a, b)| a == b || are_alike(&fold(a), &fold(b))), 0.0, OTHER_PLACE)
+        + weigh(places.map(|(a, b)| a == b || are_alike(&folded(a), &folded(b))), 0.0, OTHER_PLACE)
 }
 
 /// How often each link occurs, among the records and among the listed sightings.

@@ -22,6 +22,8 @@ fn an_edit_keeps_the_sighting() {
         ("03-02T19:00 Owl prowl", "03-02T19:30 Owl prowl"),
         ("03-14T19:00 Owl prowl", "04-02T18:00 Owl prowl"),
         ("03-14T19:00 Owl prowl||/7", "04-02T19:00 Owl prowl: new date||/7"),
+        ("03-14T19:00 Owl prowl", "04-02T19:00 Owl prowl (moved from 14 March)"),
+        ("03-14 星空観察会", "03-21 星空観察会（日程変更）"),
     ] {
         assert_eq!(pairs(&[old], &[new]), [0], "{old} → {new}");
     }
@@ -35,6 +37,8 @@ fn another_event_is_new() {
         ("03-09T19:00 Owl prowl||/7", "03-16T19:00 Owl prowl||/7"),
         ("03-10 Owl prowl", "03-17 Owl prowl"),
         ("03-10T10:00 Puppet show", "03-10T15:00 Puppet show"),
+        ("03-14 第3回 星空観察会と天文教室", "03-21 第4回 星空観察会と天文教室"),
+        ("03-14 Owl prowl||/7", "03-21 Owl prowl for families||/8"),
         ("03-14 Spring fair", "2032-03-13 Spring fair"),
     ] {
         assert_eq!(pairs(&[old], &[new]), [-1], "{old} → {new}");

@@ -30,6 +30,12 @@ fn impostors() -> Vec<(String, &'static str)> {
         (good[..good.find("Glow-worm").unwrap() + 4].into(), "cut off"),
         (good[..good.rfind("<div").unwrap()].replace("<section>", ""), "cut off"),
         ("<title>Diary - Fenside Reserve</title>No database connection".into(), "lost the site's"),
+        (
+            "<title>Diary - Fenside Reserve</title><section><div class=outing><h2>Notice</h2>\
+             <p class=when>9 June 2032, 6pm</div></section>"
+                .into(),
+            "most of its text has gone",
+        ),
         (news(), "posts"),
         (frame("Latest", &cards(&STORIES).replace("May 2032, 6pm", "April 2032")), "title is"),
     ]
@@ -86,6 +92,69 @@ fn a_listing_that_can_no_longer_be_read_is_not_taken_for_an_empty_one() {
     let reserve = Reserve::crawled();
     let undated = diary(&OUTINGS).replace("May 2032, 6pm", "of the merry month, at dusk");
     reserve.answer(30, Reply::ok(undated)).exits(1).says("no events can be read");
+}
+
+#[test]
+fn a_dated_notice_under_the_listings_title_is_no_event() {
+    let notices = [
+        "<p>We reopen on 9 June 2032 at 10am.</p>",
+        "<h2>Planned outage</h2><p>Starts: 9 June 2032 09:00</p><p>Ends: 11 June 2032 17:00</p>",
+        "<p>システム更新のため、2032年6月9日 9:00まで休止します。</p>",
+    ];
+    let reserve = Reserve::crawled();
+    let before = reserve.events();
+    for _ in ["after the list", "after an empty list"] {
+        for notice in notices {
+            reserve.verdict(30, &frame("Diary", notice));
+            assert_eq!(reserve.events(), before, "{notice}");
+        }
+        assert!(["accepted", "unchanged"].contains(&&*reserve.verdict(30, &diary(&[]))));
+    }
+    reserve.answer(30, Reply::ok(diary(&[(31, "Nightjar Watch", "North Hide")]))).succeeds();
+    assert_eq!(reserve.titles("listed"), ["Nightjar Watch"]);
+}
+
+#[test]
+fn a_cut_is_seen_though_the_page_has_grown_or_ends_as_it_did() {
+    let reserve = Reserve::crawled();
+    let grown = diary(&[&STORIES[..], &OUTINGS].concat());
+    let cut = &grown[..grown.find("Glow-worm").unwrap()];
+    reserve.answer(1, Reply::ok(cut)).exits(1).says("cut off");
+
+    let bare = diary(&OUTINGS).replace("<footer>A registered charity</footer>", "");
+    assert_eq!(reserve.verdict(1, &bare), "unchanged");
+    let cut = &bare[..bare.find("<div class=\"outing\"><h2><a href=\"/outings/22").unwrap()];
+    reserve.answer(1, Reply::ok(cut)).exits(1).says("cut off");
+}
+
+#[test]
+fn a_dated_error_in_a_feeds_place_is_no_event() {
+    let reserve = Reserve::new("");
+    let row = |(day, title, _): Outing| format!("2032-05-{day},{title}\n");
+    let feed = format!("date,title\n{}", OUTINGS.map(row).concat());
+    assert_eq!(reserve.verdict(1, &feed), "accepted");
+    let before = reserve.events();
+    let data = r#"{"title": "Service Unavailable", "date": "2032-05-26T10:00:00Z"}"#;
+    reserve.answer(26, Reply::ok(data)).exits(1).says("one new entry has replaced the list");
+    let page = frame("Down", "<h2>Planned outage</h2><p>Starts: 9 June 2032 09:00</p>");
+    for day in [26, 30] {
+        reserve.answer(day, Reply::ok(&page)).exits(1).says("taken the place of the feed");
+    }
+    assert_eq!(reserve.verdict(30, &feed), "unchanged");
+    assert_eq!(reserve.events(), before);
+}
+
+#[test]
+fn one_command_accepts_a_page_that_is_doubted_on_two_grounds() {
+    let reserve = Reserve::crawled();
+    let replaced = frame("Coming up", &cards(&[(30, "Nightjar Watch", "North Hide")]));
+    reserve.answer(2, Reply::ok(&replaced)).exits(1).says("does not look like the listing");
+    reserve.server.page("/diary", frame("Error", "<p>Try again later.</p>"));
+    reserve.run_on(2, &["accept", "reserve"]).exits(1).says("8 had yet to happen");
+
+    assert_eq!(reserve.verdict(2, &replaced), "held");
+    reserve.run_on(2, &["accept", "reserve"]).succeeds();
+    assert_eq!(reserve.titles("listed"), ["Nightjar Watch"]);
 }
 
 #[test]
