@@ -25,6 +25,7 @@ pub(super) enum Command {
         /// Its time zone, such as Asia/Tokyo [default: this machine's]
         #[arg(long, value_name = "ZONE")]
         timezone: Option<String>,
+        /// How to print the result
         #[arg(long, value_enum, default_value_t)]
         format: Format,
     },

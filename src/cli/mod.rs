@@ -15,7 +15,7 @@ mod service;
 
 use std::{io, path::PathBuf, process::ExitCode};
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use jiff::{ZonedDateTime, tz::TimeZone};
 
 use crate::{
@@ -26,6 +26,7 @@ use crate::{
 /// Turns the event pages of many sites into one deduplicated SQLite table.
 #[derive(Parser)]
 #[command(name = "hedgerow", version)]
+#[command(after_help = "To begin: hedgerow add URL, then hedgerow crawl, then hedgerow events")]
 struct Cli {
     #[command(flatten)]
     globals: Globals,
@@ -99,13 +100,29 @@ enum Command {
     Rules(rules::Command),
 }
 
+/// The order of the commands in the help: the daily ones, then those for a site in trouble, the
+/// merge, the database, the parts on their own, and the packaging.
+const ORDER: &str = "add crawl events run status check extract import \
+    log accept patterns rollback \
+    sightings history why doubtful merge split hide unhide decisions undecide rebuild \
+    backup prune index \
+    date learn match rules \
+    schema completions manual";
+
+fn program() -> clap::Command {
+    ORDER.split(' ').enumerate().fold(Cli::command(), |program, (place, name)| {
+        program.mut_subcommand(name, |command| command.display_order(place))
+    })
+}
+
 /// Marks an error as bad usage or configuration, which exits 2. Any other error exits 1.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 struct Usage(String);
 
 pub fn main() -> ExitCode {
-    let Cli { globals, command } = Cli::parse();
+    let Cli { globals, command } =
+        Cli::from_arg_matches(&program().get_matches()).unwrap_or_else(|error| error.exit());
     logging::start(globals.log_format);
     let outcome = match command {
         Command::Service(command) => command.run(&globals),
@@ -133,4 +150,20 @@ pub fn main() -> ExitCode {
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
     let cause = error.chain().find_map(|cause| cause.downcast_ref::<io::Error>());
     cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_command_has_its_place_and_every_argument_its_help() {
+        let program = program();
+        assert!(program.get_subcommands().map(clap::Command::get_name).eq(ORDER.split(' ')));
+        for command in program.get_subcommands() {
+            for argument in command.get_arguments() {
+                assert!(argument.get_help().is_some(), "{command} {}", argument.get_id());
+            }
+        }
+    }
 }

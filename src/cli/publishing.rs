@@ -31,7 +31,6 @@ pub(super) enum Command {
     /// Print the merged events: those that are not over, unless told otherwise
     Events(Box<Events>),
     /// Bring the search index up to date, as the daemon does by itself
-    #[command(display_order = 100)]
     Index,
 }
 

@@ -6,9 +6,7 @@ use std::{
     time::Duration,
 };
 
-use clap::CommandFactory;
-
-use super::{Cli, Globals, checking, manual, output::Format};
+use super::{Globals, checking, manual, output::Format, program};
 use crate::{
     config::{self, Listen},
     daemon::{self, Setup},
@@ -34,20 +32,17 @@ pub(super) enum Command {
         format: Format,
     },
     /// Print a JSON Schema, which gives an editor completion
-    #[command(display_order = 100)]
     Schema {
         /// The kind of file to describe
         #[arg(value_enum, default_value_t)]
         file: SchemaOf,
     },
     /// Print a shell's completion script
-    #[command(display_order = 100)]
     Completions {
         /// The shell
         shell: clap_complete::Shell,
     },
     /// Print the man page, in roff
-    #[command(display_order = 100)]
     Manual,
 }
 
@@ -74,9 +69,9 @@ impl Command {
                 writeln!(text, "{:#}", schema.as_value())?;
             }
             Self::Completions { shell } => {
-                clap_complete::generate(shell, &mut Cli::command(), "hedgerow", &mut text);
+                clap_complete::generate(shell, &mut program(), "hedgerow", &mut text);
             }
-            Self::Manual => manual::write(Cli::command(), &mut text)?,
+            Self::Manual => manual::write(program(), &mut text)?,
         }
         io::stdout().write_all(&text)?;
         Ok(ExitCode::SUCCESS)

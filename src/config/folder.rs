@@ -11,7 +11,7 @@ use super::Error;
 pub fn site_paths(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     let unreadable = |error| {
         Error::new(folder, format!("cannot read the folder of sites: {error}"))
-            .help("create it, or name another with --sites".to_owned())
+            .help("`hedgerow add URL` creates it, or name another with --sites".to_owned())
     };
     let mut names = Vec::new();
     for entry in fs::read_dir(folder).map_err(unreadable)? {

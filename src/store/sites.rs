@@ -107,6 +107,10 @@ pub fn each(
     Ok(())
 }
 
+pub fn any_crawled(connection: &Connection) -> rusqlite::Result<bool> {
+    connection.prepare("SELECT 1 FROM sites WHERE crawled_at IS NOT NULL")?.exists([])
+}
+
 /// Saves a state as a revision, unless the row has left the state's own, and says whether it did.
 pub fn save(
     connection: &Connection,

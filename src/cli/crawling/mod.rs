@@ -14,21 +14,21 @@ use crate::store::{Store, crawls::Changes, sites};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
-    /// Crawls each site once, due or not
+    /// Crawl each site once, due or not
     Crawl(crawl::Crawl),
-    /// Shows each site's health, and exits 1 if any needs attention
+    /// Show each site's health, and exit 1 if any needs attention
     Status(status::Status),
-    /// Shows a site's latest crawls
+    /// Show a site's latest crawls
     Log(status::Log),
-    /// Crawls a held site again, and overrules the reason that it is held for
+    /// Crawl a held site again, and overrule the reason that it is held for
     Accept(crawl::Accept),
-    /// Lists the versions of a site's learned pattern
+    /// List the versions of a site's learned pattern
     Patterns(patterns::Patterns),
-    /// Goes back to an earlier version of a site's pattern
+    /// Go back to an earlier version of a site's pattern
     Rollback(patterns::Rollback),
-    /// Copies the database, even while the daemon runs
+    /// Copy the database, even while the daemon runs
     Backup(upkeep::Backup),
-    /// Deletes old events, or all that is kept of a site
+    /// Delete old events, or all that is kept of a site
     Prune(upkeep::Prune),
 }
 

@@ -18,7 +18,7 @@ use crate::{
 pub(in crate::cli) struct Patterns {
     /// The site's name
     site: String,
-    /// Saves the page that this version was learned from, instead of listing
+    /// Save the page that this version was learned from, instead of listing
     #[arg(long, value_name = "VERSION", requires = "output")]
     page: Option<u32>,
     /// The file to save the page in, which must be new

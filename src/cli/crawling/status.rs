@@ -1,11 +1,11 @@
 //! `status` and `log`.
 
-use std::process::ExitCode;
+use std::{path::PathBuf, process::ExitCode};
 
 use super::{counts, shown, stored_site};
 use crate::{
     cli::{Globals, Usage, output::Format},
-    config,
+    config::{self, Settings, Site},
     crawl::Clock,
     publish::standing::Standing,
     store::{Store, crawls},
@@ -43,10 +43,27 @@ impl Status {
         {
             return Err(Usage(format!("there is no site named {name:?}")).into());
         }
+        if let Some(files) = files {
+            note_bad_files(&mut rows, files, &globals.settings().unwrap_or_default());
+        }
         let needs_attention = rows.iter().any(|row| row.needs_attention);
         let header = ["SITE", "HEALTH", "LISTED", "LAST CRAWL", "VERDICT", "CONFIRMED", "NOTE"];
         self.format.print(rows, header, cells)?;
         Ok(ExitCode::from(u8::from(needs_attention)))
+    }
+}
+
+/// A daemon that starts with a bad file never crawls its site, so no crawl would tell of it.
+fn note_bad_files(rows: &mut [Standing], files: &[PathBuf], settings: &Settings) {
+    for file in files {
+        let name = config::site_name(file);
+        if let Ok(at) = rows.binary_search_by(|row| row.site.cmp(&name))
+            && let Err(error) = Site::load(file, settings)
+        {
+            let row = &mut rows[at];
+            (row.health, row.needs_attention) = ("bad-file".to_owned(), true);
+            (row.reason, row.since) = (Some(error.to_string()), None);
+        }
     }
 }
 

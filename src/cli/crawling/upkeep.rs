@@ -8,7 +8,7 @@ use super::stored_site;
 use crate::{
     cli::{Globals, Usage},
     config,
-    store::{Store, pruning, sightings},
+    store::{Store, pruning, sightings, sites},
 };
 
 /// Sightings to a transaction, so that a running daemon never waits long.
@@ -31,13 +31,13 @@ impl Backup {
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("what").required(true))]
 pub(in crate::cli) struct Prune {
-    /// Deletes the events that ended before this day, unless a site still lists them
+    /// Delete the events that ended before this day, unless a site still lists them
     #[arg(long, value_name = "DATE", group = "what")]
     before: Option<Date>,
-    /// Deletes all that is kept of a site that no longer has a file
+    /// Delete all that is kept of a site that no longer has a file
     #[arg(long, value_name = "SITE", group = "what")]
     site: Option<String>,
-    /// Only says how much would be deleted
+    /// Only say how much would be deleted
     #[arg(long)]
     dry_run: bool,
 }
@@ -46,11 +46,14 @@ impl Prune {
     pub(super) fn run(self, globals: &Globals) -> anyhow::Result<ExitCode> {
         let settings = globals.settings()?;
         let now = globals.now_in(settings.default_zone());
-        // An installation that only imports has no folder of sites.
-        let files =
-            if globals.sites.exists() { config::site_paths(&globals.sites)? } else { Vec::new() };
-        let crawled: Vec<_> = files.iter().map(|path| config::site_name(path)).collect();
         let mut store = Store::open_existing(&globals.db)?;
+        // An installation that only imports has no folder of sites. In any other, a mistyped
+        // --sites would make every site look removed.
+        let files = match config::site_paths(&globals.sites) {
+            Err(_) if !store.read(sites::any_crawled)? => Vec::new(),
+            files => files?,
+        };
+        let crawled: Vec<_> = files.iter().map(|path| config::site_name(path)).collect();
         let doomed = match (&self.site, self.before) {
             (Some(site), _) if crawled.contains(site) => {
                 return Err(Usage(format!("{site} is still crawled; remove its file first")).into());

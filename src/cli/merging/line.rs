@@ -1,16 +1,22 @@
 //! One line of an imported file.
 
+use std::collections::BTreeMap;
+
 use jiff::{
     civil::Date,
     fmt::temporal::{Pieces, PiecesOffset},
     tz::TimeZone,
 };
-use serde::{Deserialize, de::DeserializeOwned};
+use serde::{
+    Deserialize,
+    de::{DeserializeOwned, IgnoredAny},
+};
 use serde_json::Value;
 
 use crate::{
     event::{Record, Status},
     extract::listing::take_status,
+    folding::folded,
     when::Moment,
 };
 
@@ -52,7 +58,24 @@ pub(super) struct Line {
     price: Value,
     status: Option<String>,
     tags: Option<Vec<String>>,
+    #[serde(flatten)]
+    others: BTreeMap<String, IgnoredAny>,
 }
+
+const KEYS: [&str; 12] = [
+    "site",
+    "source_id",
+    "title",
+    "starts_at",
+    "ends_at",
+    "place",
+    "url",
+    "description",
+    "image",
+    "price",
+    "status",
+    "tags",
+];
 
 pub(super) fn parse<T: DeserializeOwned>(line: &str) -> Result<T, String> {
     if !line.starts_with('{') {
@@ -69,6 +92,13 @@ pub(super) fn parse<T: DeserializeOwned>(line: &str) -> Result<T, String> {
 impl Line {
     /// The site and its record.
     pub fn record(self, zone: &Zone) -> Result<(String, Record), String> {
+        // Other keys are passed over, but one of ours in another spelling would lose its value.
+        for other in self.others.keys() {
+            let spelling = folded(other);
+            if let Some(key) = KEYS.iter().find(|key| key.replace('_', "") == spelling) {
+                return Err(format!("the key {other:?} must be written \"{key}\""));
+            }
+        }
         let required =
             |name, text| given(text).ok_or_else(|| format!("`{name}` is missing or empty"));
         let site = required("site", self.site)?;

@@ -24,9 +24,9 @@ use crate::{
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
-    /// Learns the common pattern of some pages, saves it and prints it
+    /// Learn the common pattern of some pages, save it and print it
     Learn(Learn),
-    /// Prints the values that a pattern finds in each page
+    /// Print the values that a pattern finds in each page
     Match(Match),
 }
 
@@ -63,6 +63,7 @@ pub(super) struct Match {
     /// Saved pages
     #[arg(value_name = "PAGE", required = true)]
     pages: Vec<PathBuf>,
+    /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]

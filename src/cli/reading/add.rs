@@ -46,6 +46,7 @@ pub(in crate::cli) struct Add {
     /// Write the file even if the site lists no events today
     #[arg(long)]
     allow_empty: bool,
+    /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 }

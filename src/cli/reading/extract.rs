@@ -28,6 +28,7 @@ pub(in crate::cli) struct Extract {
     /// Also show the pattern, where each value came from, and what was passed over
     #[arg(long)]
     explain: bool,
+    /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 }

@@ -36,6 +36,11 @@ fn status_fails_only_for_what_needs_attention() {
     fs::remove_file(gone).unwrap();
     assert_eq!(healths(&status(&[]).succeeds()), ["gone removed", "reserve ok"]);
 
+    let broken = reserve.home.site("broken", &reserve.server.url("/diary"), "shedule = '1h'");
+    let output = status(&[]).exits(1).says("did you mean `schedule`");
+    assert_eq!(healths(&output), ["broken bad-file", "gone removed", "reserve ok"]);
+    fs::remove_file(broken).unwrap();
+
     // What a daemon leaves behind when it stops.
     let plan = "INSERT INTO schedule (site, due_at, planned_at, failures, fingerprint)
         VALUES ('reserve', '2032-05-01T06:00:00Z', '2032-05-01T00:00:00Z', 0, 0)";
@@ -54,6 +59,8 @@ fn prune_deletes_only_old_events_that_no_site_lists() {
         .exits(2)
         .says("today or an earlier day");
     reserve.run_on(20, &["prune", "--before", "2032-05-20", "--dry-run"]).says("would delete 2");
+    let mistyped = ["prune", "--before", "2032-05-20", "--sites", "sties"];
+    reserve.run_on(20, &mistyped).exits(2).says("folder of sites");
     assert_eq!(reserve.events(), before);
     reserve.run_on(20, &["prune", "--before", "2032-05-20"]).succeeds().says("deleted 2");
     assert_eq!(reserve.events(), before[2..]);

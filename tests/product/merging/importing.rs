@@ -43,6 +43,18 @@ fn a_bad_record_is_named_by_its_line_and_stops_no_other() {
 }
 
 #[test]
+fn a_key_in_another_spelling_is_named_and_not_passed_over() {
+    let installation = Installation::new();
+    let with = |key: &str| GOOD.replace('}', &format!(r#","{key}":"2031-07-11"}}"#));
+    for (key, meant) in [("URL", "url"), ("endsAt", "ends_at")] {
+        installation.write("in.jsonl", with(key));
+        installation.run(&["import", "in.jsonl"]).exits(1).says(&format!("written \"{meant}\""));
+    }
+    installation.write("in.jsonl", with("checked_on"));
+    installation.run(&["import", "in.jsonl"]).succeeds();
+}
+
+#[test]
 fn a_file_saved_on_windows_reads_the_same() {
     let text = format!("\u{feff}{GOOD}\r\n\r\n");
     for bytes in
