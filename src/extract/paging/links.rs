@@ -5,9 +5,12 @@ use std::sync::LazyLock;
 use jiff::{civil::Date, tz::TimeZone};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use url::{Position, Url};
+use url::Url;
 
-use super::months::month_in;
+use super::{
+    months::month_in,
+    numbers::{self, page_number, shown_number},
+};
 use crate::{
     extract::{Context, Reading, finish::absolute},
     folding::folded,
@@ -56,7 +59,6 @@ pub(in crate::extract) fn next_pages(
     let goes_into_the_past = days().next() > days().next_back() && days().all(|day| day < today);
     let goes_on = !goes_into_the_past && days().len() + reading.undated.len() > 0;
     let own_month = month_in(url);
-    let own_number = page_number(url);
     let language = context.options.language.as_deref().or(page.language.as_deref());
 
     let declared = page.links.iter().filter(|link| has_word(&link.rel, "next"));
@@ -68,9 +70,9 @@ pub(in crate::extract) fn next_pages(
         if let Some(step) = step_of(anchor) {
             return Some((step, absolute(href, base)?));
         }
-        let number = anchor.text().parse().ok();
+        let number = shown_number(anchor.text());
         let link = (number.is_some() || href.contains("20")).then(|| absolute(href, base))??;
-        if number.is_some_and(|number| is_next_number(number, own_number, &link)) {
+        if number.is_some_and(|number| numbers::leads_on(number, url, &link)) {
             return Some((Step::Page, link));
         }
         let month = month_in(&link).filter(|month| *month >= today.first_of_month())?;
@@ -103,8 +105,13 @@ fn step_of(anchor: Node<'_>) -> Option<Step> {
     };
     let text = anchor.text();
     if text.contains(char::is_alphabetic) {
-        let is_declared = anchor.attribute("rel").is_some_and(|rel| has_word(rel, "next"));
-        return named(text).or(is_declared.then_some(Step::Vague));
+        let marks = ["rel", "class"].map(|name| anchor.attribute(name));
+        let is_marked = marks.into_iter().flatten().any(|value| has_word(value, "next"));
+        // A part that is hidden from sight may follow the word that a reader sees.
+        let seen = || anchor.children().next().filter(|first| first.text() != text);
+        let is_vague = is_marked || seen().is_some_and(|seen| named(seen.text()).is_some());
+        let label = || named(anchor.attribute("aria-label")?);
+        return named(text).or_else(label).or(is_vague.then_some(Step::Vague));
     }
     let parts = std::iter::once(anchor).chain(anchor.descendants().take(4));
     let mut labels = parts
@@ -124,13 +131,6 @@ fn step_of(anchor: Node<'_>) -> Option<Step> {
         .or((is_marked("next") || is_arrow).then_some(Step::Vague))
 }
 
-/// Whether a link that shows a number is to the page after this one. Addresses may count from 0.
-fn is_next_number(shown: u32, own: Option<u32>, link: &Url) -> bool {
-    page_number(link).is_some_and(|number| {
-        (number..=number + 1).contains(&shown) && own.map_or(shown == 2, |own| number == own + 1)
-    })
-}
-
 fn has_word(value: &str, word: &str) -> bool {
     value.split([' ', '-', '_']).any(|own| own.eq_ignore_ascii_case(word))
 }
@@ -143,22 +143,6 @@ fn is_sibling(url: &Url, link: &Url) -> bool {
             .path()
             .strip_prefix(url.path())
             .is_some_and(|rest| rest.trim_matches('/').parse::<u8>().is_ok())
-}
-
-/// From `?page=3`, `/page/3/` or `index_3.html`.
-fn page_number(url: &Url) -> Option<u32> {
-    let address = url[Position::BeforePath..Position::AfterQuery].to_ascii_lowercase();
-    let marks = ["page", "paged", "pageno", "pg", "?p", "&p", "/p", "index", "list", "seite"];
-    let after = marks.iter().flat_map(|mark| address.split(mark).skip(1));
-    let mut numbers = after.filter_map(|rest| {
-        let rest = rest.strip_prefix(['=', '/', '_', '-', ':']).unwrap_or(rest);
-        rest.split(|c: char| !c.is_ascii_digit())
-            .next()
-            .filter(|digits| digits.len() < 4)?
-            .parse()
-            .ok()
-    });
-    numbers.next()
 }
 
 /// "March", "3", "3月" or "Mar 2027 »", but not a day or a title.

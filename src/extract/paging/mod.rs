@@ -3,6 +3,7 @@
 mod elsewhere;
 mod links;
 mod months;
+mod numbers;
 mod series;
 
 pub(super) use elsewhere::{feeds, frames};

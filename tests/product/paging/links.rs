@@ -28,6 +28,11 @@ fn next_links_are_followed_however_they_are_written() {
         "<a href='?page=2'><img src=n.gif alt='翌月'></a>",
         "<a href='?page=2'><img class=next src=n.gif></a> <a href=/news>More</a>",
         "<link rel=next href='?page=2'>",
+        "<a href='?page=2'><span class=hidden>Page</span> 2</a>",
+        "[１] <a href='?page=2'>[２]</a>",
+        "<a href='?page=2'>Next <span class=hidden>set of results</span></a>",
+        "<a href='?page=2' class=cal-next>April</a>",
+        "<a href='?page=2'>Show more events</a>",
     ] {
         let server = Server::start();
         server.page("/", month("March", &format!("<a href='?page=0'>Previous</a> {link}")));
@@ -93,4 +98,14 @@ fn the_events_of_a_page_that_fails_are_not_withdrawn() {
         home.crawl(day);
     }
     assert_eq!(home.query("SELECT count(*) FROM events WHERE status = 'scheduled'"), ["6"]);
+}
+
+#[test]
+fn numbered_links_may_count_entries_rather_than_pages() {
+    let server = Server::start();
+    server.page("/", month("March", "1 <a href='?start=3'>2</a>"));
+    server.page("/?start=3", month("April", "<a href='?start=0'>1</a> 2 <a href='?start=6'>3</a>"));
+    server.page("/?start=6", month("May", "<a href='?start=3'>2</a> 3"));
+    crawl(&server, "/", "");
+    assert_eq!(server.paths(), ["/", "/?start=3", "/?start=6"]);
 }
