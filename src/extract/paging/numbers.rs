@@ -2,7 +2,7 @@
 
 use url::{Position, Url};
 
-use crate::extract::feed::text::folded;
+use crate::folding::folded;
 
 /// From "2", "[2]", "２" or "Page 2".
 pub(super) fn shown_number(label: &str) -> Option<u32> {
