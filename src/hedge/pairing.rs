@@ -76,7 +76,7 @@ impl<'a> Aligner<'_, 'a> {
                 let within = if may_estimate && is_extended && !is_exact && !is_cell {
                     evidence::estimate(item, symbol, self.options)
                 } else {
-                    self.score_of_children(item, symbol)
+                    self.score_within(item, symbol, self.symbols.children(symbol))
                 };
                 Some(evidence::of_elements(&item.head, &symbol.head, self.options) + within)
             }
@@ -94,7 +94,7 @@ impl<'a> Aligner<'_, 'a> {
                 let may_grow =
                     self.purpose != Purpose::Learning || wrappers.count() <= MOST_WRAPPERS;
                 (may_grow || symbol.head.is_text())
-                    .then(|| self.score(&item.children, slice::from_ref(symbol)))
+                    .then(|| self.score_within(item, symbol, slice::from_ref(symbol)))
                     .filter(|score| is_exact || *score > 0)
             }
             _ if is_exact => None,
@@ -113,15 +113,18 @@ impl<'a> Aligner<'_, 'a> {
         Some(1 + score / evidence::REWRAPPING)
     }
 
-    fn score_of_children(&mut self, item: &Item, symbol: &Symbol<'a>) -> i64 {
-        let children = self.symbols.children(symbol);
-        if symbol.summary.size < WORTH_REMEMBERING {
-            return self.score(&item.children, children);
+    /// The score of an item's children against a symbol's, or against the symbol itself. Nested
+    /// pairs are reached by many routes, whose number would double with each level.
+    fn score_within(&mut self, item: &Item, symbol: &Symbol<'a>, inner: &[Symbol<'a>]) -> i64 {
+        let is_shallow =
+            item.children.iter().flat_map(|child| &child.children).all(|it| it.children.is_empty());
+        if is_shallow && symbol.summary.size < WORTH_REMEMBERING {
+            return self.score(&item.children, inner);
         }
         if let Some(score) = self.remembered.get(&(item.id, symbol.id)) {
             return *score;
         }
-        let score = self.score(&item.children, children);
+        let score = self.score(&item.children, inner);
         self.remembered.insert((item.id, symbol.id), score);
         score
     }

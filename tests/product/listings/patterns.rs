@@ -106,3 +106,24 @@ fn a_redesign_with_no_event_in_common_is_read_by_the_look_of_earlier_values() {
     assert_eq!(site.read(&cards), Method::Relearned);
     assert_eq!(site.titles(), LATER);
 }
+
+#[test]
+fn records_nested_to_uneven_depths_are_learned_in_good_time() {
+    let nested = |depth: usize, text: &str| {
+        let open: String = (0..depth).map(|level| format!("<span class=s{level}>")).collect();
+        format!("{open}{text}{}", "</span>".repeat(depth))
+    };
+    let row = |day: usize| {
+        let parts = [
+            nested(30 - 2 * day, &format!("{day} May 2027")),
+            nested(2 * day, "Agenda"),
+            nested(20 + day, ""),
+        ];
+        format!("<li>{}", nested(day % 3, &parts[..=day % 3].concat()))
+    };
+    let mut site = Site::default();
+    let page = format!("<h1>Board</h1><ul>{}</ul>", (1..=12).map(row).collect::<String>());
+    site.read(&page);
+    assert_eq!(site.read(&page), Method::Matched);
+    assert_eq!(site.known.len(), 12);
+}
