@@ -58,7 +58,7 @@ impl Fetcher {
                     body: if options.render {
                         reply.body
                     } else {
-                        secrets.conceal_links(reply.body)
+                        secrets.conceal_page(reply.body)
                     },
                     headers: options.render.then(|| Box::new(reply.headers)),
                 });

@@ -15,6 +15,7 @@ const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b
 
 /// Anything shorter turns up in URLs by chance.
 const SHORTEST_SECRET: usize = 6;
+const LONGEST_WORD: usize = 15;
 
 /// A query parameter whose name ends in one of these is taken for a secret.
 const SECRET_NAMES: [&str; 9] =
@@ -87,19 +88,24 @@ impl<'a> Secrets<'a> {
         })
     }
 
-    /// A page whose links repeat a secret, as its next link may, with the variable in its place.
-    pub(super) fn conceal_links(&self, mut page: Vec<u8>) -> Vec<u8> {
+    /// A page that repeats a secret, as its next link or an error message may, with the variable in
+    /// its place. A value that could be an ordinary word is looked for only as a part of a link.
+    pub(super) fn conceal_page(&self, mut page: Vec<u8>) -> Vec<u8> {
         for (name, value) in
             self.variables.iter().filter(|(_, value)| value.len() >= SHORTEST_SECRET)
         {
-            let encoded = utf8_percent_encode(value, RESERVED).to_string();
-            for (before, value) in [('=', value), ('=', &encoded), ('/', value), ('/', &encoded)] {
-                let spelling = format!("{before}{value}");
+            let is_key = value.len() > LONGEST_WORD
+                || value.contains(char::is_numeric) && value.contains(char::is_alphabetic);
+            for spelling in [value, &utf8_percent_encode(value, RESERVED).to_string()] {
+                let is_secret = |at: &usize| match page[..*at] {
+                    [.., b'<', b'/'] => false,
+                    [.., b'=' | b'/'] => true,
+                    _ => is_key,
+                };
                 let (mut concealed, mut copied) = (Vec::with_capacity(page.len()), 0);
-                let is_end_tag = |at: &usize| page[..*at].ends_with(b"<");
-                for at in memchr::memmem::find_iter(&page, &spelling).filter(|at| !is_end_tag(at)) {
+                for at in memchr::memmem::find_iter(&page, spelling).filter(is_secret) {
                     concealed.extend_from_slice(&page[copied..at]);
-                    concealed.extend_from_slice(format!("{before}${{{name}}}").as_bytes());
+                    concealed.extend_from_slice(format!("${{{name}}}").as_bytes());
                     copied = at + spelling.len();
                 }
                 concealed.extend_from_slice(&page[copied..]);

@@ -26,7 +26,7 @@ impl Fetcher {
     ) -> Result<Response, Error> {
         let secrets = Secrets::of(request.origin.written(request.url), request.options)?;
         if !is_html(&page) {
-            return Ok(Response { body: secrets.conceal_links(page.body), ..page });
+            return Ok(Response { body: secrets.conceal_page(page.body), ..page });
         }
         let relay = Relay::new(self, &page, request)?;
         // On any failure the browser is dropped, and with it whatever state the page left it in.
@@ -41,7 +41,7 @@ impl Fetcher {
         Ok(Response {
             url: url.unwrap_or_else(|| page.url.clone()),
             // The mark outranks the page's own `<meta charset>`, which no longer holds.
-            body: secrets.conceal_links(format!("\u{feff}<!doctype html>{html}").into()),
+            body: secrets.conceal_page(format!("\u{feff}<!doctype html>{html}").into()),
             charset: Some("utf-8".into()),
             not_modified: false,
             validators: None,

@@ -44,6 +44,16 @@ fn a_secret_that_a_redirect_repeats_is_neither_shown_nor_stored() {
 }
 
 #[test]
+fn a_key_that_a_page_repeats_in_its_text_is_hidden_and_a_plain_word_is_not() {
+    let server = Server::start();
+    server.page("/?k=sesame42&town=Ludlow", feed("Ludlow Quiz for sesame42"));
+    let installation = installed(&server.url("/?k=${HALL_KEY}&town=${TOWN}"), "");
+    let mut crawl = installation.command(&["crawl", "--now", NOW]);
+    Output::of(crawl.env("HALL_KEY", "sesame42").env("TOWN", "Ludlow")).succeeds();
+    assert_eq!(titles(&installation), ["Ludlow Quiz for ${HALL_KEY}"]);
+}
+
+#[test]
 fn a_password_written_in_the_url_is_neither_shown_nor_stored() {
     let server = Server::start();
     let installation =
