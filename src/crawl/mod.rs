@@ -19,7 +19,6 @@ mod webhook;
 
 use std::{
     panic::AssertUnwindSafe,
-    path::Path,
     sync::{Arc, Mutex, PoisonError},
 };
 
@@ -58,12 +57,11 @@ pub struct Crawler {
 }
 
 impl Crawler {
-    pub fn open(database: &Path, settings: &Settings, clock: Clock) -> Result<Self, store::Error> {
-        let writer = Writer::start(Store::open(database)?);
+    pub fn new(store: Store, settings: &Settings, clock: Clock) -> Result<Self, store::Error> {
         Ok(Self {
             fetcher: Fetcher::new(&settings.fetch),
-            reader: Arc::new(Mutex::new(Store::open_read_only(database)?.with_small_cache()?)),
-            writer,
+            reader: Arc::new(Mutex::new(Store::open_read_only(store.path())?.with_small_cache()?)),
+            writer: Writer::start(store),
             cores: Arc::new(Cores::start()),
             clock,
             merge: Arc::new(settings.merge.clone()),

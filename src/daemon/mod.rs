@@ -41,7 +41,10 @@ use crate::{
     crawl::{Clock, Crawler},
     drift::Verdict,
     publish,
-    store::schedule::{self, Plan},
+    store::{
+        Store,
+        schedule::{self, Plan},
+    },
 };
 
 /// How long running crawls may go on after a signal to stop. The rest are still due next time.
@@ -75,7 +78,9 @@ pub async fn run(
     let _lock = lock::claim(setup.db)?;
     let settings = Arc::new(setup.settings);
     let recent = Arc::default();
-    let crawler = Crawler::open(setup.db, &settings, setup.clock)?.remembering(&recent);
+    let store = Store::open(setup.db)?;
+    store.expect_bulk()?;
+    let crawler = Crawler::new(store, &settings, setup.clock)?.remembering(&recent);
     let plans = crawler.writer().write(|batch| schedule::plans(batch)).await?;
     let listener = web::bind(setup.listen.or(settings.daemon.listen)).await?;
     let address = format!("http://{}/", listener.local_addr()?);

@@ -89,7 +89,7 @@ fn crawl_all(
     globals: &Globals,
 ) -> anyhow::Result<ExitCode> {
     let settings = globals.settings()?;
-    let crawler = Crawler::open(&globals.db, &settings, globals.now.into())?;
+    let crawler = Crawler::new(Store::open(&globals.db)?, &settings, globals.now.into())?;
     // Drawn only on a terminal.
     let bar = ProgressBar::new(paths.len() as u64)
         .with_style(ProgressStyle::with_template("{wide_bar} {pos}/{len} sites")?);
