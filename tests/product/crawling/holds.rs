@@ -110,7 +110,8 @@ fn a_dated_notice_under_the_listings_title_is_no_event() {
         }
         assert!(["accepted", "unchanged"].contains(&&*reserve.verdict(30, &diary(&[]))));
     }
-    reserve.answer(30, Reply::ok(diary(&[(31, "Nightjar Watch", "North Hide")]))).succeeds();
+    assert_eq!(reserve.verdict(30, &diary(&[(31, "Nightjar Watch", "North Hide")])), "accepted");
+    assert_eq!(reserve.home.query("SELECT count(*) FROM patterns"), ["1"]);
     assert_eq!(reserve.titles("listed"), ["Nightjar Watch"]);
 }
 

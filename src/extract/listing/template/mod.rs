@@ -100,6 +100,10 @@ pub(super) fn apply(
             Method::Relearned,
             "the pattern still matched, but no longer read the titles".to_owned(),
         ),
+        // A record's extent shows only beside others, so a list's last one is no new layout to keep.
+        Some(old) if total < 2.0 && old.series().iter().any(|series| series.repeated) => {
+            return Outcome { method: Method::Relearned, learned: None, fit };
+        }
         Some(_) => (
             Method::Relearned,
             format!("the pattern fitted {}% of the records", percent(fitting + loose)),
