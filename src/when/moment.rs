@@ -59,7 +59,9 @@ impl Moment {
 
 impl From<&ZonedDateTime> for Moment {
     fn from(zoned: &ZonedDateTime) -> Self {
-        Self::At(zoned.datetime(), zoned.offset())
+        // Before standard time, offsets had seconds, which RFC 3339 cannot write.
+        let minutes = Offset::from_seconds(zoned.offset().seconds() / 60 * 60);
+        Self::At(zoned.datetime(), minutes.unwrap_or(zoned.offset()))
     }
 }
 
@@ -98,5 +100,18 @@ impl Serialize for Moment {
 impl<'de> Deserialize<'de> for Moment {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_time_before_standard_time_reads_back_the_same() {
+        let zone = TimeZone::get("America/New_York").unwrap();
+        let moment = Moment::local(Date::constant(1601, 1, 1), Some(Time::MIN), &zone).unwrap();
+        assert_eq!(moment.to_string(), "1601-01-01T00:00:00-04:56");
+        assert_eq!(moment.to_string().parse(), Ok(moment));
     }
 }

@@ -7,6 +7,7 @@ use super::{
     records::{self, inherited_terms},
     survey::Survey,
     unaided,
+    vocabulary::Senses,
 };
 use crate::{
     event::Record,
@@ -14,6 +15,7 @@ use crate::{
         assemble::assemble,
         term::{Field, Range, Role, Term},
     },
+    hedge::Node,
 };
 
 /// This many of the rules' records teach the pattern that takes over when the rules break.
@@ -27,7 +29,12 @@ pub(super) fn read(
     looks: &Guidance,
 ) -> (Vec<Record>, Listing) {
     let untaught = unaided::read(survey, hints, lessons, looks);
-    let ranges = with_inferred(ruled, untaught.ranges);
+    let mut ranges = with_inferred(ruled, untaught.ranges);
+    if !names(&ranges, &Field::Title) {
+        for range in ranges.iter_mut().filter(|range| range.role == Role::Event) {
+            range.terms.extend(headline(survey, range));
+        }
+    }
     let rows = assemble(survey.hedge, &ranges);
     let is_titled = |row: &usize| {
         rows[*row].get(&Field::Title).is_some()
@@ -74,6 +81,24 @@ fn names(ranges: &[Range], field: &Field) -> bool {
     let is_day = |field: &Field| matches!(field, Field::Day | Field::Date);
     let mut terms = ranges.iter().flat_map(|range| &range.terms);
     terms.any(|term| term.field == *field || is_day(field) && is_day(&term.field))
+}
+
+/// Discovery finds no title where it sees no date, as when the rules take that from an attribute.
+fn headline(survey: &Survey, range: &Range) -> Option<Term> {
+    const MOST_NODES: usize = 200;
+    let is_free = |node: &Node| {
+        let overlaps =
+            |term: &Term| term.field != Field::Url && node.span().contains(&term.span.start);
+        survey.letters_besides(&node.span(), Senses::FURNITURE | Senses::LABEL) > 0
+            && !range.terms.iter().take(MOST_NODES).any(overlaps)
+    };
+    let first_of = |names: &[&str]| {
+        let nodes = range.nodes.clone().take(MOST_NODES).map(|id| survey.hedge.node(id));
+        nodes.filter(|node| names.contains(&node.name())).find(is_free)
+    };
+    let node = first_of(&["h1", "h2", "h3", "h4", "h5", "h6"])
+        .or_else(|| first_of(&["a", "b", "strong"]))?;
+    Some(survey.term(Field::Title, node.span()))
 }
 
 /// Adds discovery's terms for the fields that the rules never give.

@@ -1,5 +1,6 @@
 //! A site's record and fields, named by CSS selector.
 
+use jiff::tz::TimeZone;
 use std::{collections::BTreeMap, fmt};
 
 use schemars::JsonSchema;
@@ -10,6 +11,7 @@ use crate::{
     extract::term::{Field, Range, Role, Term},
     hedge::{Hedge, Node},
     page::{self, Selector},
+    when::{Dialect, Mention},
 };
 
 /// Where a site's events and their fields are. A field that is left out is inferred.
@@ -189,6 +191,12 @@ fn holders(hedge: &Hedge, records: &[Node<'_>]) -> Vec<Option<usize>> {
     holders
 }
 
+/// "Tonight" and "Monday 8pm" do not, and leave it to their `datetime`.
+fn shows_day(text: &str) -> bool {
+    let mentions = Dialect::of_page(text, None, &TimeZone::UTC).find(text);
+    text.contains(char::is_numeric) && mentions.iter().any(Mention::has_day)
+}
+
 impl Pick {
     fn css(&self) -> Option<&Selector> {
         match self {
@@ -211,6 +219,9 @@ impl Pick {
             (Some(name), _) => Some(element.attribute(&name.to_ascii_lowercase())?),
             (None, Field::Url) => address("href"),
             (None, Field::Image) => address("data-src").or_else(|| address("src")),
+            (None, Field::Date) if regex.is_none() => {
+                element.attribute("datetime").filter(|_| !shows_day(element.text()))
+            }
             _ => None,
         };
         let text = written.unwrap_or(element.text());

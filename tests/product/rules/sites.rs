@@ -75,3 +75,15 @@ fn a_mistake_is_shown_where_it_stands_in_its_file() {
     check("[select]\ntitle = { regex = '(' }").says("unclosed group");
     check("rules = 'event(<P>, #1, </P>)'\n[select]\ntitle = 'h3'").says("not both");
 }
+
+#[test]
+fn a_date_that_is_only_in_an_attribute_can_be_selected() {
+    let page = "<div><h3>Star party</h3><time datetime=2027-07-17T20:00>Saturday 8pm</time></div>\
+        <div><a href=/>More</a> <b>Jazz night</b> <time datetime=2027-07-24>Next week</time></div>";
+    for date in ["'time'", "{ css = 'time', attribute = 'datetime' }"] {
+        assert_eq!(
+            crawled(page, &format!("[select]\nrecord = 'div'\ndate = {date}"), EVENTS),
+            ["Star party|2027-07-17T20:00:00+00:00||", "Jazz night|2027-07-24||"]
+        );
+    }
+}
