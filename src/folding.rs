@@ -4,11 +4,30 @@ use unicode_normalization::UnicodeNormalization;
 
 /// The letters and digits alone, in one case and width.
 pub fn folded(text: &str) -> String {
+    let mut folded = String::with_capacity(text.len());
+    each_folded(text, |c| folded.push(c));
+    folded
+}
+
+/// Each character of the [`folded`] text.
+pub fn each_folded(text: &str, mut take: impl FnMut(char)) {
+    let mut fold = |c: char| match c {
+        _ if c.is_ascii_alphanumeric() || is_kana_or_kanji(c) => take(c.to_ascii_lowercase()),
+        _ if !c.is_ascii() && c.is_alphanumeric() => c.to_lowercase().for_each(&mut take),
+        _ => {}
+    };
     if text.is_ascii() {
-        let letters = text.chars().filter(char::is_ascii_alphanumeric);
-        return letters.map(|letter| letter.to_ascii_lowercase()).collect();
+        text.bytes().map(char::from).for_each(&mut fold);
+    } else if text.chars().all(|c| c.is_ascii() || is_kana_or_kanji(c)) {
+        text.chars().for_each(&mut fold);
+    } else {
+        text.nfkc().for_each(&mut fold);
     }
-    text.nfkc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// The common ones, which are letters and have one spelling.
+pub fn is_kana_or_kanji(c: char) -> bool {
+    matches!(c, 'ぁ'..='ん' | 'ァ'..='ン' | 'ー' | '\u{4e00}'..='\u{9fff}')
 }
 
 /// The whole text, with no difference of width, case, accent or kana, and no soft hyphens.
@@ -33,5 +52,12 @@ mod tests {
     fn spellings_of_one_text_come_out_alike() {
         assert_eq!(folded("Ｊａｚｚ・Café ２"), "jazzcafé2");
         assert_eq!(levelled("ｼﾞｬｽﾞ Ca\u{ad}fé!"), "じゃず cafe!");
+    }
+
+    #[test]
+    fn the_short_cuts_give_what_normalising_would() {
+        for c in ('\0'..='\u{9fff}').filter(|&c| c.is_ascii() || is_kana_or_kanji(c)) {
+            assert_eq!(folded(&c.to_string()), folded(&format!("{c}！")));
+        }
     }
 }

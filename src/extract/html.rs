@@ -21,12 +21,12 @@ const FEW: usize = 2;
 /// Also gives the address that the page's links are relative to.
 pub(super) fn read(source: Source<'_>, context: Context<'_>) -> Result<(Reading, Url), Error> {
     let options = context.options;
-    let page = page::read(source.bytes, source.charset, &options.page)?;
+    let mut page = page::read(source.bytes, source.charset, &options.page)?;
     let base = page.base.as_deref().and_then(|base| absolute(base, source.url));
     let base = base.unwrap_or_else(|| source.url.clone());
     let mut reading = match options.json.is_set() {
         true => carried(source, context)?,
-        false => shown(&page, source, context)?,
+        false => shown(&mut page, source, context)?,
     };
     if let Some(listing) = &reading.listing
         && options.details
@@ -66,7 +66,7 @@ fn are_expected(links: &[Undated], context: Context<'_>) -> bool {
     upcoming.peek().is_none() || upcoming.any(|old| titles.contains(&old.title))
 }
 
-fn shown(page: &Page, source: Source<'_>, context: Context<'_>) -> Result<Reading, Error> {
+fn shown(page: &mut Page, source: Source<'_>, context: Context<'_>) -> Result<Reading, Error> {
     let options = context.options;
     let ruled = options.ranges(&page.hedge);
     let hints = Hints {
@@ -79,7 +79,7 @@ fn shown(page: &Page, source: Source<'_>, context: Context<'_>) -> Result<Readin
         known: context.known,
         ruled: ruled.as_deref(),
     };
-    let (mut records, mut listing) = listing::read(&page.hedge, hints);
+    let (mut records, mut listing) = listing::read(&mut page.hedge, hints);
     let marked = schema_org::read(page, context);
     let is_trusted =
         ruled.is_some() || records.len() > FEW || options.is_taught() && !records.is_empty();

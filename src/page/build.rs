@@ -31,7 +31,7 @@ pub(super) fn build<'a>(html: &'a str, options: &'a Options) -> Result<(Tree<'a>
     let mut reader = Reader {
         options,
         builder: TreeBuilder::new(Sink::with_capacity(html.len() / BYTES_PER_NODE), settings),
-        tree: Tree { nodes: Vec::new(), attributes: Vec::new() },
+        tree: Tree { nodes: Vec::new(), attributes: Vec::new(), unclosed_divs: 0 },
         page: Page::default(),
         content: Content::Other,
         formatting: FxHashMap::default(),
@@ -99,6 +99,7 @@ impl<'a> Receiver<'a> for Reader<'a> {
         {
             self.noscript = Noscript::Opened;
         }
+        self.tree.unclosed_divs += isize::from(start.name == local_name!("div"));
         let mut tag = Tag {
             self_closing: start.is_self_closing,
             ..tag(TagKind::StartTag, start.name.clone())
@@ -127,6 +128,7 @@ impl<'a> Receiver<'a> for Reader<'a> {
         if self.left_out.take().is_some_and(|left_out| left_out == name) {
             return Ok(());
         }
+        self.tree.unclosed_divs -= isize::from(name == local_name!("div"));
         self.page.has_end |= matches!(name, any_of!("body" "html"));
         self.is_after_block = tags::kind(&name) == Kind::Block;
         self.send(Token::TagToken(tag(TagKind::EndTag, name)))

@@ -18,6 +18,7 @@ mod tags;
 mod tests;
 mod tokens;
 mod tree;
+mod unnest;
 
 pub use decode::{Charset, decode};
 pub use form::Form;
@@ -93,6 +94,10 @@ pub fn read(bytes: &[u8], charset: Option<&str>, options: &Options) -> Result<Pa
     let (mut tree, mut page) = build::build(&decoded.text, options)?;
     if options.prunes() {
         prune::prune(&mut tree, options)?;
+    }
+    // Selectors are written for the tree that a browser shows.
+    if !options.every_element {
+        unnest::unnest(&mut tree);
     }
     page.hedge = flatten::flatten(&tree, options, |_| {});
     // A stray byte in a comment or a script garbles no event.

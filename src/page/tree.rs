@@ -26,6 +26,8 @@ pub(super) struct Tree<'a> {
     pub nodes: Vec<Node>,
     /// Names and values, with their entities still encoded.
     pub attributes: Vec<(Cow<'a, str>, &'a str)>,
+    /// How many more `<div>` than `</div>` tags the page has.
+    pub unclosed_divs: isize,
 }
 
 impl<'a> Tree<'a> {

@@ -5,6 +5,7 @@ use csv::{ReaderBuilder, StringRecord};
 use super::{
     Fields,
     draft::{Draft, Meaning, Rank, Slot},
+    merged_dates::MergedDates,
     records,
 };
 use crate::{
@@ -40,11 +41,12 @@ pub(super) fn read(text: &str, context: Context<'_>) -> Option<Result<Reading, S
         return Some(Err(format!("it has no column {name:?}, which [fields] names")));
     }
     let mut drafts = Vec::new();
-    for row in rows(text, header.delimiter).skip(header.row + 1).filter(|row| *row != header.names)
-    {
+    let mut merged = MergedDates::of(&header.columns, header.rows(text));
+    for row in header.rows(text) {
+        let filled = merged.fill(&row);
         let mut draft = Draft::default();
         draft.position = row.position().map(|position| format!("line {}", position.line()));
-        for (cell, column) in row.iter().zip(&header.columns) {
+        for (cell, column) in filled.iter().zip(&header.columns) {
             match *column {
                 Some((Slot::Tags, rank)) => {
                     cell.split([',', ';', '、']).for_each(|tag| draft.offer(Slot::Tags, rank, tag));
@@ -65,11 +67,19 @@ pub(super) fn read(text: &str, context: Context<'_>) -> Option<Result<Reading, S
     let used = header.names.iter().zip(&header.columns);
     let used = used.filter_map(|(name, column)| Some(format!("{:?} is {:?}", name, (*column)?.0)));
     reading.notes.push(format!("Columns: {}.", used.collect::<Vec<_>>().join(", ")));
+    if merged.filled > 0 {
+        let rows = merged.filled;
+        reading.notes.push(format!("Rows that take their date from the row above: {rows}."));
+    }
     records::add(&drafts, context, &mut reading);
     Some(Ok(reading))
 }
 
 impl Header {
+    fn rows(&self, text: &str) -> impl Iterator<Item = StringRecord> {
+        rows(text, self.delimiter).skip(self.row + 1).filter(|row| *row != self.names)
+    }
+
     /// The row, under any delimiter, that names the most fields, a title and a start among them.
     fn find(text: &str, fields: &Fields) -> Option<Self> {
         let candidates = DELIMITERS.into_iter().flat_map(|delimiter| {

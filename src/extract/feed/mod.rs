@@ -7,6 +7,7 @@ pub(super) mod embedded;
 mod icalendar;
 mod json;
 mod mapping;
+mod merged_dates;
 mod microdata;
 mod records;
 mod rss;

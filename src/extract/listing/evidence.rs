@@ -93,6 +93,7 @@ evidence! {
         UnderNews -4.0 "it is listed under news, notices or closures",
         Timestamp -5.0 "it has seconds, as a machine's timestamp does",
         Outage -6.0 "its sentence is about a closure or a break in service",
+        Banner -6.0 "it is in a notice above the list, with no time and no word of an event",
         Ending -6.0 "it is an end, not a start",
         InNavigation -6.0 "it is in a menu",
         PostingLabel -9.0 "it is the date of a post or an edit",

@@ -5,9 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     discover::{Anchor, Draft},
-    look::{folded, overlap},
+    look::overlap,
     survey::Survey,
 };
+use crate::folding::folded;
 use crate::{event::Record, when::Mention};
 
 /// An example's title is looked for this many lines from its date.

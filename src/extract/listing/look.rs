@@ -3,9 +3,10 @@
 use std::hash::Hasher;
 
 use rustc_hash::{FxHashSet, FxHasher};
-use unicode_normalization::UnicodeNormalization;
 
-use super::{survey::extent_of, vocabulary::is_kana_or_kanji};
+use super::survey::extent_of;
+use crate::folding::each_folded;
+pub(super) use crate::folding::folded;
 
 /// The most texts that a look is taken from.
 const SAMPLE: usize = 300;
@@ -103,26 +104,6 @@ impl Shape {
             share(char::is_ascii_uppercase) / 2.0,
             share(|c| *c >= '\u{1100}') / 2.0,
         ])
-    }
-}
-
-/// A text's letters and digits, in one case and width.
-pub(super) fn folded(text: &str) -> String {
-    let mut folded = String::with_capacity(text.len());
-    each_folded(text, |c| folded.push(c));
-    folded
-}
-
-fn each_folded(text: &str, mut take: impl FnMut(char)) {
-    let mut fold = |c: char| match c {
-        _ if c.is_ascii_alphanumeric() || is_kana_or_kanji(c) => take(c.to_ascii_lowercase()),
-        _ if !c.is_ascii() && c.is_alphanumeric() => c.to_lowercase().for_each(&mut take),
-        _ => {}
-    };
-    if text.chars().all(|c| c.is_ascii() || is_kana_or_kanji(c)) {
-        text.chars().for_each(&mut fold);
-    } else {
-        text.nfkc().for_each(&mut fold);
     }
 }
 

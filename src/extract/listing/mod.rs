@@ -20,6 +20,7 @@ mod status;
 mod survey;
 mod template;
 mod unaided;
+mod unshown_dates;
 pub(super) mod vocabulary;
 
 pub(super) use self::rewording::{keeps_apart, reads_alike};
@@ -54,9 +55,17 @@ pub struct Hints<'a> {
     pub ruled: Option<&'a [Range]>,
 }
 
-pub fn read(hedge: &Hedge, hints: Hints<'_>) -> (Vec<Record>, Listing) {
+/// Days that only attributes give are written into the hedge, which the listing's spans are of.
+pub fn read(hedge: &mut Hedge, hints: Hints<'_>) -> (Vec<Record>, Listing) {
     let dialect = Dialect::of_page(hedge.text(), hints.language, hints.now.time_zone());
     let survey = Survey::of(hedge, &dialect, hints.now.year());
+    let fuller = hints.ruled.is_none().then(|| unshown_dates::written_out(&survey, hints.now));
+    let Some(fuller) = fuller.flatten() else { return read_surveyed(&survey, hints) };
+    *hedge = fuller;
+    read_surveyed(&Survey::of(hedge, &dialect, hints.now.year()), hints)
+}
+
+fn read_surveyed(survey: &Survey, hints: Hints<'_>) -> (Vec<Record>, Listing) {
     let looks = Guidance {
         examples: looks(hints.examples, &[]),
         history: looks(hints.examples, hints.known),
@@ -64,9 +73,9 @@ pub fn read(hedge: &Hedge, hints: Hints<'_>) -> (Vec<Record>, Listing) {
     let mut lessons: Vec<Lesson> = hints.examples.iter().filter_map(Lesson::of).collect();
     let examples = lessons.len();
     let (records, mut listing) = match hints.ruled {
-        Some(ruled) => ruled::read(&survey, ruled, &hints, &mut lessons, &looks),
+        Some(ruled) => ruled::read(survey, ruled, &hints, &mut lessons, &looks),
         None => {
-            let found = unaided::read(&survey, &hints, &mut lessons, &looks);
+            let found = unaided::read(survey, &hints, &mut lessons, &looks);
             (found.records, found.listing)
         }
     };

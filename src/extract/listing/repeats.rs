@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::look::folded;
 use crate::event::Record;
+use crate::folding::folded;
 
 /// Only this many records of a day are compared with each new one, besides its exact copies.
 const MOST_COMPARED: usize = 50;

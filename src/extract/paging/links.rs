@@ -16,7 +16,7 @@ use crate::{
     folding::folded,
     hedge::Node,
     page::Page,
-    when::Dialect,
+    when::{Dialect, Part},
 };
 
 /// A label longer than this is a sentence or a title.
@@ -69,6 +69,9 @@ pub(in crate::extract) fn next_pages(
         let href = anchor.attribute("href")?;
         if let Some(step) = step_of(anchor) {
             return Some((step, absolute(href, base)?));
+        }
+        if points_to_month(anchor.text(), language, context) {
+            return Some((Step::Period, absolute(href, base)?));
         }
         let number = shown_number(anchor.text());
         let link = (number.is_some() || href.contains("20")).then(|| absolute(href, base))??;
@@ -156,4 +159,21 @@ fn names_the_month(text: &str, month: Date, language: Option<&str>) -> bool {
     mention.has_month()
         && !mention.has_day()
         && rest.chars().filter(|c| c.is_alphabetic()).count() <= 8
+}
+
+/// "February »" or "2月 >": a month alone and an arrow, unless its year is past or out of reach.
+fn points_to_month(text: &str, language: Option<&str>, context: Context<'_>) -> bool {
+    let Some(name) = text.strip_suffix(FORWARD_ARROWS) else { return false };
+    let name = name.trim_end_matches(FORWARD_ARROWS).trim_end();
+    let dialect = Dialect::of_page(name, language, &TimeZone::UTC);
+    let whole = dialect.find(name).into_iter().find(|mention| mention.span == (0..name.len()));
+    let years = context.now.year()..=context.options.horizon.last_day(context.now).year();
+    let word =
+        || dialect.read_as(Part::Month, name).filter(|_| name.chars().all(char::is_alphabetic));
+    name.contains(char::is_alphabetic)
+        && whole.or_else(word).is_some_and(|month| {
+            month.has_month()
+                && !month.has_day()
+                && month.year().is_none_or(|year| years.contains(&year))
+        })
 }

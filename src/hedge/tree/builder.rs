@@ -79,20 +79,39 @@ impl Builder {
 
     /// Adds a copy of a node and its descendants, with the gaps that it had.
     pub fn copy(&mut self, root: Node<'_>) {
+        self.copy_rewording(root, |_| None);
+    }
+
+    /// Adds a copy in which some elements hold a new text, set apart, in place of their content.
+    pub fn copy_rewording<'t>(
+        &mut self,
+        root: Node<'_>,
+        new_text: impl Fn(NodeId) -> Option<&'t str>,
+    ) {
+        let gap_before = |node: Node| match root.hedge.text.as_bytes()[..node.span().start].last() {
+            Some(b'\n') => Gap::Line,
+            Some(b' ') => Gap::Space,
+            _ => Gap::None,
+        };
         let mut ends: Vec<NodeId> = Vec::new();
-        for node in root.subtree().map(|id| root.hedge.node(id)) {
+        let mut next = root.id;
+        while next < root.subtree().end {
+            let node = root.hedge.node(next);
+            next += 1;
             if node.is_text() {
-                self.gap(match root.hedge.text.as_bytes()[..node.span().start].last() {
-                    Some(b'\n') => Gap::Line,
-                    Some(b' ') => Gap::Space,
-                    _ => Gap::None,
-                });
+                self.gap(gap_before(node));
                 self.text(node.text());
             } else {
                 self.open(node.name(), node.attributes());
                 ends.push(node.subtree().end);
+                if let Some(text) = new_text(node.id) {
+                    self.gap(gap_before(node).max(Gap::Space));
+                    self.text(text);
+                    self.gap(Gap::Space);
+                    next = node.subtree().end;
+                }
             }
-            while ends.pop_if(|end| *end == node.id + 1).is_some() {
+            while ends.pop_if(|end| *end == next).is_some() {
                 self.close();
             }
         }

@@ -91,3 +91,23 @@ fn a_descriptions_meta_tag_is_not_the_files_encoding() {
 fn dates_with_dots_are_as_doubtful_as_those_with_slashes() {
     extract("Title,Date\nQuiz,01.04.2031\n", "").succeeds().says("is read as 2031-04-01");
 }
+
+#[test]
+fn a_merged_date_holds_for_the_rows_under_it() {
+    let table = "Date,Title,Venue\n2031-03-10,Fair,Yard\n,Quiz,Barn\n,Walk,Park\n,Bring a cup,\n\
+        2031-03-11,Choir,Barn\n,,\n,Picnic,Park\n";
+    assert_eq!(
+        read(table, "", "starts_at title"),
+        ["2031-03-10|Fair", "2031-03-10|Quiz", "2031-03-10|Walk", "2031-03-11|Choir"]
+    );
+}
+
+#[test]
+fn a_blank_date_is_unknown_where_dates_group_no_rows() {
+    for table in [
+        "Date,Title\n2031-03-10,Fair\n2031-03-10,Quiz\n,Walk\n",
+        "Title,Date\nFair,2031-03-10\nQuiz,2031-03-11\nWalk,\n",
+    ] {
+        assert_eq!(read(table, "", "title"), ["Fair", "Quiz"]);
+    }
+}

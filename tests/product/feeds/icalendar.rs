@@ -207,3 +207,11 @@ fn a_rule_as_old_as_the_calendar_loses_no_other_event() {
     let output = extract(feed, "").succeeds().says("too long ago");
     assert_eq!(fields(&output, "title"), ["Bell", "Good"]);
 }
+
+#[test]
+fn a_cancellation_cancels_its_own_events_alone() {
+    let cancellation = calendar(&["UID:a SUMMARY:Choir DTSTART:20310310T100000"])
+        .replace("VERSION:2.0", "VERSION:2.0\r\nMETHOD:CANCEL");
+    let feed = cancellation + &calendar(&["UID:b SUMMARY:Quiz DTSTART:20310311T100000"]);
+    assert_eq!(read(feed, "", "title status"), ["Choir|cancelled", "Quiz|scheduled"]);
+}

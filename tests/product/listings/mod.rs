@@ -110,3 +110,26 @@ fn explain_shows_the_pattern_what_was_inherited_and_what_was_passed_over() {
     shows(&cards, "\"Posted on 2 January 2027\": it is the date of a post or an edit");
     shows(&explained("month-only-in-heading.html"), "month \"7月\", by 3, from \"7月のイベント\"");
 }
+
+#[test]
+fn two_days_side_by_side_are_a_range_unless_a_like_record_has_three() {
+    let page = |dates: &str| {
+        let cards = [("Old Glass", "3", "9"), ("Quilts", "12", "20"), ("Sea Charts", "22", "28")];
+        let cards = cards.map(|(title, from, to)| {
+            format!("<li><h3>{title}</h3>{}", dates.replace("FROM", from).replace("TO", to))
+        });
+        cards.concat()
+    };
+    let times = "<time>FROM March</time><time>TO March</time>";
+    for dates in [
+        times,
+        "<span>FROM March 2027</span><span>TO March 2027</span>",
+        "<div class=start>FROM March 2027</div><div class=end>TO March 2027</div>",
+    ] {
+        let events = events(&page(dates), "");
+        assert_eq!(events.len(), 3, "{dates}");
+        assert_eq!(summary(&events[1]), "2027-03-12 | Quilts |", "{dates}");
+        assert_eq!(events[1]["ends_at"], "2027-03-20", "{dates}");
+    }
+    assert_eq!(events(&(page(times) + "<time>30 March</time>"), "").len(), 7);
+}

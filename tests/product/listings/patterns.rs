@@ -6,6 +6,7 @@ use hedgerow::{
         self, Context, Options, Source,
         listing::{Example, Method, Template},
     },
+    hedge::Pattern,
 };
 
 /// A site as the crawler sees it: each page is read with what the last one left.
@@ -126,4 +127,34 @@ fn records_nested_to_uneven_depths_are_learned_in_good_time() {
     site.read(&page);
     assert_eq!(site.read(&page), Method::Matched);
     assert_eq!(site.known.len(), 12);
+}
+
+#[test]
+fn repeated_widening_cannot_decay_a_pattern_into_matching_anything() {
+    const CELLS: usize = 24;
+    // The first cells have lost their markup to something else.
+    let listing = |changed: usize, other: &str| {
+        let cell = |at| match at < changed {
+            true => format!("<td><{other}></{other}>"),
+            false => format!("<td><p><a class=c{at}><b><img></b></a></p>"),
+        };
+        let cells: String = (0..CELLS).map(cell).collect();
+        page(&format!("<tr><td>{{day}}<td>{{talk}}{cells}"), SPRING)
+    };
+    let specificity = |site: &Site| {
+        let stored = serde_json::to_value(&site.template).unwrap()["lists"][0]["pattern"].take();
+        serde_json::from_value::<Pattern>(stored).unwrap().specificity()
+    };
+    let (mut site, mut widenings) = (Site::default(), 0);
+    site.read(&listing(0, "ul"));
+    for changed in 1..=CELLS {
+        let (page, mut fresh) = (listing(changed, "ul"), Site::default());
+        widenings += usize::from(site.read(&page) == Method::Widened);
+        assert_eq!(site.titles(), SPRING);
+        fresh.read(&page);
+        let (kept, whole) = (specificity(&site), specificity(&fresh));
+        assert!(kept * 10 >= whole * 6, "{kept} of {whole} after {changed} changes");
+    }
+    assert!(widenings >= 3, "{widenings}");
+    assert_ne!(site.read(&listing(CELLS, "dl")), Method::Matched);
 }

@@ -32,6 +32,10 @@ fn next_links_are_followed_however_they_are_written() {
         "[１] <a href='?page=2'>[２]</a>",
         "<a href='?page=2'>Next <span class=hidden>set of results</span></a>",
         "<a href='?page=2' class=cal-next>April</a>",
+        "<a href='?page=1'>« February</a> <a href='?page=2'>April »</a>",
+        "<a href='?page=2'>4月 ></a> <a href=/talk>April showers »</a>",
+        "<a href='?page=2'>April 2031 →</a> <a href=/old>April 2019 →</a>",
+        "<a href='?page=2'>May ›</a> <a href=/shop>Marketplace ›</a>",
         "<a href='?page=2'>Show more events</a>",
     ] {
         let server = Server::start();

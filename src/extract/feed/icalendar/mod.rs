@@ -8,15 +8,18 @@ mod zones;
 use calcard::{
     Entry, Parser,
     icalendar::{
-        ICalendarComponent as Component, ICalendarComponentType as Type,
-        ICalendarProperty as Property,
+        ICalendarComponent as Component, ICalendarComponentType as Type, ICalendarMethod as Method,
+        ICalendarProperty as Property, ICalendarValue as Value,
     },
 };
 use rustc_hash::FxHashMap;
 
 pub(super) use self::zones::zone_named;
 use self::{event::Event, recurrence::Expander, zones::Zones};
-use crate::extract::{Context, Reading};
+use crate::{
+    event::Status,
+    extract::{Context, Reading},
+};
 
 /// Joins folded lines. It comes before decoding, because a fold may split a character.
 pub(super) fn unfolded(bytes: &[u8]) -> Vec<u8> {
@@ -46,9 +49,20 @@ pub(super) fn read(text: &str, context: Context<'_>) -> Result<Reading, String> 
     let mut reading = Reading::default();
     let mut series: Vec<Vec<Event>> = Vec::new();
     let mut by_uid = FxHashMap::default();
-    for component in components.iter().filter(|part| part.component_type == Type::VEvent) {
+    let mut is_cancellation = false;
+    for component in &components {
+        if component.component_type == Type::VCalendar {
+            let method = component.property(&Property::Method).and_then(|it| it.values.first());
+            is_cancellation = matches!(method, Some(Value::Method(Method::Cancel)));
+        }
+        if component.component_type != Type::VEvent {
+            continue;
+        }
         match Event::read(component, &zones, &mut reading.warnings) {
-            Ok(event) => {
+            Ok(mut event) => {
+                if is_cancellation {
+                    event.record.status = Status::Cancelled;
+                }
                 let index = event
                     .uid
                     .map_or(series.len(), |uid| *by_uid.entry(uid).or_insert(series.len()));

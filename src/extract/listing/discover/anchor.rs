@@ -68,7 +68,8 @@ impl Anchor<'_> {
 }
 
 pub(super) fn anchors<'a>(survey: &Survey<'a>, outline: &Outline) -> Vec<Anchor<'a>> {
-    let days: Vec<&Mention> = survey.mentions.iter().filter(|mention| mention.has_day()).collect();
+    let days = survey.mentions.iter().filter(|it| it.has_day() && !survey.is_unmarked_end(it));
+    let days: Vec<&Mention> = days.collect();
     let is_enumeration = |a: &&Mention, b: &&Mention| {
         let between = survey.slice(&(a.span.end..b.span.start));
         between.len() <= 6
@@ -155,7 +156,9 @@ fn is_news(senses: Senses) -> bool {
 }
 
 fn is_outage(text: &str, senses: Senses) -> bool {
-    senses.has(Senses::OUTAGE) && !senses.has(Senses::EVENT) && text.ends_with(['.', '。'])
+    senses.has(Senses::OUTAGE)
+        && !senses.has(Senses::EVENT)
+        && (text.ends_with(['.', '。']) || text.ends_with("ます"))
 }
 
 fn is_report(senses: Senses) -> bool {

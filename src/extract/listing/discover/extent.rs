@@ -71,7 +71,9 @@ fn usual_items<'a>(survey: &Survey<'a>, anchors: &[Anchor<'a>]) -> Vec<Node<'a>>
         let fits = |node: &Node| match depths.len() {
             1 => {
                 let heads_page = |line| survey.prominence(line) == Prominence::Heading(6);
+                let heads_list = |line| survey.prominence(line) >= Prominence::Heading(5);
                 node.text().len() <= LONE_RECORD
+                    && !(is_defined(anchor) && survey.lines_in(&node.span()).any(heads_list))
                     && !matches!(node.name(), "ul" | "ol" | "tbody" | "body" | "main")
                     && !(survey.lines_in(&node.span()).any(heads_page) && node.text().len() > 300)
             }
@@ -80,4 +82,11 @@ fn usual_items<'a>(survey: &Survey<'a>, anchors: &[Anchor<'a>]) -> Vec<Node<'a>>
         within.take_while(fits).last().unwrap_or(anchor.node)
     };
     anchors.iter().zip(items).map(usual).collect()
+}
+
+/// The date is the term of a definition list, whose definition says what happens then.
+fn is_defined(anchor: &Anchor) -> bool {
+    let term = anchor.node.lineage().take(4).find(|node| node.name() == "dt");
+    let definition = term.and_then(|term| term.later_siblings().next());
+    definition.is_some_and(|node| node.name() == "dd" && !node.text().is_empty())
 }

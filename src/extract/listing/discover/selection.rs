@@ -14,6 +14,7 @@ use crate::extract::listing::{
     evidence::{Evidence, OfDate},
     lesson::Lesson,
     survey::Survey,
+    vocabulary::{Senses, WORDS},
 };
 
 /// A date this far below the page's best list is not of its kind.
@@ -44,6 +45,7 @@ pub(super) fn select<'a>(
     for members in series.values() {
         compare(survey, &mut anchors, members);
     }
+    note_banners(survey, &mut anchors);
     let taught: Vec<u64> =
         lessons.iter_mut().filter_map(|lesson| lesson.locate(survey, &anchors)).collect();
     let mut ranked: Vec<(f32, Vec<usize>)> = Vec::new();
@@ -101,6 +103,22 @@ fn compare(survey: &Survey, anchors: &mut [Anchor], members: &[usize]) {
         let anchor = &mut anchors[member];
         anchor.case.note(OfDate::DatesHeadline, dates_headlines);
         anchor.case.note(OfDate::InRemark, stand_alone && is_in_remark(survey, anchor));
+    }
+}
+
+/// "The hall is shut from 3 March": a sentence just above a list whose dates open their lines.
+fn note_banners(survey: &Survey, anchors: &mut [Anchor]) {
+    const NEAR_LINES: usize = 4;
+    let is_listed = |it: &Anchor| it.case.has(OfDate::Repeats) && it.case.has(OfDate::OpensLine);
+    let Some(first) = anchors.iter().position(is_listed) else { return };
+    let (above, list) = anchors.split_at_mut(first);
+    for anchor in above.iter_mut().filter(|anchor| anchor.line + NEAR_LINES >= list[0].line) {
+        let vouching = [OfDate::OpensLine, OfDate::HasTime, OfDate::Labelled, OfDate::Announced];
+        let lead = survey.sentence_around(&anchor.span).start..anchor.span.start;
+        let is_banner = !vouching.iter().any(|&evidence| anchor.case.has(evidence))
+            && !survey.senses(anchor.line).has(Senses::EVENT)
+            && WORDS.senses(survey.slice(&lead)).has(Senses::SENTENCE | Senses::OUTAGE);
+        anchor.case.note(OfDate::Banner, is_banner);
     }
 }
 

@@ -6,7 +6,7 @@ use crate::{
         listing::{
             discover::{Anchor, Draft},
             lesson::Lesson,
-            survey::Survey,
+            survey::{Span, Survey},
             vocabulary::Senses,
         },
         term::{Field, Term},
@@ -36,7 +36,9 @@ pub(super) fn terms(survey: &Survey, draft: &Draft, lessons: &[Lesson]) -> Vec<T
     let is_end = |mention: &&Mention| {
         mention.has_day()
             && mention.span.start >= span.end
-            && survey.outer_senses(survey.line_at(mention.span.start)).has(Senses::ENDING)
+            && (survey.is_unmarked_end(mention)
+                || survey.outer_senses(survey.line_at(mention.span.start)).has(Senses::ENDING)
+                || is_classed_as_end(survey, &span, mention))
     };
     if let Some(end) = mentions().find(is_end).filter(|_| !stated.iter().any(Mention::is_range)) {
         date.text = format!("{} - {}", date.text, survey.slice(&end.span));
@@ -72,6 +74,17 @@ pub(super) fn terms(survey: &Survey, draft: &Draft, lessons: &[Lesson]) -> Vec<T
         );
     }
     terms
+}
+
+/// It directly follows the start, and only its markup says what it is.
+fn is_classed_as_end(survey: &Survey, start: &Span, day: &Mention) -> bool {
+    let is_end = |span: &Span| {
+        survey.markup_around(survey.node_at(span.start), span.len()).has(Senses::ENDING)
+    };
+    day.span.start <= start.end + 1
+        && survey.slice(start) != survey.slice(&day.span)
+        && is_end(&day.span)
+        && !is_end(start)
 }
 
 fn restates(survey: &Survey, anchor: &Anchor, mention: &Mention) -> bool {

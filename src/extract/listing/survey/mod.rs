@@ -7,6 +7,7 @@ mod names;
 mod setting;
 mod split_dates;
 mod unit_cells;
+mod unmarked_ends;
 
 use std::{
     cell::{Cell, OnceCell},
@@ -34,6 +35,7 @@ pub(super) struct Survey<'a> {
     pub lines: Vec<Line<'a>>,
     /// In page order, with split dates joined and the bare day numbers of calendars read.
     pub mentions: Vec<Mention>,
+    unmarked_ends: Vec<usize>,
     markup: Vec<Cell<Option<Senses>>>,
     /// The `<h1>` elements, unless there are so many that they head records.
     page_headings: Vec<NodeId>,
@@ -61,6 +63,7 @@ impl<'a> Survey<'a> {
             this_year,
             lines: lines(hedge),
             mentions: dialect.find(text),
+            unmarked_ends: Vec::new(),
             markup: vec![Cell::new(None); hedge.len()],
             page_headings: page_headings(hedge),
             grids: FxHashMap::default(),
@@ -71,6 +74,7 @@ impl<'a> Survey<'a> {
             survey.prefer(better);
         }
         names::forget(&mut survey);
+        survey.unmarked_ends = unmarked_ends::find(&survey);
         let days = survey.mentions.iter().filter(|mention| mention.has_day());
         for table in days.filter_map(|day| table_of(hedge.node_at(day.span.start)?)) {
             survey.grids.entry(table.id()).or_insert_with(|| Grid::of(table));
@@ -112,6 +116,11 @@ impl<'a> Survey<'a> {
         const LONGEST: usize = 400;
         let is_covered = |text: &str| text.is_empty() || WORDS.letters_besides(text, senses) == 0;
         span.len() <= LONGEST && self.between_mentions(span).all(is_covered)
+    }
+
+    /// Whether a day ends a range that has no mark between its days.
+    pub fn is_unmarked_end(&self, day: &Mention) -> bool {
+        self.unmarked_ends.binary_search(&day.span.start).is_ok()
     }
 
     pub fn has_time(&self, span: &Span) -> bool {

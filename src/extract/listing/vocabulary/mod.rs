@@ -8,6 +8,7 @@ use std::{ops::Range, sync::LazyLock};
 
 use self::phrases::Phrases;
 pub(in crate::extract) use self::senses::Senses;
+use crate::folding::is_kana_or_kanji;
 
 /// For the page's text.
 pub(in crate::extract) static WORDS: LazyLock<Vocabulary> = LazyLock::new(|| {
@@ -107,10 +108,6 @@ fn lists(file: &str) -> impl Iterator<Item = (Option<Senses>, &str)> + Clone {
 /// As [`char::is_alphabetic`], whose table is slow for Japanese.
 pub(in crate::extract) fn is_letter(c: char) -> bool {
     is_kana_or_kanji(c) || c.is_alphabetic()
-}
-
-pub(super) fn is_kana_or_kanji(c: char) -> bool {
-    matches!(c, 'ぁ'..='ん' | 'ァ'..='ン' | 'ー' | '\u{4e00}'..='\u{9fff}')
 }
 
 /// A letter of a script that puts spaces between its words.
