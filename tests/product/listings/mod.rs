@@ -131,5 +131,8 @@ fn two_days_side_by_side_are_a_range_unless_a_like_record_has_three() {
         assert_eq!(summary(&events[1]), "2027-03-12 | Quilts |", "{dates}");
         assert_eq!(events[1]["ends_at"], "2027-03-20", "{dates}");
     }
+    let edited = "<time>FROM March</time><time class=updated>TO March</time>";
+    let posts = events(&page(edited), "");
+    assert!(!posts.is_empty() && posts.iter().all(|post| post["ends_at"].is_null()));
     assert_eq!(events(&(page(times) + "<time>30 March</time>"), "").len(), 7);
 }

@@ -70,12 +70,15 @@ fn usual_items<'a>(survey: &Survey<'a>, anchors: &[Anchor<'a>]) -> Vec<Node<'a>>
         let within = anchor.node.lineage().take_while(|&node| item.contains(node));
         let fits = |node: &Node| match depths.len() {
             1 => {
-                let heads_page = |line| survey.prominence(line) == Prominence::Heading(6);
-                let heads_list = |line| survey.prominence(line) >= Prominence::Heading(5);
-                node.text().len() <= LONE_RECORD
-                    && !(is_defined(anchor) && survey.lines_in(&node.span()).any(heads_list))
-                    && !matches!(node.name(), "ul" | "ol" | "tbody" | "body" | "main")
-                    && !(survey.lines_in(&node.span()).any(heads_page) && node.text().len() > 300)
+                let has_heading = |level| {
+                    let mut lines = survey.lines_in(&node.span());
+                    lines.any(|line| survey.prominence(line) >= Prominence::Heading(level))
+                };
+                let is_section = node.text().len() > LONE_RECORD
+                    || matches!(node.name(), "ul" | "ol" | "tbody" | "body" | "main")
+                    || node.text().len() > 300 && has_heading(6)
+                    || is_defined(anchor) && has_heading(5);
+                !is_section
             }
             _ => depth(*node) >= usual,
         };

@@ -4,7 +4,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Survey;
-use crate::when::Mention;
+use crate::{extract::listing::vocabulary::Senses, when::Mention};
 
 /// Where each such day starts, in page order. Records laid out like one that has three days in a
 /// row list their performances, so they have none.
@@ -20,8 +20,14 @@ pub(super) fn find(survey: &Survey) -> Vec<usize> {
         !lists.contains(&path(run))
             && are_set_alike(survey, &run[0], &run[1])
             && may_be_range(&run[0], &run[1])
+            && !run.iter().any(|day| dates_post(survey, day))
     });
     ranges.map(|run| run[1].span.start).collect()
+}
+
+/// Blogs set the day of a post beside that of its last edit.
+fn dates_post(survey: &Survey, day: &Mention) -> bool {
+    survey.markup_around(survey.node_at(day.span.start), day.span.len()).has(Senses::POSTING)
 }
 
 /// Each has an element of one kind. Bare spans leave no trace, so there both must be in full.
