@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Options, Reading,
-    listing::{Listing, keeps_apart, reads_alike},
+    listing::{Listing, keeps_apart, reads_alike, take_status},
     reconcile::are_alike,
     term::Field,
 };
@@ -150,13 +150,17 @@ fn roles<'a>(reading: &'a Reading, listing: &'a Listing) -> FxHashMap<&'a str, R
         nodes.take_while(move |node| node.span().start < end).filter(|node| node.is_text())
     };
     let mut roles: FxHashMap<&str, Role> = FxHashMap::default();
-    for node in listing.extents.iter().flat_map(texts_in) {
+    for node in listing.settled.iter().flat_map(texts_in) {
         roles.insert(node.text(), Role::Unused);
     }
+    let mut marked = Vec::new();
     let mut firm: Vec<&str> = listing.linking_titles.iter().map(String::as_str).collect();
     let terms = listing.terms.iter().chain(listing.inherited.iter().map(|(term, _)| term));
     for term in terms.filter(|term| !matches!(term.field, Field::Url | Field::Image)) {
         let node = hedge.node(term.node);
+        if term.field == Field::Title {
+            marked.extend(Some(take_status(&term.text).0).filter(|title| *title != term.text));
+        }
         let is_whole = node.span() == term.span && node.text() == term.text;
         let role = match term.field {
             Field::Title if is_whole => Role::Title,
@@ -181,8 +185,10 @@ fn roles<'a>(reading: &'a Reading, listing: &'a Listing) -> FxHashMap<&'a str, R
             *role = Role::Firm;
         }
     }
-    for text in firm {
-        roles.entry(text).and_modify(|role| *role = Role::Firm);
+    for text in firm.into_iter().chain(marked.iter().map(String::as_str)) {
+        if let Some(role) = roles.get_mut(text) {
+            *role = Role::Firm;
+        }
     }
     roles
 }

@@ -56,6 +56,12 @@ pub(super) fn read(
     });
     let (records, linking_titles) = without_repeats(candidates.collect());
 
+    let template = outcome.learned.as_ref().map(|(template, _)| template).or(hints.template);
+    let is_settled = |member: &&&Member| {
+        member.title().is_some() && template.is_some_and(|it| it.binds_title(member.draft.list))
+    };
+    let settled =
+        members.iter().filter(is_settled).map(|member| member.draft.span.clone()).collect();
     let listing = Listing {
         method: outcome.method,
         learned: outcome.learned,
@@ -63,7 +69,8 @@ pub(super) fn read(
         confidence: list::confidence(&members),
         terms: rows.iter().flat_map(|row| &row.own).map(|&term| term.clone()).collect(),
         inherited: inherited_terms(&rows),
-        extents: members.iter().map(|member| member.draft.span.clone()).collect(),
+extents: members.iter().map(|member| member.draft.span.clone()).collect(),
+settled,
         linking_titles,
         passed_over: found.passed_over,
         ..Listing::default()

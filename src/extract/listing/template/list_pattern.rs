@@ -124,6 +124,10 @@ impl ListPattern {
         }
     }
 
+    pub fn binds_title(&self) -> bool {
+        self.title.is_some()
+    }
+
     /// How well it fits a list, against how well it fitted its own.
     pub fn fit_of(&self, matched: &[Matched]) -> f32 {
         let mean =

@@ -49,6 +49,11 @@ enum Standing<'t> {
 }
 
 impl Template {
+    /// Whether a list's titles are told by a variable, whatever its other texts say.
+    pub(super) fn binds_title(&self, list: u64) -> bool {
+        self.lists.iter().any(|pattern| pattern.key == list && pattern.binds_title())
+    }
+
     /// The series of dates that held the events.
     pub(super) fn series(&self) -> Vec<Series> {
         self.lists.iter().flat_map(|list| list.series.iter().copied()).collect()
@@ -182,6 +187,16 @@ fn guide(list: &mut List, lessons: &[Lesson], looks: &Looks, least_gain: Option<
     }
     let before: Vec<Choice> = list.members.iter().map(|member| member.choice).collect();
     fields::choose(&mut list.members, lessons, looks);
+    for (member, &before) in list.members.iter_mut().zip(&before) {
+        let is_known = |title: Option<usize>| {
+            title.is_some_and(|title| looks.title.knows(member.pieces[title].text))
+        };
+        let was_right =
+            is_known(before.title) || before.title.is_none() && !is_known(member.choice.title);
+        if member.choice.title.is_none() || least_gain.is_some() && was_right {
+            member.choice = before;
+        }
+    }
     let changed =
         list.members.iter().zip(&before).filter(|(member, before)| member.choice != **before);
     let gains = changed.map(|(Member { pieces, choice, .. }, before)| {
@@ -195,10 +210,8 @@ fn guide(list: &mut List, lessons: &[Lesson], looks: &Looks, least_gain: Option<
     });
     let has_gained =
         least_gain.is_none_or(|least| gains.map(|gain| gain - least).sum::<f32>() > 0.0);
-    for (member, before) in list.members.iter_mut().zip(before) {
-        if !has_gained || member.choice.title.is_none() {
-            member.choice = before;
-        }
+    if !has_gained {
+        list.members.iter_mut().zip(before).for_each(|(member, before)| member.choice = before);
     }
 }
 
