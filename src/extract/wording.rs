@@ -155,13 +155,19 @@ fn roles<'a>(reading: &'a Reading, listing: &'a Listing) -> FxHashMap<&'a str, R
     }
     let mut marked = Vec::new();
     let mut firm: Vec<&str> = listing.linking_titles.iter().map(String::as_str).collect();
-    let terms = listing.terms.iter().chain(listing.inherited.iter().map(|(term, _)| term));
-    for term in terms.filter(|term| !matches!(term.field, Field::Url | Field::Image)) {
+    let own = listing.terms.iter().map(|term| {
+        let next = listing.settled.partition_point(|record| record.end <= term.span.start);
+        (term, listing.settled.get(next).is_some_and(|record| record.contains(&term.span.start)))
+    });
+    let terms = own.chain(listing.inherited.iter().map(|(term, _)| (term, true)));
+    for (term, is_settled) in
+        terms.filter(|(term, _)| !matches!(term.field, Field::Url | Field::Image))
+    {
         let node = hedge.node(term.node);
         if term.field == Field::Title {
             marked.extend(Some(take_status(&term.text).0).filter(|title| *title != term.text));
         }
-        let is_whole = node.span() == term.span && node.text() == term.text;
+        let is_whole = is_settled && node.span() == term.span && node.text() == term.text;
         let role = match term.field {
             Field::Title if is_whole => Role::Title,
             Field::Description if is_whole => Role::Description,

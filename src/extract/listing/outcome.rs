@@ -23,8 +23,8 @@ pub struct Listing {
     /// The terms that records take from outside themselves, and how many records take each.
     pub inherited: Vec<(Term, usize)>,
     /// Where each record lies in the page's text.
-pub extents: Vec<std::ops::Range<usize>>,
-/// Where the records lie whose title the pattern tells, so that no other text could become it.
+    pub extents: Vec<std::ops::Range<usize>>,
+    /// Where the records lie whose title is so sure that no other text could become it.
     pub settled: Vec<std::ops::Range<usize>>,
     /// The titles by which two records were taken for one.
     pub linking_titles: Vec<String>,

@@ -32,7 +32,8 @@ pub fn reads_alike(
         let says_something = WORDS.letters_besides(text, Senses::ANY) > 0;
         let dates = Dialect::of_page(text, language, zone).find(text);
         let is_undated = dates.iter().all(|date| !date.has_day() && !date.has_time());
-        is_undated.then(|| {
+        let may_refute = known.iter().any(|senses| senses.has(Senses::NOT_EVENT));
+        (is_undated && !may_refute).then(|| {
             (length, known, says_something, dates.len(), marks(text), take_status(text).0 == text)
         })
     };
@@ -44,7 +45,12 @@ pub fn reads_alike(
 fn marks(text: &str) -> (String, bool) {
     let remark = text.strip_suffix(')').and_then(|text| text.rsplit_once(" ("));
     let is_mark = |c: &char| *c != ' ' && !is_letter(*c);
-    let plain = remark.filter(|(_, remark)| !remark.contains(|c| is_mark(&c)));
+    let is_open_to_remark = |text: &str| {
+        !text.ends_with(['.', '!', '?', '。', '！', '…'])
+            && text.matches('(').count() == text.matches(')').count()
+    };
+    let plain = remark
+        .filter(|(rest, remark)| is_open_to_remark(rest) && !remark.contains(|c| is_mark(&c)));
     let text = plain.map_or(text, |(rest, _)| rest);
     (text.chars().filter(is_mark).collect(), text.ends_with(|c| is_mark(&c)))
 }

@@ -22,6 +22,9 @@ use crate::{
     },
 };
 
+/// No rewording of a record takes this much from its title's lead over its other texts.
+const SAFE_LEAD: f32 = 1.5;
+
 pub(super) struct Unaided {
     pub records: Vec<Record>,
     pub listing: Listing,
@@ -58,7 +61,8 @@ pub(super) fn read(
 
     let template = outcome.learned.as_ref().map(|(template, _)| template).or(hints.template);
     let is_settled = |member: &&&Member| {
-        member.title().is_some() && template.is_some_and(|it| it.binds_title(member.draft.list))
+        let is_bound = template.is_some_and(|it| it.binds_title(member.draft.list));
+        member.title().is_some() && (is_bound || member.title_lead >= SAFE_LEAD)
     };
     let settled =
         members.iter().filter(is_settled).map(|member| member.draft.span.clone()).collect();
@@ -69,8 +73,8 @@ pub(super) fn read(
         confidence: list::confidence(&members),
         terms: rows.iter().flat_map(|row| &row.own).map(|&term| term.clone()).collect(),
         inherited: inherited_terms(&rows),
-extents: members.iter().map(|member| member.draft.span.clone()).collect(),
-settled,
+        extents: members.iter().map(|member| member.draft.span.clone()).collect(),
+        settled,
         linking_titles,
         passed_over: found.passed_over,
         ..Listing::default()

@@ -67,6 +67,7 @@ fn description(survey: &Survey, member: &Member, piece: &Piece) -> Option<Span> 
     let line = &survey.lines[piece.line].span;
     let is_called_so = (piece.label | piece.markup).has(Senses::DESCRIPTION_LABEL);
     let is_other = piece.is_furniture
+        || member.title().is_some_and(|title| title.text == piece.text)
         || piece.markup.has(Senses::HIDDEN)
         || piece.label.has(Senses::LABEL) && !is_called_so;
     let mut fields = [member.choice.title, member.choice.place].into_iter().flatten();
@@ -84,7 +85,7 @@ fn description(survey: &Survey, member: &Member, piece: &Piece) -> Option<Span> 
 }
 
 /// "Agenda for the Finance Committee" is a link to the meeting of the "Finance Committee".
-fn title_span(survey: &Survey, title: &Piece) -> Span {
+pub(super) fn title_span(survey: &Survey, title: &Piece) -> Span {
     let names_paper = title.words.has(Senses::DOCUMENT)
         && title.words.has(Senses::EVENT)
         && title.prominence <= Prominence::Bold;

@@ -18,6 +18,8 @@ use crate::{
 const SAMPLE: usize = 6;
 /// It is then widened for at most this many records that it does not fit.
 const MOST_WIDENINGS: usize = 3;
+/// A pattern that binds no field is only tried on this many records, to see that it still fits.
+const PROBED: usize = 10;
 /// Widening may not take a pattern below this share of its first specificity.
 const LEAST_SPECIFICITY: f32 = 0.6;
 
@@ -86,22 +88,31 @@ impl ListPattern {
 
     /// Widens a pattern to the list's records, and binds the variables that give their fields back.
     fn covering(mut pattern: Pattern, survey: &Survey, list: &List) -> Self {
-        let records: Vec<Vec<Node>> =
-            list.members.iter().map(|member| nodes(survey, member.draft)).collect();
-        let (mut matches, mut widenings) = (Vec::<Match>::new(), 0);
-        for nodes in &records {
-            let mut found = pattern.matches_nodes(nodes);
+        let (mut matches, mut addressed, mut widenings) = (Vec::<Match>::new(), Vec::new(), 0);
+        let bind = |addressed: &[_]| {
+            (
+                bound(list, addressed, |choice| choice.title),
+                bound(list, addressed, |choice| choice.place),
+            )
+        };
+        for member in &list.members {
+            if matches.len() == PROBED && bind(&addressed) == (None, None) {
+                break;
+            }
+            let nodes = nodes(survey, member.draft);
+            let mut found = pattern.matches_nodes(&nodes);
             if found.fit < super::GOOD_FIT && widenings < MOST_WIDENINGS {
                 widenings += 1;
                 pattern = pattern.widened(&Hedge::from_nodes(nodes.iter().copied()));
-                found = pattern.matches_nodes(nodes);
+                found = pattern.matches_nodes(&nodes);
             }
+            addressed.push(addresses(member, &found));
             matches.push(found);
         }
+        let (title, place) = bind(&addressed);
+        let judged = &matches[..matches.len().min(reach(title.or(place)))];
         let own_fit =
-            matches.iter().map(|found| found.fit).sum::<f32>() / matches.len().max(1) as f32;
-        let addresses: Vec<_> =
-            list.members.iter().zip(&matches).map(|(m, found)| addresses(m, found)).collect();
+            judged.iter().map(|found| found.fit).sum::<f32>() / judged.len().max(1) as f32;
         let dates = list
             .members
             .iter()
@@ -119,8 +130,8 @@ impl ListPattern {
             own_fit,
 
             date: commonest(dates),
-            title: bound(list, &addresses, |choice| choice.title),
-            place: bound(list, &addresses, |choice| choice.place),
+            title,
+            place,
         }
     }
 
@@ -139,7 +150,12 @@ impl ListPattern {
         list.members.first().map_or(0.0, |member| self.read(survey, member).fit)
     }
 
-    pub fn read(&self, survey: &Survey, member: &Member) -> Matched {
+    pub fn read_all(&self, survey: &Survey, list: &List) -> Vec<Matched> {
+        let members = list.members.iter().take(reach(self.title.or(self.place)));
+        members.map(|member| self.read(survey, member)).collect()
+    }
+
+    fn read(&self, survey: &Survey, member: &Member) -> Matched {
         let found = self.pattern.matches_nodes(&nodes(survey, member.draft));
         let addresses = addresses(member, &found);
         let piece = |bound: Option<Address>| {
@@ -173,6 +189,10 @@ impl fmt::Display for ListPattern {
         }
         Ok(())
     }
+}
+
+fn reach(binding: Option<Address>) -> usize {
+    if binding.is_some() { usize::MAX } else { PROBED }
 }
 
 /// The address that holds a field in most records, if it holds that field wherever it occurs.

@@ -10,10 +10,11 @@ use self::list_pattern::{ListPattern, Matched};
 use super::{
     Method,
     discover::Series,
-    fields::{self, Choice},
+    fields::{self, Choice, Piece},
     lesson::Lesson,
     list::{List, Member},
     look::Looks,
+    status::take_status,
     survey::Survey,
 };
 
@@ -147,13 +148,10 @@ fn read_list<'t>(
     let in_place = stored.iter().find(|pattern| pattern.key == list.key);
     let moved = || stored.iter().find(|pattern| pattern.fits_first(survey, list) >= GOOD_FIT);
     let pattern = in_place.or_else(moved);
-    let read = |pattern: &ListPattern| {
-        list.members.iter().map(|member| pattern.read(survey, member)).collect()
-    };
-    let matched: Vec<Matched> = pattern.map(read).unwrap_or_default();
+    let matched = pattern.map(|pattern| pattern.read_all(survey, list)).unwrap_or_default();
     let fit = pattern.map_or(0.0, |pattern| pattern.fit_of(&matched));
     let Some(pattern) = pattern.filter(|_| fit >= FAIR_FIT) else {
-        guide(list, lessons, looks, None);
+        guide(survey, list, lessons, looks, None);
         return (Standing::Unknown, fit);
     };
     let overrule = |list: &mut List| {
@@ -168,8 +166,8 @@ fn read_list<'t>(
     }
     overrule(list);
     // With nothing new to the site, there is nothing that its history could correct.
-    if list.members.iter().filter_map(Member::title).any(|title| !looks.title.knows(title.text)) {
-        guide(list, lessons, looks, Some(LEAST_GAIN));
+    if list.members.iter().filter_map(Member::title).any(|title| !is_known(survey, title, looks)) {
+        guide(survey, list, lessons, looks, Some(LEAST_GAIN));
         if has_drifted(list, &matched, looks) {
             return (Standing::Misread, 0.0);
         }
@@ -181,18 +179,24 @@ fn read_list<'t>(
 
 /// Chooses a list's fields again by the look of the site's earlier ones. With a least gain, the
 /// new choice stands only if it is that much more like them.
-fn guide(list: &mut List, lessons: &[Lesson], looks: &Looks, least_gain: Option<f32>) {
+fn guide(
+    survey: &Survey,
+    list: &mut List,
+    lessons: &[Lesson],
+    looks: &Looks,
+    least_gain: Option<f32>,
+) {
     if looks.title.is_empty() {
         return;
     }
     let before: Vec<Choice> = list.members.iter().map(|member| member.choice).collect();
     fields::choose(&mut list.members, lessons, looks);
     for (member, &before) in list.members.iter_mut().zip(&before) {
-        let is_known = |title: Option<usize>| {
-            title.is_some_and(|title| looks.title.knows(member.pieces[title].text))
+        let knows = |title: Option<usize>| {
+            title.is_some_and(|title| is_known(survey, &member.pieces[title], looks))
         };
         let was_right =
-            is_known(before.title) || before.title.is_none() && !is_known(member.choice.title);
+            knows(before.title) || before.title.is_none() && !knows(member.choice.title);
         if member.choice.title.is_none() || least_gain.is_some() && was_right {
             member.choice = before;
         }
@@ -213,6 +217,12 @@ fn guide(list: &mut List, lessons: &[Lesson], looks: &Looks, least_gain: Option<
     if !has_gained {
         list.members.iter_mut().zip(before).for_each(|(member, before)| member.choice = before);
     }
+}
+
+/// Whether a piece gives a title that the site has had.
+fn is_known(survey: &Survey, title: &Piece, looks: &Looks) -> bool {
+    looks.title.knows(title.text)
+        || looks.title.knows(&take_status(survey.slice(&fields::title_span(survey, title))).0)
 }
 
 /// The records for which the pattern and discovery name different titles, with the two.

@@ -24,6 +24,8 @@ pub(super) struct Phrases {
 struct Phrase {
     /// With its ASCII in lower case.
     text: String,
+    /// Its first bytes as a number, and the bits of it that they fill: most phrases fail on these.
+    head: (u64, u64),
     senses: Senses,
     starts_word: bool,
     ends_word: bool,
@@ -56,6 +58,7 @@ impl Phrases {
                 starts_word: written.starts_with(is_spaced_letter),
                 ends_word: written.ends_with(is_spaced_letter),
                 text: text.to_owned(),
+                head: (head(text.as_bytes()), u64::MAX >> (64 - 8 * text.len().clamp(1, 8))),
                 senses,
             }
         };
@@ -97,11 +100,18 @@ impl Phrases {
                 Some(start) if self.inner_keys[filter_place(key(start))] => 1 << KEY_BYTES,
                 _ => continue,
             };
+            if lengths == 0 {
+                continue;
+            }
+            let ahead = head(&bytes[at..]);
             for length in (1..=KEY_BYTES).filter(|length| lengths & 1 << length != 0) {
                 let filed =
                     bytes.get(at..at + length).and_then(|start| self.by_key.get(&key(start)));
                 for phrase in filed.map_or(&[][..], |filed| &self.all[filed.clone()]) {
-                    if !(is_inner && phrase.starts_word) && phrase.is_at(text, at) {
+                    if ahead & phrase.head.1 == phrase.head.0
+                        && !(is_inner && phrase.starts_word)
+                        && phrase.is_at(text, at)
+                    {
                         found(Found {
                             span: whole_words(text, at..at + phrase.text.len()),
                             senses: phrase.senses,
@@ -144,12 +154,25 @@ fn key(start: &[u8]) -> u32 {
     start.iter().fold(0, |key, byte| key << 8 | u32::from(byte.to_ascii_lowercase()))
 }
 
+/// Up to eight bytes, with the bit set that tells a small ASCII letter from its capital.
+fn head(bytes: &[u8]) -> u64 {
+    const SMALL: u64 = 0x2020_2020_2020_2020;
+    match bytes.first_chunk() {
+        Some(eight) => u64::from_le_bytes(*eight) | SMALL,
+        None => bytes.iter().rev().fold(0, |head, &byte| head << 8 | u64::from(byte | 0x20)),
+    }
+}
+
 fn filter_place(key: u32) -> usize {
     (key.wrapping_mul(0x9e37_79b1) >> (u32::BITS - FILTER_BITS)) as usize
 }
 
 /// A capital after a small letter starts a word, as in class names.
 fn is_inside_word(before: char, after: char) -> bool {
+    if before.is_ascii() && after.is_ascii() {
+        return after.is_ascii_lowercase() && before.is_ascii_alphabetic()
+            || after.is_ascii_uppercase() && before.is_ascii_uppercase();
+    }
     is_spaced_letter(after)
         && is_spaced_letter(before)
         && !(after.is_uppercase() && before.is_lowercase())
