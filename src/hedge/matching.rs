@@ -7,7 +7,7 @@ use super::{
     align::{Aligner, Purpose, Step},
     item::{Element, Item, Kind, Text},
     pairing::Pairing,
-    symbol::{Symbol, Symbols},
+    symbol::{Symbol, SymbolId, Symbols},
 };
 
 /// What a pattern found. A hedge that departs from the pattern still gives what fits.
@@ -76,28 +76,43 @@ impl Binding<'_> {
 
 impl Pattern {
     pub fn matches<'a>(&self, hedge: &'a Hedge) -> Match<'a> {
-        self.match_roots(hedge.roots(), hedge.len())
-    }
-
-    /// Matches a run of siblings where they stand.
-    pub fn matches_nodes<'a>(&self, nodes: &[Node<'a>]) -> Match<'a> {
-        self.match_roots(nodes.iter().copied(), nodes.iter().map(|node| node.subtree().len()).sum())
-    }
-
-    fn match_roots<'a>(&self, roots: impl Iterator<Item = Node<'a>>, nodes: usize) -> Match<'a> {
-        let mut symbols = Symbols::with_capacity(nodes, self.options);
-        let roots = symbols.add(roots);
-        let read = |purpose| {
-            let mut reader = Reader::new(Aligner::new(&symbols, self.options, purpose), nodes);
-            reader.read(&self.items, symbols.run(roots.clone()));
-            reader.finish()
-        };
+        let (symbols, roots) = self.symbols(hedge.roots(), hedge.len());
+        let read = |purpose| self.read(&symbols, roots.clone(), purpose, hedge.len());
         let likeliest = read(Purpose::Matching);
         if likeliest.is_exact() {
             return likeliest;
         }
         // The evidence may have led past an alignment that has no fault at all.
         Some(read(Purpose::ExactMatching)).filter(Match::is_exact).unwrap_or(likeliest)
+    }
+
+    /// The likeliest match of a run of siblings, where they stand.
+    pub fn matches_nodes<'a>(&self, nodes: &[Node<'a>]) -> Match<'a> {
+        let count = nodes.iter().map(|node| node.subtree().len()).sum();
+        let (symbols, roots) = self.symbols(nodes.iter().copied(), count);
+        self.read(&symbols, roots, Purpose::Matching, count)
+    }
+
+    fn symbols<'a>(
+        &self,
+        roots: impl Iterator<Item = Node<'a>>,
+        nodes: usize,
+    ) -> (Symbols<'a>, Range<SymbolId>) {
+        let mut symbols = Symbols::with_capacity(nodes, self.options);
+        let roots = symbols.add(roots);
+        (symbols, roots)
+    }
+
+    fn read<'a>(
+        &self,
+        symbols: &Symbols<'a>,
+        roots: Range<SymbolId>,
+        purpose: Purpose,
+        nodes: usize,
+    ) -> Match<'a> {
+        let mut reader = Reader::new(Aligner::new(symbols, self.options, purpose), nodes);
+        reader.read(&self.items, symbols.run(roots));
+        reader.finish()
     }
 }
 

@@ -39,6 +39,7 @@ const LOCK_WAIT: Duration = Duration::from_secs(15);
 /// In WAL mode, NORMAL loses no commit when the process dies, and never corrupts the file. The size
 /// limit shrinks a log that grew while a reader held a long transaction.
 const WRITER_PRAGMAS: &str = "PRAGMA synchronous = NORMAL;
+    PRAGMA cache_size = -4096;
     PRAGMA journal_size_limit = 8388608;
     PRAGMA temp_store = MEMORY;";
 

@@ -20,6 +20,8 @@ use crate::merge::Options;
 
 /// How many new sightings are in memory at once.
 const CHUNK: usize = 2000;
+/// The same for a crawl, which shares its memory with the pages that are being read.
+const SMALL_CHUNK: usize = 48;
 
 impl Store {
     /// Gives this connection the cache that writing many sightings at once needs.
@@ -47,7 +49,7 @@ pub fn merge_changed(
     for id in sightings {
         if index.remove(id)? { &mut edited } else { &mut new }.push(id);
     }
-    let mut chunks = new.chunks(CHUNK);
+    let mut chunks = new.chunks(if new.len() < CHUNK { SMALL_CHUNK } else { CHUNK });
     edited.extend(chunks.next().unwrap_or_default());
     index.add(&edited)?;
     settle(index, now)?;

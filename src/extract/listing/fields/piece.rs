@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// Fields are near the top of a record; the rest is an agenda or an abstract.
-const MOST_LINES: usize = 40;
+const MOST_LINES: usize = 24;
 const MOST_PIECES: usize = 60;
 const MOST_TITLE_LINES: usize = 3;
 
