@@ -6,7 +6,6 @@ use rustc_hash::{FxHashSet, FxHasher};
 
 use super::survey::extent_of;
 use crate::folding::each_folded;
-pub(super) use crate::folding::folded;
 
 /// The most texts that a look is taken from.
 const SAMPLE: usize = 300;

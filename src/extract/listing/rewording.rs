@@ -3,13 +3,12 @@
 use jiff::tz::TimeZone;
 
 use super::{
-    look::folded,
     repeats::are_one_title,
     status::take_status,
     survey::extent_of,
     vocabulary::{Senses, WORDS, is_letter},
 };
-use crate::when::Dialect;
+use crate::{folding::folded, when::Dialect};
 
 /// A text of another length may be another kind of text.
 const MOST_GROWTH: usize = 32;
