@@ -17,4 +17,5 @@ pub mod merge;
 pub mod page;
 pub mod publish;
 pub mod store;
+mod typos;
 pub mod when;

@@ -14,8 +14,9 @@ use toml::{
 use super::{
     Error,
     fields::fields_of,
-    help::{closest, move_up, syntax_help, type_help},
+    help::{move_up, syntax_help, type_help},
 };
+use crate::typos::closest;
 
 /// A file of venue aliases for a large city is a tenth of this.
 const LARGEST_FILE: u64 = 4 << 20;

@@ -3,7 +3,7 @@
 use jiff::tz::{self, TimeZone};
 use serde::{Deserialize, Deserializer, de};
 
-use super::help::closest;
+use crate::typos::closest;
 
 pub fn zone_named(name: &str) -> Result<TimeZone, String> {
     TimeZone::get(name.trim()).map_err(|_| {

@@ -86,6 +86,12 @@ struct RecordRule {
     ranges: Vec<String>,
 }
 
+impl RecordRule {
+    fn reads(&self, range: &str) -> bool {
+        self.ranges.is_empty() || self.ranges.iter().any(|own| own == range)
+    }
+}
+
 /// What is wrong with some rules, where in their text, and what to do.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}; {hint}")]
@@ -137,7 +143,7 @@ impl Rules {
     pub fn fill(&self, tables: &mut [Table], hedge: &Hedge, now: &ZonedDateTime) -> Vec<String> {
         let found = terms::find(self, hedge);
         for (table, record) in tables.iter_mut().zip(&self.records) {
-            table.rows.extend(tables::rows(record, &found.ranges, hedge, now));
+            table.rows.extend(tables::rows(self, record, &found.ranges, hedge, now));
         }
         found.warnings
     }

@@ -1,8 +1,8 @@
 //! A site's record and fields, named by CSS selector.
 
-use jiff::tz::TimeZone;
 use std::{collections::BTreeMap, fmt};
 
+use jiff::tz::TimeZone;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, de};
 

@@ -3,7 +3,7 @@
 use jiff::{ZonedDateTime, civil::Date};
 
 use super::{
-    RecordRule,
+    RecordRule, Rules, TermRule,
     dates::{Dates, MOST_VALUES},
 };
 use crate::{
@@ -30,22 +30,26 @@ impl Table {
 }
 
 pub(super) fn rows(
+    rules: &Rules,
     record: &RecordRule,
     ranges: &[(&str, Range)],
     hedge: &Hedge,
     now: &ZonedDateTime,
 ) -> Vec<Vec<String>> {
     let fields: Vec<&Field> = record.columns.iter().map(|(_, field)| field).collect();
-    let is_read = |id: &str| record.ranges.is_empty() || record.ranges.iter().any(|own| own == id);
-    let ranges = ranges.iter().filter(|(id, _)| is_read(id)).map(|(_, range)| {
-        let terms = range.terms.iter().filter(|term| fields.contains(&&term.field));
-        Range { role: range.role, nodes: range.nodes.clone(), terms: terms.cloned().collect() }
-    });
-    let mut ranges: Vec<Range> = ranges.collect();
+    let is_of_events = |term: &TermRule| {
+        fields.contains(&&term.field)
+            && record.reads(&term.range)
+            && rules.ranges.iter().any(|range| range.id == term.range && range.role == Role::Event)
+    };
     // A record of nothing but common terms lists those.
-    if ranges.iter().all(|range| range.role != Role::Event) {
-        ranges.iter_mut().for_each(|range| range.role = Role::Event);
-    }
+    let has_events = rules.terms.iter().any(is_of_events);
+    let ranges = ranges.iter().filter(|(id, _)| record.reads(id)).map(|(_, range)| {
+        let terms = range.terms.iter().filter(|term| fields.contains(&&term.field));
+        let role = if has_events { range.role } else { Role::Event };
+        Range { role, nodes: range.nodes.clone(), terms: terms.cloned().collect() }
+    });
+    let ranges: Vec<Range> = ranges.collect();
     let mut rows = assemble(hedge, &ranges);
     // A cell that spans rows says nothing new in a row that has no other term.
     rows.dedup_by(|row, earlier| {

@@ -299,11 +299,22 @@ fn a_record_may_name_its_ranges() {
 }
 
 #[test]
+fn common_terms_make_rows_only_in_a_record_that_has_no_others() {
+    let rules =
+        "event(<P>, #1, </P>) common(<H2>, #2, </H2>) term((<P>, @X, </P>, #1), (EVENT, @X))
+        term((<H2>, @X, </H2>, #2), (PLACE, @X))";
+    let html = "<h2>Hall</h2><p>a<p>b<h2>Barn</h2><p>c";
+    assert_eq!(rows(html, &format!("{rules} record((PLACE), a)")), "Hall / Barn");
+    assert_eq!(rows("<h2>Hall</h2>", &format!("{rules} record((EVENT, PLACE), a)")), "");
+}
+
+#[test]
 fn a_mistake_is_pointed_at_with_a_hint() {
     let term = |output| format!("term((<P>, @X, </P>, #1), {output})");
     for (rule, spot, hint) in [
         ("evnt(<P>, #2, </P>)".into(), "evnt", "did you mean `event`?"),
         ("event(<TAB*>, #2, </P>)".into(), "*", "only in values"),
+        ("event(<!--a-->, #2, </P>)".into(), "!", "comments are removed"),
         ("event(<P, #2, </P>)".into(), ",", "close the tag"),
         ("event(<P(0)>, #2, </P>)".into(), "0", "first tag is 1"),
         ("event(<P>, #2, </BR>)".into(), "BR", "write <BR>"),

@@ -3,6 +3,7 @@
 use std::ops::Range as Span;
 
 use super::super::{Mistake, Settings, fold::Folding, search::Needle};
+use crate::typos::closest;
 
 const DEEPEST: usize = 32;
 
@@ -26,10 +27,9 @@ pub(super) fn mistake(
 
 /// Suggests the nearest of some names, or else lists them.
 pub(super) fn choices(word: &str, names: &[&str]) -> String {
-    let likeness = |name: &str| strsim::jaro_winkler(&word.to_lowercase(), &name.to_lowercase());
-    match names.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-        Some(name) if likeness(name) > 0.8 => format!("did you mean `{name}`?"),
-        _ => format!("write one of {}", names.join(", ")),
+    match closest(word, names) {
+        Some(name) => format!("did you mean `{name}`?"),
+        None => format!("write one of {}", names.join(", ")),
     }
 }
 

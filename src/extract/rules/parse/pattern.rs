@@ -91,6 +91,12 @@ impl Reader<'_> {
 
     /// What follows `<`.
     fn tag(&mut self, cursor: &mut Cursor<'_>) -> Parsed<Tag> {
+        if cursor.here() == Some('!') {
+            return Err(cursor.expected(
+                "a tag's name",
+                "a page's comments are removed before rules run; use a tag or text beside the comment",
+            ));
+        }
         let is_end = cursor.here() == Some('/') && cursor.eat('/');
         let start = cursor.at;
         let mut tag = Tag { is_end, name: name(cursor, "a tag's name")?, ..Tag::default() };
