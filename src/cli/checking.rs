@@ -1,6 +1,6 @@
 //! `check`: every fault in the configuration, found without a request or a database.
 
-use std::{fs, path::Path, process::ExitCode};
+use std::{collections::BTreeSet, fs, path::Path, process::ExitCode};
 
 use serde::Serialize;
 
@@ -11,6 +11,7 @@ use super::{
 use crate::{
     config::{self, Settings, Site},
     fetch,
+    when::{language_codes, reads_language},
 };
 
 #[derive(Default, Serialize)]
@@ -40,6 +41,12 @@ pub(super) fn check(globals: &Globals, format: Format) -> anyhow::Result<ExitCod
     let paths = config::site_paths(&globals.sites)?;
     let sites: Vec<_> = paths.iter().map(|path| check_site(path, &settings)).collect();
     warn_of_passed_over_files(&globals.sites);
+    let mut names = BTreeSet::new();
+    for twin in paths.iter().filter(|path| !names.insert(config::site_name(path))) {
+        let error = config::Error::new(twin, "another file gives this site's name; rename one");
+        eprintln!("{}\n", error.annotated());
+        faults += 1;
+    }
     faults += sites.iter().filter(|site| !site.ok).count();
 
     let printed = format.print(sites, ["SITE", "CHECK", "TIMEZONE", "SCHEDULE", "URL"], |site| {
@@ -71,6 +78,11 @@ fn check_site(path: &Path, settings: &Settings) -> Checked {
                 if !file.exists() {
                     warn(path, &format!("there is no file {}", file.display()));
                 }
+            }
+            // `add` copies any tag that a page declares, so one that is not known is no fault.
+            if let Some(tag) = site.extract.language.as_ref().filter(|tag| !reads_language(tag)) {
+                let known = language_codes().collect::<Vec<_>>().join(", ");
+                warn(path, &format!("`language` is {tag:?}, but dates are read only in {known}"));
             }
             Checked {
                 ok: true,

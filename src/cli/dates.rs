@@ -10,7 +10,10 @@ use super::{
     Globals, Usage,
     output::{Format, printable},
 };
-use crate::when::{self, Moment};
+use crate::{
+    config,
+    when::{self, Moment},
+};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -23,8 +26,8 @@ pub(super) enum Command {
         #[arg(long, value_name = "TAG")]
         language: Option<String>,
         /// Its time zone, such as Asia/Tokyo [default: this machine's]
-        #[arg(long, value_name = "ZONE")]
-        timezone: Option<String>,
+        #[arg(long, value_name = "ZONE", value_parser = config::zone_named)]
+        timezone: Option<TimeZone>,
         /// How to print the result
         #[arg(long, value_enum, default_value_t)]
         format: Format,
@@ -40,14 +43,7 @@ struct Row {
 impl Command {
     pub(super) fn run(self, globals: &Globals) -> anyhow::Result<ExitCode> {
         let Self::Date { text, language, timezone, format } = self;
-        let zone = match timezone {
-            None => TimeZone::system(),
-            Some(name) => TimeZone::get(&name).map_err(|_| {
-                Usage(format!(
-                    "--timezone {name:?} is not a time zone; give an IANA name such as Asia/Tokyo"
-                ))
-            })?,
-        };
+        let zone = timezone.unwrap_or_else(TimeZone::system);
         let known = when::language_codes().collect::<Vec<_>>().join(", ");
         if let Some(tag) = language.as_ref().filter(|tag| !when::reads_language(tag)) {
             bail!(Usage(format!("--language {tag:?} is not known; give one of {known}")));

@@ -5,6 +5,8 @@ use std::io::{self, BufWriter, Write};
 use serde::Serialize;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
+use crate::event::Status;
+
 /// Wider cells are cut, except in the last column.
 const WIDEST_CELL: usize = 48;
 /// Column widths are set by this many rows, so that longer output streams.
@@ -64,6 +66,14 @@ fn write_table<const N: usize>(
         writeln!(out, "{}", line.trim_end())?;
     }
     Ok(())
+}
+
+/// A title, after its status unless the event is going ahead.
+pub(super) fn flagged(title: &str, status: Status) -> String {
+    match status {
+        Status::Scheduled => title.to_owned(),
+        other => format!("[{}] {title}", other.name()),
+    }
 }
 
 /// Text from a site must not move the cursor or reorder the line.

@@ -12,11 +12,13 @@ use clap::{
 };
 use jiff::Timestamp;
 
-use super::{Globals, Usage, output::Format};
+use super::{
+    Globals, Usage,
+    output::{Format, flagged},
+};
 use crate::{
     config::{self, ExportFormat, Web},
     crawl::Clock,
-    event::Status,
     filter::Filter,
     publish::export,
     store::{
@@ -135,10 +137,7 @@ fn print_table(
     let events = events.map_while(|event| event.map_err(|error| failure = Some(error)).ok());
     let header = ["ID", "WHEN", "TITLE", "PLACE", "CONFIRMED", "SITES"];
     let printed = Format::Table.print(events, header, |event| {
-        let title = match event.status {
-            Status::Scheduled => event.title.clone(),
-            status => format!("[{}] {}", status.name(), event.title),
-        };
+        let title = flagged(&event.title, event.status);
         let confirmed = event.confirmed_at.map(|at| crate::publish::ago(at.duration_until(now)));
         let (place, confirmed) = (event.place.clone(), confirmed.unwrap_or_default());
         let sites = event.sites().join(", ");

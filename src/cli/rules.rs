@@ -1,3 +1,5 @@
+//! `rules`: a rule file on saved pages.
+
 use std::{
     fs,
     path::{Path, PathBuf},

@@ -5,11 +5,12 @@ use std::{
     str::FromStr,
 };
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 /// An IP address and a port. A port alone, or with `localhost`, is on loopback.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "String")]
+#[serde(try_from = "Written")]
 pub struct Listen(pub SocketAddr);
 
 impl FromStr for Listen {
@@ -25,10 +26,22 @@ impl FromStr for Listen {
     }
 }
 
-impl TryFrom<String> for Listen {
+/// In a file, a port alone needs no quotes.
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "give a port, or an address in quotes such as \"127.0.0.1:8750\"")]
+#[schemars(inline)]
+pub(super) enum Written {
+    Address(String),
+    Port(u16),
+}
+
+impl TryFrom<Written> for Listen {
     type Error = String;
 
-    fn try_from(text: String) -> Result<Self, String> {
-        text.parse()
+    fn try_from(written: Written) -> Result<Self, String> {
+        match written {
+            Written::Address(text) => text.parse(),
+            Written::Port(port) => Ok(Self((Ipv4Addr::LOCALHOST, port).into())),
+        }
     }
 }

@@ -13,6 +13,7 @@ use crate::filter::Filter;
 #[serde(default, deny_unknown_fields)]
 pub struct Web {
     /// The name of the agenda, the calendar and the feed. By default, "What’s on".
+    #[serde(deserialize_with = "unless_blank")]
     pub title: Option<String>,
     /// "en" or "ja". By default, each reader's browser chooses.
     pub language: Option<Language>,
@@ -32,6 +33,10 @@ impl Default for Web {
     fn default() -> Self {
         Self { title: None, language: None, url: None, operator_pages: None, stale_after_days: 8 }
     }
+}
+
+fn unless_blank<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    Ok(Some(String::deserialize(deserializer)?).filter(|text| !text.trim().is_empty()))
 }
 
 /// With a slash at its end, so that a page's name can be joined to it.

@@ -34,7 +34,7 @@ pub struct Settings {
 #[serde(default)]
 pub struct Daemon {
     /// Where the daemon serves its web pages. By default, "127.0.0.1:8750".
-    #[schemars(with = "Option<String>")]
+    #[schemars(with = "Option<super::listen::Written>")]
     pub listen: Option<Listen>,
     /// The most sites that the daemon crawls at one time. Most of them are waiting for a host.
     pub concurrency: NonZeroUsize,

@@ -167,7 +167,10 @@ impl SiteFile {
         document.fill_from(Document::parse(path, &settings.defaults)?);
         let Parts { basics, fetch, extract } = Parts::take(&mut document)
             .map_err(|error| self.mistake_in_rules(path, &document).unwrap_or(error))?;
-        document.finish()?;
+        document.finish().map_err(|error| match site_name(path).as_str() {
+            "hedgerow" => error.help("hedgerow.toml goes beside this folder, not in it".to_owned()),
+            _ => error,
+        })?;
 
         let urls = match basics.url {
             Some(Urls::One(url)) => vec![url],

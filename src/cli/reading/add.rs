@@ -54,7 +54,7 @@ pub(in crate::cli) struct Add {
 impl Add {
     pub(super) fn run(mut self, globals: &Globals) -> anyhow::Result<ExitCode> {
         let settings = globals.settings()?;
-        let address = Address::parse(&self.url, Path::new("")).map_err(Usage)?;
+        let address = preview::address(&self.url)?;
         self.url = address.template().to_owned();
         let path = self.free_path(&address, &globals.sites, &settings)?;
         let mut site = self.site(&settings)?;
@@ -120,7 +120,12 @@ impl Add {
     }
 
     fn assume_locale(&mut self, reading: &Reading, url: &Url, site: &Site) {
-        if let Some(guess) = locale::language(reading).filter(|_| self.language.is_none()) {
+        // A page's "en" must not undo a default of "en-GB", which settles the order of its dates.
+        let adds_something = |guess: &locale::Guess<String>| {
+            let default = site.extract.language.as_deref().unwrap_or_default().to_lowercase();
+            self.language.is_none() && !default.starts_with(&guess.value.to_lowercase())
+        };
+        if let Some(guess) = locale::language(reading).filter(adds_something) {
             say(format!(
                 "Assumed the language {}, from {} (--language sets it).",
                 guess.value, guess.reason
@@ -128,7 +133,8 @@ impl Add {
             self.language = Some(guess.value);
         }
         if self.timezone.is_none() {
-            let (zone, reason) = match locale::zone(reading, url, self.language.as_deref()) {
+            let language = self.language.as_ref().or(site.extract.language.as_ref());
+            let (zone, reason) = match locale::zone(reading, url, language.map(String::as_str)) {
                 Some(guess) => (guess.value, format!("from {}", guess.reason)),
                 None => (site.zone.clone(), "the default here, as the page shows none".into()),
             };
@@ -157,7 +163,8 @@ impl Add {
         Site::parse(Path::new("the new site"), &self.text(), settings)
     }
 
-    /// A file that is not there yet. A name that was not given is numbered until it is free.
+    /// A file that is not there yet. A name that was not given is lengthened until it is free:
+    /// by the end of the address's path, and then by a number.
     fn free_path(
         &self,
         address: &Address,
@@ -173,7 +180,8 @@ impl Add {
             None => name_of(address.url()),
         };
         let mut path = config::site_path(folder, &name);
-        for number in 2.. {
+        let numbers = (2_u32..).map(|number| number.to_string());
+        for suffix in last_words(address.url()).into_iter().chain(numbers) {
             if path.symlink_metadata().is_err() {
                 break;
             }
@@ -182,7 +190,7 @@ impl Add {
             } else if self.name.is_some() {
                 bail!("{} already exists; choose another --name", path.display());
             }
-            path = config::site_path(folder, &format!("{name}-{number}"));
+            path = config::site_path(folder, &format!("{name}-{suffix}"));
         }
         Ok(path)
     }
@@ -207,6 +215,15 @@ fn name_of(url: &Url) -> String {
     Some(slug(&host.or(file).unwrap_or_default()))
         .filter(|name| !name.is_empty())
         .unwrap_or("site".into())
+}
+
+/// What tells a page from others of its host: `library` in `/library/index.html`. A name is
+/// public, so nothing that could be a private feed's key is taken.
+fn last_words(url: &Url) -> Option<String> {
+    let stems = url.path_segments()?.filter_map(|segment| segment.split('.').next());
+    let last = stems.rev().find(|stem| !["", "index"].contains(stem))?;
+    let is_word = |word: &str| word.len() <= 12 && word.bytes().all(|c| c.is_ascii_lowercase());
+    (url.has_host() && last.len() <= 30 && last.split(['-', '_']).all(is_word)).then(|| slug(last))
 }
 
 fn slug(text: &str) -> String {

@@ -9,10 +9,10 @@ use std::{
 use super::preview::{self, Preview, say};
 use crate::{
     cli::{
-        Globals, Usage,
+        Globals,
         output::{Format, printable},
     },
-    config::{Address, Site},
+    config::{self, Site},
     extract::Reading,
     fetch::{Origin, redact},
 };
@@ -22,8 +22,8 @@ pub(in crate::cli) struct Extract {
     /// A saved page or feed, or its URL [default: the site's `url`]
     #[arg(value_name = "FILE|URL", required_unless_present = "site")]
     source: Option<String>,
-    /// Read it as this site would. The site's `url` stands as a saved page's address
-    #[arg(long, value_name = "FILE.toml")]
+    /// Read it as this site would: its name, or its file. Its `url` stands as a saved page's address
+    #[arg(long, value_name = "SITE|FILE.toml")]
     site: Option<PathBuf>,
     /// Also show the pattern, where each value came from, and what was passed over
     #[arg(long)]
@@ -36,10 +36,9 @@ pub(in crate::cli) struct Extract {
 impl Extract {
     pub(super) fn run(self, globals: &Globals) -> anyhow::Result<ExitCode> {
         let settings = globals.settings()?;
-        let address = self.source.as_deref().map(|source| Address::parse(source, Path::new("")));
-        let address = address.transpose().map_err(Usage)?;
+        let address = self.source.as_deref().map(preview::address).transpose()?;
         let mut site = match &self.site {
-            Some(path) => Site::load(path, &settings)?,
+            Some(site) => Site::load(&file_of(site, &globals.sites), &settings)?,
             None => Site::for_url(self.source.as_deref().unwrap_or_default(), &settings)?,
         };
         let now = globals.now_in(&site.zone);
@@ -78,6 +77,12 @@ impl Extract {
         }
         Ok(ExitCode::SUCCESS)
     }
+}
+
+/// Other commands take a site by its name, so this one does too.
+fn file_of(site: &Path, folder: &Path) -> PathBuf {
+    let named = config::site_path(folder, &site.to_string_lossy());
+    if named.is_file() && !site.is_file() { named } else { site.to_owned() }
 }
 
 fn explanation(reading: &Reading) -> String {

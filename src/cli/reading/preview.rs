@@ -1,5 +1,7 @@
 //! Fetches and reads one source, and says what was found.
 
+use std::path::Path;
+
 use anyhow::Context as _;
 use jiff::ZonedDateTime;
 use tokio::runtime::Runtime;
@@ -8,10 +10,10 @@ use url::Url;
 use crate::{
     cli::{
         Usage,
-        output::{Format, printable},
+        output::{Format, flagged, printable},
     },
     config::{Address, Settings, Site},
-    event::{Record, Status},
+    event::Record,
     extract::{
         self, Context, Reading, Source,
         detail::{self, Detail},
@@ -91,6 +93,15 @@ impl Preview {
     }
 }
 
+/// An address from the command line. A bare name is a file, but may have been meant as a host.
+pub(super) fn address(text: &str) -> anyhow::Result<Address> {
+    let address = Address::parse(text, Path::new("")).map_err(Usage)?;
+    if !text.contains(['/', '{']) && !Path::new(text.trim()).exists() {
+        anyhow::bail!("{text}: there is no such file; a web address starts with https://");
+    }
+    Ok(address)
+}
+
 /// The first page of an address that may be a template.
 pub(super) fn first_page(
     address: &Address,
@@ -125,10 +136,7 @@ pub(super) fn print(records: &[Record], format: Format) -> std::io::Result<()> {
             }
             other => other.map(brief).unwrap_or_default(),
         };
-        let title = match record.status {
-            Status::Scheduled => record.title.clone(),
-            other => format!("[{}] {}", other.name(), record.title),
-        };
+        let title = flagged(&record.title, record.status);
         [brief(record.starts_at), ends, title, record.place.clone().unwrap_or_default()]
     })
 }
@@ -154,6 +162,8 @@ pub(super) fn remedy(reading: &Reading, site: &Site, render: &str, example: &str
         )
     } else if is_shell && !site.fetch.render {
         format!("The page is an empty shell that scripts fill in: try {render}.")
+    } else if reading.appearance.as_ref().is_some_and(|page| page.text_bytes == 0) {
+        "The page is blank.".to_owned()
     } else if reading.appearance.is_some() {
         format!(
             "If the page does list some, give one with {example}; if scripts add them, try {render}."

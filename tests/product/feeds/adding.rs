@@ -40,8 +40,28 @@ fn nothing_is_overwritten() {
     add(&home, &one, &[]).exits(1).says("already has this URL");
     add(&home, &other, &["--name", "127-0-0-1"]).exits(1).says("already exists");
     add(&home, &other, &["--name", "../outside"]).exits(2);
-    add(&home, &other, &[]).succeeds().says("127-0-0-1-2.toml");
+    add(&home, &other, &[]).succeeds().says("127-0-0-1-b.toml");
+    let private = server.page("/private-4f9a/", listing(&SHOWS));
+    add(&home, &private, &[]).succeeds().says("127-0-0-1-2.toml");
     assert_eq!(read_to_string(&taken).unwrap(), before);
+}
+
+#[test]
+fn a_pages_language_does_not_undo_a_more_exact_default() {
+    let (home, server) = (Installation::new(), Server::start());
+    home.write("hedgerow.toml", "[defaults]\nlanguage = 'en-GB'");
+    let shows = [("03/04/2031", "Bat Walk"), ("05/04/2031", "Moth Night"), ("06/05/2031", "Fair")];
+    let url = server.page("/", format!("<html lang=en>{}", listing(&shows)));
+    add(&home, &url, &["--name", "hall"]).succeeds().says("2031-04-03");
+    home.run(&["extract", "--site", "hall", "--now", NOW]).succeeds().says("2031-05-06");
+}
+
+#[test]
+fn a_bare_host_and_a_blank_file_have_their_causes_named() {
+    let home = Installation::new();
+    add(&home, "example.org", &[]).exits(1).says("starts with https://");
+    home.write("saved.html", "");
+    add(&home, "saved.html", &[]).exits(1).says("The page is blank");
 }
 
 #[test]

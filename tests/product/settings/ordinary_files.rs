@@ -36,6 +36,7 @@ fn what_cannot_be_read_has_its_cause_named() {
     check("https://example.org/").exits(2).says("key = \"value\"");
     check(r#"url = "C:\pages\events.html""#).exits(2).says("'single quotes'");
     check(encoding_rs::SHIFT_JIS.encode(CLEAN).0).exits(2).says("save it as UTF-8");
+    check(format!("{URL}language = 'jp'")).succeeds().says("dates are read only in en, ja");
     check(vec![b'#'; 5 << 20]).exits(2).says("over 4 MiB");
 }
 
@@ -62,4 +63,16 @@ fn files_that_were_meant_as_sites_are_pointed_out() {
     installation.write("sites/local.toml", "url = 'lost.html'");
     let output = installation.run(&["check"]).succeeds();
     output.says("does not end in .toml").says("subfolder").says("there is no file");
+    installation.write("sites/local.TOML", URL);
+    installation.write("sites/hedgerow.toml", "[defaults]");
+    installation.run(&["check"]).exits(2).says("rename one").says("goes beside this folder");
+}
+
+#[test]
+fn a_port_needs_no_quotes() {
+    let installation = Installation::new();
+    installation.write("hedgerow.toml", "listen = 8750");
+    installation.run(&["check"]).succeeds();
+    installation.write("hedgerow.toml", "listen = 87500");
+    installation.run(&["check"]).exits(2).says("give a port");
 }

@@ -31,7 +31,7 @@ pub(in crate::publish::web) fn page(visit: &Visit) -> Result<Reply, Failure> {
     let totals = summary::totals(visit.connection, visit.today())?;
     for (name, help, value) in [
         ("events", "Merged events, past ones included", totals.events),
-        ("upcoming_events", "Events that start today or later", totals.upcoming),
+        ("future_events", "Events that start today or later", totals.upcoming),
         ("unindexed_events", "Events that the search index has yet to take in", totals.unindexed),
         ("database_bytes", "The size of the database", totals.bytes),
     ] {
