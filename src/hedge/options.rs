@@ -1,10 +1,9 @@
 //! How a pattern is learned.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// How a pattern is learned. The default suits whole pages.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Options {
     /// The class of patterns.
@@ -53,7 +52,7 @@ impl Default for Options {
 }
 
 /// The class of patterns.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Method {
     /// At most one variable among any siblings, left match first.
@@ -65,7 +64,7 @@ pub enum Method {
 }
 
 /// The paper's table 3: `k` is the score of a character or text, and `l` that of a name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Scoring {
     /// Characters, with k = 1 and l = 1.
     A,

@@ -13,14 +13,9 @@ pub struct Mention {
     /// Its bytes in the text.
     pub span: Range<usize>,
     pub(super) atoms: Vec<Atom>,
-    shape: u64,
 }
 
 impl Mention {
-    pub(super) fn new(span: Range<usize>, atoms: Vec<Atom>, shape: u64) -> Self {
-        Self { span, atoms, shape }
-    }
-
     /// A day of the month: with its month, or marked as a day, as in 17日 or "Fri 14".
     pub fn has_day(&self) -> bool {
         self.dates().any(|parts| parts.has_day())
@@ -72,11 +67,6 @@ impl Mention {
     pub fn may_be_at(&self, time: jiff::civil::Time) -> bool {
         let minutes = i32::from(time.hour()) * HOUR + i32::from(time.minute());
         self.clocks().any(|clock| (clock.minutes - minutes) % HALF_DAY == 0)
-    }
-
-    /// Equal for dates in the same format, whatever their values and times.
-    pub fn shape(&self) -> u64 {
-        self.shape
     }
 
     /// The year that it gives to the entries under it, and the month that it names in that year.

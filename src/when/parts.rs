@@ -90,7 +90,7 @@ impl Dialect {
                 }
             }
         });
-        Some(Mention::new(span?, atoms, 0))
+        Some(Mention { span: span?, atoms })
     }
 
     /// Every year, month or day that a text covers: 3, 4, 5 and 6 for the months of 3～6月.

@@ -3,7 +3,6 @@
 use std::sync::LazyLock;
 
 use jiff::{civil::Date, tz::TimeZone};
-
 use rustc_hash::{FxHashMap, FxHashSet};
 use url::Url;
 

@@ -1,9 +1,5 @@
 //! Groups neighbouring atoms into mentions.
 
-use std::hash::{Hash, Hasher};
-
-use rustc_hash::FxHasher;
-
 use super::{Placed, Reader, links::link_of};
 use crate::when::{
     Mention,
@@ -63,31 +59,7 @@ impl Reader<'_> {
             first -= 1;
         }
         let span = self.at(first).start..self.before(next).end;
-        (!atoms.is_empty()).then(|| Mention::new(span, atoms, self.shape(group)))
-    }
-
-    /// Hashes how the first date, or else the first time, is written, leaving out what varies
-    /// down a list: values, widths, abbreviation, and whether a range or a time follows.
-    fn shape(&self, group: &[Placed]) -> u64 {
-        let mut hasher = FxHasher::default();
-        let dated = group.iter().find(|placed| {
-            placed.atom.date().is_some_and(|parts| parts.has_day() && parts.month.is_some())
-        });
-        let Some(placed) =
-            dated.or_else(|| group.iter().find(|placed| placed.atom.date().is_some()))
-        else {
-            return 0;
-        };
-        for token in (placed.first..placed.next).map(|at| self.at(at)) {
-            match token.form {
-                Form::Number { digits, .. } => (1, digits > 2).hash(&mut hasher),
-                Form::Mark(mark @ ('/' | '-')) => mark.hash(&mut hasher),
-                _ if token.is(ANY_MONTH) => 2.hash(&mut hasher),
-                _ if token.is(ANY_WEEKDAY) => 3.hash(&mut hasher),
-                _ => {}
-            }
-        }
-        hasher.finish()
+        (!atoms.is_empty()).then_some(Mention { span, atoms })
     }
 }
 

@@ -71,13 +71,6 @@ fn a_mention_says_what_it_has() {
 }
 
 #[test]
-fn dates_in_one_format_share_a_shape() {
-    let all = mentions("May 3, 2027\nSept. 21st 2026 at 7pm\n5/3/2027", "en");
-    assert_eq!(all[0].shape(), all[1].shape());
-    assert_ne!(all[0].shape(), all[2].shape());
-}
-
-#[test]
 fn the_page_decides_the_order_of_day_and_month() {
     let first = |text: &str, language, zone| {
         let dialect = Dialect::of_page(text, language, &TimeZone::get(zone).unwrap());
