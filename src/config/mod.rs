@@ -6,6 +6,7 @@
 mod address;
 mod document;
 mod error;
+mod example;
 mod fields;
 mod folder;
 mod help;

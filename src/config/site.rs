@@ -14,6 +14,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::{
     Address, Error, Schedule, Settings,
     document::{Document, read_text},
+    example::Examples,
     rules::parse_rules,
     site_name,
 };
@@ -80,6 +81,7 @@ impl Parts {
         let mut parts =
             Self { basics: document.take()?, fetch: document.take()?, extract: document.take()? };
         parts.extract.set_page(document.take()?);
+        document.take::<Examples>()?;
         if let (Some(_), Some(span)) = (document.span_of("rules"), document.span_of("select")) {
             return Err(document.error("give `rules` or [select], not both", Some(span)));
         }

@@ -59,6 +59,11 @@ fn a_bad_value_gets_its_line_and_a_remedy() {
         ("[example]\nstarts_at = \"2027-07-17\"", 2, "[[double brackets]]"),
         ("[[example]]\nstarts_at = \"2027-07-17\"\ntitel = \"Fair\"", 4, "did you mean `title`?"),
         ("[[example]]\nstarts_at = \"2027-07-17\"\nschedule = \"1h\"", 4, "move `schedule` above"),
+        (
+            "[[example]]\ntitle = \"Fair\"\nstarts_at = \"2027/07/17\"",
+            4,
+            "write it as \"2027-07-17\"",
+        ),
         ("[headers]\ntimezone = \"Asia/Tokyo\"", 3, "move `timezone` above"),
     ] {
         check(format!("{URL}{lines}\n")).exits(2).says(&format!("town.toml:{line}:")).says(remedy);

@@ -1,0 +1,31 @@
+//! An `[[example]]` whose start cannot be read would teach nothing, and must not pass in silence.
+
+use jiff::fmt::temporal::Pieces;
+use serde::Deserialize;
+
+/// A site's examples, read for their starts alone, so that a fault is shown on its own line.
+#[derive(Deserialize)]
+pub(super) struct Examples {
+    #[serde(default, rename = "example")]
+    _all: Vec<Example>,
+}
+
+#[derive(Deserialize)]
+struct Example {
+    #[serde(rename = "starts_at")]
+    _start: Start,
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+struct Start;
+
+impl TryFrom<String> for Start {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        Pieces::parse(text.trim()).map(|_| Self).map_err(|_| {
+            format!("{text:?} is not a start; write it as \"2027-07-17\" or \"2027-07-17T19:00\"")
+        })
+    }
+}
