@@ -17,11 +17,22 @@ pub fn each_folded(text: &str, mut take: impl FnMut(char)) {
         _ => {}
     };
     if text.is_ascii() {
-        text.bytes().map(char::from).for_each(&mut fold);
-    } else if text.chars().all(|c| c.is_ascii() || is_kana_or_kanji(c)) {
-        text.chars().for_each(&mut fold);
-    } else {
-        text.nfkc().for_each(&mut fold);
+        return text.bytes().map(char::from).for_each(fold);
+    }
+    // Normalising is slow, and no plain character joins the one before it.
+    let is_plain = |c: char| c.is_ascii() || is_kana_or_kanji(c);
+    let mut rest = text;
+    while !rest.is_empty() {
+        let other = rest.find(|c| !is_plain(c)).unwrap_or(rest.len());
+        let start = if other == rest.len() {
+            other
+        } else {
+            rest.floor_char_boundary(other.saturating_sub(1))
+        };
+        let end = rest[other..].find(is_plain).map_or(rest.len(), |length| other + length);
+        rest[..start].chars().for_each(&mut fold);
+        rest[start..end].nfkc().for_each(&mut fold);
+        rest = &rest[end..];
     }
 }
 
@@ -57,7 +68,11 @@ mod tests {
     #[test]
     fn the_short_cuts_give_what_normalising_would() {
         for c in ('\0'..='\u{9fff}').filter(|&c| c.is_ascii() || is_kana_or_kanji(c)) {
-            assert_eq!(folded(&c.to_string()), folded(&format!("{c}！")));
+            for text in [format!("{c}"), format!("é{c}\u{301}{c}ﾞ{c}"), format!("ｶ{c}\u{3099}")]
+            {
+                let letters = text.nfkc().filter(|c| c.is_alphanumeric());
+                assert_eq!(folded(&text), letters.flat_map(char::to_lowercase).collect::<String>());
+            }
         }
     }
 }

@@ -92,7 +92,7 @@ impl<'s, 'a> Aligner<'s, 'a> {
             steps.push(Step::Pair(rows.start, columns.start));
         } else if self.is_long(&window) {
             self.align_long(items, symbols, window, steps);
-        } else {
+        } else if !self.pair_namesakes(items, symbols, &window, steps) {
             self.align_window(items, symbols, window, steps);
         }
         steps.extend((rows.end..items.len()).zip(columns.end..).map(|(i, j)| Step::Pair(i, j)));
@@ -102,6 +102,48 @@ impl<'s, 'a> Aligner<'s, 'a> {
     fn has_no_rival(&self, items: &[Item], symbols: &[Symbol<'a>]) -> bool {
         matches!((items, symbols), ([item], [symbol])
             if item.is_fixed() && Pairing::of(item, symbol) == Pairing::Elements)
+    }
+
+    /// Where each symbol has one item of its name and classes, in order, and only optional items
+    /// are left over, a match has nothing to weigh. Says whether that was so.
+    fn pair_namesakes(
+        &self,
+        items: &[Item],
+        symbols: &[Symbol<'a>],
+        window: &Window,
+        steps: &mut Vec<Step>,
+    ) -> bool {
+        const MOST_ITEMS: usize = 24;
+        let own = &items[window.items.clone()];
+        if self.purpose != Purpose::Matching
+            || !self.options.is_extended()
+            || own.len() > MOST_ITEMS
+            || own.iter().any(|item| item.repeat.is_some() || item.is_run())
+        {
+            return false;
+        }
+        let (first, mut columns) = (steps.len(), window.symbols.clone().peekable());
+        let is_plain = window.items.clone().all(|i| {
+            let is_namesake = |item: &Item, j: usize| {
+                let (own, other) = (&item.head, &symbols[j].head);
+                (own.name, own.classes) == (other.name, other.classes)
+            };
+            match columns.next_if(|&j| is_namesake(&items[i], j)) {
+                Some(j) => {
+                    steps.push(Step::Pair(i, j));
+                    own.iter().filter(|item| is_namesake(item, j)).count() == 1
+                }
+                None => {
+                    steps.push(Step::Missing(i));
+                    items[i].optional
+                }
+            }
+        });
+        let is_plain = is_plain && columns.next().is_none();
+        if !is_plain {
+            steps.truncate(first);
+        }
+        is_plain
     }
 
     /// The score of the best alignment.

@@ -17,7 +17,7 @@ pub(super) fn flatten(tree: &Tree<'_>, options: &Options, mut kept: impl FnMut(I
     let mut writer = Writer {
         tree,
         options,
-        hedge: Builder::default(),
+        hedge: Builder::with_capacity(tree.nodes.len()),
         values: Vec::new(),
         just_closed: None,
         after_bare_span: false,

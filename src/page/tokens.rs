@@ -132,14 +132,15 @@ impl<'a, R: Receiver<'a>> Scanner<'a, '_, R> {
         }
         while !rest.is_empty() {
             let bytes = rest.as_bytes();
-            let is_tag = |at: usize| {
-                bytes[at] == b'<'
-                    && bytes
-                        .get(at + 1)
-                        .is_some_and(|next| *next == b'/' || next.is_ascii_alphabetic())
+            let is_tag = |at: &usize| {
+                bytes.get(at + 1).is_some_and(|next| *next == b'/' || next.is_ascii_alphabetic())
             };
-            let (text, markup) =
-                rest.split_at((0..bytes.len()).find(|&at| is_tag(at)).unwrap_or(bytes.len()));
+            let tag = if bytes.starts_with(b"</") {
+                Some(0)
+            } else {
+                memchr_iter(b'<', bytes).find(is_tag)
+            };
+            let (text, markup) = rest.split_at(tag.unwrap_or(bytes.len()));
             if !text.is_empty() {
                 self.receiver.text(text)?;
             }

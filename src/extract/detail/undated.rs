@@ -93,7 +93,7 @@ fn titled_link(anchor: Node<'_>, url: &Url, base: &Url) -> Option<(String, Url)>
 fn title(anchor: Node<'_>) -> Option<String> {
     let is_heading = |node: &Node| matches!(node.name(), "h2" | "h3" | "h4" | "h5");
     let says_something =
-        |text: &&str| text.len() <= 300 && WORDS.letters_besides(text, Senses::FURNITURE) >= 3;
+        |text: &&str| text.len() <= 300 && WORDS.says_more(text, Senses::FURNITURE, 2);
     let own =
         anchor.descendants().find(is_heading).unwrap_or(anchor).text().lines().find(says_something);
     let beside = || {

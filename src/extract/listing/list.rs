@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{
     discover::Draft,
     empty_days,
-    fields::{self, Choice, Piece},
+    fields::{self, Candidate, Choice, Piece},
     lesson::Lesson,
     look::Looks,
     survey::Survey,
@@ -21,6 +21,7 @@ pub(super) struct Member<'d, 'a> {
     pub index: usize,
     pub draft: &'d Draft<'a>,
     pub pieces: Vec<Piece<'a>>,
+    pub candidates: Vec<Candidate>,
     pub choice: Choice,
     /// How far its title's score is above that of the next best piece.
     pub title_lead: f32,
@@ -52,10 +53,12 @@ pub(super) fn lists<'d, 'a>(
 ) -> Vec<List<'d, 'a>> {
     let mut members: BTreeMap<u64, Vec<Member>> = BTreeMap::new();
     for (index, draft) in drafts.iter().enumerate() {
+        let pieces = fields::pieces(survey, draft);
         let member = Member {
             index,
             draft,
-            pieces: fields::pieces(survey, draft),
+            candidates: fields::candidates(&pieces, draft.anchor.line),
+            pieces,
             choice: Choice::default(),
             title_lead: 0.0,
         };

@@ -27,6 +27,21 @@ pub(super) struct Looks {
 impl Looks {
     /// The resemblance from which texts count as being of the known kind.
     pub const ALIKE: f32 = 0.4;
+
+    pub fn familiarity(&self, text: &str) -> Familiarity {
+        let can_judge = self.title.can_judge(text) || self.place.can_judge(text);
+        let hash = can_judge.then(|| hash_of(text));
+        let [is_title, is_place] =
+            [&self.title, &self.place].map(|look| hash.is_some_and(|it| look.texts.contains(&it)));
+        Familiarity { is_title, is_place, as_title: self.title.resemblance(text) }
+    }
+}
+
+/// Whether a text is a known title or place, and how much it resembles the titles.
+pub(super) struct Familiarity {
+    pub is_title: bool,
+    pub is_place: bool,
+    pub as_title: f32,
 }
 
 #[derive(Default)]
@@ -95,13 +110,18 @@ impl Look {
 
 impl Shape {
     fn of(text: &str) -> Self {
-        let length = text.chars().count().max(1) as f32;
-        let share = |is: fn(&char) -> bool| text.chars().filter(is).count() as f32 / length;
+        let (mut length, mut digits, mut capitals) = (0_usize, 0, 0);
+        for c in text.chars() {
+            length += 1;
+            digits += usize::from(c.is_ascii_digit());
+            capitals += usize::from(c.is_ascii_uppercase());
+        }
+        let (extent, share) = (extent_of(text), |count| count as f32 / length.max(1) as f32);
         Self([
-            (extent_of(text).max(1) as f32).ln() / 3.0,
-            share(char::is_ascii_digit),
-            share(char::is_ascii_uppercase) / 2.0,
-            share(|c| *c >= '\u{1100}') / 2.0,
+            (extent.max(1) as f32).ln() / 3.0,
+            share(digits),
+            share(capitals) / 2.0,
+            share(extent - length) / 2.0,
         ])
     }
 }

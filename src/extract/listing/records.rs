@@ -61,7 +61,7 @@ fn page_title<'a>(hints: &Hints<'a>) -> &'a str {
     let parts = parts.map(str::trim).filter(|part| !part.is_empty());
     let is_event = |part: &&str| {
         WORDS.senses(part).has(Senses::EVENT)
-            && WORDS.letters_besides(part, Senses::LISTING | Senses::FURNITURE) > 0
+            && !WORDS.covers(part, Senses::LISTING | Senses::FURNITURE)
     };
     parts
         .clone()

@@ -28,7 +28,7 @@ pub fn reads_alike(
         let watersheds = WATERSHEDS.iter().filter(|&&length| !is_title || length != WATERSHEDS[1]);
         let length = watersheds.filter(|&&length| extent_of(text) >= length).count();
         let known: Vec<Senses> = WORDS.find(text).map(|word| word.senses).collect();
-        let says_something = WORDS.letters_besides(text, Senses::ANY) > 0;
+        let says_something = !WORDS.covers(text, Senses::ANY);
         let dates = Dialect::of_page(text, language, zone).find(text);
         let is_undated = dates.iter().all(|date| !date.has_day() && !date.has_time());
         let may_refute = known.iter().any(|senses| senses.has(Senses::NOT_EVENT));

@@ -89,7 +89,7 @@ fn headline(survey: &Survey, range: &Range) -> Option<Term> {
     let is_free = |node: &Node| {
         let overlaps =
             |term: &Term| term.field != Field::Url && node.span().contains(&term.span.start);
-        survey.letters_besides(&node.span(), Senses::FURNITURE | Senses::LABEL) > 0
+        survey.says_more(&node.span(), Senses::FURNITURE | Senses::LABEL, 0)
             && !range.terms.iter().take(MOST_NODES).any(overlaps)
     };
     let first_of = |names: &[&str]| {

@@ -33,7 +33,7 @@ pub(super) fn is_notice(text: &str) -> bool {
     senses.has(Senses::STATUS)
         && !senses.has(Senses::CONDITION)
         && (text.len() <= 80 && opens_with_it()
-            || WORDS.letters_besides(text, Senses::FURNITURE | Senses::EVENT) == 0)
+            || WORDS.covers(text, Senses::FURNITURE | Senses::EVENT))
 }
 
 fn without_marker(title: &str) -> Option<(&str, Senses)> {

@@ -22,6 +22,17 @@ pub struct Builder {
 }
 
 impl Builder {
+    /// With room for about so many nodes of a web page.
+    pub fn with_capacity(nodes: usize) -> Self {
+        let hedge = Hedge {
+            slots: Vec::with_capacity(nodes),
+            attributes: Vec::with_capacity(nodes),
+            text: String::with_capacity(8 * nodes),
+            labels: String::with_capacity(32 * nodes),
+        };
+        Self { hedge, ..Self::default() }
+    }
+
     pub fn open<'a>(
         &mut self,
         name: &str,

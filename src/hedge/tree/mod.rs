@@ -144,8 +144,12 @@ impl<'a> Node<'a> {
             .map(|(name, value)| (&labels[name.range()], &labels[value.range()]))
     }
 
+    #[inline]
     pub fn attribute(self, name: &str) -> Option<&'a str> {
-        self.attributes().find_map(|(key, value)| (key == name).then_some(value))
+        let labels = &self.hedge.labels;
+        let mut attributes = self.hedge.attributes[self.slot().attributes.range()].iter();
+        let is_named = |key: &Span| key.range().len() == name.len() && labels[key.range()] == *name;
+        attributes.find(|(key, _)| is_named(key)).map(|(_, value)| &labels[value.range()])
     }
 
     pub fn parent(self) -> Option<Self> {

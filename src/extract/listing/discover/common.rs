@@ -96,8 +96,8 @@ fn heading_title(
         // "Show dates" heads the dates of what an outer heading names.
         let is_label =
             words.has(Senses::DATE_LABEL) && survey.is_only(&span, says_nothing | Senses::LABEL);
-        let is_name = survey.letters_besides(&span, says_nothing | Senses::LABEL) > 1
-            || is_event && survey.letters_besides(&span, says_nothing) > 1;
+        let is_name = survey.says_more(&span, says_nothing | Senses::LABEL, 1)
+            || is_event && survey.says_more(&span, says_nothing, 1);
         let is_sentence = text.ends_with(['.', '。']) && (!is_event || words.has(Senses::SENTENCE));
         let is_heading = (is_event || prominence > Prominence::Bold) && !is_sentence;
         (is_taught || is_name && is_heading).then_some((span, is_taught, is_label))

@@ -183,7 +183,7 @@ fn has_heading_or_page(survey: &Survey, node: Node) -> bool {
     let is_page = |link: Node| {
         link.attribute("href").is_some_and(|href| !href.to_ascii_lowercase().contains(".pdf"))
             && !WORDS.senses(link.text()).has(Senses::DOCUMENT | Senses::REPORT)
-            && WORDS.letters_besides(link.text(), Senses::FURNITURE) > 1
+            && WORDS.says_more(link.text(), Senses::FURNITURE, 1)
     };
     let is_heading = |line| matches!(survey.prominence(line), Prominence::Heading(_));
     survey.lines_in(&node.span()).any(is_heading)

@@ -7,7 +7,7 @@ use super::{
 use crate::extract::listing::{
     evidence::{Case, OfPlace, OfTitle},
     survey::{Prominence, extent_of},
-    vocabulary::{Found, Senses, WORDS, is_letter},
+    vocabulary::{Found, Senses, WORDS, is_figure, is_letter},
 };
 
 const LONGEST_TITLE: usize = 140;
@@ -33,7 +33,7 @@ pub(super) fn title_case(piece: &Piece) -> Case<OfTitle> {
     let others =
         Senses::PLACE_LABEL | Senses::PRICE_LABEL | Senses::DESCRIPTION_LABEL | Senses::OTHER_LABEL;
     let letters = piece.text.chars().filter(|&c| is_letter(c)).count();
-    let digits = piece.text.chars().filter(|c| c.is_numeric()).count();
+    let digits = piece.text.chars().filter(|&c| is_figure(c)).count();
     let is_paper = (piece.words | piece.label).has(Senses::DOCUMENT)
         || piece.words.has(Senses::REPORT) && !piece.words.has(Senses::EVENT);
     let mut case = Case::new();

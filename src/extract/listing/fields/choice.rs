@@ -28,8 +28,9 @@ pub(in crate::extract::listing) struct Choice {
     pub place: Option<usize>,
 }
 
-/// A piece that could be a field.
-struct Candidate {
+/// A piece that could be a field, with the evidence of its own record.
+#[derive(Clone)]
+pub(in crate::extract::listing) struct Candidate {
     index: usize,
     title: Case<OfTitle>,
     place: Case<OfPlace>,
@@ -64,7 +65,8 @@ pub(in crate::extract::listing) fn choose(
     lessons: &[Lesson],
     looks: &Looks,
 ) {
-    let mut candidates: Vec<Vec<Candidate>> = records.iter().map(candidates).collect();
+    let mut candidates: Vec<Vec<Candidate>> =
+        records.iter().map(|it| it.candidates.clone()).collect();
     let mut slots = Slots::default();
     for (record, candidates) in records.iter().zip(&candidates) {
         count(&mut slots, record, candidates, lessons, looks);
@@ -89,9 +91,9 @@ pub(in crate::extract::listing) fn choose(
     }
 }
 
-fn candidates(record: &Member) -> Vec<Candidate> {
-    let pieces = record.pieces.iter().enumerate().filter(|(_, piece)| !piece.is_furniture);
-    let is_beside_date = |piece: &Piece| piece.line == record.draft.anchor.line;
+pub(in crate::extract::listing) fn candidates(all: &[Piece], date_line: usize) -> Vec<Candidate> {
+    let pieces = all.iter().enumerate().filter(|(_, piece)| !piece.is_furniture);
+    let is_beside_date = |piece: &Piece| piece.line == date_line;
     let others = pieces.clone().filter(|(_, piece)| !is_beside_date(piece));
     let greatest =
         others.map(|(_, piece)| piece.prominence).max().filter(|&p| p > Prominence::Bold);
@@ -101,15 +103,15 @@ fn candidates(record: &Member) -> Vec<Candidate> {
         title.note(OfTitle::Foremost, Some(piece.prominence) == greatest);
         title.note(OfTitle::First, rank == 0);
         let mut place = place_case(piece);
-        let previous = record.pieces[..index].last();
+        let previous = all[..index].last();
         place
             .note(OfPlace::AfterName, previous.is_some_and(|name| shares_place_label(name, piece)));
         Candidate { index, title, place }
     };
     let mut candidates: Vec<Candidate> = pieces.enumerate().map(candidate).collect();
-    let names_speaker = |candidate: &Candidate| is_speaker(&record.pieces[candidate.index]);
+    let names_speaker = |candidate: &Candidate| is_speaker(&all[candidate.index]);
     let could_be_talk = |candidate: &Candidate| {
-        let words = record.pieces[candidate.index].words;
+        let words = all[candidate.index].words;
         candidate.title.score() > 0.0
             && candidate.place.score() <= 0.0
             && !words.has(Senses::AFFILIATION | Senses::UNKNOWN)
@@ -143,12 +145,13 @@ fn count<'a>(
         let slot = slots.entry(piece.slot).or_default();
         slot.count += 1;
         slot.texts.insert(piece.text);
-        slot.known_titles += usize::from(looks.title.knows(piece.text));
-        slot.known_places += usize::from(looks.place.knows(piece.text));
+        let familiarity = looks.familiarity(piece.text);
+        slot.known_titles += usize::from(familiarity.is_title);
+        slot.known_places += usize::from(familiarity.is_place);
         slot.places += usize::from(candidate.place.score() > 0.0);
         slot.teaches_title |= title == Some(piece.slot);
         slot.teaches_place |= place == Some(piece.slot) && place != title;
-        slot.resemblance += looks.title.resemblance(piece.text);
+        slot.resemblance += familiarity.as_title;
     }
 }
 

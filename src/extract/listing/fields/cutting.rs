@@ -95,8 +95,7 @@ fn lent_word(time: &str, after: &str) -> usize {
 
 fn has_words(text: &str) -> bool {
     text.len() > LONGEST_CUT
-        || text.contains(is_letter)
-            && WORDS.letters_besides(text, Senses::FURNITURE | Senses::LABEL) > 0
+        || text.contains(is_letter) && !WORDS.covers(text, Senses::FURNITURE | Senses::LABEL)
 }
 
 /// The length of what follows a date in a tag such as "【3/27開催】".
@@ -114,7 +113,7 @@ fn at_joints(
 ) {
     while part.len() <= LONGEST_CUT && !part.is_empty() {
         let text = survey.slice(&part);
-        let marks = text.char_indices().filter(|(_, c)| !is_letter(*c));
+        let marks = text.char_indices().filter(|&(at, c)| may_open_joint(c, &text[at..]));
         let mut joints = marks.filter_map(|(at, _)| {
             Some((at, JOINTS.iter().position(|joint| text[at..].starts_with(joint))?))
         });
@@ -135,6 +134,14 @@ fn at_joints(
         part.start += at;
     }
     parts.push(part);
+}
+
+/// Passes over letters, and over the spaces before most words.
+fn may_open_joint(first: char, text: &str) -> bool {
+    match text.as_bytes() {
+        [b' ', next, ..] if next.is_ascii_alphanumeric() => b"aie".contains(next),
+        _ => !first.is_ascii_digit() && !is_letter(first),
+    }
 }
 
 /// A comma or a bracket is as often within an English name, so it takes an event before it.
@@ -163,7 +170,7 @@ pub(super) fn next_label(text: &str) -> Option<usize> {
                 && after.starts_with([':', '：']))
             .then_some(before.len())?,
         };
-        (is_cutting && WORDS.letters_besides(before, Senses::LABEL) > 0).then_some(start)
+        (is_cutting && !WORDS.covers(before, Senses::LABEL)).then_some(start)
     });
     labels.min()
 }
@@ -194,6 +201,10 @@ pub(in crate::extract::listing) fn trimmed(survey: &Survey, mut span: Span) -> S
     let is_edge = |c: char| c.is_whitespace() || SEPARATORS.contains(&c);
     loop {
         let whole = survey.slice(&span);
+        let is_content = |c: char| is_letter(c) || c.is_ascii_digit();
+        if whole.starts_with(is_content) && whole.ends_with(is_content) {
+            return span;
+        }
         let mut text = whole.trim_start_matches(|c| is_edge(c) || c == '.');
         let mut start = span.start + whole.len() - text.len();
         text = text.trim_end_matches(is_edge);

@@ -13,7 +13,7 @@ mod prose;
 mod time;
 
 pub(super) use self::{
-    choice::{Choice, choose},
+    choice::{Candidate, Choice, candidates, choose},
     cutting::{trimmed, without_words},
     piece::{Piece, is_ordinal, pieces},
     place::{has_address, place_in_sentence},

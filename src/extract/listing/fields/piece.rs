@@ -11,7 +11,7 @@ use crate::{
     extract::listing::{
         discover::Draft,
         survey::{Prominence, Span, Survey, cell_of, class_of, is_inline, link_around},
-        vocabulary::{Senses, WORDS, is_letter},
+        vocabulary::{Senses, WORDS, is_figure, is_letter},
     },
     hedge::Node,
 };
@@ -47,7 +47,7 @@ impl Piece<'_> {
     pub fn is_price(&self) -> bool {
         const LONGEST_PRICE: usize = 120;
         let is_called_so = (self.label | self.markup).has(Senses::PRICE_LABEL);
-        let is_amount = || self.text.contains(char::is_numeric) || self.words.has(Senses::BADGE);
+        let is_amount = || self.text.contains(is_figure) || self.words.has(Senses::BADGE);
         self.text.len() < LONGEST_PRICE
             && (is_called_so && is_amount() || has_money(self.text))
             && !self.text.contains("://")
@@ -56,11 +56,12 @@ impl Piece<'_> {
 
 /// A sign of currency next to a figure, as it is not in "Ke$ha".
 fn has_money(text: &str) -> bool {
-    let is_figure = |c: char| c.is_numeric();
-    text.match_indices(['$', '£', '€', '¥', '￥', '₩', '円', '원']).any(|(at, sign)| {
-        text[..at].trim_end_matches([' ', ',', '-', '–']).ends_with(is_figure)
-            || sign != "円" && text[at + sign.len()..].trim_start().starts_with(is_figure)
-    })
+    text.match_indices(|c| matches!(c, '$' | '£' | '€' | '¥' | '￥' | '₩' | '円' | '원')).any(
+        |(at, sign)| {
+            text[..at].trim_end_matches([' ', ',', '-', '–']).ends_with(is_figure)
+                || sign != "円" && text[at + sign.len()..].trim_start().starts_with(is_figure)
+        },
+    )
 }
 
 pub(in crate::extract::listing) fn pieces<'a>(
@@ -103,7 +104,7 @@ pub(in crate::extract::listing) fn pieces<'a>(
 fn join_opponents<'a>(survey: &Survey<'a>, pieces: &mut Vec<Piece<'a>>) {
     let is_match = |three: &[Piece]| {
         three[1].words.has(Senses::VERSUS)
-            && WORDS.letters_besides(three[1].text, Senses::VERSUS) == 0
+            && WORDS.covers(three[1].text, Senses::VERSUS)
             && three
                 .windows(2)
                 .all(|pair| (pair[0].span.end..pair[0].span.end + 4).contains(&pair[1].span.start))
@@ -128,7 +129,7 @@ fn piece<'a>(
 ) -> Option<Piece<'a>> {
     let raw = survey.slice(&part);
     *follows_at |= raw.trim_start().starts_with(['@', '＠']);
-    if !raw.contains(char::is_alphanumeric) {
+    if !has_content(raw) {
         return None;
     }
     let mut span = trimmed(survey, part.clone());
@@ -147,13 +148,13 @@ fn piece<'a>(
         span = trimmed(survey, span.start + first_word.len()..span.end);
     }
     let text = survey.slice(&span);
-    if !text.contains(char::is_alphanumeric) {
+    if !has_content(text) {
         return None;
     }
     let words =
         if span == survey.lines[line].span { survey.senses(line) } else { WORDS.senses(text) };
     let is_wholly = |senses| words.has(senses) && WORDS.wholly(text, senses).has(senses);
-    let is_value = label.has(Senses::LABEL) || *follows_at || text.contains(char::is_numeric);
+    let is_value = label.has(Senses::LABEL) || *follows_at || text.contains(is_figure);
     let is_label = !is_value && is_wholly(Senses::LABEL);
     if is_label && part.end < survey.lines[line].span.end {
         *label = words;
@@ -187,6 +188,10 @@ fn piece<'a>(
     })
 }
 
+fn has_content(text: &str) -> bool {
+    text.contains(|c| is_letter(c) || is_figure(c))
+}
+
 /// A number says nothing either, unless it is a whole heading or link: "1984".
 fn says_nothing(survey: &Survey, span: &Span, line: usize) -> bool {
     let is_numeric_name = || {
@@ -201,7 +206,7 @@ fn says_nothing(survey: &Survey, span: &Span, line: usize) -> bool {
 
 /// "#42" or "第3回": which of a series, but not of what.
 pub(in crate::extract::listing) fn is_ordinal(text: &str) -> bool {
-    text.contains(char::is_numeric)
+    text.contains(is_figure)
         && (text.starts_with('#') && !text.contains(char::is_alphabetic)
             || WORDS.wholly(text, Senses::ORDINAL).has(Senses::ORDINAL))
 }

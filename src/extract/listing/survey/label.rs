@@ -26,7 +26,7 @@ impl Survey<'_> {
         let from = self.text.ceil_char_boundary(span.start.saturating_sub(64).max(line.start));
         let before = self.between_mentions(&(from..span.start)).last().unwrap_or_default();
         let between = Senses::SMALL | Senses::DATE_LABEL | Senses::TIME_LABEL;
-        let is_near = |end| WORDS.letters_besides(&before[end..], between) <= LABEL_REACH;
+        let is_near = |end| !WORDS.says_more(&before[end..], between, LABEL_REACH);
         let near =
             WORDS.find(before).filter(|word| word.senses.has(ANY_LABEL) && is_near(word.span.end));
         near.fold(Senses::NONE, |senses, word| senses | word.senses)

@@ -10,7 +10,7 @@ mod unit_cells;
 mod unmarked_ends;
 
 use std::{
-    cell::{Cell, OnceCell},
+    cell::{Cell, OnceCell, RefCell},
     ops::Range,
 };
 
@@ -37,6 +37,8 @@ pub(super) struct Survey<'a> {
     pub mentions: Vec<Mention>,
     unmarked_ends: Vec<usize>,
     markup: Vec<Cell<Option<Senses>>>,
+    /// The senses of the classes met so far, by their hashes, since records repeat them.
+    classes: RefCell<FxHashMap<u64, Senses>>,
     /// The `<h1>` elements, unless there are so many that they head records.
     page_headings: Vec<NodeId>,
     /// The tables that have a date in a cell of their own.
@@ -65,6 +67,7 @@ impl<'a> Survey<'a> {
             mentions: dialect.find(text),
             unmarked_ends: Vec::new(),
             markup: vec![Cell::new(None); hedge.len()],
+            classes: RefCell::default(),
             page_headings: page_headings(hedge),
             grids: FxHashMap::default(),
         };
@@ -114,8 +117,7 @@ impl<'a> Survey<'a> {
     /// Whether a span has only dates, and words of some senses. A long one never has.
     pub fn is_only(&self, span: &Span, senses: Senses) -> bool {
         const LONGEST: usize = 400;
-        let is_covered = |text: &str| text.is_empty() || WORDS.letters_besides(text, senses) == 0;
-        span.len() <= LONGEST && self.between_mentions(span).all(is_covered)
+        span.len() <= LONGEST && self.between_mentions(span).all(|text| WORDS.covers(text, senses))
     }
 
     /// Whether a day ends a range that has no mark between its days.
@@ -165,9 +167,10 @@ impl<'a> Survey<'a> {
         })
     }
 
-    /// How many letters a span has besides dates and the words of some senses.
-    pub fn letters_besides(&self, span: &Span, senses: Senses) -> usize {
-        self.between_mentions(span).map(|stretch| WORDS.letters_besides(stretch, senses)).sum()
+    /// Whether a span has more letters than so many besides dates and the words of some senses.
+    pub fn says_more(&self, span: &Span, senses: Senses, letters: usize) -> bool {
+        let counts = self.between_mentions(span).map(|it| WORDS.sift(it, senses, letters).letters);
+        counts.sum::<usize>() > letters
     }
 
     /// The text node at an offset. The page has text, since the offset came from it.
@@ -240,7 +243,10 @@ pub(super) fn cell_of(node: Node<'_>) -> Option<Node<'_>> {
 
 /// Roughly how much a text says, in Latin letters: a kanji or a kana counts for more.
 pub(super) fn extent_of(text: &str) -> usize {
-    text.chars().map(|c| if c < '\u{1100}' { 1 } else { 2 }).sum()
+    match text.is_ascii() {
+        true => text.len(),
+        false => text.chars().map(|c| if c < '\u{1100}' { 1 } else { 2 }).sum(),
+    }
 }
 
 fn lines(hedge: &Hedge) -> Vec<Line<'_>> {

@@ -1,6 +1,6 @@
 //! How a text is set on the page: its prominence, its markup and its region.
 
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::{Survey, extent_of};
 use crate::{
@@ -59,12 +59,17 @@ impl<'a> Survey<'a> {
                 _ => Senses::NONE,
             };
             node.attributes().fold(by_name, |senses, (name, value)| match name {
-                "class" | "id" | "role" | "itemprop" => senses | MARKUP.senses(value),
+                "class" | "id" | "role" | "itemprop" => senses | self.senses_of_class(value),
                 _ => senses,
             })
         });
         known.set(Some(senses));
         senses
+    }
+
+    fn senses_of_class(&self, class: &str) -> Senses {
+        let mut known = self.classes.borrow_mut();
+        *known.entry(xxh3_64(class.as_bytes())).or_insert_with(|| MARKUP.senses(class))
     }
 
     /// The markup of the elements around a node that hold at most some bytes of text.

@@ -75,7 +75,7 @@ fn is_fragment(survey: &Survey, line: usize) -> bool {
         && survey.between_mentions(span).all(|rest| {
             rest.chars().filter(|c| c.is_alphabetic()).nth(3).is_none()
                 && (!rest.contains(char::is_alphabetic)
-                    || WORDS.letters_besides(rest, Senses::SMALL) == 0
+                    || WORDS.covers(rest, Senses::SMALL)
                     || rest.len() == span.len() && rest.len() <= 3)
         })
 }

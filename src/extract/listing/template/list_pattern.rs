@@ -9,6 +9,7 @@ use crate::{
         discover::{Draft, Series},
         fields::Choice,
         list::{List, Member},
+        look::{Look, Looks},
         survey::Survey,
     },
     hedge::{Binding, Hedge, Match, Node, Options, Pattern, Source, Variable},
@@ -20,6 +21,8 @@ const SAMPLE: usize = 6;
 const MOST_WIDENINGS: usize = 3;
 /// A pattern that binds no field is only tried on this many records, to see that it still fits.
 const PROBED: usize = 10;
+/// So many records are matched even if the site has had them before.
+const ALWAYS_MATCHED: usize = 4;
 /// Widening may not take a pattern below this share of its first specificity.
 const LEAST_SPECIFICITY: f32 = 0.6;
 
@@ -150,9 +153,30 @@ impl ListPattern {
         list.members.first().map_or(0.0, |member| self.read(survey, member).fit)
     }
 
-    pub fn read_all(&self, survey: &Survey, list: &List) -> Vec<Matched> {
-        let members = list.members.iter().take(reach(self.title.or(self.place)));
-        members.map(|member| self.read(survey, member)).collect()
+    /// Once the first records fit, those whose fields the site has had before are not matched.
+    pub fn read_all(&self, survey: &Survey, list: &List, looks: &Looks) -> Vec<Matched> {
+        let mut members = list.members.iter().take(reach(self.title.or(self.place)));
+        let first = members.by_ref().take(ALWAYS_MATCHED);
+        let mut all: Vec<Matched> = first.map(|member| self.read(survey, member)).collect();
+        let holds = all.iter().all(|matched| matched.fit >= super::GOOD_FIT);
+        all.extend(members.map(|member| {
+            let known = holds.then(|| self.as_known(member, looks)).flatten();
+            known.map_or_else(|| self.read(survey, member), |choice| Matched { fit: 1.0, choice })
+        }));
+        all
+    }
+
+    /// Discovery's choice of the bound fields, if the site has had each of those texts.
+    fn as_known(&self, member: &Member, looks: &Looks) -> Option<Choice> {
+        let field = |bound: Option<Address>, chosen: Option<usize>, look: &Look| match bound {
+            Some(_) => chosen.filter(|&piece| look.knows(member.pieces[piece].text)).map(Some),
+            None => Some(None),
+        };
+        self.title?;
+        Some(Choice {
+            title: field(self.title, member.choice.title, &looks.title)?,
+            place: field(self.place, member.choice.place, &looks.place)?,
+        })
     }
 
     fn read(&self, survey: &Survey, member: &Member) -> Matched {

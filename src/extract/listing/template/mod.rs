@@ -148,7 +148,7 @@ fn read_list<'t>(
     let in_place = stored.iter().find(|pattern| pattern.key == list.key);
     let moved = || stored.iter().find(|pattern| pattern.fits_first(survey, list) >= GOOD_FIT);
     let pattern = in_place.or_else(moved);
-    let matched = pattern.map(|pattern| pattern.read_all(survey, list)).unwrap_or_default();
+    let matched = pattern.map(|pattern| pattern.read_all(survey, list, looks)).unwrap_or_default();
     let fit = pattern.map_or(0.0, |pattern| pattern.fit_of(&matched));
     let Some(pattern) = pattern.filter(|_| fit >= FAIR_FIT) else {
         guide(survey, list, lessons, looks, None);

@@ -6,7 +6,7 @@ mod senses;
 
 use std::{ops::Range, sync::LazyLock};
 
-use self::phrases::Phrases;
+use self::phrases::{Phrases, whole_words};
 pub(in crate::extract) use self::senses::Senses;
 use crate::folding::is_kana_or_kanji;
 
@@ -55,49 +55,75 @@ impl Vocabulary {
     /// Every phrase in a text, ordered by where it ends. A starred one covers its whole word.
     pub fn find(&self, text: &str) -> std::vec::IntoIter<Found> {
         let mut all = Vec::new();
-        self.phrases.each(text, |found| all.push(found));
+        let add = |all: &mut Vec<Found>, Found { span, senses }| {
+            all.push(Found { span: whole_words(text, span), senses });
+        };
+        self.phrases.each(text, &mut all, |_, _| true, add);
         all.sort_by_key(|found| found.span.end);
         all.into_iter()
     }
 
     pub fn senses(&self, text: &str) -> Senses {
-        let mut senses = Senses::NONE;
-        self.phrases.each(text, |found| senses = senses | found.senses);
-        senses
+        let mut all = Senses::NONE;
+        self.phrases.each(text, &mut all, |_, _| true, |all, found| *all = *all | found.senses);
+        all
     }
 
-    /// How many letters of a text lie outside the phrases that have one of some senses.
-    pub fn letters_besides(&self, text: &str, senses: Senses) -> usize {
-        self.sift(text, senses).0
+    /// Whether a text has more letters than so many outside the phrases with one of some senses.
+    pub fn says_more(&self, text: &str, senses: Senses, letters: usize) -> bool {
+        self.sift(text, senses, letters).letters > letters
+    }
+
+    /// Whether all of a text's letters are in phrases that have one of some senses.
+    pub fn covers(&self, text: &str, senses: Senses) -> bool {
+        !self.says_more(text, senses, 0)
     }
 
     /// The senses of a text that consists of phrases with some senses and small words alone.
     pub fn wholly(&self, text: &str, senses: Senses) -> Senses {
         const LONGEST_LABEL: usize = 60;
-        if text.len() > LONGEST_LABEL {
-            return Senses::NONE;
-        }
-        match self.sift(text, senses | Senses::SMALL) {
-            (0, found) => found.within(senses),
-            _ => Senses::NONE,
-        }
+        let sifted =
+            (text.len() <= LONGEST_LABEL).then(|| self.sift(text, senses | Senses::SMALL, 0));
+        sifted.filter(|it| it.letters == 0).map_or(Senses::NONE, |it| it.senses.within(senses))
     }
 
-    /// The number of letters that the phrases with some senses leave, and the senses of those.
-    fn sift(&self, text: &str, senses: Senses) -> (usize, Senses) {
-        let letters = |span: Range<usize>| {
-            text.get(span).unwrap_or_default().chars().filter(|&c| is_letter(c)).count()
+    /// Takes out the phrases with some senses, and stops once more than `most` letters are left.
+    pub fn sift(&self, text: &str, senses: Senses, most: usize) -> Sifted {
+        let pass = |sifted: &mut Sifted, end: usize| {
+            let left = text.get(sifted.end..end).unwrap_or_default();
+            sifted.letters += left.chars().filter(|&c| is_letter(c)).count();
+            sifted.end = sifted.end.max(end);
         };
-        let (mut left, mut covered, mut all) = (0, 0, Senses::NONE);
-        self.phrases.each(text, |found| {
-            if found.senses.has(senses) {
-                left += letters(covered..found.span.start);
-                covered = covered.max(found.span.end);
-                all = all | found.senses;
+        let goes_on = |sifted: &mut Sifted, at: usize| {
+            // A phrase covers the rest of its word, and so the part before a capital too.
+            if !text[..at].ends_with(is_spaced_letter) {
+                pass(sifted, at);
             }
-        });
-        (left + letters(covered..text.len()), all)
+            sifted.letters <= most
+        };
+        let take_out = |sifted: &mut Sifted, found: Found| {
+            if found.senses.has(senses) {
+                let span = whole_words(text, found.span);
+                pass(sifted, span.start);
+                (sifted.end, sifted.senses) =
+                    (sifted.end.max(span.end), sifted.senses | found.senses);
+            }
+        };
+        let mut sifted = Sifted::default();
+        self.phrases.each(text, &mut sifted, goes_on, take_out);
+        if sifted.letters <= most {
+            pass(&mut sifted, text.len());
+        }
+        sifted
     }
+}
+
+/// The letters that some phrases leave of a text up to an offset, and the senses of those phrases.
+#[derive(Default)]
+pub(in crate::extract) struct Sifted {
+    end: usize,
+    pub letters: usize,
+    senses: Senses,
 }
 
 fn lists(file: &str) -> impl Iterator<Item = (Option<Senses>, &str)> + Clone {
@@ -108,6 +134,11 @@ fn lists(file: &str) -> impl Iterator<Item = (Option<Senses>, &str)> + Clone {
 /// As [`char::is_alphabetic`], whose table is slow for Japanese.
 pub(in crate::extract) fn is_letter(c: char) -> bool {
     is_kana_or_kanji(c) || c.is_alphabetic()
+}
+
+/// As [`char::is_numeric`], likewise.
+pub(in crate::extract) fn is_figure(c: char) -> bool {
+    !is_kana_or_kanji(c) && c.is_numeric()
 }
 
 /// A letter of a script that puts spaces between its words.
@@ -135,6 +166,6 @@ mod tests {
         assert!(WORDS.senses("雨天中止です").has(Senses::CANCELLED));
         assert!(WORDS.senses("Großer Festsaal").has(Senses::PLACE));
         assert!(!WORDS.senses("Duet").has(Senses::NOT_EVENT));
-        assert_eq!(WORDS.letters_besides("View the Agenda (PDF)", Senses::FURNITURE), 0);
+        assert!(WORDS.covers("View the Agenda (PDF)", Senses::FURNITURE));
     }
 }
