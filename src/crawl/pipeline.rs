@@ -10,9 +10,13 @@ use crate::{
     config::Site,
     drift::{Doubt, Ground, Waiver},
     event::Record,
-    extract::Wording,
     fetch::Origin,
-    store::{self, pages::Page, patterns::Learned, sightings, sites},
+    store::{
+        self,
+        pages::{NewWording, Page},
+        patterns::Learned,
+        sightings, sites,
+    },
 };
 
 /// A clock that has gone back by more than this was wrong, then or now.
@@ -56,8 +60,7 @@ pub(super) struct Visit {
     pub links: Origin,
     /// None if the page is as it was.
     pub records: Option<Vec<Record>>,
-    /// Goes with new records, where a mere rewording of them could be recognised.
-    pub wording: Option<Wording>,
+    pub wording: NewWording,
 }
 
 #[derive(Clone, Debug)]

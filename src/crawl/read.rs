@@ -13,13 +13,13 @@ use crate::{
     drift::{self, Doubt, Earlier, Look},
     event::Record,
     extract::{
-        self, Context, Kind, Reading, Source, Undated, Wording,
+        self, Context, Kind, Reading, Rewordings, Source, Undated, Wording,
         listing::{Method, Template},
     },
     fetch,
     store::{
         self,
-        pages::{Page, Version},
+        pages::{NewWording, Page, Version},
         patterns::{self, Learned},
     },
 };
@@ -62,20 +62,26 @@ impl Crawl {
         let stored =
             self.crawler.query(|db| store::pages::wording(db, &self.site.name, page.key))?;
         let reworded = stored.and_then(|wording| {
-            wording.reworded(&fetched.shown, fetched.context, known, &self.site.zone)
+            wording.reworded(
+                &fetched.shown,
+                fetched.context,
+                (known, &page.rewordings),
+                &self.site.zone,
+            )
         });
-        Ok(reworded.map(|(records, wording)| {
+        Ok(reworded.map(|(records, rewordings)| {
             tracing::debug!(site = self.site.name, "only reworded");
             // No shortcut is relied on for more than a day.
             let reread_at = old.reread_at.or(Some(self.tomorrow()));
             let page = Page {
                 version: Some(Version { reread_at, ..version.clone() }),
-                content: content(&records, &[], None),
+                content: content(&records, &page.undated, None),
+                rewordings,
                 ..page.clone()
             };
             let next = page.next_urls();
             let links = fetched.response.links.clone();
-            let (records, wording) = (Some(records), Some(wording));
+            let (records, wording) = (Some(records), NewWording::AsBefore);
             Seen::Trusted(Visit { page, address: stop.address, links, records, wording }, next)
         }))
     }
@@ -139,6 +145,7 @@ impl Crawl {
         self.learn(stop, &mut reading, template.as_ref(), shown.bytes());
         self.filtered_out += reading.filtered_out;
         let wording = Wording::of(shown, *surroundings, &reading, &self.site.extract);
+        let wording = NewWording::Read(wording);
         let page = remembered(stop.key(), version, &mut reading);
         Ok(Seen::Trusted(
             Visit {
@@ -165,8 +172,7 @@ impl Crawl {
     }
 
     fn tomorrow(&self) -> Timestamp {
-        let tomorrow = self.now.tomorrow().and_then(|day| day.start_of_day());
-        tomorrow.map_or(Timestamp::MIN, |day| day.timestamp())
+        extract::tomorrow(&self.now).unwrap_or(Timestamp::MIN)
     }
 
     fn learn(&mut self, stop: &Stop, reading: &mut Reading, old: Option<&Template>, page: &[u8]) {
@@ -221,6 +227,7 @@ fn remembered(key: i64, version: Version, reading: &mut Reading) -> Page {
         next,
         undated: std::mem::take(&mut reading.undated),
         content,
+        rewordings: Rewordings::default(),
         rules_broken: reading.listing.as_ref().is_some_and(|listing| listing.rules_broken),
         warnings,
     }

@@ -13,7 +13,7 @@ use crate::{
     page::Shown,
     store::{
         self,
-        pages::{Page, Version},
+        pages::{NewWording, Page, Version},
     },
 };
 
@@ -202,7 +202,7 @@ impl Crawl {
                                 address: stop.address,
                                 links: response.links,
                                 records: None,
-                                wording: None,
+                                wording: NewWording::AsBefore,
                             },
                             next,
                         ),

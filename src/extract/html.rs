@@ -16,7 +16,7 @@ use crate::page::{self, Page};
 /// A page with less text than this has no room for a list of events.
 const SHELL_TEXT: usize = 400;
 /// So few dated things may be a notice or a footer, with the real listing elsewhere.
-const FEW: usize = 2;
+pub(super) const FEW: usize = 2;
 
 /// Also gives the address that the page's links are relative to.
 pub(super) fn read(source: Source<'_>, context: Context<'_>) -> Result<(Reading, Url), Error> {
@@ -103,6 +103,7 @@ fn shown(page: &mut Page, source: Source<'_>, context: Context<'_>) -> Result<Re
     Ok(Reading {
         records,
         warnings: std::mem::take(&mut listing.warnings),
+        has_markup: note.is_some(),
         notes: note.into_iter().collect(),
         listing: (additions != Additions::All).then_some(listing),
         reread_at: context.tomorrow().filter(|_| may_be_in_scripts),

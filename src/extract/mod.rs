@@ -20,7 +20,7 @@ use jiff::{Timestamp, ZonedDateTime};
 pub use options::Options;
 pub use reading::{Appearance, Kind, Reading, Undated};
 use url::Url;
-pub use wording::Wording;
+pub use wording::{Rewordings, Wording};
 
 use crate::event::Record;
 
@@ -47,8 +47,13 @@ pub struct Context<'a> {
 impl Context<'_> {
     /// When the horizon next moves.
     fn tomorrow(&self) -> Option<Timestamp> {
-        Some(self.now.tomorrow().ok()?.start_of_day().ok()?.timestamp())
+        tomorrow(self.now)
     }
+}
+
+/// The start of the next day, if the calendar has one.
+pub fn tomorrow(now: &ZonedDateTime) -> Option<Timestamp> {
+    Some(now.tomorrow().ok()?.start_of_day().ok()?.timestamp())
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -25,6 +25,8 @@ pub struct Reading {
     /// How an HTML page was read.
     pub listing: Option<Listing>,
     pub appearance: Option<Appearance>,
+    /// The page has schema.org events, which may have completed its records.
+    pub has_markup: bool,
     /// The language and the zone that the source declares.
     pub language: Option<String>,
     pub zone: Option<TimeZone>,

@@ -1,10 +1,8 @@
-//! The shortcut for a page on which only some words of its records have changed: the known
-//! records take the new words, and the page is not parsed.
+//! The shortcut for a page on which only some words have changed: the known records take the new
+//! words, and the page is not parsed.
 //!
-//! Any change to the markup, to a date or to a text outside the records takes the full path, as
-//! do words that discovery might read differently.
-
-use std::ops::Range;
+//! Any change to the markup or to a date takes the full path, as do words that discovery might
+//! read differently.
 
 use jiff::tz::TimeZone;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -12,9 +10,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Options, Reading,
-    listing::{Listing, keeps_apart, reads_alike, take_status},
+    html::FEW,
+    listing::{TextRole, keeps_apart, reads_alike},
+    paging::is_step,
     reconcile::are_alike,
-    term::Field,
 };
 use crate::{
     event::Record,
@@ -22,78 +21,70 @@ use crate::{
     page::{Form, Shown},
 };
 
-const LONGEST_TEXT: usize = 300;
 /// More changes than this are a new programme, which must be vetted.
 const MOST_CHANGES: usize = 3;
 
-/// A page as a form whose blanks are the texts of its records.
+/// A page as a form whose blanks are the texts that may be reworded.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Wording {
     form: Form,
     /// A hash of what besides its bytes decided how the page read.
     context: u64,
     language: Option<String>,
-    texts: Vec<(String, Role)>,
+    /// A text with no role may not change after all.
+    texts: Vec<(String, Option<TextRole>)>,
     /// Which text fills each blank.
     blanks: Vec<usize>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-enum Role {
-    /// It is in no record's field.
-    #[serde(rename = "u")]
-    Unused,
-    /// It is a whole title wherever it is used, and every such title comes from it.
-    #[serde(rename = "t")]
-    Title,
-    /// The same, of descriptions.
-    #[serde(rename = "d")]
-    Description,
-    /// Changing it could change more than itself.
-    #[serde(rename = "f")]
-    Firm,
+/// The texts of a [`Wording`] that have changed since the page was read in full.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Rewordings(Vec<(usize, String)>);
+
+impl Rewordings {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+/// A text that has a role, while a page's blanks are being found.
+struct Loose {
+    role: TextRole,
+    /// How many more times the hedge has it than the source. If any, it is split or joined.
+    unplaced: isize,
+    place: Option<usize>,
 }
 
 impl Wording {
     pub fn of(shown: &Shown, context: u64, reading: &Reading, options: &Options) -> Option<Self> {
-        let is_plain = !options.is_taught() && !options.filters() && reading.undated.is_empty();
-        let listing =
-            reading.listing.as_ref().filter(|_| is_plain && !reading.records.is_empty())?;
-        let mut roles = roles(reading, listing);
-        let nodes = reading.hedge.nodes().filter(|node| node.is_text());
-        let mut unplaced: FxHashMap<&str, isize> = roles.keys().map(|&text| (text, 0)).collect();
-        for node in nodes {
-            unplaced.entry(node.text()).and_modify(|count| *count += 1);
+        if options.is_taught() || options.filters() || reading.records.is_empty() {
+            return None;
         }
-        let (form, filled) = Form::of(shown, reading.charset?, |text| {
-            let (&text, _) = roles.get_key_value(text).filter(|(_, role)| **role != Role::Firm)?;
-            Some(text)
-        })?;
-        // A text that the source has more or less often than the hedge is split or joined somewhere.
-        filled.iter().for_each(|text| _ = unplaced.entry(text).and_modify(|count| *count -= 1));
-        for (text, _) in unplaced.iter().filter(|(_, count)| **count != 0) {
-            roles.insert(text, Role::Firm);
-        }
-        let (mut texts, mut places) = (Vec::new(), FxHashMap::default());
-        let blanks = filled.iter().map(|&text| {
-            *places.entry(text).or_insert_with(|| {
-                texts.push((text.to_owned(), roles.get(text).copied().unwrap_or(Role::Firm)));
+        let (mut loose, mut texts, mut blanks) = (loose_texts(reading)?, Vec::new(), Vec::new());
+        let form = Form::of(shown, reading.charset?, |text| {
+            let Some(Loose { unplaced, place, .. }) = loose.get_mut(text) else { return false };
+            *unplaced -= 1;
+            blanks.push(*place.get_or_insert_with(|| {
+                texts.push((text.to_owned(), None));
                 texts.len() - 1
-            })
-        });
-        let blanks = blanks.collect();
+            }));
+            true
+        })?;
+        for text in loose.values().filter(|text| text.unplaced == 0) {
+            texts[text.place?].1 = Some(text.role);
+        }
         let language = options.language.clone().or_else(|| reading.language.clone());
         Some(Self { form, context, language, texts, blanks })
     }
 
-    /// The known records as a page now words them, and that page's wording.
+    /// The known records as a page now words them. They already have the earlier rewordings.
     pub fn reworded(
         mut self,
         shown: &Shown,
         context: u64,
-        known: &[Record],
+        (known, earlier): (&[Record], &Rewordings),
         zone: &TimeZone,
-    ) -> Option<(Vec<Record>, Self)> {
+    ) -> Option<(Vec<Record>, Rewordings)> {
         let filled = self.form.filled(shown).filter(|_| context == self.context)?;
         let mut now: Vec<Option<&str>> = vec![None; self.texts.len()];
         for (&place, text) in self.blanks.iter().zip(&filled) {
@@ -102,31 +93,73 @@ impl Wording {
                 return None;
             }
         }
-        let changed = (0..now.len()).filter_map(|place| Some((place, now[place]?)));
-        let changed: Vec<_> = changed.filter(|&(place, new)| self.texts[place].0 != new).collect();
-        let mut records = (changed.len() <= MOST_CHANGES).then(|| known.to_vec())?;
-        for (place, new) in changed {
-            let (old, role) = &self.texts[place];
-            let is_new = self.texts.iter().all(|(text, _)| text != new)
-                && known.iter().all(|record| record.title != new);
-            if *role == Role::Firm
-                || !is_new
-                || !reads_alike(old, new, *role == Role::Title, self.language.as_deref(), zone)
-            {
-                return None;
-            }
-            match role {
-                Role::Title => retitle(&mut records, old, new)?,
-                Role::Description => {
-                    let descriptions = records.iter_mut().filter_map(|it| it.description.as_mut());
-                    descriptions.filter(|text| *text == old).for_each(|text| new.clone_into(text));
-                }
-                Role::Unused | Role::Firm => {}
-            }
-            self.texts[place].0 = new.to_owned();
+        let differing = |texts: &[(String, _)]| -> Vec<(usize, String)> {
+            let now = now.iter().enumerate().filter_map(|(place, new)| Some((place, (*new)?)));
+            let differing = now.filter(|&(place, new)| texts[place].0 != new);
+            differing.map(|(place, new)| (place, new.to_owned())).collect()
+        };
+        let rewordings = Some(differing(&self.texts)).filter(|all| all.len() <= MOST_CHANGES)?;
+        for (place, text) in &earlier.0 {
+            self.texts.get_mut(*place)?.0.clone_from(text);
         }
-        Some((records, self))
+        let mut records = known.to_vec();
+        for (place, new) in differing(&self.texts) {
+            self.reword(&mut records, place, &new, zone)?;
+            self.texts[place].0 = new;
+        }
+        Some((records, Rewordings(rewordings)))
     }
+
+    fn reword(
+        &self,
+        records: &mut [Record],
+        place: usize,
+        new: &str,
+        zone: &TimeZone,
+    ) -> Option<()> {
+        let (old, role) = (self.texts[place].0.as_str(), self.texts[place].1?);
+        let is_new = self.texts.iter().all(|(text, _)| text != new)
+            && records.iter().all(|record| record.title != new);
+        let is_alike = reads_alike(old, new, role, self.language.as_deref(), zone);
+        if !is_new || !is_alike || is_step(old) || is_step(new) {
+            return None;
+        }
+        match role {
+            TextRole::Title => retitle(records, old, new)?,
+            TextRole::Description => {
+                let descriptions = records.iter_mut().filter_map(|it| it.description.as_mut());
+                descriptions.filter(|text| *text == old).for_each(|text| new.clone_into(text));
+            }
+            TextRole::Unused | TextRole::Outside => {}
+        }
+        Some(())
+    }
+}
+
+/// The texts that the listing gives a role, less those that the rest of the reading depends on.
+fn loose_texts(reading: &Reading) -> Option<FxHashMap<&str, Loose>> {
+    let titles: FxHashSet<&str> = reading.records.iter().map(|it| it.title.as_str()).collect();
+    let roles = &reading.listing.as_ref()?.roles;
+    let mut loose = FxHashMap::with_capacity_and_hasher(roles.len(), Default::default());
+    for &(node, role) in roles {
+        let text = reading.hedge.node(node).text();
+        // schema.org markup makes fields of texts in ways that the listing does not show.
+        let is_loose = match role {
+            TextRole::Title => titles.contains(text),
+            // Beside so few records, any list of links may turn out to be the listing.
+            TextRole::Outside => !reading.has_markup && reading.records.len() > FEW,
+            TextRole::Unused | TextRole::Description => !reading.has_markup,
+        };
+        if is_loose {
+            loose.entry(text).or_insert(Loose { role, unplaced: 0, place: None }).unplaced += 1;
+        }
+    }
+    // An entry with no date is among the texts outside the records.
+    if !reading.undated.is_empty() {
+        loose.retain(|_, text| text.role != TextRole::Outside);
+        reading.undated.iter().for_each(|entry| _ = loose.remove(entry.title.as_str()));
+    }
+    (reading.undated.is_empty() || reading.records.len() > FEW).then_some(loose)
 }
 
 /// Fails where the new title might be another event, or a repeat of one.
@@ -139,62 +172,4 @@ fn retitle(records: &mut [Record], old: &str, new: &str) -> Option<()> {
         && others.all(|other| keeps_apart(old, new, &other.title));
     records.iter_mut().filter(|it| it.title == old).for_each(|it| it.title = new.to_owned());
     is_edit.then_some(())
-}
-
-/// The part that each text within a record, or inherited by one, plays in the result.
-fn roles<'a>(reading: &'a Reading, listing: &'a Listing) -> FxHashMap<&'a str, Role> {
-    let hedge = &reading.hedge;
-    let texts_in = |span: &Range<usize>| {
-        let (first, end) = (hedge.node_at(span.start).map_or(0, |node| node.id()), span.end);
-        let nodes = (first..hedge.len()).map(|id| hedge.node(id));
-        nodes.take_while(move |node| node.span().start < end).filter(|node| node.is_text())
-    };
-    let mut roles: FxHashMap<&str, Role> = FxHashMap::default();
-    for node in listing.settled.iter().flat_map(texts_in) {
-        roles.insert(node.text(), Role::Unused);
-    }
-    let mut marked = Vec::new();
-    let mut firm: Vec<&str> = listing.linking_titles.iter().map(String::as_str).collect();
-    let own = listing.terms.iter().map(|term| {
-        let next = listing.settled.partition_point(|record| record.end <= term.span.start);
-        (term, listing.settled.get(next).is_some_and(|record| record.contains(&term.span.start)))
-    });
-    let terms = own.chain(listing.inherited.iter().map(|(term, _)| (term, true)));
-    for (term, is_settled) in
-        terms.filter(|(term, _)| !matches!(term.field, Field::Url | Field::Image))
-    {
-        let node = hedge.node(term.node);
-        if term.field == Field::Title {
-            marked.extend(Some(take_status(&term.text).0).filter(|title| *title != term.text));
-        }
-        let is_whole = is_settled && node.span() == term.span && node.text() == term.text;
-        let role = match term.field {
-            Field::Title if is_whole => Role::Title,
-            Field::Description if is_whole => Role::Description,
-            _ => Role::Firm,
-        };
-        if role == Role::Firm {
-            firm.extend(texts_in(&term.span).map(|node| node.text()).chain([term.text.as_str()]));
-        } else if roles
-            .insert(node.text(), role)
-            .is_some_and(|old| old != role && old != Role::Unused)
-        {
-            firm.push(node.text());
-        }
-    }
-    // Markers, numbers and schema.org make fields of texts in ways that the terms do not show.
-    let has_markup = !reading.notes.is_empty();
-    let titles: FxHashSet<&str> = reading.records.iter().map(|it| it.title.as_str()).collect();
-    for (text, role) in &mut roles {
-        let is_traced = if *role == Role::Title { titles.contains(text) } else { !has_markup };
-        if !is_traced || text.len() > LONGEST_TEXT {
-            *role = Role::Firm;
-        }
-    }
-    for text in firm.into_iter().chain(marked.iter().map(String::as_str)) {
-        if let Some(role) = roles.get_mut(text) {
-            *role = Role::Firm;
-        }
-    }
-    roles
 }

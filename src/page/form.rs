@@ -1,6 +1,8 @@
 //! A page with some of its texts left blank, to tell without parsing that only those have changed.
 
-use memchr::{memchr, memchr_iter, memrchr};
+use std::borrow::Cow;
+
+use memchr::{memchr, memchr2_iter};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3Default;
 
@@ -19,35 +21,39 @@ pub struct Form {
 }
 
 impl Form {
-    /// Makes a blank of each text between two tags that `choose` names, and gives their names.
-    pub fn of<T>(
+    /// Makes a blank of each text between two tags that `choose` wants.
+    pub fn of(
         shown: &Shown,
         charset: Charset,
-        mut choose: impl FnMut(&str) -> Option<T>,
-    ) -> Option<(Self, Vec<T>)> {
+        mut choose: impl FnMut(&str) -> bool,
+    ) -> Option<Self> {
         let bytes = Some(shown.bytes()).filter(|_| charset.0.is_ascii_compatible())?;
-        let (mut form, mut names) = (Self { charset, print: 0, gaps: Vec::new() }, Vec::new());
-        let (mut print, mut printed, mut tag) = (Xxh3Default::new(), 0, 0);
-        for end in memchr_iter(b'<', bytes) {
-            let start = memrchr(b'>', &bytes[tag..end]).map_or(end, |at| tag + at + 1);
-            tag = end;
-            let text = bytes[start..end].trim_ascii();
-            let is_candidate = (1..LONGEST_BLANK).contains(&text.len());
-            if let Some(name) = is_candidate.then(|| form.read(text, &mut choose)).flatten() {
-                let start = end - bytes[start..end].trim_ascii_start().len();
+        let mut form = Self { charset, print: 0, gaps: Vec::new() };
+        let (mut print, mut printed, mut start) = (Xxh3Default::new(), 0, None);
+        for at in memchr2_iter(b'<', b'>', bytes) {
+            if bytes[at] == b'>' {
+                start = Some(at + 1);
+                continue;
+            }
+            let run = start.take().map(|start| bytes[start..at].trim_ascii_start());
+            let Some(run) = run.filter(|run| (1..LONGEST_BLANK).contains(&run.len())) else {
+                continue;
+            };
+            let (start, text) = (at - run.len(), run.trim_ascii_end());
+            if form.read(text).is_some_and(|text| choose(&text)) {
                 print.update(&bytes[printed..start]);
                 form.gaps.push(start - printed);
                 printed = start + text.len();
-                names.push(name);
             }
         }
         print.update(&bytes[printed..]);
-        Some((Self { print: print.digest(), ..form }, names))
+        Some(Self { print: print.digest(), ..form })
     }
 
     /// What a page has in each blank, if it is otherwise the same.
-    pub fn filled(&self, shown: &Shown) -> Option<Vec<String>> {
-        let (mut rest, mut print, mut blanks) = (shown.bytes(), Xxh3Default::new(), Vec::new());
+    pub fn filled<'a>(&self, shown: &'a Shown) -> Option<Vec<Cow<'a, str>>> {
+        let (mut rest, mut print) = (shown.bytes(), Xxh3Default::new());
+        let mut blanks = Vec::with_capacity(self.gaps.len());
         for &gap in &self.gaps {
             let (printed, after) = rest.split_at_checked(gap)?;
             print.update(printed);
@@ -56,22 +62,26 @@ impl Form {
             blanks.push(blank);
         }
         print.update(rest);
-        let texts = blanks.iter().map(|blank| self.read(blank, |text| Some(text.to_owned())));
-        (print.digest() == self.print).then(|| texts.collect())?
+        (print.digest() == self.print).then(|| blanks.iter().map(|it| self.read(it)).collect())?
     }
 
-    /// Passes on a text as a hedge would have it. One with rare white space is left to the parser.
-    fn read<T>(&self, bytes: &[u8], take: impl FnOnce(&str) -> Option<T>) -> Option<T> {
+    /// A text as a hedge would have it. One with rare white space is left to the parser.
+    fn read<'a>(&self, bytes: &'a [u8]) -> Option<Cow<'a, str>> {
         let decoded = self.charset.0.decode_without_bom_handling_and_without_replacement(bytes)?;
         let text = htmlize::unescape(decoded);
-        let is_plain = |c: char| c == ' ' || !is_blank(c);
-        if text.starts_with(is_blank) || text.ends_with(is_blank) {
-            None
-        } else if text.chars().all(is_plain) && !text.contains("  ") {
-            take(&text)
-        } else {
-            let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
-            text.chars().all(is_plain).then(|| take(&text))?
+        let is_plain = |text: &str| {
+            let mut follows_space = true;
+            let is_in_place = |c| match std::mem::replace(&mut follows_space, c == ' ') {
+                false if c == ' ' => true,
+                _ => !is_blank(c),
+            };
+            text.chars().all(is_in_place) && !follows_space
+        };
+        if is_plain(&text) {
+            return Some(text);
         }
+        let has_gap_at_end = text.starts_with(is_blank) || text.ends_with(is_blank);
+        let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        (!has_gap_at_end && is_plain(&text)).then_some(text.into())
     }
 }

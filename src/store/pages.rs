@@ -9,7 +9,7 @@ use super::columns::Json;
 use crate::{
     drift::{Doubt, Look},
     event::Record,
-    extract::{Undated, Wording},
+    extract::{Rewordings, Undated, Wording},
 };
 
 /// The part that every crawl needs, which is kept in the site's row.
@@ -27,6 +27,8 @@ pub struct Page {
     pub undated: Vec<Undated>,
     /// A hash of its entries, if it has any.
     pub content: Option<u64>,
+    #[serde(default, skip_serializing_if = "Rewordings::is_empty")]
+    pub rewordings: Rewordings,
     pub rules_broken: bool,
     pub warnings: Vec<String>,
 }
@@ -41,7 +43,13 @@ impl Page {
 pub struct Read {
     pub key: i64,
     pub records: Option<Vec<Record>>,
-    pub wording: Option<Wording>,
+    pub wording: NewWording,
+}
+
+pub enum NewWording {
+    AsBefore,
+    /// None if no rewording of the page could be recognised.
+    Read(Option<Wording>),
 }
 
 /// Ways to know a page again without reading it, the cheapest first.
@@ -83,9 +91,19 @@ fn kept<T: DeserializeOwned>(
 }
 
 pub fn save(connection: &Connection, site: &str, page: &Read) -> rusqlite::Result<()> {
-    let sql = "INSERT INTO pages VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET records = ?3, wording = ?4";
-    let row = (site, page.key, page.records.as_ref().map(Json), page.wording.as_ref().map(Json));
-    connection.prepare_cached(sql)?.execute(row).map(drop)
+    let records = page.records.as_ref().map(Json);
+    match &page.wording {
+        NewWording::AsBefore if records.is_none() => Ok(()),
+        NewWording::AsBefore => {
+            let sql = "UPDATE pages SET records = ?3 WHERE site = ?1 AND page = ?2";
+            connection.prepare_cached(sql)?.execute((site, page.key, records)).map(drop)
+        }
+        NewWording::Read(wording) => {
+            let sql = "INSERT INTO pages VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET records = ?3, wording = ?4";
+            let row = (site, page.key, records, wording.as_ref().map(Json));
+            connection.prepare_cached(sql)?.execute(row).map(drop)
+        }
+    }
 }
 
 pub fn forget(connection: &Connection, site: &str, page: i64) -> rusqlite::Result<()> {

@@ -15,6 +15,7 @@ mod outcome;
 mod records;
 mod repeats;
 mod rewording;
+mod roles;
 mod ruled;
 mod status;
 mod survey;
@@ -27,6 +28,7 @@ pub(super) use self::rewording::{keeps_apart, reads_alike};
 pub use self::{
     lesson::Example,
     outcome::{Listing, Method, PassedOver},
+    roles::TextRole,
     status::take_status,
     template::Template,
 };

@@ -2,8 +2,11 @@
 
 use std::fmt::Write;
 
-use super::Template;
-use crate::{extract::term::Term, hedge::Hedge};
+use super::{Template, TextRole};
+use crate::{
+    extract::term::Term,
+    hedge::{Hedge, NodeId},
+};
 
 #[derive(Debug, Default)]
 pub struct Listing {
@@ -24,10 +27,8 @@ pub struct Listing {
     pub inherited: Vec<(Term, usize)>,
     /// Where each record lies in the page's text.
     pub extents: Vec<std::ops::Range<usize>>,
-    /// Where the records lie whose title is so sure that no other text could become it.
-    pub settled: Vec<std::ops::Range<usize>>,
-    /// The titles by which two records were taken for one.
-    pub linking_titles: Vec<String>,
+    /// The texts that could be reworded without changing how anything else is read.
+    pub roles: Vec<(NodeId, TextRole)>,
     /// The dates that are no events.
     pub passed_over: Vec<PassedOver>,
     pub warnings: Vec<String>,

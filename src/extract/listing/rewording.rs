@@ -3,6 +3,8 @@
 use jiff::tz::TimeZone;
 
 use super::{
+    TextRole,
+    fields::{LONGEST_CODE, LONGEST_TITLE, SHORTEST_DESCRIPTION},
     repeats::are_one_title,
     status::take_status,
     survey::extent_of,
@@ -12,21 +14,24 @@ use crate::{folding::folded, when::Dialect};
 
 /// A text of another length may be another kind of text.
 const MOST_GROWTH: usize = 32;
-/// The lengths at which a text can start to be a name, a description or a sentence.
-const WATERSHEDS: [usize; 3] = [4, 40, 140];
 
 /// Everything that discovery heeds in a text, apart from dates, is in its known words, its
-/// figures, its marks and its length. The length of a title matters only when it is very long.
+/// figures, its marks and its length.
 pub fn reads_alike(
     old: &str,
     new: &str,
-    is_title: bool,
+    role: TextRole,
     language: Option<&str>,
     zone: &TimeZone,
 ) -> bool {
     let traits = |text: &str| {
-        let watersheds = WATERSHEDS.iter().filter(|&&length| !is_title || length != WATERSHEDS[1]);
-        let length = watersheds.filter(|&&length| extent_of(text) >= length).count();
+        let extent = extent_of(text);
+        let may_describe = matches!(role, TextRole::Unused | TextRole::Description);
+        let length = [
+            extent > LONGEST_CODE,
+            extent > LONGEST_TITLE,
+            may_describe && extent >= SHORTEST_DESCRIPTION,
+        ];
         let known: Vec<Senses> = WORDS.find(text).map(|word| word.senses).collect();
         let says_something = !WORDS.covers(text, Senses::ANY);
         let dates = Dialect::of_page(text, language, zone).find(text);

@@ -10,6 +10,7 @@ use super::{
     look::Guidance,
     records::{self, inherited_terms},
     repeats::{Candidate, without_repeats},
+    roles::roles,
     survey::Survey,
     template,
     vocabulary::Senses,
@@ -21,9 +22,6 @@ use crate::{
         term::{Field, Range, Role},
     },
 };
-
-/// No rewording of a record takes this much from its title's lead over its other texts.
-const SAFE_LEAD: f32 = 1.5;
 
 pub(super) struct Unaided {
     pub records: Vec<Record>,
@@ -60,12 +58,7 @@ pub(super) fn read(
     let (records, linking_titles) = without_repeats(candidates.collect());
 
     let template = outcome.learned.as_ref().map(|(template, _)| template).or(hints.template);
-    let is_settled = |member: &&&Member| {
-        let is_bound = template.is_some_and(|it| it.binds_title(member.draft.list));
-        member.title().is_some() && (is_bound || member.title_lead >= SAFE_LEAD)
-    };
-    let settled =
-        members.iter().filter(is_settled).map(|member| member.draft.span.clone()).collect();
+    let roles = roles(survey, &members, &rows, template, &linking_titles);
     let listing = Listing {
         method: outcome.method,
         learned: outcome.learned,
@@ -74,8 +67,7 @@ pub(super) fn read(
         terms: rows.iter().flat_map(|row| &row.own).map(|&term| term.clone()).collect(),
         inherited: inherited_terms(&rows),
         extents: members.iter().map(|member| member.draft.span.clone()).collect(),
-        settled,
-        linking_titles,
+        roles,
         passed_over: found.passed_over,
         ..Listing::default()
     };

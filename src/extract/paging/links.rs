@@ -99,12 +99,18 @@ pub(in crate::extract) fn next_pages(
     onward.into_iter().map(|(_, link)| link).filter(|link| seen.insert(link.clone())).collect()
 }
 
+/// Whether a link with this text could lead on.
+pub(in crate::extract) fn is_step(text: &str) -> bool {
+    named(text).is_some()
+}
+
+fn named(text: &str) -> Option<Step> {
+    let mut words = folded(text);
+    words.retain(|c| !c.is_ascii_digit());
+    WORDS.get(&words).copied()
+}
+
 fn step_of(anchor: Node<'_>) -> Option<Step> {
-    let named = |text: &str| {
-        let mut words = folded(text);
-        words.retain(|c| !c.is_ascii_digit());
-        WORDS.get(&words).copied()
-    };
     let text = anchor.text();
     if text.contains(char::is_alphabetic) {
         let marks = ["rel", "class"].map(|name| anchor.attribute(name));

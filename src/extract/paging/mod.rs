@@ -7,7 +7,7 @@ mod numbers;
 mod series;
 
 pub(super) use elsewhere::{feeds, frames};
-pub(super) use links::next_pages;
+pub(super) use links::{is_step, next_pages};
 pub use series::{Series, series};
 
 use super::{Context, Reading};

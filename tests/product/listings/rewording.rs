@@ -25,7 +25,12 @@ fn both_ways(page: &str, edited: &str) -> (Option<Vec<Record>>, Vec<Record>) {
     let first = read(page, None, &[]);
     let wording = Wording::of(&Shown::of(page.as_bytes()), 0, &first, &Options::default());
     let short = wording.and_then(|it| {
-        it.reworded(&Shown::of(edited.as_bytes()), 0, &first.records, &TimeZone::UTC)
+        it.reworded(
+            &Shown::of(edited.as_bytes()),
+            0,
+            (&first.records, &Default::default()),
+            &TimeZone::UTC,
+        )
     });
     let template = first.listing.and_then(|listing| listing.learned).map(|(template, _)| template);
     (short.map(|(records, _)| records), read(edited, template.as_ref(), &first.records).records)

@@ -10,7 +10,8 @@ use crate::extract::listing::{
     vocabulary::{Found, Senses, WORDS, is_figure, is_letter},
 };
 
-const LONGEST_TITLE: usize = 140;
+pub(in crate::extract::listing) const LONGEST_CODE: usize = 2;
+pub(in crate::extract::listing) const LONGEST_TITLE: usize = 140;
 const LONGEST_NAME: usize = 32;
 const LONGEST_PLACE_NAME: usize = 60;
 
@@ -56,7 +57,7 @@ pub(super) fn title_case(piece: &Piece) -> Case<OfTitle> {
     case.note(OfTitle::Sentence, is_sentence(piece));
     case.note(OfTitle::Name, piece.words == Senses::NONE && is_name(piece.text));
     case.note(OfTitle::Unknown, is_unknown(piece));
-    case.note(OfTitle::Code, digits * 2 >= letters || extent_of(piece.text) <= 2);
+    case.note(OfTitle::Code, digits * 2 >= letters || extent_of(piece.text) <= LONGEST_CODE);
     case.note(OfTitle::Document, is_paper);
     case.note(OfTitle::OtherMarkup, piece.markup.has(others));
     case.note(OfTitle::Holiday, piece.is_holiday());

@@ -13,6 +13,7 @@ mod prose;
 mod time;
 
 pub(super) use self::{
+    cases::{LONGEST_CODE, LONGEST_TITLE},
     choice::{Candidate, Choice, candidates, choose},
     cutting::{trimmed, without_words},
     piece::{Piece, is_ordinal, pieces},
@@ -31,7 +32,7 @@ use crate::{
     hedge::Node,
 };
 
-const SHORTEST_DESCRIPTION: usize = 40;
+pub(super) const SHORTEST_DESCRIPTION: usize = 40;
 
 /// All the terms of one record, given its title and place.
 pub(super) fn terms(survey: &Survey, member: &Member, lessons: &[Lesson]) -> Vec<Term> {
