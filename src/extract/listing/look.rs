@@ -4,8 +4,8 @@ use std::hash::Hasher;
 
 use rustc_hash::{FxHashSet, FxHasher};
 
-use super::survey::extent_of;
-use crate::folding::each_folded;
+use super::{Example, survey::extent_of};
+use crate::{event::Record, folding::each_folded};
 
 /// The most texts that a look is taken from.
 const SAMPLE: usize = 300;
@@ -22,11 +22,32 @@ pub(super) struct Guidance {
 pub(super) struct Looks {
     pub title: Look,
     pub place: Look,
+    /// Hashes of the known titles, each with its day of the month.
+    days: FxHashSet<(u64, i8)>,
 }
 
 impl Looks {
     /// The resemblance from which texts count as being of the known kind.
     pub const ALIKE: f32 = 0.4;
+
+    /// An example that has left the page still says what kind of text a title is.
+    pub fn of(examples: &[Example], known: &[Record]) -> Self {
+        let (examples, known) = (examples.iter(), known.iter());
+        let titles = examples.clone().filter_map(|example| example.title.as_deref());
+        let places = examples.filter_map(|example| example.place.as_deref());
+        let days =
+            known.clone().take(SAMPLE).map(|it| (hash_of(&it.title), it.starts_at.date().day()));
+        Self {
+            days: days.collect(),
+            title: Look::of(titles.chain(known.clone().map(|record| record.title.as_str()))),
+            place: Look::of(places.chain(known.filter_map(|record| record.place.as_deref()))),
+        }
+    }
+
+    /// Whether the site has had a title on a day of the month.
+    pub fn had(&self, title: &str, day: i8) -> bool {
+        self.days.contains(&(hash_of(title), day))
+    }
 
     pub fn familiarity(&self, text: &str) -> Familiarity {
         let can_judge = self.title.can_judge(text) || self.place.can_judge(text);
@@ -57,7 +78,7 @@ pub(super) struct Look {
 struct Shape([f32; 4]);
 
 impl Look {
-    pub fn of<'a>(texts: impl Iterator<Item = &'a str>) -> Self {
+    fn of<'a>(texts: impl Iterator<Item = &'a str>) -> Self {
         let mut look = Self::default();
         for text in texts.take(SAMPLE) {
             if look.texts.insert(hash_of(text)) {

@@ -34,7 +34,7 @@ pub use self::{
 };
 use self::{
     lesson::Lesson,
-    look::{Guidance, Look, Looks},
+    look::{Guidance, Looks},
     survey::Survey,
 };
 use super::term::Range;
@@ -69,8 +69,8 @@ pub fn read(hedge: &mut Hedge, hints: Hints<'_>) -> (Vec<Record>, Listing) {
 
 fn read_surveyed(survey: &Survey, hints: Hints<'_>) -> (Vec<Record>, Listing) {
     let looks = Guidance {
-        examples: looks(hints.examples, &[]),
-        history: looks(hints.examples, hints.known),
+        examples: Looks::of(hints.examples, &[]),
+        history: Looks::of(hints.examples, hints.known),
     };
     let mut lessons: Vec<Lesson> = hints.examples.iter().filter_map(Lesson::of).collect();
     let examples = lessons.len();
@@ -91,15 +91,4 @@ fn read_surveyed(survey: &Survey, hints: Hints<'_>) -> (Vec<Record>, Listing) {
         listing.warnings.extend(complaints);
     }
     (records, listing)
-}
-
-/// An example that has left the page still says what kind of text a title is.
-fn looks(examples: &[Example], known: &[Record]) -> Looks {
-    let (examples, known) = (examples.iter(), known.iter());
-    let titles = examples.clone().filter_map(|example| example.title.as_deref());
-    let places = examples.filter_map(|example| example.place.as_deref());
-    Looks {
-        title: Look::of(titles.chain(known.clone().map(|record| record.title.as_str()))),
-        place: Look::of(places.chain(known.filter_map(|record| record.place.as_deref()))),
-    }
 }

@@ -158,7 +158,17 @@ fn read_list<'t>(
         for (member, matched) in
             list.members.iter_mut().zip(&matched).filter(|(_, it)| it.fit >= GOOD_FIT)
         {
-            member.choice = matched.over(member.choice);
+            let [by_pattern, discovered] = [matched.over(member.choice), member.choice];
+            let knows = |place: Option<usize>| {
+                place.is_some_and(|it| looks.place.knows(member.pieces[it].text))
+            };
+            let loses_place = by_pattern.title == discovered.title
+                && by_pattern.place != discovered.place
+                && knows(discovered.place)
+                && !knows(by_pattern.place);
+            if !loses_place {
+                member.choice = by_pattern;
+            }
         }
     };
     if is_retaught(list, &matched, lessons) {
@@ -195,8 +205,14 @@ fn guide(
         let knows = |title: Option<usize>| {
             title.is_some_and(|title| is_known(survey, &member.pieces[title], looks))
         };
-        let was_right =
-            knows(before.title) || before.title.is_none() && !knows(member.choice.title);
+        // A record that has had its heading's title keeps it, whatever other days' are called.
+        let had_its_title = || {
+            member.title().is_some_and(|title| {
+                let mut days = member.draft.anchor.days.iter();
+                days.any(|&(_, day)| looks.had(&title_of(survey, title), day))
+            })
+        };
+        let was_right = knows(before.title) || before.title.is_none() && !had_its_title();
         if member.choice.title.is_none() || least_gain.is_some() && was_right {
             member.choice = before;
         }
@@ -221,8 +237,11 @@ fn guide(
 
 /// Whether a piece gives a title that the site has had.
 fn is_known(survey: &Survey, title: &Piece, looks: &Looks) -> bool {
-    looks.title.knows(title.text)
-        || looks.title.knows(&take_status(survey.slice(&fields::title_span(survey, title))).0)
+    looks.title.knows(title.text) || looks.title.knows(&title_of(survey, title))
+}
+
+fn title_of(survey: &Survey, piece: &Piece) -> String {
+    take_status(survey.slice(&fields::title_span(survey, piece))).0
 }
 
 /// The records for which the pattern and discovery name different titles, with the two.
