@@ -13,7 +13,7 @@ use crate::{
         Context, Source,
         detail::{self, Detail, Facts},
     },
-    fetch::{ErrorKind, Origin, Request, Response},
+    fetch::{self, ErrorKind, Origin, Request, Response},
     store::{
         self,
         details::{self, Known},
@@ -212,16 +212,26 @@ impl Crawl {
         Ok(())
     }
 
+    /// A link from a page, less any secret of any of the site's addresses.
+    fn publishable(&self, link: String) -> Option<String> {
+        let stops = self.first_stops().into_iter();
+        let mut secrets = stops.map(|stop| fetch::concealer(&stop.url, &self.site.fetch));
+        secrets.try_fold(link, fetch::publishable)
+    }
+
     /// A page that fails, or has lost its date, keeps what it last said.
     fn note_detail(
         &mut self,
         work: &mut Work,
         index: usize,
-        facts: Option<Facts>,
+        mut facts: Option<Facts>,
         retry_at: Option<Timestamp>,
     ) {
         let lead = &work.leads[index];
         let key = key_of(&lead.url);
+        if let Some(Facts { image, .. }) = &mut facts {
+            *image = image.take().and_then(|link| self.publishable(link));
+        }
         let old = work.known.remove(&key).and_then(|known| known.facts);
         let facts = facts
             .filter(|new| new.is_event() || !old.as_ref().is_some_and(Facts::is_event))

@@ -34,6 +34,7 @@ impl Crawl {
         fetched: &Fetched,
         version: Version,
     ) -> Result<Seen, store::Error> {
+        tracing::debug!(site = self.site.name, url = fetch::redact(&stop.url), "reading");
         let listed = self.take_listed()?;
         let own = match self.keeps_page_records() {
             true => self.earlier_records(stop.key())?,

@@ -125,7 +125,7 @@ impl Crawl {
     }
 
     /// The named pages, and then the months ahead, the nearest first.
-    fn first_stops(&self) -> VecDeque<Stop> {
+    pub fn first_stops(&self) -> VecDeque<Stop> {
         let mut stops = Vec::new();
         for (address, written) in (0..).zip(&self.site.urls) {
             let all = paging::series(written.template(), &self.now, &self.site.extract);

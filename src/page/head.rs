@@ -25,10 +25,7 @@ impl Page {
                     get("lang").or_else(|| get("xml:lang")).filter(|code| !code.is_empty());
             }
             local_name!("base") if self.base.is_none() => self.base = get("href"),
-            local_name!("meta") => {
-                let key = ["name", "property", "http-equiv"].into_iter().find_map(lower);
-                self.metas.extend(key.zip(get("content")));
-            }
+
             local_name!("link") => self.links.extend(get("href").map(|href| Link {
                 rel: lower("rel").unwrap_or_default(),
                 media_type: lower("type").unwrap_or_default(),

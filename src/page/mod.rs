@@ -44,8 +44,6 @@ pub struct Page {
     pub language: Option<String>,
     /// The `href` of `<base>`, as written.
     pub base: Option<String>,
-    /// Each `<meta>`'s `name`, `property` or `http-equiv` in lower case, with its `content`.
-    pub metas: Vec<(String, String)>,
     pub links: Vec<Link>,
     /// The `src` of each frame and iframe, as written.
     pub frames: Vec<String>,
@@ -80,12 +78,6 @@ pub enum Error {
     TooLarge,
     #[error("nothing on it matches `keep`; correct the selector, or remove it")]
     NothingKept,
-}
-
-impl Page {
-    pub fn meta(&self, name: &str) -> Option<&str> {
-        self.metas.iter().find(|(key, _)| key == name).map(|(_, content)| content.as_str())
-    }
 }
 
 /// Reads a page. `charset` is that of the HTTP header.

@@ -65,13 +65,13 @@ fn a_reopened_link_keeps_its_address() {
 #[test]
 fn a_page_describes_itself() {
     let page = page(
-        "<html lang=ja><title> A &amp;\nB</title><base href=/x/><meta property=OG:image content=i>\
+        "<html lang=ja><title> A &amp;\nB</title><base href=/x/>\
          <link rel=Next href=2><script type=application/ld+json>{\"a\":\"&amp;\"}</script>\
          <script>f()</script><iframe src=cal></iframe><p><meta itemprop=name content=n>",
     );
     assert_eq!(page.title.as_deref(), Some("A & B"));
     assert_eq!((page.language.as_deref(), page.base.as_deref()), (Some("ja"), Some("/x/")));
-    assert_eq!(page.meta("og:image"), Some("i"));
+
     assert_eq!(page.links, [Link { rel: "next".into(), media_type: "".into(), href: "2".into() }]);
     assert_eq!(page.data_scripts, ["{\"a\":\"&amp;\"}"]);
     assert_eq!((page.script_bytes, &*page.frames[0]), (11, "cal"));

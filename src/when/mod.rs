@@ -22,6 +22,7 @@ mod tokens;
 mod words;
 mod years;
 
+pub use address::year_and_month;
 pub use dialect::Dialect;
 pub use mention::Mention;
 pub use moment::Moment;

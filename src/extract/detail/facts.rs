@@ -23,7 +23,7 @@ pub struct Facts {
     pub(super) place: Option<String>,
     pub(super) price: Option<String>,
     pub(super) description: Option<String>,
-    pub(super) image: Option<String>,
+    pub image: Option<String>,
     pub(super) status: Status,
 }
 

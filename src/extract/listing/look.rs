@@ -22,8 +22,8 @@ pub(super) struct Guidance {
 pub(super) struct Looks {
     pub title: Look,
     pub place: Look,
-    /// Hashes of the known titles, each with its day of the month.
-    days: FxHashSet<(u64, i8)>,
+    /// Hashes of the known titles, each with its day of the month, with the month and without.
+    days: FxHashSet<(u64, (Option<i8>, i8))>,
 }
 
 impl Looks {
@@ -35,8 +35,10 @@ impl Looks {
         let (examples, known) = (examples.iter(), known.iter());
         let titles = examples.clone().filter_map(|example| example.title.as_deref());
         let places = examples.filter_map(|example| example.place.as_deref());
-        let days =
-            known.clone().take(SAMPLE).map(|it| (hash_of(&it.title), it.starts_at.date().day()));
+        let days = known.clone().flat_map(|record| {
+            let (title, date) = (hash_of(&record.title), record.starts_at.date());
+            [Some(date.month()), None].map(|month| (title, (month, date.day())))
+        });
         Self {
             days: days.collect(),
             title: Look::of(titles.chain(known.clone().map(|record| record.title.as_str()))),
@@ -44,8 +46,8 @@ impl Looks {
         }
     }
 
-    /// Whether the site has had a title on a day of the month.
-    pub fn had(&self, title: &str, day: i8) -> bool {
+    /// Whether the site has had a title on a day.
+    pub fn had(&self, title: &str, day: (Option<i8>, i8)) -> bool {
         self.days.contains(&(hash_of(title), day))
     }
 
@@ -80,8 +82,8 @@ struct Shape([f32; 4]);
 impl Look {
     fn of<'a>(texts: impl Iterator<Item = &'a str>) -> Self {
         let mut look = Self::default();
-        for text in texts.take(SAMPLE) {
-            if look.texts.insert(hash_of(text)) {
+        for (index, text) in texts.enumerate() {
+            if look.texts.insert(hash_of(text)) && index < SAMPLE {
                 each_run(text, |run| _ = look.runs.insert(run));
                 let (shape, count) = (Shape::of(text), look.texts.len() as f32);
                 look.shape

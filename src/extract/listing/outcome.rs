@@ -15,8 +15,7 @@ pub struct Listing {
     pub learned: Option<(Template, String)>,
     /// The site has rules or selectors, and they no longer read the page.
     pub rules_broken: bool,
-    /// How well the stored pattern fits the records, from 0 to 1.
-    pub fit: f32,
+
     /// How much the records look like the known ones, from 0 to 1; 1 where none is known.
     pub likeness: f32,
     /// How strongly the records look like events rather than other dated things, from 0 to 1.

@@ -50,7 +50,7 @@ fn marks(text: &str) -> (String, bool) {
     let remark = text.strip_suffix(')').and_then(|text| text.rsplit_once(" ("));
     let is_mark = |c: &char| *c != ' ' && !is_letter(*c);
     let is_open_to_remark = |text: &str| {
-        !text.ends_with(['.', '!', '?', '。', '！', '…'])
+        !text.ends_with(['.', '!', '?', '。', '！', '…', ':', '：'])
             && text.matches('(').count() == text.matches(')').count()
     };
     let plain = remark

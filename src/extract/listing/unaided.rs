@@ -62,7 +62,7 @@ pub(super) fn read(
     let listing = Listing {
         method: outcome.method,
         learned: outcome.learned,
-        fit: outcome.fit,
+
         confidence: list::confidence(&members),
         terms: rows.iter().flat_map(|row| &row.own).map(|&term| term.clone()).collect(),
         inherited: inherited_terms(&rows),

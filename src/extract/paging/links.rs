@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use url::Url;
 
 use super::{
-    months::month_in,
+    month_in,
     numbers::{self, page_number, shown_number},
 };
 use crate::{

@@ -2,7 +2,7 @@
 
 mod elsewhere;
 mod links;
-mod months;
+
 mod numbers;
 mod series;
 
@@ -10,7 +10,17 @@ pub(super) use elsewhere::{feeds, frames};
 pub(super) use links::{is_step, next_pages};
 pub use series::{Series, series};
 
+use jiff::civil::Date;
+use url::Url;
+
 use super::{Context, Reading};
+use crate::when::year_and_month;
+
+/// The first day of the month that an address names.
+fn month_in(url: &Url) -> Option<Date> {
+    let (year, month) = year_and_month(url.as_str())?;
+    Date::new(year, month?, 1).ok()
+}
 
 /// Drops the links that lead past the horizon, until it has moved.
 pub(super) fn stop_at_horizon(reading: &mut Reading, context: Context<'_>) {
@@ -23,7 +33,7 @@ pub(super) fn stop_at_horizon(reading: &mut Reading, context: Context<'_>) {
     let links = reading.next_pages.len();
     reading
         .next_pages
-        .retain(|link| !has_passed && months::month_in(link).is_none_or(|month| month <= last_day));
+        .retain(|link| !has_passed && month_in(link).is_none_or(|month| month <= last_day));
     if reading.next_pages.len() < links {
         reading.reread_at = reading.reread_at.or(context.tomorrow());
     }

@@ -151,3 +151,20 @@ fn a_secret_that_a_page_repeats_is_sent_back_and_not_stored() {
         }
     }
 }
+
+#[test]
+fn a_secret_in_a_detail_pages_picture_is_not_stored() {
+    let reserve = Reserve::new("");
+    reserve.home.site("reserve", &reserve.server.url("/diary?k=${DIARY_KEY}"), "");
+    let row = |day| format!("<li><a href=/outings/{day}>Moth Walk {day}</a> <p>{day} May 2032");
+    reserve.server.page("/diary?k=opensesame", format!("<ul>{}</ul>", [4, 5, 6].map(row).concat()));
+    let markup = r#"{"@type": "Event", "name": "Moth Walk 4", "startDate": "2032-05-04T21:00",
+        "image": "/moth.jpg?k=opensesame"}"#;
+    let detail = format!("<script type=application/ld+json>{markup}</script><h1>Moth Walk 4</h1>");
+    reserve.server.page("/outings/4", detail);
+    let mut crawl = reserve.home.command(&["crawl", "--now", "2032-05-01"]);
+    Output::of(crawl.env("DIARY_KEY", "opensesame")).succeeds();
+    assert_eq!(reserve.titles("image LIKE '%/moth.jpg'"), ["Moth Walk 4"]);
+    let stored = std::fs::read(reserve.home.path("data/hedgerow.db")).unwrap();
+    assert!(!String::from_utf8_lossy(&stored).contains("opensesame"));
+}

@@ -93,7 +93,8 @@ proptest! {
                 1 => diary(&OUTINGS[..7]),
                 2 => diary(&OUTINGS[..2]),
                 3 => page.replace("Count<", "Count and Picnic<"),
-                4 | 5 => format!("{page}<script>visit={n}</script>"),
+                4 => page.replace("registered ", "registered old "),
+ 5 => format!("{page}<script>visit={n}</script>"),
                 _ => page,
             };
             // Any edit to a site's file has its pages read in full.
@@ -103,4 +104,29 @@ proptest! {
             prop_assert_eq!(quick.titles("listed"), thorough.titles("listed"));
         }
     }
+}
+
+#[test]
+fn rewordings_follow_one_another_and_can_be_undone() {
+    let reserve = Reserve::crawled();
+    let before = reserve.events();
+    let first = diary(&OUTINGS).replace("Orchid Count", "Orchid Count Revisited");
+    let second = first.replace("Count Revisited", "Count Revisited Gently");
+    for (page, title) in
+        [(first, "Orchid Count Revisited"), (second, "Orchid Count Revisited Gently")]
+    {
+        assert_eq!(reserve.verdict(1, &page), "accepted");
+        assert_eq!(reserve.titles("title LIKE 'Orchid%'"), [title]);
+    }
+    assert_eq!(reserve.verdict(1, &diary(&OUTINGS)), "accepted");
+    assert_eq!(reserve.events(), before);
+}
+
+#[test]
+fn another_version_of_hedgerow_reads_an_unchanged_page_again() {
+    let reserve = Reserve::crawled();
+    // The version is part of this hash.
+    let older = "UPDATE sites SET memory = json_set(memory, '$.pages[0].version.settings', 1)";
+    reserve.home.database().execute(older, []).unwrap();
+    assert!(is_read_on(&reserve, 1) && !is_read_on(&reserve, 1));
 }

@@ -102,6 +102,17 @@ fn a_new_title_takes_the_shortcut_and_a_new_list_elsewhere_does_not() {
 }
 
 #[test]
+fn new_words_beside_the_list_take_the_shortcut_unless_they_could_bear_on_it() {
+    let list = super::sample("titles-before-dates-as-siblings.html");
+    let page = |link: &str| format!("{list}<p><a href=?p=2>{link}</a>");
+    let unchanged = read(&page("Otters"), None, &[]).records;
+    assert_eq!(both_ways(&page("Otters"), &page("Pine Martens")).0, Some(unchanged));
+    for words in ["Weiter", "Fete on 4 June", "All are held at the Otter Hall"] {
+        assert_eq!(both_ways(&page("Otters"), &page(words)).0, None, "{words}");
+    }
+}
+
+#[test]
 fn a_page_read_again_by_its_own_pattern_gives_the_same_records() {
     for (name, page) in super::samples() {
         assert_eq!(both_ways(&page, &page).1, read(&page, None, &[]).records, "{name}");

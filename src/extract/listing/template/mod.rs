@@ -37,7 +37,6 @@ pub struct Template {
 pub(super) struct Outcome {
     pub method: Method,
     pub learned: Option<(Template, String)>,
-    pub fit: f32,
 }
 
 /// How one list on the page stands with the stored patterns.
@@ -79,12 +78,10 @@ pub(super) fn apply(
     let count = lists.len().min(MOST_LISTS);
     let lists = &mut lists[..count];
     let total = lists.iter().map(|list| list.members.len()).sum::<usize>().max(1) as f32;
-    let (mut standings, mut fit) = (Vec::new(), 0.0);
-    for list in lists.iter_mut() {
-        let (standing, list_fit) = read_list(stored_lists, survey, list, lessons, looks);
-        fit += list_fit * list.members.len() as f32 / total;
-        standings.push(standing);
-    }
+    let standings: Vec<Standing> = lists
+        .iter_mut()
+        .map(|list| read_list(stored_lists, survey, list, lessons, looks))
+        .collect();
     let share = |is: fn(&Standing) -> bool| {
         let chosen = lists.iter().zip(&standings).filter(|(_, standing)| is(standing));
         chosen.map(|(list, _)| list.members.len() as f32 / total).sum::<f32>()
@@ -96,7 +93,7 @@ pub(super) fn apply(
     let (method, reason) = match stored {
         None => (Method::Discovered, "first learned".to_owned()),
         Some(_) if lists.is_empty() || fitting >= GOOD_SHARE => {
-            return Outcome { method: Method::Matched, learned: None, fit };
+            return Outcome { method: Method::Matched, learned: None };
         }
         Some(_) if fitting + loose >= 0.5 => (
             Method::Widened,
@@ -108,7 +105,7 @@ pub(super) fn apply(
         ),
         // A record's extent shows only beside others, so a list's last one is no new layout to keep.
         Some(old) if total < 2.0 && old.series().iter().any(|series| series.repeated) => {
-            return Outcome { method: Method::Relearned, learned: None, fit };
+            return Outcome { method: Method::Relearned, learned: None };
         }
         Some(_) => (
             Method::Relearned,
@@ -131,10 +128,10 @@ pub(super) fn apply(
     }
     let template = Template { lists: learned };
     if stored == Some(&template) {
-        return Outcome { method: Method::Matched, learned: None, fit };
+        return Outcome { method: Method::Matched, learned: None };
     }
-    let fit = if stored.is_none() { 1.0 } else { fit };
-    Outcome { method, learned: (!lists.is_empty()).then_some((template, reason)), fit }
+
+    Outcome { method, learned: (!lists.is_empty()).then_some((template, reason)) }
 }
 
 /// Puts a fitting pattern's choice of fields in place of discovery's, unless it has drifted.
@@ -144,7 +141,7 @@ fn read_list<'t>(
     list: &mut List,
     lessons: &[Lesson],
     looks: &Looks,
-) -> (Standing<'t>, f32) {
+) -> Standing<'t> {
     let in_place = stored.iter().find(|pattern| pattern.key == list.key);
     let moved = || stored.iter().find(|pattern| pattern.fits_first(survey, list) >= GOOD_FIT);
     let pattern = in_place.or_else(moved);
@@ -152,39 +149,29 @@ fn read_list<'t>(
     let fit = pattern.map_or(0.0, |pattern| pattern.fit_of(&matched));
     let Some(pattern) = pattern.filter(|_| fit >= FAIR_FIT) else {
         guide(survey, list, lessons, looks, None);
-        return (Standing::Unknown, fit);
+        return Standing::Unknown;
     };
     let overrule = |list: &mut List| {
         for (member, matched) in
             list.members.iter_mut().zip(&matched).filter(|(_, it)| it.fit >= GOOD_FIT)
         {
-            let [by_pattern, discovered] = [matched.over(member.choice), member.choice];
-            let knows = |place: Option<usize>| {
-                place.is_some_and(|it| looks.place.knows(member.pieces[it].text))
-            };
-            let loses_place = by_pattern.title == discovered.title
-                && by_pattern.place != discovered.place
-                && knows(discovered.place)
-                && !knows(by_pattern.place);
-            if !loses_place {
-                member.choice = by_pattern;
-            }
+            member.choice = matched.over(member.choice);
         }
     };
     if is_retaught(list, &matched, lessons) {
-        return (Standing::Misread, 0.0);
+        return Standing::Misread;
     }
     overrule(list);
     // With nothing new to the site, there is nothing that its history could correct.
     if list.members.iter().filter_map(Member::title).any(|title| !is_known(survey, title, looks)) {
         guide(survey, list, lessons, looks, Some(LEAST_GAIN));
         if has_drifted(list, &matched, looks) {
-            return (Standing::Misread, 0.0);
+            return Standing::Misread;
         }
         overrule(list);
     }
     let holds = fit >= GOOD_FIT && in_place.is_some();
-    (if holds { Standing::Fits(pattern) } else { Standing::Loose(pattern) }, fit)
+    if holds { Standing::Fits(pattern) } else { Standing::Loose(pattern) }
 }
 
 /// Chooses a list's fields again by the look of the site's earlier ones. With a least gain, the
@@ -209,7 +196,7 @@ fn guide(
         let had_its_title = || {
             member.title().is_some_and(|title| {
                 let mut days = member.draft.anchor.days.iter();
-                days.any(|&(_, day)| looks.had(&title_of(survey, title), day))
+                days.any(|&day| looks.had(&title_of(survey, title), day))
             })
         };
         let was_right = knows(before.title) || before.title.is_none() && !had_its_title();
