@@ -4,7 +4,7 @@ use csv::{ReaderBuilder, StringRecord};
 
 use super::{
     Fields,
-    draft::{Draft, Meaning, Rank, Slot},
+    draft::{Draft, Drafts, Meaning, Rank, Slot},
     merged_dates::MergedDates,
     records,
 };
@@ -16,6 +16,8 @@ use crate::{
 const DELIMITERS: [u8; 4] = *b",\t;|";
 /// A title, a note and blank rows may stand above the header.
 const ROWS_ABOVE_HEADER: usize = 30;
+/// As many as a spreadsheet can have.
+const MOST_COLUMNS: usize = 16_384;
 
 struct Header {
     delimiter: u8,
@@ -26,8 +28,7 @@ struct Header {
 
 /// None if the text is no table at all.
 pub(super) fn read(text: &str, context: Context<'_>) -> Option<Result<Reading, String>> {
-    let fields = &context.options.fields;
-    let Some(header) = Header::find(text, fields) else {
+    let Some(header) = Header::find(text, &context.options.fields) else {
         let names =
             DELIMITERS.into_iter().find_map(|delimiter| first_of_even_rows(text, delimiter))?;
         return Some(Err(format!(
@@ -36,16 +37,30 @@ pub(super) fn read(text: &str, context: Context<'_>) -> Option<Result<Reading, S
             names.iter().take(30).collect::<Vec<_>>()
         )));
     };
-    let is_missing = |slot| !header.columns.iter().flatten().any(|(own, _)| *own == slot);
-    if let Some((_, name)) = fields.written().find(|(slot, _)| is_missing(*slot)) {
-        return Some(Err(format!("it has no column {name:?}, which [fields] names")));
+    Some(read_rows(text, &header, context))
+}
+
+fn read_rows(text: &str, header: &Header, context: Context<'_>) -> Result<Reading, String> {
+    let mut mapped = context.options.fields.written();
+    if let Some((_, name)) = mapped.find(|(slot, _)| !header.has(*slot)) {
+        return Err(format!("it has no column {name:?}, which [fields] names"));
     }
-    let mut drafts = Vec::new();
+    let mut drafts = Drafts::default();
     let mut merged = MergedDates::of(&header.columns, header.rows(text));
     for row in header.rows(text) {
+        let line = row.position().map_or(0, |position| position.line());
+        if is_left_open(text, &row) {
+            return Err(format!(
+                "it is cut off, or a quotation mark on line {line} is never closed"
+            ));
+        }
         let filled = merged.fill(&row);
+        // A spreadsheet saves every row that was ever formatted.
+        if filled.iter().all(str::is_empty) {
+            continue;
+        }
         let mut draft = Draft::default();
-        draft.position = row.position().map(|position| format!("line {}", position.line()));
+        draft.position = Some(format!("line {line}"));
         for (cell, column) in filled.iter().zip(&header.columns) {
             match *column {
                 Some((Slot::Tags, rank)) => {
@@ -55,13 +70,7 @@ pub(super) fn read(text: &str, context: Context<'_>) -> Option<Result<Reading, S
                 None => {}
             }
         }
-        drafts.push(draft);
-        if is_left_open(text, &row) {
-            let line = row.position().map_or(0, |position| position.line());
-            return Some(Err(format!(
-                "it is cut off, or a quotation mark on line {line} is never closed"
-            )));
-        }
+        drafts.extend([draft])?;
     }
     let mut reading = Reading::default();
     let used = header.names.iter().zip(&header.columns);
@@ -71,11 +80,15 @@ pub(super) fn read(text: &str, context: Context<'_>) -> Option<Result<Reading, S
         let rows = merged.filled;
         reading.notes.push(format!("Rows that take their date from the row above: {rows}."));
     }
-    records::add(&drafts, context, &mut reading);
-    Some(Ok(reading))
+    records::add(&drafts.list, context, &mut reading)?;
+    Ok(reading)
 }
 
 impl Header {
+    fn has(&self, slot: Slot) -> bool {
+        self.columns.iter().flatten().any(|(own, _)| *own == slot)
+    }
+
     fn rows(&self, text: &str) -> impl Iterator<Item = StringRecord> {
         rows(text, self.delimiter).skip(self.row + 1).filter(|row| *row != self.names)
     }
@@ -89,7 +102,7 @@ impl Header {
             })
         });
         let candidates = candidates.filter(|header| {
-            let has = |slot| header.columns.iter().flatten().any(|(own, _)| *own == slot);
+            let has = |slot| header.has(slot);
             has(Slot::Title) && [Slot::StartsAt, Slot::StartTime, Slot::Day].into_iter().any(has)
         });
         candidates.min_by_key(|header| std::cmp::Reverse(header.columns.iter().flatten().count()))
@@ -108,7 +121,13 @@ fn column(name: &str, fields: &Fields) -> Option<(Slot, Rank)> {
 fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = StringRecord> {
     let mut builder = ReaderBuilder::new();
     builder.delimiter(delimiter).has_headers(false).flexible(true);
-    builder.from_reader(text.as_bytes()).into_records().filter_map(Result::ok)
+    let (mut reader, mut row) = (builder.from_reader(text.as_bytes()), StringRecord::new());
+    std::iter::from_fn(move || {
+        reader.read_record(&mut row).ok().filter(|is_read| *is_read)?;
+        let mut kept: StringRecord = row.iter().take(MOST_COLUMNS).collect();
+        kept.set_position(row.position().cloned());
+        Some(kept)
+    })
 }
 
 fn first_of_even_rows(text: &str, delimiter: u8) -> Option<StringRecord> {

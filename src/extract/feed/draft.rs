@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::limits::Room;
 use crate::folding::folded;
 
 /// What a key, column or element holds.
@@ -57,6 +58,7 @@ pub(super) const VAGUE: Rank = 1000;
 /// What one text may take in all the copies of its event: ten pages on each of 200 dates.
 const MOST_COPIED_BYTES: usize = 8_000_000;
 const NEVER_CUT: usize = 2_000;
+const MOST_TAGS: usize = 50;
 
 static MEANINGS: LazyLock<FxHashMap<String, Meaning>> = LazyLock::new(|| {
     let lines = include_str!("../../../data/field-names.txt").lines();
@@ -94,12 +96,31 @@ pub(super) struct Draft {
     pub(super) position: Option<String>,
 }
 
+/// A source's drafts, within the memory that one source may take.
+#[derive(Default)]
+pub(super) struct Drafts {
+    pub(super) list: Vec<Draft>,
+    room: Room,
+}
+
+impl Drafts {
+    pub(super) fn extend(&mut self, drafts: impl IntoIterator<Item = Draft>) -> Result<(), String> {
+        drafts.into_iter().try_for_each(|draft| {
+            let values = draft.values.iter().chain([&draft.second_start]).flatten();
+            self.room.take(values.map(|(_, text)| text).chain(&draft.tags))?;
+            self.list.push(draft);
+            Ok(())
+        })
+    }
+}
+
 impl Draft {
     /// Takes a value unless it is blank or a more trusted one is there.
     pub(super) fn offer(&mut self, slot: Slot, rank: Rank, text: &str) {
         let text = text.trim();
         match self.values.get_mut(slot as usize) {
             _ if text.is_empty() => {}
+            None if self.tags.len() >= MOST_TAGS => {}
             None => self.tags.push(text.to_owned()),
             Some(held) => {
                 let other = keep_trusted(held, (rank, text.to_owned()));

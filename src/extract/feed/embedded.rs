@@ -2,13 +2,22 @@
 
 use serde_json::{Deserializer, Value};
 
-use super::json;
+use super::{
+    json,
+    limits::{self, JSON_MARKS},
+};
 use crate::extract::{Context, Reading};
 
 /// The events in a page's JSON, whether it is a script of its own or a literal within one.
 pub(in crate::extract) fn read(html: &str, context: Context<'_>) -> Reading {
-    let documents: Vec<_> = scripts(html).flat_map(literals).collect();
-    let mut reading = json::events(&documents, true, context);
+    let parts = scripts(html).map(|script| limits::parts(script, JSON_MARKS)).sum();
+    let reading = limits::check_parts(parts).and_then(|()| {
+        json::events(&scripts(html).flat_map(literals).collect::<Vec<_>>(), true, context)
+    });
+    let mut reading = reading.unwrap_or_else(|why| Reading {
+        warnings: vec![format!("the page's JSON is not read: {why}")],
+        ..Reading::default()
+    });
     // A page's data holds much that was never meant as an event.
     if context.options.json.events.is_none() {
         reading.warnings.clear();

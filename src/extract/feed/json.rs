@@ -5,7 +5,8 @@ use url::Url;
 
 use super::{
     Fields, Json,
-    draft::{Draft, MAPPED, Meaning, Slot},
+    draft::{Draft, Drafts, MAPPED, Meaning, Slot},
+    limits::{self, JSON_MARKS},
     records,
     times::Written,
 };
@@ -42,10 +43,14 @@ const PAGE_NUMBERS: [(&str, &str); 5] = [
 ];
 
 pub(super) fn read(text: &str, url: &Url, context: Context<'_>) -> Result<Reading, String> {
+    limits::check_parts(limits::parts(text, JSON_MARKS))?;
     let documents = serde_json::Deserializer::from_str(text).into_iter::<Value>();
+    // Only a list or an object begins with a mark that was counted, or can hold an event.
+    let documents =
+        documents.filter(|read| matches!(read, Ok(Value::Array(_) | Value::Object(_)) | Err(_)));
     let documents = documents.collect::<Result<Vec<_>, _>>();
     let documents = documents.map_err(|error| format!("it is cut off or not valid: {error}"))?;
-    let mut reading = events(&documents, false, context);
+    let mut reading = events(&documents, false, context)?;
     let is_empty_list = |document: &Value| has_empty_list(document, &context.options.json);
     let has_found =
         !(reading.records.is_empty() && reading.undated.is_empty() && reading.warnings.is_empty());
@@ -65,51 +70,71 @@ pub(super) fn read(text: &str, url: &Url, context: Context<'_>) -> Result<Readin
 
 /// The events in some documents. In a page's data most dated things are posts, so there a bare
 /// "date" is not enough.
-pub(super) fn events(documents: &[Value], is_in_page: bool, context: Context<'_>) -> Reading {
+pub(super) fn events(
+    documents: &[Value],
+    is_in_page: bool,
+    context: Context<'_>,
+) -> Result<Reading, String> {
     let (mapping, fields) = (&context.options.json, &context.options.fields);
-    let mut drafts = Vec::new();
+    let mut drafts = Drafts::default();
     for document in documents {
         let Some(path) = &mapping.events else {
-            search(document, fields, is_in_page, &mut drafts);
+            search(document, fields, is_in_page, &mut drafts)?;
             continue;
         };
-        for found in path.0.query(document) {
-            let events = found.as_array().map_or(std::slice::from_ref(found), Vec::as_slice);
-            drafts.extend(events.iter().flat_map(|event| drafts_of(event, fields)));
+        for event in path.0.query(document).into_iter().flat_map(one_or_many) {
+            drafts.extend(drafts_of(event, fields)?)?;
         }
     }
     let mut reading = Reading::default();
-    records::add(&drafts, context, &mut reading);
-    reading
+    records::add(&drafts.list, context, &mut reading)?;
+    Ok(reading)
 }
 
-/// The parser bounds the depth.
-fn search(value: &Value, fields: &Fields, is_strict: bool, drafts: &mut Vec<Draft>) {
+/// Whether the value is itself an event. The parser bounds the depth.
+fn search(
+    value: &Value,
+    fields: &Fields,
+    is_strict: bool,
+    drafts: &mut Drafts,
+) -> Result<bool, String> {
     match value {
         Value::Array(items) => {
-            items.iter().for_each(|item| search(item, fields, is_strict, drafts))
+            let (mut has_events, mut passed_over) = (false, Vec::new());
+            for item in items {
+                let before = drafts.list.len();
+                has_events |= search(item, fields, is_strict, drafts)?;
+                passed_over.extend((drafts.list.len() == before).then_some(item));
+            }
+            // Among events, what has a start is one that lacks its title.
+            for item in passed_over.into_iter().filter(|_| has_events) {
+                let is_untitled =
+                    |draft: &Draft| draft.has_start() && draft.get(Slot::Title).is_none();
+                drafts.extend(drafts_of(item, fields)?.into_iter().filter(is_untitled))?;
+            }
         }
         Value::Object(members) => {
-            let before = drafts.len();
+            let before = drafts.list.len();
             // A calendar or a festival has a name and a start too, but what it lists is wanted.
             for (key, list) in members.iter().filter(|(key, _)| is_list_of_events(key)) {
-                search(list, fields, is_strict && !folded(key).contains("event"), drafts);
+                search(list, fields, is_strict && !folded(key).contains("event"), drafts)?;
             }
-            let own = if drafts.len() > before { Vec::new() } else { drafts_of(value, fields) };
+            let own =
+                if drafts.list.len() > before { Vec::new() } else { drafts_of(value, fields)? };
             let is_event = |draft: &Draft| {
                 let is_post = draft.is_vague() && (is_strict || members.contains_key("date_gmt"));
                 draft.get(Slot::Title).is_some() && draft.has_start() && !is_post
             };
             if own.iter().any(is_event) {
-                drafts.extend(own);
-                return;
+                return drafts.extend(own).map(|()| true);
             }
             for (_, member) in members.iter().filter(|(key, _)| !is_list_of_events(key)) {
-                search(member, fields, is_strict, drafts);
+                search(member, fields, is_strict, drafts)?;
             }
         }
         _ => {}
     }
+    Ok(false)
 }
 
 fn is_list_of_events(key: &str) -> bool {
@@ -117,18 +142,15 @@ fn is_list_of_events(key: &str) -> bool {
 }
 
 /// One object's draft, or one for each of its occurrences.
-pub(super) fn drafts_of(event: &Value, fields: &Fields) -> Vec<Draft> {
+pub(super) fn drafts_of(event: &Value, fields: &Fields) -> Result<Vec<Draft>, String> {
     let mut occurrences = Vec::new();
     let mut draft = Draft::default();
     gather(event, "", 0, fields, &mut draft, &mut occurrences);
     let mut starts = Vec::new();
     for (slot, path) in fields.paths() {
-        for found in path.query(event) {
-            let values = found.as_array().map_or(std::slice::from_ref(found), Vec::as_slice);
-            for text in values.iter().filter_map(scalar) {
-                draft.offer(slot, MAPPED, &text);
-                starts.extend((slot == Slot::StartsAt).then_some(text));
-            }
+        for text in path.query(event).into_iter().flat_map(one_or_many).filter_map(scalar) {
+            draft.offer(slot, MAPPED, &text);
+            starts.extend((slot == Slot::StartsAt).then_some(text));
         }
     }
     // Google Calendar ends a whole day on the next one.
@@ -141,6 +163,7 @@ pub(super) fn drafts_of(event: &Value, fields: &Fields) -> Vec<Draft> {
     if event["start"]["timeZone"] == "UTC" {
         draft.offer(Slot::Timezone, MAPPED, "Etc/UTC");
     }
+    let shared = draft.shortened_for(occurrences.len().max(starts.len()));
     let listed = occurrences.into_iter().filter(|_| starts.is_empty()).map(|occurrence| {
         let mut own = Draft::default();
         gather(occurrence, "", 0, &Fields::default(), &mut own, &mut Vec::new());
@@ -152,10 +175,10 @@ pub(super) fn drafts_of(event: &Value, fields: &Fields) -> Vec<Draft> {
         own.offer(Slot::StartTime, MAPPED, draft.get(Slot::StartTime).unwrap_or_default());
         own
     });
-    let dated: Vec<_> = listed.chain(mapped).filter(Draft::has_start).collect();
-    let shared = draft.shortened_for(dated.len());
-    let drafts: Vec<_> = dated.into_iter().map(|own| shared.occurrence(own)).collect();
-    if drafts.is_empty() { vec![draft] } else { drafts }
+    let mut drafts = Drafts::default();
+    drafts
+        .extend(listed.chain(mapped).filter(Draft::has_start).map(|own| shared.occurrence(own)))?;
+    Ok(if drafts.list.is_empty() { vec![draft] } else { drafts.list })
 }
 
 fn gather<'a>(
@@ -171,13 +194,9 @@ fn gather<'a>(
         (Value::Array(items), _) if depth > 0 && depth < DEEPEST_FIELD => {
             let is_flat = |item: &&Value| !item.is_array();
             // Of a list, only tags are all wanted.
-            let most =
-                if name.contains("categor") || name.contains("tags") || name.ends_with("types") {
-                    50
-                } else {
-                    1
-                };
-            for item in items.iter().filter(is_flat).take(most) {
+            let are_tags =
+                name.contains("categor") || name.contains("tags") || name.ends_with("types");
+            for item in items.iter().filter(is_flat).take(if are_tags { usize::MAX } else { 1 }) {
                 gather(item, name, depth, fields, draft, occurrences);
             }
         }
@@ -198,6 +217,10 @@ fn gather<'a>(
         }
         _ => {}
     }
+}
+
+pub(super) fn one_or_many(value: &Value) -> &[Value] {
+    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
 }
 
 fn scalar(value: &Value) -> Option<String> {

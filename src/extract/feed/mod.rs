@@ -6,6 +6,7 @@ mod draft;
 pub(super) mod embedded;
 mod icalendar;
 mod json;
+mod limits;
 mod mapping;
 mod merged_dates;
 mod microdata;
@@ -48,8 +49,10 @@ pub(super) fn read(source: Source<'_>, context: Context<'_>) -> Result<Option<Re
     };
     let reading = match kind {
         Kind::Html => return Ok(None),
+        // A fold may split a character, except in UTF-16, whose line ends are not single bytes.
         Kind::Icalendar if source.bytes.contains(&0) => {
-            icalendar::read(&decode(source.bytes, source.charset)?, context)
+            let joined = icalendar::unfolded(decode(source.bytes, source.charset)?.as_bytes());
+            icalendar::read(&String::from_utf8_lossy(&joined), context)
         }
         Kind::Icalendar => {
             icalendar::read(&decode(&icalendar::unfolded(source.bytes), source.charset)?, context)

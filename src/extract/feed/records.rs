@@ -3,6 +3,7 @@
 use super::{
     dating,
     draft::{Draft, Slot},
+    limits::Room,
     text,
 };
 use crate::{
@@ -18,7 +19,12 @@ use crate::{
 };
 
 /// Adds each draft to the reading: as records, as a link to follow for its date, or as a warning.
-pub(super) fn add(drafts: &[Draft], context: Context<'_>, reading: &mut Reading) {
+pub(super) fn add(
+    drafts: &[Draft],
+    context: Context<'_>,
+    reading: &mut Reading,
+) -> Result<(), String> {
+    let mut room = Room::default();
     let dated = dating::occurrences(drafts, context);
     if context.options.language.is_none() {
         reading.warnings.extend(doubtful_order(drafts, &dated));
@@ -60,14 +66,18 @@ pub(super) fn add(drafts: &[Draft], context: Context<'_>, reading: &mut Reading)
             tags: draft.tags.iter().filter_map(|tag| text::line(tag)).collect(),
             ..Record::new(title, first.starts_at)
         };
-        reading.records.extend(occurrences.iter().map(|occurrence| Record {
-            starts_at: occurrence.starts_at,
-            ends_at: occurrence.ends_at,
-            year_inferred: occurrence.year_inferred && draft.posted.is_none(),
-            ..record.clone()
-        }));
+        for occurrence in &occurrences {
+            room.take_for(&record)?;
+            reading.records.push(Record {
+                starts_at: occurrence.starts_at,
+                ends_at: occurrence.ends_at,
+                year_inferred: occurrence.year_inferred && draft.posted.is_none(),
+                ..record.clone()
+            });
+        }
     }
     reading.zone = reading.zone.take().or_else(|| drafts.iter().find_map(dating::own_zone));
+    Ok(())
 }
 
 /// A warning, if no date such as 04/25/2031 shows whether 04/05/2031 is in April or in May.

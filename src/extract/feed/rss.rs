@@ -6,8 +6,8 @@ use url::Url;
 
 use super::{
     Fields,
-    draft::{Draft, Meaning, Slot, VAGUE},
-    records, text,
+    draft::{Draft, Drafts, Meaning, Slot, VAGUE},
+    limits, records, text,
     times::Written,
     xml,
 };
@@ -20,6 +20,7 @@ use crate::{
 const DUBLIN_CORE: &str = "http://purl.org/dc/elements/1.1/";
 
 pub(super) fn read(text: &str, url: &Url, context: Context<'_>) -> Result<Reading, String> {
+    limits::check_parts(xml::parts(text))?;
     let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
     let text = xml::mended(text.trim_start());
     let document = Document::parse_with_options(&text, options)
@@ -28,7 +29,9 @@ pub(super) fn read(text: &str, url: &Url, context: Context<'_>) -> Result<Readin
     let top =
         || root.children().chain(children(root, "channel").flat_map(|channel| channel.children()));
     let items = top().filter(|node| matches!(node.tag_name().name(), "item" | "entry"));
-    let mut drafts: Vec<_> = items.map(|item| draft(item, &context.options.fields)).collect();
+    let mut drafts = Drafts::default();
+    drafts.extend(items.map(|item| draft(item, &context.options.fields)))?;
+    let mut drafts = drafts.list;
 
     let declared =
         top().find(|node| node.tag_name().name() == "language").and_then(|node| node.text());
@@ -50,7 +53,7 @@ pub(super) fn read(text: &str, url: &Url, context: Context<'_>) -> Result<Readin
         draft.offer(Slot::Place, VAGUE, &stated.place.unwrap_or_default());
     }
     let mut reading = Reading { language: declared.map(String::from), ..Reading::default() };
-    records::add(&drafts, context, &mut reading);
+    records::add(&drafts, context, &mut reading)?;
     let is_next = |link: &Node| link.attribute("rel") == Some("next");
     reading
         .next_pages

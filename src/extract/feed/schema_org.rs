@@ -6,8 +6,10 @@ use serde_json::Value;
 
 use super::{
     Fields,
-    draft::{Draft, MAPPED, Slot},
-    json, microdata, records,
+    draft::{Draft, Drafts, MAPPED, Slot},
+    json::{self, one_or_many},
+    limits::{self, JSON_MARKS},
+    microdata, records,
     times::Written,
 };
 use crate::{
@@ -22,9 +24,14 @@ const OTHER_EVENTS: [&str; 4] = ["Festival", "Hackathon", "CourseInstance", "Eve
 const NOT_ATTENDED: [&str; 4] =
     ["PublicationEvent", "BroadcastEvent", "OnDemandEvent", "DeliveryEvent"];
 
-/// What the page's markup says, whether or not the page shows it.
+/// What the page's markup says, whether or not the page shows it. Past a feed's limits, nothing.
 pub(in crate::extract) fn read(page: &Page, context: Context<'_>) -> Vec<Record> {
+    read_within_limits(page, context).unwrap_or_default()
+}
+
+fn read_within_limits(page: &Page, context: Context<'_>) -> Result<Vec<Record>, String> {
     let scripts = page.data_scripts.iter().filter(|script| script.contains("startDate"));
+    limits::check_parts(scripts.clone().map(|script| limits::parts(script, JSON_MARKS)).sum())?;
     // Producers leave raw line breaks in their strings.
     let parse =
         |script: &String| serde_json::from_str(&script.replace(['\n', '\r', '\t'], " ")).ok();
@@ -34,19 +41,21 @@ pub(in crate::extract) fn read(page: &Page, context: Context<'_>) -> Vec<Record>
     documents.iter().for_each(|document| collect(document, &mut objects));
     let named = objects.iter().filter(|object| object.get("name").is_some());
     let by_id = named.filter_map(|object| Some((object["@id"].as_str()?, *object))).collect();
-    let events = objects.into_iter().filter(|object| is_event(object) && !has_dated_parts(object));
-    let mut drafts: Vec<_> = events.flat_map(|event| drafts(event, &by_id)).collect();
-    if drafts.is_empty() {
-        return Vec::new();
+    let mut drafts = Drafts::default();
+    for event in objects.into_iter().filter(|object| is_event(object) && !has_dated_parts(object)) {
+        drafts.extend(drafts_of(event, &by_id)?)?;
     }
-    drop_placeholder_times(&mut drafts);
+    if drafts.list.is_empty() {
+        return Ok(Vec::new());
+    }
+    drop_placeholder_times(&mut drafts.list);
     let mut reading = Reading::default();
-    records::add(&drafts, context, &mut reading);
+    records::add(&drafts.list, context, &mut reading)?;
     let mut seen = FxHashSet::default();
     reading.records.retain(|record| {
         seen.insert((record.title.clone(), record.starts_at, record.place.clone()))
     });
-    reading.records
+    Ok(reading.records)
 }
 
 /// Every object, so that `@graph`, `ItemList` and the like need no rule each.
@@ -60,10 +69,6 @@ fn collect<'a>(value: &'a Value, objects: &mut Vec<&'a Value>) {
         }
         _ => {}
     }
-}
-
-fn one_or_many(value: &Value) -> &[Value] {
-    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
 }
 
 fn is_event(object: &Value) -> bool {
@@ -82,11 +87,11 @@ fn has_dated_parts(event: &Value) -> bool {
     one_or_many(&event["subEvent"]).iter().any(is_whole)
 }
 
-fn drafts(event: &Value, by_id: &FxHashMap<&str, &Value>) -> Vec<Draft> {
+fn drafts_of(event: &Value, by_id: &FxHashMap<&str, &Value>) -> Result<Vec<Draft>, String> {
     let place = one_or_many(&event["location"])
         .iter()
         .find_map(|location| by_id.get(location["@id"].as_str()?));
-    let mut drafts = json::drafts_of(event, &Fields::default());
+    let mut drafts = json::drafts_of(event, &Fields::default())?;
     for draft in &mut drafts {
         draft.clear(Slot::Id);
         draft.offer(
@@ -95,7 +100,7 @@ fn drafts(event: &Value, by_id: &FxHashMap<&str, &Value>) -> Vec<Draft> {
             place.and_then(|place| place["name"].as_str()).unwrap_or_default(),
         );
     }
-    drafts
+    Ok(drafts)
 }
 
 /// Where every event starts at noon UTC, the producer knew only the days.

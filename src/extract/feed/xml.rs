@@ -2,6 +2,11 @@
 
 use std::borrow::Cow;
 
+use super::limits;
+
+/// The parser lets one entity lead to this many others.
+const MOST_NESTED_ENTITIES: usize = 256;
+
 /// The name of the first element, past any declaration and comments.
 pub(super) fn root_name(mut text: &str) -> Option<&str> {
     loop {
@@ -17,6 +22,26 @@ pub(super) fn root_name(mut text: &str) -> Option<&str> {
 pub(super) fn declared_encoding(head: &str) -> Option<&str> {
     let (declaration, _) = head.split_once("?>")?;
     declaration.split_once("encoding")?.1.split(['"', '\'']).nth(1)
+}
+
+/// At most how many nodes and attributes there are, once the feed's own entities are filled in.
+pub(super) fn parts(text: &str) -> usize {
+    let values = text.split("<!ENTITY").skip(1).filter_map(|declaration| {
+        let (before, rest) = declaration.split_once(['"', '\''])?;
+        let quote = declaration[before.len()..].chars().next()?;
+        // One that is still open holds the next declaration, and may run to the end.
+        Some(rest.split_once(quote).map_or(text, |(value, _)| value))
+    });
+    let (longest, is_nested) = values.fold((0, false), |(longest, is_nested), value| {
+        (value.len().max(longest), is_nested || own_references(value) > 0)
+    });
+    let each = longest.div_ceil("<a/>".len()) * if is_nested { MOST_NESTED_ENTITIES } else { 1 };
+    let filled_in = if each == 0 { 0 } else { own_references(text).saturating_mul(each) };
+    limits::parts(text, b"<=").saturating_add(filled_in)
+}
+
+fn own_references(text: &str) -> usize {
+    text.split('&').skip(1).filter(|piece| !starts_with_reference(piece)).count()
 }
 
 /// Mends what one pasted title would lose the whole feed by: a control character, a bare `&`, or

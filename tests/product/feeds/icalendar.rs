@@ -1,15 +1,15 @@
 use super::{LONDON, NOW, crawled, extract, fields, read};
-use crate::support::{Installation, Server};
+use crate::support::{Installation, Output, Server};
 
 /// Each event's properties are separated by spaces.
-fn calendar(events: &[&str]) -> String {
+pub(super) fn calendar(events: &[&str]) -> String {
     let events = events.iter().map(|event| format!("BEGIN:VEVENT {event} END:VEVENT "));
     let lines = format!("BEGIN:VCALENDAR VERSION:2.0 {}END:VCALENDAR ", events.collect::<String>());
     lines.replace(' ', "\r\n").replace('~', " ")
 }
 
 #[track_caller]
-fn starts(event: &str) -> Vec<String> {
+pub(super) fn starts(event: &str) -> Vec<String> {
     read(calendar(&[&format!("UID:a SUMMARY:Choir {event}")]), "", "starts_at")
 }
 
@@ -32,18 +32,37 @@ fn times_are_given_in_the_sites_zone() {
     }
 }
 
-#[test]
-fn a_zone_with_a_name_of_its_own_is_read_from_its_definition() {
-    let zone = "BEGIN:VTIMEZONE TZID:Ours BEGIN:STANDARD DTSTART:16010101T020000 \
-        TZOFFSETFROM:-0230 TZOFFSETTO:-0330 RRULE:FREQ=YEARLY;BYDAY=1SU;BYMONTH=11 END:STANDARD \
-        BEGIN:DAYLIGHT DTSTART:16010101T020000 TZOFFSETFROM:-0330 TZOFFSETTO:-0230 \
-        RRULE:FREQ=YEARLY;BYDAY=2SU;BYMONTH=3 END:DAYLIGHT END:VTIMEZONE";
-    let feed = calendar(&["SUMMARY:A DTSTART;TZID=Ours:20310308T120000 RRULE:FREQ=DAILY;COUNT=2"]);
-    let feed = feed.replace("VERSION:2.0", &zone.replace(' ', "\r\n"));
-    assert_eq!(
-        read(feed, "", "starts_at"),
-        ["2031-03-08T15:30:00+00:00", "2031-03-09T14:30:00+00:00"]
+/// Noon on 8 and 9 March, in a zone whose observances have these properties.
+fn noons(name: &str, standard: &str, daylight: &str) -> Output {
+    let zone = format!(
+        "BEGIN:VTIMEZONE TZID:{name} BEGIN:STANDARD TZOFFSETTO:-0330 {standard} END:STANDARD \
+         BEGIN:DAYLIGHT TZOFFSETTO:-0230 {daylight} END:DAYLIGHT END:VTIMEZONE"
     );
+    let event =
+        format!("SUMMARY:A DTSTART;TZID=\"{name}\":20310308T120000 RRULE:FREQ=DAILY;COUNT=2");
+    let zone = zone.replace(' ', "\r\n").replace('~', " ");
+    extract(calendar(&[&event]).replace("VERSION:2.0", &zone), "").succeeds()
+}
+
+#[test]
+fn a_zone_that_names_no_place_is_read_from_its_definition() {
+    let yearly = |rule| format!("DTSTART:16010101T020000 RRULE:FREQ=YEARLY;{rule}");
+    for (name, second_sunday) in [
+        ("Ours", "BYMONTH=3;BYDAY=2SU"),
+        ("EST", "BYMONTH=3;BYDAY=SU;BYSETPOS=2"),
+        ("(UTC-03:30)~Ours", "BYMONTH=3;BYDAY=SU;BYMONTHDAY=8,9,10,11,12,13,14"),
+    ] {
+        let output = noons(name, &yearly("BYMONTH=11;BYDAY=1SU"), &yearly(second_sunday));
+        let expected = ["2031-03-08T15:30:00+00:00", "2031-03-09T14:30:00+00:00"];
+        assert_eq!(fields(&output, "starts_at"), expected, "{name}");
+    }
+}
+
+#[test]
+fn a_zone_whose_clocks_change_by_no_rule_is_not_taken_for_a_fixed_one() {
+    let output = noons("Ours", "DTSTART:19991031T020000", "DTSTART:19990404T020000");
+    assert_eq!(fields(&output, "starts_at")[1], "2031-03-09T15:30:00+00:00");
+    noons("Ours", "DTSTART:20311102T020000", "DTSTART:20310309T020000").says("\"Ours\" is unknown");
 }
 
 #[test]
@@ -130,7 +149,9 @@ fn rules_that_would_never_finish_are_refused() {
 #[test]
 fn a_feed_that_is_cut_off_is_refused() {
     let feed = calendar(&["SUMMARY:A DTSTART:20310306T100000"]);
-    extract(feed.replace("END:VCALENDAR", "BEGIN:VEV"), "").exits(1).says("cut off");
+    let cut = feed.replace("END:VCALENDAR", "BEGIN:VEV");
+    extract(&cut, "").exits(1).says("cut off");
+    extract(feed + &cut, "").exits(1).says("cut off");
 }
 
 #[test]
@@ -214,4 +235,24 @@ fn a_cancellation_cancels_its_own_events_alone() {
         .replace("VERSION:2.0", "VERSION:2.0\r\nMETHOD:CANCEL");
     let feed = cancellation + &calendar(&["UID:b SUMMARY:Quiz DTSTART:20310311T100000"]);
     assert_eq!(read(feed, "", "title status"), ["Choir|cancelled", "Quiz|scheduled"]);
+}
+
+#[test]
+fn an_unknown_class_and_a_private_series_changed_day_are_private() {
+    let feed = calendar(&[
+        "UID:a SUMMARY:Therapy DTSTART:20310304T190000 RRULE:FREQ=WEEKLY CLASS:PRIVATE",
+        "UID:a RECURRENCE-ID:20310311T190000 DTSTART:20310312T190000",
+        "SUMMARY:Appraisal DTSTART:20310305T100000 CLASS:X-STAFF",
+        "SUMMARY:Fair DTSTART:20310306T100000 CLASS:public",
+    ]);
+    let output = extract(feed, "").succeeds().says("CLASS:X-STAFF");
+    assert_eq!(fields(&output, "title"), ["Fair"]);
+}
+
+#[test]
+fn a_fold_in_utf_16_keeps_the_space_before_it() {
+    let feed = calendar(&["DTSTART:20310306T100000 SUMMARY:Seed~ ~Swap"]);
+    let bytes: Vec<u8> =
+        format!("\u{feff}{feed}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(read(bytes, "", "title"), ["Seed Swap"]);
 }

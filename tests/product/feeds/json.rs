@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use super::{LONDON, NOW, crawled, extract, read};
+use super::{LONDON, NOW, crawled, extract, fields, read};
 use crate::support::{Installation, Server};
 
 const ALL: &str = "starts_at ends_at title place";
@@ -162,4 +162,13 @@ fn a_long_text_is_cut_rather_than_copied_whole_to_hundreds_of_dates() {
         serde_json::json!({ "title": "Tour", "body": "x".repeat(30_000), "sessions": dates });
     let descriptions = read(event.to_string(), "", "description");
     assert_eq!((descriptions.len(), descriptions[0].len()), (400, 20_000));
+}
+
+#[test]
+fn an_entry_with_no_title_among_events_is_reported() {
+    let feed =
+        r#"[{"title": null, "start": "2031-03-10"}, {"title": "Quiz", "start": "2031-03-11"}]"#;
+    let output = extract(feed, "").succeeds().says("2031-03-10: it has no title");
+    assert_eq!(fields(&output, "title"), ["Quiz"]);
+    assert_eq!(read(feed, "fixed.title = 'Market'", "title"), ["Market"; 2]);
 }

@@ -5,6 +5,7 @@ mod csv;
 mod filters;
 mod icalendar;
 mod json;
+mod recurrence;
 mod rss;
 mod schema_org;
 

@@ -3,14 +3,13 @@
 use calcard::icalendar::{
     ICalendarClassification as Class, ICalendarComponent as Component, ICalendarDuration,
     ICalendarEntry, ICalendarParameterName, ICalendarPeriod as Period,
-    ICalendarProperty as Property, ICalendarRecurrenceRule as Rule, ICalendarStatus,
-    ICalendarValue as Value,
+    ICalendarProperty as Property, ICalendarStatus, ICalendarValue as Value,
 };
 use jiff::{Span, ToSpan, tz::TimeZone};
 
 use super::{
-    extension, text_of,
-    zones::{Stamp, Zones},
+    extension, text_of, values_of,
+    zones::{Form, Stamp, Zones},
 };
 use crate::{
     event::{Record, Status},
@@ -23,14 +22,16 @@ pub(super) struct Event<'a> {
     pub(super) sequence: i64,
     pub(super) start: Stamp,
     pub(super) length: Option<Span>,
-    pub(super) rules: Vec<&'a Rule>,
+    pub(super) rules: Vec<&'a Value>,
+    /// EXRULEs, which RFC 5545 deprecates and older calendars still write.
+    pub(super) excluding_rules: Vec<&'a Value>,
     /// RDATEs, each with its own length if it is a period.
     pub(super) added: Vec<(Stamp, Option<Span>)>,
     pub(super) excluded: Vec<Stamp>,
     /// The occurrence that this one takes the place of.
     pub(super) replaces: Option<Stamp>,
     pub(super) replaces_later_ones: bool,
-    /// Marked PRIVATE or CONFIDENTIAL, so not for a public table.
+    /// Of a CLASS other than PUBLIC, so not for a public table.
     pub(super) is_private: bool,
     /// All but the times. An empty title is for the series to fill.
     pub(super) record: Record,
@@ -44,12 +45,20 @@ impl<'a> Event<'a> {
         warnings: &mut Vec<String>,
     ) -> Result<Self, String> {
         let title = text_of(component, &Property::Summary).and_then(text::line).unwrap_or_default();
-        let first = |property| component.property(&property)?.values.first();
-        let mut stamps = |property: Property| -> Vec<(Stamp, Option<Span>)> {
-            let entries = component.entries.iter().filter(|entry| entry.name == property);
-            let values =
-                entries.flat_map(|entry| entry.values.iter().map(move |value| (entry, value)));
-            values.filter_map(|(entry, value)| period(entry, value, zones, warnings)).collect()
+        let first = |property| values_of(component, property).next();
+        let mut stamps = |property: Property| {
+            let mut stamps = Vec::new();
+            for entry in component.entries.iter().filter(|entry| entry.name == property) {
+                for value in entry.values.iter().filter(|value| value.as_text() != Some("")) {
+                    match period(entry, value, zones, warnings) {
+                        Some(stamp) => stamps.push(stamp),
+                        None if property == Property::Dtstart => {}
+                        None => warnings
+                            .push(format!("{title:?}: its {} is not valid", property.as_str())),
+                    }
+                }
+            }
+            stamps
         };
         let mut stamp = |property| stamps(property).into_iter().next().map(|(stamp, _)| stamp);
         let replaces = stamp(Property::RecurrenceId);
@@ -60,7 +69,9 @@ impl<'a> Event<'a> {
             start.ok_or_else(|| format!("skipped {title:?}: it has no valid DTSTART"))?;
         let mut end = stamp(Property::Dtend);
         let all_day = extension(component, "X-MICROSOFT-CDO-ALLDAYEVENT");
-        if all_day.is_some_and(|flag| flag.eq_ignore_ascii_case("true")) && start.is_zoned {
+        if all_day.is_some_and(|flag| flag.eq_ignore_ascii_case("true"))
+            && start.form == Form::Zoned
+        {
             start.zone = None;
             end.iter_mut().for_each(|end| end.zone = None);
         }
@@ -70,17 +81,21 @@ impl<'a> Event<'a> {
         };
         let added = stamps(Property::Rdate);
         let excluded = stamps(Property::Exdate).into_iter().map(|(stamp, _)| stamp).collect();
-
-        let mut rules = Vec::new();
-        for entry in component.entries.iter().filter(|entry| entry.name == Property::Rrule) {
-            match entry.values.first() {
-                Some(Value::RecurrenceRule(rule)) => rules.push(&**rule),
-                Some(Value::Text(rule)) if !rule.trim().is_empty() => {
-                    warnings.push(format!("{title:?} is listed once: its RRULE is not valid"));
-                }
-                _ => {}
+        let rules = |property| {
+            let is_blank =
+                |value: &&Value| value.as_text().is_some_and(|text| text.trim().is_empty());
+            values_of(component, property).filter(|value| !is_blank(value)).collect()
+        };
+        let is_private = match first(Property::Class) {
+            None | Some(Value::Classification(Class::Public)) => false,
+            // RFC 5545, 3.8.1.3.
+            Some(Value::Text(class)) => {
+                warnings
+                    .push(format!("skipped an event: CLASS:{class} is unknown, and so private"));
+                true
             }
-        }
+            Some(_) => true,
+        };
         let recurrence = component.property(&Property::RecurrenceId);
         Ok(Self {
             uid: text_of(component, &Property::Uid),
@@ -88,16 +103,14 @@ impl<'a> Event<'a> {
             record: record(component, &title, start.moment(zones.site)),
             start,
             length,
-            rules,
+            rules: rules(Property::Rrule),
+            excluding_rules: rules(Property::Exrule),
             added,
             excluded,
             replaces,
             replaces_later_ones: recurrence
                 .is_some_and(|entry| entry.has_parameter(&ICalendarParameterName::Range)),
-            is_private: matches!(
-                first(Property::Class),
-                Some(Value::Classification(Class::Private | Class::Confidential))
-            ),
+            is_private,
             site: zones.site,
         })
     }
@@ -131,7 +144,6 @@ fn record(component: &Component, title: &str, starts_at: Moment) -> Record {
                 && format.is_some_and(|name| name.starts_with("image/"))
     };
     let image = component.entries.iter().find(is_image).and_then(|entry| entry.values.first());
-    let categories = component.entries.iter().filter(|entry| entry.name == Property::Categories);
     Record {
         place: text(Property::Location).and_then(text::address),
         url: text(Property::Url).map(String::from),
@@ -139,8 +151,7 @@ fn record(component: &Component, title: &str, starts_at: Moment) -> Record {
         image: image.and_then(Value::as_text).map(String::from),
         price: extension(component, "X-COST").and_then(text::line),
         status: if is_cancelled { Status::Cancelled } else { marked },
-        tags: categories
-            .flat_map(|entry| &entry.values)
+        tags: values_of(component, Property::Categories)
             .filter_map(|tag| text::line(tag.as_text()?))
             .collect(),
         ..Record::new(title, starts_at)
@@ -170,6 +181,8 @@ fn period<'a>(
 
 /// Every occurrence lasts exactly as long as the first, across a change of clocks too.
 fn between(start: &Stamp, end: &Stamp) -> Option<Span> {
+    let end =
+        if end.zone.is_some() && end.borrows_zone_of(start) { &start.at(end.local) } else { end };
     let length = match (start.instant(), end.instant()) {
         (Some(start), Some(end)) => end.duration_since(start),
         _ => end.local.duration_since(start.local),

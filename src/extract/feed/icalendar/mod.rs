@@ -1,7 +1,9 @@
 //! iCalendar (RFC 5545).
 
+mod definition;
 mod event;
 mod recurrence;
+mod rule;
 mod series;
 mod zones;
 
@@ -15,13 +17,18 @@ use calcard::{
 use rustc_hash::FxHashMap;
 
 pub(super) use self::zones::zone_named;
-use self::{event::Event, recurrence::Expander, zones::Zones};
+use self::{
+    event::Event,
+    recurrence::Expander,
+    zones::{Form, Zones},
+};
+use super::limits::{self, Room};
 use crate::{
     event::Status,
     extract::{Context, Reading},
 };
 
-/// Joins folded lines. It comes before decoding, because a fold may split a character.
+/// Joins folded lines.
 pub(super) fn unfolded(bytes: &[u8]) -> Vec<u8> {
     let mut joined = Vec::with_capacity(bytes.len());
     for line in bytes.split_inclusive(|byte| *byte == b'\n') {
@@ -38,21 +45,25 @@ pub(super) fn unfolded(bytes: &[u8]) -> Vec<u8> {
 }
 
 pub(super) fn read(text: &str, context: Context<'_>) -> Result<Reading, String> {
-    let lines: Vec<_> =
-        text.split(['\r', '\n']).map(str::trim_end).filter(|line| !line.is_empty()).collect();
-    let is_end = |line: &&str| line.eq_ignore_ascii_case("END:VCALENDAR");
-    if !lines.iter().rev().any(is_end) {
+    let lines = text.split(['\r', '\n']).map(str::trim_end).filter(|line| !line.is_empty());
+    let text: String = lines.flat_map(|line| [line, "\n"]).collect();
+    limits::check_parts(limits::parts(&text, b"\n:;,"))?;
+    // A file may hold several calendars, of which the last is the one to be cut.
+    let is = |line: &str, mark: &str| line.eq_ignore_ascii_case(mark);
+    let mut marks = text.lines().rev();
+    let last = marks.find(|line| is(line, "END:VCALENDAR") || is(line, "BEGIN:VCALENDAR"));
+    if !last.is_some_and(|line| is(line, "END:VCALENDAR")) {
         return Err("it is cut off: there is no END:VCALENDAR".into());
     }
-    let components = components(&(lines.join("\n") + "\n"));
-    let zones = Zones::of(&components, context.now.time_zone());
+    let components = components(&text);
+    let zones = Zones::of(&components, context.now);
     let mut reading = Reading::default();
     let mut series: Vec<Vec<Event>> = Vec::new();
     let mut by_uid = FxHashMap::default();
     let mut is_cancellation = false;
     for component in &components {
         if component.component_type == Type::VCalendar {
-            let method = component.property(&Property::Method).and_then(|it| it.values.first());
+            let method = values_of(component, Property::Method).next();
             is_cancellation = matches!(method, Some(Value::Method(Method::Cancel)));
         }
         if component.component_type != Type::VEvent {
@@ -72,10 +83,11 @@ pub(super) fn read(text: &str, context: Context<'_>) -> Result<Reading, String> 
             Err(why) => reading.warnings.push(why),
         }
     }
-    let mut expander = Expander::new(context);
+    let (mut expander, mut room) = (Expander::new(context), Room::default());
     for events in &series {
-        series::occurrences(events, &mut expander, &mut reading);
-        if expander.is_spent() {
+        if series::occurrences(events, &mut expander, &mut room, &mut reading).is_err()
+            || expander.is_spent()
+        {
             return Err("its events repeat too often to list; set a shorter `horizon`".into());
         }
     }
@@ -84,7 +96,7 @@ pub(super) fn read(text: &str, context: Context<'_>) -> Result<Reading, String> 
         reading.reread_at = context.tomorrow();
     }
     reading.zone = zones.declared.or_else(|| {
-        let first = series.iter().flatten().find(|event| event.start.is_zoned)?;
+        let first = series.iter().flatten().find(|event| event.start.form == Form::Zoned)?;
         first.start.zone.clone()
     });
     Ok(reading)
@@ -107,6 +119,11 @@ fn text_of<'a>(component: &'a Component, property: &Property) -> Option<&'a str>
     let is_named = |name: &Property| name.as_str().eq_ignore_ascii_case(property.as_str());
     let entry = component.entries.iter().find(|entry| is_named(&entry.name))?;
     Some(entry.values.first()?.as_text()?.trim()).filter(|text| !text.is_empty())
+}
+
+fn values_of(component: &Component, property: Property) -> impl Iterator<Item = &Value> {
+    let entries = component.entries.iter().filter(move |entry| entry.name == property);
+    entries.flat_map(|entry| &entry.values)
 }
 
 fn extension<'a>(component: &'a Component, name: &str) -> Option<&'a str> {

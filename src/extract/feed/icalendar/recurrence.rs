@@ -3,18 +3,23 @@
 use std::ops::RangeInclusive;
 
 use calcard::{
-    common::PartialDateTime,
-    icalendar::{ICalendarFrequency as Frequency, ICalendarRecurrenceRule as Rule},
+    common::{CalendarScale, PartialDateTime},
+    icalendar::{
+        ICalendarFrequency as Frequency, ICalendarRecurrenceRule as Rule, ICalendarSkip as Skip,
+        ICalendarValue as Value,
+    },
 };
 use jiff::{
-    Timestamp, ToSpan,
+    ToSpan,
     civil::{Date, DateTime, Time},
     tz::Offset,
 };
-use rrule::{RRule, Unvalidated};
 
-use super::zones::{Stamp, civil, offset};
-use crate::{event::Record, extract::Context};
+use super::{
+    rule::{endless, spelled_out},
+    zones::{Form, Stamp, civil, offset},
+};
+use crate::extract::Context;
 
 /// The steps that one feed's rules may take: a thousand daily series that are five years old.
 const MOST_STEPS: i64 = 5_000_000;
@@ -22,13 +27,26 @@ const MOST_STEPS: i64 = 5_000_000;
 const MOST_STEPS_OF_A_RULE: i64 = 200_000;
 /// What the library may try before it gives up on a rule that matches no further day.
 const STEPS_OF_A_BARREN_RULE: i64 = 100_000;
-/// Keeping an occurrence costs this many steps, which bounds a feed at 200,000 of them.
-const STEPS_OF_AN_OCCURRENCE: i64 = 25;
-/// One with a long text costs more, which bounds the copies at 250 MB.
-const BYTES_OF_A_STEP: usize = 50;
+/// Setting a rule up costs this many.
+const STEPS_OF_A_RULE: i64 = 25;
 /// Hourly for a year. A rule that gives more is a mistake, and must not use up the feed's steps.
 const MOST_OCCURRENCES_OF_A_RULE: usize = 20_000;
 const MOST_TIMES_A_DAY: usize = 48;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    Including,
+    Excluding,
+}
+
+impl Role {
+    fn property(self) -> &'static str {
+        match self {
+            Self::Including => "RRULE",
+            Self::Excluding => "EXRULE",
+        }
+    }
+}
 
 pub(super) struct Expander {
     /// From a year ago to the horizon.
@@ -48,24 +66,28 @@ impl Expander {
         self.steps > MOST_STEPS
     }
 
-    /// Whether there is room for one more copy of a record.
-    pub(super) fn affords(&mut self, record: &Record) -> bool {
-        let optional =
-            [&record.place, &record.url, &record.description, &record.image, &record.price];
-        let texts = optional.into_iter().flatten().chain(&record.tags).chain([&record.title]);
-        let steps =
-            texts.map(|text| text.len() + size_of::<String>()).sum::<usize>() / BYTES_OF_A_STEP;
-        self.steps += STEPS_OF_AN_OCCURRENCE.max(steps as i64);
-        !self.is_spent()
-    }
-
     pub(super) fn is_long_past(&self, start: DateTime) -> bool {
         start.date() < *self.window.start()
     }
 
-    /// The starts that fall within the window.
-    pub(super) fn expand(&mut self, rule: &Rule, start: &Stamp) -> Result<Vec<DateTime>, String> {
+    /// The starts that fall within the window. Those of an RRULE leave out DTSTART.
+    pub(super) fn expand(
+        &mut self,
+        rule: &Value,
+        role: Role,
+        start: &Stamp,
+    ) -> Result<Vec<DateTime>, String> {
         const TOO_OFTEN: &str = "it repeats more often than twice an hour";
+        let not_valid = || format!("its {} is not valid", role.property());
+        let Value::RecurrenceRule(rule) = rule else { return Err(not_valid()) };
+        // RFC 7529, 6: to ignore these would give the wrong days.
+        if rule.rscale.as_ref().is_some_and(|scale| *scale != CalendarScale::Gregorian)
+            || rule.skip.as_ref().is_some_and(|skip| *skip != Skip::Omit)
+        {
+            return Err("RSCALE and SKIP are not supported".into());
+        }
+        self.steps += STEPS_OF_A_RULE;
+        let rule = &spelled_out(rule, start);
         let times_a_day = [&rule.byhour, &rule.byminute, &rule.bysecond].map(|by| by.len().max(1));
         let periods = periods_a_day(rule);
         let times_a_day = times_a_day.into_iter().fold(periods, usize::saturating_mul);
@@ -83,13 +105,15 @@ impl Expander {
         if self.is_spent() || until.is_some_and(|until| self.is_long_past(until)) {
             return Ok(Vec::new());
         }
-        let set = endless(rule, start.local).ok_or("its RRULE is not valid")?;
-        let (mut candidates, allowed) = (set.into_iter(), self.steps + MOST_STEPS_OF_A_RULE);
+        // DTSTART always counts as an RRULE's first occurrence, whether or not the rule gives it.
+        let counted = u32::from(role == Role::Including);
+        let candidates = endless(rule, start.local).ok_or_else(not_valid)?;
+        let mut candidates = candidates
+            .skip_while(|next| *next < start.local || *next == start.local && counted > 0);
+        let allowed = self.steps + MOST_STEPS_OF_A_RULE;
         let (mut starts, mut previous) = (Vec::new(), start.local);
-        for _ in 0..rule.count.unwrap_or(u32::MAX) {
-            let next =
-                candidates.next().and_then(|next| Timestamp::from_second(next.timestamp()).ok());
-            let Some(next) = next.map(|next| Offset::UTC.to_datetime(next)) else {
+        for _ in counted..rule.count.unwrap_or(u32::MAX) {
+            let Some(next) = candidates.next() else {
                 self.steps += STEPS_OF_A_BARREN_RULE;
                 break;
             };
@@ -130,16 +154,6 @@ fn last_start(until: &PartialDateTime, start: &Stamp) -> Option<DateTime> {
     let zone = offset(until).map(Offset::to_time_zone);
     Some(match until.hour {
         None => local.date().to_datetime(Time::MAX),
-        Some(_) => Stamp { local, zone, is_zoned: false }.on_clock_of(start),
+        Some(_) => Stamp { local, zone, form: Form::Utc }.on_clock_of(start),
     })
-}
-
-/// The rule without its UNTIL and COUNT. The library takes our civil times for UTC, which never
-/// changes its clocks.
-fn endless(rule: &Rule, start: DateTime) -> Option<rrule::RRuleSet> {
-    let rule = Rule { until: None, count: None, rscale: None, skip: None, ..rule.clone() };
-    let start =
-        PartialDateTime::from_utc_timestamp(Offset::UTC.to_timestamp(start).ok()?.as_second());
-    let start = start.to_date_time()?.date_time.and_utc().with_timezone(&rrule::Tz::UTC);
-    Some(rule.to_string().parse::<RRule<Unvalidated>>().ok()?.build(start).ok()?.limit())
 }

@@ -2,22 +2,35 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use calcard::icalendar::ICalendarValue as Value;
 use jiff::{
     Span,
     civil::{Date, DateTime},
 };
 
-use super::{event::Event, recurrence::Expander, zones::Stamp};
-use crate::{event::Record, extract::Reading};
+use super::{
+    event::Event,
+    recurrence::{Expander, Role},
+    zones::Stamp,
+};
+use crate::{
+    event::Record,
+    extract::{Reading, feed::limits::Room},
+};
 
-pub(super) fn occurrences(events: &[Event<'_>], expander: &mut Expander, reading: &mut Reading) {
+pub(super) fn occurrences(
+    events: &[Event<'_>],
+    expander: &mut Expander,
+    room: &mut Room,
+    reading: &mut Reading,
+) -> Result<(), String> {
     let (mut changes, mut originals): (Vec<_>, Vec<_>) =
         events.iter().partition(|event| event.replaces.is_some());
     // A higher SEQUENCE is a revision. At the same one, a producer has reused the UID.
     let latest = originals.iter().map(|event| event.sequence).max();
     originals.retain(|event| Some(event.sequence) == latest);
     changes.sort_by_key(|event| event.sequence);
-    let Some(first) = originals.first().or(changes.first()).copied() else { return };
+    let Some(first) = originals.first().or(changes.first()).copied() else { return Ok(()) };
 
     let changes: BTreeMap<DateTime, &Event> = changes
         .into_iter()
@@ -36,32 +49,34 @@ pub(super) fn occurrences(events: &[Event<'_>], expander: &mut Expander, reading
         }
         record.source_id =
             event.uid.map(|uid| if is_single { uid.to_owned() } else { format!("{uid}/{slot}") });
-        if !event.is_private {
-            reading.records.push(record);
-        }
+        room.take_for(&record).map(|()| {
+            if !(event.is_private || first.is_private) {
+                reading.records.push(record);
+            }
+        })
     };
+    let mut first_exclusions = None;
     for original in &originals {
-        for (local, length) in starts(original, expander, &mut reading.warnings) {
+        let (starts, exclusions) = starts(original, expander, &mut reading.warnings);
+        first_exclusions.get_or_insert(exclusions);
+        for (local, length) in starts {
             let start = original.start.at(local);
             let slot = slot(&start, &first.start);
-            let change = onward.range(..slot).next_back();
-            if !expander.affords(&change.map_or(*original, |(_, change)| change).record) {
-                return;
-            }
-            match change {
+            match onward.range(..slot).next_back() {
                 _ if changes.contains_key(&slot) => {}
                 Some((from, change)) => {
                     let moved = change.start.local.saturating_add(slot.duration_since(*from));
-                    add(change, slot, change.occurrence(&change.start.at(moved), change.length));
+                    add(change, slot, change.occurrence(&change.start.at(moved), change.length))?;
                 }
-                None => add(original, slot, original.occurrence(&start, length)),
+                None => add(original, slot, original.occurrence(&start, length))?,
             }
         }
     }
-    let excluded = Exclusions::of(first);
+    let excluded = first_exclusions.unwrap_or_default();
     for (slot, change) in changes.into_iter().filter(|(slot, _)| !excluded.contains(*slot)) {
-        add(change, slot, change.occurrence(&change.start, change.length));
+        add(change, slot, change.occurrence(&change.start, change.length))?;
     }
+    Ok(())
 }
 
 /// The start that an RDATE or RECURRENCE-ID stands for in a series.
@@ -72,34 +87,38 @@ fn slot(stamp: &Stamp, series: &Stamp) -> DateTime {
     }
 }
 
+/// The event's starts, each with its length, and what was taken out of them.
 fn starts(
     event: &Event<'_>,
     expander: &mut Expander,
     warnings: &mut Vec<String>,
-) -> BTreeMap<DateTime, Option<Span>> {
-    let mut starts = BTreeMap::new();
-    let mut repeats = false;
-    for rule in &event.rules {
-        match expander.expand(rule, &event.start) {
-            Ok(found) => {
-                starts.extend(found.into_iter().map(|start| (start, event.length)));
-                repeats = true;
-            }
-            Err(why) => warnings.push(format!("{:?} is listed once: {why}", event.record.title)),
-        }
-    }
-    if !(repeats && expander.is_long_past(event.start.local)) {
+) -> (BTreeMap<DateTime, Option<Span>>, Exclusions) {
+    let mut expand = |rules: &[&Value], role| {
+        rules.iter().try_fold(BTreeSet::new(), |mut starts, rule| {
+            starts.extend(expander.expand(rule, role, &event.start)?);
+            Ok::<_, String>(starts)
+        })
+    };
+    // Without its exceptions, a series would list what does not take place.
+    let expanded = expand(&event.rules, Role::Including)
+        .and_then(|found| Ok((found, expand(&event.excluding_rules, Role::Excluding)?)));
+    let (found, ruled_out) = expanded.unwrap_or_else(|why| {
+        warnings.push(format!("{:?} is listed once: {why}", event.record.title));
+        ([event.start.local].into(), BTreeSet::new())
+    });
+    let mut starts: BTreeMap<_, _> = found.into_iter().map(|start| (start, event.length)).collect();
+    if event.rules.is_empty() || !expander.is_long_past(event.start.local) {
         starts.insert(event.start.local, event.length);
     }
     for (added, length) in &event.added {
         starts.insert(slot(added, &event.start), length.or(event.length));
     }
-    let excluded = Exclusions::of(event);
+    let excluded = Exclusions::of(event, ruled_out);
     starts.retain(|start, _| !excluded.contains(*start));
-    starts
+    (starts, excluded)
 }
 
-/// EXDATEs: one that is a date takes out the whole day.
+/// What EXRULEs and EXDATEs take out. An EXDATE that is a date takes out the whole day.
 #[derive(Default)]
 struct Exclusions {
     days: BTreeSet<Date>,
@@ -107,8 +126,8 @@ struct Exclusions {
 }
 
 impl Exclusions {
-    fn of(event: &Event<'_>) -> Self {
-        let mut exclusions = Self::default();
+    fn of(event: &Event<'_>, ruled_out: BTreeSet<DateTime>) -> Self {
+        let mut exclusions = Self { days: BTreeSet::new(), starts: ruled_out };
         for stamp in &event.excluded {
             match stamp.zone {
                 None => exclusions.days.insert(stamp.local.date()),

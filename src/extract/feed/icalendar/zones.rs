@@ -6,17 +6,17 @@ use calcard::{
     common::{PartialDateTime, timezone::Tz},
     icalendar::{
         ICalendarComponent as Component, ICalendarComponentType as Type, ICalendarEntry,
-        ICalendarParameterName, ICalendarProperty as Property, ICalendarValue as Value,
+        ICalendarParameterName, ICalendarProperty as Property,
     },
 };
 use jiff::{
-    Timestamp,
+    Timestamp, ZonedDateTime,
     civil::{Date, DateTime, Time},
     tz::{Offset, TimeZone},
 };
 use rustc_hash::FxHashMap;
 
-use super::{extension, text_of};
+use super::{definition, extension, text_of};
 use crate::when::Moment;
 
 /// A date or a time as the feed writes it. Events repeat on this clock.
@@ -25,8 +25,15 @@ pub(super) struct Stamp {
     pub(super) local: DateTime,
     /// None for a whole day.
     pub(super) zone: Option<TimeZone>,
-    /// The feed names the zone.
-    pub(super) is_zoned: bool,
+    pub(super) form: Form,
+}
+
+/// The forms of a time (RFC 5545, 3.3.5). A whole day floats.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Form {
+    Floating,
+    Utc,
+    Zoned,
 }
 
 impl Stamp {
@@ -38,9 +45,15 @@ impl Stamp {
         self.zone.as_ref()?.to_timestamp(self.local).ok()
     }
 
+    /// Producers name the zone in DTSTART, and leave it out of DTEND or EXDATE.
+    pub(super) fn borrows_zone_of(&self, other: &Self) -> bool {
+        (self.form, other.form) == (Form::Floating, Form::Zoned)
+    }
+
     /// What the clock of `other` shows at this time. A whole day stays as it is written.
     pub(super) fn on_clock_of(&self, other: &Self) -> DateTime {
         match (self.instant(), &other.zone) {
+            _ if self.borrows_zone_of(other) => self.local,
             (Some(instant), Some(zone)) if self.zone != other.zone => zone.to_datetime(instant),
             _ => self.local,
         }
@@ -62,23 +75,30 @@ pub(super) struct Zones<'a> {
 }
 
 impl<'a> Zones<'a> {
-    pub(super) fn of(components: &'a [Component], site: &'a TimeZone) -> Self {
+    pub(super) fn of(components: &'a [Component], now: &'a ZonedDateTime) -> Self {
         let declared = components.first().and_then(|first| extension(first, "X-WR-TIMEZONE"));
         let mut by_name = FxHashMap::default();
         for (index, component) in components.iter().enumerate() {
             if component.component_type == Type::VTimezone
                 && let Some(name) = text_of(component, &Property::Tzid)
             {
-                let known = component.timezone().map(|(_, zone)| zone);
-                // A fixed offset is a guess from a name such as "(UTC-05:00) Ours".
-                let zone = known.filter(|zone| matches!(zone, Tz::Tz(_))).and_then(converted);
-                let zone = TimeZone::get(name).ok().or(zone);
-                if let Some(zone) = zone.or_else(|| defined(&components[index + 1..])) {
+                let known = TimeZone::get(name).ok().or_else(|| converted(component.timezone()?.1));
+                // "EST" and "(UTC-05:00) Ours" name an offset, and are used all the year round.
+                let of_a_place = known.clone().filter(|zone| {
+                    zone.iana_name()
+                        .is_some_and(|name| name.contains('/') && !name.starts_with("Etc/"))
+                });
+                let defined = || definition::zone(&components[index + 1..], now.date());
+                if let Some(zone) = of_a_place.or_else(defined).or(known) {
                     by_name.insert(name, Some(zone));
                 }
             }
         }
-        Self { declared: declared.and_then(zone_named), site, by_name: by_name.into() }
+        Self {
+            declared: declared.and_then(zone_named),
+            site: now.time_zone(),
+            by_name: by_name.into(),
+        }
     }
 
     pub(super) fn stamp(
@@ -89,13 +109,13 @@ impl<'a> Zones<'a> {
     ) -> Option<Stamp> {
         let local = civil(value)?;
         if value.hour.is_none() {
-            return Some(Stamp { local, zone: None, is_zoned: false });
+            return Some(Stamp { local, zone: None, form: Form::Floating });
         }
         if let Some(offset) = offset(value) {
             // X-WR-TIMEZONE says that times given in UTC are meant, and repeat, in that zone.
             let zone = self.declared.clone().unwrap_or_else(|| offset.to_time_zone());
             let local = zone.to_datetime(offset.to_timestamp(local).ok()?);
-            return Some(Stamp { local, zone: Some(zone), is_zoned: false });
+            return Some(Stamp { local, zone: Some(zone), form: Form::Utc });
         }
         let name = entry.parameter(&ICalendarParameterName::Tzid).and_then(|name| name.as_text());
         let zone = name.and_then(|name| {
@@ -109,9 +129,9 @@ impl<'a> Zones<'a> {
             });
             zone.clone()
         });
-        let is_zoned = zone.is_some();
+        let form = if zone.is_some() { Form::Zoned } else { Form::Floating };
         let zone = zone.or_else(|| self.declared.clone()).unwrap_or_else(|| self.site.clone());
-        Some(Stamp { local, zone: Some(zone), is_zoned })
+        Some(Stamp { local, zone: Some(zone), form })
     }
 }
 
@@ -144,39 +164,4 @@ fn converted(zone: Tz) -> Option<TimeZone> {
         }
         Tz::Floating => None,
     }
-}
-
-/// A zone with a name of the producer's own, from the latest rules that its VTIMEZONE gives.
-fn defined(following: &[Component]) -> Option<TimeZone> {
-    let time_of = |part: &Component, property| {
-        part.property(&property)?.values.first()?.as_partial_date_time().cloned()
-    };
-    let latest = |kind: Type| {
-        let parts = following.iter();
-        parts
-            .take_while(|part| matches!(part.component_type, Type::Standard | Type::Daylight))
-            .filter(|part| part.component_type == kind)
-            .max_by_key(|part| time_of(part, Property::Dtstart))
-    };
-    let offset_of = |part| offset(&time_of(part, Property::Tzoffsetto)?);
-    let change = |part: &Component| {
-        let Value::RecurrenceRule(rule) = part.property(&Property::Rrule)?.values.first()? else {
-            return None;
-        };
-        let (month, day) = (rule.bymonth.first()?.month(), rule.byday.first()?);
-        let week = day.ordwk.map(|week| if week < 0 { 5 } else { week })?;
-        let time = civil(&time_of(part, Property::Dtstart)?)?.time();
-        rule.until.is_none().then(|| format!("M{month}.{week}.{}/{time}", day.weekday as u8))
-    };
-    let standard = latest(Type::Standard)?;
-    let seasonal = latest(Type::Daylight).and_then(|daylight| {
-        let (winter, summer) = (-offset_of(standard)?, -offset_of(daylight)?);
-        TimeZone::posix(&format!(
-            "STD{winter}DST{summer},{},{}",
-            change(daylight)?,
-            change(standard)?
-        ))
-        .ok()
-    });
-    seasonal.or_else(|| Some(offset_of(standard)?.to_time_zone()))
 }
