@@ -7,7 +7,7 @@ use reqwest::header::{HeaderName, HeaderValue};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, de::Error as _};
 
-use super::guard::HostPattern;
+use super::{guard::HostPattern, secrets::is_secret_header};
 
 const MEGABYTE: usize = 1_000_000;
 
@@ -106,6 +106,14 @@ pub(super) fn too_large(max_bytes: usize) -> super::Error {
 #[derive(Clone, Default, Deserialize)]
 #[serde(try_from = "BTreeMap<String, String>")]
 pub struct Headers(pub(super) Vec<(HeaderName, String)>);
+
+impl Headers {
+    /// The first one that holds a `${VARIABLE}` or is named like a secret.
+    pub fn first_secret(&self) -> Option<&str> {
+        let mut headers = self.0.iter().map(|(name, value)| (name.as_str(), value));
+        Some(headers.find(|(name, value)| is_secret_header(name) || value.contains("${"))?.0)
+    }
+}
 
 impl TryFrom<BTreeMap<String, String>> for Headers {
     type Error = String;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use reqwest::{StatusCode, header::RETRY_AFTER};
-use tokio::time::Instant;
+use tokio::time::{Instant, sleep};
 
 use super::{
     Error, ErrorKind, Fetcher, Origin, Request,
@@ -113,12 +113,25 @@ impl Fetcher {
         crawl_delay: Duration,
         Request { options, now, .. }: Request<'_>,
     ) -> Result<Reply, Error> {
-        let (mut retries, mut back_off) = (options.retries, FIRST_BACK_OFF);
+        // A form that a rendered page posts may have had its effect (RFC 9110, 9.2.2).
+        let mut retries = if call.method.is_idempotent() { options.retries } else { 0 };
+        let mut back_off = FIRST_BACK_OFF;
         loop {
             let _turn = host.turn(options.delay, crawl_delay, now).await?;
             let (error, asked) = match self.transport.exchange(call).await {
                 Ok(reply) if is_server_fault(reply.status) => {
                     (Error::status(reply.status), retry_after(&reply, now))
+                }
+                // On a redirect, it is the least time to wait before following.
+                Ok(reply)
+                    if reply.is_redirect()
+                        && let Some(wait) = retry_after(&reply, now) =>
+                {
+                    if wait <= LONGEST_RETRY_SLEPT {
+                        sleep(wait).await;
+                        return Ok(reply);
+                    }
+                    (Error::status(reply.status), Some(wait))
                 }
                 Err(error) if error.kind == ErrorKind::Interrupted => (error, None),
                 outcome => return outcome,

@@ -76,8 +76,9 @@ impl Fetcher {
     }
 }
 
+/// Other successes, such as 202 from a check for robots, are not the page (RFC 9110, 15.3).
 fn is_whole_page(reply: &Reply) -> bool {
-    reply.status.is_success() && reply.status != StatusCode::PARTIAL_CONTENT
+    matches!(reply.status.as_u16(), 200 | 203 | 204)
 }
 
 /// Cookies by origin and name. They last for one chain of redirects.

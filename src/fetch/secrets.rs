@@ -172,12 +172,15 @@ pub fn publishable(link: String, conceal: impl Fn(&str) -> String) -> Option<Str
     Some(String::from(url)).filter(|link| is_clean(link))
 }
 
-fn is_secret_header(name: &str) -> bool {
+pub(super) fn is_secret_header(name: &str) -> bool {
     is_secret_name(name) || matches!(name, "authorization" | "cookie")
 }
 
 pub(super) fn are_used(url: &Url, options: &Options) -> bool {
-    has_login(url) || !options.headers.0.is_empty() || decoded(url.as_str()).contains("${")
+    has_login(url)
+        || !options.headers.0.is_empty()
+        || decoded(url.as_str()).contains("${")
+        || url.query_pairs().any(|(name, _)| is_secret_name(&name))
 }
 
 /// A URL fit for a log, the database or a web page: no login, and no value for a parameter that

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use reqwest::header::{
-    DATE, ETAG, HeaderMap, HeaderValue, IF_MODIFIED_SINCE, IF_NONE_MATCH, LAST_MODIFIED,
+    CACHE_CONTROL, DATE, ETAG, HeaderMap, HeaderValue, IF_MODIFIED_SINCE, IF_NONE_MATCH,
+    LAST_MODIFIED,
 };
 use url::Url;
 use xxhash_rust::xxh3::xxh3_64;
@@ -21,6 +22,16 @@ impl Validators {
     }
 
     pub(super) fn of(url: &Url, headers: &HeaderMap) -> Option<Self> {
+        // No browser revalidates such a page (RFC 9111, 5.2.2.5), so nobody notices if its
+        // validators are those of the script that writes it, and never change.
+        let directives =
+            headers.get_all(CACHE_CONTROL).iter().filter_map(|value| value.to_str().ok());
+        if directives
+            .flat_map(|list| list.split(','))
+            .any(|directive| directive.trim().eq_ignore_ascii_case("no-store"))
+        {
+            return None;
+        }
         let text = |name| headers.get(name).and_then(|value| value.to_str().ok());
         let time = |name| httpdate::parse_http_date(text(name)?).ok();
         // A page changed in the second it was sent may change again within it (RFC 9110, 8.8.2.2).

@@ -12,7 +12,10 @@ use tokio::{
 };
 use url::Url;
 
-use super::{chromium::Chromium, devtools::DevTools};
+use super::{
+    chromium::{Chromium, Confinement},
+    devtools::DevTools,
+};
 use crate::fetch::{
     Error, Options, Settings,
     guard::Network,
@@ -93,23 +96,40 @@ impl Browsers {
     }
 
     async fn start(&self, transport: &Transport) -> Result<Browser, Error> {
-        let (devtools, process) = match self.settings.browser.as_deref() {
-            Some(address) if address.contains("://") => {
-                let connected = connect(address, transport).await;
-                (connected.map_err(|error| error.context("cannot reach the `browser`"))?, None)
-            }
-            _ => Chromium::start(&self.settings).map(|(pipe, process)| (pipe, Some(process)))?,
+        if let Some(address) = self.settings.browser.as_deref().filter(|name| name.contains("://"))
+        {
+            let connected = connect(address, transport).await;
+            let devtools =
+                connected.map_err(|error| error.context("cannot reach the `browser`"))?;
+            return Browser::greeted(devtools, None).await;
+        }
+        let launch = async |confinement| {
+            let (devtools, process) = Chromium::start(&self.settings, confinement)?;
+            Browser::greeted(devtools, Some(process)).await
         };
-        let mut browser = Browser { devtools, process, pages: 0 };
+        let confinement = Confinement::of(&self.settings);
+        match launch(confinement).await {
+            // Root in a container has no other account or no namespaces to give.
+            Err(error) if confinement == Confinement::SandboxAsNobody => {
+                let browser = launch(Confinement::None).await?;
+                tracing::warn!("Chromium runs as root with no sandbox, since as nobody: {error}");
+                Ok(browser)
+            }
+            outcome => outcome,
+        }
+    }
+}
+
+impl Browser {
+    async fn greeted(devtools: DevTools, process: Option<Chromium>) -> Result<Self, Error> {
+        let mut browser = Self { devtools, process, pages: 0 };
         match (browser.greet().await, &browser.process) {
             (Ok(()), _) => Ok(browser),
             (Err(_), Some(process)) => Err(process.why_it_stopped()),
             (Err(error), None) => Err(error),
         }
     }
-}
 
-impl Browser {
     async fn greet(&mut self) -> Result<(), Error> {
         let id = self.devtools.send(None, "Browser.getVersion", json!({})).await?;
         while self.devtools.receive().await?["id"] != id {}

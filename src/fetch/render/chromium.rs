@@ -2,16 +2,16 @@
 
 use std::{
     env,
-    fs::{self, File},
+    fs::{self, File, Permissions},
     io,
-    os::unix::fs::MetadataExt,
+    os::unix::fs::{MetadataExt, PermissionsExt, chown},
     path::{Path, PathBuf},
     process::Stdio,
     thread::sleep,
     time::Duration,
 };
 
-use tempfile::TempDir;
+use tempfile::{Builder, TempDir};
 use tokio::process::{Child, Command};
 
 use super::devtools::DevTools;
@@ -51,6 +51,30 @@ const WITH_PIPES: &str = r#"exec "$0" "$@" 3<&0 4>&1 </dev/null >/dev/null"#;
 
 const LOG: &str = "log";
 
+const NOBODY: u32 = 65534;
+
+/// What stands between a page's scripts and this machine.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Confinement {
+    Sandbox,
+    /// Chromium will not start its sandbox as root.
+    SandboxAsNobody,
+    None,
+}
+
+impl Confinement {
+    pub(super) fn of(settings: &Settings) -> Self {
+        let is_root = || {
+            tempfile::tempfile().and_then(|file| file.metadata()).is_ok_and(|own| own.uid() == 0)
+        };
+        match settings.browser_without_sandbox {
+            true => Self::None,
+            false if is_root() => Self::SandboxAsNobody,
+            false => Self::Sandbox,
+        }
+    }
+}
+
 /// Killed, and its files removed, when dropped.
 pub(super) struct Chromium {
     child: Child,
@@ -58,21 +82,31 @@ pub(super) struct Chromium {
 }
 
 impl Chromium {
-    pub(super) fn start(settings: &Settings) -> Result<(DevTools, Self), Error> {
+    pub(super) fn start(
+        settings: &Settings,
+        confinement: Confinement,
+    ) -> Result<(DevTools, Self), Error> {
         let program = find(settings.browser.as_deref())?;
-        Self::spawn(&program, settings)
+        Self::spawn(&program, confinement)
             .map_err(|error| Error::other(format!("cannot start {}: {error}", program.display())))
     }
 
-    fn spawn(program: &Path, settings: &Settings) -> io::Result<(DevTools, Self)> {
-        let home = TempDir::with_prefix("hedgerow-")?;
+    fn spawn(program: &Path, confinement: Confinement) -> io::Result<(DevTools, Self)> {
+        let home = Builder::new()
+            .prefix("hedgerow-")
+            .permissions(Permissions::from_mode(0o700))
+            .tempdir()?;
         let mut command = Command::new("/bin/sh");
         command.args(["-c", WITH_PIPES]).arg(program).args(FLAGS);
         command.arg(format!("--user-data-dir={}", home.path().join("profile").display()));
-        // As root, Chromium will not start with its sandbox.
-        if settings.browser_without_sandbox || home.path().metadata()?.uid() == 0 {
-            command.arg("--no-sandbox");
-        }
+        match confinement {
+            Confinement::Sandbox => &mut command,
+            Confinement::SandboxAsNobody => {
+                chown(home.path(), Some(NOBODY), Some(NOBODY))?;
+                command.uid(NOBODY).gid(NOBODY)
+            }
+            Confinement::None => command.arg("--no-sandbox"),
+        };
         // Our environment holds the sites' secrets.
         let harmless = ["PATH", "TZ", "LANG", "LD_LIBRARY_PATH"];
         command

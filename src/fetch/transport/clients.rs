@@ -22,6 +22,10 @@ const HOSTS_KEPT_ALIVE: usize = 24;
 const IDLE_PER_HOST: usize = 1;
 const IDLE_TIME: Duration = Duration::from_secs(4);
 
+/// Cookies and content policies outgrow the library's 100 headers and, over HTTP/2, its 16 kB.
+const MOST_HEADERS: usize = 256;
+const MOST_HEADER_BYTES: u32 = 400_000;
+
 pub(super) struct Clients {
     user_agent: String,
     proxies: Proxies,
@@ -73,6 +77,8 @@ impl Clients {
             .retry(retry::never())
             .pool_idle_timeout(IDLE_TIME)
             .pool_max_idle_per_host(if keep_alive { IDLE_PER_HOST } else { 0 })
+            .http1_max_headers(MOST_HEADERS)
+            .http2_max_header_list_size(MOST_HEADER_BYTES)
             // Browsers forgive these, so old servers have never had to mend them.
             .http1_allow_obsolete_multiline_headers_in_responses(true)
             .http1_allow_spaces_after_header_name_in_responses(true)

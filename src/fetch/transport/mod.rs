@@ -7,6 +7,7 @@ mod tls;
 use std::{error::Error as StdError, io, iter::successors, time::Duration};
 
 use jiff::SignedDuration;
+use percent_encoding::{CONTROLS, percent_encode};
 use reqwest::{
     Method, StatusCode,
     header::{CONTENT_TYPE, HeaderMap, LOCATION},
@@ -68,14 +69,24 @@ impl<'a> Call<'a> {
 }
 
 impl Reply {
+    pub(super) fn is_redirect(&self) -> bool {
+        matches!(self.status.as_u16(), 301..=303 | 307 | 308)
+    }
+
     /// Where a redirect leads, if this is one.
     pub(super) fn redirect(&self, from: &Url) -> Result<Option<Url>, Error> {
-        let is_redirect = matches!(self.status.as_u16(), 301..=303 | 307 | 308);
-        let Some(location) = self.headers.get(LOCATION).filter(|_| is_redirect) else {
+        let Some(location) = self.headers.get(LOCATION).filter(|_| self.is_redirect()) else {
             return Ok(None);
         };
-        match from.join(&String::from_utf8_lossy(location.as_bytes())) {
-            Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(Some(without_login(url))),
+        // Bytes outside ASCII go back as they came, whatever their encoding.
+        match from.join(&percent_encode(location.as_bytes(), CONTROLS).to_string()) {
+            Ok(mut url) if matches!(url.scheme(), "http" | "https") => {
+                // Scripts may choose their view by it (RFC 9110, 10.2.2).
+                if url.fragment().is_none() {
+                    url.set_fragment(from.fragment());
+                }
+                Ok(Some(without_login(url)))
+            }
             _ => Err(Error::forbidden("it redirects to something that is not a web address")),
         }
     }

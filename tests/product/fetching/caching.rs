@@ -53,8 +53,21 @@ fn a_date_in_the_second_of_sending_or_after_it_is_not_relied_on() {
 }
 
 #[test]
+fn a_page_that_may_not_be_stored_is_fetched_whole_each_time() {
+    let server = Server::start();
+    let installation = installed(&server.url("/"), "");
+    for title in ["Spring", "Summer"] {
+        let page = Reply::ok(feed(title)).header("Last-Modified", MONDAY);
+        unchanging(&server, "/", page.header("Cache-Control", "private, No-Store"));
+        installation.crawl(NOW).succeeds();
+        assert!(titles(&installation).contains(&title.to_owned()));
+    }
+}
+
+#[test]
 fn an_answer_that_was_not_asked_for_is_not_a_page() {
     let server = Server::start();
     refused(&server.reply("/", Reply::status(304)), "").says("304 Not Modified");
+    refused(&server.reply("/", Reply::status(202).body(feed("Quiz"))), "").says("202 Accepted");
     refused(&server.reply("/", Reply::status(206).body(feed("Quiz"))), "").says("206 Partial");
 }

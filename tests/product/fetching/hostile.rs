@@ -35,7 +35,7 @@ fn a_body_that_never_ends_swells_or_is_declared_huge_is_refused() {
     let server = Server::start();
     for reply in [
         endless("200 OK", "<p>more</p>", Duration::ZERO),
-        Reply::ok(gzip(&vec![b' '; 40_000_000])).header("Content-Encoding", "gzip"),
+        Reply::ok(gzip(&vec![b' '; 300_000_000])).header("Content-Encoding", "gzip"),
         after_head("200 OK\r\nContent-Length: 900000000000", |_| Ok(())),
     ] {
         refused(&server.reply("/", reply), "").says("over 32 MB");
@@ -47,6 +47,13 @@ fn an_error_is_reported_without_waiting_for_its_body() {
     let server = Server::start();
     let reply = endless("404 Not Found", " ", Duration::from_secs(1));
     refused(&server.reply("/", reply), "").says("404 Not Found");
+}
+
+#[test]
+fn two_hundred_cookies_are_no_fault() {
+    let cookie = |page: Reply, n| page.header("Set-Cookie", &format!("c{n}={}", "a".repeat(500)));
+    let page = (0..200).fold(Reply::ok(feed("Quiz")), cookie);
+    assert_eq!(crawled(&Server::start().reply("/", page), ""), ["Quiz"]);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod caching;
 mod guard;
 mod hostile;
+mod hostile_pages;
 mod politeness;
 mod secrets;
 mod tls;
@@ -14,6 +15,9 @@ use flate2::{Compression, write::GzEncoder};
 use crate::support::{Installation, Output, Reply, Server};
 
 const NOW: &str = "2031-03-01T09:00:00Z";
+
+/// The memory that a crawl of one site is given, whatever its server does.
+const MEGABYTES: usize = 200;
 
 /// A calendar with one event.
 fn feed(title: &str) -> String {
@@ -43,13 +47,13 @@ fn titles(installation: &Installation) -> Vec<String> {
 #[track_caller]
 fn crawled(url: &str, settings: &str) -> Vec<String> {
     let installation = installed(url, settings);
-    installation.crawl(NOW).succeeds();
+    installation.crawl_within(MEGABYTES, NOW).succeeds();
     titles(&installation)
 }
 
 #[track_caller]
 fn refused(url: &str, settings: &str) -> Output {
-    installed(url, settings).crawl(NOW).exits(1)
+    installed(url, settings).crawl_within(MEGABYTES, NOW).exits(1)
 }
 
 #[test]
@@ -86,10 +90,19 @@ fn redirects_are_followed_with_their_cookies() {
 }
 
 #[test]
+fn a_redirect_keeps_the_bytes_of_its_address() {
+    let server = Server::start();
+    server.page("/caf%E9", feed("Quiz"));
+    let moved = Reply::raw(|to| to.write_all(b"HTTP/1.1 301 \r\nLocation: /caf\xE9\r\n\r\n"));
+    assert_eq!(crawled(&server.reply("/", moved), ""), ["Quiz"]);
+}
+
+#[test]
 fn webcal_falls_back_to_http_unless_that_would_expose_a_secret() {
     let server = Server::start();
     let url = server.page("/feed", feed("Quiz")).replace("http:", "webcal:");
     refused(&url, "headers = { X-Key = 'sesame' }").says("cannot connect");
+    refused(&format!("{url}?token=sesame"), "").says("cannot connect");
     assert!(server.requests().is_empty());
     assert_eq!(crawled(&url, ""), ["Quiz"]);
 }

@@ -114,3 +114,13 @@ fn a_long_retry_after_is_recorded_and_spares_the_whole_host() {
         assert_eq!(server.paths().len(), 1);
     }
 }
+
+#[test]
+fn a_redirect_is_followed_no_sooner_than_its_retry_after() {
+    let server = Server::start();
+    let moved = Reply::redirect(&server.page("/new", feed("Quiz")));
+    assert_eq!(crawled(&server.reply("/", moved.clone().header("Retry-After", "1")), ""), ["Quiz"]);
+    assert!(least_gap(&server) >= Duration::from_secs(1));
+    refused(&server.reply("/", moved.header("Retry-After", "600")), "").says("T09:10:00Z");
+    assert_eq!(server.hits("/new"), 1);
+}

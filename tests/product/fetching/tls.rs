@@ -50,7 +50,7 @@ fn a_certificate_must_be_trusted_and_name_the_host() {
     let (_, strangers) = serve(&stranger);
     let crawl = |url: String, trusted: &PathBuf| {
         installation.site("hall", &url, "");
-        let mut command = installation.command(&["crawl", "--now", NOW]);
+        let mut command = installation.command_within(MEGABYTES, &["crawl", "--now", NOW]);
         Output::of(command.env("SSL_CERT_FILE", trusted).env_remove("SSL_CERT_DIR"))
     };
     crawl(format!("https://127.0.0.1:{port}/"), &strangers).exits(1).says("is not trusted");

@@ -10,6 +10,8 @@ use crate::support::{eventually, listing};
 /// Makes the browser a script that notes the process id of each start.
 fn note_starts(installation: &Installation) {
     let starts = installation.write("starts", "");
+    // Under root, the script runs as nobody.
+    fs::set_permissions(&starts, Permissions::from_mode(0o666)).unwrap();
     let script = format!("#!/bin/sh\necho $$ >> {}\nexec chromium \"$@\"", starts.display());
     let program = installation.write("browser", script);
     fs::set_permissions(&program, Permissions::from_mode(0o755)).unwrap();
@@ -47,6 +49,18 @@ fn sites_share_a_browser_which_leaves_nothing_behind() {
     let [process] = &starts(&installation)[..] else { panic!("not started exactly once") };
     eventually("the browser has ended", || has_ended(process));
     assert_eq!(fs::read_dir(scratch.path()).unwrap().count(), 0);
+}
+
+#[test]
+fn the_browser_is_first_tried_with_its_sandbox_and_not_as_root() {
+    let server = serving("", "more()");
+    let installation = installed(&server.url("/"), "");
+    note_starts(&installation);
+    let script = fs::read_to_string(installation.path("browser")).unwrap();
+    fs::write(installation.path("browser"), script.replace("$$", "$(id -u) $*")).unwrap();
+    installation.crawl(NOW).succeeds();
+    let first = starts(&installation).remove(0);
+    assert!(!first.starts_with("0 ") && !first.contains("--no-sandbox"), "{first}");
 }
 
 #[test]

@@ -127,6 +127,23 @@ fn a_scripts_redirect_is_followed_as_a_link() {
 }
 
 #[test]
+fn a_redirect_keeps_the_fragment_that_chooses_the_view() {
+    let server = serving("", "if (location.hash == '#events') more()");
+    let url = server.reply("/old", Reply::redirect("/"));
+    let installation = installed(&format!("{url}#events"), "");
+    installation.crawl(NOW).succeeds();
+    assert_eq!(titles(&installation), BATCHES[0]);
+}
+
+#[test]
+fn a_form_that_the_page_posts_is_not_posted_again() {
+    let server = serving("<form method=post action=/search></form>", "document.forms[0].submit()");
+    server.reply("/search", Reply::status(502));
+    refused(&server, "").says("502");
+    assert_eq!(server.hits("/search"), 1);
+}
+
+#[test]
 fn cookies_and_headers_go_to_the_site_alone() {
     let (server, allowed, unnamed) = (serving("", ""), Server::start(), Server::start());
     let scripts =

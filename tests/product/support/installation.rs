@@ -13,6 +13,8 @@ use tempfile::TempDir;
 
 use super::Daemon;
 
+const BINARY: &str = env!("CARGO_BIN_EXE_hedgerow");
+
 pub struct Installation {
     folder: TempDir,
 }
@@ -48,7 +50,25 @@ impl Installation {
 
     /// The binary, in this folder, in UTC, and with none of the caller's settings or proxies.
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_hedgerow"));
+        self.prepared(Command::new(BINARY), arguments)
+    }
+
+    /// The same, after a line of shell such as `ulimit -f 64`.
+    pub fn command_under(&self, limits: &str, arguments: &[&str]) -> Command {
+        let mut shell = Command::new("sh");
+        shell.args(["-ec", &format!("{limits}; exec \"$0\" \"$@\""), BINARY]);
+        self.prepared(shell, arguments)
+    }
+
+    /// The same, but ended past so many megabytes of data or two minutes of CPU.
+    pub fn command_within(&self, megabytes: usize, arguments: &[&str]) -> Command {
+        // Stacks count as data, and each core has two threads with 2 MB.
+        let stacks = 4 * std::thread::available_parallelism().map_or(1, usize::from);
+        let kilobytes = (megabytes + stacks) << 10;
+        self.command_under(&format!("ulimit -d {kilobytes}; ulimit -t 120; ulimit -c 0"), arguments)
+    }
+
+    fn prepared(&self, mut command: Command, arguments: &[&str]) -> Command {
         command.args(arguments).current_dir(self.folder.path()).stdin(Stdio::null());
         for (name, _) in std::env::vars_os() {
             let upper = name.to_string_lossy().to_uppercase();
@@ -67,6 +87,10 @@ impl Installation {
     /// Crawls every site, with the clock at `now`.
     pub fn crawl(&self, now: &str) -> Output {
         self.run(&["crawl", "--now", now])
+    }
+
+    pub fn crawl_within(&self, megabytes: usize, now: &str) -> Output {
+        Output::of(&mut self.command_within(megabytes, &["crawl", "--now", now]))
     }
 
     /// Starts `hedgerow run` on a free port, and waits until it listens.
