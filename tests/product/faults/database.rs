@@ -1,6 +1,6 @@
 //! A database that cannot be written, or should not be.
 
-use std::{fs, process::Command};
+use std::fs;
 
 use super::*;
 use crate::support::Output;
@@ -12,9 +12,7 @@ fn a_file_that_cannot_grow_loses_nothing() {
     let home = crawled(1, "");
     publish(&home, 0, 1);
     // A limit on file size fails a write as a full disk does, and needs no privilege.
-    let script = "trap '' XFSZ; ulimit -f 64; exec \"$0\" crawl";
-    let mut limited = Command::new("sh");
-    limited.args(["-c", script, env!("CARGO_BIN_EXE_hedgerow")]).current_dir(home.path(""));
+    let mut limited = home.command_under("trap '' XFSZ; ulimit -f 64", &["crawl"]);
     Output::of(&mut limited).exits(1).says(FILE).says("full");
     assert_eq!(editions(&home), [0]);
     home.run(&["crawl"]).succeeds();

@@ -1,6 +1,7 @@
 //! The machine misbehaves, and no crawl is lost or half applied.
 
 mod database;
+mod panics;
 mod processes;
 
 use crate::support::Installation;

@@ -31,6 +31,27 @@ fn a_kill_at_any_moment_leaves_each_site_whole() {
 }
 
 #[test]
+fn a_killed_daemon_has_kept_each_crawl_that_it_reported() {
+    const SITES: usize = 6;
+    let home = crawled(SITES, "schedule = \"1s\"");
+    for edition in 1..=SITES {
+        (0..SITES).for_each(|site| publish(&home, site, edition));
+        let daemon = home.daemon(&[]);
+        let mut reported = Vec::new();
+        eventually("a crawl is reported", || {
+            let log = daemon.log();
+            let is_reported =
+                |site: &usize| log.contains(&format!("crawled site=\"s{site}\" verdict=accepted"));
+            reported = (0..SITES).filter(is_reported).collect();
+            !reported.is_empty()
+        });
+        drop(daemon);
+        let editions = editions(&home);
+        assert!(reported.iter().all(|site| editions[*site] == edition), "{editions:?}");
+    }
+}
+
+#[test]
 fn crawls_of_one_new_site_at_once_store_it_once() {
     let home = Installation::new();
     publish(&home, 0, 0);
