@@ -4,6 +4,7 @@ use jiff::tz::TimeZone;
 
 use super::{
     TextRole,
+    discover::PROSE_LINE,
     fields::{LONGEST_CODE, LONGEST_TITLE, SHORTEST_DESCRIPTION},
     repeats::are_one_title,
     status::take_status,
@@ -17,14 +18,14 @@ const MOST_GROWTH: usize = 32;
 
 /// Everything that discovery heeds in a text, apart from dates, is in its known words, its
 /// figures, its marks and its length.
-pub fn reads_alike(
-    old: &str,
-    new: &str,
+pub fn reads_alike<'a>(
+    old: &'a str,
+    new: &'a str,
     role: TextRole,
     language: Option<&str>,
     zone: &TimeZone,
 ) -> bool {
-    let traits = |text: &str| {
+    let traits = |text: &'a str| {
         let extent = extent_of(text);
         let may_describe = matches!(role, TextRole::Unused | TextRole::Description);
         let length = [
@@ -33,12 +34,15 @@ pub fn reads_alike(
             may_describe && extent >= SHORTEST_DESCRIPTION,
         ];
         let known: Vec<Senses> = WORDS.find(text).map(|word| word.senses).collect();
-        let says_something = !WORDS.covers(text, Senses::ANY);
         let dates = Dialect::of_page(text, language, zone).find(text);
-        let is_undated = dates.iter().all(|date| !date.has_day() && !date.has_time());
+        // A short title may hold a date, if all stays as it was up to there.
+        let last = dates.iter().rfind(|date| date.has_day() || date.has_time());
+        let (dated, rest) = text.split_at_checked(last.map_or(0, |date| date.span.end))?;
+        let may_be_dated = role == TextRole::Title && extent <= PROSE_LINE;
         let may_refute = known.iter().any(|senses| senses.has(Senses::NOT_EVENT));
-        (is_undated && !may_refute).then(|| {
-            (length, known, says_something, dates.len(), marks(text), take_status(text).0 == text)
+        ((dated.is_empty() || may_be_dated) && !may_refute).then(|| {
+            let words = (known, WORDS.covers(rest, Senses::ANY), take_status(text).0 == text);
+            (length, words, dated, dates.len(), marks(text))
         })
     };
     old.len().abs_diff(new.len()) <= MOST_GROWTH

@@ -113,6 +113,17 @@ fn new_words_beside_the_list_take_the_shortcut_unless_they_could_bear_on_it() {
 }
 
 #[test]
+fn a_title_that_holds_a_date_takes_the_shortcut_while_the_date_stays() {
+    let card = |day: u8| {
+        format!("<li><p>{day} May 2027 7pm<h3><a href=/{day}>Back to 9 June 1969 with Ann</a></h3>")
+    };
+    let page = format!("<ul>{}</ul>", [4, 11, 18].map(card).concat());
+    let (short, full) = both_ways(&page, &page.replace("with Ann", "with Ann Lee"));
+    assert_eq!((short, &*full[0].title), (Some(full.clone()), "Back to 9 June 1969 with Ann Lee"));
+    assert_eq!(both_ways(&page, &page.replace("9 June", "9 July")).0, None);
+}
+
+#[test]
 fn a_page_read_again_by_its_own_pattern_gives_the_same_records() {
     for (name, page) in super::samples() {
         assert_eq!(both_ways(&page, &page).1, read(&page, None, &[]).records, "{name}");

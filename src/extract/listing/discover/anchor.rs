@@ -16,7 +16,7 @@ use crate::{
 
 /// A date with more than this before it, and a sentence around it, is part of that sentence.
 const PROSE_LEAD: usize = 45;
-const PROSE_LINE: usize = 110;
+pub(in crate::extract::listing) const PROSE_LINE: usize = 110;
 const LONGEST_TAB_ROW: usize = 150;
 
 /// A mention of a day, or several in a row, around which a record may lie.

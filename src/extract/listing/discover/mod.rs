@@ -14,7 +14,7 @@ mod siblings;
 mod statements;
 
 pub(super) use self::{
-    anchor::{Anchor, Series},
+    anchor::{Anchor, PROSE_LINE, Series},
     common::commons,
     extent::Draft,
 };
