@@ -72,7 +72,7 @@ enum Urls {
 /// All that a site's file can say, each part as the module that owns it reads it.
 pub(super) struct Parts {
     pub(super) basics: Basics,
-    fetch: fetch::Options,
+    pub(super) fetch: fetch::Options,
     extract: extract::Options,
 }
 
