@@ -122,14 +122,17 @@ impl Chromium {
 
     pub(super) fn why_it_stopped(&self) -> Error {
         let log = fs::read_to_string(self.home.path().join(LOG)).unwrap_or_default();
-        if log.to_lowercase().contains("sandbox") {
-            return Error::other(
-                "Chromium cannot set up its sandbox; allow it user namespaces, or point `browser` \
-                 at one that runs elsewhere",
-            );
-        }
-        let last_words = log.lines().last().unwrap_or("it gave no reason");
-        Error::other(format!("the browser stopped as it started: {last_words}"))
+        let (cause, remedy) = match log.to_lowercase().contains("sandbox") {
+            true => ("it cannot set up its sandbox", "; allow it user namespaces"),
+            false => (log.lines().last().unwrap_or("it gave no reason"), ""),
+        };
+        let remedy = match env::var_os("NOTIFY_SOCKET") {
+            Some(_) => "; under systemd, install rendering.conf as operating.md says",
+            None => remedy,
+        };
+        Error::other(format!(
+            "the browser stopped as it started ({cause}){remedy}; `browser` can also name one that runs elsewhere"
+        ))
     }
 }
 

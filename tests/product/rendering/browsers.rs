@@ -38,6 +38,15 @@ fn only_a_site_that_renders_needs_a_browser() {
 }
 
 #[test]
+fn a_browser_that_cannot_start_under_systemd_names_the_drop_in() {
+    let server = serving("", "more()");
+    let installation = installed(&server.url("/"), "");
+    installation.write("hedgerow.toml", "browser = 'false'");
+    let mut command = installation.command(&["crawl", "--now", NOW]);
+    Output::of(command.env("NOTIFY_SOCKET", "none")).exits(1).says("install rendering.conf");
+}
+
+#[test]
 fn sites_share_a_browser_which_leaves_nothing_behind() {
     let server = serving("", "more()");
     let installation = installed(&server.url("/"), "");
