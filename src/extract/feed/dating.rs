@@ -36,27 +36,31 @@ pub(super) fn occurrences(drafts: &[Draft], context: Context<'_>) -> Vec<Vec<Occ
     // A page's "en-US" is often a default, but the operator's is meant, and outranks the zone.
     let zone =
         if language.is_some_and(|tag| tag.contains(['-', '_'])) { &TimeZone::UTC } else { site };
-    let reader = Reader { site, dialect: Dialect::of_page(&sample.join("\n"), language, zone) };
-    let entries: Vec<_> = starts.iter().map(|start| reader.entry(start.text())).collect();
+    let dialect = Dialect::of_page(&sample.join("\n"), language, zone);
+    let entries: Vec<_> = starts.iter().map(|start| entry(&dialect, start.text())).collect();
     let resolved = when::resolve(&entries, &Clues { now: context.now, url: None });
 
     let dated =
         drafts.iter().zip(&starts).zip(resolved).map(|((draft, start), mut occurrences)| {
             let own = own_zone(draft).unwrap_or_else(|| site.clone());
-            let posted = draft.posted.as_deref().and_then(Written::parse);
-            match (start, posted.and_then(|posted| midnight(posted.date(), site))) {
+            // A text takes a missing year from its posting, or keeps the one that the list gave it.
+            let posted = draft.posted.as_deref().and_then(Written::parse).map(Written::date);
+            let listed =
+                occurrences.first().filter(|_| own != *site).map(|first| first.starts_at.date());
+            match (start, posted.or(listed).and_then(|day| midnight(day, &own))) {
                 (Value::Written(written), _) => {
                     let occurrence =
                         |starts_at| Occurrence { starts_at, ends_at: None, year_inferred: false };
-                    occurrences.extend(written.moment(&own, site).map(occurrence));
+                    occurrences.extend(written.moment(&own, &own).map(occurrence));
                 }
-                (Value::Text(text), Some(posted)) => occurrences = reader.read(text, &posted),
+                (Value::Text(text), Some(then)) => occurrences = read(&dialect, text, &then),
                 _ => {}
             }
             let is_one = occurrences.len() == 1;
             for occurrence in &mut occurrences {
-                let end = reader.end(draft, occurrence.starts_at, &own, is_one);
-                occurrence.ends_at = end.or(occurrence.ends_at);
+                let end = end(draft, occurrence.starts_at, &own, &dialect, is_one);
+                occurrence.ends_at = end.or(occurrence.ends_at).map(|end| shown_in(site, end));
+                occurrence.starts_at = shown_in(site, occurrence.starts_at);
                 if draft.is_set(Slot::AllDay) || fills_whole_days(occurrence) {
                     *occurrence = as_days(*occurrence, start.written());
                 }
@@ -180,53 +184,53 @@ fn as_days(occurrence: Occurrence, written: Option<Written>) -> Occurrence {
     Occurrence { starts_at: Moment::Day(first), ends_at: last.map(Moment::Day), ..occurrence }
 }
 
-struct Reader<'a> {
-    site: &'a TimeZone,
-    dialect: Dialect,
+fn shown_in(zone: &TimeZone, moment: Moment) -> Moment {
+    moment
+        .instant()
+        .map_or(moment, |instant| Moment::from(&instant.to_zoned_datetime(zone.clone())))
 }
 
-impl Reader<'_> {
-    fn entry(&self, text: Option<&str>) -> Entry {
-        Entry {
-            own: text.map(|text| self.dialect.find(text)).unwrap_or_default(),
-            ..Entry::default()
-        }
-    }
+fn entry(dialect: &Dialect, text: Option<&str>) -> Entry {
+    Entry { own: text.map(|text| dialect.find(text)).unwrap_or_default(), ..Entry::default() }
+}
 
-    fn read(&self, text: &str, now: &ZonedDateTime) -> Vec<Occurrence> {
-        when::resolve(&[self.entry(Some(text))], &Clues { now, url: None })
-            .pop()
-            .unwrap_or_default()
-    }
+fn read(dialect: &Dialect, text: &str, now: &ZonedDateTime) -> Vec<Occurrence> {
+    when::resolve(&[entry(dialect, Some(text))], &Clues { now, url: None })
+        .pop()
+        .unwrap_or_default()
+}
 
-    /// A last day belongs to a single occurrence only; an hour belongs to each.
-    fn end(&self, draft: &Draft, start: Moment, own: &TimeZone, is_one: bool) -> Option<Moment> {
-        let (mut date, mut time) = (draft.get(Slot::EndsAt), draft.get(Slot::EndTime));
-        if date.is_some_and(|date| lacks_day(date, |text| self.dialect.find(text))) {
-            time = time.or(date.take());
+/// A last day belongs to a single occurrence only; an hour belongs to each.
+fn end(
+    draft: &Draft,
+    start: Moment,
+    zone: &TimeZone,
+    dialect: &Dialect,
+    is_one: bool,
+) -> Option<Moment> {
+    let (mut date, mut time) = (draft.get(Slot::EndsAt), draft.get(Slot::EndTime));
+    if date.is_some_and(|date| lacks_day(date, |text| dialect.find(text))) {
+        time = time.or(date.take());
+    }
+    let date = date.filter(|_| is_one);
+    date.or(time)?;
+    let same_day = start.date().to_string();
+    let end = match Value::of(date.or(Some(&same_day)), time, zone) {
+        Value::None => None,
+        Value::Written(written) if start.time().is_none() && written.time() == Some(Time::MIN) => {
+            Some(Moment::Day(written.date()))
         }
-        let date = date.filter(|_| is_one);
-        date.or(time)?;
-        let same_day = start.date().to_string();
-        let end = match Value::of(date.or(Some(&same_day)), time, self.site) {
-            Value::None => None,
-            Value::Written(written)
-                if start.time().is_none() && written.time() == Some(Time::MIN) =>
-            {
-                Some(Moment::Day(written.date()))
-            }
-            Value::Written(written) => written.moment(own, self.site),
-            Value::Text(text) => {
-                Some(self.read(&text, &midnight(start.date(), self.site)?).first()?.starts_at)
-            }
-        }?;
-        match end {
-            _ if end == start && start.time().is_some() => None,
-            Moment::Day(day) if day == start.date() && start.time().is_some() => None,
-            Moment::At(local, _) if date.is_none() && end.is_before(start) && local.hour() < 7 => {
-                Moment::local(local.date().tomorrow().ok()?, end.time(), self.site)
-            }
-            _ => Some(end),
+        Value::Written(written) => written.moment(zone, zone),
+        Value::Text(text) => {
+            Some(read(dialect, &text, &midnight(start.date(), zone)?).first()?.starts_at)
         }
+    }?;
+    match end {
+        _ if end == start && start.time().is_some() => None,
+        Moment::Day(day) if day == start.date() && start.time().is_some() => None,
+        Moment::At(local, _) if date.is_none() && end.is_before(start) && local.hour() < 7 => {
+            Moment::local(local.date().tomorrow().ok()?, end.time(), zone)
+        }
+        _ => Some(end),
     }
 }

@@ -26,9 +26,7 @@ pub(super) fn add(
 ) -> Result<(), String> {
     let mut room = Room::default();
     let dated = dating::occurrences(drafts, context);
-    if context.options.language.is_none() {
-        reading.warnings.extend(doubtful_order(drafts, &dated));
-    }
+    let doubt = doubtful_order(drafts, &dated).filter(|_| context.options.language.is_none());
     for (draft, occurrences) in drafts.iter().zip(dated) {
         let draft = &*draft.shortened_for(occurrences.len());
         let line = |slot| draft.get(slot).and_then(text::line);
@@ -75,6 +73,10 @@ pub(super) fn add(
                 ..record.clone()
             });
         }
+    }
+    // The first warning is given as the cause if no event is left, which this one never is.
+    if reading.records.iter().any(|record| !record.title.is_empty()) {
+        reading.warnings.splice(..0, doubt);
     }
     reading.zone = reading.zone.take().or_else(|| drafts.iter().find_map(dating::own_zone));
     Ok(())

@@ -111,3 +111,8 @@ fn a_blank_date_is_unknown_where_dates_group_no_rows() {
         assert_eq!(read(table, "", "title"), ["Fair", "Quiz"]);
     }
 }
+
+#[test]
+fn a_sheet_with_no_titles_says_so() {
+    extract("Title,Date\n,04/05/2031\n", "").exits(1).says("it has no title");
+}

@@ -172,3 +172,14 @@ fn an_entry_with_no_title_among_events_is_reported() {
     assert_eq!(fields(&output, "title"), ["Quiz"]);
     assert_eq!(read(feed, "fixed.title = 'Market'", "title"), ["Market"; 2]);
 }
+
+#[test]
+fn an_events_own_zone_holds_however_its_times_are_written() {
+    for start in ["2031-03-10 07:30", "10 March 2031, 7.30am", "2031/03/10 07:30"] {
+        let feed = json!([{"title": "Swim", "timezone": "Asia/Tokyo", "start": start, "end_time": "9:30"}]);
+        assert_eq!(
+            read(feed.to_string(), "", "starts_at ends_at"),
+            ["2031-03-09T22:30:00+00:00|2031-03-10T00:30:00+00:00"]
+        );
+    }
+}
