@@ -5,6 +5,7 @@ use csv::{ReaderBuilder, StringRecord};
 use super::{
     Fields,
     draft::{Draft, Drafts, Meaning, Rank, Slot},
+    limits,
     merged_dates::MergedDates,
     records,
 };
@@ -28,6 +29,9 @@ struct Header {
 
 /// None if the text is no table at all.
 pub(super) fn read(text: &str, context: Context<'_>) -> Option<Result<Reading, String>> {
+    if let Err(why) = limits::check_cells(limits::parts(text, &DELIMITERS)) {
+        return Some(Err(why));
+    }
     let Some(header) = Header::find(text, &context.options.fields) else {
         let names =
             DELIMITERS.into_iter().find_map(|delimiter| first_of_even_rows(text, delimiter))?;

@@ -98,6 +98,7 @@ fn a_feed_of_countless_values_is_refused_before_it_is_parsed() {
     ] {
         refused(&Server::start().page("/", feed), "").says("more than 2000000 values");
     }
+    refused(&Server::start().page("/", filled("title,date", ",", "")), "").says("10000000 cells");
 }
 
 #[test]
@@ -105,7 +106,7 @@ fn a_feed_of_countless_events_is_refused() {
     let dates = r#"{"start":"2031-04-12"},"#.repeat(150_000);
     let text = "a".repeat(2000);
     for feed in [
-        filled("title,date\n", "a,\n", ""),
+        format!("title,date\n{}", "a,\n".repeat(1_000_000)),
         format!("<rss>{}</rss>", "<item/>".repeat(1_000_000)),
         format!(r#"[{{"title":"{text}","description":"{text}","occurrences":[{dates}{{}}]}}]"#),
     ] {
