@@ -135,6 +135,8 @@ evidence! {
         WasPlace -3.0 "known events have their places here, and not their titles",
         OtherLabel -4.0 "it is labelled as something else",
         Speaker -4.5 "it names a speaker, and another piece could be the talk",
+        Speakers -4.5 "other talks have their speakers here, and another piece could be the talk",
+        AmongPlaces -2.0 "other records have a place here",
         Contact -4.0 "it is a price, an address on the web or a telephone number",
     }
 }

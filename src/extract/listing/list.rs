@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::{
-    discover::Draft,
+    discover::{Discovery, Draft},
     empty_days,
     fields::{self, Candidate, Choice, Piece},
     lesson::Lesson,
     look::Looks,
     survey::Survey,
+    vocabulary::{Senses, WORDS},
 };
 
 pub(super) struct List<'d, 'a> {
@@ -47,17 +48,26 @@ pub(super) fn confidence(members: &[&Member]) -> f32 {
 /// The lists of a page, the longest first.
 pub(super) fn lists<'d, 'a>(
     survey: &Survey<'a>,
-    drafts: &'d [Draft<'a>],
+    found: &'d Discovery<'a>,
+    page_title: Option<&str>,
     lessons: &[Lesson],
     looks: &Looks,
 ) -> Vec<List<'d, 'a>> {
+    let is_of_talks = WORDS.senses(page_title.unwrap_or_default()).has(Senses::TALKS);
     let mut members: BTreeMap<u64, Vec<Member>> = BTreeMap::new();
-    for (index, draft) in drafts.iter().enumerate() {
+    for (index, draft) in found.drafts.iter().enumerate() {
         let pieces = fields::pieces(survey, draft);
+        let mut headings = found.outline.above(survey, draft.anchor.line);
+        let is_talk = is_of_talks
+            || headings.any(|line| survey.senses(line).has(Senses::TALKS))
+            || pieces.iter().any(|piece| {
+                (piece.label | piece.words).has(Senses::TALKS)
+                    && (piece.is_furniture || piece.label.has(Senses::TALKS))
+            });
         let member = Member {
             index,
             draft,
-            candidates: fields::candidates(&pieces, draft.anchor.line),
+            candidates: fields::candidates(&pieces, draft.anchor.line, is_talk),
             pieces,
             choice: Choice::default(),
             title_lead: 0.0,

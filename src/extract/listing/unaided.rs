@@ -38,7 +38,7 @@ pub(super) fn read(
 ) -> Unaided {
     let learned = hints.template.map(|template| template.series()).unwrap_or_default();
     let found = discover::discover(survey, lessons, &learned);
-    let mut lists = list::lists(survey, &found.drafts, lessons, &looks.examples);
+    let mut lists = list::lists(survey, &found, hints.title, lessons, &looks.examples);
     let outcome = template::apply(hints.template, survey, &mut lists, lessons, &looks.history);
     let mut members: Vec<&Member> = lists.iter().flat_map(|list| &list.members).collect();
     members.sort_by_key(|member| member.index);

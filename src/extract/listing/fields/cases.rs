@@ -3,16 +3,16 @@
 use super::{
     Piece,
     place::{ends_in_place, has_address},
+    speaker::{is_name, is_speaker},
 };
 use crate::extract::listing::{
     evidence::{Case, OfPlace, OfTitle},
     survey::{Prominence, extent_of},
-    vocabulary::{Found, Senses, WORDS, is_figure, is_letter},
+    vocabulary::{Senses, WORDS, is_figure, is_letter},
 };
 
 pub(in crate::extract::listing) const LONGEST_CODE: usize = 2;
 pub(in crate::extract::listing) const LONGEST_TITLE: usize = 140;
-const LONGEST_NAME: usize = 32;
 const LONGEST_PLACE_NAME: usize = 60;
 
 fn is_sentence(piece: &Piece) -> bool {
@@ -69,32 +69,6 @@ pub(super) fn title_case(piece: &Piece) -> Case<OfTitle> {
 fn is_unknown(piece: &Piece) -> bool {
     piece.words.has(Senses::UNKNOWN)
         && WORDS.wholly(piece.text, Senses::UNKNOWN | Senses::LABEL).has(Senses::UNKNOWN)
-}
-
-/// A name with an honorific, or with an affiliation in brackets.
-pub(super) fn is_speaker(piece: &Piece) -> bool {
-    if !piece.words.has(Senses::HONORIFIC | Senses::AFFILIATION) || piece.words.has(Senses::EVENT) {
-        return false;
-    }
-    let (name, affiliation) = piece.text.split_once(['(', '（']).unwrap_or((piece.text, ""));
-    let name = name.trim_end();
-    let is_at_edge = |word: &Found| word.span.start == 0 || word.span.end == name.len();
-    let has_honorific =
-        WORDS.find(name).any(|word| word.senses.has(Senses::HONORIFIC) && is_at_edge(&word));
-    let is_short = extent_of(name) <= LONGEST_NAME
-        && !name.split(' ').any(|word| word.starts_with(char::is_lowercase));
-    is_short
-        && (has_honorific || is_name(name) && WORDS.senses(affiliation).has(Senses::AFFILIATION))
-}
-
-/// Two or three capitalised words, perhaps with an affiliation in brackets.
-fn is_name(text: &str) -> bool {
-    let words = text.split(" (").next().unwrap_or(text).split(' ');
-    let is_capitalised = |word: &str| {
-        word.starts_with(char::is_uppercase)
-            && (word.len() <= 2 || word.ends_with(char::is_lowercase))
-    };
-    (2..=3).contains(&words.clone().count()) && words.clone().all(is_capitalised)
 }
 
 fn is_web_address(text: &str) -> bool {

@@ -5,7 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Piece,
-    cases::{is_before_address, is_speaker, place_case, shares_place_label, title_case},
+    cases::{is_before_address, place_case, shares_place_label, title_case},
+    speaker::{is_speaker, may_name_person},
 };
 use crate::extract::listing::{
     evidence::{Case, OfPlace, OfTitle},
@@ -34,6 +35,8 @@ pub(in crate::extract::listing) struct Candidate {
     index: usize,
     title: Case<OfTitle>,
     place: Case<OfPlace>,
+    /// It may name the speaker of a talk.
+    is_person: bool,
 }
 
 #[derive(Default)]
@@ -46,6 +49,8 @@ struct Slot<'a> {
     title_total: f32,
     place_total: f32,
     places: usize,
+    people: usize,
+    unknown: usize,
     known_titles: usize,
     known_places: usize,
 }
@@ -80,6 +85,7 @@ pub(in crate::extract::listing) fn choose(
         resemblance: resemblances.fold(Looks::ALIKE * records.len() as f32, f32::max),
     };
     for (record, candidates) in records.iter().zip(&mut candidates) {
+        note_speakers(&record.pieces, candidates, &slots);
         for candidate in candidates {
             if let Some(slot) = slots.get_mut(&record.pieces[candidate.index].slot) {
                 slot.weigh(candidate, &record.pieces, &standard);
@@ -91,7 +97,11 @@ pub(in crate::extract::listing) fn choose(
     }
 }
 
-pub(in crate::extract::listing) fn candidates(all: &[Piece], date_line: usize) -> Vec<Candidate> {
+pub(in crate::extract::listing) fn candidates(
+    all: &[Piece],
+    date_line: usize,
+    is_talk: bool,
+) -> Vec<Candidate> {
     let pieces = all.iter().enumerate().filter(|(_, piece)| !piece.is_furniture);
     let is_beside_date = |piece: &Piece| piece.line == date_line;
     let others = pieces.clone().filter(|(_, piece)| !is_beside_date(piece));
@@ -100,13 +110,14 @@ pub(in crate::extract::listing) fn candidates(all: &[Piece], date_line: usize) -
     let candidate = |(rank, (index, piece)): (usize, (usize, &Piece))| {
         let mut title = title_case(piece);
         title.note(OfTitle::BesideDate, is_beside_date(piece));
-        title.note(OfTitle::Foremost, Some(piece.prominence) == greatest);
+        title.note(OfTitle::Foremost, Some(piece.prominence) == greatest && !is_beside_date(piece));
         title.note(OfTitle::First, rank == 0);
         let mut place = place_case(piece);
         let previous = all[..index].last();
         place
             .note(OfPlace::AfterName, previous.is_some_and(|name| shares_place_label(name, piece)));
-        Candidate { index, title, place }
+        let is_person = is_talk && (is_speaker(piece) || may_name_person(piece.text));
+        Candidate { index, title, place, is_person }
     };
     let mut candidates: Vec<Candidate> = pieces.enumerate().map(candidate).collect();
     let names_speaker = |candidate: &Candidate| is_speaker(&all[candidate.index]);
@@ -123,6 +134,22 @@ pub(in crate::extract::listing) fn candidates(all: &[Piece], date_line: usize) -
         }
     }
     candidates
+}
+
+/// Where a slot holds people, any other text that could be the talk is the likelier title.
+fn note_speakers(pieces: &[Piece], candidates: &mut [Candidate], slots: &Slots) {
+    let is_person =
+        |it: &Candidate| slots.get(&pieces[it.index].slot).is_some_and(Slot::holds_people);
+    let could_be_talk = |it: &Candidate| {
+        !is_person(it)
+            && it.place.score() <= 0.0
+            && (it.title.score() > 0.0 || it.title.has(OfTitle::Unknown))
+    };
+    if candidates.iter().any(could_be_talk) {
+        for candidate in candidates.iter_mut().filter(|it| !it.title.has(OfTitle::Speaker)) {
+            candidate.title.note(OfTitle::Speakers, is_person(candidate));
+        }
+    }
 }
 
 fn count<'a>(
@@ -143,14 +170,20 @@ fn count<'a>(
     for candidate in candidates {
         let piece = &record.pieces[candidate.index];
         let slot = slots.entry(piece.slot).or_default();
+        slot.teaches_title |= title == Some(piece.slot);
+        slot.teaches_place |= place == Some(piece.slot) && place != title;
+        // "To be announced" says nothing of what its slot holds.
+        if candidate.title.has(OfTitle::Unknown) {
+            slot.unknown += 1;
+            continue;
+        }
         slot.count += 1;
+        slot.people += usize::from(candidate.is_person);
         slot.texts.insert(piece.text);
         let familiarity = looks.familiarity(piece.text);
         slot.known_titles += usize::from(familiarity.is_title);
         slot.known_places += usize::from(familiarity.is_place);
         slot.places += usize::from(candidate.place.score() > 0.0);
-        slot.teaches_title |= title == Some(piece.slot);
-        slot.teaches_place |= place == Some(piece.slot) && place != title;
         slot.resemblance += familiarity.as_title;
     }
 }
@@ -158,7 +191,7 @@ fn count<'a>(
 impl Slot<'_> {
     /// Adds the slot's evidence to a piece's, and the piece's score to the slot's.
     fn weigh(&mut self, candidate: &mut Candidate, pieces: &[Piece], standard: &Standard) {
-        let Candidate { index, title, place } = candidate;
+        let Candidate { index, title, place, .. } = candidate;
         let (piece, next) = (&pieces[*index], pieces.get(*index + 1));
         place.note(OfPlace::Taught, self.teaches_place);
         place.note(OfPlace::Known, self.known_places == standard.known_places);
@@ -180,13 +213,20 @@ impl Slot<'_> {
         title.note(OfTitle::Constant, is_constant);
         title.note(OfTitle::RepeatedLink, is_constant && is_plain && title.has(OfTitle::Link));
         title.note(OfTitle::Category, is_plain && self.holds_categories());
-        title.note(OfTitle::Rare, self.count * 3 < standard.records);
-        self.title_total += title.score();
-        self.place_total += place.score();
+        title.note(OfTitle::Rare, (self.count + self.unknown) * 3 < standard.records);
+        title.note(OfTitle::AmongPlaces, self.holds_places());
+        if !title.has(OfTitle::Unknown) {
+            self.title_total += title.score();
+            self.place_total += place.score();
+        }
     }
 
     fn holds_places(&self) -> bool {
         self.places >= 2 && self.places * 5 >= self.count * 2
+    }
+
+    fn holds_people(&self) -> bool {
+        self.people >= 2 && self.people * 10 >= self.count * 7
     }
 
     fn holds_categories(&self) -> bool {
@@ -197,8 +237,10 @@ impl Slot<'_> {
 fn decide(record: &mut Member, candidates: &[Candidate], slots: &Slots) {
     let blend = |candidate: &Candidate| {
         let slot = slots.get(&record.pieces[candidate.index].slot)?;
-        let blend =
-            |own: f32, total: f32| OWN_SHARE * own + (1.0 - OWN_SHARE) * total / slot.count as f32;
+        let blend = |own: f32, total: f32| match slot.count {
+            0 => own,
+            count => OWN_SHARE * own + (1.0 - OWN_SHARE) * total / count as f32,
+        };
         let title = blend(candidate.title.score(), slot.title_total);
         Some((candidate.index, title, blend(candidate.place.score(), slot.place_total)))
     };

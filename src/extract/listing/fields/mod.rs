@@ -7,9 +7,9 @@ mod date;
 mod inline;
 mod label;
 mod piece;
-
 mod place;
 mod prose;
+mod speaker;
 mod time;
 
 pub(super) use self::{

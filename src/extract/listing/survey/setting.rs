@@ -69,7 +69,28 @@ impl<'a> Survey<'a> {
 
     fn senses_of_class(&self, class: &str) -> Senses {
         let mut known = self.classes.borrow_mut();
-        *known.entry(xxh3_64(class.as_bytes())).or_insert_with(|| MARKUP.senses(class))
+        *known.entry(xxh3_64(class.as_bytes())).or_insert_with(|| {
+            // Of "section-subheading article-title", one class gives the size and one the part.
+            let names_title = |class: &str| {
+                let senses = MARKUP.senses(class);
+                class.contains(['-', '_'])
+                    && senses.within(Senses::TITLE_LABEL | Senses::SUBTITLE) == Senses::TITLE_LABEL
+            };
+            match MARKUP.senses(class) {
+                senses
+                    if senses.has(Senses::SUBTITLE)
+                        && class
+                            .split(' ')
+                            .rfind(|it| {
+                                MARKUP.senses(it).has(Senses::TITLE_LABEL | Senses::SUBTITLE)
+                            })
+                            .is_some_and(names_title) =>
+                {
+                    senses.without(Senses::SUBTITLE)
+                }
+                senses => senses,
+            }
+        })
     }
 
     /// The markup of the elements around a node that hold at most some bytes of text.

@@ -59,8 +59,8 @@ senses! {
     /// Articles, particles and units.
     SMALL = "small",
     /// Seldom found outside a full sentence.
-SENTENCE = "sentence",
-BADGE = "badge",
+    SENTENCE = "sentence",
+    BADGE = "badge",
     CANCELLED = "cancelled",
     POSTPONED = "postponed",
     /// Makes a cancellation a possibility or a thing of the past.
@@ -69,8 +69,8 @@ BADGE = "badge",
     ASIDE = "aside",
     FOOTER = "footer",
     HIDDEN = "hidden",
-/// Heads a section without being a heading element.
-HEADER = "header",
+    /// Heads a section without being a heading element.
+    HEADER = "header",
     /// Leads from a date given up to the new one.
     MOVED = "moved",
     /// Stands where a title or a place is still to come.
@@ -84,6 +84,8 @@ HEADER = "header",
     /// Goes with a person's name: an honorific, or where they work.
     HONORIFIC = "honorific",
     AFFILIATION = "affiliation",
+    /// Heads a list of talks, or stands in one.
+    TALKS = "talks",
     /// Marks a tab or a filter: "tomorrow".
     CONTROL = "control",
     /// Says that the site or the house is out of service.
