@@ -1,6 +1,6 @@
 //! Reads and vets a page that has changed.
 
-use std::hash::BuildHasher;
+use std::{borrow::Cow, hash::BuildHasher};
 
 use jiff::Timestamp;
 use rustc_hash::FxBuildHasher;
@@ -176,6 +176,18 @@ impl Crawl {
         extract::tomorrow(&self.now).unwrap_or(Timestamp::MIN)
     }
 
+    /// The page is stored beside its pattern, where any reader of the database can see it.
+    fn without_secrets<'a>(&self, stop: &Stop, page: &'a [u8]) -> Cow<'a, [u8]> {
+        if !fetch::has_secrets(&stop.url, &self.site.fetch) {
+            return page.into();
+        }
+        let (conceal, mut clean) = (fetch::concealer(&stop.url, &self.site.fetch), Vec::new());
+        for chunk in page.utf8_chunks() {
+            clean.extend(conceal(chunk.valid()).bytes().chain(chunk.invalid().iter().copied()));
+        }
+        clean.into()
+    }
+
     fn learn(&mut self, stop: &Stop, reading: &mut Reading, old: Option<&Template>, page: &[u8]) {
         let Some(listing) = &mut reading.listing else { return };
         let Some((template, reason)) = listing.learned.take() else { return };
@@ -192,7 +204,7 @@ impl Crawl {
         match self.learned.iter_mut().find(|learned| learned.address == stop.address) {
             Some(learned) => learned.template = template,
             None => {
-                let page = patterns::compress(page);
+                let page = patterns::compress(&self.without_secrets(stop, page));
                 self.learned.push(Learned { address: stop.address, template, reason, page });
             }
         }

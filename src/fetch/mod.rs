@@ -30,7 +30,7 @@ pub use self::{
     error::{Error, ErrorKind},
     guard::Origin,
     options::{Options, Settings},
-    secrets::{check_environment, concealer, expand, publishable, redact},
+    secrets::{check_environment, concealer, expand, has_secrets, publishable, redact},
     validators::Validators,
 };
 use self::{
@@ -111,7 +111,7 @@ impl Fetcher {
             "webcal" => match over("https").await {
                 Err(error)
                     if error.kind == ErrorKind::NoConnection
-                        && !secrets::are_used(request.url, request.options) =>
+                        && !has_secrets(request.url, request.options) =>
                 {
                     over("http").await
                 }

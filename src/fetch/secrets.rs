@@ -176,7 +176,7 @@ pub(super) fn is_secret_header(name: &str) -> bool {
     is_secret_name(name) || matches!(name, "authorization" | "cookie")
 }
 
-pub(super) fn are_used(url: &Url, options: &Options) -> bool {
+pub fn has_secrets(url: &Url, options: &Options) -> bool {
     has_login(url)
         || !options.headers.0.is_empty()
         || decoded(url.as_str()).contains("${")

@@ -122,6 +122,9 @@ impl<'s, 'a> Aligner<'s, 'a> {
         {
             return false;
         }
+        // As in a table's row: nothing may be missing, and no label says which is which.
+        let is_rigid = own.len() == window.symbols.len()
+            && own.iter().all(|item| item.is_fixed() && item.summary.landmarks == 0);
         let (first, mut columns) = (steps.len(), window.symbols.clone().peekable());
         let is_plain = window.items.clone().all(|i| {
             let is_namesake = |item: &Item, j: usize| {
@@ -131,7 +134,7 @@ impl<'s, 'a> Aligner<'s, 'a> {
             match columns.next_if(|&j| is_namesake(&items[i], j)) {
                 Some(j) => {
                     steps.push(Step::Pair(i, j));
-                    own.iter().filter(|item| is_namesake(item, j)).count() == 1
+                    is_rigid || own.iter().filter(|item| is_namesake(item, j)).count() == 1
                 }
                 None => {
                     steps.push(Step::Missing(i));

@@ -71,11 +71,12 @@ impl<'a> Grid<'a> {
     fn headings_at(&self, row: Node<'a>, is_in_head: bool) -> Range<usize> {
         let here = self.rows.len();
         let above = self.rows.last().map_or(0..0, |row| row.headings.clone());
-        let is_title = own_cells(row).nth(1).is_none();
+        // A row of filters has no text.
+        let heads_nothing = own_cells(row).nth(1).is_none() || row.text().is_empty();
         let is_marked = is_in_head
             || own_cells(row).all(|cell| cell.name() == "th" || cell.text().is_empty())
                 && own_cells(row).filter(|cell| !cell.text().is_empty()).nth(1).is_some();
-        match (is_title, is_marked) {
+        match (heads_nothing, is_marked) {
             (false, true) if above.end == here && !above.is_empty() => above.start..here + 1,
             (false, _) if is_marked || above.is_empty() => here..here + 1,
             _ => above,

@@ -88,6 +88,7 @@ evidence! {
         InRemark -3.0 "it is in a remark, where the dates of its list stand alone",
         PostingMarkup -3.0 "it is marked up as the date of a post",
         InFooter -3.5 "it is in the site's header or footer",
+        InRoster -6.0 "it is in a table of people and their terms",
         Control -6.0 "it is one of a row of buttons that choose a day",
         StrayDay -4.0 "it is a day with no month in running text",
         UnderNews -4.0 "it is listed under news, notices or closures",
@@ -135,7 +136,7 @@ evidence! {
         WasPlace -3.0 "known events have their places here, and not their titles",
         OtherLabel -4.0 "it is labelled as something else",
         Speaker -4.5 "it names a speaker, and another piece could be the talk",
-        Speakers -4.5 "other talks have their speakers here, and another piece could be the talk",
+        Speakers -3.0 "other talks have their speakers here, and another piece could be the talk",
         AmongPlaces -2.0 "other records have a place here",
         Contact -4.0 "it is a price, an address on the web or a telephone number",
     }

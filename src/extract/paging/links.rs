@@ -60,6 +60,10 @@ pub(in crate::extract) fn next_pages(
     let own_month = month_in(url);
     let language = context.options.language.as_deref().or(page.language.as_deref());
 
+    // A link past the horizon is found too, so that the page is read again as that moves.
+    let years = today.year()..=context.options.horizon.last_day(context.now).year() + 1;
+    let years: Vec<String> = years.map(|year| year.to_string()).collect();
+
     let declared = page.links.iter().filter(|link| has_word(&link.rel, "next"));
     let declared = declared.filter_map(|link| Some((Step::Vague, absolute(&link.href, base)?)));
     let anchors =
@@ -73,7 +77,8 @@ pub(in crate::extract) fn next_pages(
             return Some((Step::Period, absolute(href, base)?));
         }
         let number = shown_number(anchor.text());
-        let link = (number.is_some() || href.contains("20")).then(|| absolute(href, base))??;
+        let has_year = || years.iter().any(|year| href.contains(year));
+        let link = (number.is_some() || has_year()).then(|| absolute(href, base))??;
         if number.is_some_and(|number| numbers::leads_on(number, url, &link)) {
             return Some((Step::Page, link));
         }

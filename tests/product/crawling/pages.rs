@@ -168,3 +168,15 @@ fn a_secret_in_a_detail_pages_picture_is_not_stored() {
     let stored = std::fs::read(reserve.home.path("data/hedgerow.db")).unwrap();
     assert!(!String::from_utf8_lossy(&stored).contains("opensesame"));
 }
+
+#[test]
+fn a_secret_written_in_the_address_is_not_in_the_stored_page() {
+    let reserve = Reserve::new("");
+    reserve.home.site("reserve", &reserve.server.url("/diary?key=opensesame"), "");
+    let page = diary(&OUTINGS).replace("<nav>", "<nav><a href=?key=opensesame>Diary</a>");
+    reserve.server.page("/diary?key=opensesame", page);
+    reserve.crawl_on(1).succeeds();
+    reserve.home.run(&["patterns", "reserve", "--page", "1", "--output", "page.html"]).succeeds();
+    let stored = std::fs::read_to_string(reserve.home.path("page.html")).unwrap();
+    assert!(stored.contains("<a href=?key=***>"), "{stored}");
+}

@@ -122,6 +122,7 @@ fn case(survey: &Survey, outline: &Outline, mention: &Mention, span: &Span) -> C
 
     let mut case = Case::new();
     case.note(OfDate::OpensLine, opens_line && !is_in_paper_column(survey, node));
+    case.note(OfDate::InRoster, is_in_roster(survey, node));
     case.note(OfDate::Announced, is_announced(survey, node, span));
     case.note(OfDate::Control, is_control(survey, line));
     case.note(OfDate::HasTime, survey.has_time(&near));
@@ -170,6 +171,13 @@ fn is_in_paper_column(survey: &Survey, node: Node) -> bool {
         let senses = WORDS.senses(heading.text());
         senses.has(Senses::DOCUMENT) && !senses.has(Senses::DATE_LABEL)
     })
+}
+
+fn is_in_roster(survey: &Survey, node: Node) -> bool {
+    const MOST_COLUMNS: usize = 12;
+    let headings = survey.column_heading(node).and_then(Node::parent);
+    let lines = headings.into_iter().flat_map(|row| survey.lines_in(&row.span()));
+    lines.take(MOST_COLUMNS).any(|line| survey.senses(line).has(Senses::ROSTER))
 }
 
 /// Whether a day that is not marked up as an end comes just before a span.

@@ -146,8 +146,12 @@ fn note_speakers(pieces: &[Piece], candidates: &mut [Candidate], slots: &Slots) 
             && (it.title.score() > 0.0 || it.title.has(OfTitle::Unknown))
     };
     if candidates.iter().any(could_be_talk) {
-        for candidate in candidates.iter_mut().filter(|it| !it.title.has(OfTitle::Speaker)) {
-            candidate.title.note(OfTitle::Speakers, is_person(candidate));
+        for candidate in candidates.iter_mut().filter(|it| is_person(it)) {
+            candidate.title.note(OfTitle::Speakers, true);
+            // In such a column, whatever is in brackets is an affiliation.
+            candidate
+                .title
+                .note(OfTitle::Speaker, pieces[candidate.index].text.ends_with([')', '）']));
         }
     }
 }

@@ -86,6 +86,8 @@ senses! {
     AFFILIATION = "affiliation",
     /// Heads a list of talks, or stands in one.
     TALKS = "talks",
+    /// Heads a column of a table of people, whose dates are their terms of office.
+    ROSTER = "roster",
     /// Marks a tab or a filter: "tomorrow".
     CONTROL = "control",
     /// Says that the site or the house is out of service.
