@@ -48,6 +48,22 @@ impl Record {
         }
     }
 
+    /// Takes from another account of the event what this one does not say, apart from its times.
+    pub fn fill_from(&mut self, other: Self) {
+        if self.status == Status::Scheduled {
+            self.status = other.status;
+        }
+        for (own, other) in [
+            (&mut self.place, other.place),
+            (&mut self.url, other.url),
+            (&mut self.description, other.description),
+            (&mut self.image, other.image),
+            (&mut self.price, other.price),
+        ] {
+            *own = own.take().or(other);
+        }
+    }
+
     /// The fields that tell one entry of a source from another.
     pub fn essence(&self) -> (Moment, &str, Option<&str>, Option<&str>) {
         (self.starts_at, &self.title, self.place.as_deref(), self.url.as_deref())

@@ -4,10 +4,7 @@
 use jiff::civil::Date;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{
-    event::{Record, Status},
-    folding::folded,
-};
+use crate::{event::Record, folding::folded};
 
 /// How many of a day's records are compared with one of the markup's.
 const MOST_COMPARED: usize = 200;
@@ -120,17 +117,6 @@ fn complete(record: &mut Record, mark: Record, with_times: bool) {
     if record.starts_at == mark.starts_at {
         record.ends_at = record.ends_at.or(mark.ends_at);
     }
-    if record.status == Status::Scheduled {
-        record.status = mark.status;
-    }
     record.year_inferred = false;
-    for (own, marked) in [
-        (&mut record.place, mark.place),
-        (&mut record.url, mark.url),
-        (&mut record.description, mark.description),
-        (&mut record.image, mark.image),
-        (&mut record.price, mark.price),
-    ] {
-        *own = own.take().or(marked);
-    }
+    record.fill_from(mark);
 }

@@ -13,7 +13,7 @@ pub fn year_and_month(url: &str) -> Option<(i16, Option<i8>)> {
     };
     let named_month =
         words.windows(2).find_map(|pair| month(pair[1]).filter(|_| names_the_month(pair[0])));
-    let periods = words.iter().enumerate().filter_map(|(index, word)| {
+    let mut periods = words.iter().enumerate().filter_map(|(index, word)| {
         let before = index.checked_sub(1).map_or("", |before| words[before]);
         if ["id", "p", "page", "node", "cid", "nid"]
             .iter()
@@ -32,7 +32,7 @@ pub fn year_and_month(url: &str) -> Option<(i16, Option<i8>)> {
         };
         Some((year, month))
     });
-    periods.last()
+    periods.next_back()
 }
 
 /// `m`, `mm`, `mo` or `calMonth`.

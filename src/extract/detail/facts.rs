@@ -92,17 +92,15 @@ impl Facts {
             record.ends_at = record.ends_at.or(end);
         }
         // A page about another date of a series may be cancelled while this one is not.
-        if record.status == Status::Scheduled && (on_day.is_some() || self.dates.is_empty()) {
-            record.status = self.status;
-        }
-        for (own, stated) in [
-            (&mut record.place, &self.place),
-            (&mut record.price, &self.price),
-            (&mut record.description, &self.description),
-            (&mut record.image, &self.image),
-        ] {
-            *own = own.take().or_else(|| stated.clone());
-        }
+        let is_this_date = on_day.is_some() || self.dates.is_empty();
+        record.fill_from(Record {
+            status: if is_this_date { self.status } else { Status::Scheduled },
+            place: self.place.clone(),
+            price: self.price.clone(),
+            description: self.description.clone(),
+            image: self.image.clone(),
+            ..Record::new("", record.starts_at)
+        });
     }
 
     /// The records of an entry that the listing does not date, before the site's filters.

@@ -77,18 +77,5 @@ fn fill(kept: &mut Record, repeat: Record) {
     if kept.starts_at.time().is_none() && kept.ends_at.is_none() {
         (kept.starts_at, kept.ends_at) = (repeat.starts_at, repeat.ends_at);
     }
-    if kept.status == crate::event::Status::Scheduled {
-        kept.status = repeat.status;
-    }
-    let fields =
-        [&mut kept.place, &mut kept.url, &mut kept.description, &mut kept.image, &mut kept.price];
-    for (field, other) in fields.into_iter().zip([
-        repeat.place,
-        repeat.url,
-        repeat.description,
-        repeat.image,
-        repeat.price,
-    ]) {
-        *field = field.take().or(other);
-    }
+    kept.fill_from(repeat);
 }

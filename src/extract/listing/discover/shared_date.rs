@@ -81,8 +81,9 @@ fn later_rows<'a>(
     let below = |row: Node<'a>| survey.grid(cell)?.cell_in(row, survey.column(cell)?);
     if draft.item == row {
         let continues = |later: &Node<'a>| {
-            later.children().nth(1).is_some()
-                && below(*later).is_some_and(|below| below == cell || below.text().is_empty())
+            let is_left_empty =
+                |below: Node| below.text().is_empty() && later.children().nth(1).is_some();
+            below(*later).is_some_and(|below| below == cell || is_left_empty(below))
         };
         rows.take_while(continues).collect()
     } else if draft.item == cell && heads_column(survey, cell) {

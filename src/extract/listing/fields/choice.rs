@@ -143,7 +143,7 @@ fn note_speakers(pieces: &[Piece], candidates: &mut [Candidate], slots: &Slots) 
     let could_be_talk = |it: &Candidate| {
         !is_person(it)
             && it.place.score() <= 0.0
-            && (it.title.score() > 0.0 || it.title.has(OfTitle::Unknown))
+            && (it.title.score() >= 0.0 || it.title.has(OfTitle::Unknown))
     };
     if candidates.iter().any(could_be_talk) {
         for candidate in candidates.iter_mut().filter(|it| is_person(it)) {
@@ -245,7 +245,13 @@ fn decide(record: &mut Member, candidates: &[Candidate], slots: &Slots) {
             0 => own,
             count => OWN_SHARE * own + (1.0 - OWN_SHARE) * total / count as f32,
         };
-        let title = blend(candidate.title.score(), slot.title_total);
+        // A title that is still to come stands where the others do, but yields to any real one.
+        let own = if candidate.title.has(OfTitle::Unknown) && slot.count > 0 {
+            0.0
+        } else {
+            candidate.title.score()
+        };
+        let title = blend(own, slot.title_total);
         Some((candidate.index, title, blend(candidate.place.score(), slot.place_total)))
     };
     let blended: Vec<(usize, f32, f32)> = candidates.iter().filter_map(blend).collect();

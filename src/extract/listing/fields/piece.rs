@@ -56,12 +56,10 @@ impl Piece<'_> {
 
 /// A sign of currency next to a figure, as it is not in "Ke$ha".
 fn has_money(text: &str) -> bool {
-    text.match_indices(|c| matches!(c, '$' | '£' | '€' | '¥' | '￥' | '₩' | '円' | '원')).any(
-        |(at, sign)| {
-            text[..at].trim_end_matches([' ', ',', '-', '–']).ends_with(is_figure)
-                || sign != "円" && text[at + sign.len()..].trim_start().starts_with(is_figure)
-        },
-    )
+    text.match_indices(['$', '£', '€', '¥', '￥', '₩', '円', '원']).any(|(at, sign)| {
+        text[..at].trim_end_matches([' ', ',', '-', '–']).ends_with(is_figure)
+            || sign != "円" && text[at + sign.len()..].trim_start().starts_with(is_figure)
+    })
 }
 
 pub(in crate::extract::listing) fn pieces<'a>(
@@ -154,7 +152,12 @@ fn piece<'a>(
     let words =
         if span == survey.lines[line].span { survey.senses(line) } else { WORDS.senses(text) };
     let is_wholly = |senses| words.has(senses) && WORDS.wholly(text, senses).has(senses);
-    let is_value = label.has(Senses::LABEL) || *follows_at || text.contains(is_figure);
+    let outer = label_senses(survey, line);
+    // Under the heading "Event", "Talk" is a title.
+    let is_named = outer.has(Senses::TITLE_LABEL)
+        && words.has(Senses::EVENT)
+        && survey.column_heading(survey.lines[line].node).is_some();
+    let is_value = is_named || label.has(Senses::LABEL) || *follows_at || text.contains(is_figure);
     let is_label = !is_value && is_wholly(Senses::LABEL);
     if is_label && part.end < survey.lines[line].span.end {
         *label = words;
@@ -163,7 +166,7 @@ fn piece<'a>(
     let is_plain_wording = !words.has(Senses::FURNITURE | Senses::DOORS)
         && text.contains(is_letter)
         && survey.mentions_in(&span).is_empty();
-    let outer = label_senses(survey, line);
+
     let own_label = if is_label { Senses::NONE } else { std::mem::take(label) };
     let holders = node
         .lineage()
@@ -179,7 +182,7 @@ fn piece<'a>(
         is_furniture: is_label
             || is_wholly(Senses::POSTING)
             || (words.has(Senses::ORDINAL) || text.starts_with('#')) && is_ordinal(text)
-            || survey.is_label(line) && !text.contains(' ')
+            || survey.is_label(line) && !is_named && !text.contains(' ')
             || !is_plain_wording && says_nothing(survey, &span, line),
         span,
         text,
