@@ -22,8 +22,8 @@ pub struct Web {
     #[schemars(with = "Option<String>")]
     #[serde(deserialize_with = "folder_address")]
     pub url: Option<Url>,
-    /// Whether /sites and /metrics are served. By default, only to this machine, and only while
-    /// `listen` is a loopback address.
+    /// Whether `listen` serves the operator's pages to everyone, or nothing serves them. By default
+    /// `operator_port` does, and a loopback `listen` gives this machine a summary.
     pub operator_pages: Option<bool>,
     /// An upcoming event is marked as stale once no site has confirmed it for so many days.
     pub stale_after_days: u16,

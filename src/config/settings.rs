@@ -36,6 +36,8 @@ pub struct Daemon {
     /// Where the daemon serves its web pages. By default, "127.0.0.1:8750".
     #[schemars(with = "Option<super::listen::Written>")]
     pub listen: Option<Listen>,
+    /// The loopback port of the operator's pages. By default, any free one.
+    pub operator_port: Option<u16>,
     /// The most sites that the daemon crawls at one time. Most of them are waiting for a host.
     pub concurrency: NonZeroUsize,
     /// An address, or a "${VARIABLE}" that holds one, which is sent JSON when a site is re-learned,
@@ -50,6 +52,7 @@ impl Default for Daemon {
     fn default() -> Self {
         Self {
             listen: None,
+            operator_port: None,
             webhook: None,
             export: Vec::new(),
             concurrency: const { NonZeroUsize::new(512).unwrap() },

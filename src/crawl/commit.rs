@@ -96,8 +96,11 @@ impl Crawl {
         let last = self.last_crawl(earlier.as_ref(), verdict, reason.clone(), &memory);
         let alerts = memory.watch.alerts(verdict, last.health, last.failures);
         let alerts = alerts.into_iter().filter(|_| self.crawler.webhook.is_some());
-        let alerts: Vec<_> =
-            alerts.map(|alert| webhook::body(&self.site.name, alert, &last)).collect();
+        let alerts: Vec<_> = alerts
+            .map(|alert| {
+                webhook::alert_body(&self.site.name, alert, last.reason.as_deref(), last.crawled_at)
+            })
+            .collect();
         let is_repeat = earlier.is_some_and(|earlier| match verdict {
             Verdict::Unchanged => earlier.verdict.is_good(),
             Verdict::Held | Verdict::Failed => earlier.reason == reason,

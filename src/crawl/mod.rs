@@ -29,6 +29,7 @@ pub use self::{
     clock::Clock,
     outcome::Outcome,
     recent::{Fetched, Recent},
+    webhook::alert_body,
 };
 use self::{cores::Cores, pipeline::Crawl};
 use crate::{

@@ -1,25 +1,27 @@
 //! Tells the operator's webhook when a site's health changes.
 
+use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use super::Crawler;
 use crate::{
     drift::{Alert, Health},
-    store::{self, alerts, sites::LastCrawl},
+    store::{self, alerts},
 };
 
 /// Slack shows `text`, and ntfy `title` and `message`. The rest is for programs.
-pub(super) fn body(site: &str, alert: Alert, crawl: &LastCrawl) -> Value {
+pub fn alert_body(site: &str, alert: Alert, reason: Option<&str>, at: Timestamp) -> Value {
     let news = match alert {
         Alert::Relearned => "was re-learned",
         Alert::Recovered | Alert::Became(Health::Ok) => "has recovered",
+        Alert::BadFile => "has a bad file",
         Alert::Became(Health::Quiet) => "has gone quiet",
         Alert::Became(Health::RulesBroken) => "needs attention",
         Alert::Became(Health::Held) => "is held",
         Alert::Became(Health::Failing) => "is failing",
     };
     let title = format!("hedgerow: {site} {news}");
-    let reason = crawl.reason.as_ref().filter(|_| alert != Alert::Recovered);
+    let reason = reason.filter(|_| alert != Alert::Recovered);
     let message = reason.map_or(title.clone(), |reason| format!("{title}: {reason}"));
     // A reason may quote a page, and Slack would obey a `<!channel>` in it.
     let text = message.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
@@ -30,7 +32,7 @@ pub(super) fn body(site: &str, alert: Alert, crawl: &LastCrawl) -> Value {
         "site": site,
         "state": alert,
         "reason": reason,
-        "at": format!("{:.0}", crawl.crawled_at),
+        "at": format!("{at:.0}"),
     })
 }
 

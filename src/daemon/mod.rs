@@ -3,6 +3,7 @@
 //! One loop owns the roster of sites and waits for something to happen: a site comes due, a crawl
 //! ends, a file changes, a signal arrives. It never waits for a disk or a host itself.
 
+mod bad_files;
 mod exporter;
 mod health;
 mod heartbeat;
@@ -28,6 +29,7 @@ use tokio::{
 use tracing::{error, info, warn};
 
 use self::{
+    bad_files::{Errors, Reporter},
     exporter::Exporter,
     health::Health,
     ledger::{Ledger, Plans},
@@ -84,24 +86,38 @@ pub async fn run(
     let plans = crawler.writer().write(|batch| schedule::plans(batch)).await?;
     let listener = web::bind(setup.listen.or(settings.daemon.listen)).await?;
     let address = format!("http://{}/", listener.local_addr()?);
+    let operator_listener = web::bind_operator(settings.daemon.operator_port).await?;
+    let operator = format!("http://{}/sites", operator_listener.local_addr()?);
     let mut watch = Watch::start(setup.sites, setup.settings_path, settings.clone());
     let heartbeat = heartbeat::start().await.context("cannot start the scheduler")?;
     let health = Health::default();
     let mut ledger = Ledger::new(crawler.writer().clone(), health.clone());
     let (announced, current) = tokio::sync::watch::channel(settings.clone());
-    let pages = publish::web::router(publish::web::Setup {
+    let [pages, operator_pages] = publish::web::routers(publish::web::Setup {
         db: setup.db.into(),
         sites: setup.sites.into(),
         settings: current.clone(),
         clock: setup.clock,
         recent,
-        is_on_loopback: listener.local_addr()?.ip().is_loopback(),
+        address: listener.local_addr()?,
+        operator_address: operator_listener.local_addr()?,
     });
+    let (bad_files, errors) = tokio::sync::watch::channel(Errors::new());
+    let reporter = Reporter {
+        errors,
+        settings: current.clone(),
+        writer: crawler.writer().clone(),
+        folder: setup.sites.into(),
+        clock: setup.clock,
+    };
     let folder = setup.settings_path.with_file_name("");
     let exporter = Exporter { db: setup.db.into(), folder, settings: current, clock: setup.clock };
     let (exporter, indexer) =
         (exporter.start(), tokio::spawn(indexer::run(crawler.writer().clone())));
-    let mut server = Some(axum::serve(listener, health.router().merge(pages)));
+    let servers = [(listener, pages), (operator_listener, operator_pages)]
+        .map(|(listener, pages)| axum::serve(listener, health.router().merge(pages)));
+    // These wait until every file has been read.
+    let (mut waiting, mut reporting) = (Some((servers, reporter)), JoinSet::new());
     let mut first_round = Some((Instant::now(), after_first_round));
     let mut daemon = Daemon {
         roster: Roster::new(plans),
@@ -113,7 +129,7 @@ pub async fn run(
 
     loop {
         let wait = daemon.start_due_crawls();
-        if server.is_none()
+        if waiting.is_none()
             && let Some((_, done)) = first_round.take_if(|(began, _)| {
                 daemon.crawls.is_empty() || began.elapsed() > LONGEST_FIRST_ROUND
             })
@@ -128,9 +144,16 @@ pub async fn run(
                 daemon.finish(name, plan);
             }
             change = watch.changes.recv() => {
-                match change.context("the site files are no longer being watched")? {
+                let change = change.context("the site files are no longer being watched")?;
+                if let Change::Site(name, _) | Change::Removed(name) = &change {
+                    bad_files.send_if_modified(|errors| errors.remove(name).is_some());
+                }
+                match change {
                     Change::Site(name, source) => daemon.roster.admit(name, source, daemon.now()),
                     Change::Removed(name) => daemon.roster.dismiss(name),
+                    Change::Bad(name, error) => {
+                        bad_files.send_modify(|errors| _ = errors.insert(name, error));
+                    }
                     Change::Settings(settings) => {
                         announced.send_replace(settings.clone());
                         daemon.adopt(settings);
@@ -139,10 +162,11 @@ pub async fn run(
                         daemon.roster.finish_inheriting();
                         health.beat();
                         let sites = daemon.roster.len();
-                        match server.take() {
-                            Some(server) => {
-                                tokio::spawn(server.into_future());
-                                info!(sites, %address, "running");
+                        match waiting.take() {
+                            Some((servers, reporter)) => {
+                                _ = servers.map(|server| tokio::spawn(server.into_future()));
+                                reporting.spawn(reporter.run());
+                                info!(sites, %address, %operator, "running");
                             }
                             None => info!(sites, "reloaded"),
                         }
@@ -167,6 +191,7 @@ pub async fn run(
 
     systemd::stopping();
     indexer.abort();
+    reporting.shutdown().await;
     ledger.close(daemon.wind_down().await).await;
     exporter.finish(GRACE).await;
     info!("stopped");
@@ -210,8 +235,9 @@ impl Daemon {
     }
 
     fn adopt(&mut self, settings: Arc<Settings>) {
-        if settings.daemon.listen != self.settings.daemon.listen {
-            warn!("`listen` takes effect at the next start");
+        let (new, old) = (&settings.daemon, &self.settings.daemon);
+        if (new.listen, new.operator_port) != (old.listen, old.operator_port) {
+            warn!("`listen` and `operator_port` take effect at the next start");
         }
         self.crawler = self.crawler.with_settings(&settings);
         self.settings = settings;

@@ -30,6 +30,8 @@ const SETTLING_TIME: Duration = Duration::from_millis(200);
 pub(super) enum Change {
     Site(Name, Source),
     Removed(Name),
+    /// A site's file has this error.
+    Bad(Name, String),
     Settings(Arc<Settings>),
     /// Every file has been read, at the start or on request.
     AllRead,
@@ -227,6 +229,7 @@ impl Files {
             Err(error) if told.as_deref() == Some(&error) => {}
             Err(error) => {
                 error!(site = %name, %error, "bad site file; its last good settings, if any, stay");
+                self.send(Change::Bad(name, error.to_string()));
             }
         }
     }

@@ -1,4 +1,4 @@
-//! The daemon's listening socket.
+//! The daemon's listening sockets.
 
 use std::net::{Ipv4Addr, SocketAddr};
 
@@ -12,7 +12,6 @@ const DEFAULT_PORT: u16 = 8750;
 /// An address that the operator chose must be free. The default one gives way to any free port,
 /// since crawling matters more than where the pages are.
 pub(super) async fn bind(chosen: Option<Listen>) -> anyhow::Result<TcpListener> {
-    let loopback = |port| SocketAddr::from((Ipv4Addr::LOCALHOST, port));
     let address = chosen.map_or(loopback(DEFAULT_PORT), |Listen(address)| address);
     let listener = match TcpListener::bind(address).await {
         Err(error) if chosen.is_none() => {
@@ -22,4 +21,15 @@ pub(super) async fn bind(chosen: Option<Listen>) -> anyhow::Result<TcpListener> 
         bound => bound,
     };
     listener.with_context(|| format!("cannot listen on {address}; choose another with --listen"))
+}
+
+/// Links lead there, so any port will do.
+pub(super) async fn bind_operator(port: Option<u16>) -> anyhow::Result<TcpListener> {
+    let address = loopback(port.unwrap_or(0));
+    let listener = TcpListener::bind(address).await;
+    listener.with_context(|| format!("cannot listen on {address}; choose another `operator_port`"))
+}
+
+fn loopback(port: u16) -> SocketAddr {
+    (Ipv4Addr::LOCALHOST, port).into()
 }

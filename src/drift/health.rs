@@ -49,6 +49,7 @@ pub enum Alert {
     #[serde(rename = "re-learned")]
     Relearned,
     Recovered,
+    BadFile,
     #[serde(untagged)]
     Became(Health),
 }

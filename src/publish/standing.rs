@@ -10,6 +10,7 @@ use crate::{
     config,
     drift::Verdict,
     store::{
+        bad_files::BadFile,
         query::summary,
         sites::{self, State},
     },
@@ -65,6 +66,26 @@ impl Standing {
             Some(state) => Some(Self::new(site.to_owned(), state, due_at, has_file, now)),
             None => has_file.then(|| Self::uncrawled(site.to_owned())),
         })
+    }
+
+    /// `all` is in order of name, and stays so.
+    pub fn note_bad_files(all: &mut Vec<Self>, files: Vec<BadFile>) {
+        let mut unknown = Vec::new();
+        for file in files {
+            match all.binary_search_by(|standing| standing.site.cmp(&file.site)) {
+                Ok(at) => all[at].note_bad_file(file),
+                Err(_) => unknown.push(file),
+            }
+        }
+        for file in unknown {
+            all.push_mut(Self::uncrawled(file.site.clone())).note_bad_file(file);
+        }
+        all.sort_by(|a, b| a.site.cmp(&b.site));
+    }
+
+    pub fn note_bad_file(&mut self, file: BadFile) {
+        (self.health, self.needs_attention) = ("bad-file".to_owned(), true);
+        (self.reason, self.since) = (Some(file.reason), file.since);
     }
 
     fn uncrawled(site: String) -> Self {

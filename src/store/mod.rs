@@ -1,6 +1,7 @@
 //! SQLite, and all the SQL.
 
 pub mod alerts;
+pub mod bad_files;
 mod columns;
 pub mod crawls;
 pub mod details;

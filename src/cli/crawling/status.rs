@@ -8,7 +8,11 @@ use crate::{
     config::{self, Settings, Site},
     crawl::Clock,
     publish::standing::Standing,
-    store::{Store, crawls},
+    store::{
+        Store,
+        bad_files::{self, BadFile},
+        crawls,
+    },
 };
 
 #[derive(clap::Args)]
@@ -30,40 +34,45 @@ impl Status {
         };
         // Whoever cannot see the folder of sites is still told what the database knows.
         let (files, now) = (files.as_deref().ok(), Clock::from(globals.now).now());
-        let mut rows = match store {
+        let mut rows = match &store {
             Some(store) => {
                 store.read(|connection| Standing::of_all(Some(connection), files, now))?
             }
             None => Standing::of_all(None, files, now)?,
         };
-        if !self.names.is_empty() {
-            rows.retain(|row| self.names.contains(&row.site));
-        }
+        let settings = files.map(|_| globals.settings());
+        let bad = match (files, &store) {
+            (Some(files), _) => self.bad_among(files, settings.iter().flatten().next()),
+            (None, Some(store)) => store.read(bad_files::all)?,
+            (None, None) => Vec::new(),
+        };
+        Standing::note_bad_files(&mut rows, bad);
+        rows.retain(|row| self.is_asked(&row.site));
         if let Some(name) = self.names.iter().find(|name| rows.iter().all(|row| row.site != **name))
         {
             return Err(Usage(format!("there is no site named {name:?}")).into());
         }
-        if let Some(files) = files {
-            note_bad_files(&mut rows, files, &globals.settings().unwrap_or_default());
-        }
         let needs_attention = rows.iter().any(|row| row.needs_attention);
         let header = ["SITE", "HEALTH", "LISTED", "LAST CRAWL", "VERDICT", "CONFIRMED", "NOTE"];
         self.format.print(rows, header, cells)?;
+        // A running daemon keeps its last good settings, but would not start again.
+        settings.transpose()?;
         Ok(ExitCode::from(u8::from(needs_attention)))
     }
-}
 
-/// A daemon that starts with a bad file never crawls its site, so no crawl would tell of it.
-fn note_bad_files(rows: &mut [Standing], files: &[PathBuf], settings: &Settings) {
-    for file in files {
-        let name = config::site_name(file);
-        if let Ok(at) = rows.binary_search_by(|row| row.site.cmp(&name))
-            && let Err(error) = Site::load(file, settings)
-        {
-            let row = &mut rows[at];
-            (row.health, row.needs_attention) = ("bad-file".to_owned(), true);
-            (row.reason, row.since) = (Some(error.to_string()), None);
-        }
+    fn is_asked(&self, site: &String) -> bool {
+        self.names.is_empty() || self.names.contains(site)
+    }
+
+    /// The files themselves are newer than what a daemon last made of them.
+    fn bad_among(&self, files: &[PathBuf], settings: Option<&Settings>) -> Vec<BadFile> {
+        let settings = settings.cloned().unwrap_or_default();
+        let bad = files.iter().filter_map(|file| {
+            let site = Some(config::site_name(file)).filter(|site| self.is_asked(site))?;
+            let reason = Site::load(file, &settings).err()?.to_string();
+            Some(BadFile { site, reason, since: None })
+        });
+        bad.collect()
     }
 }
 

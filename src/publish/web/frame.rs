@@ -1,6 +1,9 @@
 //! What surrounds a page's content: the header, the search form and the ways to subscribe.
 
-use super::visit::{Asked, Visit, address};
+use super::{
+    access::Access,
+    visit::{Asked, Visit, address},
+};
 use crate::{
     event::Status,
     filter::{Filter, Period},
@@ -41,7 +44,7 @@ impl<'a> Frame<'a> {
         };
         let everything = Filter::default();
         let mut tabs = vec![tab(words.agenda, "", filter), tab(words.month, "month", filter)];
-        if asked.is_operator && !asked.is_embedded {
+        if asked.access > Access::Reader && !asked.is_embedded {
             tabs.push(tab(words.sites, "sites", &everything));
         }
         let others = words::ALL.into_iter().filter(|other| other.code != words.code);

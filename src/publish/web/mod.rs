@@ -1,5 +1,6 @@
 //! The web pages and the exports over HTTP. All are read-only, and none needs a script.
 
+mod access;
 mod agenda;
 mod card;
 mod downloads;
@@ -11,7 +12,7 @@ mod readers;
 mod reply;
 mod visit;
 
-use std::{path::PathBuf, sync::Arc};
+use std::{net::SocketAddr, path::PathBuf, sync::Arc};
 
 use axum::{
     Router,
@@ -23,6 +24,7 @@ use axum::{
 use tokio::sync::watch;
 
 use self::{
+    access::{Access, Door},
     readers::{Lane, Readers},
     reply::{Failure, Reply},
     visit::{Asked, Visit},
@@ -39,8 +41,9 @@ pub struct Setup {
     pub settings: watch::Receiver<Arc<Settings>>,
     pub clock: Clock,
     pub recent: Arc<Recent>,
-    /// Whether only this machine can connect.
-    pub is_on_loopback: bool,
+    /// Where the two routers are served.
+    pub address: SocketAddr,
+    pub operator_address: SocketAddr,
 }
 
 struct Server {
@@ -50,7 +53,14 @@ struct Server {
 
 type Page = fn(&Visit) -> Result<Reply, Failure>;
 
-pub fn router(setup: Setup) -> Router {
+/// The routers for the main address and for the operator's.
+pub fn routers(setup: Setup) -> [Router; 2] {
+    let main = if setup.address.ip().is_loopback() { Door::Loopback } else { Door::Public };
+    let server = Arc::new(Server { readers: Readers::new(setup.db.clone()), setup });
+    [main, Door::Operator].map(|door| routes().with_state((server.clone(), door)))
+}
+
+fn routes() -> Router<(Arc<Server>, Door)> {
     let page = |page| route(Lane::Quick, page);
     let lengthy = |page| route(Lane::Lengthy, page);
     let asset = |kind, text: &'static str| {
@@ -73,19 +83,24 @@ pub fn router(setup: Setup) -> Router {
         .route("/operator.css", asset("text/css; charset=utf-8", include_str!("operator.css")))
         .route("/icon.svg", asset("image/svg+xml", include_str!("icon.svg")))
         .fallback(page(|_| Err(Failure::NotFound)))
-        .with_state(Arc::new(Server { readers: Readers::new(setup.db.clone()), setup }))
 }
 
-fn route(lane: Lane, page: Page) -> MethodRouter<Arc<Server>> {
-    get(async move |State(server), request| answer(server, request, lane, page).await)
+fn route(lane: Lane, page: Page) -> MethodRouter<(Arc<Server>, Door)> {
+    get(async move |State((server, door)), request| answer(server, door, request, lane, page).await)
 }
 
-async fn answer(server: Arc<Server>, request: Parts, lane: Lane, page: Page) -> Response {
+async fn answer(
+    server: Arc<Server>,
+    door: Door,
+    request: Parts,
+    lane: Lane,
+    page: Page,
+) -> Response {
     let settings = server.setup.settings.borrow().clone();
-    let (asked, mistake) = Asked::read(&request, settings, server.setup.is_on_loopback);
+    let (asked, mistake) = Asked::read(&request, settings, door);
     let asked = Arc::new(asked);
     let reply = match mistake {
-        _ if lane == Lane::Operator && !asked.is_operator => Err(Failure::NotFound),
+        _ if lane == Lane::Operator && asked.access == Access::Reader => Err(Failure::NotFound),
         Some(why) => Err(Failure::BadRequest(why)),
         None => {
             let (shared, asked) = (server.clone(), asked.clone());

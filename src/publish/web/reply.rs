@@ -64,7 +64,7 @@ impl Reply {
     }
 
     pub fn moved(location: String) -> Self {
-        // Not for good: a merge can be undone.
+        // Not for good: a merge can be undone, and a port can change.
         Self { status: StatusCode::FOUND, ..Self::text("text/plain", "") }
             .with(header::LOCATION, location)
     }

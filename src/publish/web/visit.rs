@@ -1,21 +1,23 @@
 //! What a request asks for, and links that keep to it.
 
-use std::{net::IpAddr, sync::Arc};
+use std::sync::Arc;
 
 use axum::http::{HeaderMap, header, request::Parts, uri::Authority};
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use rusqlite::Connection;
 use url::{Url, form_urlencoded};
 
-use super::{Setup, readers::Known};
+use super::{
+    Setup,
+    access::{Access, Door},
+    readers::Known,
+};
 use crate::{
     config::Settings,
     filter::Filter,
     publish::words::{self, Words},
     store::query::{Position, Search},
 };
-
-const PROXY_HEADERS: [&str; 4] = ["forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip"];
 
 pub(super) struct Asked {
     pub path: String,
@@ -29,21 +31,16 @@ pub(super) struct Asked {
     pub has_chosen_language: bool,
     /// The page is in a frame of another site's.
     pub is_embedded: bool,
-    pub is_operator: bool,
+    pub access: Access,
     pub settings: Arc<Settings>,
     host: Option<Authority>,
 }
 
 impl Asked {
     /// Also gives the first mistake in the address.
-    pub fn read(
-        request: &Parts,
-        settings: Arc<Settings>,
-        is_on_loopback: bool,
-    ) -> (Self, Option<String>) {
+    pub fn read(request: &Parts, settings: Arc<Settings>, door: Door) -> (Self, Option<String>) {
         let headers = &request.headers;
         let host = headers.get(header::HOST).and_then(|host| host.to_str().ok()?.parse().ok());
-        let is_local = is_on_loopback && is_direct(host.as_ref(), headers);
         let mut asked = Self {
             path: request.uri.path().to_owned(),
             filter: Filter::default(),
@@ -53,7 +50,7 @@ impl Asked {
             words: settings.web.language.map_or_else(|| preferred(headers), words::of),
             has_chosen_language: false,
             is_embedded: false,
-            is_operator: settings.web.operator_pages.unwrap_or(is_local),
+            access: Access::of(door, settings.web.operator_pages, host.as_ref(), headers),
             settings,
             host,
         };
@@ -126,16 +123,6 @@ pub(super) fn address(
     if query.is_empty() { path.to_owned() } else { format!("{path}?{query}") }
 }
 
-/// A proxy makes a loopback address public, and so does another site's name pointed at it.
-fn is_direct(host: Option<&Authority>, headers: &HeaderMap) -> bool {
-    let is_loopback = |name: &str| {
-        let address = name.trim_matches(['[', ']']).parse::<IpAddr>();
-        name.eq_ignore_ascii_case("localhost") || address.is_ok_and(|ip| ip.is_loopback())
-    };
-    host.is_none_or(|host| is_loopback(host.host()))
-        && !PROXY_HEADERS.iter().any(|name| headers.contains_key(*name))
-}
-
 /// Browsers list their languages with the favourite first.
 fn preferred(headers: &HeaderMap) -> &'static Words {
     let listed = headers.get(header::ACCEPT_LANGUAGE).and_then(|listed| listed.to_str().ok());
@@ -179,18 +166,5 @@ impl Visit<'_> {
     pub fn subject(&self) -> String {
         let segment = self.asked.path.split('/').nth(2).unwrap_or_default();
         percent_encoding::percent_decode_str(segment).decode_utf8_lossy().into_owned()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_public_address_hides_the_operators_pages_whatever_a_request_claims() {
-        let request = axum::http::Request::get("/sites").header("host", "localhost").body(());
-        let request = request.unwrap().into_parts().0;
-        let is_operator = |loopback| Asked::read(&request, Arc::default(), loopback).0.is_operator;
-        assert!(is_operator(true) && !is_operator(false));
     }
 }

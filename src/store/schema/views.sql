@@ -30,10 +30,15 @@ FROM event_changes JOIN events ON events.id = event_id
 ORDER BY event_changes.id DESC;
 
 CREATE VIEW site_health AS
-SELECT name AS site, coalesce(health, 'imported') AS health, health_since, verdict, reason,
-    crawled_at, confirmed_at, (SELECT due_at FROM schedule WHERE site = name) AS due_at,
+SELECT name AS site, iif(since IS NULL, coalesce(health, 'imported'), 'bad-file') AS health,
+    coalesce(since, health_since) AS health_since, verdict,
+    coalesce(bad_files.reason, sites.reason) AS reason, crawled_at, confirmed_at,
+    (SELECT due_at FROM schedule WHERE site = name) AS due_at,
     (SELECT count(*) FROM sightings WHERE site = name AND listed = 1) AS listed
-FROM sites;
+FROM sites LEFT JOIN bad_files ON bad_files.site = name
+UNION ALL
+SELECT site, 'bad-file', since, NULL, reason, NULL, NULL, NULL, 0
+FROM bad_files WHERE site NOT IN (SELECT name FROM sites);
 
 -- Keeps this database's events apart from another's, in a calendar that subscribes to both.
 CREATE TABLE installation (id TEXT NOT NULL) STRICT;

@@ -1,5 +1,7 @@
 //! `/sites` and `/metrics`.
 
+use std::fs;
+
 use super::NOW;
 use crate::support::{Daemon, Installation, Reply, Server, eventually, listing};
 
@@ -14,12 +16,21 @@ fn shows(daemon: &Daemon, path: &str, text: &str) {
     eventually(text, || daemon.get(path).1.contains(text));
 }
 
+/// Follows a site's link to the operator's port, where later requests then go.
+fn as_operator(mut daemon: Daemon) -> Daemon {
+    let (status, head, _) = daemon.request("GET", "/sites/any", "Host: localhost");
+    assert_eq!(status, 302);
+    let (_, location) = head.split_once("location: http://").unwrap();
+    daemon.address = location.split_once("/sites/any").unwrap().0.parse().unwrap();
+    daemon
+}
+
 #[test]
 fn a_site_shows_its_health_its_crawls_and_its_last_page() {
     let (installation, server) = (Installation::new(), Server::start());
     installation.site("wildlife", &server.page("/", listing(&EVENTS)), "schedule = \"1s\"");
     installation.site("町 \"b\"", &server.page("/b", listing(&EVENTS[1..])), "");
-    let daemon = installation.daemon(&["--now", NOW]);
+    let daemon = as_operator(installation.daemon(&["--now", NOW]));
     shows(&daemon, "/sites/wildlife", "first learned");
     server.page("/", listing(&[&EVENTS[..], &[("28 August 2027", "Newt Count")]].concat()));
     shows(&daemon, "/sites/wildlife", "data-field=\"title\">Newt Count</mark>");
@@ -42,7 +53,8 @@ fn a_site_shows_its_health_its_crawls_and_its_last_page() {
         shows(&daemon, "/metrics", line);
     }
     daemon.stop();
-    shows(&installation.daemon(&["--now", NOW]), "/sites/wildlife", "\"title\">Bat Walk</mark>");
+    let daemon = as_operator(installation.daemon(&["--now", NOW]));
+    shows(&daemon, "/sites/wildlife", "\"title\">Bat Walk</mark>");
 }
 
 #[test]
@@ -51,7 +63,7 @@ fn the_operators_pages_are_not_public_unless_the_operator_says_so() {
     installation.site("wildlife", &server.page("/", listing(&EVENTS)), "");
     let daemon = installation.daemon(&["--now", NOW]);
     let statuses = |headers| PATHS.map(|path| daemon.request("GET", path, headers).0);
-    assert_eq!(statuses("Host: localhost:8750"), [200; 3]);
+    assert_eq!(statuses("Host: localhost:8750"), [200, 302, 200]);
     for headers in ["Host: town.example", "Host: 127.0.0.1\r\nX-Forwarded-For: 127.0.0.2"] {
         assert_eq!(statuses(headers), [404; 3]);
         let (status, _, agenda) = daemon.request("GET", "/", headers);
@@ -61,6 +73,63 @@ fn the_operators_pages_are_not_public_unless_the_operator_says_so() {
     eventually("they are public", || statuses("Host: town.example") == [200; 3]);
     installation.write("hedgerow.toml", "[web]\noperator_pages = false");
     eventually("they are off", || statuses("Host: localhost") == [404; 3]);
+}
+
+#[test]
+fn a_proxy_that_looks_like_a_local_browser_gets_no_text_of_a_site_or_its_file() {
+    let (installation, server) = (Installation::new(), Server::start());
+    installation.site("gone", &server.url("/gone"), "");
+    installation.site("typo", &server.url("/"), "unheard_of = 1");
+    let daemon = installation.daemon(&["--now", NOW]);
+    shows(&daemon, "/sites", "2 in need of attention");
+    let reasons = ["Not Found", "unheard_of"];
+    for path in ["/sites", "/sites/gone", "/sites/typo", "/metrics"] {
+        let (_, body) = daemon.get(path);
+        assert!(reasons.iter().all(|reason| !body.contains(reason)), "{path}: {body}");
+    }
+    let daemon = as_operator(daemon);
+    assert!(daemon.address.ip().is_loopback());
+    reasons.iter().for_each(|reason| shows(&daemon, "/sites", reason));
+    assert_eq!(daemon.request("GET", "/sites", "Host: rebound.example").0, 404);
+}
+
+#[test]
+fn a_bad_file_is_told_of_everywhere_and_loses_no_event_across_a_restart() {
+    let (installation, server) = (Installation::new(), Server::start());
+    let hook = server.reply("/hook", Reply::status(200));
+    installation.write("hedgerow.toml", format!("webhook = {hook:?}"));
+    let url = server.page("/", listing(&EVENTS));
+    installation.site("wildlife", &url, "");
+    let daemon = installation.daemon(&["--now", NOW]);
+    shows(&daemon, "/metrics", "hedgerow_events 3\n");
+    installation.site("wildlife", &url, "shedule = '1h'");
+    eventually("it is told", || installation.query("SELECT told FROM bad_files") == ["1"]);
+    daemon.stop();
+
+    installation.write("sites/fresh.toml", "url = ");
+    let daemon = as_operator(installation.daemon(&["--now", NOW]));
+    shows(&daemon, "/metrics", "hedgerow_sites{health=\"bad-file\"} 2\n");
+    shows(&daemon, "/metrics", "hedgerow_site_needs_attention{site=\"wildlife\"} 1\n");
+    shows(&daemon, "/sites/wildlife", "did you mean `schedule`?");
+    shows(&daemon, "/", "Bat Walk");
+    let healths = || installation.query("SELECT site, health, listed FROM site_health ORDER BY 1");
+    assert_eq!(healths(), ["fresh|bad-file|0", "wildlife|bad-file|3"]);
+    installation.run(&["status", "--sites", "unseen"]).exits(1).says("fresh.toml:1");
+
+    eventually("the new one is told", || server.hits("/hook") == 2);
+    fs::remove_file(installation.path("sites/fresh.toml")).unwrap();
+    installation.site("wildlife", &url, "");
+    eventually("both are gone", || healths() == ["wildlife|ok|3"] && server.hits("/hook") == 3);
+    let posts = server.requests().into_iter().filter(|request| request.method == "POST");
+    let told = posts.map(|post| {
+        assert!(!post.body.contains("shedule"));
+        let post: serde_json::Value = serde_json::from_str(&post.body).unwrap();
+        format!("{} {}", post["site"].as_str().unwrap(), post["state"].as_str().unwrap())
+    });
+    assert_eq!(Vec::from_iter(told), ["wildlife bad-file", "fresh bad-file", "wildlife recovered"]);
+
+    installation.write("hedgerow.toml", "lisen = 1");
+    installation.run(&["status", "--now", NOW]).exits(2).says("wildlife").says("`listen`?");
 }
 
 #[test]
@@ -79,7 +148,7 @@ fn no_page_shows_a_secret_even_if_the_site_repeats_it() {
     installation.site("gone", &url.replace("/?", "/gone?"), "");
     let mut command = installation.command(&["run", "--now", NOW]);
     command.env("SESSION", "hush-variable");
-    let daemon = Daemon::start(command);
+    let daemon = as_operator(Daemon::start(command));
     shows(&daemon, "/events.json", "/e?id=2");
     shows(&daemon, "/sites", "failing");
     shows(&daemon, "/sites/wildlife", "Signed in: *** *** ***");

@@ -22,7 +22,8 @@ const MEDIA_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=u
 /// Series for every one of a great many sites would swamp Prometheus.
 const MOST_SITES_NAMED: usize = 1000;
 /// Always given, so that a rule sees 0 rather than nothing.
-const USUAL_HEALTHS: [&str; 6] = ["ok", "quiet", "rules-broken", "held", "failing", "overdue"];
+const USUAL_HEALTHS: [&str; 7] =
+    ["ok", "quiet", "rules-broken", "held", "failing", "bad-file", "overdue"];
 
 type Labelled<M> = Family<[(&'static str, String); 1], M>;
 

@@ -8,12 +8,23 @@ pub(super) mod sites;
 
 use jiff::Timestamp;
 
-use super::visit::Visit;
-use crate::{config, publish::standing::Standing};
+use super::{access::Access, visit::Visit};
+use crate::{config, publish::standing::Standing, store::bad_files};
 
 fn standings(visit: &Visit) -> rusqlite::Result<Vec<Standing>> {
     let files = config::site_paths(&visit.setup.sites).ok();
-    Standing::of_all(Some(visit.connection), files.as_deref(), visit.now())
+    let mut all = Standing::of_all(Some(visit.connection), files.as_deref(), visit.now())?;
+    Standing::note_bad_files(&mut all, bad_files::all(visit.connection)?);
+    if visit.asked.access < Access::Operator {
+        all.iter_mut().for_each(|standing| standing.reason = None);
+    }
+    Ok(all)
+}
+
+/// The page's address on the operator's port, if this request may not see all of it.
+fn in_full(visit: &Visit) -> Option<String> {
+    let (asked, address) = (visit.asked, visit.setup.operator_address);
+    (asked.access < Access::Operator).then(|| format!("http://{address}{}", asked.path))
 }
 
 /// Such as "3 hours ago" or "in 2 days".

@@ -5,7 +5,7 @@ use std::io::Read;
 use askama::Template;
 use jiff::Timestamp;
 
-use super::{chart::Chart, marked::Marked, relative};
+use super::{chart::Chart, in_full, marked::Marked, relative};
 use crate::{
     config::{self, Site},
     crawl::Fetched,
@@ -20,7 +20,7 @@ use crate::{
             visit::Visit,
         },
     },
-    store::{crawls, patterns},
+    store::{bad_files, crawls, patterns},
 };
 
 #[derive(Template)]
@@ -41,12 +41,18 @@ struct Page<'a> {
 type Reading = (String, Result<Marked, String>);
 
 pub(in crate::publish::web) fn page(visit: &Visit) -> Result<Reply, Failure> {
+    if let Some(address) = in_full(visit) {
+        return Ok(Reply::moved(address));
+    }
     let (name, connection) = (visit.subject(), visit.connection);
     // Only a name from the folder's own list becomes a path.
     let files = config::site_paths(&visit.setup.sites).unwrap_or_default();
     let file = files.iter().find(|file| config::site_name(file) == name);
     let standing = Standing::of(connection, &name, file.is_some(), visit.now())?;
-    let standing = standing.ok_or(Failure::NotFound)?;
+    let mut standing = standing.ok_or(Failure::NotFound)?;
+    if let Some(bad) = bad_files::all(connection)?.into_iter().find(|bad| bad.site == name) {
+        standing.note_bad_file(bad);
+    }
     let site = file.and_then(|file| Site::load(file, &visit.asked.settings).ok());
     let crawls = crawls::of(connection, &name)?;
     let versions = patterns::versions(connection, &name)?;

@@ -4,7 +4,7 @@ use askama::Template;
 use jiff::Timestamp;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::{chart::Chart, relative, standings};
+use super::{chart::Chart, in_full, relative, standings};
 use crate::{
     publish::{
         standing::Standing,
@@ -27,6 +27,7 @@ struct Page<'a> {
     sought: &'a str,
     total: usize,
     troubled: usize,
+    in_full: Option<String>,
     rows: Vec<Row>,
     next: Option<String>,
 }
@@ -60,6 +61,7 @@ pub(in crate::publish::web) fn page(visit: &Visit) -> Result<Reply, Failure> {
         sought,
         total,
         troubled,
+        in_full: in_full(visit),
         rows: rows.collect::<rusqlite::Result<_>>()?,
         next: (total.saturating_sub(skipped) > SITES_A_PAGE).then(next),
     })
