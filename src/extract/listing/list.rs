@@ -8,7 +8,7 @@ use super::{
     fields::{self, Candidate, Choice, Piece},
     lesson::Lesson,
     look::Looks,
-    survey::Survey,
+    survey::{Survey, link_around},
     vocabulary::{Senses, WORDS},
 };
 
@@ -53,17 +53,11 @@ pub(super) fn lists<'d, 'a>(
     lessons: &[Lesson],
     looks: &Looks,
 ) -> Vec<List<'d, 'a>> {
-    let is_of_talks = WORDS.senses(page_title.unwrap_or_default()).has(Senses::TALKS);
+    let is_of_talks = introduces_talks(survey, found, page_title);
     let mut members: BTreeMap<u64, Vec<Member>> = BTreeMap::new();
     for (index, draft) in found.drafts.iter().enumerate() {
         let pieces = fields::pieces(survey, draft);
-        let mut headings = found.outline.above(survey, draft.anchor.line);
-        let is_talk = is_of_talks
-            || headings.any(|line| survey.senses(line).has(Senses::TALKS))
-            || pieces.iter().any(|piece| {
-                (piece.label | piece.words).has(Senses::TALKS)
-                    && (piece.is_furniture || piece.label.has(Senses::TALKS))
-            });
+        let is_talk = is_of_talks || is_talk(survey, found, draft, &pieces);
         let member = Member {
             index,
             draft,
@@ -82,4 +76,22 @@ pub(super) fn lists<'d, 'a>(
     empty_days::drop(survey, &mut lists);
     lists.sort_by_key(|list| std::cmp::Reverse(list.members.len()));
     lists
+}
+
+/// Whether the page's title, or what it says just above its first record, speaks of talks.
+fn introduces_talks(survey: &Survey, found: &Discovery, page_title: Option<&str>) -> bool {
+    const INTRODUCTION_LINES: usize = 4;
+    let first = found.drafts.first().map_or(0, |draft| survey.line_at(draft.span.start));
+    let introduction = first.saturating_sub(INTRODUCTION_LINES)..first;
+    let mut prose = introduction.filter(|&line| link_around(survey.lines[line].node).is_none());
+    WORDS.senses(page_title.unwrap_or_default()).has(Senses::TALKS)
+        || prose.any(|line| survey.senses(line).has(Senses::TALKS))
+}
+
+/// Whether a record is under a heading for talks, or has a label such as "Abstract".
+fn is_talk(survey: &Survey, found: &Discovery, draft: &Draft, pieces: &[Piece]) -> bool {
+    let mut headings = found.outline.above(survey, draft.anchor.line);
+    let label = |piece: &Piece| if piece.is_furniture { piece.words } else { piece.label };
+    headings.any(|line| survey.senses(line).has(Senses::TALKS))
+        || pieces.iter().any(|piece| label(piece).has(Senses::TALKS))
 }

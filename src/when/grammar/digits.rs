@@ -138,7 +138,8 @@ impl Reader<'_> {
             }),
             // "Sat 20.15" may be a time.
             '.' if has_weekday && !is_closed => {
-                chain.read(order).filter(|_| !self.leads_to_time(at))
+                let is_odd_time = chain.second.small().is_some_and(|minute| minute % 5 != 0);
+                chain.read(order).filter(|_| is_odd_time || !self.leads_to_time(at))
             }
             '/' if self
                 .month_name(next)

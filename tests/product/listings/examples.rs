@@ -2,7 +2,7 @@
 
 use super::{events, extract, summary};
 
-const SEMINARS: &str = "<h1>Seminars</h1>\
+const SEMINARS: &str = "<h1>Thursdays</h1>\
     <div><h3>Dr A. Reed</h3><p>4 March 2027, 4pm<p>Knots and their shadows<p>Newton</div>\
     <div><h3>Prof. B. Sedge</h3><p>11 March 2027, 4pm<p>Counting lattice paths<p>Euler</div>\
     <div><h3>Dr C. Rush</h3><p>18 March 2027, 4pm<p>Primes in short intervals<p>Newton</div>";

@@ -51,6 +51,12 @@ pub(super) fn title_case(piece: &Piece) -> Case<OfTitle> {
     );
     case.note(OfTitle::Link, is_link && !is_paper);
     case.note(OfTitle::Bold, is_bold);
+    case.note(OfTitle::Remark, piece.is_remark);
+    case.note(
+        OfTitle::Quoted,
+        piece.text.starts_with(['"', '“', '„', '«', '「', '『'])
+            && piece.text.ends_with(['"', '”', '“', '»', '」', '』']),
+    );
     case.note(OfTitle::EventWords, piece.words.has(Senses::EVENT));
     case.note(OfTitle::Subtitle, piece.markup.has(Senses::SUBTITLE));
     case.note(OfTitle::Hidden, piece.markup.has(Senses::HIDDEN));

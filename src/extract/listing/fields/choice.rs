@@ -215,7 +215,13 @@ impl Slot<'_> {
         title.note(OfTitle::LooksKnown, self.resemblance >= standard.resemblance);
         title.note(OfTitle::WasPlace, place.has(OfPlace::Known) && self.known_titles == 0);
         title.note(OfTitle::Constant, is_constant);
-        title.note(OfTitle::RepeatedLink, is_constant && is_plain && title.has(OfTitle::Link));
+        title.note(
+            OfTitle::RepeatedLink,
+            is_constant
+                && title.has(OfTitle::Link)
+                && !title.has(OfTitle::EventWords)
+                && !title.has(OfTitle::Heading),
+        );
         title.note(OfTitle::Category, is_plain && self.holds_categories());
         title.note(OfTitle::Rare, (self.count + self.unknown) * 3 < standard.records);
         title.note(OfTitle::AmongPlaces, self.holds_places());

@@ -4,6 +4,7 @@ use super::{
     inline::at_elements,
     place::reads_as_place,
     prose::{announcement, first_stop},
+    speaker::after_speaker,
 };
 use crate::extract::listing::{
     discover::Draft,
@@ -20,9 +21,9 @@ pub(super) const SEPARATORS: &[char] = &[
     '■', '●', '◆', '▼', '▽', '▶', '»', '›', '>', '＞', '¶', '\u{200b}',
 ];
 /// Where a title may end and a place, a label or a mere link begin. The first few always cut.
-const JOINTS: [&str; 22] = [
+const JOINTS: [&str; 23] = [
     " | ", " @ ", "＠", " · ", "▽", "▼", "／", " / ", " - ", " – ", " — ", " -- ", " at ",
-    " in the ", " im ", " in der ", " en el ", " en la ", ", ", " (", "(", "（",
+    " in the ", " im ", " in der ", " en el ", " en la ", ", ", " (", "(", "（", " [",
 ];
 const FIRM_JOINTS: usize = 6;
 pub(super) const BRACKETS: [(char, char); 5] =
@@ -129,7 +130,11 @@ fn at_joints(
         };
         let joint = joints.find(is_cut).map(|(at, _)| at);
         let stop = is_date_line.then(|| first_stop(survey, &part)).flatten();
-        let Some(at) = [joint, stop, next_label(text)].into_iter().flatten().min() else { break };
+        let Some(at) =
+            [joint, stop, next_label(text), after_speaker(text)].into_iter().flatten().min()
+        else {
+            break;
+        };
         parts.push(part.start..part.start + at);
         part.start += at;
     }
@@ -207,7 +212,8 @@ pub(in crate::extract::listing) fn trimmed(survey: &Survey, mut span: Span) -> S
         }
         let mut text = whole.trim_start_matches(|c| is_edge(c) || c == '.');
         let mut start = span.start + whole.len() - text.len();
-        text = text.trim_end_matches(is_edge);
+        let is_quoted = text.contains('«');
+        text = text.trim_end_matches(|c| is_edge(c) && !(is_quoted && c == '»'));
         let is_bracket = |c| BRACKETS.iter().any(|&(open, close)| c == open || c == close);
         let has_bracket = text.starts_with(is_bracket) || text.ends_with(is_bracket);
         for (open, close) in BRACKETS.into_iter().filter(|_| has_bracket) {

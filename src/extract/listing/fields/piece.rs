@@ -34,6 +34,8 @@ pub(in crate::extract::listing) struct Piece<'a> {
     pub markup: Senses,
     pub prominence: Prominence,
     pub follows_at: bool,
+    /// It stands in round brackets.
+    pub is_remark: bool,
     /// It says nothing of this event in particular.
     pub is_furniture: bool,
 }
@@ -93,7 +95,7 @@ pub(in crate::extract::listing) fn pieces<'a>(
         let (slot, earlier) = (pieces[index].slot, &pieces[..index]);
         let ordinal =
             earlier.iter().filter(|piece| piece.slot == slot && !piece.is_furniture).count();
-        pieces[index].slot = slot.wrapping_add(ordinal as u64);
+        pieces[index].slot = xxh3_64_with_seed(&ordinal.to_le_bytes(), slot);
     }
     pieces
 }
@@ -179,6 +181,8 @@ fn piece<'a>(
         markup: nearest_roles(holders.map(|holder| survey.markup(holder))),
         prominence: survey.prominence(line),
         follows_at: std::mem::take(follows_at),
+        is_remark: survey.text[..span.start].ends_with(['(', '（'])
+            && survey.text[span.end..].starts_with([')', '）']),
         is_furniture: is_label
             || is_wholly(Senses::POSTING)
             || (words.has(Senses::ORDINAL) || text.starts_with('#')) && is_ordinal(text)
@@ -235,7 +239,12 @@ fn slot(survey: &Survey, draft: &Draft, node: Node, line: usize, label: Senses) 
     let holders = node.lineage().take_while(|holder| !is_outside(holder));
     let is_stressed = survey.line_text(line).ends_with(['.', '!', '。'])
         && node.parent().is_some_and(|parent| matches!(parent.name(), "b" | "strong"));
-    let traits = [line == draft.anchor.line, label.has(Senses::PLACE_LABEL), is_stressed];
+    let traits = [
+        line == draft.anchor.line,
+        label.has(Senses::PLACE_LABEL),
+        label.has(Senses::TITLE_LABEL),
+        is_stressed,
+    ];
     let seed = traits.into_iter().fold(0, |seed, holds| seed << 1 | u64::from(holds));
     holders.fold(seed, |hash, holder| match class_of(holder) {
         _ if cell_of(holder) == Some(holder) => {

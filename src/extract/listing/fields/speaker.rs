@@ -51,3 +51,16 @@ pub(super) fn may_name_person(text: &str) -> bool {
     };
     (is_name(name) || is_japanese()) && !WORDS.senses(name).has(Senses::EVENT | Senses::PLACE)
 }
+
+/// Where the talk starts in "Ann Lee (Leeds): Random knots".
+pub(super) fn after_speaker(text: &str) -> Option<usize> {
+    let end = text.find(')')? + 1;
+    let (speaker, talk) = text.split_at(end);
+    let is_parted =
+        [", ", ": ", " - ", " – ", " — ", ". "].iter().any(|joint| talk.starts_with(joint));
+    let is_speaker = || {
+        speaker.contains(" (")
+            && may_name_person(speaker.trim_start_matches([' ', ':', ',', '-', '–']))
+    };
+    (is_parted && is_speaker() && !talk.ends_with(')')).then_some(end)
+}

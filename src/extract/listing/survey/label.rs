@@ -76,7 +76,10 @@ impl Survey<'_> {
         let is_term =
             matches!(label.name(), "dt" | "th") && self.mentions_in(&label.span()).is_empty();
         let is_menu = || link_around(self.lines[above].node).is_some();
-        (is_short && (is_term || self.is_label(above) && !is_menu())).then(|| label.span())
+        (is_short
+            && (is_term
+                || label.span() == self.lines[above].span && self.is_label(above) && !is_menu()))
+        .then(|| label.span())
     }
 
     fn label_above(&self, line: usize) -> Option<Span> {

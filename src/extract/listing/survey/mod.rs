@@ -1,6 +1,7 @@
 //! A page as a reader meets it: lines of text, the dates in them, and how each is set.
 
 mod bare_days;
+mod bare_times;
 mod history;
 mod label;
 mod names;
@@ -72,7 +73,7 @@ impl<'a> Survey<'a> {
             grids: FxHashMap::default(),
         };
         history::forget(&mut survey);
-        for find in [split_dates::find, unit_cells::find, bare_days::find] {
+        for find in [split_dates::find, unit_cells::find, bare_days::find, bare_times::find] {
             let better = find(&survey);
             survey.prefer(better);
         }
