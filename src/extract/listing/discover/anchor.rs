@@ -134,6 +134,10 @@ fn case(survey: &Survey, outline: &Outline, mention: &Mention, span: &Span) -> C
     case.note(OfDate::InAside, region.has(Senses::ASIDE));
     case.note(OfDate::NamesReport, !mention.has_time() && (is_report(words) || is_report(subject)));
     case.note(OfDate::Outage, is_outage(text, words));
+    case.note(
+        OfDate::Hours,
+        words.has(Senses::HOURS) && !words.has(Senses::EVENT) && !mention.is_range(),
+    );
     case.note(OfDate::InProse, is_prose);
     case.note(OfDate::PostingMarkup, markup.has(Senses::POSTING));
     case.note(OfDate::InFooter, region.has(Senses::FOOTER));

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::extract::listing::{
     evidence::{Case, OfPlace, OfTitle},
-    survey::{Prominence, extent_of},
+    survey::{Prominence, cell_of, extent_of},
     vocabulary::{Senses, WORDS, is_figure, is_letter},
 };
 
@@ -51,6 +51,14 @@ pub(super) fn title_case(piece: &Piece) -> Case<OfTitle> {
     );
     case.note(OfTitle::Link, is_link && !is_paper);
     case.note(OfTitle::Bold, is_bold);
+    case.note(OfTitle::Opponent, names_opponent(piece));
+    case.note(
+        OfTitle::Uncapitalised,
+        piece.text.starts_with(char::is_lowercase)
+            && piece.words.has(Senses::EVENT)
+            && !piece.text.contains(char::is_uppercase)
+            && piece.text.is_ascii(),
+    );
     case.note(OfTitle::Remark, piece.is_remark);
     case.note(
         OfTitle::Quoted,
@@ -70,6 +78,13 @@ pub(super) fn title_case(piece: &Piece) -> Case<OfTitle> {
     case.note(OfTitle::OtherLabel, piece.label.has(others));
     case.note(OfTitle::Contact, piece.is_price() || is_web_address(piece.text));
     case
+}
+
+/// A capital V alone is a numeral.
+fn names_opponent(piece: &Piece) -> bool {
+    let is_versus =
+        |word: &str| word != "V" && WORDS.wholly(word, Senses::VERSUS).has(Senses::VERSUS);
+    piece.words.has(Senses::VERSUS) && piece.text.split(' ').any(is_versus)
 }
 
 fn is_unknown(piece: &Piece) -> bool {
@@ -106,6 +121,14 @@ pub(super) fn is_before_address(piece: &Piece, next: &Piece) -> bool {
 
 pub(super) fn place_case(piece: &Piece) -> Case<OfPlace> {
     let is_labelled = piece.label.has(Senses::PLACE_LABEL);
+    // A title's cell may give its place on a later line.
+    let opens_cell = || {
+        cell_of(piece.node)
+            .and_then(|cell| {
+                cell.text().find('\n').map(|end| piece.span.start < cell.span().start + end)
+            })
+            .unwrap_or(true)
+    };
     let mut case = Case::new();
     case.note(OfPlace::Any, true);
     case.note(OfPlace::Speaker, is_speaker(piece) && is_name(piece.text) && !is_labelled);
@@ -128,7 +151,8 @@ pub(super) fn place_case(piece: &Piece) -> Case<OfPlace> {
     case.note(
         OfPlace::OtherLabel,
         !is_labelled
-            && piece.label.has(Senses::OTHER_LABEL | Senses::TITLE_LABEL | Senses::PRICE_LABEL),
+            && (piece.label.has(Senses::OTHER_LABEL | Senses::PRICE_LABEL)
+                || piece.label.has(Senses::TITLE_LABEL) && opens_cell()),
     );
     case
 }

@@ -46,7 +46,8 @@ pub(super) fn terms(survey: &Survey, draft: &Draft, lessons: &[Lesson]) -> Vec<T
 
     let mut terms = vec![date];
     if !stated.iter().any(|mention| mention.has_time() && !mention.is_doors()) {
-        let time = time::own_time(survey, draft, lessons);
+        let time =
+            time::own_time(survey, draft, lessons).or_else(|| first_days_time(survey, draft));
         terms.extend(time.into_iter().flat_map(|time| time::showings(survey, time)));
     }
     let alone = |wanted: fn(&Mention) -> bool, field| {
@@ -74,6 +75,17 @@ pub(super) fn terms(survey: &Survey, draft: &Draft, lessons: &[Lesson]) -> Vec<T
         );
     }
     terms
+}
+
+/// The time in "29日 10:00-18:00", where a record gives the hours of each of its days.
+fn first_days_time(survey: &Survey, draft: &Draft) -> Option<Term> {
+    let mentions = survey.mentions_in(&draft.span).iter();
+    let hours =
+        mentions.filter(|it| it.has_time()).find(|it| restates(survey, &draft.anchor, it))?;
+    let (day, _) = survey.slice(&hours.span).split_once(' ')?;
+    let time = hours.span.start + day.len() + 1..hours.span.end;
+    let is_time = matches!(&survey.dialect.find(survey.slice(&time))[..], [it] if !it.has_day());
+    (is_time && draft.anchor.days.len() == 1).then(|| survey.term(Field::Time, time))
 }
 
 /// It directly follows the start, and only its markup says what it is.

@@ -55,8 +55,13 @@ fn continues(survey: &Survey, line: usize) -> bool {
         let is_near = |line: &super::Line| line.node.lineage().take(4).any(|node| node == shared);
         let fills_cell =
             |line: &&super::Line| cell_of(line.node).is_some_and(|cell| cell.span() == line.span);
+        // A month's cell that spans rows belongs to each of their days alike.
+        let rows =
+            |line: &super::Line| cell_of(line.node)?.attribute("rowspan")?.parse::<usize>().ok();
+        let heads_rows = rows(before).unwrap_or(1) > rows(after).unwrap_or(1)
+            && survey.mentions_in(&after.span).iter().any(Mention::has_day);
         !matches!(shared.name(), "ul" | "ol")
-            && (shared.name() != "tr" || [before, after].iter().all(fills_cell))
+            && (shared.name() != "tr" || [before, after].iter().all(fills_cell) && !heads_rows)
             && (is_date_box
                 || (!matches!(shared.name(), "table" | "tbody")
                     && is_near(before)

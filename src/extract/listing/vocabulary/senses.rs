@@ -88,6 +88,8 @@ senses! {
     TALKS = "talks",
     /// Heads a column of a table of people, whose dates are their terms of office.
     ROSTER = "roster",
+    /// Says when a house is open, which is no event.
+    HOURS = "hours",
     /// Marks a tab or a filter: "tomorrow".
     CONTROL = "control",
     /// Says that the site or the house is out of service.
