@@ -4,7 +4,7 @@ use super::{Context, Read, Reader, links::link_of};
 use crate::when::{
     atom::{Link, Parts, Year},
     tokens::Form,
-    words::kind::*,
+    words::{Order, kind::*},
 };
 
 impl Reader<'_> {
@@ -77,6 +77,13 @@ impl Reader<'_> {
                 && self.date(next, Context::NONE).is_some_and(|(date, _)| date.month.is_some());
             let in_prose = self.at(next).is(WEEKDAY) && self.before(at).form == Form::Prose;
             return (!counts_weeks && !heads_date && !in_prose).then_some((parts, after_weekday));
+        }
+        // In Japan, "1st 19:30" is the evening's first set.
+        if is_ordinal
+            && self.spelling(at + 1).is_ascii()
+            && self.dialect.order == Order::YearMonthDay
+        {
+            return None;
         }
         let ends_phrase = self.at(at).in_bare_line
             && !self.at(next).is(COUNTER | AND)

@@ -27,6 +27,7 @@ pub(in crate::extract::listing) struct Anchor<'a> {
     pub node: Node<'a>,
     /// The month, where it is stated, and the day of each date.
     pub days: Vec<(Option<i8>, i8)>,
+    pub is_range: bool,
     /// The same for all dates at the same path.
     pub path: u64,
     /// The same for all dates at the same path, with the same class and in the same column.
@@ -95,6 +96,7 @@ fn anchor<'a>(survey: &Survey<'a>, outline: &Outline, run: &[&Mention]) -> Optio
         series: xxh3_64_with_seed(class.as_bytes(), path.wrapping_add(section)),
         score: 0.0,
         is_taught: false,
+        is_range: first.is_range(),
         span,
         line,
         node,

@@ -173,6 +173,8 @@ fn restates(first: &Anchor, second: &Anchor) -> bool {
         && !first.case.has(OfDate::HasTime)
         && first.case.has(OfDate::OpensLine)
         && !first.case.has(OfDate::InHeading)
+ // A festival's days, and then the heading of its first.
+ && !(first.is_range && !second.is_range && second.case.has(OfDate::InHeading))
 }
 
 /// A label speaks of its own date alone, whatever the rest of the series is.

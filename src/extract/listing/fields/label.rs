@@ -56,10 +56,12 @@ fn names_kind_of_event(text: &str) -> bool {
     text.is_ascii() && senses.has(Senses::EVENT) && !senses.has(Senses::FILLER | Senses::TIME_LABEL)
 }
 
-/// Japanese sets a label off with a space alone: "ところ 中央公民館".
+/// Japanese sets a label off with a space alone, and may space it out: "場 所 中央公民館".
 fn label_before_space(text: &str) -> Option<(Senses, usize)> {
-    let (word, _) =
-        text.split_once(' ').filter(|(word, _)| word.starts_with(|c| c >= '\u{3040}'))?;
-    let senses = WORDS.wholly(word, Senses::LABEL);
-    senses.without(Senses::TITLE_LABEL).has(Senses::LABEL).then_some((senses, word.len() + 1))
+    let mut ends =
+        text.match_indices(' ').take(2).filter(|_| text.starts_with(|c| c >= '\u{3040}'));
+    ends.find_map(|(end, _)| {
+        let senses = WORDS.wholly(&text[..end], Senses::LABEL);
+        senses.without(Senses::TITLE_LABEL).has(Senses::LABEL).then_some((senses, end + 1))
+    })
 }

@@ -4,7 +4,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::{Survey, extent_of};
 use crate::{
-    extract::listing::vocabulary::{MARKUP, Senses},
+    extract::listing::vocabulary::{MARKUP, Senses, WORDS},
     hedge::Node,
 };
 
@@ -38,10 +38,20 @@ impl<'a> Survey<'a> {
                 })
             };
             let text = self.slice(&line.span);
+            let last = || self.node_at(line.span.end.saturating_sub(1));
+            let is_badge = |node: Node| {
+                WORDS.wholly(node.text(), Senses::BADGE | Senses::STATUS) != Senses::NONE
+            };
+            // A badge after a bold title is seldom bold itself.
+            let ends_so = |last: Node<'a>| {
+                stands_out(last)
+                    || is_badge(last)
+                        && stands_out(self.node_at(last.span().start.saturating_sub(1)))
+            };
             let is_bold = text.len() <= 2 * LONGEST_HEADING
                 && extent_of(text) <= LONGEST_HEADING
                 && stands_out(line.node)
-                && stands_out(self.node_at(line.span.end.saturating_sub(1)));
+                && ends_so(last());
             if is_bold { Prominence::Bold } else { Prominence::Plain }
         })
     }

@@ -48,6 +48,9 @@ fn continues(survey: &Survey, line: usize) -> bool {
     if !(is_broken_range || is_fragment(survey, line - 1) && is_fragment(survey, line)) {
         return false;
     }
+    if heads_days(survey, line) {
+        return false;
+    }
     // A heading, or the next record, is not part of this date.
     before.node.common_ancestor(after.node).is_some_and(|shared| {
         let is_heading = |line| matches!(survey.prominence(line), Prominence::Heading(_));
@@ -55,19 +58,26 @@ fn continues(survey: &Survey, line: usize) -> bool {
         let is_near = |line: &super::Line| line.node.lineage().take(4).any(|node| node == shared);
         let fills_cell =
             |line: &&super::Line| cell_of(line.node).is_some_and(|cell| cell.span() == line.span);
-        // A month's cell that spans rows belongs to each of their days alike.
-        let rows =
-            |line: &super::Line| cell_of(line.node)?.attribute("rowspan")?.parse::<usize>().ok();
-        let heads_rows = rows(before).unwrap_or(1) > rows(after).unwrap_or(1)
-            && survey.mentions_in(&after.span).iter().any(Mention::has_day);
         !matches!(shared.name(), "ul" | "ol")
-            && (shared.name() != "tr" || [before, after].iter().all(fills_cell) && !heads_rows)
+            && (shared.name() != "tr" || [before, after].iter().all(fills_cell))
             && (is_date_box
                 || (!matches!(shared.name(), "table" | "tbody")
                     && is_near(before)
                     && is_near(after)
                     && !is_heading(line - 1)))
     })
+}
+
+/// Whether the line before a day is a heading, or a cell that spans rows, and so is not its alone.
+fn heads_days(survey: &Survey, day: usize) -> bool {
+    let rows = |line: usize| {
+        let written = cell_of(survey.lines[line].node).and_then(|cell| cell.attribute("rowspan"));
+        written.and_then(|rows| rows.parse().ok()).unwrap_or(1_usize)
+    };
+    let has_day =
+        |line: usize| survey.mentions_in(&survey.lines[line].span).iter().any(Mention::has_day);
+    let is_above = survey.prominence(day - 1) > survey.prominence(day).max(Prominence::Bold);
+    has_day(day) && !has_day(day - 1) && (is_above || rows(day - 1) > rows(day))
 }
 
 /// A year, a month, a weekday or a number, alone on its line.
