@@ -19,21 +19,26 @@ pub fn each_folded(text: &str, mut take: impl FnMut(char)) {
     if text.is_ascii() {
         return text.bytes().map(char::from).for_each(fold);
     }
-    // Normalising is slow, and no plain character joins the one before it.
-    let is_plain = |c: char| c.is_ascii() || is_kana_or_kanji(c);
-    let mut rest = text;
-    while !rest.is_empty() {
-        let other = rest.find(|c| !is_plain(c)).unwrap_or(rest.len());
-        let start = if other == rest.len() {
-            other
-        } else {
-            rest.floor_char_boundary(other.saturating_sub(1))
-        };
-        let end = rest[other..].find(is_plain).map_or(rest.len(), |length| other + length);
-        rest[..start].chars().for_each(&mut fold);
-        rest[start..end].nfkc().for_each(&mut fold);
-        rest = &rest[end..];
+    for (plain, other) in stretches(text) {
+        plain.chars().for_each(&mut fold);
+        other.nfkc().for_each(&mut fold);
     }
+}
+
+/// A text in pairs of stretches: one that has a single spelling, then one to normalise, which is
+/// slow. A mark may join the character before it, but a plain character joins none.
+fn stretches(mut rest: &str) -> impl Iterator<Item = (&str, &str)> {
+    let is_plain = |c: char| c.is_ascii() || is_kana_or_kanji(c);
+    std::iter::from_fn(move || {
+        let text = Some(rest).filter(|text| !text.is_empty())?;
+        let other = text.find(|c| !is_plain(c)).map(|at| {
+            let end = text[at..].find(is_plain).map_or(text.len(), |length| at + length);
+            text.floor_char_boundary(at.saturating_sub(1))..end
+        });
+        let other = other.unwrap_or(text.len()..text.len());
+        rest = &text[other.end..];
+        Some((&text[..other.start], &text[other]))
+    })
 }
 
 /// The common ones, which are letters and have one spelling.
@@ -46,13 +51,18 @@ pub fn levelled(text: &str) -> String {
     if text.is_ascii() {
         return text.to_ascii_lowercase();
     }
-    let unmarked = text.nfkd().filter(|c| !matches!(c, '\u{300}'..='\u{36f}' | '\u{ad}')).nfc();
-    let level = |c| match c {
+    let level = |c: char| match c {
         'ァ'..='ヶ' => char::from_u32(u32::from(c) - 0x60).unwrap_or(c),
         'ς' => 'σ',
-        _ => c,
+        _ => c.to_ascii_lowercase(),
     };
-    unmarked.flat_map(char::to_lowercase).map(level).collect()
+    let mut levelled = String::with_capacity(text.len());
+    for (plain, other) in stretches(text) {
+        let unmarked = other.nfkd().filter(|c| !matches!(c, '\u{300}'..='\u{36f}' | '\u{ad}'));
+        levelled.extend(plain.chars().map(level));
+        levelled.extend(unmarked.nfc().flat_map(char::to_lowercase).map(level));
+    }
+    levelled
 }
 
 #[cfg(test)]
@@ -72,6 +82,7 @@ mod tests {
             {
                 let letters = text.nfkc().filter(|c| c.is_alphanumeric());
                 assert_eq!(folded(&text), letters.flat_map(char::to_lowercase).collect::<String>());
+                assert_eq!(levelled(&text), levelled(&text.nfkd().collect::<String>()));
             }
         }
     }
