@@ -140,6 +140,10 @@ fn case(survey: &Survey, outline: &Outline, mention: &Mention, span: &Span) -> C
         OfDate::Hours,
         words.has(Senses::HOURS) && !words.has(Senses::EVENT) && !mention.is_range(),
     );
+    case.note(
+        OfDate::OtherMatter,
+        !label.has(Senses::DATE_LABEL) && ends_in_other_matter(survey.slice(&(span.end..near.end))),
+    );
     case.note(OfDate::InProse, is_prose);
     case.note(OfDate::PostingMarkup, markup.has(Senses::POSTING));
     case.note(OfDate::InFooter, region.has(Senses::FOOTER));
@@ -166,6 +170,13 @@ fn is_outage(text: &str, senses: Senses) -> bool {
     senses.has(Senses::OUTAGE)
         && !senses.has(Senses::EVENT)
         && (text.ends_with(['.', '。']) || text.ends_with("ます"))
+}
+
+/// Japanese says last what a date is for: "5月25日から電話でお申し込みください。"
+fn ends_in_other_matter(after: &str) -> bool {
+    let clause = after.find(['、', '。', ' ']).filter(|&end| after[end..].starts_with('。'));
+    let senses = clause.map_or(Senses::NONE, |end| WORDS.senses(&after[..end]));
+    senses.has(Senses::NOT_EVENT) && !senses.has(Senses::HELD)
 }
 
 fn is_report(senses: Senses) -> bool {

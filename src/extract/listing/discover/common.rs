@@ -99,7 +99,10 @@ fn heading_title(
         let is_name = survey.says_more(&span, says_nothing | Senses::LABEL, 1)
             || is_event && survey.says_more(&span, says_nothing, 1);
         let is_sentence = text.ends_with(['.', '。']) && (!is_event || words.has(Senses::SENTENCE));
-        let is_heading = (is_event || prominence > Prominence::Bold) && !is_sentence;
+        let is_called_title =
+            survey.markup_around(survey.node_at(span.start), span.len()).has(Senses::TITLE_LABEL);
+        let is_heading =
+            (is_event || is_called_title || prominence > Prominence::Bold) && !is_sentence;
         (is_taught || is_name && is_heading).then_some((span, is_taught, is_label))
     });
     let (span, ..) =

@@ -107,11 +107,11 @@ pub(in crate::extract::listing) fn candidates(
     let others = pieces.clone().filter(|(_, piece)| !is_beside_date(piece));
     let greatest =
         others.map(|(_, piece)| piece.prominence).max().filter(|&p| p > Prominence::Bold);
-    let candidate = |(rank, (index, piece)): (usize, (usize, &Piece))| {
+    let candidate = |(index, piece): (usize, &Piece)| {
         let mut title = title_case(piece);
         title.note(OfTitle::BesideDate, is_beside_date(piece));
         title.note(OfTitle::Foremost, Some(piece.prominence) == greatest && !is_beside_date(piece));
-        title.note(OfTitle::First, rank == 0);
+
         let mut place = place_case(piece);
         let previous = all[..index].last();
         place
@@ -119,7 +119,12 @@ pub(in crate::extract::listing) fn candidates(
         let is_person = is_talk && (is_speaker(piece) || may_name_person(piece.text));
         Candidate { index, title, place, is_person }
     };
-    let mut candidates: Vec<Candidate> = pieces.enumerate().map(candidate).collect();
+    let mut candidates: Vec<Candidate> = pieces.map(candidate).collect();
+    // A room or a town may lead the record.
+    let first = candidates.iter().take(2).position(|it| it.place.score() <= 0.0).unwrap_or(0);
+    if let Some(first) = candidates.get_mut(first) {
+        first.title.note(OfTitle::First, true);
+    }
     let names_speaker = |candidate: &Candidate| is_speaker(&all[candidate.index]);
     let could_be_talk = |candidate: &Candidate| {
         let words = all[candidate.index].words;

@@ -41,7 +41,9 @@ pub(super) fn is_name(text: &str) -> bool {
 /// Many titles do too, so it takes a whole column of them to tell.
 pub(super) fn may_name_person(text: &str) -> bool {
     let name = text.split(['(', '（', ',', '、', '/', '／', '&']).next().unwrap_or(text);
-    let name = name.split(" and ").next().unwrap_or(name).trim_end();
+    let second =
+        [" and ", " et ", " und ", " en ", " y ", " e "].iter().find_map(|and| name.find(and));
+    let name = name[..second.unwrap_or(name.len())].trim_end();
     let is_japanese = || {
         let is_set_off = name.contains(' ') || name.len() < text.len();
         let letters = name.chars().filter(|&c| c != ' ');

@@ -143,9 +143,11 @@ pub(in crate::extract::listing) fn is_inline(node: Node<'_>) -> bool {
     )
 }
 
-/// An element's first class, less any number that tells it from its like.
+/// An element's first class, less any number or stripe that tells it from its like.
 pub(in crate::extract::listing) fn class_of(node: Node<'_>) -> Option<&str> {
-    node.attribute("class")?.split(|c: char| c == ' ' || c.is_ascii_digit()).next()
+    let is_position = |class: &str| matches!(class, "odd" | "even" | "first" | "last" | "alt");
+    let class = node.attribute("class")?.split(' ').find(|class| !is_position(class))?;
+    class.split(|c: char| c.is_ascii_digit()).next()
 }
 
 fn is_bold(node: Node<'_>) -> bool {

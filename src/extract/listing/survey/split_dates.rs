@@ -1,6 +1,6 @@
 //! Dates that a page splits over several blocks, as on a tear-off calendar: `Oct` `4` `Tue`.
 
-use super::{Prominence, Survey, cell_of};
+use super::{Prominence, Survey, cell_of, link_around};
 use crate::{
     extract::listing::vocabulary::{Senses, WORDS},
     when::Mention,
@@ -48,7 +48,11 @@ fn continues(survey: &Survey, line: usize) -> bool {
     if !(is_broken_range || is_fragment(survey, line - 1) && is_fragment(survey, line)) {
         return false;
     }
-    if heads_days(survey, line) {
+    // A link to the last month stands beside this one.
+    let is_month = |line: &super::Line| matches!(survey.mentions_in(&line.span), [it] if it.has_month() && !it.has_day());
+    let are_months =
+        is_month(before) && is_month(after) && link_around(before.node) != link_around(after.node);
+    if are_months || heads_days(survey, line) {
         return false;
     }
     // A heading, or the next record, is not part of this date.
