@@ -91,7 +91,7 @@ evidence! {
         InRoster -6.0 "it is in a table of people and their terms",
         Hours -6.0 "it gives the day's opening hours",
         Control -6.0 "it is one of a row of buttons that choose a day",
-        OtherMatter -4.0 "its clause goes on to a deadline or a day off",
+        OtherMatter -6.0 "its clause goes on to a deadline or a day off",
         StrayDay -4.0 "it is a day with no month in running text",
         UnderNews -4.0 "it is listed under news, notices or closures",
         Timestamp -5.0 "it has seconds, as a machine's timestamp does",

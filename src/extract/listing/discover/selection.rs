@@ -179,7 +179,7 @@ fn restates(first: &Anchor, second: &Anchor) -> bool {
 
 /// A label speaks of its own date alone, whatever the rest of the series is.
 fn is_refuted(anchor: &Anchor) -> bool {
-    [OfDate::PostingLabel, OfDate::NotEventLabel, OfDate::Ending]
+    [OfDate::PostingLabel, OfDate::NotEventLabel, OfDate::Ending, OfDate::OtherMatter]
         .iter()
         .any(|&e| anchor.case.has(e))
 }
