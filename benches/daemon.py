@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
 """Runs the daemon on generated sites, on loopback, and prints what each stage costs.
 
-    benches/daemon.py [--sites 10000 100000] [--events 20] [--bin target/release/hedgerow]
+    benches/daemon.py [--sites 10000 100000] [--events 20] [--bin target/release/hedgerow] [--keep DIR]
 
-Needs Linux and nginx. One more site for every hundred is on a host that never answers.
+Needs Linux and nginx. One more site for every hundred is on a host that never answers. A round lasts until
+every site is recorded and the search index has caught up. `--keep` leaves the installations in a folder.
 """
 
 import argparse
@@ -22,6 +23,10 @@ from pathlib import Path
 
 HOSTS = [f"127.0.1.{n}" for n in range(1, 201)]
 IDLE_SECONDS = 20
+# The daemon leaves up to this many events out of the search index.
+NOT_WORTH_INDEXING = 32
+
+Figures = Iterator[tuple[str, float]]
 
 
 def free_port() -> int:
@@ -103,20 +108,20 @@ class Daemon:
         with closing(sqlite3.connect(self.scratch / "data/hedgerow.db")) as db:
             return int(db.execute(sql, values).fetchone()[0])
 
-    def await_round(self, name: str, sites: int, since: datetime) -> dict[str, float]:
-        up_after = wait_until(self.is_healthy)
+    def await_round(self, name: str, sites: int, since: datetime) -> Figures:
+        seconds = wait_until(self.is_healthy)
         done = "SELECT count(*) FROM schedule WHERE planned_at >= ? AND site LIKE 's%' AND NOT failures"
-        seconds = wait_until(lambda: self.count(done, f"{since:%FT%T}") == sites, step=0.5)
-        return {
-            f"{name}: seconds": up_after + seconds,
-            f"{name}: CPU ms a site": 1000 * self.cpu_seconds() / sites,
-            f"{name}: peak MB": self.peak_megabytes(),
-        }
+        seconds += wait_until(lambda: self.count(done, f"{since:%FT%T}") == sites, step=0.5)
+        unindexed = "SELECT (SELECT max(id) FROM events) - event_id FROM search_progress"
+        seconds += wait_until(lambda: self.count(unindexed) <= NOT_WORTH_INDEXING)
+        yield f"{name}: seconds", seconds
+        yield f"{name}: CPU ms a site", 1000 * self.cpu_seconds() / sites
+        yield f"{name}: peak MB", self.peak_megabytes()
 
 
-def measure(binary: Path, scratch: Path, sites: int, events: int) -> dict[str, float]:
+def measure(binary: Path, scratch: Path, sites: int, events: int) -> Figures:
     for folder in "sites", "www":
-        (scratch / folder).mkdir()
+        (scratch / folder).mkdir(parents=True)
     start = datetime.now(timezone.utc).replace(microsecond=0)
     later = start + timedelta(hours=3)
     with nginx(scratch) as port:
@@ -131,29 +136,29 @@ def measure(binary: Path, scratch: Path, sites: int, events: int) -> dict[str, f
             (scratch / f"sites/hangs{n}.toml").write_text(f'url = "{url}"\n{settings}')
 
         with closing(Daemon(binary, scratch, start)) as daemon:
-            figures = daemon.await_round("first round", sites, start)
-            figures["events"] = daemon.count("SELECT count(*) FROM events")
+            yield from daemon.await_round("first round", sites, start)
+            yield "events", daemon.count("SELECT count(*) FROM events")
+        yield "database MB", (scratch / "data/hedgerow.db").stat().st_size / 2**20
         with closing(Daemon(binary, scratch, later)) as daemon:
-            figures |= daemon.await_round("unchanged round", sites, later)
+            yield from daemon.await_round("unchanged round", sites, later)
         for path in (scratch / "sites").glob("hangs*"):
             path.unlink()
 
         # No site comes due within half an interval of its last crawl.
         with closing(Daemon(binary, scratch, later + timedelta(minutes=20))) as daemon:
-            figures["start: seconds"] = wait_until(daemon.is_healthy)
+            yield "start: seconds", wait_until(daemon.is_healthy)
             time.sleep(3)
             before = daemon.cpu_seconds()
             time.sleep(IDLE_SECONDS)
-            figures["idle: % of a core"] = 100 * (daemon.cpu_seconds() - before) / IDLE_SECONDS
-            figures["idle: peak MB"] = daemon.peak_megabytes()
+            yield "idle: % of a core", 100 * (daemon.cpu_seconds() - before) / IDLE_SECONDS
+            yield "idle: peak MB", daemon.peak_megabytes()
             before = daemon.cpu_seconds()
             with open(scratch / "sites/s0.toml", "a") as site:
                 site.write("priority = 1\n")
             recent = "SELECT count(*) FROM schedule WHERE site = 's0' AND planned_at >= ?"
             since = f"{later + timedelta(minutes=20):%FT%T}"
-            figures["edit one file: seconds"] = wait_until(lambda: daemon.count(recent, since) == 1)
-            figures["edit one file: CPU ms"] = 1000 * (daemon.cpu_seconds() - before)
-    return figures
+            yield "edit one file: seconds", wait_until(lambda: daemon.count(recent, since) == 1)
+            yield "edit one file: CPU ms", 1000 * (daemon.cpu_seconds() - before)
 
 
 def main() -> None:
@@ -161,13 +166,14 @@ def main() -> None:
     parser.add_argument("--sites", type=int, nargs="+", default=[10_000, 100_000])
     parser.add_argument("--events", type=int, default=20, help="on each site")
     parser.add_argument("--bin", type=Path, default=Path("target/release/hedgerow"))
+    parser.add_argument("--keep", type=Path, metavar="DIR")
     args = parser.parse_args()
-    columns = []
     for sites in args.sites:
-        with tempfile.TemporaryDirectory() as scratch:
-            columns.append({"sites": sites} | measure(args.bin.resolve(), Path(scratch), sites, args.events))
-    for name in columns[0]:
-        print(f"{name:32}" + "".join(f"{round(column[name], 2):>12,}" for column in columns))
+        print(f"{sites:,} sites", flush=True)
+        with tempfile.TemporaryDirectory() as temporary:
+            scratch = (args.keep or Path(temporary)).resolve() / str(sites)
+            for name, figure in measure(args.bin.resolve(), scratch, sites, args.events):
+                print(f"  {name:32}{round(figure, 2):>12,}", flush=True)
 
 
 if __name__ == "__main__":
