@@ -3,13 +3,13 @@
 use std::{
     cell::OnceCell,
     hash::{Hash, Hasher},
+    rc::Rc,
 };
 
 use jiff::civil::Date;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::{
-    Options,
     lexicon::Kind,
     timing::Timing,
     venue::Place,
@@ -17,9 +17,6 @@ use super::{
 };
 use crate::event::Record;
 
-/// A key shared by more accounts than this on one day says nothing, and is not followed.
-pub const CROWD: usize = 48;
-const MOST_TITLE_KEYS: usize = 5;
 const DAY_SHIFT: u32 = 46;
 
 /// A stored record, with what its site and the operator add to it.
@@ -43,23 +40,8 @@ pub struct Decisions {
     pub hidden: bool,
 }
 
-/// Two accounts are compared only if they share a key. Keys of one day sort together.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Key(pub i64);
-
-impl Key {
-    fn loose(day: Date, hash: u64) -> Self {
-        Self(on_day(day, hash) & !1)
-    }
-
-    /// Whether those who share the key are in one group, however many they are.
-    pub fn is_binding(self) -> bool {
-        self.0 & 1 == 1
-    }
-}
-
 /// A hash with the day in its high bits, which keeps a day's rows together on disk.
-fn on_day(day: Date, hash: u64) -> i64 {
+pub(super) fn on_day(day: Date, hash: u64) -> i64 {
     let days = i64::from(day.year().rem_euclid(256)) * 366 + i64::from(day.day_of_year());
     days << DAY_SHIFT | (hash >> (64 - DAY_SHIFT)).cast_signed()
 }
@@ -72,26 +54,27 @@ pub struct Account {
     pub sighting: Sighting,
     /// The sites that give it, hashed and sorted.
     pub sites: Vec<i64>,
-    pub(super) title: Words,
-    pub(super) place: Place,
+    pub(super) title: Rc<Words>,
+    pub(super) place: Rc<Place>,
     pub(super) timing: Timing,
-    description: OnceCell<Words>,
+    description: Rc<OnceCell<Words>>,
     own_page: OnceCell<Option<u64>>,
 }
 
 impl Account {
-    pub fn new(sighting: Sighting, options: &Options) -> Self {
-        let record = &sighting.record;
-        let title = plain(&record.title);
-        let place_in_title = || title.rsplit_once(" at ").or_else(|| title.rsplit_once('@'));
-        let place = record.place.as_deref().or_else(|| Some(place_in_title()?.1));
+    pub(super) fn new(
+        sighting: Sighting,
+        title: Rc<Words>,
+        place: Rc<Place>,
+        description: Rc<OnceCell<Words>>,
+    ) -> Self {
         let mut account = Self {
             id: 0,
             sites: vec![xxh3_64(sighting.site.as_bytes()).cast_signed()],
-            title: Words::of(&title),
-            place: place.map(|place| Place::read(place, &options.venues)).unwrap_or_default(),
-            timing: Timing::of(record),
-            description: OnceCell::new(),
+            title,
+            place,
+            timing: Timing::of(&sighting.record),
+            description,
             own_page: OnceCell::new(),
             sighting,
         };
@@ -118,22 +101,14 @@ impl Account {
         hasher.finish()
     }
 
-    fn day(&self) -> Date {
+    pub(super) fn day(&self) -> Date {
         self.sighting.record.starts_at.date()
     }
 
     /// The link without its host, which mirrors and `www.` vary.
     pub(super) fn link(&self) -> Option<&str> {
-        Some(
-            self.sighting
-                .record
-                .url
-                .as_deref()?
-                .splitn(4, '/')
-                .nth(3)
-                .unwrap_or("")
-                .trim_end_matches('/'),
-        )
+        let url = self.sighting.record.url.as_deref()?;
+        Some(url.splitn(4, '/').nth(3).unwrap_or("").trim_end_matches('/'))
     }
 
     /// A hash of the link, if that is the event's own page. A listing's address is on all its
@@ -165,45 +140,6 @@ impl Account {
     pub(super) fn shares_site(&self, other: &Self) -> bool {
         self.sites.iter().any(|site| other.sites.binary_search(site).is_ok())
     }
-
-    /// What another account of the same event would have too: a rare word of the title, the
-    /// title's opening or closing, or the venue and start.
-    pub fn keys(&self) -> Vec<Key> {
-        let words = &self.title.list;
-        let rare = words.iter().filter(|word| word.kind == Kind::Rare);
-        let mut marks = sorted(rare.map(|word| word.hash).collect());
-        marks.truncate(MOST_TITLE_KEYS);
-        let letters = self.title.joined().as_bytes();
-        let opening = letters.get(..6).unwrap_or(letters);
-        let closing = letters.last_chunk::<6>().filter(|_| marks.len() < 2);
-        let opens_with_one_of_many =
-            marks.len() > 2 && words.first().is_some_and(|word| marks.contains(&word.hash));
-        marks.extend((!opens_with_one_of_many).then(|| xxh3_64(opening)));
-        marks.extend(closing.map(|closing| xxh3_64(closing)));
-        for place in self.place.marks() {
-            marks.push(place ^ self.timing.start_mark());
-        }
-        let title = xxh3_64(self.title.joined().as_bytes());
-        // These two still tell on a day so full that every word is crowded.
-        marks.push(title);
-        marks.extend(self.place.marks().next().map(|place| title ^ place.rotate_left(1)));
-
-        let days = [Some(self.day()), self.timing.eve(self.day())].into_iter().flatten();
-        let mut keys: Vec<_> =
-            days.flat_map(|day| marks.iter().map(move |&mark| Key::loose(day, mark))).collect();
-        if !self.could_be_anywhere() {
-            let all = xxh3_64_with_seed(self.place.words.joined().as_bytes(), title);
-            keys.push(Key(on_day(self.day(), all ^ self.timing.start_mark()) | 1));
-        }
-        keys.extend(self.sighting.decisions.together.map(|number| Key(-2 * number - 1)));
-        sorted(keys)
-    }
-}
-
-fn sorted<T: Ord>(mut items: Vec<T>) -> Vec<T> {
-    items.sort_unstable();
-    items.dedup();
-    items
 }
 
 /// A hasher whose results can be stored: it has no random seed.

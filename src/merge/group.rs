@@ -3,6 +3,8 @@
 //! Everything here depends on which accounts there are and never on their order, so merging the
 //! groups that a change touches gives the same events as merging everything.
 
+use std::cmp::Reverse;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -10,6 +12,7 @@ use super::{
     Account, CROWD, Key,
     compare::{Clocks, are_decided_together, score},
     evidence::MATCH,
+    sets::Sets,
     timing::Gap,
 };
 
@@ -20,7 +23,8 @@ pub const VOTES_FOR_CLOCK_ERROR: usize = 3;
 #[derive(Clone, Copy, Debug)]
 struct Link {
     ends: [usize; 2],
-    score: f32,
+    /// None where the match was known, and so not weighed.
+    score: Option<f32>,
     clocks: Clocks,
 }
 
@@ -84,6 +88,23 @@ pub(super) fn candidate_pairs<E>(
     Ok(())
 }
 
+/// An account to be grouped.
+pub struct Candidate<'a> {
+    pub account: &'a Account,
+    pub keys: &'a [Key],
+    /// The group that it was in, if it has not changed since.
+    pub group: Option<i64>,
+    /// It matched every other account of that group.
+    pub matched_all: bool,
+}
+
+impl Candidate<'_> {
+    /// An event that many sites word differently has many pairs, of which one change affects few.
+    fn is_known_to_match(&self, other: &Self) -> bool {
+        self.group.is_some() && self.group == other.group && (self.matched_all || other.matched_all)
+    }
+}
+
 /// Accounts that are linked, directly or through others.
 #[derive(Debug, Default)]
 pub struct Group {
@@ -92,23 +113,30 @@ pub struct Group {
     links: Vec<Link>,
 }
 
-/// Finds the groups among accounts that are sorted by id; `keys` has each account's keys.
+/// Finds the groups among accounts that are sorted by id.
 pub fn groups<E>(
-    accounts: &[&Account],
-    keys: &[&[Key]],
+    candidates: &[Candidate],
     is_crowded: impl FnMut(Key, usize) -> Result<bool, E>,
 ) -> Result<Vec<Group>, E> {
+    let keys: Vec<_> = candidates.iter().map(|candidate| candidate.keys).collect();
     let mut links = Vec::new();
-    let mut sets = Sets::new(accounts.len());
-    candidate_pairs(keys, is_crowded, |a, b| {
-        if let Some((score, clocks)) = relate(accounts[a], accounts[b]) {
+    let mut sets = Sets::new(candidates.len());
+    candidate_pairs(&keys, is_crowded, |a, b| {
+        let (this, that) = (&candidates[a], &candidates[b]);
+        let relation = match this.is_known_to_match(that) {
+            true => Some((None, Clocks::Right)),
+            false => {
+                relate(this.account, that.account).map(|(score, clocks)| (Some(score), clocks))
+            }
+        };
+        if let Some((score, clocks)) = relation {
             links.push(Link { ends: [a, b], score, clocks });
             sets.join(a, b);
-        } else if keys[a].iter().any(|key| key.is_binding() && keys[b].contains(key)) {
+        } else if this.keys.iter().any(|key| key.is_binding() && that.keys.contains(key)) {
             sets.join(a, b);
         }
     })?;
-    let mut groups: Vec<_> = accounts.iter().map(|_| Group::default()).collect();
+    let mut groups: Vec<_> = candidates.iter().map(|_| Group::default()).collect();
     links.into_iter().for_each(|link| groups[sets.of[link.ends[0]]].links.push(link));
     for (at, &set) in sets.of.iter().enumerate() {
         groups[set].members.push(at);
@@ -118,6 +146,21 @@ pub fn groups<E>(
 }
 
 impl Group {
+    /// For each member, whether it matches all the others with no wrong clock.
+    pub fn matches_all(&self) -> impl Iterator<Item = bool> {
+        let mut matches = vec![0; self.members.len()];
+        self.on_time().flat_map(|link| link.ends).for_each(|at| matches[self.rank(at)] += 1);
+        matches.into_iter().map(|count| count + 1 == self.members.len())
+    }
+
+    fn on_time(&self) -> impl Iterator<Item = Link> {
+        self.links.iter().copied().filter(|link| link.clocks == Clocks::Right)
+    }
+
+    fn rank(&self, at: usize) -> usize {
+        self.members.binary_search(&at).unwrap_or_default()
+    }
+
     /// What this group says about wrong clocks, sorted.
     pub fn votes(&self, accounts: &[&Account]) -> Vec<Vote> {
         let mut votes: Vec<_> = self.ballots(accounts).flat_map(|(_, votes)| votes).collect();
@@ -161,7 +204,7 @@ impl Group {
     /// followed first, and none that would put a contradiction into an event: so an account with
     /// no time joins the matinee or the evening, but does not tie them together.
     pub fn events(&self, accounts: &[&Account], clock_errors: &[i64]) -> Vec<Vec<usize>> {
-        if self.members.len() == 1 {
+        if self.matches_all().all(|matches| matches) {
             return vec![self.members.clone()];
         }
         let is_known = |vote: &Vote| clock_errors.contains(&vote.error);
@@ -172,19 +215,18 @@ impl Group {
         let excused = self
             .ballots(accounts)
             .filter(|(link, votes)| votes.iter().any(is_known) || is_plain(link));
-        let on_time = self.links.iter().copied().filter(|link| link.clocks == Clocks::Right);
-        let mut links: Vec<_> = on_time.chain(excused.map(|(link, _)| link)).collect();
-        links.sort_unstable_by(|a, b| {
-            let is_off = |link: &Link| link.clocks == Clocks::OneIsOff;
-            is_off(a).cmp(&is_off(b)).then(b.score.total_cmp(&a.score)).then(a.ends.cmp(&b.ends))
+        let mut links: Vec<_> = self.on_time().chain(excused.map(|(link, _)| link)).collect();
+        links.sort_by_cached_key(|&Link { ends: [a, b], score: known, clocks }| {
+            let total = known.unwrap_or_else(|| score(accounts[a], accounts[b], clocks).total);
+            // No match is negative, so the bits are in the order of the numbers.
+            (clocks == Clocks::OneIsOff, Reverse(total.to_bits()), a, b)
         });
 
         let linked: FxHashMap<_, _> = links.iter().map(|link| (link.ends, link.clocks)).collect();
-        let rank = |at| self.members.binary_search(&at).unwrap_or_default();
         let mut sets = Sets::new(self.members.len());
         let mut refused = FxHashSet::default();
         for link in &links {
-            let [a, b] = link.ends.map(|at| sets.of[rank(at)]);
+            let [a, b] = link.ends.map(|at| sets.of[self.rank(at)]);
             if a == b || refused.contains(&(a, b)) {
                 continue;
             }
@@ -213,30 +255,5 @@ impl Group {
         }
         let events = sets.members.into_iter().filter(|set| !set.is_empty());
         events.map(|set| set.into_iter().map(|rank| self.members[rank]).collect()).collect()
-    }
-}
-
-/// Disjoint sets of the numbers up to some count.
-struct Sets {
-    of: Vec<usize>,
-    members: Vec<Vec<usize>>,
-}
-
-impl Sets {
-    fn new(count: usize) -> Self {
-        Self { of: (0..count).collect(), members: (0..count).map(|n| vec![n]).collect() }
-    }
-
-    fn join(&mut self, a: usize, b: usize) {
-        let (a, b) = (self.of[a], self.of[b]);
-        if a == b {
-            return;
-        }
-        let (larger, smaller) =
-            if self.members[a].len() >= self.members[b].len() { (a, b) } else { (b, a) };
-        for moved in std::mem::take(&mut self.members[smaller]) {
-            self.of[moved] = larger;
-            self.members[larger].push(moved);
-        }
     }
 }

@@ -1,7 +1,7 @@
 //! Sightings to events.
 //!
 //! Sightings that say the same are one [`Account`]. Accounts that share a [`Key`] are compared,
-//! by adding up [`Evidence`]. Those that match form a [`Group`], which is cut into events so that
+//! by adding up evidence. Those that match form one of the [`groups`], which is cut into events so that
 //! none holds a contradiction. Each event's row is then [`compose`]d from its accounts.
 
 mod account;
@@ -11,18 +11,22 @@ mod compose;
 mod evidence;
 mod group;
 mod identity;
+mod key;
 mod lexicon;
 mod options;
+mod reader;
 mod review;
+mod sets;
 mod timing;
 mod venue;
 mod words;
 
-pub use account::{Account, CROWD, Decisions, Key, Sighting};
+pub use account::{Account, Decisions, Sighting};
 pub use aliases::Venues;
 pub use compose::compose;
-pub use evidence::Evidence;
-pub use group::{Group, VOTES_FOR_CLOCK_ERROR, Vote, are_related, groups};
+pub use group::{Candidate, VOTES_FOR_CLOCK_ERROR, Vote, are_related, groups};
 pub use identity::{Holder, Ids, assign_ids};
+pub use key::{CROWD, Key};
 pub use options::Options;
-pub use review::{Explanation, Finding, doubts, explain};
+pub use reader::Reader;
+pub use review::{Explanation, doubts, explain};

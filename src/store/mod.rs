@@ -65,6 +65,9 @@ impl Store {
         }
         migrations::migrate(&mut store, migrations::ALL)?;
         store.read(|connection| connection.execute_batch(WRITER_PRAGMAS))?;
+        store.read(|connection| {
+            connection.execute_batch(&std::env::var("XW").unwrap_or_default())
+        })?;
         Ok(store)
     }
 
@@ -89,6 +92,12 @@ impl Store {
             .map_err(|error| Error::new(path, error))?;
         connection.set_prepared_statement_cache_capacity(96);
         Ok(Self { connection, path: path.to_owned() })
+    }
+
+    /// Gives this connection the cache that writing many sightings at once needs.
+    pub fn expect_bulk(&self) -> Result<(), Error> {
+        self.read(|connection| connection.pragma_update(None, "cache_size", -48 * 1024))?;
+        self.read(|connection| connection.execute_batch(&std::env::var("XB").unwrap_or_default()))
     }
 
     /// For a reader beside a busy writer, each of whose commits empties its cache anyway.

@@ -11,36 +11,43 @@ use crate::{
     when::Moment,
 };
 
+/// A query for what [`record`] reads, and then for more.
 macro_rules! select {
     ($rest:literal) => {
         concat!(
-            "SELECT id, source_id, title, starts_at, ends_at, place, url, description, image, price,
-                status, tags, extra FROM sightings ",
+            "SELECT title, starts_at, ends_at, place, url, description, image, price, status, tags,
+                extra, source_id, ",
             $rest
         )
     };
 }
+pub(super) use select;
+
+pub(super) const RECORD_COLUMNS: usize = 12;
+
+pub(super) fn record(row: &Row) -> rusqlite::Result<Record> {
+    Ok(Record {
+        ends_at: row.get(2)?,
+        place: row.get(3)?,
+        url: row.get(4)?,
+        description: row.get(5)?,
+        image: row.get(6)?,
+        price: row.get(7)?,
+        status: row.get(8)?,
+        tags: row.get::<_, Option<Json<_>>>(9)?.map(|json| json.0).unwrap_or_default(),
+        extra: row.get::<_, Option<Json<_>>>(10)?.map(|json| json.0).unwrap_or_default(),
+        source_id: row.get(11)?,
+        ..Record::new(row.get::<_, String>(0)?, row.get(1)?)
+    })
+}
 
 fn from_row(row: &Row) -> rusqlite::Result<(i64, Record)> {
-    let record = Record {
-        source_id: row.get(1)?,
-        ends_at: row.get(4)?,
-        place: row.get(5)?,
-        url: row.get(6)?,
-        description: row.get(7)?,
-        image: row.get(8)?,
-        price: row.get(9)?,
-        status: row.get(10)?,
-        tags: row.get::<_, Option<Json<_>>>(11)?.map(|json| json.0).unwrap_or_default(),
-        extra: row.get::<_, Option<Json<_>>>(12)?.map(|json| json.0).unwrap_or_default(),
-        ..Record::new(row.get::<_, String>(2)?, row.get(3)?)
-    };
-    Ok((row.get(0)?, record))
+    Ok((row.get(RECORD_COLUMNS)?, record(row)?))
 }
 
 /// The sightings of the site's last accepted crawl, by start.
 pub fn listed(connection: &Connection, site: &str) -> rusqlite::Result<Vec<(i64, Record)>> {
-    let sql = select!("WHERE site = ? AND listed = 1 ORDER BY starts_at, id");
+    let sql = select!("id FROM sightings WHERE site = ? AND listed = 1 ORDER BY starts_at, id");
     connection.prepare_cached(sql)?.query_map([site], from_row)?.collect()
 }
 
@@ -49,7 +56,9 @@ pub fn unlisted_from(
     site: &str,
     day: Date,
 ) -> rusqlite::Result<Vec<(i64, Record)>> {
-    let sql = select!("WHERE site = ? AND listed = 0 AND starts_at >= ? ORDER BY starts_at, id");
+    let sql = select!(
+        "id FROM sightings WHERE site = ? AND listed = 0 AND starts_at >= ? ORDER BY starts_at, id"
+    );
     connection.prepare_cached(sql)?.query_map((site, Moment::Day(day)), from_row)?.collect()
 }
 
@@ -112,7 +121,9 @@ pub fn upsert(
 ) -> rusqlite::Result<Option<i64>> {
     let source_id = source_id_of(record);
     let stored = connection
-        .prepare_cached(select!("WHERE site = ?1 AND source_id = ?2 ORDER BY id DESC LIMIT 1"))?
+        .prepare_cached(select!(
+            "id FROM sightings WHERE site = ?1 AND source_id = ?2 ORDER BY id DESC LIMIT 1"
+        ))?
         .query_row((site, &source_id), from_row)
         .optional()?;
     let record = Record { source_id: Some(source_id), year_inferred: false, ..record.clone() };

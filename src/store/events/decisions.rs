@@ -82,7 +82,9 @@ pub fn decide(
 fn of_events(connection: &Connection, events: &[i64]) -> Result<Vec<Sighting>> {
     let mut sightings = Vec::new();
     for &event in events {
-        sightings.extend(sighting::of_event(connection, event)?);
+        for id in sighting::ids_in(connection, event)? {
+            sightings.extend(sighting::load(connection, id)?.map(|(sighting, _)| sighting));
+        }
     }
     sightings.sort_by_key(|sighting| sighting.id);
     sightings.dedup_by_key(|sighting| sighting.id);

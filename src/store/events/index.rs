@@ -7,31 +7,11 @@ use std::collections::hash_map::Entry::{Occupied, Vacant};
 use rusqlite::{Connection, OptionalExtension, Result, Row};
 use rustc_hash::FxHashMap;
 
-use super::{execute, ids, sighting};
-use crate::merge::{Account, CROWD, Key, Options};
-
-/// The group of an account that matches no other.
-pub const ALONE: i64 = 0;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Member {
-    site: i64,
-    pub sighting: i64,
-    pub event: Option<i64>,
-}
-
-/// An account's row.
-#[derive(Default)]
-pub struct Entry {
-    /// Sorted, so that the first, which stands for them all, is the same in any order of crawling.
-    pub members: Vec<Member>,
-    pub keys: Vec<Key>,
-    pub group: Option<i64>,
-    /// It may match accounts outside its group.
-    pub must_search: bool,
-    pub is_changed: bool,
-    pub is_new: bool,
-}
+use super::{
+    entry::{Entry, Member, pack, unpack},
+    execute, ids, sighting,
+};
+use crate::merge::{Account, CROWD, Key, Options, Reader};
 
 struct Postings {
     accounts: Vec<i64>,
@@ -40,7 +20,7 @@ struct Postings {
 
 pub struct Index<'a> {
     pub connection: &'a Connection,
-    pub options: &'a Options,
+    pub reader: Reader<'a>,
     pub entries: FxHashMap<i64, Entry>,
     pub accounts: FxHashMap<i64, Account>,
     postings: FxHashMap<Key, Postings>,
@@ -54,7 +34,7 @@ impl<'a> Index<'a> {
     pub fn new(connection: &'a Connection, options: &'a Options) -> Self {
         Self {
             connection,
-            options,
+            reader: Reader::new(options),
             entries: FxHashMap::default(),
             accounts: FxHashMap::default(),
             postings: FxHashMap::default(),
@@ -78,31 +58,7 @@ impl<'a> Index<'a> {
 
     /// Enters sightings as they are now, if they still exist.
     pub fn add(&mut self, sightings: &[i64]) -> Result<()> {
-        for &id in sightings {
-            let Some((sighting, event)) = sighting::load(self.connection, id)? else {
-                execute(self.connection, "DELETE FROM merge_members WHERE sighting_id = ?", [id])?;
-                execute(
-                    self.connection,
-                    "DELETE FROM merge_decisions WHERE sighting_id = ?",
-                    [id],
-                )?;
-                continue;
-            };
-            let account = Account::new(sighting, self.options);
-            execute(self.connection, "REPLACE INTO merge_members VALUES (?, ?)", [id, account.id])?;
-            let member = Member { site: account.sites[0], sighting: id, event };
-            let entry = self.entry(account.id)?;
-            let rank = entry.members.partition_point(|other| *other < member);
-            entry.members.insert(rank, member);
-            entry.is_changed = true;
-            if entry.keys.is_empty() {
-                (entry.keys, entry.is_new, entry.must_search) = (account.keys(), true, true);
-            }
-            self.touched.push(account.id);
-            if rank == 0 {
-                self.accounts.insert(account.id, account);
-            }
-        }
+        sightings.iter().try_for_each(|&id| self.enter(id))?;
         self.touched.sort_unstable();
         self.touched.dedup();
         for (id, account) in &mut self.accounts {
@@ -111,17 +67,42 @@ impl<'a> Index<'a> {
         self.post_keys()
     }
 
+    fn enter(&mut self, id: i64) -> Result<()> {
+        let connection = self.connection;
+        let Some((sighting, event)) = sighting::load(connection, id)? else {
+            execute(connection, "DELETE FROM merge_members WHERE sighting_id = ?", [id])?;
+            return execute(connection, "DELETE FROM merge_decisions WHERE sighting_id = ?", [id]);
+        };
+        let account = self.reader.account(sighting);
+        execute(connection, "REPLACE INTO merge_members VALUES (?, ?)", [id, account.id])?;
+        let member = Member { site: account.sites[0], sighting: id, event };
+        let entry = self.entry(account.id)?;
+        let rank = entry.members.partition_point(|other| *other < member);
+        entry.is_changed = true;
+        // A new sighting that only repeats a whole event has nothing to add to it.
+        if let Some(repeated) = entry.own_event().filter(|_| rank > 0 && event.is_none()) {
+            entry.members.insert(rank, Member { event: Some(repeated), ..member });
+            return sighting::assign(connection, id, repeated);
+        }
+        entry.members.insert(rank, member);
+        if entry.keys.is_empty() {
+            (entry.keys, entry.is_new, entry.must_search) = (account.keys(), true, true);
+        }
+        self.touched.push(account.id);
+        if rank == 0 {
+            self.accounts.insert(account.id, account);
+        }
+        Ok(())
+    }
+
     /// Lists new accounts under their keys, and unlists those that no sighting gives any more.
     fn post_keys(&mut self) -> Result<()> {
         let mut changes = Vec::new();
         for &id in &self.touched {
-            let entry =
-                self.entries.get(&id).filter(|entry| entry.is_new || entry.members.is_empty());
-            changes.extend(
-                entry
-                    .iter()
-                    .flat_map(|entry| entry.keys.iter().map(|&key| (key, entry.is_new, id))),
-            );
+            let Some(entry) = self.entries.get(&id) else { continue };
+            if entry.is_new || entry.members.is_empty() {
+                changes.extend(entry.keys.iter().map(|&key| (key, entry.is_new, id)));
+            }
         }
         changes.sort_unstable();
         self.postings.reserve(changes.len());
@@ -159,7 +140,7 @@ impl<'a> Index<'a> {
         match self.entries.entry(id) {
             Occupied(known) => Ok(known.into_mut()),
             Vacant(unknown) => {
-                let sql = "SELECT group_id, members, keys FROM merge_accounts WHERE id = ?";
+                let sql = "SELECT * FROM merge_accounts WHERE id = ?";
                 let entry =
                     self.connection.prepare_cached(sql)?.query_row([id], Entry::read).optional()?;
                 Ok(unknown.insert(entry.unwrap_or_default()))
@@ -169,11 +150,10 @@ impl<'a> Index<'a> {
 
     /// The accounts that were in a group.
     pub fn group(&mut self, group: i64) -> Result<Vec<i64>> {
-        let sql = "SELECT group_id, members, keys, id FROM merge_accounts
-            WHERE group_id = ? AND group_id < 0";
+        let sql = "SELECT * FROM merge_accounts WHERE group_id = ? AND group_id < 0";
         let mut statement = self.connection.prepare_cached(sql)?;
         let read = |row: &Row| {
-            let id = row.get(3)?;
+            let id = row.get(0)?;
             if let Vacant(unknown) = self.entries.entry(id) {
                 unknown.insert(Entry::read(row)?);
             }
@@ -192,7 +172,7 @@ impl<'a> Index<'a> {
         if let Some(first) = first
             && let Some((sighting, _)) = sighting::load(self.connection, first.sighting)?
         {
-            let mut account = Account::new(sighting, self.options);
+            let mut account = self.reader.account(sighting);
             (account.id, account.sites) = (id, sites);
             self.accounts.insert(id, account);
         }
@@ -233,49 +213,6 @@ impl<'a> Index<'a> {
         let mut entries: Vec<_> =
             self.entries.iter().filter(|(_, entry)| entry.is_changed).collect();
         entries.sort_unstable_by_key(|&(id, _)| id);
-        for (id, entry) in entries {
-            if entry.members.is_empty() {
-                execute(connection, "DELETE FROM merge_accounts WHERE id = ?", [id])?;
-                continue;
-            }
-            let members = entry
-                .members
-                .iter()
-                .flat_map(|member| [member.site, member.sighting, member.event.unwrap_or(0)]);
-            let row = (id, entry.group, pack(members), pack(entry.keys.iter().map(|key| key.0)));
-            execute(connection, "REPLACE INTO merge_accounts VALUES (?, ?, ?, ?)", row)?;
-        }
-        Ok(())
+        entries.into_iter().try_for_each(|(&id, entry)| entry.save(connection, id))
     }
-}
-
-impl Entry {
-    fn read(row: &Row) -> Result<Self> {
-        let member = |&[site, sighting, event]: &[i64; 3]| Member {
-            site,
-            sighting,
-            event: (event != 0).then_some(event),
-        };
-        Ok(Self {
-            group: row.get(0)?,
-            members: unpack(row, 1)?.as_chunks().0.iter().map(member).collect(),
-            keys: unpack(row, 2)?.into_iter().map(Key).collect(),
-            ..Self::default()
-        })
-    }
-
-    fn sites(&self) -> Vec<i64> {
-        let mut sites: Vec<_> = self.members.iter().map(|member| member.site).collect();
-        sites.dedup();
-        sites
-    }
-}
-
-fn pack(numbers: impl IntoIterator<Item = i64>) -> Vec<u8> {
-    numbers.into_iter().map(i64::to_le_bytes).collect::<Vec<_>>().into_flattened()
-}
-
-fn unpack(row: &Row, column: usize) -> Result<Vec<i64>> {
-    let (numbers, _) = row.get_ref(column)?.as_blob()?.as_chunks();
-    Ok(numbers.iter().copied().map(i64::from_le_bytes).collect())
 }

@@ -5,6 +5,7 @@
 
 mod clocks;
 pub mod decisions;
+mod entry;
 mod index;
 pub mod review;
 mod rows;
@@ -15,20 +16,12 @@ use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Params, Result, Transaction};
 
 use self::{index::Index, settle::settle};
-use super::{Error, Store};
 use crate::merge::Options;
 
 /// How many new sightings are in memory at once.
 const CHUNK: usize = 2000;
 /// The same for a crawl, which shares its memory with the pages that are being read.
 const SMALL_CHUNK: usize = 48;
-
-impl Store {
-    /// Gives this connection the cache that writing many sightings at once needs.
-    pub fn expect_bulk(&self) -> Result<(), Error> {
-        self.read(|connection| connection.pragma_update(None, "cache_size", -48 * 1024))
-    }
-}
 
 /// Brings the events up to date with sightings that were added, edited or deleted.
 pub fn merge_changed(
@@ -46,8 +39,10 @@ pub fn merge_changed(
     // Edits go in one pass, since the index no longer describes them. New sightings can wait.
     let mut index = Index::new(transaction, options);
     let (mut edited, mut new) = (Vec::new(), Vec::new());
+    let newest =
+        ids(transaction, "SELECT coalesce(max(sighting_id), 0) FROM merge_members", [])?.pop();
     for id in sightings {
-        if index.remove(id)? { &mut edited } else { &mut new }.push(id);
+        if Some(id) <= newest && index.remove(id)? { &mut edited } else { &mut new }.push(id);
     }
     let mut chunks = new.chunks(if new.len() < CHUNK { SMALL_CHUNK } else { CHUNK });
     edited.extend(chunks.next().unwrap_or_default());

@@ -5,6 +5,7 @@ use rusqlite::{Connection, Result, Row};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+pub use super::sighting::ids_in as sightings_of;
 use super::{ids, index::Index, sighting};
 use crate::{
     event::Status,
@@ -51,10 +52,6 @@ pub fn seen(connection: &Connection, ids: &[i64]) -> Result<Vec<Seen>> {
         }
     };
     loaded.map(|loaded| loaded.map(summarise)).collect()
-}
-
-pub fn sightings_of(connection: &Connection, event: i64) -> Result<Vec<i64>> {
-    ids(connection, "SELECT id FROM sightings WHERE event_id = ?", [event])
 }
 
 /// The sighting that the operator names by its id, or as `site:source_id`.

@@ -7,9 +7,12 @@ use rusqlite::{Connection, Result};
 use rustc_hash::FxHashSet;
 
 use super::{
-    CHUNK, clocks, execute, ids,
-    index::{ALONE, Index},
+    CHUNK, clocks,
+    entry::ALONE,
+    ids,
+    index::Index,
     rows::{self, Writer},
+    sighting,
 };
 use crate::merge::{self, Account, CROWD, Holder, Key, Options};
 
@@ -116,18 +119,16 @@ pub fn settle_groups(
 }
 
 fn settle_reach(mut index: Index, mut reach: Reach, now: Timestamp) -> Result<()> {
-    let (connection, options) = (index.connection, index.options);
+    let (connection, options) = (index.connection, index.reader.options);
     reach.spread(&mut index)?;
     let loaded = take(&mut index.accounts);
+    let entries = take(&mut index.entries);
     let mut accounts: Vec<_> = reach.accounts.iter().filter_map(|id| loaded.get(id)).collect();
     accounts.sort_unstable_by_key(|account| account.id);
-
-    let entries = take(&mut index.entries);
-    let keys_of =
-        |account: &&Account| entries.get(&account.id).map_or(&[][..], |entry| &entry.keys);
-    let keys: Vec<_> = accounts.iter().map(keys_of).collect();
+    let candidates: Vec<_> =
+        accounts.iter().map(|account| entries[&account.id].candidate(account)).collect();
     let is_crowded = |key, _| index.accounts_with(key).map(|others| others.len() > CROWD);
-    let groups = merge::groups(&accounts, &keys, is_crowded)?;
+    let groups = merge::groups(&candidates, is_crowded)?;
     index.entries = entries;
 
     let mut votes = Vec::new();
@@ -136,9 +137,10 @@ fn settle_reach(mut index: Index, mut reach: Reach, now: Timestamp) -> Result<()
             [first, _, ..] => !accounts[first].id,
             _ => ALONE,
         };
-        for &at in &group.members {
+        for (&at, matches_all) in group.members.iter().zip(group.matches_all()) {
             let entry = index.entry(accounts[at].id)?;
-            entry.is_changed |= entry.group.replace(label) != Some(label);
+            entry.is_changed |= (entry.group, entry.matches_all) != (Some(label), matches_all);
+            (entry.group, entry.matches_all) = (Some(label), matches_all);
         }
         votes.extend(group.votes(&accounts).into_iter().map(|vote| (label, vote)));
     }
@@ -180,8 +182,7 @@ fn write_events(index: &mut Index, mut events: Vec<Vec<&Account>>, now: Timestam
             let entry = index.entry(account.id)?;
             for member in entry.members.iter_mut().filter(|member| member.event != Some(id)) {
                 (member.event, entry.is_changed) = (Some(id), true);
-                let sql = "UPDATE sightings SET event_id = ? WHERE id = ?";
-                execute(connection, sql, [id, member.sighting])?;
+                sighting::assign(connection, member.sighting, id)?;
             }
         }
     }

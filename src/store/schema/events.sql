@@ -67,6 +67,8 @@ CREATE TABLE merge_accounts (
     id          INTEGER PRIMARY KEY,
     -- Negative for a group, 0 for an account that is alone, and null during a rebuild.
     group_id    INTEGER,
+    -- It matches every other account of its group, so those pairs need no weighing again.
+    matches_all INTEGER NOT NULL,
     members     BLOB NOT NULL, -- a site's hash, a sighting and an event for each
     keys        BLOB NOT NULL
 ) STRICT;

@@ -1,0 +1,101 @@
+//! What two accounts must share to be compared.
+//!
+//! Keys are stored in order, and in a large database each page that a new account's keys fall on
+//! costs more than reading the account did. So their high bits keep related keys together.
+
+use jiff::civil::Date;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use super::{Account, account::on_day, lexicon::Kind};
+
+/// A key shared by more accounts than this on one day says nothing, and is not followed.
+pub const CROWD: usize = 48;
+const MOST_WORD_KEYS: usize = 5;
+/// The bytes of a title's opening or closing.
+const END: usize = 6;
+
+/// Even for a loose key, and odd for a binding one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Key(pub i64);
+
+impl Key {
+    fn of_text(day: Date, mark: Mark) -> Self {
+        Self(on_day(day, mark.0) & !1)
+    }
+
+    /// By venue first, since a site's events are on many days and at few venues.
+    fn of_venue(venue: u64, start: u64) -> Self {
+        Self((venue ^ start >> 28).cast_signed() & !1 | i64::MIN)
+    }
+
+    fn of_decision(together: i64) -> Self {
+        Self(-2 * together - 1)
+    }
+
+    fn binding(self) -> Self {
+        Self(self.0 | 1)
+    }
+
+    /// Whether those who share the key are in one group, however many they are.
+    pub fn is_binding(self) -> bool {
+        self.0 & 1 == 1
+    }
+}
+
+/// A hash that sorts by how its text begins: a title's lie beside its first word's.
+#[derive(Clone, Copy)]
+struct Mark(u64);
+
+impl Mark {
+    fn new(text: &[u8], hash: u64) -> Self {
+        Self(xxh3_64(text.get(..3).unwrap_or(text)) << 52 | hash >> 12)
+    }
+
+    fn of(text: &[u8]) -> Self {
+        Self::new(text, xxh3_64(text))
+    }
+}
+
+impl Account {
+    /// What another account of the same event would have too: a rare word of the title, the
+    /// title's opening or closing, or the venue and start.
+    pub fn keys(&self) -> Vec<Key> {
+        let (day, start) = (self.day(), self.timing.start_mark());
+        let title = self.title.joined().as_bytes();
+        let whole = xxh3_64(title);
+        let mut marks = self.word_marks();
+        // These two still tell on a day so full that every word is crowded.
+        marks.push(Mark::new(title, whole));
+        let venue = self.place.marks().next();
+        marks.extend(venue.map(|venue| Mark::new(title, whole ^ venue.rotate_left(1))));
+
+        let days = [Some(day), self.timing.eve(day)].into_iter().flatten();
+        let mut keys: Vec<_> =
+            days.flat_map(|day| marks.iter().map(move |&mark| Key::of_text(day, mark))).collect();
+        keys.extend(self.place.marks().map(|venue| Key::of_venue(venue, start)));
+        if !self.could_be_anywhere() {
+            let all = xxh3_64_with_seed(self.place.words.joined().as_bytes(), whole) ^ start;
+            keys.push(Key::of_text(day, Mark::new(title, all)).binding());
+        }
+        keys.extend(self.sighting.decisions.together.map(Key::of_decision));
+        keys.sort_unstable();
+        keys.dedup();
+        keys
+    }
+
+    /// Some of the title's rare words, and its ends where those are few.
+    fn word_marks(&self) -> Vec<Mark> {
+        let words = &self.title.list;
+        let mut rare: Vec<_> = words.iter().filter(|word| word.kind == Kind::Rare).collect();
+        rare.sort_unstable_by_key(|word| word.hash);
+        rare.dedup_by_key(|word| word.hash);
+        rare.truncate(MOST_WORD_KEYS);
+        let letters = self.title.joined().as_bytes();
+        let opens_with_one_of_many = rare.len() > 2
+            && words.first().is_some_and(|first| rare.iter().any(|word| word.hash == first.hash));
+        let opening = (!opens_with_one_of_many).then(|| letters.get(..END).unwrap_or(letters));
+        let closing = letters.last_chunk::<END>().filter(|_| rare.len() < 2);
+        let texts = rare.iter().map(|word| self.title.text(word).as_bytes());
+        texts.chain(opening).chain(closing.map(|closing| &closing[..])).map(Mark::of).collect()
+    }
+}
