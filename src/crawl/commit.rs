@@ -67,7 +67,7 @@ impl Crawl {
         };
         let writer = self.crawler.writer.clone();
         drop(self);
-        let changes = writer.write(move |batch| writes.apply(batch)).await?;
+        let changes = writer.write_crawl(writes.bytes(), move |batch| writes.apply(batch)).await?;
         Ok(changes.map(|changes| Outcome { changes, ..outcome }))
     }
 
@@ -141,6 +141,14 @@ impl Crawl {
 }
 
 impl Writes {
+    /// Roughly the memory that the crawl holds until it is committed.
+    fn bytes(&self) -> usize {
+        let kept = self.read_pages.iter().flat_map(|page| &page.records).map(Vec::len);
+        let records = self.plan.added.len() + self.plan.edited.len() + kept.sum::<usize>();
+        let learned = self.learned.iter().map(|learned| 24_000 + learned.page.len());
+        4000 * (1 + self.read_pages.len()) + 1200 * records + learned.sum::<usize>()
+    }
+
     fn apply(&mut self, batch: &mut Batch<'_>) -> rusqlite::Result<Option<Changes>> {
         let (site, now) = (self.site.name.as_str(), self.now);
         let withdrawn = match self.entry.verdict.is_good() {

@@ -90,9 +90,9 @@ impl Crawler {
         &self.writer
     }
 
-    /// Whether nothing is being read or written.
+    /// Whether no page is being read.
     pub fn is_idle(&self) -> bool {
-        self.cores.are_idle() && self.writer.is_idle()
+        self.cores.are_idle()
     }
 
     /// Crawls a site and logs how it went. Whatever goes wrong fails this site alone.
@@ -112,7 +112,9 @@ impl Crawler {
     ) -> Result<Outcome, store::Error> {
         for _ in 0..MOST_ATTEMPTS {
             let begin = || Crawl::begin(self.clone(), Arc::clone(site), waived);
-            let (crawl, decision) = match AssertUnwindSafe(begin()?.run()).catch_unwind().await {
+            // Boxed, so that a crawl which waits for its commit is small.
+            let run = Box::pin(begin()?.run());
+            let (crawl, decision) = match AssertUnwindSafe(run).catch_unwind().await {
                 Ok(decided) => decided?,
                 Err(panic) => begin()?.abandon(&*panic),
             };

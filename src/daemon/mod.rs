@@ -80,7 +80,7 @@ pub async fn run(
     let _lock = lock::claim(setup.db)?;
     let settings = Arc::new(setup.settings);
     let recent = Arc::default();
-    let store = Store::open(setup.db)?;
+    let mut store = Store::open(setup.db)?;
     store.expect_bulk()?;
     let crawler = Crawler::new(store, &settings, setup.clock)?.remembering(&recent);
     let plans = crawler.writer().write(|batch| schedule::plans(batch)).await?;
@@ -90,7 +90,7 @@ pub async fn run(
     let operator = format!("http://{}/sites", operator_listener.local_addr()?);
     let mut watch = Watch::start(setup.sites, setup.settings_path, settings.clone());
     let heartbeat = heartbeat::start().await.context("cannot start the scheduler")?;
-    let health = Health::default();
+    let (health, writer) = (Health::default(), crawler.writer().clone());
     let mut ledger = Ledger::new(crawler.writer().clone(), health.clone());
     let (announced, current) = tokio::sync::watch::channel(settings.clone());
     let [pages, operator_pages] = publish::web::routers(publish::web::Setup {
@@ -123,6 +123,7 @@ pub async fn run(
         roster: Roster::new(plans),
         crawls: JoinSet::new(),
         clock_offset: setup.clock.now().duration_since(Timestamp::now()),
+        stepped_at: Instant::now(),
         crawler,
         settings,
     };
@@ -139,6 +140,7 @@ pub async fn run(
         }
         tokio::select! {
             () = sleep(wait.unwrap_or_default()), if wait.is_some() => {}
+            () = writer.backlog().grown() => {}
             Some(crawl) = daemon.crawls.join_next() => {
                 let (name, plan) = crawl.context("the schedule has lost track of a site")?;
                 daemon.finish(name, plan);
@@ -205,6 +207,7 @@ struct Daemon {
     settings: Arc<Settings>,
     /// With `--now` the schedule starts at that time, but must still move on.
     clock_offset: SignedDuration,
+    stepped_at: Instant,
 }
 
 impl Daemon {
@@ -215,13 +218,19 @@ impl Daemon {
     /// Returns how long it is until another can start, if only time is wanting.
     fn start_due_crawls(&mut self) -> Option<Duration> {
         let now = self.now();
-        let step = if self.crawler.is_idle() { STEP } else { 0 };
-        let room = STEP.max(self.crawls.len() + step);
-        while self.crawls.len() < self.settings.daemon.concurrency.get() {
-            let due_at = self.roster.next_due()?;
-            if due_at > now {
+        let backlog = self.crawler.writer().backlog();
+        let mut room = STEP;
+        if self.crawler.is_idle() && self.stepped_at.elapsed() >= STEP_PAUSE {
+            room += backlog.at_work(self.crawls.len());
+            self.stepped_at = Instant::now();
+        }
+        while backlog.has_room() {
+            let (due_at, at_work) = (self.roster.next_due()?, backlog.at_work(self.crawls.len()));
+            if at_work >= self.settings.daemon.concurrency.get() {
+                break;
+            } else if due_at > now {
                 return Some(due_at.duration_since(now).unsigned_abs());
-            } else if self.crawls.len() >= room {
+            } else if at_work >= room {
                 return Some(STEP_PAUSE);
             } else if let Some(run) = self.roster.start(now) {
                 self.crawls.spawn(crawl(self.crawler.clone(), run, now));

@@ -1,5 +1,12 @@
 //! What the daemon tells systemd. Without systemd, none of this does anything.
 
+use std::{
+    env,
+    ffi::OsStr,
+    io,
+    os::unix::net::{SocketAddr, UnixDatagram},
+};
+
 use sd_notify::NotifyState;
 
 pub(super) fn ready(sites: usize) {
@@ -22,7 +29,20 @@ pub(super) fn stopping() {
 }
 
 fn tell(states: &[NotifyState<'_>]) {
-    if let Err(error) = sd_notify::notify(states) {
+    let Some(socket) = env::var_os("NOTIFY_SOCKET") else { return };
+    let message: String = states.iter().map(|state| format!("{state}\n")).collect();
+    let send = |address| UnixDatagram::unbound()?.send_to_addr(message.as_bytes(), &address);
+    if let Err(error) = address_of(&socket).and_then(send) {
         tracing::debug!(%error, "cannot notify systemd");
     }
+}
+
+/// sd_notify(3) gives a leading `@` to an abstract socket, which the crate would take for a path.
+fn address_of(socket: &OsStr) -> io::Result<SocketAddr> {
+    #[cfg(target_os = "linux")]
+    if let Some(name) = socket.as_encoded_bytes().strip_prefix(b"@") {
+        use std::os::linux::net::SocketAddrExt;
+        return SocketAddr::from_abstract_name(name);
+    }
+    SocketAddr::from_pathname(socket)
 }

@@ -13,7 +13,7 @@ const MOST_BYTES: usize = 600;
 
 /// Undoes character references, also those that a site escaped twice.
 pub(super) fn unescaped(text: &str) -> Cow<'_, str> {
-    // The rules for attributes leave "R&B" and "Q&notes" alone.
+    // The rules for attributes leave "R&B" alone, and see no "&not" in "Maps&notes".
     match htmlize::unescape_attribute(text) {
         Cow::Owned(once) => Cow::Owned(htmlize::unescape_attribute(once).into_owned()),
         untouched => untouched,

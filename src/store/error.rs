@@ -42,6 +42,8 @@ pub(super) enum Cause {
     Newer { found: u32, known: u32 },
     #[error("the database is from an older hedgerow; `hedgerow crawl` or `run` will migrate it")]
     Older,
+    #[error("SQLite cannot keep a write-ahead log here; put the database on a local disk")]
+    NoLog,
     #[error("a write was abandoned by a fault in hedgerow; please report it")]
     Panicked,
     #[error("{0}")]

@@ -73,14 +73,20 @@ fn header(connection: &Connection) -> rusqlite::Result<(u32, u32, bool)> {
 
 /// When two processes switch a new file to WAL together, SQLite fails one without waiting.
 fn use_wal(store: &Store) -> Result<(), Error> {
-    let switch = || store.read(|connection| connection.pragma_update(None, "journal_mode", "WAL"));
+    let switch = || {
+        store.read(|db| db.pragma_update_and_check(None, "journal_mode", "WAL", |row| row.get(0)))
+    };
     let began = std::time::Instant::now();
     loop {
         match switch() {
             Err(error) if error.is_locked() && began.elapsed() < super::LOCK_WAIT => {
                 thread::sleep(Duration::from_millis(10));
             }
-            done => return done,
+            // Where it cannot switch, SQLite answers with the old mode and no error.
+            Ok::<String, _>(mode) if mode != "wal" => {
+                return Err(Error::new(&store.path, Cause::NoLog));
+            }
+            done => return done.map(drop),
         }
     }
 }

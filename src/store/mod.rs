@@ -1,6 +1,7 @@
 //! SQLite, and all the SQL.
 
 pub mod alerts;
+mod backlog;
 pub mod bad_files;
 mod columns;
 pub mod crawls;
@@ -30,6 +31,7 @@ use rusqlite::{
 
 use self::error::Cause;
 pub use self::{
+    backlog::Backlog,
     error::Error,
     writer::{Batch, Writer},
 };
@@ -37,18 +39,21 @@ pub use self::{
 /// How long a write waits for another process's.
 const LOCK_WAIT: Duration = Duration::from_secs(15);
 
-/// In WAL mode, NORMAL loses no commit when the process dies, and never corrupts the file. The size
-/// limit shrinks a log that grew while a reader held a long transaction.
+/// In WAL mode, NORMAL loses no commit when the process dies, and never corrupts the file.
 const WRITER_PRAGMAS: &str = "PRAGMA synchronous = NORMAL;
     PRAGMA cache_size = -4096;
-    PRAGMA journal_size_limit = 8388608;
     PRAGMA temp_store = MEMORY;";
+
+/// What the log shrinks to, after large commits or a reader's long transaction.
+const LOG_BYTES: i64 = 8 << 20;
 
 /// One connection to a database that has the current schema.
 #[derive(Debug)]
 pub struct Store {
     connection: Connection,
     path: PathBuf,
+    /// The memory that the crawls of one commit may hold.
+    batch_bytes: usize,
 }
 
 impl Store {
@@ -65,9 +70,7 @@ impl Store {
         }
         migrations::migrate(&mut store, migrations::ALL)?;
         store.read(|connection| connection.execute_batch(WRITER_PRAGMAS))?;
-        store.read(|connection| {
-            connection.execute_batch(&std::env::var("XW").unwrap_or_default())
-        })?;
+        store.let_log_shrink(true)?;
         Ok(store)
     }
 
@@ -91,13 +94,19 @@ impl Store {
             .and_then(|connection| connection.busy_timeout(LOCK_WAIT).map(|()| connection))
             .map_err(|error| Error::new(path, error))?;
         connection.set_prepared_statement_cache_capacity(96);
-        Ok(Self { connection, path: path.to_owned() })
+        Ok(Self { connection, path: path.to_owned(), batch_bytes: 768 << 10 })
     }
 
-    /// Gives this connection the cache that writing many sightings at once needs.
-    pub fn expect_bulk(&self) -> Result<(), Error> {
-        self.read(|connection| connection.pragma_update(None, "cache_size", -48 * 1024))?;
-        self.read(|connection| connection.execute_batch(&std::env::var("XB").unwrap_or_default()))
+    /// Spends memory on a larger cache and larger commits.
+    pub fn expect_bulk(&mut self) -> Result<(), Error> {
+        self.batch_bytes = 32 << 20;
+        self.read(|connection| connection.pragma_update(None, "cache_size", -48 * 1024))
+    }
+
+    /// While large commits follow one another, the log would only have to grow again each time.
+    fn let_log_shrink(&self, shrinks: bool) -> Result<(), Error> {
+        let limit = if shrinks { LOG_BYTES } else { -1 };
+        self.read(|connection| connection.pragma_update(None, "journal_size_limit", limit))
     }
 
     /// For a reader beside a busy writer, each of whose commits empties its cache anyway.
@@ -154,7 +163,7 @@ impl Store {
             let folder = Path::new(".").join(target.parent().unwrap_or(target));
             let draft = tempfile::Builder::new()
                 .permissions(fs::metadata(&self.path)?.permissions())
-                .tempfile_in(folder)?;
+                .tempfile_in(&folder)?;
             let mut connection = Connection::open(draft.path())?;
             // In several steps, each write to the database would start the copy again.
             if Backup::new(&self.connection, &mut connection)?.step(-1)? != StepResult::Done {
@@ -164,7 +173,8 @@ impl Store {
             connection.pragma_update(None, "journal_mode", "DELETE")?;
             drop(connection);
             draft.persist_noclobber(target).map_err(|failure| failure.error)?;
-            Ok(())
+            // SQLite has synced the copy, but under another name.
+            Ok(fs::File::open(folder)?.sync_all()?)
         };
         copy().map_err(|cause| Error::new(target, cause))
     }

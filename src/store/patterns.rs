@@ -44,6 +44,7 @@ pub fn compress(page: &[u8]) -> Vec<u8> {
     let mut packed = Vec::new();
     // Reading from memory cannot fail.
     let _ = GzEncoder::new(page, Compression::fast()).read_to_end(&mut packed);
+    packed.shrink_to_fit();
     packed
 }
 

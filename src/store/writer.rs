@@ -6,22 +6,26 @@ use std::{
     path::{Path, PathBuf},
     sync::{Arc, mpsc},
     thread::{self, JoinHandle},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use jiff::Timestamp;
 use rusqlite::Transaction;
 use tokio::sync::oneshot;
 
-use super::{Cause, Error, Store, events::merge_changed};
+use super::{Backlog, Cause, Error, Store, events};
 use crate::merge;
 
-/// How long the first write of a batch waits for company. A commit costs more than most crawls.
-const LINGER: Duration = Duration::from_millis(8);
-/// Keeps a transaction short enough for another process to get its turn.
-const LARGEST_BATCH: usize = 512;
-/// A merge holds every possible match of its sightings in memory, so a large batch has several.
-const MERGED_TOGETHER: usize = 100;
+/// A batch waits for company, twice as long each time that some comes, since a commit costs more
+/// than most crawls and less for each the more there are.
+const FIRST_PAUSE: Duration = Duration::from_millis(4);
+const LONGEST_PAUSE: Duration = Duration::from_millis(16);
+const LONGEST_WAIT: Duration = Duration::from_millis(500);
+/// Edits are merged in one pass, with all their possible matches in memory.
+const EDITS_MERGED_TOGETHER: usize = 256;
+
+/// A write, and about how much memory it holds.
+type Queued = (Box<dyn Job>, usize);
 
 /// A handle to the writing thread. Dropping the last one finishes the writes and closes the file.
 #[derive(Clone)]
@@ -29,10 +33,9 @@ pub struct Writer(Arc<Running>);
 
 struct Running {
     path: PathBuf,
-    /// Each write that is under way holds a clone.
-    ticket: Arc<()>,
+    backlog: Backlog,
     // Fields drop in this order: the queue closes, and then the thread is waited for.
-    queue: mpsc::Sender<Box<dyn Job>>,
+    queue: mpsc::Sender<Queued>,
     _thread: Joined,
 }
 
@@ -50,6 +53,9 @@ impl Drop for Joined {
 pub struct Batch<'a> {
     transaction: &'a Transaction<'a>,
     changed: Vec<i64>,
+    /// How many of those were there before this transaction, whose ids end at `newest`.
+    edits: usize,
+    newest: i64,
     merging: Option<(Arc<merge::Options>, Timestamp)>,
 }
 
@@ -65,6 +71,7 @@ impl Batch<'_> {
     /// Has these sightings merged before the commit, with those of the other writes.
     pub fn merge(&mut self, sightings: Vec<i64>, options: &Arc<merge::Options>, now: Timestamp) {
         if !sightings.is_empty() {
+            self.edits += sightings.iter().filter(|&&id| id <= self.newest).count();
             self.changed.extend(sightings);
             self.merging = Some((Arc::clone(options), now));
         }
@@ -72,35 +79,33 @@ impl Batch<'_> {
 
     fn merge_now(&mut self) -> rusqlite::Result<()> {
         let Some((options, now)) = self.merging.take() else { return Ok(()) };
-        merge_changed(self.transaction, &std::mem::take(&mut self.changed), &options, now)
+        self.edits = 0;
+        events::merge_changed(self.transaction, &std::mem::take(&mut self.changed), &options, now)
     }
 }
 
 impl Writer {
     pub fn start(mut store: Store) -> Self {
-        let (queue, jobs) = mpsc::channel::<Box<dyn Job>>();
-        let path = store.path().to_owned();
+        let (queue, jobs) = mpsc::channel();
+        let (path, batch_bytes) = (store.path().to_owned(), store.batch_bytes);
         let thread = thread::spawn(move || {
             while let Ok(first) = jobs.recv() {
-                thread::sleep(LINGER);
-                let batch = [first].into_iter().chain(jobs.try_iter()).take(LARGEST_BATCH);
-                settle(&mut store, batch.collect());
+                let (batch, is_full) = gather(first, &jobs, batch_bytes);
+                // A database that cannot be used fails the batch too.
+                let _ = store.let_log_shrink(!is_full);
+                settle(&mut store, batch);
             }
         });
-        Self(Arc::new(Running {
-            path,
-            ticket: Arc::default(),
-            queue,
-            _thread: Joined(Some(thread)),
-        }))
+        let backlog = Backlog::new(batch_bytes);
+        Self(Arc::new(Running { path, backlog, queue, _thread: Joined(Some(thread)) }))
     }
 
     pub fn path(&self) -> &Path {
         &self.0.path
     }
 
-    pub fn is_idle(&self) -> bool {
-        Arc::strong_count(&self.0.ticket) == 1
+    pub fn backlog(&self) -> &Backlog {
+        &self.0.backlog
     }
 
     /// Returns once the work is committed. If another write spoils its batch, it is run again.
@@ -108,10 +113,27 @@ impl Writer {
         &self,
         work: impl FnMut(&mut Batch<'_>) -> rusqlite::Result<T> + Send + 'static,
     ) -> Result<T, Error> {
-        let _ticket = Arc::clone(&self.0.ticket);
+        self.send(0, work).await
+    }
+
+    /// As [`Self::write`], for a crawl that holds about so much memory until then.
+    pub async fn write_crawl<T: Send + 'static>(
+        &self,
+        bytes: usize,
+        work: impl FnMut(&mut Batch<'_>) -> rusqlite::Result<T> + Send + 'static,
+    ) -> Result<T, Error> {
+        let _ticket = self.0.backlog.join(bytes);
+        self.send(bytes, work).await
+    }
+
+    async fn send<T: Send + 'static>(
+        &self,
+        bytes: usize,
+        work: impl FnMut(&mut Batch<'_>) -> rusqlite::Result<T> + Send + 'static,
+    ) -> Result<T, Error> {
         let (reply, answer) = oneshot::channel();
         // If the thread has gone, the job is dropped here and the wait ends at once.
-        let _ = self.0.queue.send(Box::new(Work { work, value: None, reply }));
+        let _ = self.0.queue.send((Box::new(Work { work, value: None, reply }), bytes));
         answer.await.unwrap_or_else(|_| Err(Error::new(self.path(), Cause::Panicked)))
     }
 }
@@ -141,6 +163,31 @@ impl<F: FnMut(&mut Batch<'_>) -> rusqlite::Result<T> + Send, T: Send> Job for Wo
     }
 }
 
+/// Gives a batch, and whether it is full.
+fn gather(
+    first: Queued,
+    queue: &mpsc::Receiver<Queued>,
+    most_bytes: usize,
+) -> (Vec<Box<dyn Job>>, bool) {
+    let (mut jobs, mut bytes) = (vec![first.0], first.1);
+    let (began, mut pause) = (Instant::now(), FIRST_PAUSE);
+    loop {
+        // Even a full batch waits once, which is another process's turn to write.
+        thread::sleep(pause);
+        let before = jobs.len();
+        while bytes < most_bytes
+            && let Ok((job, size)) = queue.try_recv()
+        {
+            jobs.push(job);
+            bytes += size;
+        }
+        if jobs.len() == before || bytes >= most_bytes || began.elapsed() > LONGEST_WAIT {
+            return (jobs, bytes >= most_bytes);
+        }
+        pause = LONGEST_PAUSE.min(2 * pause);
+    }
+}
+
 /// Commits the jobs together or, if that fails, one by one, so that a bad one fails alone.
 fn settle(store: &mut Store, mut jobs: Vec<Box<dyn Job>>) {
     match commit(store, &mut jobs) {
@@ -158,10 +205,11 @@ fn settle(store: &mut Store, mut jobs: Vec<Box<dyn Job>>) {
 
 fn commit(store: &mut Store, jobs: &mut [Box<dyn Job>]) -> Result<(), Error> {
     let work = |transaction: &Transaction| {
-        let mut batch = Batch { transaction, changed: Vec::new(), merging: None };
+        let newest = events::newest_merged(transaction)?;
+        let mut batch = Batch { transaction, changed: Vec::new(), edits: 0, newest, merging: None };
         for job in jobs {
             job.run(&mut batch)?;
-            if batch.changed.len() >= MERGED_TOGETHER {
+            if batch.edits >= EDITS_MERGED_TOGETHER {
                 batch.merge_now()?;
             }
         }

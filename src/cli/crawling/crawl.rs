@@ -14,7 +14,7 @@ use crate::{
     store::Store,
 };
 
-/// Each site under way may hold a page in memory, so more than this are started only when none has
+/// Each site at work may hold a page in memory, so more than this are started only when none has
 /// finished for a while and all are waiting for their hosts.
 const AT_ONCE: usize = 16;
 const PATIENCE: Duration = Duration::from_millis(200);
@@ -100,9 +100,10 @@ fn crawl_all(
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let crawled = runtime.block_on(async {
         let (mut paths, mut running) = (paths.into_iter(), JoinSet::new());
-        let mut room = AT_ONCE;
+        let (backlog, mut room) = (crawler.writer().backlog(), AT_ONCE);
         loop {
-            while running.len() < room.min(settings.daemon.concurrency.get())
+            while backlog.has_room()
+                && backlog.at_work(running.len()) < room.min(settings.daemon.concurrency.get())
                 && let Some(path) = paths.next()
             {
                 match Site::load(&path, &settings) {
@@ -117,11 +118,15 @@ fn crawl_all(
                     }
                 }
             }
-            let outcome = match timeout(PATIENCE, running.join_next()).await {
-                Ok(Some(outcome)) => outcome??,
-                Ok(None) => return anyhow::Ok(()),
-                Err(_) => {
-                    room = running.len() + if crawler.is_idle() { AT_ONCE } else { 0 };
+            let outcome = tokio::select! {
+                biased;
+                crawl = running.join_next() => match crawl {
+                    Some(outcome) => outcome??,
+                    None => return anyhow::Ok(()),
+                },
+                grown = timeout(PATIENCE, backlog.grown()) => {
+                    let more = if crawler.is_idle() { AT_ONCE } else { 0 };
+                    room = grown.map_or(backlog.at_work(running.len()) + more, |()| AT_ONCE);
                     continue;
                 }
             };

@@ -5,9 +5,9 @@ mod patterns;
 mod status;
 mod upkeep;
 
-use std::process::ExitCode;
+use std::{process::ExitCode, sync::LazyLock};
 
-use jiff::Timestamp;
+use jiff::{Timestamp, tz::TimeZone};
 
 use super::{Globals, Usage};
 use crate::store::{Store, crawls::Changes, sites};
@@ -56,8 +56,9 @@ fn stored_site(store: &Store, name: &str) -> anyhow::Result<sites::State> {
 
 /// A time as a table shows it: on this machine's clock, to the minute.
 fn shown(time: Timestamp) -> String {
-    let zone = jiff::tz::TimeZone::try_system().unwrap_or(jiff::tz::TimeZone::UTC);
-    time.to_zoned_datetime(zone).strftime("%Y-%m-%d %H:%M").to_string()
+    static ZONE: LazyLock<TimeZone> =
+        LazyLock::new(|| TimeZone::try_system().unwrap_or(TimeZone::UTC));
+    ZONE.to_datetime(time).strftime("%Y-%m-%d %H:%M").to_string()
 }
 
 fn counts(Changes { added, changed, missing, withdrawn }: Changes) -> [String; 4] {

@@ -44,7 +44,7 @@ impl Patterns {
         }
         self.format.print(
             versions,
-            ["VERSION", "URL", "LEARNED", "IN USE", "REASON"],
+            ["VERSION", "FOR URL", "LEARNED", "IN USE", "REASON"],
             |version| {
                 [
                     version.version.to_string(),

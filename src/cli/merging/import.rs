@@ -7,10 +7,11 @@ use std::{
     process::ExitCode,
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use rusqlite::Transaction;
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::de::IgnoredAny;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::line::{Heading, Line, Zone, parse, text_or_number};
@@ -49,6 +50,10 @@ pub(super) fn run(globals: &Globals, file: &Path, timezone: Option<TimeZone>) ->
     let settings = globals.settings()?;
     let bytes = fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
     let (text, _, is_garbled) = encoding_rs::UTF_8.decode(&bytes);
+    if text.trim_start().starts_with('[') && serde_json::from_str::<IgnoredAny>(&text).is_ok() {
+        let help = "write one object on each line, as `jq -c '.[]'` does";
+        bail!("{} is a JSON array; {help}", file.display());
+    }
     let is_chosen = timezone.is_some();
     let zone = timezone.unwrap_or_else(|| settings.default_zone().clone());
     let mut import = Import {
@@ -80,8 +85,9 @@ impl Import {
     fn in_order_of_days<'a>(&mut self, text: &'a str, is_garbled: bool) -> Vec<Numbered<'a>> {
         let mut lines: Vec<Numbered> = Vec::new();
         let mut by_source = FxHashMap::default();
+        let line_end = if text.contains('\n') { '\n' } else { '\r' };
         for (number, text) in
-            (1..).zip(text.lines().map(str::trim)).filter(|(_, text)| !text.is_empty())
+            (1..).zip(text.split(line_end).map(str::trim)).filter(|(_, text)| !text.is_empty())
         {
             let heading = if is_garbled && text.contains(char::REPLACEMENT_CHARACTER) {
                 Err("this is not UTF-8; save the file in that encoding".to_owned())

@@ -16,11 +16,12 @@ use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Params, Result, Transaction};
 
 use self::{index::Index, settle::settle};
-use crate::merge::Options;
+use crate::{merge::Options, when::Moment};
 
-/// How many new sightings are in memory at once.
+/// The most new sightings that are in memory at once.
 const CHUNK: usize = 2000;
-/// The same for a crawl, which shares its memory with the pages that are being read.
+/// They are merged a day at a time, so that each group and each page is visited once. Quiet days go
+/// together, up to about this many.
 const SMALL_CHUNK: usize = 48;
 
 /// Brings the events up to date with sightings that were added, edited or deleted.
@@ -39,21 +40,48 @@ pub fn merge_changed(
     // Edits go in one pass, since the index no longer describes them. New sightings can wait.
     let mut index = Index::new(transaction, options);
     let (mut edited, mut new) = (Vec::new(), Vec::new());
-    let newest =
-        ids(transaction, "SELECT coalesce(max(sighting_id), 0) FROM merge_members", [])?.pop();
+    let newest = newest_merged(transaction)?;
     for id in sightings {
-        if Some(id) <= newest && index.remove(id)? { &mut edited } else { &mut new }.push(id);
+        if id <= newest && index.remove(id)? { &mut edited } else { &mut new }.push(id);
     }
-    let mut chunks = new.chunks(if new.len() < CHUNK { SMALL_CHUNK } else { CHUNK });
+    let mut chunks = by_days(transaction, new)?.into_iter();
     edited.extend(chunks.next().unwrap_or_default());
     index.add(&edited)?;
     settle(index, now)?;
     for chunk in chunks {
         let mut index = Index::new(transaction, options);
-        index.add(chunk)?;
+        index.add(&chunk)?;
         settle(index, now)?;
     }
     Ok(())
+}
+
+fn by_days(connection: &Connection, sightings: Vec<i64>) -> Result<Vec<Vec<i64>>> {
+    if sightings.len() <= SMALL_CHUNK {
+        return Ok(vec![sightings]);
+    }
+    let mut start_of = connection.prepare_cached("SELECT starts_at FROM sightings WHERE id = ?")?;
+    let mut dated = Vec::with_capacity(sightings.len());
+    for id in sightings {
+        let start = start_of.query_row([id], |row| row.get(0)).optional()?;
+        dated.push((start.map(Moment::date), id));
+    }
+    dated.sort_unstable();
+    let mut chunks: Vec<Vec<i64>> = Vec::new();
+    for day in dated.chunk_by(|a, b| a.0 == b.0).flat_map(|day| day.chunks(CHUNK)) {
+        let ids = day.iter().map(|&(_, id)| id);
+        match chunks.last_mut().filter(|chunk| chunk.len() + day.len() <= SMALL_CHUNK) {
+            Some(chunk) => chunk.extend(ids),
+            None => chunks.push(ids.collect()),
+        }
+    }
+    Ok(chunks)
+}
+
+/// A sighting with a higher id has never been merged.
+pub(super) fn newest_merged(connection: &Connection) -> Result<i64> {
+    let sql = "SELECT coalesce(max(sighting_id), 0) FROM merge_members";
+    connection.prepare_cached(sql)?.query_row([], |row| row.get(0))
 }
 
 /// Merges every sighting afresh. Events that come out the same keep their ids and rows.

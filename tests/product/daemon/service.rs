@@ -32,6 +32,21 @@ fn tells_systemd_of_each_state() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn tells_systemd_on_an_abstract_socket() {
+    use std::os::{linux::net::SocketAddrExt, unix::net::SocketAddr};
+
+    let installation = Installation::new();
+    let name = installation.path("notify").display().to_string();
+    let systemd = UnixDatagram::bind_addr(&SocketAddr::from_abstract_name(&name).unwrap()).unwrap();
+    systemd.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+    let mut command = installation.command(&["run"]);
+    command.env("NOTIFY_SOCKET", format!("@{name}"));
+    let _daemon = Daemon::start(command);
+    assert!(systemd.recv(&mut [0; 512]).unwrap() > 0);
+}
+
+#[test]
 fn a_second_daemon_is_refused_until_the_first_has_died() {
     let (installation, server) = (Installation::new(), Server::start());
     add_site(&installation, &server, "a", "");

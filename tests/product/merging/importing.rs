@@ -68,6 +68,15 @@ fn a_file_saved_on_windows_reads_the_same() {
 }
 
 #[test]
+fn bare_returns_end_lines_and_an_array_is_named() {
+    let installation = Installation::new();
+    installation.write("in.jsonl", format!("{GOOD}\r{}\r", GOOD.replace("hall", "town")));
+    installation.run(&["import", "in.jsonl"]).succeeds().says("2 new or changed");
+    installation.write("in.json", format!("[\n{GOOD}\n]"));
+    installation.run(&["import", "in.json"]).exits(1).says("in.json is a JSON array");
+}
+
+#[test]
 fn times_are_stored_in_the_zone_and_a_backward_end_is_dropped() {
     let installation = Installation::new();
     let mut records = [

@@ -153,7 +153,7 @@ fn assert_rebuild_changes_nothing(db: &Transaction) {
 }
 
 fn two_orders() -> impl Strategy<Value = (Vec<Listed>, Vec<Listed>)> {
-    prop::collection::vec(listed(), 2..40).prop_flat_map(|records| {
+    prop::collection::vec(listed(), 2..80).prop_flat_map(|records| {
         let records: Vec<_> =
             records.into_iter().zip(0..).map(|(listed, n)| named(listed, n)).collect();
         (Just(records.clone()), Just(records).prop_shuffle())
