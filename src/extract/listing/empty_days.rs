@@ -8,6 +8,7 @@ use super::{
     survey::{Survey, link_around},
     vocabulary::{Found, Senses, WORDS},
 };
+use crate::when::Mention;
 
 /// A series with this many days in a row is a calendar, whose empty rows are no events.
 const CALENDAR_DAYS: i8 = 14;
@@ -26,6 +27,9 @@ pub(super) fn drop(survey: &Survey, lists: &mut Vec<List>) {
             if is_in_calendar && member.choice.title.is_none() {
                 member.choice.title = member.choice.place.take();
             }
+            if member.title().is_some_and(|title| is_of_other_day(survey, member, title)) {
+                member.choice.title = None;
+            }
             match member.title() {
                 Some(title) => {
                     !is_closure(title)
@@ -34,7 +38,11 @@ pub(super) fn drop(survey: &Survey, lists: &mut Vec<List>) {
                 None if member.pieces.is_empty() => {
                     !is_in_calendar && (!are_most_full || has_time(member))
                 }
-                None => !is_in_calendar && !is_closure(&member.pieces[0]),
+                None => {
+                    let first = &member.pieces[0];
+                    !is_in_calendar
+                        && (!is_closure(first) || is_of_other_day(survey, member, first))
+                }
             }
         });
     }
@@ -70,6 +78,18 @@ fn is_closure(piece: &Piece) -> bool {
     };
     piece.words.has(closing)
         && (says(piece.text, closing) || statements().any(|part| says(part, Senses::CLOSURE)))
+}
+
+/// "(rescheduled from May 26)", or "No meeting in August" on a line below July's.
+fn is_of_other_day(survey: &Survey, record: &Member, piece: &Piece) -> bool {
+    let (anchor, line) = (&record.draft.anchor, &survey.lines[piece.line].span);
+    let names_other =
+        |mention: &Mention| mention.has_month() && !anchor.span.contains(&mention.span.start);
+    let is_apart = piece.line != anchor.line || !piece.words.has(Senses::CLOSURE);
+    piece.words.has(Senses::CLOSURE | Senses::NOT_EVENT)
+        && is_apart
+        && survey.is_only(&piece.span, Senses::CLOSURE | Senses::NOT_EVENT | Senses::FURNITURE)
+        && survey.mentions_in(&(piece.span.start..line.end)).iter().any(names_other)
 }
 
 /// "Pas de marché", in plain text. "No Exit" is a play.
