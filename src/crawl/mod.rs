@@ -96,8 +96,8 @@ impl Crawler {
     }
 
     /// Crawls a site and logs how it went. Whatever goes wrong fails this site alone.
-    pub async fn crawl(&self, site: &Arc<Site>) -> Outcome {
-        let outcome = self.try_crawl(site, None).await;
+    pub async fn crawl(&self, site: &Arc<Site>, leave: impl Fn()) -> Outcome {
+        let outcome = self.try_crawl(site, None, leave).await;
         let outcome = outcome.unwrap_or_else(|error| Outcome::unrecorded(site, error.to_string()));
         outcome.log();
         self.recent.as_ref().inspect(|recent| recent.count(outcome.verdict));
@@ -105,10 +105,12 @@ impl Crawler {
     }
 
     /// Crawls a site, overruling the ground that it is held for. An error is the database's.
+    /// `leave` is called when the crawl has done with its host and has only its commit to wait for.
     pub async fn try_crawl(
         &self,
         site: &Arc<Site>,
         waived: Option<Ground>,
+        leave: impl Fn(),
     ) -> Result<Outcome, store::Error> {
         for _ in 0..MOST_ATTEMPTS {
             let begin = || Crawl::begin(self.clone(), Arc::clone(site), waived);
@@ -118,6 +120,7 @@ impl Crawler {
                 Ok(decided) => decided?,
                 Err(panic) => begin()?.abandon(&*panic),
             };
+            leave();
             if let Some(outcome) = crawl.commit(decision).await? {
                 self.send_alerts(&site.name).await?;
                 return Ok(outcome);

@@ -23,6 +23,7 @@ use anyhow::Context;
 use jiff::{SignedDuration, Timestamp};
 use tokio::{
     signal::unix::{SignalKind, signal},
+    sync::mpsc::{UnboundedSender, unbounded_channel},
     task::JoinSet,
     time::{Instant, sleep, timeout},
 };
@@ -90,7 +91,7 @@ pub async fn run(
     let operator = format!("http://{}/sites", operator_listener.local_addr()?);
     let mut watch = Watch::start(setup.sites, setup.settings_path, settings.clone());
     let heartbeat = heartbeat::start().await.context("cannot start the scheduler")?;
-    let (health, writer) = (Health::default(), crawler.writer().clone());
+    let health = Health::default();
     let mut ledger = Ledger::new(crawler.writer().clone(), health.clone());
     let (announced, current) = tokio::sync::watch::channel(settings.clone());
     let [pages, operator_pages] = publish::web::routers(publish::web::Setup {
@@ -119,7 +120,9 @@ pub async fn run(
     // These wait until every file has been read.
     let (mut waiting, mut reporting) = (Some((servers, reporter)), JoinSet::new());
     let mut first_round = Some((Instant::now(), after_first_round));
+    let (leaving, mut left) = unbounded_channel();
     let mut daemon = Daemon {
+        leaving,
         roster: Roster::new(plans),
         crawls: JoinSet::new(),
         clock_offset: setup.clock.now().duration_since(Timestamp::now()),
@@ -140,7 +143,7 @@ pub async fn run(
         }
         tokio::select! {
             () = sleep(wait.unwrap_or_default()), if wait.is_some() => {}
-            () = writer.backlog().grown() => {}
+            Some(name) = left.recv() => daemon.roster.leave_host(&name),
             Some(crawl) = daemon.crawls.join_next() => {
                 let (name, plan) = crawl.context("the schedule has lost track of a site")?;
                 daemon.finish(name, plan);
@@ -203,6 +206,8 @@ pub async fn run(
 struct Daemon {
     roster: Roster,
     crawls: JoinSet<(Name, Plan)>,
+    /// Takes the name of a crawl that has done with its host.
+    leaving: UnboundedSender<Name>,
     crawler: Crawler,
     settings: Arc<Settings>,
     /// With `--now` the schedule starts at that time, but must still move on.
@@ -233,7 +238,7 @@ impl Daemon {
             } else if at_work >= room {
                 return Some(STEP_PAUSE);
             } else if let Some(run) = self.roster.start(now) {
-                self.crawls.spawn(crawl(self.crawler.clone(), run, now));
+                self.crawls.spawn(crawl(self.crawler.clone(), run, now, self.leaving.clone()));
             }
         }
         None
@@ -265,11 +270,16 @@ impl Daemon {
     }
 }
 
-async fn crawl(crawler: Crawler, run: Run, began: Timestamp) -> (Name, Plan) {
+async fn crawl(
+    crawler: Crawler,
+    run: Run,
+    began: Timestamp,
+    leaving: UnboundedSender<Name>,
+) -> (Name, Plan) {
     let plan = match run.source.site() {
         Ok(site) => {
             let site = Arc::new(site);
-            let outcome = crawler.crawl(&site).await;
+            let outcome = crawler.crawl(&site, || _ = leaving.send(run.name.clone())).await;
             let failed = outcome.verdict == Verdict::Failed;
             plan::after_run(
                 &site,

@@ -18,7 +18,8 @@ pub(super) struct Queue {
     /// Every site that has a turn to come. One that is running gets it only afterwards.
     turns: FxHashMap<Name, (Timestamp, Host)>,
     waiting: BTreeSet<Turn>,
-    running: FxHashMap<Name, Host>,
+    /// With the host, until the crawl has done with it.
+    running: FxHashMap<Name, Option<Host>>,
     lanes: FxHashMap<Host, Lane>,
 }
 
@@ -63,7 +64,7 @@ impl Queue {
             if lane.running < CRAWLS_A_HOST {
                 lane.running += 1;
                 self.turns.remove(&name);
-                self.running.insert(name.clone(), host);
+                self.running.insert(name.clone(), Some(host));
                 return Some(name);
             }
             lane.held_back.insert((due_at, name));
@@ -71,10 +72,18 @@ impl Queue {
         None
     }
 
-    pub(super) fn finish(&mut self, name: &Name) {
-        let Some(host) = self.running.remove(name) else { return };
+    /// Gives a running site's place at its host to another.
+    pub(super) fn leave_host(&mut self, name: &str) {
+        let Some(host) = self.running.get_mut(name).and_then(Option::take) else { return };
         self.lanes.entry(host).and_modify(|lane| lane.running -= 1);
         self.let_through(host);
+    }
+
+    pub(super) fn finish(&mut self, name: &Name) {
+        self.leave_host(name);
+        if self.running.remove(name).is_none() {
+            return;
+        }
         if let Some((due_at, _)) = self.turns.get(name) {
             self.waiting.insert((*due_at, name.clone()));
         }
@@ -111,6 +120,9 @@ mod tests {
         let started: Vec<_> = std::iter::from_fn(|| queue.start(NOW)).collect();
         assert_eq!(started.len(), CRAWLS_A_HOST + 1);
         assert!(started.contains(&"b".into()));
+        queue.leave_host("a0");
+        queue.finish(&"a0".into());
+        assert_eq!(std::iter::from_fn(|| queue.start(NOW)).count(), 1);
     }
 
     proptest! {

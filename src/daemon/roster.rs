@@ -129,6 +129,10 @@ impl Roster {
         Some(Run { source: member.source.clone(), failures: member.failures, name })
     }
 
+    pub(super) fn leave_host(&mut self, name: &str) {
+        self.queue.leave_host(name);
+    }
+
     /// Ends a run. Its plan is void if the site was edited or removed meanwhile.
     pub(super) fn finish(&mut self, name: Name, plan: Plan, now: Timestamp) {
         self.queue.finish(&name);

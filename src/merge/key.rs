@@ -1,7 +1,7 @@
 //! What two accounts must share to be compared.
 //!
-//! Keys are stored in order, and in a large database each page that a new account's keys fall on
-//! costs more than reading the account did. So their high bits keep related keys together.
+//! Keys are stored in order. They begin with the day and with how their text begins, so that an
+//! account's keys lie on few pages.
 
 use jiff::civil::Date;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
@@ -19,13 +19,8 @@ const END: usize = 6;
 pub struct Key(pub i64);
 
 impl Key {
-    fn of_text(day: Date, mark: Mark) -> Self {
+    fn loose(day: Date, mark: Mark) -> Self {
         Self(on_day(day, mark.0) & !1)
-    }
-
-    /// By venue first, since a site's events are on many days and at few venues.
-    fn of_venue(venue: u64, start: u64) -> Self {
-        Self((venue ^ start >> 28).cast_signed() & !1 | i64::MIN)
     }
 
     fn of_decision(together: i64) -> Self {
@@ -71,11 +66,11 @@ impl Account {
 
         let days = [Some(day), self.timing.eve(day)].into_iter().flatten();
         let mut keys: Vec<_> =
-            days.flat_map(|day| marks.iter().map(move |&mark| Key::of_text(day, mark))).collect();
-        keys.extend(self.place.marks().map(|venue| Key::of_venue(venue, start)));
+            days.flat_map(|day| marks.iter().map(move |&mark| Key::loose(day, mark))).collect();
+        keys.extend(self.place.marks().map(|venue| Key::loose(day, Mark(venue ^ start))));
         if !self.could_be_anywhere() {
             let all = xxh3_64_with_seed(self.place.words.joined().as_bytes(), whole) ^ start;
-            keys.push(Key::of_text(day, Mark::new(title, all)).binding());
+            keys.push(Key::loose(day, Mark::new(title, all)).binding());
         }
         keys.extend(self.sighting.decisions.together.map(Key::of_decision));
         keys.sort_unstable();

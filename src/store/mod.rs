@@ -99,7 +99,7 @@ impl Store {
 
     /// Spends memory on a larger cache and larger commits.
     pub fn expect_bulk(&mut self) -> Result<(), Error> {
-        self.batch_bytes = 32 << 20;
+        self.batch_bytes = 48 << 20;
         self.read(|connection| connection.pragma_update(None, "cache_size", -48 * 1024))
     }
 

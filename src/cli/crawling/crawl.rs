@@ -109,7 +109,7 @@ fn crawl_all(
                 match Site::load(&path, &settings) {
                     Ok(site) => {
                         let (crawler, site) = (crawler.clone(), Arc::new(site));
-                        running.spawn(async move { crawler.try_crawl(&site, waived).await });
+                        running.spawn(async move { crawler.try_crawl(&site, waived, || ()).await });
                     }
                     Err(error) => {
                         has_bad_file = true;

@@ -1,8 +1,12 @@
 //! An account's row in the index.
 
-use rusqlite::{Connection, Result, Row};
+use rusqlite::{Connection, OptionalExtension, Result, Row};
 
-use super::execute;
+use super::{
+    execute,
+    numbers::{pack, unpack},
+    postings::Postings,
+};
 use crate::merge::{Account, Candidate, Key};
 
 /// The group of an account that matches no other.
@@ -17,6 +21,8 @@ pub struct Member {
 
 #[derive(Default)]
 pub struct Entry {
+    /// Where the row is, once there is one.
+    slot: Option<i64>,
     /// Sorted, so that the first, which stands for them all, is the same in any order of crawling.
     pub members: Vec<Member>,
     pub keys: Vec<Key>,
@@ -25,37 +31,62 @@ pub struct Entry {
     /// It may match accounts outside its group.
     pub must_search: bool,
     pub is_changed: bool,
-    pub is_new: bool,
 }
 
 impl Entry {
     /// From all the columns of `merge_accounts`.
     pub fn read(row: &Row) -> Result<Self> {
-        let member = |&[site, sighting, event]: &[i64; 3]| Member {
+        let member = |[site, sighting, event]: [i64; 3]| Member {
             site,
             sighting,
             event: (event != 0).then_some(event),
         };
         Ok(Self {
-            group: row.get(1)?,
-            matches_all: row.get(2)?,
-            members: unpack(row, 3)?.as_chunks().0.iter().map(member).collect(),
-            keys: unpack(row, 4)?.into_iter().map(Key).collect(),
+            slot: row.get(0)?,
+            group: row.get(2)?,
+            matches_all: row.get(3)?,
+            members: unpack(row, 4)?.into_iter().map(member).collect(),
+            keys: unpack(row, 5)?.into_iter().map(|[key]| Key(key)).collect(),
             ..Self::default()
         })
     }
 
-    pub fn save(&self, connection: &Connection, id: i64) -> Result<()> {
-        if self.members.is_empty() {
-            return execute(connection, "DELETE FROM merge_accounts WHERE id = ?", [id]);
-        }
+    /// An account's row, which is empty if there is none.
+    pub fn find(connection: &Connection, postings: &mut Postings, id: i64) -> Result<Self> {
+        let Some(slot) = postings.get(Key(id))?.first() else { return Ok(Self::default()) };
+        let sql = "SELECT * FROM merge_accounts WHERE slot = ?";
+        Ok(connection
+            .prepare_cached(sql)?
+            .query_row([slot], Self::read)
+            .optional()?
+            .unwrap_or_default())
+    }
+
+    pub fn save(&self, connection: &Connection, postings: &mut Postings, id: i64) -> Result<()> {
         let numbers = |member: &Member| [member.site, member.sighting, member.event.unwrap_or(0)];
         let members = pack(self.members.iter().flat_map(numbers));
-        let keys = pack(self.keys.iter().map(|key| key.0));
-        // REPLACE would rewrite the index by group, changed or not.
-        let sql = "INSERT INTO merge_accounts VALUES (?1, ?2, ?3, ?4, ?5)
-            ON CONFLICT DO UPDATE SET group_id = ?2, matches_all = ?3, members = ?4";
-        execute(connection, sql, (id, self.group, self.matches_all, members, keys))
+        match self.slot {
+            Some(slot) if self.members.is_empty() => {
+                execute(connection, "DELETE FROM merge_accounts WHERE slot = ?", [slot])?;
+                postings.change(Key(id), &[slot], &[])
+            }
+            Some(slot) => {
+                let sql = "UPDATE merge_accounts SET group_id = ?, matches_all = ?, members = ?
+                    WHERE slot = ?";
+                execute(connection, sql, (self.group, self.matches_all, members, slot))
+            }
+            None if self.members.is_empty() => Ok(()),
+            None => {
+                let keys = pack(self.keys.iter().map(|key| key.0));
+                let sql = "INSERT INTO merge_accounts VALUES (NULL, ?, ?, ?, ?, ?)";
+                execute(connection, sql, (id, self.group, self.matches_all, members, keys))?;
+                postings.change(Key(id), &[], &[connection.last_insert_rowid()])
+            }
+        }
+    }
+
+    pub fn is_new(&self) -> bool {
+        self.slot.is_none()
     }
 
     pub fn sites(&self) -> Vec<i64> {
@@ -73,13 +104,4 @@ impl Entry {
     pub fn own_event(&self) -> Option<i64> {
         self.members.first()?.event.filter(|_| self.group == Some(ALONE) && !self.must_search)
     }
-}
-
-pub fn pack(numbers: impl IntoIterator<Item = i64>) -> Vec<u8> {
-    numbers.into_iter().map(i64::to_le_bytes).collect::<Vec<_>>().into_flattened()
-}
-
-pub fn unpack(row: &Row, column: usize) -> Result<Vec<i64>> {
-    let (numbers, _) = row.get_ref(column)?.as_blob()?.as_chunks();
-    Ok(numbers.iter().copied().map(i64::from_le_bytes).collect())
 }

@@ -4,26 +4,23 @@
 
 use std::collections::hash_map::Entry::{Occupied, Vacant};
 
-use rusqlite::{Connection, OptionalExtension, Result, Row};
+use rusqlite::{Connection, Result, Row};
 use rustc_hash::FxHashMap;
 
 use super::{
-    entry::{Entry, Member, pack, unpack},
-    execute, ids, sighting,
+    entry::{Entry, Member},
+    execute, ids,
+    postings::Postings,
+    sighting,
 };
-use crate::merge::{Account, CROWD, Key, Options, Reader};
-
-struct Postings {
-    accounts: Vec<i64>,
-    is_changed: bool,
-}
+use crate::merge::{Account, CROWD, Options, Reader};
 
 pub struct Index<'a> {
     pub connection: &'a Connection,
     pub reader: Reader<'a>,
     pub entries: FxHashMap<i64, Entry>,
     pub accounts: FxHashMap<i64, Account>,
-    postings: FxHashMap<Key, Postings>,
+    pub postings: Postings<'a>,
     /// The accounts whose events may be wrong now.
     pub touched: Vec<i64>,
     /// The events that sightings were taken from.
@@ -37,7 +34,7 @@ impl<'a> Index<'a> {
             reader: Reader::new(options),
             entries: FxHashMap::default(),
             accounts: FxHashMap::default(),
-            postings: FxHashMap::default(),
+            postings: Postings::new(connection),
             touched: Vec::new(),
             left: Vec::new(),
         }
@@ -86,7 +83,7 @@ impl<'a> Index<'a> {
         }
         entry.members.insert(rank, member);
         if entry.keys.is_empty() {
-            (entry.keys, entry.is_new, entry.must_search) = (account.keys(), true, true);
+            (entry.keys, entry.must_search) = (account.keys(), true);
         }
         self.touched.push(account.id);
         if rank == 0 {
@@ -100,23 +97,22 @@ impl<'a> Index<'a> {
         let mut changes = Vec::new();
         for &id in &self.touched {
             let Some(entry) = self.entries.get(&id) else { continue };
-            if entry.is_new || entry.members.is_empty() {
-                changes.extend(entry.keys.iter().map(|&key| (key, entry.is_new, id)));
+            if entry.is_new() || entry.members.is_empty() {
+                changes.extend(entry.keys.iter().map(|&key| (key, entry.is_new(), id)));
             }
         }
         changes.sort_unstable();
-        self.postings.reserve(changes.len());
+        let accounts: Vec<_> = changes.iter().map(|&(.., id)| id).collect();
+        let mut rest = &accounts[..];
         for changes in changes.chunk_by(|a, b| a.0 == b.0) {
             let key = changes[0].0;
-            let postings = self.postings(key)?;
-            let was_crowded = postings.accounts.len() > CROWD;
-            let (gone, new) = changes.split_at(changes.partition_point(|&(_, is_new, _)| !is_new));
-            postings.accounts.retain(|&id| gone.binary_search(&(key, false, id)).is_err());
-            let others = postings.accounts.len();
-            postings.accounts.extend(new.iter().map(|&(_, _, id)| id));
-            postings.is_changed = true;
-            if was_crowded != (postings.accounts.len() > CROWD) {
-                let affected = postings.accounts[..others].to_vec();
+            let own = rest.split_off(..changes.len()).unwrap_or_default();
+            let (gone, new) = own.split_at(changes.partition_point(|&(_, is_new, _)| !is_new));
+            let was_crowded = self.postings.get(key)?.len() > CROWD;
+            self.postings.change(key, gone, new)?;
+            let now = self.postings.get(key)?;
+            if was_crowded != (now.len() > CROWD) {
+                let affected = now[..now.len() - new.len()].to_vec();
                 for id in affected {
                     self.entry(id)?.must_search = true;
                     self.touched.push(id);
@@ -140,10 +136,7 @@ impl<'a> Index<'a> {
         match self.entries.entry(id) {
             Occupied(known) => Ok(known.into_mut()),
             Vacant(unknown) => {
-                let sql = "SELECT * FROM merge_accounts WHERE id = ?";
-                let entry =
-                    self.connection.prepare_cached(sql)?.query_row([id], Entry::read).optional()?;
-                Ok(unknown.insert(entry.unwrap_or_default()))
+                Ok(unknown.insert(Entry::find(self.connection, &mut self.postings, id)?))
             }
         }
     }
@@ -153,7 +146,7 @@ impl<'a> Index<'a> {
         let sql = "SELECT * FROM merge_accounts WHERE group_id = ? AND group_id < 0";
         let mut statement = self.connection.prepare_cached(sql)?;
         let read = |row: &Row| {
-            let id = row.get(0)?;
+            let id = row.get(1)?;
             if let Vacant(unknown) = self.entries.entry(id) {
                 unknown.insert(Entry::read(row)?);
             }
@@ -179,40 +172,14 @@ impl<'a> Index<'a> {
         Ok(())
     }
 
-    pub fn accounts_with(&mut self, key: Key) -> Result<&[i64]> {
-        Ok(&self.postings(key)?.accounts)
-    }
-
-    fn postings(&mut self, key: Key) -> Result<&mut Postings> {
-        match self.postings.entry(key) {
-            Occupied(known) => Ok(known.into_mut()),
-            Vacant(unknown) => {
-                let sql = "SELECT accounts FROM merge_keys WHERE key = ?";
-                let mut statement = self.connection.prepare_cached(sql)?;
-                let accounts = statement.query_row([key.0], |row| unpack(row, 0)).optional()?;
-                Ok(unknown
-                    .insert(Postings { accounts: accounts.unwrap_or_default(), is_changed: false }))
-            }
-        }
-    }
-
-    /// Writes what changed, in the order of the tables.
-    pub fn save(self) -> Result<()> {
-        let connection = self.connection;
-        let mut postings: Vec<_> =
-            self.postings.into_iter().filter(|(_, list)| list.is_changed).collect();
-        postings.sort_unstable_by_key(|&(key, _)| key);
-        let mut write_key = connection.prepare_cached("REPLACE INTO merge_keys VALUES (?, ?)")?;
-        for (Key(key), Postings { accounts, .. }) in postings {
-            if accounts.is_empty() {
-                execute(connection, "DELETE FROM merge_keys WHERE key = ?", [key])?;
-            } else {
-                write_key.execute((key, pack(accounts)))?;
-            }
-        }
+    /// Writes what changed.
+    pub fn save(mut self) -> Result<()> {
         let mut entries: Vec<_> =
             self.entries.iter().filter(|(_, entry)| entry.is_changed).collect();
         entries.sort_unstable_by_key(|&(id, _)| id);
-        entries.into_iter().try_for_each(|(&id, entry)| entry.save(connection, id))
+        for (&id, entry) in entries {
+            entry.save(self.connection, &mut self.postings, id)?;
+        }
+        self.postings.save()
     }
 }

@@ -7,6 +7,8 @@ mod clocks;
 pub mod decisions;
 mod entry;
 mod index;
+mod numbers;
+mod postings;
 pub mod review;
 mod rows;
 mod settle;
@@ -88,7 +90,7 @@ pub(super) fn newest_merged(connection: &Connection) -> Result<i64> {
 pub fn rebuild(transaction: &Transaction, options: &Options, now: Timestamp) -> Result<()> {
     transaction.execute_batch(
         "DELETE FROM merge_rules; DELETE FROM merge_accounts;
-         DELETE FROM merge_members; DELETE FROM merge_keys;",
+         DELETE FROM merge_members; DELETE FROM merge_keys; DELETE FROM merge_fresh_keys;",
     )?;
     transaction.execute("INSERT INTO merge_rules VALUES (?)", [options.fingerprint()])?;
     for chunk in ids(transaction, "SELECT id FROM sightings ORDER BY starts_at", [])?.chunks(CHUNK)
@@ -97,7 +99,7 @@ pub fn rebuild(transaction: &Transaction, options: &Options, now: Timestamp) -> 
         index.add(chunk)?;
         index.save()?;
     }
-    for chunk in ids(transaction, "SELECT id FROM merge_accounts", [])?.chunks(CHUNK) {
+    for chunk in ids(transaction, "SELECT id FROM merge_accounts ORDER BY id", [])?.chunks(CHUNK) {
         let mut index = Index::new(transaction, options);
         index.touch_unsettled(chunk)?;
         settle(index, now)?;

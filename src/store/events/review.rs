@@ -103,7 +103,7 @@ pub fn doubts(
     options: &Options,
 ) -> Result<Vec<Doubt>> {
     let mut doubts = Vec::new();
-    let accounts = ids(connection, "SELECT id FROM merge_accounts", [])?;
+    let accounts = ids(connection, "SELECT id FROM merge_accounts ORDER BY id", [])?;
     for day in accounts.chunk_by(|&a, &b| Account::are_of_one_day(a, b)) {
         let mut index = Index::new(connection, options);
         let mut events = FxHashMap::default();

@@ -52,7 +52,7 @@ impl Reach {
             let must_search = entry.must_search || entry.group.is_none();
             match entry.group {
                 Some(group) => self.include_group(index, group)?,
-                None if entry.is_new => {}
+                None if entry.is_new() => {}
                 None => self.include_events(index, id)?,
             }
             if must_search && index.accounts.contains_key(&id) {
@@ -78,7 +78,7 @@ impl Reach {
     fn search(&mut self, index: &mut Index, id: i64) -> Result<()> {
         let mut candidates = Vec::new();
         for key in index.entry(id)?.keys.clone() {
-            let others = index.accounts_with(key)?;
+            let others = index.postings.get(key)?;
             if key.is_binding() {
                 if others.len() > 1 && self.binding_keys.insert(key) {
                     self.include(others.iter().copied());
@@ -127,7 +127,7 @@ fn settle_reach(mut index: Index, mut reach: Reach, now: Timestamp) -> Result<()
     accounts.sort_unstable_by_key(|account| account.id);
     let candidates: Vec<_> =
         accounts.iter().map(|account| entries[&account.id].candidate(account)).collect();
-    let is_crowded = |key, _| index.accounts_with(key).map(|others| others.len() > CROWD);
+    let is_crowded = |key, _| index.postings.get(key).map(|others| others.len() > CROWD);
     let groups = merge::groups(&candidates, is_crowded)?;
     index.entries = entries;
 

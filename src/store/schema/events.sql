@@ -64,7 +64,9 @@ CREATE TABLE merge_rules (fingerprint INTEGER NOT NULL) STRICT;
 
 -- One account of an event, given word for word by one sighting or many.
 CREATE TABLE merge_accounts (
-    id          INTEGER PRIMARY KEY,
+    -- Filed under `id` as a key, so that new accounts can go at the end of the table.
+    slot        INTEGER PRIMARY KEY,
+    id          INTEGER NOT NULL,
     -- Negative for a group, 0 for an account that is alone, and null during a rebuild.
     group_id    INTEGER,
     -- It matches every other account of its group, so those pairs need no weighing again.
@@ -77,7 +79,9 @@ CREATE INDEX merge_accounts_by_group ON merge_accounts (group_id) WHERE group_id
 
 CREATE TABLE merge_members (sighting_id INTEGER PRIMARY KEY, account_id INTEGER NOT NULL) STRICT;
 
-CREATE TABLE merge_keys (key INTEGER PRIMARY KEY, accounts BLOB NOT NULL) STRICT;
+-- Sorted pairs of a key and an account: from the key `first` on, and the latest of a range of keys.
+CREATE TABLE merge_keys (first INTEGER PRIMARY KEY, pairs BLOB NOT NULL) STRICT;
+CREATE TABLE merge_fresh_keys (bucket INTEGER PRIMARY KEY, pairs BLOB NOT NULL) STRICT;
 
 -- Each group's signs that a site's clock is off.
 CREATE TABLE merge_votes (
