@@ -145,7 +145,7 @@ impl Writes {
     fn bytes(&self) -> usize {
         let kept = self.read_pages.iter().flat_map(|page| &page.records).map(Vec::len);
         let records = self.plan.added.len() + self.plan.edited.len() + kept.sum::<usize>();
-        let learned = self.learned.iter().map(|learned| 24_000 + learned.page.len());
+        let learned = self.learned.iter().map(|learned| 8000 + 4 * learned.page.len());
         4000 * (1 + self.read_pages.len()) + 1200 * records + learned.sum::<usize>()
     }
 

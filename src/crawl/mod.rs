@@ -112,6 +112,7 @@ impl Crawler {
         waived: Option<Ground>,
         leave: impl Fn(),
     ) -> Result<Outcome, store::Error> {
+        let _notice = self.writer.backlog().expect();
         for _ in 0..MOST_ATTEMPTS {
             let begin = || Crawl::begin(self.clone(), Arc::clone(site), waived);
             // Boxed, so that a crawl which waits for its commit is small.
@@ -122,7 +123,7 @@ impl Crawler {
             };
             leave();
             if let Some(outcome) = crawl.commit(decision).await? {
-                self.send_alerts(&site.name).await?;
+                Box::pin(self.send_alerts(&site.name)).await?;
                 return Ok(outcome);
             }
         }

@@ -6,11 +6,16 @@ use tokio::sync::Notify;
 
 pub struct Backlog {
     /// The memory that the crawls of one commit may hold.
-    batch_bytes: usize,
+    pub(super) batch_bytes: usize,
+    /// The crawls that have begun, whether they are still at work or wait here.
+    begun: AtomicUsize,
     crawls: AtomicUsize,
     bytes: AtomicUsize,
     grew: Notify,
 }
+
+/// A crawl's notice that it will write, until it is dropped.
+pub struct Notice<'a>(&'a Backlog);
 
 /// A crawl's place in the backlog, until it is dropped.
 pub(super) struct Ticket<'a> {
@@ -20,7 +25,22 @@ pub(super) struct Ticket<'a> {
 
 impl Backlog {
     pub(super) fn new(batch_bytes: usize) -> Self {
-        Self { batch_bytes, crawls: 0.into(), bytes: 0.into(), grew: Notify::new() }
+        Self {
+            batch_bytes,
+            begun: 0.into(),
+            crawls: 0.into(),
+            bytes: 0.into(),
+            grew: Notify::new(),
+        }
+    }
+
+    pub fn expect(&self) -> Notice<'_> {
+        self.begun.fetch_add(1, Relaxed);
+        Notice(self)
+    }
+
+    pub(super) fn expects_more(&self) -> bool {
+        self.at_work(self.begun.load(Relaxed)) > 0
     }
 
     pub(super) fn join(&self, bytes: usize) -> Ticket<'_> {
@@ -43,6 +63,12 @@ impl Backlog {
     /// Returns when a crawl has joined, so that another can start in its place.
     pub async fn grown(&self) {
         self.grew.notified().await;
+    }
+}
+
+impl Drop for Notice<'_> {
+    fn drop(&mut self) {
+        self.0.begun.fetch_sub(1, Relaxed);
     }
 }
 

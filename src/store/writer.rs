@@ -16,11 +16,10 @@ use tokio::sync::oneshot;
 use super::{Backlog, Cause, Error, Store, events};
 use crate::merge;
 
-/// A batch waits for company, twice as long each time that some comes, since a commit costs more
-/// than most crawls and less for each the more there are.
-const FIRST_PAUSE: Duration = Duration::from_millis(4);
-const LONGEST_PAUSE: Duration = Duration::from_millis(16);
-const LONGEST_WAIT: Duration = Duration::from_millis(500);
+/// A batch waits for the crawls that are at work, since a commit costs more than most crawls, and
+/// less for each the more there are.
+const PAUSE: Duration = Duration::from_millis(4);
+const LONGEST_WAIT: Duration = Duration::from_millis(250);
 /// Edits are merged in one pass, with all their possible matches in memory.
 const EDITS_MERGED_TOGETHER: usize = 256;
 
@@ -33,7 +32,7 @@ pub struct Writer(Arc<Running>);
 
 struct Running {
     path: PathBuf,
-    backlog: Backlog,
+    backlog: Arc<Backlog>,
     // Fields drop in this order: the queue closes, and then the thread is waited for.
     queue: mpsc::Sender<Queued>,
     _thread: Joined,
@@ -87,16 +86,16 @@ impl Batch<'_> {
 impl Writer {
     pub fn start(mut store: Store) -> Self {
         let (queue, jobs) = mpsc::channel();
-        let (path, batch_bytes) = (store.path().to_owned(), store.batch_bytes);
+        let (path, backlog) = (store.path().to_owned(), Arc::new(Backlog::new(store.batch_bytes)));
+        let shared = Arc::clone(&backlog);
         let thread = thread::spawn(move || {
             while let Ok(first) = jobs.recv() {
-                let (batch, is_full) = gather(first, &jobs, batch_bytes);
+                let (batch, is_full) = gather(first, &jobs, &shared);
                 // A database that cannot be used fails the batch too.
                 let _ = store.let_log_shrink(!is_full);
                 settle(&mut store, batch);
             }
         });
-        let backlog = Backlog::new(batch_bytes);
         Self(Arc::new(Running { path, backlog, queue, _thread: Joined(Some(thread)) }))
     }
 
@@ -167,13 +166,13 @@ impl<F: FnMut(&mut Batch<'_>) -> rusqlite::Result<T> + Send, T: Send> Job for Wo
 fn gather(
     first: Queued,
     queue: &mpsc::Receiver<Queued>,
-    most_bytes: usize,
+    backlog: &Backlog,
 ) -> (Vec<Box<dyn Job>>, bool) {
     let (mut jobs, mut bytes) = (vec![first.0], first.1);
-    let (began, mut pause) = (Instant::now(), FIRST_PAUSE);
+    let (began, most_bytes) = (Instant::now(), backlog.batch_bytes);
     loop {
         // Even a full batch waits once, which is another process's turn to write.
-        thread::sleep(pause);
+        thread::sleep(PAUSE);
         let before = jobs.len();
         while bytes < most_bytes
             && let Ok((job, size)) = queue.try_recv()
@@ -181,10 +180,10 @@ fn gather(
             jobs.push(job);
             bytes += size;
         }
-        if jobs.len() == before || bytes >= most_bytes || began.elapsed() > LONGEST_WAIT {
+        let has_company = jobs.len() > before || bytes > 0 && backlog.expects_more();
+        if !has_company || bytes >= most_bytes || began.elapsed() > LONGEST_WAIT {
             return (jobs, bytes >= most_bytes);
         }
-        pause = LONGEST_PAUSE.min(2 * pause);
     }
 }
 

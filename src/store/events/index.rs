@@ -19,7 +19,7 @@ pub struct Index<'a> {
     pub connection: &'a Connection,
     pub reader: Reader<'a>,
     pub entries: FxHashMap<i64, Entry>,
-    pub accounts: FxHashMap<i64, Account>,
+    pub accounts: FxHashMap<i64, Box<Account>>,
     pub postings: Postings<'a>,
     /// The accounts whose events may be wrong now.
     pub touched: Vec<i64>,
@@ -87,7 +87,7 @@ impl<'a> Index<'a> {
         }
         self.touched.push(account.id);
         if rank == 0 {
-            self.accounts.insert(account.id, account);
+            self.accounts.insert(account.id, Box::new(account));
         }
         Ok(())
     }
@@ -155,6 +155,10 @@ impl<'a> Index<'a> {
         statement.query_map([group], read)?.collect()
     }
 
+    pub fn account(&self, id: i64) -> Option<&Account> {
+        self.accounts.get(&id).map(Box::as_ref)
+    }
+
     /// Makes sure that `accounts` has an account, unless no sighting gives it.
     pub fn load(&mut self, id: i64) -> Result<()> {
         if self.accounts.contains_key(&id) {
@@ -167,7 +171,7 @@ impl<'a> Index<'a> {
         {
             let mut account = self.reader.account(sighting);
             (account.id, account.sites) = (id, sites);
-            self.accounts.insert(id, account);
+            self.accounts.insert(id, Box::new(account));
         }
         Ok(())
     }

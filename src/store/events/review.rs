@@ -83,7 +83,7 @@ pub fn explain(
     let [these, those] = &sides[..] else { return Ok(None) };
     let is_one_event = these.first().is_some_and(|account| those.contains(account));
     let [these, those] = [these, those].map(|side| -> Vec<&Account> {
-        side.iter().filter_map(|account| index.accounts.get(account)).collect()
+        side.iter().filter_map(|&account| index.account(account)).collect()
     });
     Ok(merge::explain(&these, &those, is_one_event))
 }
@@ -109,8 +109,7 @@ pub fn doubts(
         let mut events = FxHashMap::default();
         for &id in day {
             index.load(id)?;
-            let starts_at =
-                index.accounts.get(&id).map(|account| account.sighting.record.starts_at);
+            let starts_at = index.account(id).map(|account| account.sighting.record.starts_at);
             if starts_at.is_some_and(|start| Some(start.date()) < from) {
                 break;
             }
@@ -118,7 +117,7 @@ pub fn doubts(
                 index.entry(id)?.members.first().and_then(|first| Some((id, first.event?))),
             );
         }
-        let with_event = |id| Some((index.accounts.get(id)?, *events.get(id)?));
+        let with_event = |id: &i64| Some((index.account(*id)?, *events.get(id)?));
         let accounts: Vec<_> = day.iter().filter_map(with_event).collect();
         for (score, merged, pair) in merge::doubts(&accounts) {
             doubts.push(Doubt { score, merged, sightings: seen(connection, &pair)? });

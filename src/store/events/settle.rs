@@ -91,7 +91,7 @@ impl Reach {
         candidates.dedup();
         for other in candidates {
             index.load(other)?;
-            let pair = index.accounts.get(&id).zip(index.accounts.get(&other));
+            let pair = index.account(id).zip(index.account(other));
             if pair.is_some_and(|(this, that)| merge::are_related(this, that)) {
                 self.include([other]);
             }
@@ -123,7 +123,8 @@ fn settle_reach(mut index: Index, mut reach: Reach, now: Timestamp) -> Result<()
     reach.spread(&mut index)?;
     let loaded = take(&mut index.accounts);
     let entries = take(&mut index.entries);
-    let mut accounts: Vec<_> = reach.accounts.iter().filter_map(|id| loaded.get(id)).collect();
+    let mut accounts: Vec<_> =
+        reach.accounts.iter().filter_map(|id| Some(&**loaded.get(id)?)).collect();
     accounts.sort_unstable_by_key(|account| account.id);
     let candidates: Vec<_> =
         accounts.iter().map(|account| entries[&account.id].candidate(account)).collect();

@@ -16,7 +16,7 @@ use crate::{
     when::Moment,
 };
 
-/// Events in one write. It takes tens of milliseconds, for which crawls wait.
+/// Events in memory at once.
 const BATCH: i64 = 1000;
 
 /// The ids of the events that the index does not describe.
