@@ -24,6 +24,9 @@ use crate::{
 /// More changes than this are a new programme, which must be vetted.
 const MOST_CHANGES: usize = 3;
 
+/// No text of a blank holds it, and JSON need not escape it.
+const SEPARATOR: char = '\u{7f}';
+
 /// A page as a form whose blanks are the texts that may be reworded.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Wording {
@@ -31,8 +34,10 @@ pub struct Wording {
     /// A hash of what besides its bytes decided how the page read.
     context: u64,
     language: Option<String>,
-    /// A text with no role may not change after all.
-    texts: Vec<(String, Option<TextRole>)>,
+    /// Each once, with a [`SEPARATOR`] after it.
+    texts: String,
+    /// For each text. One with no role may not change after all.
+    roles: Vec<Option<TextRole>>,
     /// Which text fills each blank.
     blanks: Vec<usize>,
 }
@@ -60,66 +65,70 @@ impl Wording {
         if options.is_taught() || options.filters() || reading.records.is_empty() {
             return None;
         }
-        let (mut loose, mut texts, mut blanks) = (loose_texts(reading)?, Vec::new(), Vec::new());
+        let mut loose = loose_texts(reading)?;
+        let (mut texts, mut roles, mut blanks) = (String::new(), Vec::new(), Vec::new());
         let form = Form::of(shown, reading.charset?, |text| {
             let Some(Loose { unplaced, place, .. }) = loose.get_mut(text) else { return false };
             *unplaced -= 1;
             blanks.push(*place.get_or_insert_with(|| {
-                texts.push((text.to_owned(), None));
-                texts.len() - 1
+                texts.push_str(text);
+                texts.push(SEPARATOR);
+                roles.push(None);
+                roles.len() - 1
             }));
             true
         })?;
         for text in loose.values().filter(|text| text.unplaced == 0) {
-            texts[text.place?].1 = Some(text.role);
+            roles[text.place?] = Some(text.role);
         }
         let language = options.language.clone().or_else(|| reading.language.clone());
-        Some(Self { form, context, language, texts, blanks })
+        Some(Self { form, context, language, texts, roles, blanks })
     }
 
     /// The known records as a page now words them. They already have the earlier rewordings.
     pub fn reworded(
-        mut self,
+        &self,
         shown: &Shown,
         context: u64,
         (known, earlier): (&[Record], &Rewordings),
         zone: &TimeZone,
     ) -> Option<(Vec<Record>, Rewordings)> {
-        let filled = self.form.filled(shown).filter(|_| context == self.context)?;
-        let mut now: Vec<Option<&str>> = vec![None; self.texts.len()];
+        let mut texts: Vec<&str> = self.texts.split(SEPARATOR).collect();
+        let usual = |blank: usize| texts.get(*self.blanks.get(blank)?).copied();
+        let filled = self.form.filled(shown, usual).filter(|_| context == self.context)?;
+        let mut now: Vec<Option<&str>> = vec![None; texts.len()];
         for (&place, text) in self.blanks.iter().zip(&filled) {
             // Records are told apart by their words here, so like words must change alike.
             if now.get_mut(place)?.get_or_insert(text) != text {
                 return None;
             }
         }
-        let differing = |texts: &[(String, _)]| -> Vec<(usize, String)> {
+        let differing = |texts: &[&str]| -> Vec<(usize, &str)> {
             let now = now.iter().enumerate().filter_map(|(place, new)| Some((place, (*new)?)));
-            let differing = now.filter(|&(place, new)| texts[place].0 != new);
-            differing.map(|(place, new)| (place, new.to_owned())).collect()
+            now.filter(|&(place, new)| texts[place] != new).collect()
         };
-        let rewordings = Some(differing(&self.texts)).filter(|all| all.len() <= MOST_CHANGES)?;
+        let rewordings = Some(differing(&texts)).filter(|all| all.len() <= MOST_CHANGES)?;
         for (place, text) in &earlier.0 {
-            self.texts.get_mut(*place)?.0.clone_from(text);
+            *texts.get_mut(*place)? = text;
         }
         let mut records = known.to_vec();
-        for (place, new) in differing(&self.texts) {
-            self.reword(&mut records, place, &new, zone)?;
-            self.texts[place].0 = new;
+        for (place, new) in differing(&texts) {
+            let role = (*self.roles.get(place)?).filter(|_| !texts.contains(&new))?;
+            self.reword(&mut records, (texts[place], new), role, zone)?;
+            texts[place] = new;
         }
-        Some((records, Rewordings(rewordings)))
+        let rewordings = rewordings.into_iter().map(|(place, new)| (place, new.to_owned()));
+        Some((records, Rewordings(rewordings.collect())))
     }
 
     fn reword(
         &self,
         records: &mut [Record],
-        place: usize,
-        new: &str,
+        (old, new): (&str, &str),
+        role: TextRole,
         zone: &TimeZone,
     ) -> Option<()> {
-        let (old, role) = (self.texts[place].0.as_str(), self.texts[place].1?);
-        let is_new = self.texts.iter().all(|(text, _)| text != new)
-            && records.iter().all(|record| record.title != new);
+        let is_new = records.iter().all(|record| record.title != new);
         let is_alike = reads_alike(old, new, role, self.language.as_deref(), zone);
         if !is_new || !is_alike || is_step(old) || is_step(new) {
             return None;

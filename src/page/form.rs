@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use encoding_rs::UTF_8;
 use memchr::{memchr, memchr2_iter};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3Default;
@@ -50,8 +51,12 @@ impl Form {
         Some(Self { print: print.digest(), ..form })
     }
 
-    /// What a page has in each blank, if it is otherwise the same.
-    pub fn filled<'a>(&self, shown: &'a Shown) -> Option<Vec<Cow<'a, str>>> {
+    /// What a page has in each blank, if it is otherwise the same. Most will hold what is `usual`.
+    pub fn filled<'a>(
+        &self,
+        shown: &'a Shown,
+        usual: impl Fn(usize) -> Option<&'a str>,
+    ) -> Option<Vec<Cow<'a, str>>> {
         let (mut rest, mut print) = (shown.bytes(), Xxh3Default::new());
         let mut blanks = Vec::with_capacity(self.gaps.len());
         for &gap in &self.gaps {
@@ -62,7 +67,13 @@ impl Form {
             blanks.push(blank);
         }
         print.update(rest);
-        (print.digest() == self.print).then(|| blanks.iter().map(|it| self.read(it)).collect())?
+        let text = |(index, blank): (usize, &'a [u8])| {
+            let is_literal = self.charset.0 == UTF_8 && !blank.contains(&b'&');
+            let usual = usual(index).filter(|usual| usual.as_bytes() == blank && is_literal);
+            usual.map(Cow::from).or_else(|| self.read(blank))
+        };
+        (print.digest() == self.print)
+            .then(|| blanks.into_iter().enumerate().map(text).collect())?
     }
 
     /// A text as a hedge would have it. One with rare white space is left to the parser.

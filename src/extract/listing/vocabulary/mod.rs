@@ -43,7 +43,9 @@ impl Vocabulary {
         // Japanese labels are spaced out to one width: "会 場".
         let is_short = |phrase: &str| phrase.len() <= 9 && phrase.chars().all(is_kana_or_kanji);
         let spaced: Vec<(String, Senses)> = (entries.clone())
-            .filter(|(phrase, senses)| senses.has(Senses::LABEL) && is_short(phrase))
+            .filter(|(phrase, senses)| {
+                senses.has(Senses::LABEL | Senses::NOT_EVENT) && is_short(phrase)
+            })
             .map(|(phrase, senses)| {
                 (phrase.chars().flat_map(|c| [' ', c]).skip(1).collect(), senses)
             })
