@@ -102,6 +102,28 @@ impl<'a> Writer<'a> {
             && self.tree.attributes(&node.attributes) == self.tree.attributes(&parent.attributes)
     }
 
+    /// Like links in a row, each made of several parts, are cards that a style sheet sets as blocks.
+    fn is_card_before_card(&self, node: &Node) -> bool {
+        let nodes = &self.tree.nodes;
+        let from = |first: Id| {
+            let some = |id: Id| (id != ROOT).then(|| &nodes[id as usize]);
+            let all = std::iter::successors(some(first), move |node| some(node.next));
+            all.filter(|node| !node.name.is_empty() || !node.text.trim().is_empty())
+        };
+        let class = |node: &Node| {
+            let mut attributes = self.tree.attributes(&node.attributes).iter();
+            attributes.find(|(name, _)| name == "class")?.1.split_ascii_whitespace().next()
+        };
+        let is_card = |node: &Node| {
+            node.name == local_name!("a")
+                && from(node.first_child).take(2).filter(|part| class(part).is_some()).count() == 2
+        };
+        is_card(node)
+            && from(node.next)
+                .next()
+                .is_some_and(|next| is_card(next) && class(next) == class(node))
+    }
+
     /// A span with no attributes around more than a letter, which only a style sheet sets apart.
     fn is_bare_span(&self, node: &Node) -> bool {
         node.name == local_name!("span")
@@ -149,6 +171,7 @@ impl<'a> Writer<'a> {
         self.preformatted -= usize::from(is_preformatted(node));
         match kind {
             Kind::Block => self.hedge.gap(Gap::Line),
+            Kind::Inline if self.is_card_before_card(node) => self.hedge.gap(Gap::Line),
             Kind::Inline if is_kept => self.just_closed = Some(node),
             _ => self.after_bare_span = self.is_bare_span(node),
         }

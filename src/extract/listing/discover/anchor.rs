@@ -174,8 +174,10 @@ fn is_outage(text: &str, senses: Senses) -> bool {
 
 /// Japanese says last what a date is for: "5月25日から電話でお申し込みください。"
 fn ends_in_other_matter(after: &str) -> bool {
-    let clause = after.find(['、', '。', ' ']).filter(|&end| after[end..].starts_with('。'));
-    let senses = clause.map_or(Senses::NONE, |end| WORDS.senses(&after[..end]));
+    let (clause, rest) = after.split_at(after.find(['、', '。', ' ']).unwrap_or(after.len()));
+    let ends_sentence =
+        rest.starts_with('。') || clause.ends_with("です") || clause.ends_with("ます");
+    let senses = if ends_sentence { WORDS.senses(clause) } else { Senses::NONE };
     senses.has(Senses::NOT_EVENT) && !senses.has(Senses::HELD)
 }
 
