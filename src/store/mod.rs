@@ -41,7 +41,7 @@ const LOCK_WAIT: Duration = Duration::from_secs(15);
 
 /// In WAL mode, NORMAL loses no commit when the process dies, and never corrupts the file.
 const WRITER_PRAGMAS: &str = "PRAGMA synchronous = NORMAL;
-    PRAGMA cache_size = -4096;
+    PRAGMA cache_size = -3072;
     PRAGMA temp_store = MEMORY;";
 
 /// What the log shrinks to, after large commits or a reader's long transaction.
@@ -94,7 +94,7 @@ impl Store {
             .and_then(|connection| connection.busy_timeout(LOCK_WAIT).map(|()| connection))
             .map_err(|error| Error::new(path, error))?;
         connection.set_prepared_statement_cache_capacity(96);
-        Ok(Self { connection, path: path.to_owned(), batch_bytes: 768 << 10 })
+        Ok(Self { connection, path: path.to_owned(), batch_bytes: 640 << 10 })
     }
 
     /// Spends memory on a larger cache and larger commits.

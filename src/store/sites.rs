@@ -2,7 +2,7 @@
 
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use rusqlite::{Connection, OptionalExtension, Row};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{
     columns::{Instant, Json, Name},
@@ -55,6 +55,13 @@ pub struct Memory {
     pub watch: Watch,
 }
 
+/// The part of a memory that tells how its site is doing, which is quicker to read.
+#[derive(Default, Deserialize)]
+struct Outline {
+    listed: usize,
+    warnings: Vec<String>,
+}
+
 macro_rules! select {
     ($rest:literal) => {
         concat!(
@@ -65,7 +72,7 @@ macro_rules! select {
     };
 }
 
-fn from_row(row: &Row) -> rusqlite::Result<State> {
+fn from_row(row: &Row, memory: Memory) -> rusqlite::Result<State> {
     let last = |Instant(crawled_at)| -> rusqlite::Result<_> {
         Ok(LastCrawl {
             crawled_at,
@@ -81,19 +88,24 @@ fn from_row(row: &Row) -> rusqlite::Result<State> {
         priority: row.get(1)?,
         confirmed_at: row.get::<_, Option<Instant>>(2)?.map(|instant| instant.0),
         revision: row.get(3)?,
-        memory: row.get(4).map(|Json(memory)| memory).unwrap_or_default(),
+        memory,
         last: row.get::<_, Option<Instant>>(5)?.map(last).transpose()?,
     })
+}
+
+fn memory_in<T: DeserializeOwned + Default>(row: &Row) -> T {
+    row.get(4).map(|Json(memory)| memory).unwrap_or_default()
 }
 
 pub fn load(connection: &Connection, name: &str) -> rusqlite::Result<Option<State>> {
     connection
         .prepare_cached(select!("FROM sites WHERE name = ?"))?
-        .query_row([name], from_row)
+        .query_row([name], |row| from_row(row, memory_in(row)))
         .optional()
 }
 
-/// Visits every site, with the time at which the daemon means to crawl it next.
+/// Visits every site, with the time at which the daemon means to crawl it next. Of its memory
+/// there is only the [`Outline`].
 pub fn each(
     connection: &Connection,
     mut visit: impl FnMut(String, State, Option<Timestamp>),
@@ -102,7 +114,9 @@ pub fn each(
     let mut statement = connection.prepare(sql)?;
     let mut rows = statement.query([])?;
     while let Some(row) = rows.next()? {
-        visit(row.get(11)?, from_row(row)?, row.get::<_, Option<Instant>>(12)?.map(|due| due.0));
+        let Outline { listed, warnings } = memory_in(row);
+        let state = from_row(row, Memory { listed, warnings, ..Memory::default() })?;
+        visit(row.get(11)?, state, row.get::<_, Option<Instant>>(12)?.map(|due| due.0));
     }
     Ok(())
 }

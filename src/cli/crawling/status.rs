@@ -1,6 +1,9 @@
 //! `status` and `log`.
 
-use std::{path::PathBuf, process::ExitCode};
+use std::{collections::BTreeSet, path::PathBuf, process::ExitCode};
+
+use jiff::Timestamp;
+use rusqlite::Connection;
 
 use super::{counts, shown, stored_site};
 use crate::{
@@ -11,7 +14,7 @@ use crate::{
     store::{
         Store,
         bad_files::{self, BadFile},
-        crawls,
+        crawls, sites,
     },
 };
 
@@ -36,7 +39,7 @@ impl Status {
         let (files, now) = (files.as_deref().ok(), Clock::from(globals.now).now());
         let mut rows = match &store {
             Some(store) => {
-                store.read(|connection| Standing::of_all(Some(connection), files, now))?
+                store.read_at_once(|connection| self.standings(connection, files, now))?
             }
             None => Standing::of_all(None, files, now)?,
         };
@@ -58,6 +61,34 @@ impl Status {
         // A running daemon keeps its last good settings, but would not start again.
         settings.transpose()?;
         Ok(ExitCode::from(u8::from(needs_attention)))
+    }
+
+    fn standings(
+        &self,
+        connection: &Connection,
+        files: Option<&[PathBuf]>,
+        now: Timestamp,
+    ) -> rusqlite::Result<Vec<Standing>> {
+        if self.names.is_empty() {
+            return Standing::of_all(Some(connection), files, now);
+        }
+        let filed: Option<BTreeSet<_>> = files.map(|files| {
+            files
+                .iter()
+                .map(|file| config::site_name(file))
+                .filter(|site| self.is_asked(site))
+                .collect()
+        });
+        let standing = |site: &String| {
+            let has_file = filed.as_ref().is_some_and(|filed| filed.contains(site));
+            // With no folder to look in, a stored site is taken to have a file.
+            let is_presumed = filed.is_none() && sites::load(connection, site)?.is_some();
+            Standing::of(connection, site, has_file || is_presumed, now)
+        };
+        BTreeSet::from_iter(&self.names)
+            .into_iter()
+            .filter_map(|site| standing(site).transpose())
+            .collect()
     }
 
     fn is_asked(&self, site: &String) -> bool {

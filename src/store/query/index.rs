@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// Events in memory at once.
-const BATCH: i64 = 1000;
+const BATCH: i64 = 4000;
 
 /// The ids of the events that the index does not describe.
 pub(super) const UNINDEXED: &str = "SELECT event_id FROM search_backlog

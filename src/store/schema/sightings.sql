@@ -22,6 +22,8 @@ CREATE TABLE sites (
     memory       TEXT
 ) STRICT;
 
+CREATE INDEX sites_by_zone ON sites (timezone);
+
 CREATE TABLE sightings (
     id            INTEGER PRIMARY KEY AUTOINCREMENT,
     event_id      INTEGER,
