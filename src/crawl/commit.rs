@@ -18,7 +18,7 @@ use crate::{
     store::{
         self, Batch, alerts,
         crawls::{self, Changes, Entry},
-        pages,
+        pages::{self, NewWording},
         patterns::{self, Learned},
         sightings,
         sites::{self, State},
@@ -146,7 +146,9 @@ impl Writes {
         let kept = self.read_pages.iter().flat_map(|page| &page.records).map(Vec::len);
         let records = self.plan.added.len() + self.plan.edited.len() + kept.sum::<usize>();
         let learned = self.learned.iter().map(|learned| 8000 + 4 * learned.page.len());
-        4000 * (1 + self.read_pages.len()) + 1200 * records + learned.sum::<usize>()
+        let worded =
+            self.read_pages.iter().filter(|page| matches!(page.wording, NewWording::Read(_)));
+        5000 + 6000 * worded.count() + 1200 * records + learned.sum::<usize>()
     }
 
     fn apply(&mut self, batch: &mut Batch<'_>) -> rusqlite::Result<Option<Changes>> {

@@ -146,7 +146,7 @@ impl Crawl {
         self.learn(stop, &mut reading, template.as_ref(), shown.bytes());
         self.filtered_out += reading.filtered_out;
         let wording = Wording::of(shown, *surroundings, &reading, &self.site.extract);
-        let wording = NewWording::Read(wording);
+        let wording = NewWording::Read(wording.map(Box::new));
         let page = remembered(stop.key(), version, &mut reading);
         Ok(Seen::Trusted(
             Visit {

@@ -49,7 +49,7 @@ pub struct Read {
 pub enum NewWording {
     AsBefore,
     /// None if no rewording of the page could be recognised.
-    Read(Option<Wording>),
+    Read(Option<Box<Wording>>),
 }
 
 /// Ways to know a page again without reading it, the cheapest first.
