@@ -94,7 +94,7 @@ impl Store {
             .and_then(|connection| connection.busy_timeout(LOCK_WAIT).map(|()| connection))
             .map_err(|error| Error::new(path, error))?;
         connection.set_prepared_statement_cache_capacity(96);
-        Ok(Self { connection, path: path.to_owned(), batch_bytes: 640 << 10 })
+        Ok(Self { connection, path: path.to_owned(), batch_bytes: 1 << 20 })
     }
 
     /// Spends memory on a larger cache and larger commits.

@@ -18,7 +18,7 @@ use crate::fetch::{Error, guard::Network};
 
 /// reqwest bounds idle connections for each host but not in all. So only this many hosts at a
 /// time go through a client that keeps them: each holds a buffer of up to 400 kB.
-const HOSTS_KEPT_ALIVE: usize = 24;
+const HOSTS_KEPT_ALIVE: usize = 20;
 const IDLE_PER_HOST: usize = 1;
 const IDLE_TIME: Duration = Duration::from_secs(4);
 
