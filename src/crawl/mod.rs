@@ -10,6 +10,7 @@ mod cores;
 mod decide;
 mod details;
 mod outcome;
+mod pace;
 mod pipeline;
 mod read;
 mod recent;
@@ -28,6 +29,7 @@ use rusqlite::Connection;
 pub use self::{
     clock::Clock,
     outcome::Outcome,
+    pace::Pace,
     recent::{Fetched, Recent},
     webhook::alert_body,
 };

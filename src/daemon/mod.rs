@@ -41,7 +41,7 @@ use self::{
 };
 use crate::{
     config::{Listen, Settings},
-    crawl::{Clock, Crawler},
+    crawl::{Clock, Crawler, Pace},
     drift::Verdict,
     publish,
     store::{
@@ -52,9 +52,7 @@ use crate::{
 
 /// How long running crawls may go on after a signal to stop. The rest are still due next time.
 const GRACE: Duration = Duration::from_secs(2);
-/// A backlog is started this many at a time, and only while a core is free. Crawls that wait for
-/// slow hosts then take no place from others, and pages do not pile up waiting to be read.
-const STEP: usize = 16;
+/// While a core is free, more of a backlog is started this often.
 const STEP_PAUSE: Duration = Duration::from_millis(5);
 /// The first round counts as done by then, even if a slow host is holding it up.
 const LONGEST_FIRST_ROUND: Duration = Duration::from_secs(10);
@@ -126,7 +124,7 @@ pub async fn run(
         roster: Roster::new(plans),
         crawls: JoinSet::new(),
         clock_offset: setup.clock.now().duration_since(Timestamp::now()),
-        stepped_at: Instant::now(),
+        pace: Pace::new(STEP_PAUSE),
         crawler,
         settings,
     };
@@ -212,7 +210,7 @@ struct Daemon {
     settings: Arc<Settings>,
     /// With `--now` the schedule starts at that time, but must still move on.
     clock_offset: SignedDuration,
-    stepped_at: Instant,
+    pace: Pace,
 }
 
 impl Daemon {
@@ -224,11 +222,7 @@ impl Daemon {
     fn start_due_crawls(&mut self) -> Option<Duration> {
         let now = self.now();
         let backlog = self.crawler.writer().backlog();
-        let mut room = STEP;
-        if self.crawler.is_idle() && self.stepped_at.elapsed() >= STEP_PAUSE {
-            room += backlog.at_work(self.crawls.len());
-            self.stepped_at = Instant::now();
-        }
+        let room = self.pace.room(backlog.at_work(self.crawls.len()), self.crawler.is_idle());
         while backlog.has_room() {
             let (due_at, at_work) = (self.roster.next_due()?, backlog.at_work(self.crawls.len()));
             if at_work >= self.settings.daemon.concurrency.get() {
