@@ -12,6 +12,7 @@ import os
 import random
 import socket
 import sqlite3
+import statistics
 import subprocess
 import tempfile
 import time
@@ -123,7 +124,6 @@ def measure(binary: Path, scratch: Path, sites: int, events: int) -> Figures:
     for folder in "sites", "www":
         (scratch / folder).mkdir(parents=True)
     start = datetime.now(timezone.utc).replace(microsecond=0)
-    later = start + timedelta(hours=3)
     with nginx(scratch) as port:
         settings = 'schedule = "1h"\ndelay = "0s"\nmax_pages = 1\ntimezone = "UTC"\n'
         for n in range(sites):
@@ -139,8 +139,12 @@ def measure(binary: Path, scratch: Path, sites: int, events: int) -> Figures:
             yield from daemon.await_round("first round", sites, start)
             yield "events", daemon.count("SELECT count(*) FROM events")
         yield "database MB", (scratch / "data/hedgerow.db").stat().st_size / 2**20
-        with closing(Daemon(binary, scratch, later)) as daemon:
-            yield from daemon.await_round("unchanged round", sites, later)
+        rounds = []
+        for later in (start + timedelta(hours=hours) for hours in (3, 6, 9)):
+            with closing(Daemon(binary, scratch, later)) as daemon:
+                rounds.append(dict(daemon.await_round("unchanged round", sites, later)))
+        for name in rounds[0]:
+            yield name, statistics.median(figures[name] for figures in rounds)
         for path in (scratch / "sites").glob("hangs*"):
             path.unlink()
 

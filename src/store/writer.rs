@@ -19,7 +19,8 @@ use crate::merge;
 /// A batch waits for the crawls that are at work, since a commit costs more than most crawls, and
 /// less for each the more there are.
 const PAUSE: Duration = Duration::from_millis(4);
-const LONGEST_WAIT: Duration = Duration::from_millis(250);
+/// It waits at most twice as long as the last commit took, within these bounds.
+const PATIENCE: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(2)];
 /// Edits are merged in one pass, with all their possible matches in memory.
 const EDITS_MERGED_TOGETHER: usize = 256;
 
@@ -89,11 +90,14 @@ impl Writer {
         let (path, backlog) = (store.path().to_owned(), Arc::new(Backlog::new(store.batch_bytes)));
         let shared = Arc::clone(&backlog);
         let thread = thread::spawn(move || {
+            let mut patience = PATIENCE[0];
             while let Ok(first) = jobs.recv() {
-                let (batch, is_full) = gather(first, &jobs, &shared);
+                let (batch, is_full) = gather(first, &jobs, &shared, patience);
+                let began = Instant::now();
                 // A database that cannot be used fails the batch too.
                 let _ = store.let_log_shrink(!is_full);
                 settle(&mut store, batch);
+                patience = (2 * began.elapsed()).clamp(PATIENCE[0], PATIENCE[1]);
             }
         });
         Self(Arc::new(Running { path, backlog, queue, _thread: Joined(Some(thread)) }))
@@ -167,6 +171,7 @@ fn gather(
     first: Queued,
     queue: &mpsc::Receiver<Queued>,
     backlog: &Backlog,
+    patience: Duration,
 ) -> (Vec<Box<dyn Job>>, bool) {
     let (mut jobs, mut bytes) = (vec![first.0], first.1);
     let (began, most_bytes) = (Instant::now(), backlog.batch_bytes);
@@ -181,7 +186,7 @@ fn gather(
             bytes += size;
         }
         let has_company = jobs.len() > before || bytes > 0 && backlog.expects_more();
-        if !has_company || bytes >= most_bytes || began.elapsed() > LONGEST_WAIT {
+        if !has_company || bytes >= most_bytes || began.elapsed() > patience {
             return (jobs, bytes >= most_bytes);
         }
     }

@@ -9,14 +9,12 @@ use super::stored_site;
 use crate::{
     cli::{Globals, Usage, output::Format},
     config::{self, Site},
-    crawl::{Crawler, Outcome},
+    crawl::{Crawler, Outcome, Pace},
     drift::Ground,
     store::Store,
 };
 
-/// Each site at work may hold a page in memory, so more than this are started only when none has
-/// finished for a while and all are waiting for their hosts.
-const AT_ONCE: usize = 16;
+/// More sites are started when none has finished for this long.
 const PATIENCE: Duration = Duration::from_millis(200);
 
 #[derive(clap::Args)]
@@ -100,8 +98,10 @@ fn crawl_all(
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let crawled = runtime.block_on(async {
         let (mut paths, mut running) = (paths.into_iter(), JoinSet::new());
-        let (backlog, mut room) = (crawler.writer().backlog(), AT_ONCE);
+        let (backlog, mut pace) = (crawler.writer().backlog(), Pace::new(PATIENCE));
+        let mut is_stalled = false;
         loop {
+            let room = pace.room(backlog.at_work(running.len()), std::mem::take(&mut is_stalled));
             while backlog.has_room()
                 && backlog.at_work(running.len()) < room.min(settings.daemon.concurrency.get())
                 && let Some(path) = paths.next()
@@ -125,12 +125,11 @@ fn crawl_all(
                     None => return anyhow::Ok(()),
                 },
                 grown = timeout(PATIENCE, backlog.grown()) => {
-                    let more = if crawler.is_idle() { AT_ONCE } else { 0 };
-                    room = grown.map_or(backlog.at_work(running.len()) + more, |()| AT_ONCE);
+                    is_stalled = grown.is_err() && crawler.is_idle();
                     continue;
                 }
             };
-            room = AT_ONCE;
+
             if !outcome.verdict.is_good() || !outcome.warnings.is_empty() {
                 bar.suspend(|| outcome.log_troubles());
             }
