@@ -54,8 +54,6 @@ use crate::{
 const GRACE: Duration = Duration::from_secs(2);
 /// While a core is free, more of a backlog is started this often.
 const STEP_PAUSE: Duration = Duration::from_millis(5);
-/// At most: it holds most of the merge keys of two million events.
-const CACHE_MEGABYTES: i64 = 160;
 /// The first round counts as done by then, even if a slow host is holding it up.
 const LONGEST_FIRST_ROUND: Duration = Duration::from_secs(10);
 
@@ -82,7 +80,7 @@ pub async fn run(
     let settings = Arc::new(setup.settings);
     let recent = Arc::default();
     let mut store = Store::open(setup.db)?;
-    store.expect_bulk(CACHE_MEGABYTES)?;
+    store.expect_bulk()?;
     let crawler = Crawler::new(store, &settings, setup.clock)?.remembering(&recent);
     let plans = crawler.writer().write(|batch| schedule::plans(batch)).await?;
     let listener = web::bind(setup.listen.or(settings.daemon.listen)).await?;

@@ -98,11 +98,9 @@ impl Store {
     }
 
     /// Spends memory on a larger cache and larger commits.
-    pub fn expect_bulk(&mut self, cache_megabytes: i64) -> Result<(), Error> {
+    pub fn expect_bulk(&mut self) -> Result<(), Error> {
         self.batch_bytes = 48 << 20;
-        self.read(|connection| {
-            connection.pragma_update(None, "cache_size", -1024 * cache_megabytes)
-        })
+        self.read(|connection| connection.pragma_update(None, "cache_size", -48 * 1024))
     }
 
     /// While large commits follow one another, the log would only have to grow again each time.

@@ -21,7 +21,6 @@ use crate::{
     store::{Store, events::merge_changed, sightings, sites},
 };
 
-const CACHE_MEGABYTES: i64 = 48;
 /// A transaction this long keeps a running daemon waiting for a second or two.
 const LINES_A_TRANSACTION: usize = 40_000;
 const LINES_A_MERGE: usize = 2000;
@@ -68,7 +67,7 @@ pub(super) fn run(globals: &Globals, file: &Path, timezone: Option<TimeZone>) ->
     };
     let lines = import.in_order_of_days(&text, is_garbled);
     let mut store = Store::open(&globals.db)?;
-    store.expect_bulk(CACHE_MEGABYTES)?;
+    store.expect_bulk()?;
     for lines in lines.chunks(LINES_A_TRANSACTION) {
         store.write(|transaction| import.store(transaction, lines))?;
     }

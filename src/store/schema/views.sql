@@ -49,8 +49,6 @@ INSERT INTO installation VALUES (lower(hex(randomblob(8))));
 CREATE VIRTUAL TABLE search_index USING fts5 (
     terms, tokenize = 'ascii', prefix = '3 4 5 6', detail = none, columnsize = 0
 );
--- Merging eight segments at a time rewrites each entry less often than four would.
-INSERT INTO search_index (search_index, rank) VALUES ('automerge', 8);
 
 -- Events with higher ids are not in the index yet.
 CREATE TABLE search_progress (event_id INTEGER NOT NULL) STRICT;
