@@ -21,6 +21,12 @@ pub struct Record {
     pub image: Option<String>,
     pub price: Option<String>,
     pub status: Status,
+    /// A remark that is no status, such as "Sold out".
+    #[serde(default)]
+    pub note: Option<String>,
+    /// Further links, such as an agenda or tickets.
+    #[serde(default)]
+    pub links: Vec<Link>,
     pub tags: Vec<String>,
     /// Terms of a site's rules that are no field of an event.
     pub extra: BTreeMap<String, String>,
@@ -42,6 +48,8 @@ impl Record {
             image: None,
             price: None,
             status: Status::Scheduled,
+            note: None,
+            links: Vec::new(),
             tags: Vec::new(),
             extra: BTreeMap::new(),
             year_inferred: false,
@@ -59,8 +67,12 @@ impl Record {
             (&mut self.description, other.description),
             (&mut self.image, other.image),
             (&mut self.price, other.price),
+            (&mut self.note, other.note),
         ] {
             *own = own.take().or(other);
+        }
+        if self.links.is_empty() {
+            self.links = other.links;
         }
     }
 
@@ -68,6 +80,12 @@ impl Record {
     pub fn essence(&self) -> (Moment, &str, Option<&str>, Option<&str>) {
         (self.starts_at, &self.title, self.place.as_deref(), self.url.as_deref())
     }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Link {
+    pub label: String,
+    pub url: String,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
