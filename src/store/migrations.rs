@@ -10,13 +10,19 @@ use super::{Cause, Error, Store};
 const APPLICATION_ID: u32 = 0x4852_4f57;
 
 /// A released migration is never edited: a change is a new one at the end.
-pub(super) const ALL: &[&str] = &[concat!(
-    include_str!("schema/sightings.sql"),
-    include_str!("schema/details.sql"),
-    include_str!("schema/events.sql"),
-    include_str!("schema/schedule.sql"),
-    include_str!("schema/views.sql"),
-)];
+pub(super) const ALL: &[&str] = &[
+    concat!(
+        include_str!("schema/sightings.sql"),
+        include_str!("schema/details.sql"),
+        include_str!("schema/events.sql"),
+        include_str!("schema/schedule.sql"),
+        include_str!("schema/views.sql"),
+    ),
+    concat!(
+        // One file for each subject.
+        include_str!("schema/v2/health.sql"),
+    ),
+];
 
 pub(super) fn migrate(store: &mut Store, migrations: &[&str]) -> Result<(), Error> {
     let found = version_of(store, migrations)?;

@@ -1,0 +1,1 @@
+-- What decides whether a crawl is trusted, and when an event is withdrawn.
