@@ -18,6 +18,8 @@ pub enum Ground {
     AnotherPage,
     /// It may well have events, but none could be read.
     Unread,
+    /// Events were read, but they may be wrong.
+    Unsure,
     /// The page needs a new pattern, and the operator has just chosen the old one.
     RolledBack,
     /// A later page that had upcoming events does not exist any more.

@@ -30,7 +30,7 @@ pub struct Earlier<'a> {
 /// Everything that speaks against a page, the plainest first.
 pub fn vet_page(reading: &Reading, earlier: Earlier<'_>, now: &ZonedDateTime) -> Vec<Doubt> {
     // A feed that is cut off, or is no feed, has failed to parse already.
-    let Some(look) = Look::of(reading) else { return Vec::new() };
+    let Some(look) = Look::of(reading) else { return Vec::from_iter(unsure(reading, earlier)) };
     let mut doubts = Vec::new();
     let is_shell = reading.appearance.as_ref().is_some_and(|appearance| appearance.is_shell);
     let method = reading.listing.as_ref().map(|listing| listing.method);
@@ -55,10 +55,20 @@ pub fn vet_page(reading: &Reading, earlier: Earlier<'_>, now: &ZonedDateTime) ->
     } else if let Some(before) = earlier.look {
         doubts.extend(vet_dateless(&look, before).or_else(|| vet_emptiness(&look, before)));
     }
+    doubts.extend(unsure(reading, earlier));
     if earlier.rolled_back && method == Some(Method::Relearned) {
         doubts.push(Ground::RolledBack.because("the pattern that was rolled back to does not fit"));
     }
     doubts
+}
+
+/// An unsure reading needs confirming once: by a person, or by agreeing with the stored events.
+fn unsure(reading: &Reading, earlier: Earlier<'_>) -> Option<Doubt> {
+    let reason = reading.unsure.as_ref()?;
+    let is_new = reading.listing.as_ref().is_some_and(|listing| listing.learned.is_some());
+    let is_confirmed =
+        !is_new && !earlier.records.is_empty() || shares_events(&reading.records, earlier.listed);
+    (!is_confirmed).then(|| Ground::Unsure.because(reason))
 }
 
 /// Signs that a page with no dated records is not the one that had them.

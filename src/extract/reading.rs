@@ -24,6 +24,8 @@ pub struct Reading {
     pub feeds: Vec<Url>,
     /// How an HTML page was read.
     pub listing: Option<Listing>,
+    /// Why the records may be wrong, and the next step. They wait for a person to confirm them.
+    pub unsure: Option<String>,
     pub appearance: Option<Appearance>,
     /// The page has schema.org events, which may have completed its records.
     pub has_markup: bool,

@@ -75,7 +75,9 @@ impl Extract {
                 }
             }
         }
-        Ok(ExitCode::SUCCESS)
+        let Some(reason) = &reading.unsure else { return Ok(ExitCode::SUCCESS) };
+        say(format!("A first crawl would hold this reading: {reason}."));
+        Ok(ExitCode::FAILURE)
     }
 }
 
