@@ -26,6 +26,7 @@ const DEFAULT_MAX_PAGES: usize = 20;
 #[derive(Clone, Debug)]
 pub struct Site {
     pub name: String,
+    pub display_name: Option<String>,
     /// Never empty.
     pub urls: Vec<Address>,
     pub zone: TimeZone,
@@ -44,6 +45,8 @@ pub(super) struct Basics {
     /// The page or feed that lists the events: an http, https or webcal URL, or a path relative to
     /// this file. It may be a list, and may hold {year}, {month} and {page}.
     url: Option<Urls>,
+    /// What readers of the agenda see the site called. By default, its file's name.
+    display_name: Option<String>,
     /// The zone of the site's times and of its cron schedule, such as "Asia/Tokyo". By default,
     /// this machine's.
     #[serde(default, deserialize_with = "super::zone::deserialize")]
@@ -188,6 +191,7 @@ impl SiteFile {
         let sources = [&*self.text, rules, &settings.defaults, zone.iana_name().unwrap_or("")];
         Ok(Site {
             name: site_name(path),
+            display_name: basics.display_name.filter(|name| !name.trim().is_empty()),
             urls,
             fingerprint: xxh3_64(sources.join("\0").as_bytes()),
             zone,

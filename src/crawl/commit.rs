@@ -164,6 +164,9 @@ impl Writes {
             return Ok(None);
         }
 
+        if is_news {
+            sites::set_display_name(batch, site, self.site.display_name.as_deref())?;
+        }
         let mut changed = sightings::apply(batch, site, &self.plan, self.last_confirmed, now)?;
         let withdrawn = sightings::withdraw(batch, withdrawn)?;
         self.entry.changes = Changes {

@@ -120,8 +120,10 @@ impl Crawl {
             Err(error) => return Ok(Seen::Unreadable(error.to_string())),
         };
         let conceal = fetch::concealer(&stop.url, &self.site.fetch);
-        for link in reading.records.iter_mut().flat_map(|it| [&mut it.url, &mut it.image]) {
-            *link = link.take().and_then(|link| fetch::publishable(link, &conceal));
+        let listing_url = self.listing_url(stop).filter(|_| reading.kind == Kind::Html);
+        for record in &mut reading.records {
+            record.keep_links(|link| fetch::publishable(link, &conceal));
+            record.listing_url = listing_url.filter(|_| record.url.is_none()).map(String::from);
         }
         drift::keep_years(&mut reading.records, listed, &self.site.zone);
 
@@ -174,6 +176,14 @@ impl Crawl {
 
     fn tomorrow(&self) -> Timestamp {
         extract::tomorrow(&self.now).unwrap_or(Timestamp::MIN)
+    }
+
+    /// The page to send readers to: a list's first, since events move from one to the next.
+    fn listing_url<'a>(&'a self, stop: &'a Stop) -> Option<&'a str> {
+        let named = self.site.urls.get(stop.address as usize)?;
+        let url = if named.template().contains('{') { &stop.url } else { named.url() };
+        let is_public = url.scheme() != "file" && !fetch::has_secrets(url, &self.site.fetch);
+        is_public.then_some(url.as_str())
     }
 
     /// The page is stored beside its pattern, where any reader of the database can see it.

@@ -12,9 +12,7 @@ const MOST_WARNINGS: usize = 20;
 pub(super) fn finish(reading: &mut Reading, base: &Url, options: &Options) {
     let Reading { records, warnings, undated, .. } = reading;
     records.retain_mut(|record| {
-        for link in [&mut record.url, &mut record.image] {
-            *link = link.as_deref().and_then(|link| absolute(link, base)).map(String::from);
-        }
+        record.keep_links(|link| absolute(&link, base).map(String::from));
         options.fixed.apply(record);
         if record.title.is_empty() {
             warnings.push(format!("skipped the event on {}: it has no title", record.starts_at));

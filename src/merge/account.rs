@@ -91,7 +91,8 @@ impl Account {
         let mut hasher = Content(0);
         (&record.title, &record.place, self.link(), &record.description).hash(&mut hasher);
         (&record.image, &record.price, &record.tags, record.status.name()).hash(&mut hasher);
-        (self.timing, priority, zone).hash(&mut hasher);
+        (&record.note, &record.links, &record.address, record.coordinates).hash(&mut hasher);
+        (record.is_doors, self.timing, priority, zone).hash(&mut hasher);
         if *decisions != Decisions::default() {
             (site, &record.source_id, decisions.together, decisions.hidden).hash(&mut hasher);
             decisions.apart.hash(&mut hasher);

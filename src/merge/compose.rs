@@ -2,8 +2,10 @@
 
 use std::cmp::Reverse;
 
+use rustc_hash::FxHashSet;
+
 use super::{Account, words::unescaped};
-use crate::event::{Record, Status};
+use crate::event::{Link, Record, Status};
 
 /// The merged record, and the zone of the site that gave its start.
 pub fn compose<'a>(accounts: &[&'a Account]) -> Option<(Record, &'a str)> {
@@ -69,11 +71,22 @@ pub fn compose<'a>(accounts: &[&'a Account]) -> Option<(Record, &'a str)> {
         description: longest(|record| &record.description).map(as_text),
         image: longest(|record| &record.image),
         price: longest(|record| &record.price),
+        note: longest(|record| &record.note),
+        links: links(&listed),
         status: status.unwrap_or(Status::Withdrawn),
         tags,
         ..Record::new(unescaped(&record(titled).title), starts_at)
     };
     Some((merged, &timely.sighting.zone))
+}
+
+/// Every site's links, each address once.
+fn links(accounts: &[&Account]) -> Vec<Link> {
+    let mut linking: Vec<_> = accounts.iter().filter(|it| !record(it).links.is_empty()).collect();
+    linking.sort_by_key(|account| (Reverse(account.sighting.priority), account.id));
+    let mut seen = FxHashSet::default();
+    let links = linking.into_iter().flat_map(|account| &record(account).links);
+    links.filter(|link| seen.insert(&link.url)).cloned().collect()
 }
 
 fn record(account: &Account) -> &Record {

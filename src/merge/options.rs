@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::Venues;
 
 /// Goes up whenever the same sightings could merge differently, the word lists included.
-const RULES_VERSION: u64 = 1;
+const RULES_VERSION: u64 = 2;
 
 /// How sightings are merged into events.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]

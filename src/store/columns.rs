@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use jiff::Timestamp;
 use rusqlite::{
-    ToSql,
+    Row, ToSql,
     types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef},
 };
 use serde::{
@@ -15,7 +15,10 @@ use serde::{
     },
 };
 
-use crate::{event::Status, when::Moment};
+use crate::{
+    event::{Coordinates, Status},
+    when::Moment,
+};
 
 /// An instant, in whole seconds so that the texts sort as the instants do.
 pub struct Instant(pub Timestamp);
@@ -30,6 +33,12 @@ impl FromSql for Instant {
     fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
         value.as_str()?.parse().map(Self).map_err(FromSqlError::other)
     }
+}
+
+/// From a column of latitude, and the longitude in the next.
+pub fn coordinates(row: &Row, column: usize) -> rusqlite::Result<Option<Coordinates>> {
+    let degrees = Option::zip(row.get(column)?, row.get(column + 1)?);
+    Ok(degrees.and_then(|(latitude, longitude)| Coordinates::new(latitude, longitude)))
 }
 
 pub struct Json<T>(pub T);

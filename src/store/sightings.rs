@@ -4,10 +4,10 @@ use jiff::{Timestamp, civil::Date};
 use rusqlite::{Connection, OptionalExtension, Row, ToSql};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::columns::{Instant, Json};
+use super::columns::{Instant, Json, coordinates};
 use crate::{
     drift::Plan,
-    event::{Record, Status},
+    event::{Coordinates, Record, Status},
     when::Moment,
 };
 
@@ -16,14 +16,14 @@ macro_rules! select {
     ($rest:literal) => {
         concat!(
             "SELECT title, starts_at, ends_at, place, url, description, image, price, status, tags,
-                extra, source_id, ",
+                extra, source_id, note, links, address, latitude, longitude, is_doors, listing_url, ",
             $rest
         )
     };
 }
 pub(super) use select;
 
-pub(super) const RECORD_COLUMNS: usize = 12;
+pub(super) const RECORD_COLUMNS: usize = 19;
 
 pub(super) fn record(row: &Row) -> rusqlite::Result<Record> {
     Ok(Record {
@@ -37,6 +37,12 @@ pub(super) fn record(row: &Row) -> rusqlite::Result<Record> {
         tags: row.get::<_, Option<Json<_>>>(9)?.map(|json| json.0).unwrap_or_default(),
         extra: row.get::<_, Option<Json<_>>>(10)?.map(|json| json.0).unwrap_or_default(),
         source_id: row.get(11)?,
+        note: row.get(12)?,
+        links: row.get::<_, Option<Json<_>>>(13)?.map(|json| json.0).unwrap_or_default(),
+        address: row.get(14)?,
+        coordinates: coordinates(row, 15)?,
+        is_doors: row.get(17)?,
+        listing_url: row.get(18)?,
         ..Record::new(row.get::<_, String>(0)?, row.get(1)?)
     })
 }
@@ -79,6 +85,9 @@ pub fn apply(
     for record in &plan.added {
         changed.push(insert(connection, site, record, now)?);
     }
+    if last_confirmed.is_none() && !changed.is_empty() {
+        end_first_crawl(connection, site)?;
+    }
     for (id, record) in &plan.edited {
         update(connection, *id, record)?;
         changed.push(*id);
@@ -90,6 +99,13 @@ pub fn apply(
         connection.prepare_cached(sql)?.execute(values)?;
     }
     Ok(changed)
+}
+
+/// Notes that all the site's sightings so far came with its first crawl or import.
+pub fn end_first_crawl(connection: &Connection, site: &str) -> rusqlite::Result<()> {
+    let sql = "UPDATE sites SET first_crawl_end = (SELECT coalesce(max(id), 0) FROM sightings)
+        WHERE name = ?";
+    connection.prepare_cached(sql)?.execute([site]).map(drop)
 }
 
 /// The sightings that have been missing for long enough to be withdrawn.
@@ -149,15 +165,17 @@ fn insert(
     now: Timestamp,
 ) -> rusqlite::Result<i64> {
     let sql = "INSERT INTO sightings (title, starts_at, ends_at, place, url, description, image,
-            price, status, tags, extra, source_id, site, first_seen_at, listed)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 1)";
+            price, status, tags, extra, note, links, address, latitude, longitude, is_doors,
+            listing_url, source_id, site, first_seen_at, listed)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 1)";
     execute_with(connection, sql, record, &[&source_id_of(record), &site, &Instant(now)])?;
     Ok(connection.last_insert_rowid())
 }
 
 fn update(connection: &Connection, id: i64, record: &Record) -> rusqlite::Result<()> {
     let sql = "UPDATE sightings SET title = ?, starts_at = ?, ends_at = ?, place = ?, url = ?,
-            description = ?, image = ?, price = ?, status = ?, tags = ?, extra = ?,
+            description = ?, image = ?, price = ?, status = ?, tags = ?, extra = ?, note = ?,
+            links = ?, address = ?, latitude = ?, longitude = ?, is_doors = ?, listing_url = ?,
             source_id = coalesce(?, source_id), listed = 1, last_seen_at = NULL, withdraw_at = NULL
         WHERE id = ?";
     execute_with(connection, sql, record, &[&record.source_id, &id])
@@ -172,7 +190,8 @@ fn execute_with(
 ) -> rusqlite::Result<()> {
     let tags = (!record.tags.is_empty()).then_some(Json(&record.tags));
     let extra = (!record.extra.is_empty()).then_some(Json(&record.extra));
-    let fields: [&dyn ToSql; 11] = [
+    let links = (!record.links.is_empty()).then_some(Json(&record.links));
+    let fields: [&dyn ToSql; 18] = [
         &record.title,
         &record.starts_at,
         &record.ends_at,
@@ -184,6 +203,13 @@ fn execute_with(
         &record.status,
         &tags,
         &extra,
+        &record.note,
+        &links,
+        &record.address,
+        &record.coordinates.map(Coordinates::latitude),
+        &record.coordinates.map(Coordinates::longitude),
+        &record.is_doors,
+        &record.listing_url,
     ];
     let parameters = rusqlite::params_from_iter(fields.iter().chain(more));
     connection.prepare_cached(sql)?.execute(parameters).map(drop)

@@ -176,6 +176,15 @@ pub fn note_import(
     Ok(())
 }
 
+pub fn set_display_name(
+    connection: &Connection,
+    name: &str,
+    display_name: Option<&str>,
+) -> rusqlite::Result<()> {
+    let sql = "UPDATE sites SET display_name = ?2 WHERE name = ?1 AND display_name IS NOT ?2";
+    connection.prepare_cached(sql)?.execute((name, display_name)).map(drop)
+}
+
 pub fn zone_name(zone: &TimeZone) -> &str {
     zone.iana_name().unwrap_or("UTC")
 }

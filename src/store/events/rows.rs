@@ -13,7 +13,7 @@ use crate::{
 /// A site that rewords an event at every crawl must not fill the disk.
 const CHANGES_KEPT: i64 = 100;
 
-const COLUMNS: [&str; 11] = [
+const COLUMNS: [&str; 13] = [
     "title",
     "starts_at",
     "ends_at",
@@ -25,6 +25,8 @@ const COLUMNS: [&str; 11] = [
     "status",
     "tags",
     "timezone",
+    "note",
+    "links",
 ];
 
 /// The values of [`COLUMNS`].
@@ -79,7 +81,7 @@ impl<'a> Writer<'a> {
 
     fn stored(&self, id: i64, values: &Values) -> Result<Option<Stored>> {
         let sql = "SELECT title, starts_at, ends_at, place, url, description, image, price, status,
-            tags, timezone, sequence FROM events WHERE id = ?";
+            tags, timezone, note, links, sequence FROM events WHERE id = ?";
         let read = |row: &Row| {
             let mut differences = Vec::new();
             for (column, value) in values.iter().enumerate() {
@@ -98,9 +100,9 @@ impl<'a> Writer<'a> {
         let sql = "SELECT count(*) + 1 FROM event_changes WHERE event_id = ?";
         let sequence = id.map(|id| super::ids(self.connection, sql, [id])).transpose()?;
         let sql = "INSERT INTO events (title, starts_at, ends_at, place, url, description, image,
-                price, status, tags, timezone, first_day, last_day, starts_unix, updated_at,
-                sequence, id, created_at)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?15)";
+                price, status, tags, timezone, note, links, first_day, last_day, starts_unix,
+                updated_at, sequence, id, created_at)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?17)";
         self.store(sql, values, span, sequence.and_then(|mut found| found.pop()).unwrap_or(0), id)?;
         let Some(id) = id else { return Ok(self.connection.last_insert_rowid()) };
         crate::store::query::index::note_return(self.connection, id).map(|()| id)
@@ -112,7 +114,8 @@ impl<'a> Writer<'a> {
         }
         let sql = "UPDATE events SET title = ?, starts_at = ?, ends_at = ?, place = ?, url = ?,
                 description = ?, image = ?, price = ?, status = ?, tags = ?, timezone = ?,
-                first_day = ?, last_day = ?, starts_unix = ?, updated_at = ?, sequence = ?
+                note = ?, links = ?, first_day = ?, last_day = ?, starts_unix = ?, updated_at = ?,
+                sequence = ?
             WHERE id = ?";
         let sequence = stored.sequence + 1;
         self.store(sql, values, span, sequence, Some(id))?;
@@ -167,6 +170,8 @@ fn values_of(record: Record, zone: &str) -> Values {
         Some(record.status.name().to_owned()),
         (!record.tags.is_empty()).then(|| serde_json::Value::from(record.tags).to_string()),
         Some(zone.to_owned()),
+        record.note,
+        serde_json::to_string(&record.links).ok().filter(|_| !record.links.is_empty()),
     ]
 }
 
