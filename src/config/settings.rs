@@ -91,7 +91,7 @@ impl Settings {
             default_zone: OnceLock::new(),
             text: text.to_owned(),
         };
-        for key in ["url", "display_name", "rules_file"] {
+        for key in ["url", "display_name", "rules_file", "body"] {
             if let Some(span) = defaults.span_of(key) {
                 return Err(defaults.error(format!("`{key}` belongs in a site's file"), Some(span)));
             }

@@ -170,7 +170,7 @@ impl SiteFile {
             document.set("rules", rules, span);
         }
         document.fill_from(Document::parse(path, &settings.defaults)?);
-        let Parts { basics, fetch, extract } = Parts::take(&mut document)
+        let Parts { basics, mut fetch, extract } = Parts::take(&mut document)
             .map_err(|error| self.mistake_in_rules(path, &document).unwrap_or(error))?;
         document.finish().map_err(|error| match site_name(path).as_str() {
             "hedgerow" => error.help("hedgerow.toml goes beside this folder, not in it".to_owned()),
@@ -188,6 +188,7 @@ impl SiteFile {
         let urls = urls.iter().map(|url| Address::parse(url, folder_of(path)));
         let urls = urls.collect::<Result<_, _>>().map_err(|why| document.error(why, url_span))?;
         let zone = basics.timezone.unwrap_or_else(|| settings.default_zone().clone());
+        fetch.zone = zone.clone();
         let sources = [&*self.text, rules, &settings.defaults, zone.iana_name().unwrap_or("")];
         Ok(Site {
             name: site_name(path),

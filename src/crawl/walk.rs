@@ -97,6 +97,10 @@ impl Crawl {
             {
                 recent.keep_page(&self.site.name, &response, self.now.timestamp());
             }
+            if response.has_moved && stop.is_named {
+                let [old, new] = [&stop.url, &response.url].map(fetch::redact);
+                self.warnings.push(format!("{old} has moved for good to {new}; update `url`"));
+            }
             fetched.insert(key_of(&response.url));
             let links = response.links.clone();
             let seen;

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use reqwest::StatusCode;
 use url::Url;
 
-use super::redact;
+use super::{Origin, redact};
 
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]
@@ -12,6 +12,8 @@ pub struct Error {
     pub kind: ErrorKind,
     /// The host asked not to be visited before this time.
     pub retry_at: Option<Timestamp>,
+    /// It is robots.txt that forbids the request, which the operator may overrule.
+    pub is_by_robots: bool,
     message: String,
 }
 
@@ -36,7 +38,7 @@ impl Error {
     }
 
     pub(super) fn new(kind: ErrorKind, message: impl ToString) -> Self {
-        Self { kind, retry_at: None, message: message.to_string() }
+        Self { kind, retry_at: None, is_by_robots: false, message: message.to_string() }
     }
 
     pub(super) fn other(message: impl ToString) -> Self {
@@ -47,11 +49,21 @@ impl Error {
         Self::new(ErrorKind::Forbidden, message)
     }
 
+    pub(super) fn ruled_out(origin: &Origin) -> Self {
+        let remedy = match origin {
+            Origin::Operator => "; with its owner's leave, set `ignore_robots`",
+            Origin::Page(_) => "",
+        };
+        let error = Self::forbidden(format!("the site's robots.txt forbids it{remedy}"));
+        Self { is_by_robots: true, ..error }
+    }
+
     pub(super) fn status(status: StatusCode) -> Self {
         let code = status.as_u16();
         let remedy = match code {
             401 | 403 => "; if the site needs a key or a login, give it in `headers`",
             404 | 410 => "; check whether the page has moved",
+            405 => "; if the address takes POST, give its `body`",
             429 => "; raise `delay`",
             _ => "",
         };

@@ -25,6 +25,7 @@ pub(super) async fn read(request: Request<'_>) -> Result<Response, Error> {
     }
     Ok(Response {
         url: url.clone(),
+        has_moved: false,
         not_modified: false,
         body,
         charset: None,

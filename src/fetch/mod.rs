@@ -3,6 +3,7 @@
 //! Every request, the browser's included, leaves through `transport`, so the address guard and
 //! the limits on size and time are enforced in one place.
 
+mod cookies;
 mod error;
 mod file;
 mod guard;
@@ -10,9 +11,11 @@ mod hosts;
 mod options;
 mod politeness;
 mod redirects;
+mod refresh;
 mod render;
 mod robots;
 mod secrets;
+mod today;
 mod transport;
 mod validators;
 
@@ -63,6 +66,8 @@ pub struct Request<'a> {
 pub struct Response {
     /// Where the redirects ended, with no password and no value from the environment.
     pub url: Url,
+    /// Every redirect was permanent, so `url` is the address to use from now on.
+    pub has_moved: bool,
     /// The server answered 304, and `body` is empty.
     pub not_modified: bool,
     pub body: Vec<u8>,
@@ -132,6 +137,7 @@ impl Fetcher {
             method: Method::POST,
             headers: HeaderMap::from_iter([(CONTENT_TYPE, json)]),
             body: Some(body.to_string().into()),
+            is_repeatable: false,
             ..Call::get(&url, Network::Private, &options)
         };
         match self.transport.exchange(&call).await?.status {
@@ -139,4 +145,12 @@ impl Fetcher {
             status => Err(Error::status(status)),
         }
     }
+}
+
+/// Whether a browser would show the answer as a page. Servers label feeds as HTML too.
+fn is_html(headers: &HeaderMap, body: &[u8]) -> bool {
+    let media_type = headers.get(CONTENT_TYPE).and_then(|value| value.to_str().ok());
+    let text = body.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(body).trim_ascii_start();
+    media_type.is_none_or(|name| name.to_ascii_lowercase().contains("html"))
+        && text.starts_with(b"<")
 }

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, fmt, num::NonZeroU8, time::Duration};
 
-use jiff::SignedDuration;
+use jiff::{SignedDuration, tz::TimeZone};
 use reqwest::header::{HeaderName, HeaderValue};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, de::Error as _};
@@ -46,6 +46,10 @@ pub struct Options {
     /// Request headers, sent only to the origin of `url`. `${NAME}` is read from the environment.
     #[schemars(with = "BTreeMap<String, String>")]
     pub headers: Headers,
+    /// How `url` is requested. By default, "POST" if there is a `body`, and otherwise "GET".
+    pub method: Option<Method>,
+    /// What is posted to `url`: JSON or a form. It may hold `${NAME}`, `{today}` and `{today+90}`.
+    pub body: Option<String>,
     /// Other hosts that links may be followed to, such as "tickets.example.org" or
     /// "*.example.org".
     #[schemars(with = "Vec<String>")]
@@ -67,6 +71,18 @@ pub struct Options {
     pub load_more: Option<String>,
     /// With `render`: the most times that the page is scrolled or `load_more` is clicked.
     pub max_loads: u16,
+    /// The site's zone, which says what day `{today}` is.
+    #[serde(skip)]
+    pub zone: TimeZone,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Method {
+    #[serde(alias = "get")]
+    Get,
+    #[serde(alias = "post")]
+    Post,
 }
 
 impl Default for Options {
@@ -77,6 +93,8 @@ impl Default for Options {
             max_megabytes: 32,
             retries: 2,
             headers: Headers::default(),
+            method: None,
+            body: None,
             allow_hosts: Vec::new(),
             ignore_robots: false,
             render: false,
@@ -85,11 +103,16 @@ impl Default for Options {
             scroll: false,
             load_more: None,
             max_loads: 20,
+            zone: TimeZone::UTC,
         }
     }
 }
 
 impl Options {
+    pub(super) fn is_post(&self) -> bool {
+        self.method.map_or(self.body.is_some(), |method| method == Method::Post)
+    }
+
     pub(super) fn max_bytes(&self) -> usize {
         usize::from(self.max_megabytes).saturating_mul(MEGABYTE)
     }

@@ -64,12 +64,7 @@ impl Fetcher {
         match (&known.fetched, &known.failed) {
             (Some((_, robots)), _) if robots.allows(call.url) => Ok(robots.crawl_delay),
             (None, Some(failed)) => Err(failed.1.clone()),
-            _ => Err(Error::forbidden(match request.origin {
-                Origin::Operator => {
-                    "the site's robots.txt forbids it; with its owner's leave, set `ignore_robots`"
-                }
-                Origin::Page(_) => "the site's robots.txt forbids it",
-            })),
+            _ => Err(Error::ruled_out(request.origin)),
         }
     }
 
@@ -113,8 +108,7 @@ impl Fetcher {
         crawl_delay: Duration,
         Request { options, now, .. }: Request<'_>,
     ) -> Result<Reply, Error> {
-        // A form that a rendered page posts may have had its effect (RFC 9110, 9.2.2).
-        let mut retries = if call.method.is_idempotent() { options.retries } else { 0 };
+        let mut retries = if call.is_repeatable { options.retries } else { 0 };
         let mut back_off = FIRST_BACK_OFF;
         loop {
             let _turn = host.turn(options.delay, crawl_delay, now).await?;

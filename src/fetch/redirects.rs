@@ -1,17 +1,18 @@
 //! A page over HTTP. Redirects are followed here, not by reqwest, so that each hop meets the
 //! guard, robots.txt and the delay, and carries only the secrets that are its own.
 
-use std::collections::BTreeMap;
-
 use reqwest::{
-    StatusCode,
-    header::{COOKIE, HeaderMap, HeaderValue, SET_COOKIE},
+    Method, StatusCode,
+    header::{CONTENT_TYPE, HeaderValue},
 };
 use url::Url;
 
 use super::{
-    Error, Fetcher, Request, Response, Validators, redact,
+    Error, Fetcher, Origin, Request, Response, Validators,
+    cookies::Cookies,
+    redact, refresh,
     secrets::Secrets,
+    today,
     transport::{Call, Reply},
 };
 
@@ -21,8 +22,12 @@ impl Fetcher {
     pub(super) async fn follow(&self, request: Request<'_>) -> Result<Response, Error> {
         let Request { options, origin, .. } = request;
         let secrets = Secrets::of(origin.written(request.url), options)?;
-        let (mut url, mut reach) = (secrets.reveal(request.url), origin.reach());
-        let mut cookies = Cookies::default();
+        let mut url = secrets.reveal(&request.dated_url()?);
+        let (mut reach, mut cookies) = (origin.reach(), Cookies::default());
+        // A next page is asked for as the first was.
+        let mut is_post =
+            options.is_post() && origin.written(request.url).path() == request.url.path();
+        let mut is_permanent = true;
         let mut passed: Vec<Url> = Vec::new();
         loop {
             let shown = secrets.conceal(&url);
@@ -31,15 +36,20 @@ impl Fetcher {
                 false => error.context(format!("redirected to {}", redact(&shown))),
             };
             origin.check(&url, options).map_err(locate)?;
-            let mut headers = secrets.headers_for(&url);
-            cookies.apply(&url, &mut headers);
-            let is_conditional =
-                request.validators.is_some_and(|old| old.apply(&shown, &mut headers));
-            let call = Call { headers, ..Call::get(&url, reach, options) };
-            let reply = self.visit(&call, request).await.map_err(locate)?;
+            let mut call =
+                Call { headers: secrets.headers_for(&url), ..Call::get(&url, reach, options) };
+            cookies.send(&url, &mut call.headers);
+            let mut is_conditional = false;
+            if let Some(body) = secrets.body_for(&url).filter(|_| is_post) {
+                post(&mut call, &today::filled(body, || request.today()));
+            } else if let Some(old) = request.validators {
+                is_conditional = old.apply(&shown, &mut call.headers);
+            }
+            let mut reply = self.visit(&call, request).await.map_err(locate)?;
             reach = reach.min(reply.network);
 
-            let Some(next) = reply.redirect(&url).map_err(locate)? else {
+            let forwarded = || refresh::target(&reply, &url).filter(|_| is_whole_page(&reply));
+            let Some(next) = reply.redirect(&url).map_err(locate)?.or_else(forwarded) else {
                 let not_modified = is_conditional && reply.status == StatusCode::NOT_MODIFIED;
                 if !not_modified && !is_whole_page(&reply) {
                     return Err(locate(Error::status(reply.status)));
@@ -48,22 +58,30 @@ impl Fetcher {
                     true => request.validators.cloned(),
                     false => Validators::of(&shown, &reply.headers),
                 };
+                let charset = reply.charset();
+                // A browser needs the page as it is.
+                match options.render {
+                    true => cookies.hand_over(&url, &mut reply.headers),
+                    false => reply.body = secrets.conceal_page(reply.body),
+                }
+                let is_new = |first: &Url| {
+                    first.as_str().trim_end_matches('/') != url.as_str().trim_end_matches('/')
+                };
                 return Ok(Response {
                     links: origin.onward(request.url, &shown, reach),
                     url: shown,
+                    has_moved: is_permanent && passed.first().is_some_and(is_new),
                     not_modified,
-                    charset: reply.charset(),
+                    charset,
                     validators,
-                    // A browser needs the page as it is.
-                    body: if options.render {
-                        reply.body
-                    } else {
-                        secrets.conceal_page(reply.body)
-                    },
+                    body: reply.body,
                     headers: options.render.then(|| Box::new(reply.headers)),
                 });
             };
             cookies.keep(&url, &reply.headers);
+            is_permanent &= matches!(reply.status.as_u16(), 301 | 308);
+            // After any other, a browser goes on with GET (RFC 9110, 15.4).
+            is_post &= matches!(reply.status.as_u16(), 307 | 308);
             passed.push(std::mem::replace(&mut url, next));
             // Coming back once is how a site checks that its cookie was taken.
             if passed.iter().filter(|earlier| **earlier == url).count() > 1 {
@@ -76,36 +94,33 @@ impl Fetcher {
     }
 }
 
+impl Request<'_> {
+    fn today(&self) -> jiff::civil::Date {
+        self.options.zone.to_datetime(self.now).date()
+    }
+
+    /// Only the operator's own address has its `{today}` filled in.
+    pub(super) fn dated_url(&self) -> Result<Url, Error> {
+        match (self.origin, today::filled(self.url.as_str(), || self.today())) {
+            (Origin::Operator, std::borrow::Cow::Owned(dated)) => {
+                dated.parse().map_err(Error::other)
+            }
+            _ => Ok(self.url.clone()),
+        }
+    }
+}
+
+/// A `Content-Type` among the site's headers stands.
+fn post(call: &mut Call<'_>, body: &str) {
+    let media_type = match body.trim_start().starts_with(['{', '[']) {
+        true => "application/json",
+        false => "application/x-www-form-urlencoded",
+    };
+    call.headers.entry(CONTENT_TYPE).or_insert(HeaderValue::from_static(media_type));
+    (call.method, call.body) = (Method::POST, Some(body.into()));
+}
+
 /// Other successes, such as 202 from a check for robots, are not the page (RFC 9110, 15.3).
 fn is_whole_page(reply: &Reply) -> bool {
     matches!(reply.status.as_u16(), 200 | 203 | 204)
-}
-
-/// Cookies by origin and name. They last for one chain of redirects.
-#[derive(Default)]
-struct Cookies(Vec<(url::Origin, BTreeMap<String, String>)>);
-
-impl Cookies {
-    fn keep(&mut self, url: &Url, headers: &HeaderMap) {
-        let cookies = headers.get_all(SET_COOKIE).iter().filter_map(|cookie| {
-            let (name, value) = cookie.to_str().ok()?.split(';').next()?.split_once('=')?;
-            Some((name.trim().to_owned(), value.trim().to_owned()))
-        });
-        match self.0.iter_mut().find(|(origin, _)| *origin == url.origin()) {
-            Some((_, kept)) => kept.extend(cookies),
-            None => self.0.push((url.origin(), cookies.collect())),
-        }
-    }
-
-    /// A `Cookie` header that the operator wrote stands.
-    fn apply(&self, url: &Url, headers: &mut HeaderMap) {
-        let own = self.0.iter().filter(|(origin, _)| *origin == url.origin());
-        let pairs: Vec<_> =
-            own.flat_map(|own| &own.1).map(|(name, value)| format!("{name}={value}")).collect();
-        if !pairs.is_empty()
-            && let Ok(value) = HeaderValue::from_str(&pairs.join("; "))
-        {
-            headers.entry(COOKIE).or_insert(value);
-        }
-    }
 }

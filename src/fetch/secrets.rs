@@ -27,11 +27,13 @@ pub(super) struct Secrets<'a> {
     /// Names and values.
     variables: Vec<(String, String)>,
     headers: HeaderMap,
+    body: String,
 }
 
 impl<'a> Secrets<'a> {
     pub(super) fn of(written: &'a Url, options: &Options) -> Result<Self, Error> {
-        let mut secrets = Self { written, variables: Vec::new(), headers: HeaderMap::new() };
+        let mut secrets =
+            Self { written, variables: Vec::new(), headers: HeaderMap::new(), body: String::new() };
         if written.as_str().contains('$') {
             secrets.expand(&decoded(written.as_str()))?;
         }
@@ -44,6 +46,7 @@ impl<'a> Secrets<'a> {
             let value = sensitive(&secrets.expand(value)?).map_err(|error| error.context(name))?;
             secrets.headers.insert(name, value);
         }
+        secrets.body = secrets.expand(options.body.as_deref().unwrap_or_default())?;
         Ok(secrets)
     }
 
@@ -62,6 +65,10 @@ impl<'a> Secrets<'a> {
 
     pub(super) fn headers_for(&self, url: &Url) -> HeaderMap {
         if self.belong_to(url) { self.headers.clone() } else { HeaderMap::new() }
+    }
+
+    pub(super) fn body_for(&self, url: &Url) -> Option<&str> {
+        self.belong_to(url).then_some(&self.body)
     }
 
     /// The URL to request. Only the operator's own variables are filled in, so a link cannot ask
@@ -179,6 +186,7 @@ pub(super) fn is_secret_header(name: &str) -> bool {
 pub fn has_secrets(url: &Url, options: &Options) -> bool {
     has_login(url)
         || !options.headers.0.is_empty()
+        || options.body.is_some()
         || decoded(url.as_str()).contains("${")
         || url.query_pairs().any(|(name, _)| is_secret_name(&name))
 }

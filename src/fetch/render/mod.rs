@@ -13,9 +13,11 @@ mod tab;
 #[cfg(test)]
 mod tests;
 
+use reqwest::header::HeaderMap;
+
 pub(super) use self::browsers::Browsers;
 use self::{relay::Relay, tab::Tab};
-use super::{Error, Fetcher, Request, Response, secrets::Secrets};
+use super::{Error, Fetcher, Request, Response, is_html, secrets::Secrets};
 
 impl Fetcher {
     /// Runs a downloaded page, and puts what it has become in its place. Feeds are left alone.
@@ -25,7 +27,7 @@ impl Fetcher {
         request: Request<'_>,
     ) -> Result<Response, Error> {
         let secrets = Secrets::of(request.origin.written(request.url), request.options)?;
-        if !is_html(&page) {
+        if !is_html(page.headers.as_deref().unwrap_or(&HeaderMap::new()), &page.body) {
             return Ok(Response { body: secrets.conceal_page(page.body), ..page });
         }
         let relay = Relay::new(self, &page, request)?;
@@ -43,17 +45,11 @@ impl Fetcher {
             // The mark outranks the page's own `<meta charset>`, which no longer holds.
             body: secrets.conceal_page(format!("\u{feff}<!doctype html>{html}").into()),
             charset: Some("utf-8".into()),
+            has_moved: page.has_moved,
             not_modified: false,
             validators: None,
             links,
             headers: None,
         })
     }
-}
-
-fn is_html(page: &Response) -> bool {
-    let content_type = page.headers.as_ref().and_then(|headers| headers.get("content-type"));
-    let content_type = content_type.and_then(|value| value.to_str().ok()).unwrap_or("text/html");
-    let text = page.body.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(&page.body).trim_ascii_start();
-    content_type.to_ascii_lowercase().contains("html") && text.starts_with(b"<")
 }

@@ -7,7 +7,7 @@ use std::sync::{
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use reqwest::{
-    StatusCode,
+    Method, StatusCode,
     header::{self, HeaderMap, HeaderName, HeaderValue},
 };
 use serde_json::{Value, json};
@@ -170,9 +170,11 @@ impl<'a> Relay<'a> {
         let mut headers = headers_of(asked);
         headers.extend(self.secrets.headers_for(url));
         let method = asked["method"].as_str().and_then(|method| method.parse().ok());
+        let method: Method = method.unwrap_or_default();
+        // A form that the page posts may have had its effect (RFC 9110, 9.2.2).
+        let is_repeatable = method.is_idempotent();
         let get = Call::get(url, origin.reach(), request.options);
-        let call =
-            Call { method: method.unwrap_or_default(), headers, body: body_of(asked), ..get };
+        let call = Call { method, is_repeatable, headers, body: body_of(asked), ..get };
         match is_link {
             true => self.fetcher.visit(&call, request).await,
             false => self.fetcher.transport.exchange(&call).await,

@@ -39,6 +39,7 @@ fn public(url: &Url) -> Origin {
 
 async fn render(url: &Url, html: String) -> Result<String, Error> {
     let page = Response {
+        has_moved: false,
         url: url.clone(),
         not_modified: false,
         body: html.into(),

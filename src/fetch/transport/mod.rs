@@ -1,5 +1,6 @@
 //! One request and its answer, within limits of size, time and address.
 
+mod body;
 mod clients;
 mod resolver;
 mod tls;
@@ -10,23 +11,19 @@ use jiff::SignedDuration;
 use percent_encoding::{CONTROLS, percent_encode};
 use reqwest::{
     Method, StatusCode,
-    header::{CONTENT_TYPE, HeaderMap, LOCATION},
+    header::{ACCEPT_ENCODING, CONTENT_TYPE, HeaderMap, HeaderValue, LOCATION},
 };
 use tokio::time::timeout;
 use url::Url;
 
 use self::{
+    body::Body,
     clients::Clients,
     resolver::{PrivateAddress, Proxies},
 };
 use super::{
-    Error, ErrorKind, Options, Settings, guard::Network, options::too_large, robots::PRODUCT,
-    secrets::without_login,
+    Error, ErrorKind, Options, Settings, guard::Network, robots::PRODUCT, secrets::without_login,
 };
-
-/// The body of an error or a redirect is read only so that the connection can be used again.
-const ERROR_BODY_BYTES: usize = 64 << 10;
-const ERROR_BODY_TIME: Duration = Duration::from_millis(500);
 
 pub(super) struct Transport {
     clients: Clients,
@@ -38,6 +35,8 @@ pub(super) struct Call<'a> {
     pub(super) url: &'a Url,
     pub(super) headers: HeaderMap,
     pub(super) body: Option<Vec<u8>>,
+    /// Making it twice does no harm.
+    pub(super) is_repeatable: bool,
     /// The innermost network that may be connected to.
     pub(super) reach: Network,
     pub(super) timeout: Duration,
@@ -60,6 +59,7 @@ impl<'a> Call<'a> {
             url,
             headers: HeaderMap::new(),
             body: None,
+            is_repeatable: true,
             reach,
             timeout: options.timeout,
             max_bytes: options.max_bytes(),
@@ -129,62 +129,47 @@ impl Transport {
         if placed.is_some_and(|(_, innermost)| innermost > call.reach) {
             return Err(Error::forbidden(PrivateAddress));
         }
+        let mut response = self.send(call, call.headers.clone()).await?;
+        let mut body = Body::read(&mut response, call).await?;
+        if body.may_be_cut && call.is_repeatable {
+            let mut headers = call.headers.clone();
+            headers.insert(ACCEPT_ENCODING, HeaderValue::from_static("identity"));
+            response = self.send(call, headers).await?;
+            body = Body::read(&mut response, call).await?;
+        } else if body.may_be_cut {
+            return Err(Error::new(ErrorKind::Interrupted, "the answer may be cut off"));
+        }
+        let peer = response.remote_addr().map(|peer| Network::of(peer.ip()));
+        let network = placed.map(|(outermost, _)| outermost).or(peer).unwrap_or(Network::Public);
+        let headers = std::mem::take(response.headers_mut());
+        Ok(Reply { status: response.status(), headers, body: body.bytes, network })
+    }
+
+    async fn send(&self, call: &Call<'_>, headers: HeaderMap) -> Result<reqwest::Response, Error> {
         let client = self.clients.get(call.url, call.reach)?;
-        let mut request = client.request(call.method.clone(), call.url.clone());
-        request = request.headers(call.headers.clone());
+        let mut request = client.request(call.method.clone(), call.url.clone()).headers(headers);
         if let Some(body) = &call.body {
             request = request.body(body.clone());
         }
-        let mut response = request.send().await.map_err(explain)?;
-
-        let peer = response.remote_addr().map(|peer| Network::of(peer.ip()));
-        let network = placed.map(|(outermost, _)| outermost).or(peer).unwrap_or(Network::Public);
-        let body = if response.status().is_success() {
-            read_body(&mut response, call.max_bytes, call.truncate).await?
-        } else {
-            let body = timeout(ERROR_BODY_TIME, read_body(&mut response, ERROR_BODY_BYTES, true));
-            body.await.ok().and_then(Result::ok).unwrap_or_default()
-        };
-        let headers = std::mem::take(response.headers_mut());
-        Ok(Reply { status: response.status(), headers, body, network })
+        request.send().await.map_err(explain)
     }
 }
 
-/// Counts bytes as they leave the decompressor, so a body that swells is stopped like a long one.
-async fn read_body(
-    response: &mut reqwest::Response,
-    max_bytes: usize,
-    truncate: bool,
-) -> Result<Vec<u8>, Error> {
-    let declared = response.content_length().unwrap_or(0);
-    if declared > max_bytes as u64 && !truncate {
-        return Err(too_large(max_bytes));
-    }
-    let mut body = Vec::with_capacity(declared.min(max_bytes as u64) as usize);
-    while let Some(chunk) = response.chunk().await.map_err(explain)? {
-        let room = max_bytes - body.len();
-        body.extend_from_slice(&chunk[..chunk.len().min(room)]);
-        if chunk.len() > room {
-            return if truncate { Ok(body) } else { Err(too_large(max_bytes)) };
+fn causes(error: &reqwest::Error) -> impl Iterator<Item = &(dyn StdError + 'static)> {
+    successors(Some(error as &(dyn StdError + 'static)), |&error| {
+        // `io::Error::source` skips the error that it wraps.
+        match error.downcast_ref::<io::Error>().and_then(io::Error::get_ref) {
+            Some(inner) => Some(inner),
+            None => error.source(),
         }
-    }
-    Ok(body)
+    })
 }
 
 /// reqwest's own message holds the URL, secrets and all, and not the cause.
 fn explain(error: reqwest::Error) -> Error {
     let error = error.without_url();
-    let causes = || {
-        successors(Some(&error as &(dyn StdError + 'static)), |&error| {
-            // `io::Error::source` skips the error that it wraps.
-            match error.downcast_ref::<io::Error>().and_then(io::Error::get_ref) {
-                Some(inner) => Some(inner),
-                None => error.source(),
-            }
-        })
-    };
-    let cause = causes().last().unwrap_or(&error);
-    match causes().find_map(|cause| cause.downcast_ref::<rustls::Error>()) {
+    let cause = causes(&error).last().unwrap_or(&error);
+    match causes(&error).find_map(|cause| cause.downcast_ref::<rustls::Error>()) {
         Some(rustls::Error::InvalidCertificate(why)) => Error::other(format!(
             "the server's certificate is not trusted ({why}); if it is from your own authority, \
              add that to the system's certificates"

@@ -4,6 +4,7 @@ mod caching;
 mod guard;
 mod hostile;
 mod hostile_pages;
+mod like_a_browser;
 mod politeness;
 mod secrets;
 mod tls;
@@ -82,7 +83,7 @@ fn the_charset_in_the_header_is_passed_on() {
 fn redirects_are_followed_with_their_cookies() {
     let (old, new) = (Server::start(), Server::start());
     new.handle("/%E5%82%AC", |request| match request.header("cookie") {
-        Some("seen=1") => Reply::ok(feed("Quiz")),
+        Some(sent) if sent.contains("seen=1") && sent.contains("old=1") => Reply::ok(feed("Quiz")),
         _ => Reply::redirect("/催").header("Set-Cookie", "seen=1; Path=/"),
     });
     let moved = Reply::redirect(&new.url("/催")).header("Set-Cookie", "old=1");

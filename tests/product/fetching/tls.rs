@@ -13,9 +13,14 @@ use rustls::{
 
 use super::*;
 
-/// Serves a feed under a new self-signed certificate for 127.0.0.1. Gives the port and the
-/// certificate.
 fn serve(installation: &Installation) -> (u16, PathBuf) {
+    let body = feed("Quiz");
+    serve_answer(installation, format!("Content-Length: {}\r\n\r\n{body}", body.len()).into())
+}
+
+/// Serves headers and a body under a new self-signed certificate for 127.0.0.1, and hangs up with
+/// no `close_notify`. Gives the port and the certificate.
+fn serve_answer(installation: &Installation, answer: Vec<u8>) -> (u16, PathBuf) {
     let request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=hall \
         -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE \
         -keyout key.pem -out certificate.pem";
@@ -34,9 +39,8 @@ fn serve(installation: &Installation) -> (u16, PathBuf) {
         for stream in listener.incoming().flatten() {
             let mut tls = StreamOwned::new(ServerConnection::new(config.clone()).unwrap(), stream);
             BufReader::new(&mut tls).lines().map_while(Result::ok).find(String::is_empty);
-            let body = feed("Quiz");
-            let head = format!("Connection: close\r\nContent-Length: {}", body.len());
-            let _ = write!(tls, "HTTP/1.1 200 OK\r\n{head}\r\n\r\n{body}");
+            let _ =
+                tls.write_all(&[b"HTTP/1.1 200 OK\r\nConnection: close\r\n", &*answer].concat());
         }
     });
     (port, certificate)
@@ -72,4 +76,18 @@ fn certificates_are_needed_only_for_tls() {
     };
     crawl("plain").succeeds();
     crawl("secure").exits(1).says("install ca-certificates");
+}
+
+#[test]
+fn hanging_up_ends_an_answer_that_states_no_length_and_cuts_off_one_that_does() {
+    let crawl = |head: &str| {
+        let installation = Installation::new();
+        let answer = format!("{head}\r\n{}", feed("Quiz"));
+        let (port, certificate) = serve_answer(&installation, answer.into());
+        installation.site("hall", &format!("https://127.0.0.1:{port}/"), "retries = 0");
+        let mut command = installation.command(&["crawl", "--now", NOW]);
+        Output::of(command.env("SSL_CERT_FILE", certificate).env_remove("SSL_CERT_DIR"))
+    };
+    crawl("").succeeds();
+    crawl("Content-Length: 5000\r\n").exits(1).says("cut off");
 }

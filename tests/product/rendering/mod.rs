@@ -64,6 +64,19 @@ fn refused(server: &Server, settings: &str) -> Output {
 }
 
 #[test]
+fn a_cookie_from_a_redirect_goes_with_the_pages_requests() {
+    let server = serving("", "more()");
+    server.handle("/events", |request| match request.header("cookie") {
+        Some("pass=1") => batch("0"),
+        _ => Reply::status(500),
+    });
+    let gate = server.reply("/gate", Reply::redirect("/").header("Set-Cookie", "pass=1; HttpOnly"));
+    let installation = installed(&gate, "");
+    installation.crawl(NOW).succeeds();
+    assert_eq!(titles(&installation), BATCHES[0]);
+}
+
+#[test]
 fn events_that_a_script_fetches_are_read_without_images_or_dialogs() {
     let server = serving("<img src=/logo.png>", "alert('Welcome'); more()");
     assert_eq!(crawled(&server, ""), BATCHES[0]);

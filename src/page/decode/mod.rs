@@ -1,5 +1,7 @@
 //! Bytes to text.
 
+mod declared;
+
 use std::borrow::Cow;
 
 use encoding_rs::Encoding;
@@ -15,6 +17,13 @@ const CHARACTERS_PER_FAULT: usize = 50;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(try_from = "String", into = "&str")]
 pub struct Charset(pub(super) &'static Encoding);
+
+impl Charset {
+    /// The one that an XML document's declaration names.
+    pub fn of_xml(bytes: &[u8]) -> Option<Self> {
+        declared::in_xml(bytes).map(Self)
+    }
+}
 
 impl std::str::FromStr for Charset {
     type Err = String;
@@ -44,7 +53,7 @@ impl TryFrom<String> for Charset {
 }
 
 /// Decodes by the first of: a byte order mark, the site's `encoding`, the HTTP header's `charset`,
-/// a `<meta>` tag, UTF-8.
+/// a `<meta>` tag, an XML declaration, UTF-8.
 pub fn decode<'a>(
     bytes: &'a [u8],
     charset: Option<&str>,
@@ -63,8 +72,10 @@ pub(super) struct Decoded<'a> {
 
 impl<'a> Decoded<'a> {
     pub fn new(bytes: &'a [u8], charset: Option<&str>, options: &Options) -> Self {
-        let declared = options.encoding.or_else(|| charset?.parse().ok());
-        let encoding = declared.map_or_else(|| fhp_encoding::detect(bytes), |charset| charset.0);
+        let given = options.encoding.or_else(|| charset?.parse().ok()).map(|charset| charset.0);
+        let encoding =
+            given.or_else(|| declared::in_html(bytes)).or_else(|| declared::in_xml(bytes));
+        let encoding = encoding.unwrap_or(encoding_rs::UTF_8);
         let (text, encoding, has_faults) = encoding.decode(bytes);
         Self { text, encoding, has_faults }
     }
