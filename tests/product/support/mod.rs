@@ -1,5 +1,6 @@
-//! What the tests share: an installation that runs the real binary, and a loopback server.
+//! What the tests share: an installation that runs the real binary, a loopback server, a browser.
 
+mod browser;
 mod daemon;
 mod installation;
 mod server;
@@ -10,6 +11,7 @@ use std::{
 };
 
 pub use self::{
+    browser::Browser,
     daemon::Daemon,
     installation::{Installation, Output},
     server::{Reply, Server},
