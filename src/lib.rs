@@ -7,6 +7,7 @@ pub mod config;
 pub mod crawl;
 pub mod daemon;
 pub mod drift;
+mod edit;
 pub mod event;
 pub mod extract;
 pub mod fetch;

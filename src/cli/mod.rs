@@ -3,6 +3,7 @@
 mod checking;
 mod crawling;
 mod dates;
+mod editing;
 mod logging;
 mod manual;
 mod merging;
@@ -93,6 +94,8 @@ enum Command {
     #[command(flatten)]
     Merging(merging::Command),
     #[command(flatten)]
+    Editing(editing::Command),
+    #[command(flatten)]
     Dates(dates::Command),
     #[command(flatten)]
     Patterns(patterns::Command),
@@ -104,7 +107,7 @@ enum Command {
 /// merge, the database, the parts on their own, and the packaging.
 const ORDER: &str = "add crawl events run status check extract import \
     log accept patterns rollback \
-    sightings history why doubtful merge split hide unhide decisions undecide rebuild \
+    edit new sightings history why doubtful merge split hide unhide decisions undecide rebuild \
     backup prune index \
     date learn match rules \
     schema completions manual";
@@ -130,6 +133,7 @@ pub fn main() -> ExitCode {
         Command::Crawling(command) => command.run(&globals),
         Command::Publishing(command) => command.run(&globals),
         Command::Merging(command) => command.run(&globals),
+        Command::Editing(command) => command.run(&globals),
         Command::Dates(command) => command.run(&globals),
         Command::Patterns(command) => command.run(&globals),
         Command::Rules(command) => command.run(&globals),

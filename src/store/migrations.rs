@@ -22,6 +22,8 @@ pub(super) const ALL: &[&str] = &[
         // One file for each subject.
         include_str!("schema/v2/health.sql"),
         include_str!("schema/v2/publishing.sql"),
+        include_str!("schema/v2/edits.sql"),
+        include_str!("schema/v2/held.sql"),
     ),
 ];
 

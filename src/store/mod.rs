@@ -8,6 +8,7 @@ pub mod crawls;
 pub mod details;
 mod error;
 pub mod events;
+pub mod held;
 mod migrations;
 pub mod pages;
 pub mod patterns;

@@ -82,9 +82,9 @@ pub(super) enum Command {
     Hide(Events),
     /// Bring hidden events back
     Unhide(Events),
-    /// List the sightings that were merged, split or hidden by hand
+    /// List the sightings that were merged, split, hidden or edited by hand
     Decisions(Output),
-    /// Drop every decision about some events, so that the evidence decides again
+    /// Drop every decision and edit about some events, so that the evidence decides again
     Undecide(Events),
     /// Merge all sightings afresh, keeping ids and decisions
     Rebuild,
@@ -162,16 +162,9 @@ impl Output {
         let header = ["EVENT", "SIGHTING", "SITE", "STARTS", "TITLE", "PLACE", "STATUS", "DECIDED"];
         Ok(self.format.print(sightings, header, |seen| {
             let [event, id, site, starts, title, place] = cells(seen);
-            [
-                event,
-                id,
-                site,
-                starts,
-                title,
-                place,
-                seen.status.name().into(),
-                seen.decided.join(", "),
-            ]
+            let edits = seen.edits.iter().map(|edit| format!("; {edit}"));
+            let decided = seen.decided.join(", ") + &edits.collect::<String>();
+            [event, id, site, starts, title, place, seen.status.name().into(), decided]
         })?)
     }
 }
@@ -192,12 +185,13 @@ fn now(globals: &Globals) -> Timestamp {
 }
 
 fn find_events(store: &Store, ids: &[i64]) -> Result<Vec<i64>> {
-    let find = |&id| {
-        let unknown =
-            || Usage(format!("there is no event {id}; `hedgerow events --all` lists the ids"));
-        Ok(store.read(|db| events::resolve(db, id))?.ok_or_else(unknown)?)
-    };
-    ids.iter().map(find).collect()
+    ids.iter().map(|&id| find_event(store, id)).collect()
+}
+
+pub(super) fn find_event(store: &Store, id: i64) -> Result<i64> {
+    let unknown =
+        || Usage(format!("there is no event {id}; `hedgerow events --all` lists the ids"));
+    Ok(store.read(|db| events::resolve(db, id))?.ok_or_else(unknown)?)
 }
 
 fn find_sightings(store: &Store, names: &[String]) -> Result<Vec<i64>> {

@@ -1,13 +1,13 @@
 //! The web pages and the exports over HTTP. All are read-only, and none needs a script.
 
-mod access;
+pub(crate) mod access;
 mod agenda;
 mod card;
 mod downloads;
 mod event;
 mod frame;
 mod month;
-mod operator;
+pub mod operator;
 mod readers;
 mod reply;
 mod visit;

@@ -18,7 +18,7 @@ pub enum Decision {
     Split(Vec<i64>),
     Hide(Vec<i64>),
     Unhide(Vec<i64>),
-    /// The evidence alone decides again for the sightings of these events.
+    /// The evidence alone decides again for the sightings of these events, and their edits go.
     Forget(Vec<i64>),
 }
 
@@ -64,6 +64,7 @@ pub fn decide(
             Decision::Hide(_) => decisions.hidden = true,
             Decision::Unhide(_) => decisions.hidden = false,
             Decision::Forget(_) => {
+                execute(transaction, "DELETE FROM edits WHERE sighting_id = ?", [id])?;
                 for other in std::mem::take(&mut decisions).apart {
                     if let Some((mut other, _)) = sighting::load(transaction, other)? {
                         other.decisions.apart.retain(|&apart| apart != id);
@@ -101,7 +102,11 @@ fn save(connection: &Connection, id: i64, mut decisions: Decisions) -> Result<()
     execute(connection, "REPLACE INTO merge_decisions VALUES (?, ?, ?, ?)", row)
 }
 
-/// The sightings that a decision is about.
+/// The sightings that a decision or an edit is about.
 pub fn decided(connection: &Connection) -> Result<Vec<i64>> {
-    ids(connection, "SELECT sighting_id FROM merge_decisions", [])
+    ids(
+        connection,
+        "SELECT sighting_id FROM merge_decisions UNION SELECT sighting_id FROM edits",
+        [],
+    )
 }

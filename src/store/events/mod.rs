@@ -5,6 +5,7 @@
 
 mod clocks;
 pub mod decisions;
+pub mod edits;
 mod entry;
 mod index;
 mod numbers;
@@ -13,6 +14,7 @@ pub mod review;
 mod rows;
 mod settle;
 mod sighting;
+pub mod snapshot;
 
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Params, Result, Transaction};

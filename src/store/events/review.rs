@@ -6,8 +6,9 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 pub use super::sighting::ids_in as sightings_of;
-use super::{ids, index::Index, sighting};
+use super::{edits, ids, index::Index, sighting};
 use crate::{
+    edit::Edit,
     event::Status,
     merge::{self, Account, Explanation, Options},
     when::Moment,
@@ -25,20 +26,24 @@ pub struct Seen {
     pub place: Option<String>,
     pub url: Option<String>,
     pub status: Status,
-    /// The operator's decisions: `merged`, `split`, `hidden`.
+    /// The operator's decisions: `merged`, `split`, `hidden`, `edited`.
     pub decided: Vec<&'static str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub edits: Vec<Edit>,
 }
 
 pub fn seen(connection: &Connection, ids: &[i64]) -> Result<Vec<Seen>> {
     let loaded = ids.iter().filter_map(|&id| sighting::load(connection, id).transpose());
     let summarise = |(sighting, event_id): (merge::Sighting, _)| {
         let merge::Sighting { id, site, record, decisions, .. } = sighting;
+        let edits = edits::of_sightings(connection, &[id])?;
         let decided = [
             decisions.together.map(|_| "merged"),
             decisions.apart.first().map(|_| "split"),
             decisions.hidden.then_some("hidden"),
+            edits.first().map(|_| "edited"),
         ];
-        Seen {
+        Ok(Seen {
             id,
             event_id,
             site,
@@ -49,9 +54,10 @@ pub fn seen(connection: &Connection, ids: &[i64]) -> Result<Vec<Seen>> {
             url: record.url,
             status: record.status,
             decided: decided.into_iter().flatten().collect(),
-        }
+            edits,
+        })
     };
-    loaded.map(|loaded| loaded.map(summarise)).collect()
+    loaded.map(|loaded| loaded.and_then(summarise)).collect()
 }
 
 /// The sighting that the operator names by its id, or as `site:source_id`.

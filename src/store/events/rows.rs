@@ -3,7 +3,7 @@
 use jiff::{Timestamp, civil::Time, tz::TimeZone};
 use rusqlite::{Connection, OptionalExtension, Result, Row, ToSql, params_from_iter};
 
-use super::execute;
+use super::{edits, execute};
 use crate::{
     event::Record,
     merge::{self, Account, Ids},
@@ -42,9 +42,18 @@ impl<'a> Writer<'a> {
         Self { connection, now: format!("{now:.0}") }
     }
 
-    /// Makes an event's row say what its accounts say, and gives its id.
-    pub fn write(&self, accounts: &[&Account], ids: &Ids) -> Result<Option<i64>> {
-        let Some((record, zone)) = merge::compose(accounts) else { return Ok(None) };
+    /// Makes an event's row say what its accounts and its sightings' edits say, and gives its id.
+    pub fn write(
+        &self,
+        accounts: &[&Account],
+        sightings: &[i64],
+        ids: &Ids,
+    ) -> Result<Option<i64>> {
+        let Some((mut record, zone)) = merge::compose(accounts) else { return Ok(None) };
+        // The sightings of a new event have had no row to edit.
+        if ids.id.is_some() || ids.split_from.is_some() {
+            edits::apply(self.connection, sightings, &mut record)?;
+        }
         let is_hidden = accounts.iter().any(|account| account.sighting.decisions.hidden);
         let span = Span::of(&record, zone);
         let values = values_of(record, zone);

@@ -178,7 +178,9 @@ fn write_events(index: &mut Index, mut events: Vec<Vec<&Account>>, now: Timestam
 
     let writer = Writer::new(connection, now);
     for (event, ids) in events.iter().zip(assigned) {
-        let Some(id) = writer.write(event, &ids)? else { continue };
+        let entries = event.iter().filter_map(|account| index.entries.get(&account.id));
+        let sightings: Vec<_> = entries.flat_map(|it| &it.members).map(|it| it.sighting).collect();
+        let Some(id) = writer.write(event, &sightings, &ids)? else { continue };
         for account in event {
             let entry = index.entry(account.id)?;
             for member in entry.members.iter_mut().filter(|member| member.event != Some(id)) {

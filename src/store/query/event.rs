@@ -7,7 +7,10 @@ use serde::Serialize;
 use crate::{
     event::Status,
     filter::Days,
-    store::columns::{Instant, Json},
+    store::{
+        columns::{Instant, Json},
+        events::edits,
+    },
     when::Moment,
 };
 
@@ -91,6 +94,7 @@ impl Event {
             Ok(Source { site, title, starts_at, place, url, status, listed, confirmed_at })
         })?;
         self.sources = sources.collect::<Result<_>>()?;
+        edits::correct_sources(connection, &mut self)?;
         self.confirmed_at = self.sources.iter().filter_map(|source| source.confirmed_at).max();
         Ok(self)
     }

@@ -1,6 +1,7 @@
 //! `import`, and one row for each real event.
 
 mod decisions;
+mod edits;
 mod fields;
 mod importing;
 mod judgement;

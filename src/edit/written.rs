@@ -1,0 +1,121 @@
+//! Reads the values that a person types, on the command line or in a form.
+
+use jiff::{
+    civil::Time,
+    fmt::temporal::{Pieces, PiecesOffset},
+    tz::TimeZone,
+};
+use unicode_normalization::UnicodeNormalization;
+use url::Url;
+
+use super::Field;
+use crate::{
+    event::{Record, Status},
+    when::Moment,
+};
+
+const LONGEST_VALUE: usize = 20_000;
+
+/// A field and its new value. None clears it.
+pub type Change = (Field, Option<String>);
+
+/// Checks what was typed for an event in `zone`, which starts at `start` unless it is new.
+pub fn read_changes(
+    mut written: Vec<(Field, String)>,
+    zone: &TimeZone,
+    mut start: Option<Moment>,
+) -> Result<Vec<Change>, String> {
+    // A source may give its times with another offset than its site's zone has.
+    let zone = match start.zip(start.and_then(Moment::instant)) {
+        Some((Moment::At(_, offset), instant)) if zone.to_offset(instant) != offset => {
+            &TimeZone::fixed(offset)
+        }
+        _ => zone,
+    };
+    // The start is read before the end.
+    written.sort();
+    let changes = written.into_iter().map(|(field, text)| {
+        let value = value(field, &text, zone, &mut start);
+        value.map(|value| (field, value)).map_err(|why| format!("the {} {why}", field.noun()))
+    });
+    changes.collect()
+}
+
+/// The record of an event that no site lists.
+pub fn new_record(changes: &[Change]) -> Result<Record, String> {
+    let given = |wanted| changes.iter().find(|(field, _)| *field == wanted)?.1.as_deref();
+    let start = given(Field::StartsAt).and_then(|start| start.parse().ok());
+    let (title, start) = given(Field::Title).zip(start).ok_or("give a title and a start")?;
+    let mut record = Record::new(title, start);
+    changes.iter().for_each(|(field, value)| field.set(&mut record, value.as_deref()));
+    Ok(record)
+}
+
+fn value(
+    field: Field,
+    text: &str,
+    zone: &TimeZone,
+    start: &mut Option<Moment>,
+) -> Result<Option<String>, String> {
+    let text = text.trim();
+    if text.chars().count() > LONGEST_VALUE {
+        return Err(format!("is over {LONGEST_VALUE} characters long"));
+    }
+    let value = match field {
+        Field::Title | Field::StartsAt | Field::Status if text.is_empty() => {
+            return Err("cannot be empty".into());
+        }
+        _ if text.is_empty() => return Ok(None),
+        Field::Title | Field::Place | Field::Price | Field::Note => on_one_line(text),
+        Field::Description => text.lines().map(on_one_line).collect::<Vec<_>>().join("\n"),
+        Field::StartsAt => start.insert(moment(text, zone, *start)?).to_string(),
+        Field::EndsAt => match moment(text, zone, *start)? {
+            end if start.is_some_and(|start| end.is_before(start)) => {
+                return Err(format!("{text:?} is before the start; give its day as well"));
+            }
+            end => end.to_string(),
+        },
+        Field::Url => match Url::parse(text) {
+            Ok(url) if matches!(url.scheme(), "http" | "https") => url.into(),
+            _ => return Err(format!("{text:?} is no web address; start it with https://")),
+        },
+        Field::Status => {
+            let names = Status::ALL.map(Status::name).join(", ");
+            let status = Status::named(&text.to_lowercase().replace("canceled", "cancelled"));
+            status.ok_or_else(|| format!("{text:?} is not one of {names}"))?.name().to_owned()
+        }
+        Field::Tags => {
+            let mut tags: Vec<_> = text.split([',', '、', '，']).map(on_one_line).collect();
+            tags.retain(|tag| !tag.is_empty());
+            tags.sort();
+            tags.dedup();
+            return Ok((!tags.is_empty()).then(|| serde_json::Value::from(tags).to_string()));
+        }
+    };
+    Ok(Some(value))
+}
+
+fn on_one_line(text: &str) -> String {
+    let words = text.split(|c: char| c.is_control() || c == ' ').filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join(" ").trim().to_owned()
+}
+
+/// A day, a day and a time, or a time on the day of `start`.
+fn moment(text: &str, zone: &TimeZone, start: Option<Moment>) -> Result<Moment, String> {
+    let plain: String = text.nfkc().collect();
+    let read = || {
+        if let Ok(time) = Time::strptime("%H:%M", &plain) {
+            return Moment::local(start?.date(), Some(time), zone);
+        }
+        let pieces = Pieces::parse(&plain).ok().filter(|pieces| pieces.date().year() > 0)?;
+        let Some((time, offset)) = pieces.time().zip(pieces.offset()) else {
+            return Moment::local(pieces.date(), pieces.time(), zone);
+        };
+        let moment = Moment::At(pieces.date().to_datetime(time), offset.to_numeric_offset());
+        let local = Moment::from(&moment.instant()?.to_zoned_datetime(zone.clone()));
+        Some(if offset == PiecesOffset::Zulu { local } else { moment })
+    };
+    read().ok_or_else(|| {
+        format!("{text:?} cannot be read; write a real day as 2027-07-17, or 2027-07-17 19:00")
+    })
+}
