@@ -20,3 +20,4 @@ pub mod publish;
 pub mod store;
 mod typos;
 pub mod when;
+mod zones;

@@ -8,6 +8,8 @@ use std::{
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
+use super::masking::{masked, secrets_in};
+
 /// Prints as one line, `path:line: message; help`, which quotes no line of the file and so suits
 /// a log. [`Error::annotated`] shows the line too.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -34,17 +36,19 @@ impl Error {
         Self { help: help.into(), ..self }
     }
 
-    /// Points at a span of the file's text.
+    /// Points at a span of the file's text. Secrets on that line are masked.
     pub(super) fn at(self, text: &str, span: Range<usize>) -> Self {
         let Some((before, after)) = text.split_at_checked(span.start) else { return self };
         let head = before.rsplit('\n').next().unwrap_or_default();
         let tail = after.lines().next().unwrap_or_default();
+        let written = format!("{head}{tail}");
+        let secrets = secrets_in(&written);
         let line = Line {
             number: before.matches('\n').count() + 1,
-            text: format!("{head}{tail}"),
+            text: masked(&written, &secrets),
             marked: head.len()..head.len() + tail.ceil_char_boundary(span.len()),
         };
-        Self { line: Some(Box::new(line)), ..self }
+        Self { line: Some(Box::new(line)), message: masked(&self.message, &secrets), ..self }
     }
 
     pub(super) fn line_text(&self) -> &str {

@@ -11,6 +11,7 @@ mod fields;
 mod folder;
 mod help;
 mod listen;
+mod masking;
 mod publishing;
 mod rules;
 mod schedule;

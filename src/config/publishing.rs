@@ -25,13 +25,22 @@ pub struct Web {
     /// Whether `listen` serves the operator's pages to everyone, or nothing serves them. By default
     /// `operator_port` does, and a loopback `listen` gives this machine a summary.
     pub operator_pages: Option<bool>,
+    /// Whether `listen` serves /metrics to everyone. They give the sites' names and counts alone.
+    pub metrics: bool,
     /// An upcoming event is marked as stale once no site has confirmed it for so many days.
     pub stale_after_days: u16,
 }
 
 impl Default for Web {
     fn default() -> Self {
-        Self { title: None, language: None, url: None, operator_pages: None, stale_after_days: 8 }
+        Self {
+            title: None,
+            language: None,
+            url: None,
+            operator_pages: None,
+            metrics: false,
+            stale_after_days: 8,
+        }
     }
 }
 

@@ -121,6 +121,6 @@ impl Settings {
 
     /// The zone of a site that names none: that of `[defaults]`, or else this machine's.
     pub fn default_zone(&self) -> &TimeZone {
-        self.default_zone.get_or_init(|| TimeZone::try_system().unwrap_or(TimeZone::UTC))
+        self.default_zone.get_or_init(crate::zones::system)
     }
 }

@@ -1,14 +1,13 @@
 //! Time zones by name.
 
-use jiff::tz::{self, TimeZone};
+use jiff::tz::TimeZone;
 use serde::{Deserialize, Deserializer, de};
 
-use crate::typos::closest;
+use crate::{typos::closest, zones};
 
 pub fn zone_named(name: &str) -> Result<TimeZone, String> {
-    TimeZone::get(name.trim()).map_err(|_| {
-        let names = tz::db().available().map(|name| name.to_string());
-        let help = match closest(&name.replace(' ', "_"), names) {
+    zones::get(name.trim()).map_err(|_| {
+        let help = match closest(&name.replace(' ', "_"), zones::names()) {
             Some(meant) => format!("did you mean \"{meant}\"?"),
             None => "name a region and city, such as \"Asia/Tokyo\" or \"America/Chicago\"".into(),
         };

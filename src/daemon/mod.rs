@@ -98,6 +98,7 @@ pub async fn run(
         settings: current.clone(),
         clock: setup.clock,
         recent,
+        trouble: tokio::sync::watch::channel(None).1,
         address: listener.local_addr()?,
         operator_address: operator_listener.local_addr()?,
     });

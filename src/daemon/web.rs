@@ -9,17 +9,10 @@ use crate::config::Listen;
 
 const DEFAULT_PORT: u16 = 8750;
 
-/// An address that the operator chose must be free. The default one gives way to any free port,
-/// since crawling matters more than where the pages are.
+/// It never takes another port, since a proxy or a subscriber expects this one.
 pub(super) async fn bind(chosen: Option<Listen>) -> anyhow::Result<TcpListener> {
     let address = chosen.map_or(loopback(DEFAULT_PORT), |Listen(address)| address);
-    let listener = match TcpListener::bind(address).await {
-        Err(error) if chosen.is_none() => {
-            tracing::warn!(%address, %error, "taking another port; choose one with --listen");
-            TcpListener::bind(loopback(0)).await
-        }
-        bound => bound,
-    };
+    let listener = TcpListener::bind(address).await;
     listener.with_context(|| format!("cannot listen on {address}; choose another with --listen"))
 }
 

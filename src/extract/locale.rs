@@ -58,7 +58,7 @@ pub fn zone(reading: &Reading, url: &Url, language: Option<&str>) -> Option<Gues
         (by_language, format!("the language {language}")),
     ];
     signs.into_iter().find_map(|(sign, reason)| {
-        Some(Guess { value: TimeZone::get(zone_of(&sign)?).ok()?, reason })
+        Some(Guess { value: crate::zones::get(zone_of(&sign)?).ok()?, reason })
     })
 }
 
@@ -114,7 +114,7 @@ mod tests {
         for line in
             include_str!("../../data/zones.txt").lines().filter(|line| !line.starts_with('#'))
         {
-            assert!(TimeZone::get(line.split_once(": ").unwrap().0).is_ok(), "{line}");
+            assert!(crate::zones::get(line.split_once(": ").unwrap().0).is_ok(), "{line}");
         }
     }
 

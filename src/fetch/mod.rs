@@ -33,7 +33,9 @@ pub use self::{
     error::{Error, ErrorKind},
     guard::Origin,
     options::{Options, Settings},
-    secrets::{check_environment, concealer, expand, has_secrets, publishable, redact},
+    secrets::{
+        check_environment, concealer, expand, has_secrets, is_secret_name, publishable, redact,
+    },
     validators::Validators,
 };
 use self::{

@@ -7,7 +7,7 @@ use reqwest::header::{HeaderName, HeaderValue};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, de::Error as _};
 
-use super::{guard::HostPattern, secrets::is_secret_header};
+use super::{guard::HostPattern, secrets::is_secret_name};
 
 const MEGABYTE: usize = 1_000_000;
 
@@ -134,7 +134,7 @@ impl Headers {
     /// The first one that holds a `${VARIABLE}` or is named like a secret.
     pub fn first_secret(&self) -> Option<&str> {
         let mut headers = self.0.iter().map(|(name, value)| (name.as_str(), value));
-        Some(headers.find(|(name, value)| is_secret_header(name) || value.contains("${"))?.0)
+        Some(headers.find(|(name, value)| is_secret_name(name) || value.contains("${"))?.0)
     }
 }
 

@@ -1,8 +1,8 @@
 //! Passwords, headers and `${VARIABLES}`: sent to the origin that they were written for, and shown
 //! nowhere.
 //!
-//! A URL keeps its `${NAME}` everywhere outside this module, so what is logged and stored never
-//! held the value in the first place.
+//! Each secret has a name: its variable's, or one made up here if it is written out. Where a server
+//! repeats a secret, `${NAME}` takes its place before anything else sees the page or the address.
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
@@ -16,10 +16,22 @@ const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b
 /// Anything shorter turns up in URLs by chance.
 const SHORTEST_SECRET: usize = 6;
 const LONGEST_WORD: usize = 15;
+const ENCODED_LOGIN: &str = "login";
 
-/// A query parameter whose name ends in one of these is taken for a secret.
-const SECRET_NAMES: [&str; 9] =
-    ["key", "token", "secret", "password", "pass", "pwd", "auth", "sig", "signature"];
+/// A query parameter or a header whose name ends in one of these is taken for a secret.
+const SECRET_NAMES: [&str; 11] = [
+    "key",
+    "token",
+    "secret",
+    "password",
+    "pass",
+    "pwd",
+    "auth",
+    "sig",
+    "signature",
+    "authorization",
+    "cookie",
+];
 
 /// What goes with one URL that the operator wrote.
 pub(super) struct Secrets<'a> {
@@ -38,16 +50,46 @@ impl<'a> Secrets<'a> {
             secrets.expand(&decoded(written.as_str()))?;
         }
         if has_login(written) {
-            let login = [written.username(), written.password().unwrap_or_default()].join(":");
-            let login = BASE64_STANDARD.encode(secrets.expand(&decoded(&login))?);
-            secrets.headers.insert(AUTHORIZATION, sensitive(&format!("Basic {login}"))?);
+            let password = decoded(written.password().unwrap_or_default());
+            let login = secrets.expand(&format!("{}:{password}", decoded(written.username())))?;
+            let encoded = BASE64_STANDARD.encode(&login);
+            secrets.note(ENCODED_LOGIN, encoded.trim_end_matches('='));
+            secrets.note("password", &password);
+            secrets.headers.insert(AUTHORIZATION, sensitive(&format!("Basic {encoded}"))?);
+        }
+        for (name, value) in written.query_pairs().filter(|(name, _)| is_secret_name(name)) {
+            secrets.note(&name, &value);
         }
         for (name, value) in &options.headers.0 {
+            // Such as "Bearer TOKEN", or "a=TOKEN; b=TOKEN".
+            for part in value.split(';').filter(|_| is_secret_name(name.as_str())) {
+                let token = part.trim().trim_end_matches('=').rsplit([' ', '=']).next();
+                secrets.note(name.as_str(), token.unwrap_or_default());
+            }
             let value = sensitive(&secrets.expand(value)?).map_err(|error| error.context(name))?;
             secrets.headers.insert(name, value);
         }
         secrets.body = secrets.expand(options.body.as_deref().unwrap_or_default())?;
         Ok(secrets)
+    }
+
+    /// Names a secret that is written out in the site's file.
+    fn note(&mut self, name: &str, value: &str) {
+        if value.len() >= SHORTEST_SECRET && !value.contains("${") {
+            let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+            self.variables.push((format!("{name}.{}", self.variables.len()), value.to_owned()));
+        }
+    }
+
+    /// Each name with each way in which a server may spell its value.
+    fn spellings(&self) -> impl Iterator<Item = (&str, String)> {
+        let long = self.variables.iter().filter(|(_, value)| value.len() >= SHORTEST_SECRET);
+        long.flat_map(|(name, value)| {
+            let in_url = utf8_percent_encode(value, RESERVED).to_string();
+            let others = [in_url, value.replace('/', "\\/")].into_iter();
+            let others = others.filter(move |spelling| spelling != value);
+            others.chain([value.clone()]).map(move |spelling| (name.as_str(), spelling))
+        })
     }
 
     fn expand(&mut self, text: &str) -> Result<String, Error> {
@@ -77,60 +119,52 @@ impl<'a> Secrets<'a> {
         if self.variables.is_empty() || !self.belong_to(url) {
             return without_login(url.clone());
         }
-        self.rewrite(url, |text, name, value| {
-            let value = utf8_percent_encode(value, RESERVED).to_string();
-            placeholders(name).iter().fold(text, |text, written| text.replace(written, &value))
+        self.rewrite(url, |text| {
+            self.variables.iter().fold(text.to_owned(), |text, (name, value)| {
+                let value = utf8_percent_encode(value, RESERVED).to_string();
+                placeholders(name).iter().fold(text, |text, written| text.replace(written, &value))
+            })
         })
     }
 
     /// The URL to show, given one in which a server may have repeated a secret.
     pub(super) fn conceal(&self, url: &Url) -> Url {
-        self.rewrite(url, |text, name, value| {
-            if value.len() < SHORTEST_SECRET {
-                return text;
-            }
-            let placeholder = format!("${{{name}}}");
-            let encoded = utf8_percent_encode(value, RESERVED).to_string();
-            text.replace(&encoded, &placeholder).replace(value, &placeholder)
+        self.rewrite(url, |text| {
+            self.spellings().fold(text.to_owned(), |text, (name, spelling)| {
+                text.replace(&spelling, &format!("${{{name}}}"))
+            })
         })
     }
 
-    /// A page that repeats a secret, as its next link or an error message may, with the variable in
-    /// its place. A value that could be an ordinary word is looked for only as a part of a link.
+    /// A page that repeats a secret, as its next link or an error message may, with the secret's
+    /// name in its place. A value that could be an ordinary word is looked for only in links.
     pub(super) fn conceal_page(&self, mut page: Vec<u8>) -> Vec<u8> {
-        for (name, value) in
-            self.variables.iter().filter(|(_, value)| value.len() >= SHORTEST_SECRET)
-        {
-            let is_key = value.len() > LONGEST_WORD
-                || value.contains(char::is_numeric) && value.contains(char::is_alphabetic);
-            for spelling in [value, &utf8_percent_encode(value, RESERVED).to_string()] {
-                let is_secret = |at: &usize| match page[..*at] {
-                    [.., b'<', b'/'] => false,
-                    [.., b'=' | b'/'] => true,
-                    _ => is_key,
-                };
-                let (mut concealed, mut copied) = (Vec::with_capacity(page.len()), 0);
-                for at in memchr::memmem::find_iter(&page, spelling).filter(is_secret) {
-                    concealed.extend_from_slice(&page[copied..at]);
-                    concealed.extend_from_slice(format!("${{{name}}}").as_bytes());
-                    copied = at + spelling.len();
-                }
-                concealed.extend_from_slice(&page[copied..]);
-                page = concealed;
+        for (name, spelling) in self.spellings() {
+            let is_key = name.starts_with(ENCODED_LOGIN)
+                || spelling.len() > LONGEST_WORD
+                || spelling.contains(char::is_numeric) && spelling.contains(char::is_alphabetic);
+            let is_secret = |at: &usize| match &page[..*at] {
+                [.., b'<', b'/'] => false,
+                [.., b'=' | b'/'] => true,
+                before => is_key || before.ends_with(b"Bearer ") || before.ends_with(b"Basic "),
+            };
+            let (mut concealed, mut copied) = (Vec::with_capacity(page.len()), 0);
+            for at in memchr::memmem::find_iter(&page, &spelling).filter(is_secret) {
+                concealed.extend_from_slice(&page[copied..at]);
+                concealed.extend_from_slice(format!("${{{name}}}").as_bytes());
+                copied = at + spelling.len();
             }
+            concealed.extend_from_slice(&page[copied..]);
+            page = concealed;
         }
         page
     }
 
-    fn rewrite(&self, url: &Url, edit: impl Fn(String, &str, &str) -> String) -> Url {
+    fn rewrite(&self, url: &Url, edit: impl Fn(&str) -> String) -> Url {
         let mut rewritten = without_login(url.clone());
         if !self.variables.is_empty() {
-            let edited = |text: &str| {
-                let variables = self.variables.iter();
-                variables.fold(text.to_owned(), |text, (name, value)| edit(text, name, value))
-            };
-            rewritten.set_path(&edited(url.path()));
-            rewritten.set_query(url.query().map(edited).as_deref());
+            rewritten.set_path(&edit(url.path()));
+            rewritten.set_query(url.query().map(edit).as_deref());
         }
         rewritten
     }
@@ -148,21 +182,12 @@ pub fn check_environment(url: &Url, options: &Options) -> Result<(), Error> {
 
 /// Hides a site's secrets wherever a text from the site repeats them.
 pub fn concealer(url: &Url, options: &Options) -> impl Fn(&str) -> String + use<> {
-    let variables = Secrets::of(url, options).map(|secrets| secrets.variables).unwrap_or_default();
-    // A link that holds one in place of its value leads nowhere.
-    let placeholders = variables.iter().flat_map(|(name, _)| placeholders(name));
-    let parameters = url.query_pairs().filter(|(name, _)| is_secret_name(name));
-    let headers = options.headers.0.iter().filter(|(name, _)| is_secret_header(name.as_str()));
-    let mut secrets: Vec<String> = (parameters.map(|(_, value)| value.into_owned()))
-        .chain(url.password().map(|password| decoded(password).into_owned()))
-        .chain(headers.filter_map(|(_, value)| Some(value.rsplit([' ', '=']).next()?.to_owned())))
-        .filter(|written| !written.contains("${"))
-        .chain(variables.iter().map(|(_, value)| value.clone()))
-        .filter(|secret| secret.len() >= SHORTEST_SECRET)
-        .flat_map(|secret| [utf8_percent_encode(&secret, RESERVED).to_string(), secret])
-        .chain(placeholders)
-        .collect();
-    secrets.dedup();
+    let mut secrets = Vec::new();
+    if let Ok(known) = Secrets::of(url, options) {
+        secrets.extend(known.spellings().map(|(_, spelling)| spelling));
+        // A link that holds a secret's name in place of its value leads nowhere.
+        secrets.extend(known.variables.iter().flat_map(|(name, _)| placeholders(name)));
+    }
     move |text| secrets.iter().fold(text.to_owned(), |text, secret| text.replace(secret, "***"))
 }
 
@@ -177,10 +202,6 @@ pub fn publishable(link: String, conceal: impl Fn(&str) -> String) -> Option<Str
     let kept: Vec<_> = url.query()?.split('&').filter(|parameter| is_clean(parameter)).collect();
     url.set_query(Some(kept.join("&")).filter(|query| !query.is_empty()).as_deref());
     Some(String::from(url)).filter(|link| is_clean(link))
-}
-
-pub(super) fn is_secret_header(name: &str) -> bool {
-    is_secret_name(name) || matches!(name, "authorization" | "cookie")
 }
 
 pub fn has_secrets(url: &Url, options: &Options) -> bool {
@@ -207,7 +228,7 @@ pub fn redact(url: &Url) -> String {
     shown.into()
 }
 
-fn is_secret_name(name: &str) -> bool {
+pub fn is_secret_name(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     SECRET_NAMES.iter().any(|ending| name.ends_with(ending))
 }

@@ -56,8 +56,7 @@ fn stored_site(store: &Store, name: &str) -> anyhow::Result<sites::State> {
 
 /// A time as a table shows it: on this machine's clock, to the minute.
 fn shown(time: Timestamp) -> String {
-    static ZONE: LazyLock<TimeZone> =
-        LazyLock::new(|| TimeZone::try_system().unwrap_or(TimeZone::UTC));
+    static ZONE: LazyLock<TimeZone> = LazyLock::new(crate::zones::system);
     ZONE.to_datetime(time).strftime("%Y-%m-%d %H:%M").to_string()
 }
 

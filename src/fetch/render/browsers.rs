@@ -12,10 +12,7 @@ use tokio::{
 };
 use url::Url;
 
-use super::{
-    chromium::{Chromium, Confinement},
-    devtools::DevTools,
-};
+use super::{chromium::Chromium, devtools::DevTools};
 use crate::fetch::{
     Error, Options, Settings,
     guard::Network,
@@ -103,20 +100,8 @@ impl Browsers {
                 connected.map_err(|error| error.context("cannot reach the `browser`"))?;
             return Browser::greeted(devtools, None).await;
         }
-        let launch = async |confinement| {
-            let (devtools, process) = Chromium::start(&self.settings, confinement)?;
-            Browser::greeted(devtools, Some(process)).await
-        };
-        let confinement = Confinement::of(&self.settings);
-        match launch(confinement).await {
-            // Root in a container has no other account or no namespaces to give.
-            Err(error) if confinement == Confinement::SandboxAsNobody => {
-                let browser = launch(Confinement::None).await?;
-                tracing::warn!("Chromium runs as root with no sandbox, since as nobody: {error}");
-                Ok(browser)
-            }
-            outcome => outcome,
-        }
+        let (devtools, process) = Chromium::start(&self.settings)?;
+        Browser::greeted(devtools, Some(process)).await
     }
 }
 

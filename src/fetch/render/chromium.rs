@@ -55,7 +55,7 @@ const NOBODY: u32 = 65534;
 
 /// What stands between a page's scripts and this machine.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Confinement {
+enum Confinement {
     Sandbox,
     /// Chromium will not start its sandbox as root.
     SandboxAsNobody,
@@ -63,7 +63,7 @@ pub(super) enum Confinement {
 }
 
 impl Confinement {
-    pub(super) fn of(settings: &Settings) -> Self {
+    fn of(settings: &Settings) -> Self {
         let is_root = || {
             tempfile::tempfile().and_then(|file| file.metadata()).is_ok_and(|own| own.uid() == 0)
         };
@@ -73,22 +73,41 @@ impl Confinement {
             false => Self::Sandbox,
         }
     }
+
+    /// What to try if Chromium does not start under it.
+    fn remedy(self) -> &'static str {
+        match self {
+            Self::None => "",
+            _ if env::var_os("NOTIFY_SOCKET").is_some() => {
+                "; under systemd, install rendering.conf as operating.md says"
+            }
+            Self::Sandbox => {
+                "; its sandbox needs user namespaces, and `browser_without_sandbox = true` does \
+                 without one"
+            }
+            Self::SandboxAsNobody => {
+                "; under root it runs as `nobody`, its sandbox needs user namespaces, and \
+                 `browser_without_sandbox = true` does without both"
+            }
+        }
+    }
 }
 
 /// Killed, and its files removed, when dropped.
 pub(super) struct Chromium {
     child: Child,
     home: TempDir,
+    confinement: Confinement,
 }
 
 impl Chromium {
-    pub(super) fn start(
-        settings: &Settings,
-        confinement: Confinement,
-    ) -> Result<(DevTools, Self), Error> {
-        let program = find(settings.browser.as_deref())?;
-        Self::spawn(&program, confinement)
-            .map_err(|error| Error::other(format!("cannot start {}: {error}", program.display())))
+    pub(super) fn start(settings: &Settings) -> Result<(DevTools, Self), Error> {
+        let (program, confinement) =
+            (find(settings.browser.as_deref())?, Confinement::of(settings));
+        Self::spawn(&program, confinement).map_err(|error| {
+            let (program, remedy) = (program.display(), confinement.remedy());
+            Error::other(format!("cannot start {program}: {error}{remedy}"))
+        })
     }
 
     fn spawn(program: &Path, confinement: Confinement) -> io::Result<(DevTools, Self)> {
@@ -117,19 +136,16 @@ impl Chromium {
         let mut child = command.stderr(File::create(home.path().join(LOG))?).spawn()?;
         let pipes = child.stdin.take().zip(child.stdout.take());
         let (input, output) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
-        Ok((DevTools::over_pipes(input, output), Self { child, home }))
+        Ok((DevTools::over_pipes(input, output), Self { child, home, confinement }))
     }
 
     pub(super) fn why_it_stopped(&self) -> Error {
         let log = fs::read_to_string(self.home.path().join(LOG)).unwrap_or_default();
-        let (cause, remedy) = match log.to_lowercase().contains("sandbox") {
-            true => ("it cannot set up its sandbox", "; allow it user namespaces"),
-            false => (log.lines().last().unwrap_or("it gave no reason"), ""),
+        let cause = match log.to_lowercase().contains("sandbox") {
+            true => "it cannot set up its sandbox",
+            false => log.lines().last().unwrap_or("it gave no reason"),
         };
-        let remedy = match env::var_os("NOTIFY_SOCKET") {
-            Some(_) => "; under systemd, install rendering.conf as operating.md says",
-            None => remedy,
-        };
+        let remedy = self.confinement.remedy();
         Error::other(format!(
             "the browser stopped as it started ({cause}){remedy}; `browser` can also name one that runs elsewhere"
         ))

@@ -41,6 +41,8 @@ pub struct Setup {
     pub settings: watch::Receiver<Arc<Settings>>,
     pub clock: Clock,
     pub recent: Arc<Recent>,
+    /// What is wrong with the database, if anything.
+    pub trouble: watch::Receiver<Option<String>>,
     /// Where the two routers are served.
     pub address: SocketAddr,
     pub operator_address: SocketAddr,
@@ -99,8 +101,11 @@ async fn answer(
     let settings = server.setup.settings.borrow().clone();
     let (asked, mistake) = Asked::read(&request, settings, door);
     let asked = Arc::new(asked);
+    let is_open = asked.path == "/metrics" && asked.settings.web.metrics;
+    let is_allowed = lane != Lane::Operator || asked.access > Access::Reader || is_open;
+    let lane = if lane == Lane::Quick && asked.is_filtered() { Lane::Filtered } else { lane };
     let reply = match mistake {
-        _ if lane == Lane::Operator && asked.access == Access::Reader => Err(Failure::NotFound),
+        _ if !is_allowed => Err(Failure::NotFound),
         Some(why) => Err(Failure::BadRequest(why)),
         None => {
             let (shared, asked) = (server.clone(), asked.clone());
@@ -111,5 +116,10 @@ async fn answer(
             server.readers.run(lane, work).await
         }
     };
+    let trouble = server.setup.trouble.borrow().clone().filter(|_| lane == Lane::Operator);
+    let reply = reply.map_err(|failure| match (failure, trouble) {
+        (Failure::Unavailable(_), Some(trouble)) => Failure::Database(trouble),
+        (failure, _) => failure,
+    });
     reply.unwrap_or_else(|failure| failure.reply(&asked)).respond(&request.headers)
 }

@@ -25,17 +25,18 @@ const KNOWN_FOR: Duration = Duration::from_secs(60);
 /// More sites than this are not offered in a menu.
 const LONGEST_MENU: u32 = 200;
 
-/// Each has its own queue, so that downloads delay neither the agenda nor the metrics.
+/// Each has its own queue, so that searches and downloads delay neither the agenda nor the metrics.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Lane {
     Quick,
+    Filtered,
     Lengthy,
     Operator,
 }
 
 pub(super) struct Readers {
     db: PathBuf,
-    lanes: [Arc<Semaphore>; 3],
+    lanes: [Arc<Semaphore>; 4],
     idle: Arc<Mutex<Vec<Store>>>,
     known: Mutex<Option<Arc<Known>>>,
 }
@@ -52,7 +53,7 @@ pub(super) struct Known {
 
 impl Readers {
     pub fn new(db: PathBuf) -> Self {
-        let lanes = [4, 2, 1].map(|width| Arc::new(Semaphore::new(width)));
+        let lanes = [4, 2, 2, 1].map(|width| Arc::new(Semaphore::new(width)));
         Self { db, lanes, idle: Arc::default(), known: Mutex::default() }
     }
 
@@ -70,7 +71,7 @@ impl Readers {
         };
         let (idle, running) = (self.idle.clone(), store.connection().get_interrupt_handle());
         // A task of its own, since this one is dropped if the reader hangs up.
-        let alarm = (lane == Lane::Quick).then(|| {
+        let alarm = matches!(lane, Lane::Quick | Lane::Filtered).then(|| {
             tokio::spawn(async move {
                 sleep(LONGEST_PAGE).await;
                 running.interrupt();

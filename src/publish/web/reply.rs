@@ -110,6 +110,8 @@ pub(super) enum Failure {
     BadRequest(String),
     /// The reason is for the log: it may name a path.
     Unavailable(String),
+    /// What the daemon has found wrong with the database, for the operator.
+    Database(String),
 }
 
 impl<E: std::error::Error> From<E> for Failure {
@@ -131,6 +133,9 @@ impl Failure {
         let (status, heading, detail) = match &self {
             Self::NotFound => (StatusCode::NOT_FOUND, words.not_found, ""),
             Self::BadRequest(why) => (StatusCode::BAD_REQUEST, words.bad_request, why.as_str()),
+            Self::Database(why) => {
+                (StatusCode::SERVICE_UNAVAILABLE, words.unavailable, why.as_str())
+            }
             Self::Unavailable(error) => {
                 tracing::warn!(path = asked.path, error, "cannot serve a page");
                 (StatusCode::SERVICE_UNAVAILABLE, words.unavailable, "")

@@ -81,6 +81,12 @@ impl Asked {
         Ok(())
     }
 
+    /// Whether it asks for more than some days, and so may have to pass over many events.
+    pub fn is_filtered(&self) -> bool {
+        let is_of_days = |name: &str| matches!(name, "when" | "from" | "to");
+        self.filter.parameters().iter().any(|(name, _)| !is_of_days(name))
+    }
+
     /// Links are relative, so that a proxy may serve the pages under any path.
     pub fn root(&self) -> String {
         match self.path.matches('/').count() {

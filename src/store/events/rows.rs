@@ -199,7 +199,7 @@ impl Span {
             _ => Some(end.date()),
         });
         let start = record.starts_at.instant().or_else(|| {
-            let zone = TimeZone::get(zone).unwrap_or(TimeZone::UTC);
+            let zone = crate::zones::get(zone).unwrap_or(TimeZone::UTC);
             Moment::local(first_day, Some(Time::MIN), &zone)?.instant()
         });
         Self {

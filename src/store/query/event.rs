@@ -118,7 +118,7 @@ impl Event {
     }
 
     pub fn zone(&self) -> TimeZone {
-        TimeZone::get(&self.timezone).unwrap_or(TimeZone::UTC)
+        crate::zones::get(&self.timezone).unwrap_or(TimeZone::UTC)
     }
 
     /// The sites that it was seen on, each once.

@@ -175,6 +175,10 @@ impl<'a> Search<'a> {
             self.take(stretch, "events NOT INDEXED", &format!("id IN ({ids}) AND {range}"), order)
         };
         self.with_sources(match self.lookup {
+            Lookup::Day if !self.filter.allows(Status::Scheduled) => {
+                let range = format!("status != 'scheduled' AND {range}");
+                self.take(stretch, &format!("events INDEXED BY unusual_{index}"), &range, order)?
+            }
             Lookup::Day => {
                 self.take(stretch, &format!("events INDEXED BY {index}"), range, order)?
             }

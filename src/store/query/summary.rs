@@ -10,7 +10,7 @@ use crate::{store::columns::Instant, when::Moment};
 pub fn zones(connection: &Connection) -> Result<Vec<TimeZone>> {
     let sql = "SELECT timezone FROM sites GROUP BY timezone ORDER BY count(*) DESC, timezone";
     let names = texts(connection, sql, [])?;
-    Ok(names.iter().filter_map(|name| TimeZone::get(name).ok()).collect())
+    Ok(names.iter().filter_map(|name| crate::zones::get(name).ok()).collect())
 }
 
 /// A random name that this database was given when it was made.

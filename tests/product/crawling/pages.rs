@@ -178,5 +178,5 @@ fn a_secret_written_in_the_address_is_not_in_the_stored_page() {
     reserve.crawl_on(1).succeeds();
     reserve.home.run(&["patterns", "reserve", "--page", "1", "--output", "page.html"]).succeeds();
     let stored = std::fs::read_to_string(reserve.home.path("page.html")).unwrap();
-    assert!(stored.contains("<a href=?key=***>"), "{stored}");
+    assert!(stored.contains("<a href=?key=") && !stored.contains("opensesame"), "{stored}");
 }

@@ -5,7 +5,7 @@ use std::{net::TcpListener, os::unix::net::UnixDatagram, time::Duration};
 use serde_json::Value;
 
 use super::{add_site, await_hits, await_rows};
-use crate::support::{Daemon, Installation, Server, eventually};
+use crate::support::{Daemon, Installation, Output, Server, eventually};
 
 #[test]
 fn tells_systemd_of_each_state() {
@@ -95,4 +95,22 @@ fn logs_json_on_request() {
     let log = daemon.stop();
     let lines: Vec<Value> = log.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert!(lines.iter().any(|line| line["message"] == "running" && line["sites"] == 1), "{log}");
+}
+
+#[test]
+fn zone_data_that_is_older_than_our_own_is_not_used() {
+    let installation = Installation::new();
+    // A zone file of version 1 that says UTC+1 for ever: its header, one type and its name.
+    let counts = [0_u32, 0, 0, 0, 1, 4].map(u32::to_be_bytes).concat();
+    let zone = [&b"TZif"[..], &[0; 16], &counts, &3600_u32.to_be_bytes(), b"\0\0ODD\0"].concat();
+    installation.write("zones/Asia/Tokyo", zone);
+    installation.write("fair.csv", "date,title\n2097-03-05 19:00,Plum Fair\n");
+    installation.site("fair", "../fair.csv", "timezone = 'Asia/Tokyo'");
+    for (version, offset) in [("2020a", "+09:00"), ("2999a", "+01:00")] {
+        installation.write("zones/tzdata.zi", format!("# version {version}\n"));
+        let mut crawl = installation.command(&["crawl", "--db", &format!("data/{version}.db")]);
+        Output::of(crawl.env("TZDIR", installation.path("zones"))).succeeds();
+        let events = ["events", "--format", "jsonl", "--db", &format!("data/{version}.db")];
+        installation.run(&events).says(&format!("2097-03-05T19:00:00{offset}"));
+    }
 }

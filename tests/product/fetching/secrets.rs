@@ -78,3 +78,31 @@ fn an_unset_variable_is_named_before_any_request() {
     refused(&server.url("/"), "headers = { X-Key = '${HALL_KEY}' }").says("HALL_KEY is not set");
     assert_eq!(server.connections(), 0);
 }
+
+#[test]
+fn a_page_that_echoes_its_headers_publishes_no_login() {
+    let server = Server::start();
+    server.handle("/", |request| {
+        let header = |name| request.header(name).unwrap_or_default();
+        Reply::ok(feed(&format!("Quiz {} {}", header("authorization"), header("x-api-key"))))
+    });
+    for (login, settings, shown) in [
+        ("ann:${HALL_KEY}@", "", "Quiz Basic ${login.2}"),
+        ("ann:pw@", "", "Quiz Basic ${login.0}"),
+        ("", "headers = { Authorization = 'Bearer sesame' }", "Quiz Bearer ${authorization.0}"),
+        ("", "headers = { X-Api-Key = 'sesame42' }", "Quiz ${x_api_key.0}"),
+    ] {
+        let installation = installed(&format!("http://{login}{}/", server.address), settings);
+        crawl_with_secret(&installation).succeeds();
+        assert_eq!(titles(&installation), [shown]);
+    }
+}
+
+#[test]
+fn check_masks_the_secret_in_a_broken_line() {
+    for broken in ["headers = { Authorization = 'Bearer sesame }", "headers = 'Cookie: a=sesame'"] {
+        let output = installed("https://example.org/", broken).run(&["check"]).exits(2);
+        assert!(output.stderr.contains("******"), "{}", output.stderr);
+        assert!(!output.stderr.contains("sesame"), "{}", output.stderr);
+    }
+}

@@ -69,6 +69,8 @@ fn the_operators_pages_are_not_public_unless_the_operator_says_so() {
         let (status, _, agenda) = daemon.request("GET", "/", headers);
         assert!(status == 200 && !agenda.contains("./sites"));
     }
+    installation.write("hedgerow.toml", "[web]\nmetrics = true");
+    eventually("only the metrics are public", || statuses("Host: town.example") == [404, 404, 200]);
     installation.write("hedgerow.toml", "[web]\noperator_pages = true");
     eventually("they are public", || statuses("Host: town.example") == [200; 3]);
     installation.write("hedgerow.toml", "[web]\noperator_pages = false");

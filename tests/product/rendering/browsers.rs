@@ -61,7 +61,7 @@ fn sites_share_a_browser_which_leaves_nothing_behind() {
 }
 
 #[test]
-fn the_browser_is_first_tried_with_its_sandbox_and_not_as_root() {
+fn the_browser_has_its_sandbox_and_is_not_root() {
     let server = serving("", "more()");
     let installation = installed(&server.url("/"), "");
     note_starts(&installation);
@@ -70,6 +70,23 @@ fn the_browser_is_first_tried_with_its_sandbox_and_not_as_root() {
     installation.crawl(NOW).succeeds();
     let first = starts(&installation).remove(0);
     assert!(!first.starts_with("0 ") && !first.contains("--no-sandbox"), "{first}");
+}
+
+#[test]
+fn a_browser_that_cannot_have_its_sandbox_is_not_started_without() {
+    let server = serving("", "more()");
+    let installation = installed(&server.url("/"), "");
+    note_starts(&installation);
+    let script = fs::read_to_string(installation.path("browser")).unwrap();
+    let refusal =
+        "case \"$*\" in *--no-sandbox*) ;; *) echo No usable sandbox >&2; exit 1;; esac\n";
+    let script = script.replacen('\n', &format!("\n{refusal}"), 1);
+    fs::write(installation.path("browser"), script).unwrap();
+    installation.crawl(NOW).exits(1).says("`browser_without_sandbox = true`");
+
+    let settings = fs::read_to_string(installation.path("hedgerow.toml")).unwrap();
+    installation.write("hedgerow.toml", format!("browser_without_sandbox = true\n{settings}"));
+    installation.crawl(NOW).succeeds();
 }
 
 #[test]

@@ -82,7 +82,8 @@ impl<'a> Zones<'a> {
             if component.component_type == Type::VTimezone
                 && let Some(name) = text_of(component, &Property::Tzid)
             {
-                let known = TimeZone::get(name).ok().or_else(|| converted(component.timezone()?.1));
+                let known =
+                    crate::zones::get(name).ok().or_else(|| converted(component.timezone()?.1));
                 // "EST" and "(UTC-05:00) Ours" name an offset, and are used all the year round.
                 let of_a_place = known.clone().filter(|zone| {
                     zone.iana_name()
@@ -153,12 +154,12 @@ pub(super) fn offset(value: &PartialDateTime) -> Option<Offset> {
 
 /// An IANA or Windows name.
 pub(in crate::extract::feed) fn zone_named(name: &str) -> Option<TimeZone> {
-    TimeZone::get(name).ok().or_else(|| converted(name.parse().ok()?))
+    crate::zones::get(name).ok().or_else(|| converted(name.parse().ok()?))
 }
 
 fn converted(zone: Tz) -> Option<TimeZone> {
     match zone {
-        Tz::Tz(zone) => TimeZone::get(zone.name()).ok(),
+        Tz::Tz(zone) => crate::zones::get(zone.name()).ok(),
         Tz::Fixed(fixed) => {
             Some(Offset::from_seconds(fixed.local_minus_utc()).ok()?.to_time_zone())
         }
