@@ -2,6 +2,8 @@
 
 use jiff::civil::Date;
 
+use super::zone::Zone;
+
 /// One date, time or duration, and how it is tied to the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Atom {
@@ -51,6 +53,8 @@ pub(super) struct Parts {
     pub weekday: Option<i8>,
     /// "Tomorrow" is 1.
     pub from_today: Option<i8>,
+    /// The day was counted from today, and not written.
+    pub was_relative: bool,
     /// A day such as 17日 would have its month before it, so a later month is not its own.
     pub trails_month: bool,
 }
@@ -73,6 +77,18 @@ impl Parts {
 
     pub fn of_year(year: Year) -> Self {
         Self { year: Some(year), ..Self::default() }
+    }
+
+    /// With "today" or "tomorrow" turned into a date.
+    pub fn counted_from(self, today: Date) -> Self {
+        let span = self.from_today.map(|days| jiff::Span::new().days(days));
+        let date = span.and_then(|span| today.checked_add(span).ok());
+        date.and_then(|date| Self::of(Some(Year::Full(date.year())), date.month(), date.day()))
+            .map_or(self, |parts| Self { from_today: None, was_relative: true, ..parts })
+    }
+
+    pub fn is_relative(&self) -> bool {
+        self.from_today.is_some() || self.was_relative
     }
 
     pub fn has_day(&self) -> bool {
@@ -157,13 +173,13 @@ pub(super) struct Clock {
     pub minutes: i32,
     pub face: Face,
     pub role: Option<Role>,
-    /// Minutes east of UTC, where a timestamp says so.
-    pub offset: Option<i16>,
+    pub standing: Standing,
+    pub zone: Option<Zone>,
 }
 
 impl Clock {
     pub fn new(minutes: i32, face: Face) -> Self {
-        Self { minutes, face, role: None, offset: None }
+        Self { minutes, face, role: None, standing: Standing::InProse, zone: None }
     }
 
     /// Nothing in its spelling tells the half of the day.
@@ -175,6 +191,16 @@ impl Clock {
     pub fn is_ambiguous(self) -> bool {
         self.face != Face::Said && (HOUR..HALF_DAY + HOUR).contains(&self.minutes)
     }
+}
+
+/// What a time's surroundings say of whether it is a showing of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Standing {
+    InProse,
+    /// With only dates, times and their labels beside it.
+    Bare,
+    /// After a word such as "matinee" or 夜の部.
+    Showing,
 }
 
 /// How sure the half of the day is.

@@ -5,8 +5,9 @@ use jiff::{civil::Date, tz::TimeZone};
 use super::{
     Mention,
     grammar::{Chain, Reader},
+    languages::{Languages, Order},
     tokens::{self, Token},
-    words::{Languages, Order, kind::*},
+    words::{COMMON_WORDS, kind::*},
 };
 
 /// Evidence that a page needs before a language that it does not declare comes into play. A full
@@ -41,7 +42,7 @@ impl Dialect {
     /// declare the default of their software.
     pub fn of_page(text: &str, language: Option<&str>, zone: &TimeZone) -> Self {
         let mut survey = Survey::default();
-        tokens::each_passage(text, Languages::ALL, |tokens| survey.add(tokens));
+        tokens::each_passage_by(&COMMON_WORDS, text, Languages::ALL, |tokens| survey.add(tokens));
         let declared = language.and_then(Languages::tagged);
         let is_phrase = !text.trim().contains('\n');
         let local = zone.iana_name().and_then(Languages::of_zone);
@@ -119,7 +120,12 @@ impl Survey {
             }
             let heads_date = token_at(after_at + 1).is(ANY_MONTH)
                 || Chain::at(tokens, after_at).is_some_and(|chain| chain.separator != '-');
+            // "Food Mart 7" is not Turkish, where the day comes first.
+            let of = token.sense.languages;
+            let is_misplaced =
+                !of.meets(Languages::COMMON) && !follows && of.order() == Order::DayMonth;
             let weight = match () {
+                _ if is_misplaced => continue,
                 _ if token.is(SIGN) || (token.is(WEEKDAY) && token.in_bare_line) => 1,
                 _ if token.is(MONTH | WEEKDAY | MONTH_UNIT) && (follows || precedes) => 2,
                 _ if token.is(OCLOCK) && follows => 1,
@@ -214,7 +220,7 @@ impl Survey {
                 return (in_play, main);
             }
             let best = Languages::ALL.each().filter(|&language| weight(language, in_play) == most);
-            let best = best.fold(Languages::default(), Languages::with);
+            let best = best.fold(Languages::default(), Languages::with).likeliest();
             if outweighs(best, main) {
                 main = best;
             }

@@ -1,6 +1,6 @@
-//! Picks the start and end among the times of one day, and settles their half of the day.
+//! Picks the starts and ends among the times of one day, and settles their half of the day.
 
-use super::atom::{Atom, Clock, DAY, Face, HALF_DAY, HOUR, Length, Link, Role, Value};
+use super::atom::{Atom, Clock, DAY, Face, HALF_DAY, HOUR, Length, Link, Role, Standing, Value};
 
 /// Two times parted by a slash are the doors and the start if they are this close.
 const LONGEST_WAIT: i32 = 90;
@@ -20,6 +20,8 @@ struct Slot {
     link: Link,
     start: Clock,
     end: Option<Clock>,
+    /// A time after it that is labelled as an end.
+    closing: Option<Clock>,
 }
 
 /// The showings that some times describe.
@@ -31,43 +33,106 @@ pub(super) fn showings(atoms: &[Atom]) -> Vec<Hours> {
     else {
         return closing.map(|end| Hours { start: None, end: Some(end) }).into_iter().collect();
     };
-    let doors = first_with(Some(Role::Doors)).map(|index| slots[index].start);
-    let is_listed =
-        |slot: &&Slot| matches!(slot.link, Link::And | Link::Slash) && slot.start.role.is_none();
-    let later = slots[best + 1..].iter().take_while(is_listed).take(MOST_SHOWINGS - 1).count();
-    let Slot { start, .. } = slots[best];
-    if later == 0 {
+    let doors = |index: usize| {
+        let (before, after) = slots.split_at(index + 1);
+        let mut near = before.iter().rev().chain(after).map(|slot| slot.start);
+        near.find(|clock| clock.role == Some(Role::Doors))
+    };
+    let others = other_showings(&slots, best);
+    let Some(last) = others.last().map(|&index| slots[index].start) else {
         // A record may give its start twice and its end once.
+        let start = slots[best].start;
         let mut alike = slots.iter().filter(|slot| slot.start.minutes == start.minutes);
         let end = closing.or_else(|| alike.find_map(|slot| slot.end));
-        return vec![settled(start, end, end, doors)];
+        return vec![settled(start, end, end, doors(best))];
+    };
+    let mut showings: Vec<Hours> = Vec::new();
+    for index in std::iter::once(best).chain(others) {
+        let Slot { mut start, end, closing, .. } = slots[index];
+        let end = end.or(closing);
+        start.zone = start.zone.or(last.zone);
+        // The 9:45 of "4:30, 7:00, 9:45" is in the evening too.
+        let before = showings.last().and_then(|hours| hours.start);
+        if start.face == Face::OpenTwelve
+            && before
+                .is_some_and(|before| (1..HALF_DAY).contains(&(before.minutes - start.minutes)))
+        {
+            start = Clock { minutes: start.minutes + HALF_DAY, face: Face::Said, ..start };
+        }
+        showings.push(settled(start, end, end.or(Some(last)), doors(index)));
     }
-    let last = slots[best + later].start;
-    let each = slots[best..=best + later].iter();
-    each.map(|slot| settled(slot.start, slot.end, slot.end.or(Some(last)), doors)).collect()
+    showings
+}
+
+/// The slots after the best that are further showings. Most times near a start are not: they are
+/// the doors, the end, a part of the programme, or the start again on another clock.
+fn other_showings(slots: &[Slot], best: usize) -> Vec<usize> {
+    let first = slots[best];
+    let is_restated = |index: usize| {
+        let this = slots[index].start;
+        let is_same = |other: Clock| other.minutes == this.minutes;
+        this.zone.zip(first.start.zone).is_some_and(|(this, first)| this != first)
+            || slots[best..index].iter().any(|earlier| {
+                is_same(earlier.start)
+                    || (slots[index].link == Link::None
+                        && slots[index].end.is_none()
+                        && earlier.end.is_some_and(is_same))
+            })
+    };
+    let later = (best + 1..slots.len()).take(3 * MOST_SHOWINGS);
+    let later: Vec<usize> = later.filter(|&index| !is_restated(index)).collect();
+    let is_linked =
+        |slot: &&Slot| matches!(slot.link, Link::And | Link::Slash) && slot.start.role.is_none();
+    let linked = best + slots[best + 1..].iter().take_while(is_linked).count();
+    let is_alike = |index: usize| slots[index].start.role == first.start.role;
+    let is_bare = |index: usize| is_alike(index) && slots[index].start.standing == Standing::Bare;
+    let bare: Vec<&Slot> = later.iter().filter(|&&at| is_bare(at)).map(|&at| &slots[at]).collect();
+    // Two bare times may be a start and an end, unless each is shown to be a start.
+    let is_list = first.start.standing != Standing::InProse
+        && match bare[..] {
+            [] => false,
+            [second] => {
+                first.start.role == Some(Role::Start) || first.closing.and(second.closing).is_some()
+            }
+            _ => true,
+        };
+    let doors = slots.iter().filter(|slot| slot.start.role == Some(Role::Doors)).count();
+    let each_has_doors = doors > 1 && first.start.role == Some(Role::Start);
+    let is_showing = |&index: &usize| {
+        index <= linked
+            || (is_list && is_bare(index))
+            || (is_alike(index)
+                && (each_has_doors || slots[index].start.standing == Standing::Showing))
+    };
+    later.iter().copied().filter(is_showing).take(MOST_SHOWINGS - 1).collect()
 }
 
 fn slots(atoms: &[Atom]) -> Vec<Slot> {
     let mut slots: Vec<Slot> = Vec::new();
     for &Atom { link, value } in atoms {
         match (value, slots.last_mut().filter(|slot| slot.end.is_none())) {
-            (Value::Time(Clock { role: Some(Role::End), .. }), _) => {}
+            (Value::Time(end @ Clock { role: Some(Role::End), .. }), open) => {
+                open.into_iter().for_each(|open| open.closing = Some(end))
+            }
             (Value::Time(end @ Clock { role: None, .. }), Some(open)) if link == Link::To => {
                 open.end = Some(end)
             }
-            (Value::Time(start), _) => slots.push(Slot { link, start, end: None }),
+            (Value::Time(start), _) => slots.push(Slot { link, start, end: None, closing: None }),
             (Value::Length(Length::Minutes(minutes)), Some(open)) => {
                 open.end = Some(Clock { minutes: open.start.minutes + minutes, ..open.start });
             }
             _ => {}
         }
     }
-    if let [first @ Slot { end: None, .. }, second @ Slot { link: Link::Slash, .. }] =
-        &mut slots[..]
-        && first.start.role.or(second.start.role).is_none()
-        && (1..=LONGEST_WAIT).contains(&(second.start.minutes - first.start.minutes))
-    {
-        first.start.role = Some(Role::Doors);
+    if slots.iter().all(|slot| slot.start.role.is_none()) {
+        for run in slots.chunk_by_mut(|_, next| next.link == Link::Slash) {
+            if let [first @ Slot { end: None, .. }, second] = run
+                && first.start.zone.is_none()
+                && (1..=LONGEST_WAIT).contains(&(second.start.minutes - first.start.minutes))
+            {
+                (first.start.role, second.start.role) = (Some(Role::Doors), Some(Role::Start));
+            }
+        }
     }
     slots
 }
@@ -87,7 +152,9 @@ fn settled(
     if doors.is_some_and(|doors| doors.minutes - start.minutes > DAY - 4 * HOUR) {
         start.minutes += DAY;
     }
+    start.zone = start.zone.or(end.and_then(|end| end.zone));
     let end = end.map(|mut end| {
+        end.zone = end.zone.or(start.zone);
         let may_move = end.is_open() || (start.face == Face::Said && end.is_ambiguous());
         if keeps_twelve_hours && may_move && (1..HALF_DAY).contains(&(start.minutes - end.minutes))
         {

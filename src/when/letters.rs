@@ -25,6 +25,13 @@ fn fold_beyond_ascii(c: char) -> char {
         '【' | '〔' | '〈' | '《' | '［' | '＜' => '(',
         '】' | '〕' | '〉' | '》' | '］' | '＞' => ')',
         '‘' | '’' => '\'',
+        // Turkish and Greek capitals lose these distinctions.
+        'ı' => 'i',
+        'ς' => 'σ',
+        '،' => ',',
+        'ʼ' => '\'',
+        '٠'..='٩' | '۰'..='۹' | '๐'..='๙' => char::from(b'0' + (c as u8 & 0xf)),
+        '०'..='९' => char::from(b'0' + (c as u8 & 0xf) - 6),
         '°' | 'º' => 'º',
         '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => ' ',
         // Circled numbers and superscripts mark items and footnotes: they are no digits.

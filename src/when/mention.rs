@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{
-    atom::{Atom, Clock, HALF_DAY, HOUR, Parts, Role, Year},
+    atom::{Atom, Clock, HALF_DAY, HOUR, Parts, Role, Standing, Value, Year},
     plan::{self, Plan},
 };
 
@@ -35,6 +35,32 @@ impl Mention {
 
     pub fn has_time(&self) -> bool {
         self.clocks().next().is_some()
+    }
+
+    /// Its start depends on the day of reading: "Tonight" or "Now – 30 June", but not
+    /// "Today, 5 March".
+    pub fn is_relative(&self) -> bool {
+        self.dates().any(|parts| parts.is_relative())
+            && self.plans().iter().any(|plan| plan.first.is_relative())
+    }
+
+    /// Counts "today" and "tomorrow" from this day, in place of the day of reading.
+    pub fn count_from(&mut self, today: jiff::civil::Date) {
+        for atom in &mut self.atoms {
+            if let Value::Date(parts) = &mut atom.value {
+                *parts = parts.counted_from(today);
+            }
+        }
+    }
+
+    /// Makes its times showings of their own, for a caller that knows them to be. Without that,
+    /// the second of two times with nothing between them is passed over, as it may be an end.
+    pub fn mark_as_showing(&mut self) {
+        for atom in &mut self.atoms {
+            if let Value::Time(clock) = &mut atom.value {
+                clock.standing = Standing::Showing;
+            }
+        }
     }
 
     /// Its time is when the doors open, and it gives no start.

@@ -3,9 +3,10 @@
 use super::{
     Dialect, Mention,
     atom::{Atom, Clock, Face, HOUR, Length, Link, Parts, Value, Year},
+    languages::{Languages, Order},
     plan::{self, Plan},
     tokens::{self, Form, Token},
-    words::{Languages, Order, kind::*},
+    words::kind::*,
 };
 
 /// A range is not listed beyond this many items.
@@ -62,7 +63,7 @@ impl Dialect {
         };
         // A part on its own may be too short to show its language, or that "19.30" is a time.
         let order = if part == Part::Time { Order::DayMonth } else { self.order };
-        let widest = Self { languages: Languages::ALL, order, ..*self };
+        let widest = Self { languages: self.languages.with(Languages::COMMON), order, ..*self };
         let listed = self.bare_list(part, text);
         if listed.as_ref().is_some_and(|list| list.span.len() == text.trim().len()) {
             return listed;

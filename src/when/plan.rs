@@ -3,6 +3,7 @@
 use super::{
     atom::{Atom, Length, Link, Parts, Role, Value},
     hours::{self, Hours},
+    midnight,
 };
 
 /// More dates than a year has, in one entry, are not read.
@@ -21,8 +22,8 @@ impl Plan {
     pub fn is_range(&self) -> bool {
         self.length.is_some()
             || self.last.is_some_and(|last| {
-                (last.year, last.month, last.day)
-                    != (self.first.year, self.first.month, self.first.day)
+                let day = |parts: Parts| (parts.year, parts.month, parts.day, parts.from_today);
+                day(last) != day(self.first)
             })
     }
 }
@@ -47,8 +48,9 @@ pub(super) fn of_atoms(atoms: &[Atom]) -> Vec<Plan> {
         return Vec::new();
     };
     let mut builder = Builder::default();
-    for atom in atoms.iter().take(MOST_PLANS * 4) {
+    for (index, atom) in atoms.iter().enumerate().take(MOST_PLANS * 4) {
         match atom.value {
+            Value::Date(_) if is_other_name_of_day(atoms, index) => {}
             Value::Date(parts) if parts.is_like(&finest) => builder.add_date(atom.link, parts),
             Value::Date(parts) => builder.add_coarser(atom.link, parts),
             Value::Length(length @ (Length::Days(_) | Length::Months(_))) => {
@@ -63,7 +65,19 @@ pub(super) fn of_atoms(atoms: &[Atom]) -> Vec<Plan> {
     builder.end_group();
     let mut plans = builder.plans;
     share_parts(&mut plans);
+    midnight::join_night(&mut plans);
     plans
+}
+
+/// The "today" of "Today, 5 March" or "5 March (today)".
+fn is_other_name_of_day(atoms: &[Atom], index: usize) -> bool {
+    let is_stated = |other: usize| {
+        let parts = atoms.get(other).and_then(Atom::date);
+        parts.is_some_and(|parts| parts.has_day() && !parts.is_relative())
+            && atoms[other.max(index)].link != Link::To
+    };
+    atoms[index].date().is_some_and(|parts| parts.is_relative())
+        && (is_stated(index + 1) || is_stated(index.wrapping_sub(1)))
 }
 
 #[derive(Default)]
@@ -92,12 +106,7 @@ impl Builder {
                 group.is_moved = true;
                 return;
             }
-            // "Today, 5 March" names one day, and so does "1日(土) 3回中山3日".
-            if open.first.from_today.is_some() && parts.from_today.is_none() && open.last.is_none()
-            {
-                open.first = parts;
-                return;
-            }
+            // "1日(土) 3回中山3日" names one day.
             if link == Link::None && parts.written() == 1 && open.first.weekday.is_some() {
                 return;
             }

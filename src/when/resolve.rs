@@ -1,16 +1,12 @@
 //! Turns the mentions of a list into moments.
 
-use jiff::{
-    Span, ZonedDateTime,
-    civil::Date,
-    tz::{Offset, TimeZone},
-};
+use jiff::{Span, ZonedDateTime, civil::Date, tz::TimeZone};
 use rustc_hash::FxHashSet;
 
 use super::{
     Dialect, Mention, Moment, address,
     atom::{Atom, Clock, DAY, Length, Parts, Role, Year},
-    hours, months,
+    hours, midnight, months,
     plan::{self, Plan},
     years,
 };
@@ -89,6 +85,17 @@ fn atoms_of(mentions: &[Mention]) -> Vec<Atom> {
 }
 
 impl Entry {
+    /// Whether it takes its day from "today", "tomorrow" or "now".
+    pub fn is_relative(&self) -> bool {
+        self.own.iter().chain(&self.inherited).any(Mention::is_relative)
+            && self.plans().iter().any(|plan| plan.first.is_relative())
+    }
+
+    /// Counts those words from this day, in place of the day of reading.
+    pub fn count_from(&mut self, today: Date) {
+        self.own.iter_mut().chain(&mut self.inherited).for_each(|one| one.count_from(today));
+    }
+
     fn plans(&self) -> Vec<Plan> {
         let mut atoms = atoms_of(&self.own);
         if !self.own.iter().any(Mention::has_day) {
@@ -118,10 +125,7 @@ impl Entry {
 
     fn item(&self, entry: usize, mut plan: Plan, today: Date) -> Item {
         for parts in std::iter::once(&mut plan.first).chain(&mut plan.last) {
-            if let Some(date) = parts.from_today.and_then(|days| add_days(today, days.into())) {
-                *parts = Parts::of(Some(Year::Full(date.year())), date.month(), date.day())
-                    .unwrap_or(*parts);
-            }
+            *parts = parts.counted_from(today);
         }
         let mut outer = self.inherited.iter().flat_map(Mention::dates);
         let first = &mut plan.first;
@@ -152,6 +156,7 @@ fn settle(mut items: Vec<Item>, entries: usize, clues: &Clues) -> Vec<Vec<Occurr
     let address = address.filter(|_| !items.iter().any(has_year));
     months::infer(&mut items, addressed_month, clues.now.date());
     items.retain(|item| item.plan.first.month.is_some() && item.plan.first.day.is_some());
+    midnight::move_past_midnight(&mut items);
     let mut viewpoint = clues.now.date();
     match address {
         // A month may be that of posting, so the list is read as it would have been then.
@@ -193,6 +198,10 @@ impl Item {
         let mut day = Date::new(year, first.month?, first.day?).ok()?;
         if self.borrows_month {
             day = months::across_edge(&first, day);
+        }
+        // "Now – 30 June 2026" on a page that was left standing is over.
+        if first.is_relative() {
+            day = self.last_day(day).map_or(day, |last| last.min(day));
         }
         let starts_at = moment(day, hours.start, zone)?;
         let last_day = self.last_day(day).filter(|last| *last != day);
@@ -251,13 +260,11 @@ fn add_days(date: Date, days: i32) -> Option<Date> {
 }
 
 fn moment(day: Date, clock: Option<Clock>, zone: &TimeZone) -> Option<Moment> {
-    let Some(Clock { minutes, offset, .. }) = clock else { return Some(Moment::Day(day)) };
+    let Some(Clock { minutes, zone: own, .. }) = clock else { return Some(Moment::Day(day)) };
     let day = if minutes < DAY { day } else { add_days(day, minutes / DAY)? };
     let time =
         jiff::civil::Time::new((minutes % DAY / 60) as i8, (minutes % 60) as i8, 0, 0).ok()?;
-    let Some(offset) = offset else { return Moment::local(day, Some(time), zone) };
-    let offset = Offset::from_seconds(i32::from(offset) * 60).ok()?;
-    Some(Moment::from(
-        &offset.to_timestamp(day.to_datetime(time)).ok()?.to_zoned_datetime(zone.clone()),
-    ))
+    let Some(own) = own else { return Moment::local(day, Some(time), zone) };
+    let instant = Moment::local(day, Some(time), &own.clock(zone)?)?.instant()?;
+    Some(Moment::from(&instant.to_zoned_datetime(zone.clone())))
 }

@@ -1,6 +1,6 @@
 //! Passes over lines of plain prose, which are most of a page, without cutting them into tokens.
 
-use super::words::Languages;
+use super::languages::Languages;
 
 const SLOTS: usize = 1 << 13;
 
@@ -9,9 +9,10 @@ pub(super) struct Sieve(Box<[Slot]>);
 
 #[derive(Clone, Copy, Default)]
 struct Slot {
-    any: Languages,
+    /// As `Languages::summary` gives them, which keeps the table in the fastest cache.
+    any: u16,
     /// Only words that can be an expression with no digit beside them.
-    anchors: Languages,
+    anchors: u16,
 }
 
 impl Default for Sieve {
@@ -25,19 +26,22 @@ fn hash(so_far: usize, letter: u8) -> usize {
 }
 
 impl Sieve {
-    pub fn add(&mut self, folded: &str, languages: Languages, is_anchor: bool) {
-        for run in folded.split(|c: char| !c.is_ascii_alphabetic()).filter(|run| !run.is_empty()) {
-            let slot = &mut self.0[run.bytes().fold(0, hash) % SLOTS];
-            slot.any = slot.any.with(languages);
-            if is_anchor {
-                slot.anchors = slot.anchors.with(languages);
+    pub fn add(&mut self, folded: impl Iterator<Item = char>, of: Languages, is_anchor: bool) {
+        let mut run = None;
+        for c in folded.chain([' ']) {
+            if c.is_ascii_alphabetic() {
+                run = Some(hash(run.unwrap_or(0), c as u8));
+            } else if let Some(run) = run.take() {
+                let slot = &mut self.0[run % SLOTS];
+                slot.any |= of.summary();
+                slot.anchors |= if is_anchor { of.summary() } else { 0 };
             }
         }
     }
 
     /// The length of a text's first line, if it certainly holds prose and no expression.
     pub fn plain_line(&self, text: &str, languages: Languages) -> Option<usize> {
-        let bytes = text.as_bytes();
+        let (bytes, languages) = (text.as_bytes(), languages.summary());
         let (mut at, mut has_prose) = (0, false);
         loop {
             let (start, mut word) = (at, 0);
@@ -46,10 +50,10 @@ impl Sieve {
             }
             if at > start {
                 let slot = self.0[word % SLOTS];
-                if slot.anchors.meets(languages) {
+                if slot.anchors & languages != 0 {
                     return None;
                 }
-                has_prose |= !slot.any.meets(languages);
+                has_prose |= slot.any & languages == 0;
             }
             match bytes.get(at) {
                 None | Some(b'\n') => return has_prose.then_some(at),

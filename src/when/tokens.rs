@@ -1,8 +1,9 @@
 //! Cuts a text into numbers, marks and known words, in one pass.
 
 use super::{
+    languages::Languages,
     letters::{fold, is_silent, is_spaced_letter},
-    words::{Kinds, Languages, Sense, WORDS, Words, kind::*},
+    words::{COMMON_WORDS, Kinds, Sense, Words, kind::*},
 };
 
 /// A passage is cut here at the latest, which bounds memory on a text that is all numbers.
@@ -84,8 +85,16 @@ impl Token {
 
 /// Calls `visit` with each passage that may hold an expression. A passage runs on over line ends
 /// until a line ends in prose, since a label or a dash can bear on the next line.
-pub(super) fn each_passage(text: &str, languages: Languages, mut visit: impl FnMut(&[Token])) {
-    let words = &*WORDS;
+pub(super) fn each_passage(text: &str, languages: Languages, visit: impl FnMut(&[Token])) {
+    each_passage_by(Words::of(languages), text, languages, visit);
+}
+
+pub(super) fn each_passage_by(
+    words: &Words,
+    text: &str,
+    languages: Languages,
+    mut visit: impl FnMut(&[Token]),
+) {
     let mut passage = Passage { tokens: Vec::with_capacity(64), ..Passage::default() };
     let (mut at, mut glued, mut opens_line) = (0, false, true);
     while let Some(rest) = text.get(at..)
@@ -202,7 +211,7 @@ fn wording(
 fn kanji(text: &str, first: Sense, width: usize, languages: Languages) -> (Form, Sense, usize) {
     let (mut tens, mut units, mut length) = (0u32, 0u32, 0);
     while let Some((sense, width)) =
-        text.get(length..).and_then(|rest| WORDS.longest(rest, languages))
+        text.get(length..).and_then(|rest| COMMON_WORDS.longest(rest, languages))
         && sense.kinds & DIGIT != 0
     {
         match sense.value as u32 {

@@ -1,79 +1,23 @@
-//! The words of `data/languages`, in one trie.
+//! The words of the languages, in one trie.
 
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
 use super::{
+    languages::{Language, Languages, Names},
     letters::{fold, is_silent, is_spaced_letter},
     sieve::Sieve,
 };
 
-macro_rules! files {
-    ($($code:literal)*) => {
-        [$(($code, include_str!(concat!("../../data/languages/", $code, ".txt")))),*]
-    };
-}
+/// The common languages, and the months by which a page shows one of the others.
+pub(super) static COMMON_WORDS: LazyLock<Words> = LazyLock::new(|| Words::load(Languages::COMMON));
+/// Only a page in one of the others pays for loading these.
+static ALL_WORDS: LazyLock<Words> = LazyLock::new(|| Words::load(Languages::ALL));
 
-const FILES: [(&str, &str); 15] =
-    files!("en" "ja" "zh" "ko" "de" "fr" "es" "it" "nl" "pt" "da" "no" "sv" "fi" "is");
-
-pub(super) static WORDS: LazyLock<Words> = LazyLock::new(Words::load);
-
-/// A set of languages.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Languages(u16);
-
-impl Languages {
-    pub const ENGLISH: Self = Self(1);
-    pub const ALL: Self = Self((1 << FILES.len()) - 1);
-
-    /// The language of a tag such as `de-AT`.
-    pub fn tagged(tag: &str) -> Option<Self> {
-        let code = tag.trim().split(['-', '_']).next()?.to_ascii_lowercase();
-        let code = if matches!(&*code, "nb" | "nn") { "no" } else { &code };
-        FILES.iter().position(|(known, _)| *known == code).map(|index| Self(1 << index))
-    }
-
-    /// The language most spoken in a zone, where that is not English.
-    pub fn of_zone(name: &str) -> Option<Self> {
-        WORDS.zones.iter().find(|(zone, _)| *zone == name).map(|(_, language)| *language)
-    }
-
-    pub fn with(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-
-    pub fn meets(self, other: Self) -> bool {
-        self.0 & other.0 != 0
-    }
-
-    pub fn each(self) -> impl Iterator<Item = Self> {
-        (0..FILES.len()).map(|index| Self(1 << index)).filter(move |one| one.meets(self))
-    }
-
-    /// The usual order of the first of these languages.
-    pub fn order(self) -> Order {
-        WORDS.orders.get(self.0.trailing_zeros() as usize).copied().unwrap_or(Order::MonthDay)
-    }
-}
-
-/// The codes of the languages whose dates can be read.
-pub fn language_codes() -> impl Iterator<Item = &'static str> {
-    FILES.iter().map(|(code, _)| *code)
-}
-
-/// Whether a tag such as `de-AT` names one of those languages.
-pub fn reads_language(tag: &str) -> bool {
-    Languages::tagged(tag).is_some()
-}
-
-/// Which part of a date in digits comes first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Order {
-    DayMonth,
-    MonthDay,
-    YearMonthDay,
+/// The zone that a word names, by the number in its sense.
+pub(super) fn zone_name(number: i16) -> Option<&'static str> {
+    COMMON_WORDS.zones.get(usize::try_from(number - 1).ok()?).copied()
 }
 
 /// A set of the jobs that a word can do.
@@ -98,12 +42,12 @@ pub(super) mod kind {
         SHORT_WEEKDAY "short weekdays"  DOUBTFUL "doubtful"  SIGN "sign"  DIGIT "digits"
         YEAR_UNIT "year unit"  FISCAL_UNIT "fiscal unit"  FISCAL_PREFIX "fiscal prefix"
         MONTH_UNIT "month unit"  DAY_UNIT "day unit"  ERA "era"  ORDINAL "ordinal"  OF "of"
-        NAMED_DAY "named day"  RELATIVE "relative"  HOLIDAY "holiday"
+        NAMED_DAY "named day"  RELATIVE "relative"  NOW "now"  HOLIDAY "holiday"
         AT "at"  HOUR_UNIT "hour unit"  MINUTE_UNIT "minute unit"  OCLOCK "o'clock"
         NAMED_HOUR "hour"  NAMED_MINUTES "minutes"  ZONE "zone"
         AM "am"  PM "pm"  AM_LETTER "am letter"  PM_LETTER "pm letter"
         MORNING "morning"  MIDDAY "midday"  NIGHT "night"
-        DOORS "doors"  START "start"  END "end"
+        DOORS "doors"  START "start"  END "end"  SHOWING "showing"
         BETWEEN "between"  MOVED_FROM "moved from"  MOVED_TO "moved to"
         TO "to"  UNTIL "until"  AND "and"  FILLER "filler"  LASTING "lasting"
         MINUTES_LONG "minutes long"  HOURS_LONG "hours long"  DAYS_LONG "days long"
@@ -128,13 +72,20 @@ pub(super) mod kind {
 pub(super) struct Sense {
     pub kinds: Kinds,
     pub languages: Languages,
-    /// The number of a month, digit, era, named day or hour.
+    /// The number of a month, digit, era, named day, hour or zone.
     pub value: i16,
     /// From 1 for Monday.
     pub weekday: i8,
 }
 
 impl Sense {
+    fn numbered(kinds: Kinds, languages: Languages, number: i16) -> Self {
+        match kinds & kind::ANY_WEEKDAY {
+            0 => Self { kinds, languages, value: number, weekday: 0 },
+            _ => Self { kinds, languages, value: 0, weekday: number as i8 },
+        }
+    }
+
     fn add(&mut self, other: Self) {
         self.kinds |= other.kinds;
         self.languages = self.languages.with(other.languages);
@@ -159,49 +110,85 @@ pub(super) struct Words {
     nodes: Vec<Node>,
     senses: Vec<(Sense, Option<u32>)>,
     pub sieve: Sieve,
-    orders: Vec<Order>,
-    zones: Vec<(&'static str, Languages)>,
+    zones: Vec<&'static str>,
 }
 
 impl Words {
-    fn load() -> Self {
+    pub fn of(languages: Languages) -> &'static Self {
+        if languages.are_common() { &COMMON_WORDS } else { &ALL_WORDS }
+    }
+
+    fn load(in_full: Languages) -> Self {
         let mut words = Self { nodes: vec![Node::default()], ..Self::default() };
-        words.edges.reserve(6000);
-        for (language, (_, file)) in Languages::ALL.each().zip(FILES) {
-            for (key, list) in entries(file) {
-                match (key, list.trim()) {
-                    ("order", "day") => words.orders.push(Order::DayMonth),
-                    ("order", "month") => words.orders.push(Order::MonthDay),
-                    ("order", _) => words.orders.push(Order::YearMonthDay),
-                    ("zones", _) => {
-                        words.zones.extend(list.split(',').map(|zone| (zone.trim(), language)))
+        words.edges.reserve(7000);
+        for (bit, language) in Languages::ALL.members() {
+            let is_full = bit.meets(in_full);
+            words.add_names(bit, language, is_full);
+            for (key, list) in language.entries() {
+                // Zones are numbered alike in every trie.
+                let key = match key.strip_prefix("zone ") {
+                    Some(zone) => {
+                        words.zones.push(zone);
+                        Some((kind::ZONE, words.zones.len() as i16))
                     }
-                    _ => words.add_line(language, key, list),
+                    None if is_full => parse_key(key),
+                    None => None,
+                };
+                if let Some((kinds, first)) = key.filter(|_| is_full) {
+                    words.add_line(bit, kinds, first, list);
                 }
             }
         }
         words
     }
 
+    fn add_names(&mut self, languages: Languages, language: &Language, is_full: bool) {
+        use kind::*;
+        let barred: Vec<&str> = if is_full { language.list("not names").collect() } else { vec![] };
+        for names @ Names { months, weekdays, .. } in language.locales {
+            let lone_months = names.lone_months.unwrap_or(months);
+            let lists = [
+                (MONTH, *months, &[][..]),
+                (MONTH, lone_months, months),
+                (SHORT_MONTH, names.short_months, months),
+                (SHORT_MONTH, names.lone_short_months.unwrap_or_default(), lone_months),
+                (WEEKDAY, weekdays, &[]),
+                (SHORT_WEEKDAY, names.short_weekdays, weekdays),
+            ];
+            for (kinds, list, longer) in lists.into_iter().take(if is_full { 6 } else { 1 }) {
+                for (index, name) in list.iter().enumerate() {
+                    let word = name.trim().trim_end_matches('.');
+                    let is_barred = word.chars().nth(1).is_none()
+                        || barred.iter().any(|barred| barred.eq_ignore_ascii_case(word));
+                    if is_barred || longer.get(index) == Some(name) {
+                        continue;
+                    }
+                    let number = if kinds & ANY_MONTH != 0 { index } else { (index + 6) % 7 } + 1;
+                    let sense = Sense::numbered(kinds, languages, number as i16);
+                    // A month that only shows its language stands beside digits, which no sieve stops.
+                    if is_full { self.add(word, sense) } else { self.insert(word, sense) }
+                }
+            }
+        }
+    }
+
     /// Bars part the words of successive numbers, and commas the spellings of one.
-    fn add_line(&mut self, languages: Languages, key: &str, list: &str) {
-        let Some((kinds, first)) = parse_key(key) else { return };
+    fn add_line(&mut self, languages: Languages, kinds: Kinds, first: i16, list: &str) {
         for (number, spellings) in (first..).zip(list.split('|')) {
-            let sense = match kinds & kind::ANY_WEEKDAY {
-                0 => Sense { kinds, languages, value: number, weekday: 0 },
-                _ => Sense { kinds, languages, value: 0, weekday: number as i8 },
-            };
             for word in spellings.split(',').map(str::trim).filter(|word| !word.is_empty()) {
-                self.add(word, sense);
+                self.add(word, Sense::numbered(kinds, languages, number));
             }
         }
     }
 
     fn add(&mut self, word: &str, sense: Sense) {
+        self.sieve.add(word.chars().map(fold), sense.languages, sense.kinds & kind::ANCHORS != 0);
+        self.insert(word, sense);
+    }
+
+    fn insert(&mut self, word: &str, sense: Sense) {
         let mut at = 0;
-        let folded: String = word.chars().map(fold).collect();
-        self.sieve.add(&folded, sense.languages, sense.kinds & kind::ANCHORS != 0);
-        for c in folded.chars() {
+        for c in word.chars().filter(|c| !is_silent(*c)).map(fold) {
             at = *self.edges.entry((at, c)).or_insert_with(|| {
                 self.nodes.push(Node::default());
                 self.nodes.len() as u32 - 1
@@ -249,10 +236,6 @@ impl Words {
     }
 }
 
-fn entries(file: &str) -> impl Iterator<Item = (&str, &str)> {
-    file.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(':'))
-}
-
 /// A key's kind, and the number of its first word.
 fn parse_key(key: &str) -> Option<(Kinds, i16)> {
     match key.rsplit_once(' ').and_then(|(name, number)| Some((name, number.parse().ok()?))) {
@@ -267,16 +250,19 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_file_has_an_order_known_keys_and_full_lists() {
-        assert_eq!(WORDS.orders.len(), FILES.len());
-        for (code, file) in FILES {
-            for (key, list) in entries(file).filter(|(key, _)| !["order", "zones"].contains(key)) {
-                let (kinds, _) = parse_key(key).unwrap_or_else(|| panic!("{code}: {key}"));
+    fn every_file_has_known_keys_real_zones_and_no_name_too_many() {
+        let facts = ["order", "zones", "books", "years ahead", "not names"];
+        for (_, language) in Languages::ALL.members() {
+            for (key, list) in language.entries().filter(|(key, _)| !facts.contains(key)) {
+                if let Some(zone) = key.strip_prefix("zone ") {
+                    assert!(jiff::tz::TimeZone::get(zone).is_ok(), "{zone}");
+                    continue;
+                }
+                let place = format!("{}: {key}", language.code);
+                let (kinds, first) = parse_key(key).expect(&place);
+                let last = first + list.matches('|').count() as i16;
                 for (named, count) in [(kind::ANY_MONTH, 12), (kind::ANY_WEEKDAY, 7)] {
-                    assert!(
-                        kinds & named == 0 || list.split('|').count() == count,
-                        "{code}: {key}"
-                    );
+                    assert!(kinds & named == 0 || last <= count, "{place}");
                 }
             }
         }

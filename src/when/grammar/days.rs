@@ -1,10 +1,11 @@
 //! Dates with the names of months and weekdays.
 
-use super::{Context, Read, Reader};
+use super::{Context, Read, Reader, links::link_of};
 use crate::when::{
-    atom::{Parts, Year},
+    atom::{Link, Parts, Year},
+    languages::Order,
     tokens::Form,
-    words::{Order, kind::*},
+    words::kind::*,
 };
 
 impl Reader<'_> {
@@ -52,9 +53,9 @@ impl Reader<'_> {
             return (self.at(at + 1).form != Form::Prose || self.expects_date)
                 .then_some((parts, at + 1));
         }
-        if token.is(RELATIVE) {
+        if token.is(RELATIVE | NOW) {
             let parts = Parts { from_today: Some(token.sense.value as i8), ..Parts::default() };
-            return (self.expects_date && token.in_bare_line).then_some((parts, at + 1));
+            return self.names_day(at).then_some((parts, at + 1));
         }
         if self.time(at).is_some() {
             return None;
@@ -63,6 +64,27 @@ impl Reader<'_> {
             .or_else(|| self.day_first(at, has_weekday))
             .or_else(|| self.date_in_digits(at, context, has_weekday))
             .or_else(|| self.year_first(at))
+    }
+
+    /// Whether "today" or "now" dates something, as opposed to "Book today" or "Today we open".
+    fn names_day(&self, at: usize) -> bool {
+        let (token, before, after) = (self.at(at), self.before(at), self.at(at + 1));
+        let starts_date = |at: usize| {
+            let at = self.skip_word(at, OF);
+            !self.at(at).is(RELATIVE | NOW)
+                && self.date(at, Context::NONE).is_some_and(|(parts, _)| parts.has_day())
+        };
+        let opens_phrase = !before.is_wording() || before.is(TO | AND | FILLER | ANY_WEEKDAY);
+        if link_of(after) == Link::To && starts_date(at + 2) {
+            return opens_phrase;
+        }
+        let time_at = self.skip_word(self.skip_mark(at + 1, ",:-|·@("), FILLER);
+        let has_time = self.time(time_at).is_some() || self.time(at + 1).is_some();
+        // 本日は and 明日の begin a sentence.
+        let stands_alone = token.in_bare_line && !(after.glued && after.is(FILLER));
+        token.is(RELATIVE)
+            && (self.expects_date && token.in_bare_line
+                || opens_phrase && (has_time || stands_alone))
     }
 
     /// "14", "14th" or "14.", unless it begins a time or a longer figure.
@@ -204,7 +226,12 @@ impl Reader<'_> {
         if let Some((year, next)) = self.broken_year(year_at) {
             return Some((Year::Full(year), next));
         }
-        let year = self.at(year_at).year().filter(|_| self.time(year_at).is_none())?;
+        let in_own_calendar = || {
+            let year = self.at(year_at).number()? - self.dialect.languages.years_ahead()?;
+            (2000..2100).contains(&year).then_some(year)
+        };
+        let year = self.at(year_at).year().or_else(in_own_calendar);
+        let year = year.filter(|_| self.time(year_at).is_none())?;
         let begins_date = self.runs_on(year_at + 1, "-/.") && self.runs_on(year_at + 3, "-/.");
         (!begins_date).then_some((Year::Full(year), year_at + 1))
     }

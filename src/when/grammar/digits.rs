@@ -3,8 +3,9 @@
 use super::{Context, Read, Reader, links::link_of, units::taiwanese};
 use crate::when::{
     atom::{Link, Parts, Year},
+    languages::Order,
     tokens::{Form, Token},
-    words::{Order, kind::*},
+    words::kind::*,
 };
 
 /// Two or three numbers with one separator.

@@ -4,8 +4,9 @@
 use super::{Context, Read, Reader, links::link_of};
 use crate::when::{
     atom::{Clock, Link, Parts, Value},
+    languages::Order,
     tokens::Form,
-    words::{Order, kind::*},
+    words::kind::*,
 };
 
 /// How many bare numbers may wait for the month that ends their list.

@@ -3,7 +3,7 @@
 use super::{Placed, Reader, links::link_of};
 use crate::when::{
     Mention,
-    atom::{Atom, Face, Link, Parts, Role, Value},
+    atom::{Atom, Clock, Face, Link, Parts, Role, Standing, Value},
     tokens::Form,
     words::kind::*,
 };
@@ -51,6 +51,7 @@ impl Reader<'_> {
             }
         }
         relink_adjacent_times(group, &mut atoms);
+        mark_row_of_times(&mut atoms);
         let count = |mark| (first..next).filter(|&at| self.at(at).is_mark(mark)).count();
         let (opened, closed) = (count("("), count(")"));
         if opened > closed && self.at(next).is_mark(")") {
@@ -81,9 +82,22 @@ fn relink_adjacent_times(group: &[Placed], atoms: &mut [Atom]) {
                 .is_some_and(|(from, to)| from.minutes < to.minutes)
     };
     if atoms.len() == group.len()
+        && group.iter().filter_map(said).count() == 2
         && let Some(index) = group.windows(2).position(is_range)
     {
         atoms[index + 1].link = Link::To;
+    }
+}
+
+/// Three times in a row are a list, even on a line with other words.
+fn mark_row_of_times(atoms: &mut [Atom]) {
+    if atoms.iter().filter_map(Atom::clock).count() < 3 {
+        return;
+    }
+    for atom in atoms {
+        if let Value::Time(clock @ Clock { standing: Standing::InProse, .. }) = &mut atom.value {
+            clock.standing = Standing::Bare;
+        }
     }
 }
 

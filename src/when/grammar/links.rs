@@ -44,6 +44,9 @@ impl Reader<'_> {
                 (_, Form::LineEnd) => gap.adjoins = false,
                 (_, Form::Mark('(')) => (in_brackets, gap.link) = (true, Link::None),
                 (_, Form::Mark(')')) => in_brackets = false,
+                // In "18:00 / 夜の部" or "2 pm - Evening" the mark only parts two showings.
+                _ if token.is(SHOWING) => gap.link = Link::None,
+                _ if token.is_number() && self.at(index + 1).is(SHOWING) => {}
                 _ if token.is(MOVED_TO) => gap.link = Link::Instead,
                 (Link::To, _) if self.is_bullet(index) || gap.link == Link::Instead => {}
                 (Link::To, _) => gap.link = Link::To,

@@ -3,8 +3,9 @@
 use super::{Context, Read, Reader, links::link_of};
 use crate::when::{
     atom::{Link, Parts, Year},
+    languages::Order,
     tokens::Form,
-    words::{Order, kind::*},
+    words::kind::*,
 };
 
 impl Reader<'_> {

@@ -12,6 +12,7 @@ mod lone;
 mod roles;
 mod times;
 mod units;
+mod zones;
 
 pub(super) use digits::Chain;
 use links::Gap;
@@ -30,6 +31,7 @@ const OPENERS: Kinds = ANY_MONTH
     | FISCAL_PREFIX
     | NAMED_DAY
     | RELATIVE
+    | NOW
     | NAMED_HOUR
     | HALF_DAY
     | AT
@@ -86,6 +88,7 @@ impl<'a> Reader<'a> {
             }
         }
         self.give_roles();
+        self.mark_showings();
         self.group_into(mentions);
     }
 

@@ -1,10 +1,10 @@
-//! The words that make a time the doors, the start or the end.
+//! The words that make a time the doors, the start, the end or a showing of its own.
 
 use std::collections::VecDeque;
 
-use super::{Read, Reader};
+use super::{Placed, Read, Reader};
 use crate::when::{
-    atom::{Link, Role, Value},
+    atom::{Link, Role, Standing, Value},
     tokens::Form,
     words::kind::*,
 };
@@ -34,6 +34,23 @@ impl Reader<'_> {
         }
     }
 
+    /// A word such as "matinee" holds for the times that follow it without a break.
+    pub(super) fn mark_showings(&mut self) {
+        let mut is_showing = false;
+        for index in 0..self.placed.len() {
+            let Placed { first, adjoins, .. } = self.placed[index];
+            let from = index.checked_sub(1).map_or(0, |before| self.placed[before].next);
+            let word = self.tokens[from..first].iter().rfind(|token| token.is_wording());
+            is_showing = word.is_some_and(|word| word.is(SHOWING)) || (is_showing && adjoins);
+            let is_bare = self.at(first).in_bare_line;
+            match &mut self.placed[index].atom.value {
+                Value::Time(clock) if is_showing => clock.standing = Standing::Showing,
+                Value::Time(clock) if is_bare => clock.standing = Standing::Bare,
+                _ => {}
+            }
+        }
+    }
+
     /// Labels on a line of their own head the times on the next.
     fn continues_times(&self, index: usize) -> bool {
         let (before, this) = (&self.placed[index - 1], &self.placed[index]);
@@ -45,7 +62,11 @@ impl Reader<'_> {
                     .all(|at| !self.at(at).is_wording() && !self.at(at).is_number())
                 && (index < 2 || !before.adjoins || self.placed[index - 2].atom.clock().is_none())
         };
-        before.atom.date().is_none() && this.atom.date().is_none() && (this.adjoins || heads())
+        let opens_showing = (before.next..this.first).any(|at| self.at(at).is(SHOWING));
+        before.atom.date().is_none()
+            && this.atom.date().is_none()
+            && !opens_showing
+            && (this.adjoins || heads())
     }
 
     fn give_roles_within(&mut self, range: std::ops::Range<usize>) {

@@ -3,8 +3,10 @@
 use super::{Read, Reader};
 use crate::when::{
     atom::{Clock, Face, HOUR},
+    languages::Order,
     tokens::Form,
-    words::{Kinds, Order, kind::*},
+    words::{Kinds, kind::*},
+    zone::Zone,
 };
 
 /// Late shows are listed up to 29:59, under the day before.
@@ -21,6 +23,10 @@ pub(super) struct Figure {
     /// It has a colon or a unit, so it can only be a time.
     pub is_marked: bool,
     pub has_unit: bool,
+}
+
+fn in_zone(clock: Clock, next: usize, zone: Read<Zone>) -> (Clock, usize) {
+    zone.map_or((clock, next), |(zone, next)| (Clock { zone: Some(zone), ..clock }, next))
 }
 
 impl Reader<'_> {
@@ -54,11 +60,10 @@ impl Reader<'_> {
         let clock =
             self.clock(figure, if half == 0 { leading } else { half }).filter(|_| is_time)?;
         if token.glued && self.is_time_designator(at.wrapping_sub(1)) {
-            let (offset, next) =
-                self.offset(next).map_or((None, next), |(offset, next)| (Some(offset), next));
-            return Some((Clock { face: Face::TwentyFour, offset, ..clock }, next));
+            let clock = Clock { face: Face::TwentyFour, ..clock };
+            return Some(in_zone(clock, next, self.timestamp_zone(next)));
         }
-        Some((clock, self.skip_word(next, ZONE)))
+        Some(in_zone(clock, next, self.zone(next)))
     }
 
     /// "Noon", but not the band "Midnight Oil".
@@ -66,7 +71,16 @@ impl Reader<'_> {
         let is_introduced = self.before(at).is_mark("-~@,") || self.before(at).is(TO | FILLER);
         let is_name = self.at(at + 1).form == Form::Prose && !self.is_lower_case(at);
         let clock = Clock::new(i32::from(self.at(at).sense.value) * HOUR, Face::Said);
-        (is_introduced || !is_name).then_some((clock, at + 1))
+        // "Orchestre Minuit"
+        let ends_name = self.before(at).form == Form::Prose
+            && !self.is_lower_case(at)
+            && self
+                .spelling(at - 1)
+                .rsplit(' ')
+                .next()
+                .is_some_and(|word| word.starts_with(char::is_uppercase))
+            && self.at(at + 1).form == Form::LineEnd;
+        (is_introduced || !is_name && !ends_name).then(|| in_zone(clock, at + 1, self.zone(at + 1)))
     }
 
     /// "1h30" and 一時 ("for a while") are times only next to a date or another time.
@@ -89,21 +103,22 @@ impl Reader<'_> {
         self.at(at).glued && self.spelling(at) == "T" && self.before(at).is_number()
     }
 
-    fn offset(&self, at: usize) -> Read<i16> {
-        let at = if self.runs_on(at, ".") { at + 2 } else { at };
-        if self.at(at).glued && self.spelling(at) == "Z" {
-            return Some((0, at + 1));
-        }
-        let number = self.at(at + 1).number().filter(|_| self.runs_on(at, "+-"))?;
-        let (minutes, next) = match self.at(at + 1).digits() {
-            4 => (number / 100 * 60 + number % 100, at + 2),
-            2 if self.runs_on(at + 2, ":") => {
-                (number * 60 + i16::from(self.at(at + 3).small()?), at + 4)
-            }
-            _ => return None,
+    /// "John 5:16" or "5:16-24", but not "Elton John 7:30".
+    fn is_verse(&self, at: usize) -> bool {
+        let (Some(chapter), Some(verse @ 10..)) = (self.at(at).small(), self.at(at + 2).small())
+        else {
+            return false;
         };
-        (minutes <= 14 * 60)
-            .then(|| (if self.at(at).is_mark("-") { -minutes } else { minutes }, next))
+        let is_passage = self.runs_on(at + 3, "-")
+            && self.at(at + 4).small() > Some(verse)
+            && !self.runs_on(at + 5, ":.");
+        let is_round = verse % 15 == 0 || (verse % 5 == 0 && chapter > 12);
+        let follows_book = || {
+            let before = self.text.get(..self.at(at).start).unwrap_or_default();
+            let before = before.trim_end_matches([' ', '.', '\u{a0}']);
+            self.dialect.languages.books().any(|book| before.ends_with(book))
+        };
+        (is_passage && verse % 5 != 0) || ((is_passage || !is_round) && follows_book())
     }
 
     pub(super) fn figure(&self, at: usize) -> Read<Figure> {
@@ -143,6 +158,9 @@ impl Reader<'_> {
             let is_exact = minutes.digits() == 2 && minutes.glued == mark.glued;
             let is_slip =
                 minutes.digits() == 2 || minutes.small() == Some(0) || minutes.is(NAMED_MINUTES);
+            if !is_said && self.is_verse(at) {
+                return None;
+            }
             if is_exact || (is_slip && is_said) {
                 let has_seconds = self.runs_on(at + 3, ":") && self.at(at + 4).digits() == 2;
                 let next = at + if has_seconds { 5 } else { 3 };

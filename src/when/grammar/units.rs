@@ -3,7 +3,8 @@
 use super::{Context, Read, Reader};
 use crate::when::{
     atom::{HOUR, Length, Link, Parts, Value, Year},
-    words::{Kinds, Order, kind::*},
+    languages::Order,
+    words::{Kinds, kind::*},
 };
 
 /// The Japanese fiscal year is named after the April in which it begins.

@@ -27,6 +27,8 @@ fn other_numbers_and_words_are_no_mentions() {
         "Open 24/7, with 1/2 off",
         "The Sun Ra Arkestra sat in",
         "Midnight Oil",
+        "Book today! Today we open, so join now",
+        "Read John 5:16 and Mk. 10:17-31",
         "© 2026 The Town",
         "Ordinance 2026-04 was adopted",
         "Our 25th Annual Fair",
@@ -35,6 +37,7 @@ fn other_numbers_and_words_are_no_mentions() {
         "東京都港区芝1-22-7 TEL 03-5555-2027",
         "前売 2,000円 / 当日 2500円",
         "3日間の第2日、5日前まで",
+        "本日は晴天なり",
         "一時中止となる日本の水族館",
         "小学3年生、12.5キロ、定員 8/10人",
     ];
@@ -87,4 +90,55 @@ fn the_page_decides_the_order_of_day_and_month() {
     assert_eq!(first("5/3/2027\nFri 2/4/2027", Some("en"), "America/Chicago"), march);
     assert_eq!(first("5/3/2027\nOpen 24/7, rated 19/10", Some("en"), "America/Chicago"), may);
     assert_eq!(first("5/3/2027\n3. März\n4. März", Some("en-US"), "UTC"), march);
+}
+
+#[test]
+fn relative_days_count_from_the_day_that_the_caller_gives() {
+    let text = "Tonight 8pm Jazz\nNow – 30 June\nTomorrow\nToday, 5 March";
+    let entry = |mention| Entry { own: vec![mention], inherited: Vec::new() };
+    let mut entries: Vec<_> = mentions(text, "en").into_iter().map(entry).collect();
+    entries.iter_mut().for_each(|entry| entry.count_from(jiff::civil::date(2027, 3, 1)));
+    let relative: Vec<_> = entries.iter().map(Entry::is_relative).collect();
+    assert_eq!(relative, [true, true, true, false]);
+    let read = when::resolve(&entries, &Clues { now: &today(), url: None }).concat();
+    assert_eq!(brief(&read), "27-03-01T20:00 27-03-01>27-06-30 27-03-02 27-03-05");
+}
+
+#[test]
+fn two_bare_times_are_showings_if_the_caller_says_so() {
+    let mut own = mentions("25 August\n21:00\n15:45", "en");
+    own.iter_mut().for_each(Mention::mark_as_showing);
+    let entries = [Entry { own, inherited: Vec::new() }];
+    let read = when::resolve(&entries, &Clues { now: &today(), url: None }).concat();
+    assert_eq!(brief(&read), "27-08-25T21:00 27-08-25T15:45");
+}
+
+#[test]
+fn midnight_after_an_evening_is_the_next_day() {
+    let read = |text| {
+        let entry = |mention| Entry { own: vec![mention], inherited: Vec::new() };
+        let entries: Vec<_> = mentions(text, "fr").into_iter().map(entry).collect();
+        brief(&when::resolve(&entries, &Clues { now: &today(), url: None }).concat())
+    };
+    assert_eq!(read("12 mars 21:00\n12 mars 00:30"), "27-03-12T21:00 27-03-13T00:30");
+    assert_eq!(read("12 mars 00:30\n12 mars 21:00"), "27-03-12T00:30 27-03-12T21:00");
+    assert_eq!(
+        read("13 mars 20:00\n12 mars 21:00\n12 mars 00:30"),
+        "27-03-13T20:00 27-03-12T21:00 27-03-12T00:30"
+    );
+}
+
+#[test]
+fn a_site_means_its_own_clock_by_its_own_abbreviation() {
+    for (zone, text, hour) in [
+        ("America/Phoenix", "MT", "15"),
+        ("America/Phoenix", "ET", "12"),
+        ("Asia/Shanghai", "CST", "15"),
+        ("Europe/London", "GMT", "15"),
+        ("Europe/London", "UTC", "16"),
+    ] {
+        let now = today().with_time_zone(TimeZone::get(zone).unwrap());
+        let read = when::read(&format!("July 21, 3 pm {text}"), Some("en"), &now);
+        assert_eq!(brief(&read), format!("27-07-21T{hour}:00"), "{text} in {zone}");
+    }
 }
