@@ -7,7 +7,7 @@ use super::{
     grammar::{Chain, Reader},
     languages::{Languages, Order},
     tokens::{self, Token},
-    words::{COMMON_WORDS, kind::*},
+    words::{COMMON_WORDS, Words, kind::*},
 };
 
 /// Evidence that a page needs before a language that it does not declare comes into play. A full
@@ -41,13 +41,22 @@ impl Dialect {
     /// `language` is a tag such as `de` or `en-GB`. The text outranks it, since many pages
     /// declare the default of their software.
     pub fn of_page(text: &str, language: Option<&str>, zone: &TimeZone) -> Self {
-        let mut survey = Survey::default();
-        tokens::each_passage_by(&COMMON_WORDS, text, Languages::ALL, |tokens| survey.add(tokens));
         let declared = language.and_then(Languages::tagged);
         let is_phrase = !text.trim().contains('\n');
         let local = zone.iana_name().and_then(Languages::of_zone);
-        let (languages, main) =
-            survey.languages(declared, local, if is_phrase { 1 } else { ENOUGH_EVIDENCE });
+        let survey_by = |words, languages| {
+            let mut survey = Survey::default();
+            tokens::each_passage_by(words, text, languages, |tokens| survey.add(tokens));
+            let enough = if is_phrase { 1 } else { ENOUGH_EVIDENCE };
+            (survey.languages(declared, local, enough), survey)
+        };
+        let ((languages, main), survey) = match survey_by(&COMMON_WORDS, Languages::ALL) {
+            // With its small words known, the Polish "do" is no longer a German Thursday.
+            ((found, _), _) if !found.are_common() => {
+                survey_by(Words::of(found), found.with(Languages::COMMON))
+            }
+            first => first,
+        };
         let is_english = main == Languages::ENGLISH;
         let usual = if is_english { survey.english_order(language, zone) } else { main.order() };
         let margin = if is_phrase { 0 } else { 1 };

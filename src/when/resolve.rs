@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::{
     Dialect, Mention, Moment, address,
-    atom::{Atom, Clock, DAY, Length, Parts, Role, Year},
+    atom::{Atom, Clock, DAY, Length, Role, Year},
     hours, midnight, months,
     plan::{self, Plan},
     years,
@@ -33,6 +33,8 @@ pub struct Occurrence {
     pub ends_at: Option<Moment>,
     /// Neither the entry, a heading nor the address gives the year.
     pub year_inferred: bool,
+    /// Its start is when the doors open, since no other is given.
+    pub is_doors: bool,
 }
 
 /// An occurrence on its way to a date.
@@ -170,7 +172,13 @@ fn settle(mut items: Vec<Item>, entries: usize, clues: &Clues) -> Vec<Vec<Occurr
     for (item, year) in items.iter().zip(years::infer(&items, viewpoint)) {
         let year_inferred = address.is_none() && (item.is_guessed || !has_year(item));
         if let Some((starts_at, ends_at)) = item.moments(year, clues.now.time_zone()) {
-            occurrences[item.entry].push(Occurrence { starts_at, ends_at, year_inferred });
+            let is_doors = item.plan.hours.start.is_some_and(|at| at.role == Some(Role::Doors));
+            occurrences[item.entry].push(Occurrence {
+                starts_at,
+                ends_at,
+                year_inferred,
+                is_doors,
+            });
         }
     }
     occurrences.iter_mut().filter(|list| list.len() > 1).for_each(drop_repeats);

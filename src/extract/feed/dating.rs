@@ -49,8 +49,12 @@ pub(super) fn occurrences(drafts: &[Draft], context: Context<'_>) -> Vec<Vec<Occ
                 occurrences.first().filter(|_| own != *site).map(|first| first.starts_at.date());
             match (start, posted.or(listed).and_then(|day| midnight(day, &own))) {
                 (Value::Written(written), _) => {
-                    let occurrence =
-                        |starts_at| Occurrence { starts_at, ends_at: None, year_inferred: false };
+                    let occurrence = |starts_at| Occurrence {
+                        starts_at,
+                        ends_at: None,
+                        year_inferred: false,
+                        is_doors: false,
+                    };
                     occurrences.extend(written.moment(&own, &own).map(occurrence));
                 }
                 (Value::Text(text), Some(then)) => occurrences = read(&dialect, text, &then),

@@ -213,7 +213,7 @@ impl Reader<'_> {
             return is_half.then_some((if token.is(AM_LETTER) { AM } else { PM }, at + 1));
         }
         // 午後 comes before its time, and the German "am" before a place or a day.
-        let is_prefix = !self.spelling(at).starts_with(|c: char| c.is_ascii() || c >= '\u{ff00}');
+        let is_prefix = self.spelling(at).starts_with(|c| ('\u{2e80}'..'\u{ff00}').contains(&c));
         let is_preposition = token.is(FILLER) && (figure.hour > 12 || self.before(at).is(OCLOCK));
         (token.is(HALF_DAY) && !is_prefix && !is_preposition)
             .then_some((token.sense.kinds & HALF_DAY, at + 1))

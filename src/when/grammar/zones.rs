@@ -33,7 +33,7 @@ impl Reader<'_> {
     fn is_ordinary_word(&self, at: usize) -> bool {
         let (token, spelling) = (self.at(at), self.spelling(at));
         if token.is(DOUBTFUL) {
-            return self.at(at + 1).form == Form::Prose;
+            return self.at(at + 1).form == Form::Prose || self.at(at + 1).is(LABEL | COUNTER);
         }
         if spelling.len() > 4 || !spelling.is_ascii() {
             return false;
