@@ -50,7 +50,7 @@ pub(super) fn of_atoms(atoms: &[Atom]) -> Vec<Plan> {
     let mut builder = Builder::default();
     for (index, atom) in atoms.iter().enumerate().take(MOST_PLANS * 4) {
         match atom.value {
-            Value::Date(_) if is_other_name_of_day(atoms, index) => {}
+            Value::Date(_) if is_needless(atoms, index) => {}
             Value::Date(parts) if parts.is_like(&finest) => builder.add_date(atom.link, parts),
             Value::Date(parts) => builder.add_coarser(atom.link, parts),
             Value::Length(length @ (Length::Days(_) | Length::Months(_))) => {
@@ -69,15 +69,21 @@ pub(super) fn of_atoms(atoms: &[Atom]) -> Vec<Plan> {
     plans
 }
 
-/// The "today" of "Today, 5 March" or "5 March (today)".
-fn is_other_name_of_day(atoms: &[Atom], index: usize) -> bool {
+/// The "today" of "Today, 5 March" or "5 March (today)", and the one that "until 30 June" implies
+/// where a start has gone before.
+fn is_needless(atoms: &[Atom], index: usize) -> bool {
     let is_stated = |other: usize| {
         let parts = atoms.get(other).and_then(Atom::date);
         parts.is_some_and(|parts| parts.has_day() && !parts.is_relative())
             && atoms[other.max(index)].link != Link::To
     };
+    let follows_start = || {
+        atoms[index].link == Link::To
+            && atoms.get(index + 1).is_some_and(|end| end.link == Link::To && end.date().is_some())
+            && atoms[..index].iter().filter_map(Atom::date).any(|parts| parts.has_day())
+    };
     atoms[index].date().is_some_and(|parts| parts.is_relative())
-        && (is_stated(index + 1) || is_stated(index.wrapping_sub(1)))
+        && (is_stated(index + 1) || is_stated(index.wrapping_sub(1)) || follows_start())
 }
 
 #[derive(Default)]

@@ -49,7 +49,7 @@ pub(super) mod kind {
         MORNING "morning"  MIDDAY "midday"  NIGHT "night"
         DOORS "doors"  START "start"  END "end"  SHOWING "showing"
         BETWEEN "between"  MOVED_FROM "moved from"  MOVED_TO "moved to"
-        TO "to"  UNTIL "until"  AND "and"  FILLER "filler"  LASTING "lasting"
+        TO "to"  UNTIL "until"  ENDING "ending"  AND "and"  FILLER "filler"  LASTING "lasting"
         MINUTES_LONG "minutes long"  HOURS_LONG "hours long"  DAYS_LONG "days long"
         WEEKS_LONG "weeks long"  MONTHS_LONG "months long"  YEARS_LONG "years long"
         LABEL "label"  COUNTER "counter"

@@ -143,7 +143,15 @@ impl Reader<'_> {
     pub(super) fn day_first(&self, at: usize, has_weekday: bool) -> Read<Parts> {
         let (parts, after_day) = self.bare_day(at)?;
         let is_hyphenated = self.is_glued_mark(after_day, "-/") && self.at(after_day + 1).glued;
-        let month_at = if is_hyphenated { after_day + 1 } else { self.skip_word(after_day, OF) };
+        // A calendar leaf may read "19 Sun Dec".
+        let is_leaf = self.at(after_day).is(ANY_WEEKDAY)
+            && !self.at(after_day).is(ANY_MONTH | TO)
+            && self.at(after_day + 1).is(ANY_MONTH)
+            && self.at(after_day + 2).small().is_none_or(|_| self.time(after_day + 2).is_some());
+        let month_at = match is_hyphenated || is_leaf {
+            true => after_day + 1,
+            false => self.skip_word(after_day, OF),
+        };
         let (month, after_month) = self.month_name(month_at)?;
         let year_at = after_month + usize::from(is_hyphenated && self.runs_on(after_month, "-/"));
         if self.at(year_at).digits() == 2

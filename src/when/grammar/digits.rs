@@ -21,7 +21,7 @@ impl<'a> Chain<'a> {
     /// `None` if the numbers go on, as in a phone number.
     pub fn at(tokens: &'a [Token], at: usize) -> Option<Self> {
         let first = tokens.get(at).filter(|first| first.digits() > 0)?;
-        let Form::Mark(separator @ ('.' | '/' | '-')) = tokens.get(at + 1)?.form else {
+        let Form::Mark(separator @ ('.' | '/' | '-' | '·')) = tokens.get(at + 1)?.form else {
             return None;
         };
         let linked = |at: usize| {
@@ -44,6 +44,16 @@ impl<'a> Chain<'a> {
         let is_iso = first.year().is_some();
         let is_spaced_pair =
             separator == '.' && tokens.get(next).is_some_and(|dot| dot.is_mark("."));
+        // 14・15 is a list, and so is 7・14・21日.
+        if separator == '·' {
+            let is_padded = [Some(first), Some(second), third]
+                .iter()
+                .all(|part| part.is_some_and(|part| part.digits() >= 2));
+            let stands_alone =
+                tokens.get(next).is_none_or(|after| !after.glued || after.form == Form::LineEnd);
+            let follows_word = first.glued && at > 0 && tokens[at - 1].form != Form::LineEnd;
+            (is_padded && stands_alone && is_tight && !follows_word).then_some(())?;
+        }
         let holds = is_tight || third.is_some() || is_spaced_pair || is_iso && separator != '-';
         (holds && (is_iso || !goes_on)).then_some(Self { first, second, third, separator, next })
     }

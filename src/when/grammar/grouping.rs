@@ -42,6 +42,19 @@ impl Reader<'_> {
         {
             clock.role = Some(Role::End);
         }
+        // "Until 30 June" runs from now, unless the entry gives a start as well.
+        let opens_line =
+            self.before(first).is(ENDING) && self.before(first - 1).form == Form::LineEnd;
+        if opens_line
+            && atoms.iter().filter_map(Atom::date).count() == 1
+            && atoms[0].date().is_some_and(|parts| parts.day.is_some())
+            && atoms[0].link == Link::None
+        {
+            let now = Parts { from_today: Some(0), ..Parts::default() };
+            atoms[0].link = Link::To;
+            atoms.insert(0, Atom { link: Link::To, value: Value::Date(now) });
+            first -= 1;
+        }
         // The open end of 19:00〜 or 19時から.
         let tail = self.at(next);
         if tail.is(UNTIL) || (link_of(tail) == Link::To && tail.glued && !tail.is_mark("-")) {
