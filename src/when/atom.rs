@@ -38,6 +38,11 @@ impl Atom {
         if let Value::Date(parts) = self.value { Some(parts) } else { None }
     }
 
+    /// A time of day, or how long it lasts.
+    pub fn is_of_time(&self) -> bool {
+        matches!(self.value, Value::Time(_) | Value::Length(Length::Minutes(_)))
+    }
+
     pub fn clock(&self) -> Option<Clock> {
         if let Value::Time(clock) = self.value { Some(clock) } else { None }
     }

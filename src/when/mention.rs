@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::{
-    atom::{Atom, Clock, HALF_DAY, HOUR, Parts, Role, Standing, Value, Year},
+    atom::{Atom, Clock, HALF_DAY, HOUR, Link, Parts, Role, Standing, Value, Year},
+    hours,
     plan::{self, Plan},
 };
 
@@ -82,6 +83,26 @@ impl Mention {
     /// The month, where it is stated, and the day on which each of its occurrences starts.
     pub fn days(&self) -> impl Iterator<Item = (Option<i8>, i8)> {
         self.plans().into_iter().filter_map(|plan| Some((plan.first.month, plan.first.day?)))
+    }
+
+    /// The start of each of its showings, in minutes after midnight.
+    pub fn starts(&self) -> Vec<i32> {
+        let showings = hours::showings(&self.only_times().atoms).into_iter();
+        showings.filter_map(|hours| Some(hours.start?.minutes)).collect()
+    }
+
+    pub fn without_times(&self) -> Self {
+        self.keeping(|atom| !atom.is_of_time())
+    }
+
+    pub fn only_times(&self) -> Self {
+        let mut times = self.keeping(Atom::is_of_time);
+        times.atoms.iter_mut().take(1).for_each(|first| first.link = Link::None);
+        times
+    }
+
+    fn keeping(&self, keep: impl Fn(&Atom) -> bool) -> Self {
+        Self { span: self.span.clone(), atoms: self.atoms.iter().copied().filter(keep).collect() }
     }
 
     /// The first year that it states.

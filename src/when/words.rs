@@ -52,7 +52,7 @@ pub(super) mod kind {
         TO "to"  UNTIL "until"  ENDING "ending"  AND "and"  FILLER "filler"  LASTING "lasting"
         MINUTES_LONG "minutes long"  HOURS_LONG "hours long"  DAYS_LONG "days long"
         WEEKS_LONG "weeks long"  MONTHS_LONG "months long"  YEARS_LONG "years long"
-        LABEL "label"  COUNTER "counter"
+        LABEL "label"  COUNTER "counter"  CURRENCY "currency"
     }
 
     use super::Kinds;

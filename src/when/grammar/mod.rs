@@ -161,7 +161,8 @@ impl<'a> Reader<'a> {
             && self.spelling(at - 1).ends_with(|c: char| c.is_ascii_alphabetic());
         is_code
             || before.is(LABEL)
-            || before.is_mark("#$€£¥₩©§№+")
+            || (before.is(CURRENCY) && !self.before(at - 1).is_number())
+            || before.is_mark("#$€£¥₩₹₺₪©§№+")
             || (before.is_mark(".:") && self.before(at - 1).is(LABEL))
     }
 
@@ -169,6 +170,7 @@ impl<'a> Reader<'a> {
     fn is_counted(&self, next: usize) -> bool {
         let token = self.at(next);
         token.is(COUNTER)
+            || (token.is(CURRENCY) && !self.at(next + 1).is_number())
             || token.is_mark("%€")
             || (token.is(LENGTH) && (token.glued || !token.is(FILLER)))
     }

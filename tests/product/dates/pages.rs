@@ -71,6 +71,8 @@ fn a_mention_says_what_it_has() {
     assert!(doors.is_doors() && doors.has_time() && !doors.has_day());
     assert!(range.is_range() && range.has_year() && range.occurrences() == 1);
     assert!(!list.is_range() && !list.is_doors() && list.occurrences() == 2);
+    assert_eq!(list.starts(), [19 * 60]);
+    assert!(!list.without_times().has_time() && !list.only_times().has_day());
 }
 
 #[test]
