@@ -14,7 +14,7 @@ use toml::{
 use super::{
     Error,
     fields::fields_of,
-    help::{move_up, syntax_help, type_help},
+    help::{in_plain_words, move_up, syntax_help, type_help},
 };
 use crate::typos::closest;
 
@@ -155,7 +155,10 @@ impl<'a> Document<'a> {
         let kind = match quoted.next() {
             Some("unknown field ") => "key",
             Some("unknown variant ") => "value",
-            _ => return self.error(error.message(), error.span()).help(type_help(error.message())),
+            _ => {
+                let help = type_help(error.message());
+                return self.error(in_plain_words(error.message()), error.span()).help(help);
+            }
         };
         let word = quoted.next().unwrap_or_default();
         let known: Vec<_> = quoted.skip(1).step_by(2).collect();

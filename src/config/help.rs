@@ -27,6 +27,25 @@ pub(super) fn syntax_help(line: &str) -> Option<String> {
     Some(help.to_owned())
 }
 
+/// serde says what it expected by the names of Rust's types.
+pub(super) fn in_plain_words(message: &str) -> String {
+    let Some((found, expected)) = message.rsplit_once(", expected ") else { return message.into() };
+    let expected = match expected {
+        "a nonzero u8" => "a whole number from 1 to 255",
+        nonzero if nonzero.starts_with("a nonzero ") => "a whole number from 1 up",
+        "u8" => "a whole number from 0 to 255",
+        "u16" => "a whole number from 0 to 65535",
+        "usize" | "u32" | "u64" => "a whole number from 0 up",
+        "i32" | "i64" => "a whole number",
+        "f32" | "f64" => "a number",
+        "a sequence" => "a list",
+        "a boolean" => "true or false",
+        table if table == "a map" || table.starts_with("struct ") => "a table",
+        other => other,
+    };
+    format!("{found}, expected {expected}")
+}
+
 pub(super) fn type_help(message: &str) -> Option<String> {
     let (found, expected) = message.strip_prefix("invalid ")?.rsplit_once(", expected ")?;
     let (_, found) = found.split_once(": ")?;

@@ -6,6 +6,7 @@ pub mod bad_files;
 mod columns;
 pub mod crawls;
 pub mod details;
+pub mod effects;
 mod error;
 pub mod events;
 pub mod held;

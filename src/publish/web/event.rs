@@ -7,6 +7,7 @@ use super::{
     card::{Card, Confirmation},
     downloads,
     frame::{Frame, Link},
+    operator::{self, Merged},
     reply::{Failure, Reply},
     visit::Visit,
 };
@@ -37,6 +38,7 @@ struct Page<'a> {
     website: Option<Link>,
     sources: Vec<Source<'a>>,
     history: Vec<Change>,
+    merged: Option<Merged>,
 }
 
 struct Source<'a> {
@@ -79,6 +81,7 @@ pub(super) fn page(visit: &Visit) -> Result<Reply, Failure> {
         website,
         sources: sources.collect(),
         history: history(visit, event)?,
+        merged: operator::pages::merged(visit, event.id)?,
     })
 }
 

@@ -16,6 +16,8 @@ pub enum Decision {
     Merge(Vec<i64>),
     /// These sightings are one event, and the rest of their events are not that one.
     Split(Vec<i64>),
+    /// These events are different ones.
+    Apart(Vec<i64>),
     Hide(Vec<i64>),
     Unhide(Vec<i64>),
     /// The evidence alone decides again for the sightings of these events, and their edits go.
@@ -37,6 +39,7 @@ pub fn decide(
             of_events(transaction, &events?.concat())?
         }
         Decision::Merge(events)
+        | Decision::Apart(events)
         | Decision::Hide(events)
         | Decision::Unhide(events)
         | Decision::Forget(events) => of_events(transaction, events)?,
@@ -60,6 +63,12 @@ pub fn decide(
                 decisions
                     .apart
                     .extend(concerned.iter().filter(|other| leaving.contains(other) != leaves));
+            }
+            Decision::Apart(_) => {
+                let sql = "SELECT id FROM sightings
+                    WHERE event_id = (SELECT event_id FROM sightings WHERE id = ?)";
+                let own = ids(transaction, sql, [id])?;
+                decisions.apart.extend(concerned.iter().filter(|other| !own.contains(other)));
             }
             Decision::Hide(_) => decisions.hidden = true,
             Decision::Unhide(_) => decisions.hidden = false,

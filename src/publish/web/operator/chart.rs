@@ -1,6 +1,7 @@
 //! A site's count of events, crawl by crawl, as a line.
 
 use askama::Template;
+use jiff::Timestamp;
 
 use crate::store::crawls::Entry;
 
@@ -8,13 +9,15 @@ const WIDTH: u64 = 200;
 const HEIGHT: u64 = 40;
 
 #[derive(Template)]
-#[template(path = "chart.html")]
+#[template(path = "operator/chart.html")]
 pub(super) struct Chart {
     points: String,
     /// Where the crawls that were held or failed are.
     troubles: Vec<u64>,
     fewest: u32,
     most: u32,
+    first: Timestamp,
+    last: Timestamp,
 }
 
 impl Chart {
@@ -28,6 +31,7 @@ impl Chart {
         });
         let troubled = crawls.iter().enumerate().filter(|(_, crawl)| !crawl.verdict.is_good());
         let troubles = troubled.map(|(index, _)| x(index).midpoint(x(index + 1))).collect();
-        Some(Self { points: steps.collect(), troubles, fewest, most })
+        let (first, last) = (crawls.first()?.crawled_at, crawls.last()?.crawled_at);
+        Some(Self { points: steps.collect(), troubles, fewest, most, first, last })
     }
 }

@@ -25,34 +25,44 @@ pub(super) struct Line {
     pub pieces: Vec<Piece>,
 }
 
-pub(super) struct Piece {
+pub struct Piece {
     pub text: String,
     /// A class, and a label.
     pub mark: Option<(&'static str, String)>,
 }
 
-type Mark<'a> = (&'a Range<usize>, &'static str, &'a str);
+/// A stretch of the page's text that is a field, or a date that was passed over.
+pub struct Mark<'a> {
+    pub span: &'a Range<usize>,
+    pub class: &'static str,
+    label: &'a str,
+}
+
+/// In the order of the page.
+pub fn marks(reading: &Reading) -> Vec<Mark<'_>> {
+    let Some(listing) = &reading.listing else { return Vec::new() };
+    let terms = listing.terms.iter().chain(listing.inherited.iter().map(|(term, _)| term));
+    let fields = terms
+        .filter(|term| !matches!(term.field, Field::Url | Field::Image))
+        .map(|term| Mark { span: &term.span, class: class(&term.field), label: term.field.name() });
+    let passed = (listing.passed_over.iter()).map(|date| Mark {
+        span: &date.span,
+        class: "passed",
+        label: date.reason,
+    });
+    let mut marks: Vec<_> = fields.chain(passed).collect();
+    marks.sort_by_key(|mark| mark.span.start);
+    marks
+}
 
 impl Marked {
     pub fn of(reading: &Reading, conceal: &impl Fn(&str) -> String) -> Self {
-        let mut marks: Vec<Mark> = Vec::new();
-        if let Some(listing) = &reading.listing {
-            let terms = listing.terms.iter().chain(listing.inherited.iter().map(|(term, _)| term));
-            let shown = terms.filter(|term| !matches!(term.field, Field::Url | Field::Image));
-            marks.extend(shown.map(|term| (&term.span, class(&term.field), term.field.name())));
-            marks
-                .extend(listing.passed_over.iter().map(|date| (&date.span, "passed", date.reason)));
-        }
-        marks.sort_by_key(|(span, ..)| span.start);
+        let marks = marks(reading);
         let (mut marks, mut start) = (marks.as_slice(), 0);
         let mut texts = reading.hedge.text().split('\n');
         let mut lines = Vec::new();
         for text in texts.by_ref().take(MOST_LINES) {
-            let hidden = conceal(text);
-            let pieces = match hidden == text {
-                true => pieces(text, start, &mut marks),
-                false => vec![Piece { text: hidden, mark: None }],
-            };
+            let pieces = pieces(text, start, &mut marks, conceal);
             if !pieces.is_empty() {
                 lines.push(Line { path: conceal(&path(&reading.hedge, start)), pieces });
             }
@@ -64,7 +74,16 @@ impl Marked {
 }
 
 /// Cuts the line that begins at `start` in the page's text, and uses up the marks that end in it.
-fn pieces(line: &str, start: usize, marks: &mut &[Mark]) -> Vec<Piece> {
+pub fn pieces(
+    line: &str,
+    start: usize,
+    marks: &mut &[Mark],
+    conceal: &impl Fn(&str) -> String,
+) -> Vec<Piece> {
+    let hidden = conceal(line);
+    if hidden != line {
+        return vec![Piece { text: hidden, mark: None }];
+    }
     let (mut pieces, mut done) = (Vec::new(), 0);
     let mut take_up_to = |end: usize, mark| {
         let end = line.floor_char_boundary(end.saturating_sub(start));
@@ -74,7 +93,7 @@ fn pieces(line: &str, start: usize, marks: &mut &[Mark]) -> Vec<Piece> {
         }
     };
     let end = start + line.len();
-    while let Some(((span, class, label), rest)) = marks.split_first()
+    while let Some((Mark { span, class, label }, rest)) = marks.split_first()
         && span.start < end
     {
         take_up_to(span.start, None);
@@ -98,7 +117,7 @@ fn class(field: &Field) -> &'static str {
     }
 }
 
-fn path(hedge: &Hedge, offset: usize) -> String {
+pub(super) fn path(hedge: &Hedge, offset: usize) -> String {
     let name = |node: Node| match node.attribute("class").and_then(|all| all.split(' ').next()) {
         Some(class) => format!("{}.{class}", node.name()),
         None => node.name().to_owned(),

@@ -6,7 +6,7 @@ use prometheus_client::{
     registry::Registry,
 };
 
-use super::standings;
+use super::pages::view;
 use crate::{
     publish::{
         standing::Standing,
@@ -47,7 +47,7 @@ pub(in crate::publish::web) fn page(visit: &Visit) -> Result<Reply, Failure> {
     }
     registry.register("crawls", "Crawls since the daemon started", crawls);
 
-    let mut standings = standings(visit)?;
+    let mut standings = view(visit).standings()?;
     let sites = Labelled::<Gauge>::default();
     let healths = standings.iter().map(|standing| (standing.health.as_str(), 1));
     for (health, count) in USUAL_HEALTHS.map(|health| (health, 0)).into_iter().chain(healths) {

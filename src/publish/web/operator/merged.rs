@@ -1,0 +1,49 @@
+//! Why the sightings of an event were merged.
+
+use askama::Template;
+use rusqlite::Result;
+
+use super::{Links, View};
+use crate::{
+    merge::Explanation,
+    store::events::review::{self, Seen},
+};
+
+/// An event that more sites list than this is explained in part.
+const MOST_PAIRS: usize = 20;
+
+/// What speaks for and against two sightings being one event.
+#[derive(Template)]
+#[template(path = "operator/evidence.html")]
+pub struct Evidence(pub Explanation);
+
+impl Evidence {
+    pub fn of(view: &View, pair: [i64; 2]) -> Result<Option<Self>> {
+        Ok(review::explain(view.connection, &pair, &view.settings.merge)?.map(Self))
+    }
+}
+
+/// Each later sighting of an event, set against its first.
+#[derive(Template)]
+#[template(path = "operator/merged.html")]
+pub struct Merged {
+    links: Links,
+    first: Seen,
+    others: Vec<(Seen, Evidence)>,
+}
+
+impl Merged {
+    /// None for an event with one sighting.
+    pub fn of(view: &View, event: i64) -> Result<Option<Self>> {
+        let mut ids = review::sightings_of(view.connection, event)?;
+        ids.sort_unstable();
+        ids.truncate(MOST_PAIRS + 1);
+        let mut sightings = review::seen(view.connection, &ids)?.into_iter();
+        let Some(first) = sightings.next().filter(|_| ids.len() > 1) else { return Ok(None) };
+        let mut others = Vec::new();
+        for other in sightings {
+            others.extend(Evidence::of(view, [first.id, other.id])?.map(|it| (other, it)));
+        }
+        Ok(Some(Self { links: view.links.clone(), first, others }))
+    }
+}
