@@ -6,6 +6,7 @@ pub mod cli;
 pub mod config;
 pub mod crawl;
 pub mod daemon;
+pub mod document;
 pub mod drift;
 mod edit;
 pub mod event;

@@ -105,11 +105,11 @@ enum Command {
 
 /// The order of the commands in the help: the daily ones, then those for a site in trouble, the
 /// merge, the database, the parts on their own, and the packaging.
-const ORDER: &str = "add crawl events run status check extract import \
+const ORDER: &str = "add find crawl events run status check extract import \
     log accept patterns rollback \
     edit new sightings history why doubtful merge split hide unhide decisions undecide rebuild \
     backup prune index \
-    date learn match rules \
+    date convert learn match rules \
     schema completions manual";
 
 fn program() -> clap::Command {

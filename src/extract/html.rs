@@ -6,6 +6,7 @@ use url::Url;
 use super::{
     Appearance, Context, Error, Reading, Source, Undated, detail,
     feed::{embedded, schema_org},
+    find,
     finish::absolute,
     listing::{self, Hints},
     paging,
@@ -43,6 +44,11 @@ pub(super) fn read(source: Source<'_>, context: Context<'_>) -> Result<(Reading,
     }
     reading.next_pages = paging::next_pages(&page, source.url, &base, &reading, context);
     reading.next_pages.extend(paging::frames(&page, &base, reading.records.len()));
+    if reading.records.len() <= FEW
+        || reading.records.iter().all(|it| it.starts_at.date() < context.now.date())
+    {
+        reading.next_pages.extend(find::schedules(&page, source.url, &base, context));
+    }
     reading.feeds = paging::feeds(&page, &base);
     let text_bytes = page.hedge.text().len();
     reading.appearance = Some(Appearance {

@@ -4,6 +4,7 @@ pub mod assemble;
 pub mod detail;
 mod feed;
 mod filters;
+pub mod find;
 mod finish;
 mod html;
 pub mod listing;
@@ -58,7 +59,7 @@ pub fn tomorrow(now: &ZonedDateTime) -> Option<Timestamp> {
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("it is {0}, which cannot be read; give the address of a web page or a feed")]
+    #[error("it is {0}, which cannot be read; give the address of a web page, a feed or a PDF")]
     Unsupported(&'static str),
     #[error("it is {kind}, but {why}")]
     Malformed { kind: Kind, why: String },

@@ -44,6 +44,7 @@ use self::{
     render::Browsers,
     transport::{Call, Transport},
 };
+use crate::document;
 
 /// Fetches pages politely. Clones share their connections and what they know of each host.
 #[derive(Clone)]
@@ -72,6 +73,7 @@ pub struct Response {
     pub has_moved: bool,
     /// The server answered 304, and `body` is empty.
     pub not_modified: bool,
+    /// A PDF, a Word file or a workbook has been converted to HTML.
     pub body: Vec<u8>,
     /// The label in `Content-Type`.
     pub charset: Option<String>,
@@ -99,6 +101,10 @@ impl Fetcher {
         // Boxed so that a crawl that is waiting to start does not carry the space for them.
         let page =
             self.download(Request { validators, ..request }).boxed().await.map_err(locate)?;
+        if let Some(format) = document::Format::of(&page.body) {
+            let converted = document::process::convert(format, &page.body).boxed().await;
+            return Ok(Response { body: converted.map_err(Error::other).map_err(locate)?, ..page });
+        }
         match request.options.render {
             true => self.render(page, request).boxed().await.map_err(locate),
             false => Ok(page),

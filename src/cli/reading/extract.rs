@@ -2,19 +2,21 @@
 
 use std::{
     io::{self, Write},
-    path::{Path, PathBuf},
+    path::PathBuf,
     process::ExitCode,
 };
 
-use super::preview::{self, Preview, say};
+use super::{
+    opened::Opened,
+    preview::{self, say},
+};
 use crate::{
     cli::{
         Globals,
         output::{Format, printable},
     },
-    config::{self, Site},
     extract::Reading,
-    fetch::{Origin, redact},
+    fetch::redact,
 };
 
 #[derive(clap::Args)]
@@ -35,28 +37,10 @@ pub(in crate::cli) struct Extract {
 
 impl Extract {
     pub(super) fn run(self, globals: &Globals) -> anyhow::Result<ExitCode> {
-        let settings = globals.settings()?;
-        let address = self.source.as_deref().map(preview::address).transpose()?;
-        let mut site = match &self.site {
-            Some(site) => Site::load(&file_of(site, &globals.sites), &settings)?,
-            None => Site::for_url(self.source.as_deref().unwrap_or_default(), &settings)?,
-        };
-        let now = globals.now_in(&site.zone);
-        let own = preview::first_page(&site.urls[0], &site, &now)?;
-        let given =
-            address.map(|address| preview::first_page(&address, &site, &now)).transpose()?;
-        let url = given.unwrap_or_else(|| own.clone());
-        let is_saved = url.scheme() == "file" && url != own;
-        site.fetch.render &= !is_saved;
-        if !site.urls.iter().any(|address| address.url().origin() == url.origin()) {
-            site.fetch.headers = Default::default();
-        }
-
-        let preview = Preview::new(&settings)?;
-        let response = preview.fetch(&url, &Origin::Operator, &site, &now)?;
-        let mut reading =
-            preview::read(&response, if is_saved { &own } else { &response.url }, &site, &now)?;
-        if url.scheme() != "file" {
+        let Opened { site, now, preview, response, url } =
+            Opened::new(self.source.as_deref(), self.site.as_deref(), globals)?;
+        let mut reading = preview::read(&response, &url, &site, &now)?;
+        if response.url.scheme() != "file" {
             preview.follow_undated(&mut reading, &response.links, &site, &now);
         }
         preview::warn(&reading);
@@ -79,12 +63,6 @@ impl Extract {
         say(format!("A first crawl would hold this reading: {reason}."));
         Ok(ExitCode::FAILURE)
     }
-}
-
-/// Other commands take a site by its name, so this one does too.
-fn file_of(site: &Path, folder: &Path) -> PathBuf {
-    let named = config::site_path(folder, &site.to_string_lossy());
-    if named.is_file() && !site.is_file() { named } else { site.to_owned() }
 }
 
 fn explanation(reading: &Reading) -> String {

@@ -1,7 +1,10 @@
-//! `add` and `extract`: reading a page without storing it.
+//! `add`, `find`, `extract` and `convert`: reading a page without storing it.
 
 mod add;
+mod convert;
 mod extract;
+mod find;
+mod opened;
 mod preview;
 
 use std::process::ExitCode;
@@ -12,14 +15,20 @@ use super::Globals;
 pub(super) enum Command {
     /// Find the events at a URL, show them, and write a site file for it
     Add(add::Add),
+    /// Rank a page's links, feeds and frames by how likely each is to list the site's events
+    Find(find::Find),
     /// Print the events of one page or feed, and store nothing
     Extract(extract::Extract),
+    /// Print a PDF, Word file or workbook as the HTML that it is read as
+    Convert(convert::Convert),
 }
 
 impl Command {
     pub(super) fn run(self, globals: &Globals) -> anyhow::Result<ExitCode> {
         match self {
             Self::Add(add) => add.run(globals),
+            Self::Find(find) => find.run(globals),
+            Self::Convert(convert) => convert.run(),
             Self::Extract(extract) => extract.run(globals),
         }
     }

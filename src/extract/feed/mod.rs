@@ -15,6 +15,7 @@ mod rss;
 pub(super) mod schema_org;
 pub(super) mod text;
 mod times;
+mod workbook;
 mod xml;
 
 pub use mapping::{Fields, Json};
@@ -25,9 +26,9 @@ use crate::page;
 /// How much of a source is looked at to tell its kind.
 const HEAD: usize = 2048;
 const SIGNATURES: [(&[u8], &str); 7] = [
-    (b"%PDF-", "a PDF"),
-    (b"PK\x03\x04", "a zip file or a workbook (save a workbook as CSV)"),
-    (b"\xd0\xcf\x11\xe0", "an Office file (save a workbook as CSV)"),
+    (b"PK\x03\x04", "a zip file, or an office file other than .docx or a workbook"),
+    (b"\xd0\xcf\x11\xe0", "an office file other than .docx or a workbook"),
+    (b"{\\rtf", "an RTF file"),
     (b"\x1f\x8b", "a gzip file"),
     (b"\x89PNG", "an image"),
     (b"\xff\xd8\xff", "an image"),
@@ -48,7 +49,10 @@ pub(super) fn read(source: Source<'_>, context: Context<'_>) -> Result<Option<Re
         page::decode(bytes, charset.or(Some("utf-8")), &context.options.page)
     };
     let reading = match kind {
-        Kind::Html => return Ok(None),
+        Kind::Html => match workbook::read(source.bytes, context) {
+            Some(reading) => return with_kind(Kind::Csv, reading),
+            None => return Ok(None),
+        },
         // A fold may split a character, except in UTF-16, whose line ends are not single bytes.
         Kind::Icalendar if source.bytes.contains(&0) => {
             let joined = icalendar::unfolded(decode(source.bytes, source.charset)?.as_bytes());
@@ -67,6 +71,10 @@ pub(super) fn read(source: Source<'_>, context: Context<'_>) -> Result<Option<Re
             None => return Ok(None),
         },
     };
+    with_kind(kind, reading)
+}
+
+fn with_kind(kind: Kind, reading: Result<Reading, String>) -> Result<Option<Reading>, Error> {
     let reading = reading.map_err(|why| Error::Malformed { kind, why })?;
     Ok(Some(Reading { kind, ..reading }))
 }

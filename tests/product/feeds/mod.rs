@@ -52,7 +52,7 @@ fn crawled(body: impl AsRef<[u8]>, settings: &str) -> Vec<String> {
 #[test]
 fn a_file_that_is_no_page_or_feed_is_named() {
     extract(b"%PDF-1.7\n\x00\xff", "").exits(1).says("it is a PDF");
-    extract(b"PK\x03\x04\x00\xff", "").exits(1).says("save a workbook as CSV");
+    extract(b"PK\x03\x04\x00\xff", "").exits(1).says("it is a zip file");
 }
 
 #[test]

@@ -1,0 +1,86 @@
+//! Puts the words and ruled tables of a page or a cell in reading order.
+
+use hayro_interpret::kurbo::Rect;
+
+use super::{aligned, columns, words::Word};
+use crate::document::{content::Block, table::Table};
+
+pub(super) enum Item {
+    Word(Word),
+    Table(Rect, Table),
+}
+
+impl Item {
+    pub fn area(&self) -> Rect {
+        match self {
+            Self::Word(word) => word.area,
+            Self::Table(area, _) => *area,
+        }
+    }
+
+    pub fn word(&self) -> Option<&Word> {
+        match self {
+            Self::Word(word) => Some(word),
+            Self::Table(..) => None,
+        }
+    }
+}
+
+/// What text is set in.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Frame {
+    Page,
+    Cell { width: f64 },
+}
+
+pub(super) fn page(items: Vec<Item>) -> Vec<Block> {
+    let bands = bands(items, Item::area);
+    match columns::split(bands) {
+        Ok(parts) => parts.into_iter().flat_map(page).collect(),
+        Err(bands) => column(bands, Frame::Page),
+    }
+}
+
+pub(super) fn cell(items: Vec<Item>, area: Rect) -> Vec<Block> {
+    column(bands(items, Item::area), Frame::Cell { width: area.width() })
+}
+
+fn column(bands: Vec<Vec<Item>>, frame: Frame) -> Vec<Block> {
+    let (mut blocks, mut words) = (Vec::new(), Vec::new());
+    for mut band in bands {
+        // Notes beside a table are read before or after it, by the side that they are on.
+        band.sort_by(|a, b| a.area().x0.total_cmp(&b.area().x0));
+        let mut has_table = false;
+        for item in band {
+            match item {
+                Item::Word(word) => words.push(word),
+                Item::Table(_, table) => {
+                    blocks.extend(aligned::blocks(std::mem::take(&mut words), frame));
+                    blocks.push(Block::Table(table));
+                    has_table = true;
+                }
+            }
+        }
+        if has_table {
+            blocks.extend(aligned::blocks(std::mem::take(&mut words), frame));
+        }
+    }
+    blocks.extend(aligned::blocks(words, frame));
+    blocks
+}
+
+/// Groups things that overlap in height, from the top. Tightly set lines overlap a little.
+pub(super) fn bands<T>(mut things: Vec<T>, area: impl Fn(&T) -> Rect) -> Vec<Vec<T>> {
+    things.sort_by(|a, b| area(a).y0.total_cmp(&area(b).y0));
+    let mut bands = Vec::<Vec<T>>::new();
+    let mut bottom = f64::MIN;
+    for thing in things {
+        let area = area(&thing);
+        match bands.last_mut().filter(|_| area.y0 + (0.25 * area.height()).min(3.0) < bottom) {
+            Some(band) => band.push(thing),
+            None => bands.push(vec![thing]),
+        }
+        bottom = bottom.max(area.y1);
+    }
+    bands
+}

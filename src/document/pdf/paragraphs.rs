@@ -1,0 +1,85 @@
+//! Groups lines into paragraphs, and joins the lines that were only wrapped.
+
+use super::{
+    flow::Frame,
+    lines::{area_of, line_of, size_of},
+    words::Word,
+};
+use crate::document::content::{Block, Line, is_unspaced, opening};
+
+/// A blank of this many ems more than the tightest line spacing begins a paragraph.
+const PARAGRAPH_GAP: f64 = 0.45;
+/// Even double spacing leaves no more than this between the lines of a paragraph.
+const WIDEST_LINE_GAP: f64 = 1.3;
+/// On an open page, a line of fewer ems was ended on purpose.
+const SHORTEST_WRAPPED: f64 = 20.0;
+
+pub(super) fn paragraphs(lines: Vec<Vec<Word>>, frame: Frame) -> Vec<Block> {
+    let is_cell = frame != Frame::Page;
+    let gap = |above: &[Word], below: &[Word]| {
+        (area_of(below).y0 - area_of(above).y1) / size_of(above).max(size_of(below))
+    };
+    let gaps = lines.windows(2).map(|pair| gap(&pair[0], &pair[1]));
+    let tightest = gaps.filter(|gap| *gap > -0.5).fold(WIDEST_LINE_GAP, f64::min).max(0.2);
+    let widest = (tightest + PARAGRAPH_GAP).min(WIDEST_LINE_GAP);
+    let paragraph = |lines: &[Vec<Word>]| {
+        let room = match frame {
+            Frame::Page => area_of(lines.iter().flatten()).width(),
+            Frame::Cell { width } => width,
+        };
+        let sentences = lines.chunk_by(|above, below| is_wrapped(above, below, room, is_cell));
+        let join = |mut line: Line, rest| {
+            line.continue_with(rest);
+            line
+        };
+        let joined = |parts: &[Vec<Word>]| parts.iter().map(|part| line_of(part)).reduce(join);
+        Block::Paragraph(sentences.filter_map(joined).collect())
+    };
+    let follows = |above: &Vec<Word>, below: &Vec<Word>| {
+        let (upper, lower) = (area_of(above), area_of(below));
+        let is_under = lower.x0 < upper.x1 && upper.x0 < lower.x1;
+        gap(above, below) <= widest && (is_under || is_cell || lower.y0 < upper.center().y)
+    };
+    lines.chunk_by(follows).map(paragraph).collect()
+}
+
+/// A line was wrapped if the next one's first word would not have fitted, and nothing shows that
+/// the next one is a new item.
+fn is_wrapped(above: &[Word], below: &[Word], room: f64, is_cell: bool) -> bool {
+    let (Some(last), Some(first)) = (above.last(), below.first()) else { return false };
+    let (upper, lower) = (line_of(above), line_of(below));
+    let (text, next, size) = (upper.text(), lower.text(), last.style.size);
+    // Japanese in a narrow cell is stacked a character at a time.
+    if [&text, &next].iter().all(|it| it.chars().count() == 1 && it.starts_with(is_unspaced)) {
+        return is_cell;
+    }
+    let width = area_of(above).width();
+    let is_full = width + first_word_width(first) + size > room
+        && (is_cell || width >= SHORTEST_WRAPPED * size)
+        && area_of(below).y0 > area_of(above).center().y;
+    let is_same_style = upper.size() == lower.size() && last.style.bold == first.style.bold;
+    let is_mid_sentence = next.starts_with(char::is_lowercase) || text.ends_with([',', '、', '&']);
+    let is_new_item = !next.starts_with(char::is_alphabetic)
+        || has_early_number(&next)
+        || text.ends_with(['.', '。', ':', '：', ')', '）'])
+        || is_cell && is_mostly_figures(&text);
+    let is_list =
+        has_early_number(&text) && has_early_number(&next) && opening(&next) == opening(&text);
+    is_full && !is_list && (is_mid_sentence || is_same_style && !is_new_item)
+}
+
+/// As a line has that begins with a date, such as "Wednesday, September 4".
+fn has_early_number(text: &str) -> bool {
+    let reach = if text.starts_with(is_unspaced) { 4 } else { 24 };
+    text.chars().take(reach).any(char::is_numeric)
+}
+
+/// Such as a date or a time, which ends where it does by chance.
+fn is_mostly_figures(text: &str) -> bool {
+    5 * text.chars().filter(|c| c.is_numeric()).count() > text.chars().count()
+}
+
+/// Japanese can be wrapped after any character.
+pub(super) fn first_word_width(word: &Word) -> f64 {
+    if word.text.starts_with(is_unspaced) { word.style.size } else { word.area.width() }
+}

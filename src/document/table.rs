@@ -1,0 +1,75 @@
+//! A table, as cells that each cover some rows and columns.
+
+use std::ops::Range;
+
+use super::content::Block;
+
+/// The cells are in reading order. None is empty: a place that no cell covers is a blank.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Table {
+    pub cells: Vec<Cell>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Cell {
+    pub rows: Range<usize>,
+    pub columns: Range<usize>,
+    pub content: Vec<Block>,
+}
+
+impl Cell {
+    pub fn at(row: usize, column: usize, content: Vec<Block>) -> Self {
+        Self { rows: row..row + 1, columns: column..column + 1, content }
+    }
+
+    pub fn text(&self) -> String {
+        let lines = self.content.iter().flat_map(Block::lines);
+        lines.map(|line| line.text()).collect::<Vec<_>>().join("\n")
+    }
+}
+
+impl Table {
+    /// Leaves out the rows and columns in which nothing begins, such as those used for spacing.
+    pub fn new(mut cells: Vec<Cell>) -> Self {
+        cells.retain(|cell| !cell.content.is_empty());
+        renumber(cells.iter_mut().map(|cell| &mut cell.rows).collect());
+        renumber(cells.iter_mut().map(|cell| &mut cell.columns).collect());
+        cells.sort_by_key(|cell| (cell.rows.start, cell.columns.start));
+        Self { cells }
+    }
+
+    pub fn width(&self) -> usize {
+        self.cells.iter().map(|cell| cell.columns.end).max().unwrap_or(0)
+    }
+
+    pub fn height(&self) -> usize {
+        self.cells.iter().map(|cell| cell.rows.end).max().unwrap_or(0)
+    }
+
+    /// The cells that begin in each row.
+    pub fn rows(&self) -> impl Iterator<Item = &[Cell]> {
+        self.cells.chunk_by(|a, b| a.rows.start == b.rows.start)
+    }
+
+    /// Adds the rest of a table that a page break cut, less its repeated header.
+    pub fn continue_with(&mut self, next: Self) {
+        let texts = |row: &[Cell]| row.iter().map(Cell::text).collect::<Vec<_>>();
+        let repeated = self.rows().zip(next.rows()).take_while(|(a, b)| texts(a) == texts(b));
+        let (repeated, height) = (repeated.count(), self.height());
+        let rest = next.cells.into_iter().filter(|cell| cell.rows.start >= repeated);
+        let moved = |row: usize| row - repeated + height;
+        self.cells.extend(
+            rest.map(|cell| Cell { rows: moved(cell.rows.start)..moved(cell.rows.end), ..cell }),
+        );
+    }
+}
+
+fn renumber(ranges: Vec<&mut Range<usize>>) {
+    let mut starts: Vec<_> = ranges.iter().map(|range| range.start).collect();
+    starts.sort_unstable();
+    starts.dedup();
+    let place = |old: usize| starts.partition_point(|&start| start < old);
+    for range in ranges {
+        *range = place(range.start)..place(range.end);
+    }
+}
