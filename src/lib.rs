@@ -2,6 +2,7 @@
 //!
 //! `docs/architecture.md` is the map of these modules.
 
+mod adding;
 pub mod cli;
 pub mod config;
 pub mod crawl;
@@ -17,6 +18,7 @@ mod folding;
 pub mod hedge;
 pub mod merge;
 pub mod page;
+mod preview;
 pub mod publish;
 pub mod store;
 mod typos;

@@ -37,17 +37,21 @@ pub(in crate::cli) struct Extract {
 
 impl Extract {
     pub(super) fn run(self, globals: &Globals) -> anyhow::Result<ExitCode> {
-        let Opened { site, now, preview, response, url } =
+        let Opened { runtime, mut preview, response, url } =
             Opened::new(self.source.as_deref(), self.site.as_deref(), globals)?;
-        let mut reading = preview::read(&response, &url, &site, &now)?;
-        if response.url.scheme() != "file" {
-            preview.follow_undated(&mut reading, &response.links, &site, &now);
+        let mut reading = preview.read(&response, &url)?;
+        if response.url.scheme() != "file"
+            && let Some(note) =
+                runtime.block_on(preview.follow_undated(&mut reading, &response.links))
+        {
+            say(note);
         }
         preview::warn(&reading);
         if !reading.records.is_empty() {
             preview::print(&reading.records, self.format)?;
         } else {
-            let remedy = preview::remedy(&reading, &site, "`render = true`", "an [[example]]");
+            let remedy =
+                preview::remedy(&reading, &preview.site, "`render = true`", "an [[example]]");
             say(format!("No events were found. {remedy}"));
         }
         match (self.explain, self.format) {
@@ -59,9 +63,7 @@ impl Extract {
                 }
             }
         }
-        let Some(reason) = &reading.unsure else { return Ok(ExitCode::SUCCESS) };
-        say(format!("A first crawl would hold this reading: {reason}."));
-        Ok(ExitCode::FAILURE)
+        Ok(preview::say_if_unsure(&reading))
     }
 }
 

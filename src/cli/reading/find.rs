@@ -2,14 +2,8 @@
 
 use std::{path::PathBuf, process::ExitCode};
 
-use anyhow::Context as _;
-
 use super::{opened::Opened, preview::say};
-use crate::{
-    cli::{Globals, output::Format},
-    extract::{Context, Source, find},
-    fetch::redact,
-};
+use crate::cli::{Globals, output::Format};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Find {
@@ -26,13 +20,9 @@ pub(in crate::cli) struct Find {
 
 impl Find {
     pub(super) fn run(self, globals: &Globals) -> anyhow::Result<ExitCode> {
-        let Opened { site, now, response, url, .. } =
+        let Opened { preview, response, url, .. } =
             Opened::new(Some(&self.source), self.site.as_deref(), globals)?;
-        let source =
-            Source { bytes: &response.body, charset: response.charset.as_deref(), url: &url };
-        let context = Context { options: &site.extract, now: &now, template: None, known: &[] };
-        let candidates =
-            find::candidates(source, context).with_context(|| redact(&response.url))?;
+        let candidates = preview.candidates(&response, &url)?;
         if candidates.is_empty() {
             say("Nothing on the page looks like a way to its events.");
             return Ok(ExitCode::FAILURE);

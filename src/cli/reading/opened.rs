@@ -1,22 +1,25 @@
 //! The one page that `extract` or `find` is given.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
-use jiff::ZonedDateTime;
+use tokio::runtime::Runtime;
 use url::Url;
 
-use super::preview::{self, Preview};
+use super::preview::{address, runtime};
 use crate::{
-    cli::Globals,
-    config::{self, Site},
-    fetch::{Origin, Response},
+    cli::{Globals, Usage},
+    config::{self, Address, Site},
+    fetch::{Fetcher, Origin, Response},
+    preview::Preview,
 };
 
 pub(super) struct Opened {
-    pub site: Site,
-    pub now: ZonedDateTime,
+    pub runtime: Runtime,
     pub preview: Preview,
-    pub response: Response,
+    pub response: Arc<Response>,
     /// What its links are relative to. A saved page stands at its site's address.
     pub url: Url,
 }
@@ -28,26 +31,29 @@ impl Opened {
         globals: &Globals,
     ) -> anyhow::Result<Self> {
         let settings = globals.settings()?;
-        let address = source.map(preview::address).transpose()?;
-        let mut site = match site {
+        let given = source.map(address).transpose()?;
+        let site = match site {
             Some(site) => Site::load(&file_of(site, &globals.sites), &settings)?,
             None => Site::for_url(source.unwrap_or_default(), &settings)?,
         };
         let now = globals.now_in(&site.zone);
-        let own = preview::first_page(&site.urls[0], &site, &now)?;
-        let given =
-            address.map(|address| preview::first_page(&address, &site, &now)).transpose()?;
-        let url = given.unwrap_or_else(|| own.clone());
+        let mut preview = Preview::new(Fetcher::new(&settings.fetch), site, now);
+        let first_page = |address: &Address| {
+            preview.first_page(address.template()).map_err(|why| Usage(why.to_string()))
+        };
+        let own = first_page(&preview.site.urls[0])?;
+        let url = given.as_ref().map_or(Ok(own.clone()), first_page)?;
         let is_saved = url.scheme() == "file" && url != own;
+        let site = &mut preview.site;
         site.fetch.render &= !is_saved;
         if !site.urls.iter().any(|address| address.url().origin() == url.origin()) {
             site.fetch.headers = Default::default();
         }
 
-        let preview = Preview::new(&settings)?;
-        let response = preview.fetch(&url, &Origin::Operator, &site, &now)?;
+        let runtime = runtime()?;
+        let response = runtime.block_on(preview.fetch(&url, &Origin::Operator))?;
         let url = if is_saved { own } else { response.url.clone() };
-        Ok(Self { site, now, preview, response, url })
+        Ok(Self { runtime, preview, response, url })
     }
 }
 

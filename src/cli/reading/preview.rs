@@ -1,96 +1,22 @@
-//! Fetches and reads one source, and says what was found.
+//! What the commands that store nothing say of a reading.
 
-use std::path::Path;
+use std::{io, path::Path, process::ExitCode};
 
-use anyhow::Context as _;
-use jiff::ZonedDateTime;
-use tokio::runtime::Runtime;
-use url::Url;
+use tokio::runtime::{Builder, Runtime};
 
 use crate::{
     cli::{
         Usage,
         output::{Format, flagged, printable},
     },
-    config::{Address, Settings, Site},
+    config::{Address, Site},
     event::Record,
-    extract::{
-        self, Context, Reading, Source,
-        detail::{self, Detail},
-        paging,
-    },
-    fetch::{self, Fetcher, Origin, Request, Response},
+    extract::Reading,
     when::Moment,
 };
 
-/// Enough to learn their pattern from, and soon fetched at a page a second.
-const SAMPLED_DETAILS: usize = 5;
-
-pub(super) struct Preview {
-    runtime: Runtime,
-    fetcher: Fetcher,
-}
-
-impl Preview {
-    pub(super) fn new(settings: &Settings) -> anyhow::Result<Self> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        Ok(Self { runtime, fetcher: Fetcher::new(&settings.fetch) })
-    }
-
-    pub(super) fn fetch(
-        &self,
-        url: &Url,
-        origin: &Origin,
-        site: &Site,
-        now: &ZonedDateTime,
-    ) -> Result<Response, fetch::Error> {
-        let request =
-            Request { url, options: &site.fetch, validators: None, origin, now: now.timestamp() };
-        self.runtime.block_on(self.fetcher.get(request))
-    }
-
-    /// Reads the first few entries that have no date from their own pages.
-    pub(super) fn follow_undated(
-        &self,
-        reading: &mut Reading,
-        origin: &Origin,
-        site: &Site,
-        now: &ZonedDateTime,
-    ) {
-        let context = Context { options: &site.extract, now, template: None, known: &[] };
-        let entries = reading.undated.iter().take(SAMPLED_DETAILS.min(site.max_pages - 1));
-        let pages = entries.filter(|_| site.extract.details).filter_map(|entry| {
-            let response = self.fetch(&entry.url.parse().ok()?, origin, site, now).ok()?;
-            let page = Detail::read(
-                Source {
-                    bytes: &response.body,
-                    charset: response.charset.as_deref(),
-                    url: &response.url,
-                },
-                &entry.title,
-                context,
-            )?;
-            Some((entry.url.as_str(), page))
-        });
-        let (links, pages): (Vec<_>, Vec<_>) = pages.unzip();
-        let (facts, _) = detail::read(&pages, None, context);
-        let facts_of = |link: &str| facts.get(links.iter().position(|own| *own == link)?);
-        let before = reading.records.len();
-        reading.filtered_out += detail::complete(
-            &mut reading.records,
-            reading.undated.iter(),
-            facts_of,
-            &site.zone,
-            &site.extract,
-        );
-        if reading.records.len() > before {
-            say(format!(
-                "{} entries are dated only on their own pages, of which {} were read.",
-                reading.undated.len(),
-                pages.len()
-            ));
-        }
-    }
+pub(super) fn runtime() -> io::Result<Runtime> {
+    Builder::new_current_thread().enable_all().build()
 }
 
 /// An address from the command line. A bare name is a file, but may have been meant as a host.
@@ -102,29 +28,7 @@ pub(super) fn address(text: &str) -> anyhow::Result<Address> {
     Ok(address)
 }
 
-/// The first page of an address that may be a template.
-pub(super) fn first_page(
-    address: &Address,
-    site: &Site,
-    now: &ZonedDateTime,
-) -> anyhow::Result<Url> {
-    let series = paging::series(address.template(), now, &site.extract);
-    let first = series.first().and_then(|series| series.page(0));
-    Ok(first.ok_or_else(|| Usage("the address is not valid once it is filled in".into()))?)
-}
-
-pub(super) fn read(
-    response: &Response,
-    url: &Url,
-    site: &Site,
-    now: &ZonedDateTime,
-) -> anyhow::Result<Reading> {
-    let source = Source { bytes: &response.body, charset: response.charset.as_deref(), url };
-    let context = Context { options: &site.extract, now, template: None, known: &[] };
-    extract::read(source, context).with_context(|| fetch::redact(&response.url))
-}
-
-pub(super) fn print(records: &[Record], format: Format) -> std::io::Result<()> {
+pub(super) fn print(records: &[Record], format: Format) -> io::Result<()> {
     let brief = |moment: Moment| match moment {
         Moment::Day(day) => day.to_string(),
         Moment::At(local, _) => local.strftime("%F %R").to_string(),
@@ -150,6 +54,12 @@ pub(super) fn say(text: impl AsRef<str>) {
 
 pub(super) fn warn(reading: &Reading) {
     reading.warnings.iter().for_each(|warning| say(format!("warning: {warning}")));
+}
+
+pub(super) fn say_if_unsure(reading: &Reading) -> ExitCode {
+    let Some(reason) = &reading.unsure else { return ExitCode::SUCCESS };
+    say(format!("A first crawl would hold this reading: {reason}."));
+    ExitCode::FAILURE
 }
 
 /// What to try when a source gave no events. `render` is how the command asks for a browser.

@@ -1,0 +1,101 @@
+//! From a URL to a site's file.
+
+mod file;
+pub mod list;
+mod naming;
+
+use url::Url;
+
+pub use self::{
+    file::{FOUND_FROM, NewSite},
+    naming::{free_path, name_of, slug},
+};
+use crate::{
+    config::{Settings, Site},
+    crawl::Clock,
+    document::Format,
+    extract::Kind,
+    fetch::{Fetcher, Origin, redact},
+    preview::{Preview, Trial},
+};
+
+/// What all the sites of one command share.
+#[derive(Clone)]
+pub struct Adder {
+    pub settings: Settings,
+    pub fetcher: Fetcher,
+    pub clock: Clock,
+    /// Whether a page with no listing is searched for a link to one.
+    pub may_search: bool,
+}
+
+/// A site that is ready to be written, whether or not it has events.
+pub struct Proposal {
+    pub new: NewSite,
+    pub site: Site,
+    pub trial: Trial,
+}
+
+impl Adder {
+    /// Finds the listing, and its language and zone. `say` is told of each step.
+    pub async fn propose(
+        &self,
+        given: NewSite,
+        say: &(dyn Fn(String) + Sync),
+    ) -> anyhow::Result<Proposal> {
+        let site = given.site(&self.settings)?;
+        let now = self.clock.now_in(&site.zone);
+        let mut preview = Preview::new(self.fetcher.clone(), site, now);
+        let url = preview.first_page(&given.url)?;
+        let response = preview.fetch(&url, &Origin::Operator).await?;
+        let first = preview.read(&response, &response.url)?;
+        let kind =
+            Format::behind(&response.body).map_or(first.kind.to_string(), |it| it.to_string());
+        say(format!("{} is {kind}.", redact(&response.url)));
+
+        let mut new = given.clone();
+        let mut assumed = new.assume_locale(&first, &response.url, &preview.site);
+        self.configure(&mut preview, &new)?;
+        let mut trial = preview.trial(&url, response).await?;
+        let has_no_listing =
+            !trial.is_sure() || trial.upcoming().next().is_none() || is_home(&trial.response.url);
+        let on_try = |url: &Url| say(format!("Trying {}", redact(url)));
+        if self.may_search
+            && has_no_listing
+            && first.kind == Kind::Html
+            && let Some(found) = preview.search(&trial, &[], &on_try).await
+            && Preview::is_better(&found, &trial)
+        {
+            say(format!(
+                "The listing is {} (--here keeps the address that you gave).",
+                redact(&found.url)
+            ));
+            // A feed knows its zone better than a home page does.
+            if found.reading.zone.is_some() && given.timezone.is_none() {
+                new.timezone = None;
+                assumed.pop();
+                assumed.extend(new.assume_locale(&found.reading, &found.url, &preview.site));
+            }
+            // A site's own text must not name a variable of this machine's environment.
+            new.url = found.url.as_str().replace("${", "$%7B");
+            new.found_from = Some(given.url);
+            self.configure(&mut preview, &new)?;
+            trial = preview.trial(&found.url, found.response).await?;
+        }
+        new.allow_hosts.extend(trial.needed_host.clone());
+        assumed.into_iter().chain(trial.notes.drain(..)).for_each(say);
+        Ok(Proposal { site: new.site(&self.settings)?, new, trial })
+    }
+
+    fn configure(&self, preview: &mut Preview, new: &NewSite) -> anyhow::Result<()> {
+        preview.site = new.site(&self.settings)?;
+        preview.now = self.clock.now_in(&preview.site.zone);
+        Ok(())
+    }
+}
+
+/// Such as `/`, `/index.html` or `/en/`.
+fn is_home(url: &Url) -> bool {
+    let is_trivial = |part: &str| part.len() <= 2 || part.starts_with("index.") || part == "home";
+    url.has_host() && url.query().is_none() && url.path().split('/').all(is_trivial)
+}

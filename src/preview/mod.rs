@@ -1,0 +1,134 @@
+//! Fetches and reads a site's pages without storing anything.
+
+mod search;
+mod trial;
+
+use std::sync::Arc;
+
+use anyhow::Context as _;
+use jiff::ZonedDateTime;
+use rustc_hash::FxHashMap;
+use url::Url;
+
+pub use self::trial::Trial;
+use crate::{
+    config::Site,
+    extract::{
+        self, Context, Reading, Source,
+        detail::{self, Detail},
+        find::{self, Candidate},
+        paging,
+    },
+    fetch::{self, Fetcher, Origin, Request, Response},
+};
+
+/// Enough to learn their pattern from, and soon fetched at a page a second.
+const SAMPLED_DETAILS: usize = 5;
+
+/// Asks for no page twice, and for no more than the site's `max_pages`.
+pub struct Preview {
+    pub site: Site,
+    pub now: ZonedDateTime,
+    fetcher: Fetcher,
+    fetched: FxHashMap<Url, Result<Arc<Response>, fetch::Error>>,
+}
+
+impl Preview {
+    pub fn new(fetcher: Fetcher, site: Site, now: ZonedDateTime) -> Self {
+        Self { site, now, fetcher, fetched: FxHashMap::default() }
+    }
+
+    /// The first page of an address that may be a template.
+    pub fn first_page(&self, template: &str) -> anyhow::Result<Url> {
+        let series = paging::series(template, &self.now, &self.site.extract);
+        let first = series.first().and_then(|series| series.page(0));
+        first.context("the address is not valid once it is filled in")
+    }
+
+    pub async fn fetch(
+        &mut self,
+        url: &Url,
+        origin: &Origin,
+    ) -> Result<Arc<Response>, fetch::Error> {
+        if let Some(known) = self.fetched.get(url) {
+            return known.clone();
+        }
+        let mut options = self.site.fetch.clone();
+        // The caller chose this host. The guard against private addresses still applies.
+        if !origin.allows(url, &options) {
+            options
+                .allow_hosts
+                .extend(url.host_str().and_then(|host| host.to_owned().try_into().ok()));
+        }
+        let request =
+            Request { url, options: &options, validators: None, origin, now: self.now.timestamp() };
+        let response = self.fetcher.get(request).await.map(Arc::new);
+        self.fetched.insert(url.clone(), response.clone());
+        response
+    }
+
+    /// A page that is not needed, so that a failure or the end of `max_pages` only leaves it out.
+    async fn fetch_further(&mut self, url: &Url, origin: &Origin) -> Option<Arc<Response>> {
+        if self.fetched.len() >= self.site.max_pages && !self.fetched.contains_key(url) {
+            return None;
+        }
+        self.fetch(url, origin).await.ok()
+    }
+
+    /// `url` is what the page's links are relative to.
+    pub fn read(&self, response: &Response, url: &Url) -> anyhow::Result<Reading> {
+        extract::read(source(response, url), self.context())
+            .with_context(|| fetch::redact(&response.url))
+    }
+
+    pub fn candidates(&self, response: &Response, url: &Url) -> anyhow::Result<Vec<Candidate>> {
+        find::candidates(source(response, url), self.context())
+            .with_context(|| fetch::redact(&response.url))
+    }
+
+    fn context(&self) -> Context<'_> {
+        Context { options: &self.site.extract, now: &self.now, template: None, known: &[] }
+    }
+
+    /// Reads the first few entries that have no date from their own pages, and says so if that helped.
+    pub async fn follow_undated(
+        &mut self,
+        reading: &mut Reading,
+        origin: &Origin,
+    ) -> Option<String> {
+        let sampled = if self.site.extract.details { SAMPLED_DETAILS } else { 0 };
+        let (mut links, mut pages) = (Vec::new(), Vec::new());
+        for entry in reading.undated.iter().take(sampled) {
+            if let Some(url) =
+                entry.url.parse().ok().filter(|url| origin.allows(url, &self.site.fetch))
+                && let Some(response) = self.fetch_further(&url, origin).await
+                && let Some(page) =
+                    Detail::read(source(&response, &response.url), &entry.title, self.context())
+            {
+                links.push(entry.url.as_str());
+                pages.push(page);
+            }
+        }
+        let (facts, _) = detail::read(&pages, None, self.context());
+        let facts_of = |link: &str| facts.get(links.iter().position(|own| *own == link)?);
+        let before = reading.records.len();
+        reading.filtered_out += detail::complete(
+            &mut reading.records,
+            reading.undated.iter(),
+            facts_of,
+            &self.site.zone,
+            &self.site.extract,
+        );
+        (reading.records.len() > before).then(|| {
+            format!(
+                "{} entries are dated only on their own pages, of which {} were read.",
+                reading.undated.len(),
+                pages.len()
+            )
+        })
+    }
+}
+
+fn source<'a>(response: &'a Response, url: &'a Url) -> Source<'a> {
+    Source { bytes: &response.body, charset: response.charset.as_deref(), url }
+}
