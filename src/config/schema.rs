@@ -33,6 +33,8 @@ struct Settings {
     _defaults: Option<Site>,
     #[schemars(rename = "merge")]
     _merge: Option<merge::Options>,
+    #[schemars(flatten)]
+    _tags: merge::Tagging,
     #[schemars(rename = "web")]
     _web: Option<super::Web>,
 }

@@ -85,7 +85,10 @@ impl Settings {
         let mut settings = Self {
             daemon: document.take()?,
             fetch: document.take()?,
-            merge: merge.take()?,
+            merge: merge::Options {
+                tags: document.take::<merge::Tagging>()?.tags,
+                ..merge.take()?
+            },
             web: web.take()?,
             defaults: defaults.to_toml()?,
             default_zone: OnceLock::new(),

@@ -1,5 +1,7 @@
 //! A site's fixed fields, and which of its events are wanted.
 
+use std::cell::OnceCell;
+
 use regex::{Regex, RegexBuilder};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, de};
@@ -57,8 +59,7 @@ pub struct Filter {
 /// A filter as it may be written: a list stands for `title`.
 #[derive(JsonSchema)]
 #[schemars(untagged)]
-#[expect(dead_code, reason = "it only describes the schema")]
-pub(super) enum WrittenFilter {
+pub enum WrittenFilter {
     Titles(Vec<String>),
     Fields(Filter),
 }
@@ -96,18 +97,27 @@ impl Filter {
     }
 
     pub(super) fn matches(&self, record: &Record) -> bool {
-        let any = |needles: &[Needle], texts: &[String]| {
-            !needles.is_empty()
-                && texts
-                    .iter()
-                    .map(|text| plain(text))
-                    .any(|text| needles.iter().any(|needle| needle.is_in(&text)))
-        };
-        any(&self.title, std::slice::from_ref(&record.title))
-            || any(&self.place, record.place.as_slice())
-            || any(&self.description, record.description.as_slice())
-            || any(&self.url, record.url.as_slice())
-            || any(&self.tags, &record.tags)
+        self.is_met_by(&Searched::new(record))
+    }
+
+    pub fn is_met_by(&self, searched: &Searched) -> bool {
+        let needles = [&self.title, &self.place, &self.description, &self.url, &self.tags];
+        needles.iter().zip(&searched.0).any(|(needles, (texts, folded))| {
+            let folded = || folded.get_or_init(|| texts.iter().map(|text| plain(text)).collect());
+            needles.iter().any(|needle| folded().iter().any(|text| needle.is_in(text)))
+        })
+    }
+}
+
+/// A record's fields in the order of a filter's, each folded once however many filters look at it.
+pub struct Searched<'a>([(&'a [String], OnceCell<Vec<String>>); 5]);
+
+impl<'a> Searched<'a> {
+    pub fn new(record: &'a Record) -> Self {
+        let Record { title, place, description, url, tags, .. } = record;
+        let [place, description, url] = [place, description, url].map(Option::as_slice);
+        let fields = [std::slice::from_ref(title), place, description, url, tags];
+        Self(fields.map(|texts| (texts, OnceCell::new())))
     }
 }
 

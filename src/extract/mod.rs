@@ -17,6 +17,7 @@ pub mod rules;
 pub mod term;
 mod wording;
 
+pub use filters::{Filter, Searched, WrittenFilter};
 use jiff::{Timestamp, ZonedDateTime};
 pub use options::Options;
 pub use reading::{Appearance, Kind, Reading, Undated};

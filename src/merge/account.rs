@@ -1,7 +1,7 @@
 //! What the merge works on: one account of an event, given word for word by one site or many.
 
 use std::{
-    cell::OnceCell,
+    cell::{Cell, OnceCell},
     hash::{Hash, Hasher},
     rc::Rc,
 };
@@ -11,8 +11,8 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::{
     lexicon::Kind,
+    place::Place,
     timing::Timing,
-    venue::Place,
     words::{Word, Words, plain},
 };
 use crate::event::Record;
@@ -57,6 +57,10 @@ pub struct Account {
     pub(super) title: Rc<Words>,
     pub(super) place: Rc<Place>,
     pub(super) timing: Timing,
+    /// It says that the start has been changed, as in "UPDATED TIME".
+    pub(super) is_retimed: bool,
+    /// Set when its group is cut into events, if its site's clock is known to be off.
+    pub(super) is_shifted: Cell<bool>,
     description: Rc<OnceCell<Words>>,
     own_page: OnceCell<Option<u64>>,
 }
@@ -68,8 +72,11 @@ impl Account {
         place: Rc<Place>,
         description: Rc<OnceCell<Words>>,
     ) -> Self {
+        let note = sighting.record.note.as_deref();
         let mut account = Self {
             id: 0,
+            is_retimed: title.is_retimed || note.is_some_and(|it| Words::of(&plain(it)).is_retimed),
+            is_shifted: Cell::new(false),
             sites: vec![xxh3_64(sighting.site.as_bytes()).cast_signed()],
             title,
             place,
@@ -97,7 +104,7 @@ impl Account {
             (site, &record.source_id, decisions.together, decisions.hidden).hash(&mut hasher);
             decisions.apart.hash(&mut hasher);
         } else if self.could_be_anywhere() {
-            site.hash(&mut hasher);
+            (site, self.host()).hash(&mut hasher);
         }
         hasher.finish()
     }
@@ -125,9 +132,34 @@ impl Account {
         })
     }
 
-    /// "City Council Meeting", with no place: every town has one at seven.
+    /// "City Council Meeting", with no place or at "City Hall": every town has one at seven.
     pub(super) fn could_be_anywhere(&self) -> bool {
-        self.place.is_missing() && self.title.list.iter().all(|word| word.kind == Kind::Routine)
+        let kinds = || self.title.list.iter().map(|word| word.kind);
+        match self.place.is_missing() {
+            true => kinds().all(|kind| kind == Kind::Routine),
+            false => {
+                kinds().any(|kind| kind == Kind::Routine)
+                    && kinds().all(|kind| kind != Kind::Rare)
+                    && self.place.is_in_every_town()
+            }
+        }
+    }
+
+    /// Whether its own title or description gives the other's start, as "8:00" or "8 pm".
+    pub(super) fn states_start_of(&self, other: &Self) -> bool {
+        let Some(time) = other.sighting.record.starts_at.time() else { return false };
+        let (hour, minute) = (time.hour(), time.minute());
+        let mut spellings = Vec::new();
+        for hour in [hour, (hour + 11) % 12 + 1] {
+            spellings.extend([":", ".", "h", "時"].map(|mark| format!("{hour}{mark}{minute:02}")));
+            let units = ["am", " am", " a.m", "pm", " pm", " p.m", "時"];
+            spellings.extend(units.iter().filter(|_| minute == 0).map(|it| format!("{hour}{it}")));
+        }
+        let record = &self.sighting.record;
+        [&record.title].into_iter().chain(&record.description).map(|text| plain(text)).any(|text| {
+            let mut found = spellings.iter().flat_map(|spelling| text.match_indices(spelling));
+            found.any(|(at, _)| !text[..at].ends_with(|c| matches!(c, '1'..='9' | ':' | '$')))
+        })
     }
 
     /// Few comparisons get as far as needing the description.
@@ -138,13 +170,22 @@ impl Account {
         })
     }
 
+    /// Whether both link to one town's website.
+    pub(super) fn shares_host(&self, other: &Self) -> bool {
+        self.host().is_some() && self.host() == other.host()
+    }
+
+    fn host(&self) -> Option<&str> {
+        Some(self.sighting.record.url.as_deref()?.split('/').nth(2)?.trim_start_matches("www."))
+    }
+
     pub(super) fn shares_site(&self, other: &Self) -> bool {
         self.sites.iter().any(|site| other.sites.binary_search(site).is_ok())
     }
 }
 
 /// A hasher whose results can be stored: it has no random seed.
-struct Content(u64);
+pub(super) struct Content(pub u64);
 
 impl Hasher for Content {
     fn write(&mut self, bytes: &[u8]) {

@@ -1,50 +1,116 @@
-//! The names that the user gives to venues.
+//! The venues that the user lists, each under all its names.
 
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
-use serde::Deserialize;
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer, de};
+use xxhash_rust::xxh3::xxh3_64;
 
-use super::words::{Words, plain};
+use super::{
+    Venue,
+    words::{Words, plain},
+};
+use crate::event::Coordinates;
 
-/// The user's venues, each under all its names.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "BTreeMap<String, Vec<String>>")]
+#[serde(try_from = "BTreeMap<String, Written>")]
 pub struct Venues {
-    /// By a name's first word: its words, and its venue.
-    names: FxHashMap<u64, Vec<(Vec<u64>, u64)>>,
+    /// Each with its aliases.
+    pub listed: Vec<(Venue, Vec<String>)>,
+    /// By a name's first word: its words, and its venue's place in `listed`.
+    names: FxHashMap<u64, Vec<(Vec<u64>, usize)>>,
     pub(super) fingerprint: u64,
 }
 
-impl TryFrom<BTreeMap<String, Vec<String>>> for Venues {
+/// A venue's other names, or a table.
+#[derive(JsonSchema)]
+#[schemars(untagged, rename = "Venue")]
+pub(super) enum Written {
+    Aliases(Vec<String>),
+    Table(Table),
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(inline)]
+pub(super) struct Table {
+    /// The other names and addresses that sites give it.
+    aliases: Vec<String>,
+    address: Option<String>,
+    /// In degrees north.
+    latitude: Option<f64>,
+    /// In degrees east.
+    longitude: Option<f64>,
+}
+
+/// serde's own `untagged` would not say what is wrong inside a table.
+impl<'de> Deserialize<'de> for Written {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Visitor;
+
+        impl<'de> de::Visitor<'de> for Visitor {
+            type Value = Written;
+
+            fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.write_str("a sequence")
+            }
+
+            fn visit_seq<A: de::SeqAccess<'de>>(self, list: A) -> Result<Written, A::Error> {
+                Vec::deserialize(de::value::SeqAccessDeserializer::new(list)).map(Written::Aliases)
+            }
+
+            fn visit_map<A: de::MapAccess<'de>>(self, table: A) -> Result<Written, A::Error> {
+                Table::deserialize(de::value::MapAccessDeserializer::new(table)).map(Written::Table)
+            }
+        }
+
+        deserializer.deserialize_any(Visitor)
+    }
+}
+
+impl TryFrom<BTreeMap<String, Written>> for Venues {
     type Error = String;
 
-    fn try_from(aliases: BTreeMap<String, Vec<String>>) -> Result<Self, String> {
+    fn try_from(written: BTreeMap<String, Written>) -> Result<Self, String> {
         let mut venues = Self::default();
-        for (name, others) in &aliases {
-            let venue = xxh3_64(name.as_bytes());
-            for alias in others.iter().chain([name]) {
-                let words = hashes(&Words::of(&plain(alias)));
-                let first = words.first().ok_or_else(|| {
-                    format!("the venue name {alias:?} has no word to know it by; write it in full")
-                })?;
-                let known = venues.names.entry(*first).or_default();
-                if known.iter().any(|(taken, other)| *taken == words && *other != venue) {
-                    return Err(format!("{alias:?} names two venues; keep it under one of them"));
-                }
-                known.push((words, venue));
-                venues.fingerprint =
-                    xxh3_64_with_seed(alias.as_bytes(), venues.fingerprint ^ venue);
+        for (name, written) in written {
+            let Table { aliases, address, latitude, longitude } = match written {
+                Written::Aliases(aliases) => Table { aliases, ..Table::default() },
+                Written::Table(table) => table,
+            };
+            let coordinates = latitude.zip(longitude).and_then(|(y, x)| Coordinates::new(y, x));
+            if coordinates.is_none() && latitude.or(longitude).is_some() {
+                let range = "a `latitude` from -90 to 90 and a `longitude` from -180 to 180";
+                return Err(format!("{name:?} needs both {range}"));
             }
+            aliases.iter().chain([&name]).try_for_each(|alias| venues.add_name(alias))?;
+            venues.listed.push((Venue { name, address, coordinates }, aliases));
+        }
+        if !venues.listed.is_empty() {
+            venues.fingerprint = xxh3_64(format!("{:?}", venues.listed).as_bytes());
         }
         Ok(venues)
     }
 }
 
 impl Venues {
+    /// Adds a name of the venue that is about to be listed.
+    fn add_name(&mut self, name: &str) -> Result<(), String> {
+        let (words, venue) = (hashes(&Words::of(&plain(name))), self.listed.len());
+        let first = words.first().ok_or_else(|| {
+            format!("the venue name {name:?} has no word to know it by; write it in full")
+        })?;
+        let known = self.names.entry(*first).or_default();
+        if known.iter().any(|(taken, other)| *taken == words && *other != venue) {
+            return Err(format!("{name:?} names two venues; keep it under one of them"));
+        }
+        known.push((words, venue));
+        Ok(())
+    }
+
     /// The venue with the longest name that stands in a place.
-    pub(super) fn find(&self, place: &Words) -> Option<u64> {
+    pub(super) fn find(&self, place: &Words) -> Option<usize> {
         if self.names.is_empty() {
             return None;
         }

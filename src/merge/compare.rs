@@ -4,8 +4,8 @@ use super::{
     Account,
     evidence::{CONTRADICTION, DOUBT, Evidence, Evidence::*, MATCH},
     lexicon::Kind,
+    place::Likeness,
     timing::Gap,
-    venue::Likeness,
     words::{Word, contrast},
 };
 
@@ -60,9 +60,16 @@ pub fn weigh(a: &Account, b: &Account, clocks: Clocks, report: &mut impl FnMut(E
     };
     let is_one_site = a.shares_site(b);
     note(Prior, 1.0);
-    weigh_titles(a, b, is_one_site, &mut note);
+    // Two "City Halls" are as likely two towns' as one.
+    let is_anywhere =
+        a.could_be_anywhere() && b.could_be_anywhere() && !is_one_site && !a.shares_host(b);
+    let likeness = match a.place.likeness(&b.place) {
+        Likeness::Same | Likeness::Alike if is_anywhere => Likeness::Unknown,
+        likeness => likeness,
+    };
+    weigh_titles(a, b, is_one_site, likeness, &mut note);
     weigh_times(a, b, is_one_site, clocks, &mut note);
-    weigh_places(a, b, is_one_site, &mut note);
+    weigh_places(a, b, is_one_site, likeness, &mut note);
     // A site repeats its own links and blurbs for a whole series, so they count between sites only.
     if !is_one_site {
         note(SameLink, f32::from(a.own_page().is_some() && a.own_page() == b.own_page()));
@@ -129,7 +136,13 @@ impl Coverage {
     }
 }
 
-fn weigh_titles(a: &Account, b: &Account, is_one_site: bool, note: &mut impl FnMut(Evidence, f32)) {
+fn weigh_titles(
+    a: &Account,
+    b: &Account,
+    is_one_site: bool,
+    places: Likeness,
+    note: &mut impl FnMut(Evidence, f32),
+) {
     let (this, that) = (Coverage::of(a, b), Coverage::of(b, a));
     let (most, least) = if a.sighting.record.title == b.sighting.record.title {
         (1.0, 1.0)
@@ -139,23 +152,46 @@ fn weigh_titles(a: &Account, b: &Account, is_one_site: bool, note: &mut impl FnM
     note(TitleWithin, (most - CHANCE_SHARE) / (1.0 - CHANCE_SHARE));
     note(TitleWhole, least);
     note(RareWords, this.telling.min(that.telling) / 2.0);
-    note(OwnWords, this.unexplained().min(that.unexplained()));
+    let own_words = this.unexplained().min(that.unexplained());
+    note(OwnWords, own_words);
     if is_one_site {
         note(Qualified, f32::from(this.is_qualified || that.is_qualified));
         note(OwnWordsOnSite, this.own.min(that.own) * 2.0);
     } else {
         let described = |side: &Coverage| side.described / side.own_rare.max(2.0);
         note(TitleInText, described(&this).max(described(&that)) * (1.0 - most));
+        let is_beside = [&this, &that].iter().any(|side| side.has_aside || side.has_extra);
+        if own_words > 0.0 && matches!(places, Likeness::Same | Likeness::Alike) && !is_beside {
+            note(SameAct, own_words.min(f32::from(is_one_act(a, b))));
+        }
     }
+    note(OwnOccasion, f32::from(a.timing.gap(b.timing) == Gap::During) * (1.0 - least) * 2.0);
     note(Contrast, f32::from(contrast(&a.title.list, &b.title.list)));
     note(Aside, f32::from(this.has_aside || that.has_aside));
     note(Extra, f32::from(this.has_extra || that.has_extra));
     let is_anywhere = match (a.could_be_anywhere(), b.could_be_anywhere()) {
         (true, true) => true,
         (false, false) => false,
-        _ => a.timing.gap(b.timing) != Gap::None,
+        _ => a.timing.gap(b.timing) != Gap::None && places == Likeness::Unknown,
     };
-    note(Anywhere, f32::from(is_anywhere && !is_one_site));
+    note(Anywhere, f32::from(is_anywhere && !is_one_site && !a.shares_host(b)));
+}
+
+/// Whether the main act of one is named by the other, at a time that leaves no room for two shows.
+fn is_one_act(a: &Account, b: &Account) -> bool {
+    let heads = |this: &Account, other: &Account| {
+        let is_place = |word: &Word| this.place.words.has(word) || other.place.words.has(word);
+        let mut lead = this.title.lead().iter().filter(|word| word.kind != Kind::Common);
+        lead.clone().any(|word| word.kind == Kind::Rare && word.weight >= 0.5 && !is_place(word))
+            && (lead.clone().all(|word| is_place(word) || other.title.echoes(word, &this.title))
+                || lead.all(|word| is_place(word) || other.description().has(word)))
+    };
+    let is_one_show = match a.timing.gap(b.timing) {
+        Gap::None | Gap::Slight | Gap::Unknown => true,
+        Gap::Doors | Gap::Overlap => a.timing.is_evening() && b.timing.is_evening(),
+        Gap::During | Gap::Wide => false,
+    };
+    is_one_show && (heads(a, b) || heads(b, a))
 }
 
 fn weigh_times(
@@ -171,23 +207,42 @@ fn weigh_times(
         Gap::None => SameStart,
         Gap::Unknown => NoTime,
         Gap::Slight if is_same_end => SlightGap,
+        Gap::During if !is_one_site => DayOfRun,
+        _ if a.is_retimed != b.is_retimed => Retimed,
+        _ if is_one_site && clocks == Clocks::OneIsOff && is_shifted_copy(a, b) => ClockOff,
         _ if is_one_site => TwoShowings,
         Gap::Slight => SlightGap,
         _ if clocks == Clocks::OneIsOff => ClockOff,
         Gap::Doors => DoorsGap,
         Gap::Overlap => Overlap,
-        Gap::Wide => WideGap,
+        Gap::During | Gap::Wide => WideGap,
     };
-    note(evidence, 1.0);
+    // Of a matinee and an evening, it is the nearer that was moved.
+    let nearness = 1.0 / (1.0 + a.timing.minutes_after(b.timing).abs() as f32 / 60.0);
+    note(evidence, if evidence == Retimed { nearness } else { 1.0 });
     note(SameEnd, f32::from(is_same_end));
-    note(LongRun, f32::from(a.timing.outlasts(b.timing) || b.timing.outlasts(a.timing)));
+    let is_opening = a.timing.outlasts(b.timing) || b.timing.outlasts(a.timing);
+    note(LongRun, f32::from(is_opening && evidence != DayOfRun));
     if evidence == TwoShowings {
         note(WideGap, f32::from(a.timing.gap(b.timing) == Gap::Wide));
     }
 }
 
-fn weigh_places(a: &Account, b: &Account, is_one_site: bool, note: &mut impl FnMut(Evidence, f32)) {
-    let likeness = a.place.likeness(&b.place);
+/// Whether one site may list the event twice, once with UTC taken for local time.
+pub(super) fn is_shifted_copy(a: &Account, b: &Account) -> bool {
+    matches!(a.timing.clock_error(b.timing), Some((_, true)))
+        && a.timing.minutes_after(b.timing) % 60 == 0
+        && a.timing.lasts_as_long_as(b.timing)
+        && a.sighting.record.title == b.sighting.record.title
+}
+
+fn weigh_places(
+    a: &Account,
+    b: &Account,
+    is_one_site: bool,
+    likeness: Likeness,
+    note: &mut impl FnMut(Evidence, f32),
+) {
     let names = |this: &Account, other: &Account| {
         let is_in = |text| other.place.share_in(text) >= 1.0;
         // A site's blurb for a series names all its venues.
@@ -196,6 +251,7 @@ fn weigh_places(a: &Account, b: &Account, is_one_site: bool, note: &mut impl FnM
     match likeness {
         Likeness::Same => note(SameVenue, 1.0),
         Likeness::Alike => note(AlikeVenue, 1.0),
+        _ if a.could_be_anywhere() && b.could_be_anywhere() && likeness == Likeness::Unknown => {}
         _ if names(a, b) || names(b, a) => note(VenueInText, 1.0),
         Likeness::Unknown => {}
         Likeness::Unlike => note(UnlikeVenue, 1.0),

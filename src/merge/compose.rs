@@ -4,30 +4,37 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashSet;
 
-use super::{Account, words::unescaped};
+use super::{Account, CROWD, lexicon::Kind, tags::sort_tags, timing::Gap, words::unescaped};
 use crate::event::{Link, Record, Status};
 
 /// The merged record, and the zone of the site that gave its start.
 pub fn compose<'a>(accounts: &[&'a Account]) -> Option<(Record, &'a str)> {
     // What a site took back counts only when no site still lists the event.
     let mut listed = accounts.to_vec();
-    if listed.iter().any(|account| record(account).status != Status::Withdrawn) {
-        listed.retain(|account| record(account).status != Status::Withdrawn);
-    }
+    prefer(&mut listed, |account| record(account).status != Status::Withdrawn);
+    prefer(&mut listed, |account| !is_replaced(account, accounts));
     let sites_agreeing = |agrees: &dyn Fn(&Record) -> bool| -> usize {
-        let sample = listed.iter().take(super::CROWD);
+        let sample = listed.iter().take(CROWD);
         sample.filter(|other| agrees(record(other))).map(|other| other.sites.len()).sum()
     };
 
-    let has_time = listed.iter().any(|account| account.timing.has_time());
-    let timely = best(&listed, |account| {
+    // These outrank a site's priority.
+    let mut timed = listed.clone();
+    prefer(&mut timed, |account| {
+        !listed.iter().take(CROWD).any(|run| account.timing.is_during(run.timing))
+    });
+    prefer(&mut timed, |account| account.timing.has_time());
+    prefer(&mut timed, |account| !account.is_shifted.get());
+    prefer(&mut timed, |account| account.is_retimed);
+    prefer(&mut timed, |account| !gives_doors(account, accounts));
+    let timely = best(&timed, |account| {
         let start = record(account).starts_at;
         // A date says no less than a midnight, and says it honestly.
         let hour = start.time().map_or(12, |time| time.hour());
         let agreeing = sites_agreeing(&|other| other.starts_at == start);
-        let rank = (has_time.then_some(agreeing), hour >= 7, Reverse(start.instant()));
-        (account.timing.has_time() || !has_time).then_some(rank)
+        Some((account.timing.has_time().then_some(agreeing), hour >= 7, Reverse(start.instant())))
     })?;
+    let has_time = timely.timing.has_time();
     let starts_at = record(timely).starts_at;
     let ending = best(&listed, |account| {
         let Record { starts_at: start, ends_at, .. } = record(account);
@@ -46,7 +53,7 @@ pub fn compose<'a>(accounts: &[&'a Account]) -> Option<(Record, &'a str)> {
         Some((
             !is_prose,
             account.title.list.len(),
-            !is_shouted,
+            !is_shouted && !account.is_retimed,
             sites_agreeing(&|other| other.title == *title),
         ))
     })?;
@@ -57,7 +64,7 @@ pub fn compose<'a>(accounts: &[&'a Account]) -> Option<(Record, &'a str)> {
     let as_text = |text: String| unescaped(&text).into_owned();
     let mut tags: Vec<_> = listed.iter().flat_map(|account| record(account).tags.clone()).collect();
     tags.sort_unstable();
-    tags.dedup();
+    sort_tags(&mut tags);
     // Sites are slow to announce a cancellation and seldom invent one, so one site's word stands.
     let status = [Status::Cancelled, Status::Postponed, Status::Scheduled]
         .into_iter()
@@ -66,6 +73,9 @@ pub fn compose<'a>(accounts: &[&'a Account]) -> Option<(Record, &'a str)> {
     let merged = Record {
         ends_at: record(ending.unwrap_or(timely)).ends_at,
         place: longest(|record| &record.place).map(as_text),
+        address: longest(|record| &record.address),
+        coordinates: best(&listed, |account| record(account).coordinates.map(drop))
+            .and_then(|account| record(account).coordinates),
         url: best(&listed, |account| account.link().map(str::len))
             .and_then(|account| record(account).url.clone()),
         description: longest(|record| &record.description).map(as_text),
@@ -78,6 +88,31 @@ pub fn compose<'a>(accounts: &[&'a Account]) -> Option<(Record, &'a str)> {
         ..Record::new(unescaped(&record(titled).title), starts_at)
     };
     Some((merged, &timely.sighting.zone))
+}
+
+/// Keeps the accounts that pass a test, unless none does.
+fn prefer(accounts: &mut Vec<&Account>, passes: impl Fn(&Account) -> bool) {
+    if accounts.len() > 1 && accounts.iter().any(|account| passes(account)) {
+        accounts.retain(|account| passes(account));
+    }
+}
+
+/// Whether its site called this record off and lists the event anew.
+fn is_replaced(account: &Account, event: &[&Account]) -> bool {
+    let replaces =
+        |other: &&Account| record(other).status == Status::Scheduled && other.shares_site(account);
+    record(account).status != Status::Scheduled && event.iter().any(replaces)
+}
+
+/// Whether its time is labelled as the doors, or its text says "doors" and gives a later start.
+fn gives_doors(account: &Account, event: &[&Account]) -> bool {
+    let is_show = |other: &&Account| {
+        matches!(account.timing.gap(other.timing), Gap::Slight | Gap::Doors)
+            && other.timing.minutes_after(account.timing) > 0
+            && account.description().list.iter().any(|word| word.kind == Kind::Doors)
+            && account.states_start_of(other)
+    };
+    record(account).is_doors || event.iter().take(CROWD).any(is_show)
 }
 
 /// Every site's links, each address once.

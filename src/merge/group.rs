@@ -6,18 +6,15 @@
 use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
     Account, CROWD, Key,
-    compare::{Clocks, are_decided_together, score},
-    evidence::MATCH,
+    clocks::{Ballot, Vote},
+    compare::{Clocks, are_decided_together, is_shifted_copy, score},
+    evidence::{MATCH, PLAIN_MATCH},
     sets::Sets,
     timing::Gap,
 };
-
-/// A clock is off once this many different titles show the same error.
-pub const VOTES_FOR_CLOCK_ERROR: usize = 3;
 
 /// Two accounts that match, by their positions.
 #[derive(Clone, Copy, Debug)]
@@ -26,14 +23,6 @@ struct Link {
     /// None where the match was known, and so not weighed.
     score: Option<f32>,
     clocks: Clocks,
-}
-
-/// One event's sign that a site's clock is off by some hours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Vote {
-    /// A hash of the site, the hours, and for an unusual error the site that it disagrees with.
-    pub error: i64,
-    pub title: i64,
 }
 
 /// Whether two accounts could be one event, so that they belong in one group.
@@ -45,12 +34,13 @@ pub(super) fn relate(a: &Account, b: &Account) -> Option<(f32, Clocks)> {
     let attempt =
         |clocks| Some((score(a, b, clocks).total, clocks)).filter(|&(total, _)| total >= MATCH);
     let gap = a.timing.gap(b.timing);
-    // Nothing but a decision outweighs a wide gap, and most pairs have one.
-    let on_time = (gap != Gap::Wide || are_decided_together(a, b)).then(|| attempt(Clocks::Right));
+    // Most pairs have a wide gap, which only a decision or a notice of a new time outweighs.
+    let may_match = gap != Gap::Wide || are_decided_together(a, b) || a.is_retimed != b.is_retimed;
+    let on_time = may_match.then(|| attempt(Clocks::Right));
     on_time.flatten().or_else(|| {
         let could_be_off = matches!(gap, Gap::Doors | Gap::Overlap | Gap::Wide)
             && a.timing.clock_error(b.timing).is_some()
-            && !a.shares_site(b);
+            && (!a.shares_site(b) || is_shifted_copy(a, b));
         could_be_off.then(|| attempt(Clocks::OneIsOff))?
     })
 }
@@ -163,15 +153,14 @@ impl Group {
 
     /// What this group says about wrong clocks, sorted.
     pub fn votes(&self, accounts: &[&Account]) -> Vec<Vote> {
-        let mut votes: Vec<_> = self.ballots(accounts).flat_map(|(_, votes)| votes).collect();
+        let mut votes: Vec<_> = self.ballots(accounts).flat_map(|(_, it)| it.votes()).collect();
         votes.sort_unstable();
         votes.dedup();
         votes
     }
 
-    /// The links that need a wrong clock, each with a vote against either site. A site that also
-    /// lists the other's start has a matinee and an evening, and no wrong clock.
-    fn ballots(&self, accounts: &[&Account]) -> impl Iterator<Item = (Link, [Vote; 2])> {
+    /// The links that need a wrong clock.
+    fn ballots(&self, accounts: &[&Account]) -> impl Iterator<Item = (Link, Ballot)> {
         let is_off = |link: &&Link| link.clocks == Clocks::OneIsOff;
         let mut starts = FxHashSet::default();
         if self.links.iter().any(|link| is_off(&link)) {
@@ -182,22 +171,34 @@ impl Group {
         }
         self.links.iter().filter(is_off).filter_map(move |&link| {
             let [a, b] = link.ends.map(|at| accounts[at]);
-            let vote = |this: &Account, other: &Account| {
-                let other_start = other.timing.start_mark();
-                if this.sites.iter().any(|&site| starts.contains(&(site, other_start))) {
-                    return None;
-                }
-                let (hours, is_usual) = this.timing.clock_error(other.timing)?;
-                let witness = if is_usual { 0 } else { *other.sites.first()? };
-                let error = [*this.sites.first()?, hours, witness].map(i64::to_le_bytes);
-                let title = this.title.joined().min(other.title.joined());
-                Some(Vote {
-                    error: xxh3_64(error.as_flattened()).cast_signed(),
-                    title: xxh3_64(title.as_bytes()).cast_signed(),
-                })
+            let lists_both = |this: &Account, other: &Account| {
+                this.sites.iter().any(|&site| starts.contains(&(site, other.timing.start_mark())))
             };
-            Some((link, [vote(a, b)?, vote(b, a)?]))
+            Some((link, Ballot::of([a, b], [lists_both(a, b), lists_both(b, a)])?))
         })
+    }
+
+    /// Whether the hours between a link's ends are one site's slip. Were there two showings, one of
+    /// three or more sites would list both.
+    fn is_slip(&self, link: Link, ballot: &Ballot, accounts: &[&Account]) -> bool {
+        let sites = self.members.iter().take(CROWD).flat_map(|&at| &accounts[at].sites);
+        ballot.counts()
+            && link.score.is_some_and(|score| score >= PLAIN_MATCH)
+            && sites.collect::<FxHashSet<_>>().len() >= 3
+    }
+
+    /// A run takes in a later day only if it is the only one. Where a site lists each performance,
+    /// one of them must not vanish into the run.
+    fn runs_with_several_showings(&self, accounts: &[&Account]) -> FxHashSet<usize> {
+        let (mut first_showing, mut runs) = (FxHashMap::default(), FxHashSet::default());
+        for [run, day] in self.on_time().flat_map(|Link { ends: [a, b], .. }| [[a, b], [b, a]]) {
+            let timing = accounts[day].timing;
+            if accounts[run].timing.later_days > 0 && timing.later_days == 0 {
+                let first = first_showing.entry(run).or_insert(timing);
+                runs.extend((first.gap(timing) == Gap::Wide).then_some(run));
+            }
+        }
+        runs
     }
 
     /// The group's events, given the clock errors that have enough votes. The best links are
@@ -207,15 +208,24 @@ impl Group {
         if self.matches_all().all(|matches| matches) {
             return vec![self.members.clone()];
         }
-        let is_known = |vote: &Vote| clock_errors.contains(&vote.error);
-        let is_plain = |link: &Link| {
-            let [a, b] = link.ends.map(|at| accounts[at].timing);
-            a.is_odd_hour() != b.is_odd_hour() && matches!(a.clock_error(b), Some((_, true)))
+        let performed = self.runs_with_several_showings(accounts);
+        let is_showing = |link: &Link| {
+            let [a, b] = link.ends.map(|at| accounts[at]);
+            a.timing.gap(b.timing) == Gap::During
+                && (a.timing.later_days == 0 || b.timing.later_days == 0)
+                && link.ends.iter().any(|at| performed.contains(at))
+                && !are_decided_together(a, b)
         };
-        let excused = self
-            .ballots(accounts)
-            .filter(|(link, votes)| votes.iter().any(is_known) || is_plain(link));
-        let mut links: Vec<_> = self.on_time().chain(excused.map(|(link, _)| link)).collect();
+        let mut links: Vec<_> = self.on_time().filter(|link| !is_showing(link)).collect();
+        for (link, ballot) in self.ballots(accounts) {
+            if !ballot.is_excused(clock_errors) && !self.is_slip(link, &ballot, accounts) {
+                continue;
+            }
+            links.push(link);
+            if let Some(side) = ballot.shifted(clock_errors) {
+                accounts[link.ends[side]].is_shifted.set(true);
+            }
+        }
         links.sort_by_cached_key(|&Link { ends: [a, b], score: known, clocks }| {
             let total = known.unwrap_or_else(|| score(accounts[a], accounts[b], clocks).total);
             // No match is negative, so the bits are in the order of the numbers.
@@ -230,10 +240,13 @@ impl Group {
             if a == b || refused.contains(&(a, b)) {
                 continue;
             }
+            // Those who give the new time and those who still give the old do not contradict.
+            let is_retimed = link.ends.iter().any(|&at| accounts[at].is_retimed);
+            let clocks = if is_retimed { Clocks::OneIsOff } else { link.clocks };
             let contradicts = |this: usize, that: usize| {
                 let ends = [self.members[this.min(that)], self.members[this.max(that)]];
                 !linked.contains_key(&ends)
-                    && score(accounts[ends[0]], accounts[ends[1]], link.clocks).is_contradiction()
+                    && score(accounts[ends[0]], accounts[ends[1]], clocks).is_contradiction()
             };
             // In a crowd the first few stand for the rest, but every decision is heard.
             let speakers = |set: usize| {

@@ -3,7 +3,7 @@
 //! Keys are stored in order. They begin with the day and with how their text begins, so that an
 //! account's keys lie on few pages.
 
-use jiff::civil::Date;
+use jiff::{ToSpan, civil::Date};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::{Account, account::on_day, lexicon::Kind};
@@ -11,6 +11,8 @@ use super::{Account, account::on_day, lexicon::Kind};
 /// A key shared by more accounts than this on one day says nothing, and is not followed.
 pub const CROWD: usize = 48;
 const MOST_WORD_KEYS: usize = 5;
+/// A run is looked for on so many of its days.
+const RUN: i64 = 120;
 /// The bytes of a title's opening or closing.
 const END: usize = 6;
 
@@ -67,7 +69,11 @@ impl Account {
         let days = [Some(day), self.timing.eve(day)].into_iter().flatten();
         let mut keys: Vec<_> =
             days.flat_map(|day| marks.iter().map(move |&mark| Key::loose(day, mark))).collect();
-        keys.extend(self.place.marks().map(|venue| Key::loose(day, Mark(venue ^ start))));
+        let slot = self.timing.slot_mark();
+        keys.extend(self.place.marks().map(|venue| Key::loose(day, Mark(venue ^ slot))));
+        // A day of a run has all but the same title, so one key for each day is enough.
+        let later_days = day.series(1.day()).skip(1).take(self.timing.later_days.min(RUN) as usize);
+        keys.extend(later_days.map(|day| Key::loose(day, marks[0])));
         if !self.could_be_anywhere() {
             let all = xxh3_64_with_seed(self.place.words.joined().as_bytes(), whole) ^ start;
             keys.push(Key::loose(day, Mark::new(title, all)).binding());
@@ -78,11 +84,12 @@ impl Account {
         keys
     }
 
-    /// Some of the title's rare words, and its ends where those are few.
+    /// Some of the title's rare words, the first first; its ends where those are few.
     fn word_marks(&self) -> Vec<Mark> {
         let words = &self.title.list;
         let mut rare: Vec<_> = words.iter().filter(|word| word.kind == Kind::Rare).collect();
-        rare.sort_unstable_by_key(|word| word.hash);
+        let lead = self.title.lead().iter().find(|word| word.kind == Kind::Rare);
+        rare.sort_unstable_by_key(|word| (lead.is_none_or(|it| it.hash != word.hash), word.hash));
         rare.dedup_by_key(|word| word.hash);
         rare.truncate(MOST_WORD_KEYS);
         let letters = self.title.joined().as_bytes();
@@ -90,6 +97,10 @@ impl Account {
             && words.first().is_some_and(|first| rare.iter().any(|word| word.hash == first.hash));
         let opening = (!opens_with_one_of_many).then(|| letters.get(..END).unwrap_or(letters));
         let closing = letters.last_chunk::<END>().filter(|_| rare.len() < 2);
+        // A committee's name may have no rare word, or only its town's.
+        let routine = words.iter().filter(|word| word.kind == Kind::Routine && rare.len() < 2);
+        let longest = routine.max_by_key(|word| self.title.text(word).len());
+        rare.extend(longest);
         let texts = rare.iter().map(|word| self.title.text(word).as_bytes());
         texts.chain(opening).chain(closing.map(|closing| &closing[..])).map(Mark::of).collect()
     }

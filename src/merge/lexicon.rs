@@ -5,7 +5,8 @@
 
 use std::sync::LazyLock;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::words::{is_unspaced, singular};
 use crate::folding::levelled;
@@ -18,7 +19,13 @@ pub(super) static LEXICON: LazyLock<Lexicon> = LazyLock::new(Lexicon::read);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
     Filler,
+    /// Fillers that end the name of the main act, and that come just before it.
+    Billing,
+    Presenter,
+    /// A filler that announces a new start.
+    Retimed,
     Common,
+    Doors,
     /// One of a set of alternatives, such as JV and varsity; the number names the set.
     Contrast(u8),
     Aside,
@@ -26,6 +33,8 @@ pub(super) enum Kind {
     Routine,
     Building,
     Room,
+    /// Says that a place is no venue.
+    Nowhere,
     Street,
     /// A number or a lone letter.
     Label,
@@ -41,6 +50,9 @@ impl Kind {
 pub(super) struct Lexicon {
     kinds: FxHashMap<String, Kind>,
     spellings: FxHashMap<String, String>,
+    /// The hashes of the words for a town's seat, and for what may be a room. They also have a kind.
+    pub seats: FxHashSet<u64>,
+    pub inner: FxHashSet<u64>,
     phrases: Vec<[String; 3]>,
     /// For scripts without spaces: the length in bytes of the longest word that starts so.
     longest: FxHashMap<char, usize>,
@@ -54,7 +66,17 @@ impl Lexicon {
         for (name, words) in lines.filter_map(|line| line.split_once(": ")) {
             let kind = match name {
                 "filler" => Kind::Filler,
+                "billing" => Kind::Billing,
+                "presenter" => Kind::Presenter,
+                "retimed" => Kind::Retimed,
                 "common" | "same" => Kind::Common,
+                "doors" => Kind::Doors,
+                "nowhere" => Kind::Nowhere,
+                "seat" | "inner" => {
+                    let set = if name == "seat" { &mut lexicon.seats } else { &mut lexicon.inner };
+                    set.extend(levelled(words).split(' ').map(|word| xxh3_64(word.as_bytes())));
+                    continue;
+                }
                 "aside" => Kind::Aside,
                 "extra" => Kind::Extra,
                 "routine" => Kind::Routine,
@@ -102,7 +124,8 @@ impl Lexicon {
     pub(super) fn phrase<'a>(&self, word: &str, rest: &'a str) -> Option<(&str, &'a str)> {
         let mut phrases = self.phrases.iter().filter(|[first, ..]| first == word);
         phrases.find_map(|[_, second, meaning]| {
-            Some((&**meaning, rest.trim_start().strip_prefix(second)?))
+            let after = rest.trim_start().strip_prefix(second)?;
+            (!after.starts_with(char::is_alphabetic)).then_some((&**meaning, after))
         })
     }
 

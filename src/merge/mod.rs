@@ -6,6 +6,7 @@
 
 mod account;
 mod aliases;
+mod clocks;
 mod compare;
 mod compose;
 mod evidence;
@@ -14,19 +15,25 @@ mod identity;
 mod key;
 mod lexicon;
 mod options;
+mod place;
+mod place_parts;
 mod reader;
 mod review;
 mod sets;
+mod tags;
 mod timing;
 mod venue;
 mod words;
 
 pub use account::{Account, Decisions, Sighting};
 pub use aliases::Venues;
+pub use clocks::Vote;
 pub use compose::compose;
-pub use group::{Candidate, VOTES_FOR_CLOCK_ERROR, Vote, are_related, groups};
+pub use group::{Candidate, are_related, groups};
 pub use identity::{Holder, Ids, assign_ids};
 pub use key::{CROWD, Key};
-pub use options::Options;
+pub use options::{Options, Tagging};
 pub use reader::Reader;
 pub use review::{Explanation, doubts, explain};
+pub use tags::Tags;
+pub use venue::{EVENTS_SAMPLED, Mention, Said, Venue, Whereabouts, own_venue};

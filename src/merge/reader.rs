@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
     Account, Options, Sighting,
-    venue::Place,
+    place::Place,
     words::{Words, plain},
 };
 

@@ -33,8 +33,7 @@ pub fn explain(these: &[&Account], those: &[&Account], merged: bool) -> Option<E
         let conclusion = "they say the same, word for word".to_owned();
         return Some(Explanation { merged, score: SURE, conclusion, evidence: Vec::new() });
     }
-    let related = relate(a, b).map(|(_, clocks)| clocks);
-    let clocks = related.filter(|_| merged).unwrap_or(Clocks::Right);
+    let clocks = clocks_for(a, b);
     let mut evidence = Vec::new();
     weigh(a, b, clocks, &mut |name, points| {
         evidence.push(Finding { name, points: rounded(points), reason: name.reason() });
@@ -45,7 +44,7 @@ pub fn explain(these: &[&Account], those: &[&Account], merged: bool) -> Option<E
     let conclusion = match (merged, total >= MATCH, obstacle) {
         (true, true, _) => "the evidence is enough".to_owned(),
         (true, false, _) => "they are joined through other sightings of the event".to_owned(),
-        (false, false, _) if related == Some(Clocks::OneIsOff) => {
+        (false, ..) if clocks == Clocks::OneIsOff => {
             "they would match if a site's clock were off, but too few events show that".to_owned()
         }
         (false, false, _) => "the evidence is not enough".to_owned(),
@@ -77,8 +76,7 @@ pub fn doubts(accounts: &[(&Account, i64)]) -> Vec<(f32, bool, [i64; 2])> {
     let is_crowded = |_, count| Ok::<_, Infallible>(count > CROWD);
     let Ok(()) = candidate_pairs(&keys, is_crowded, |a, b| {
         let ((a, a_event), (b, b_event)) = (accounts[a], accounts[b]);
-        let total =
-            relate(a, b).map_or_else(|| score(a, b, Clocks::Right).total, |(total, _)| total);
+        let total = score(a, b, clocks_for(a, b)).total;
         let pair = [a.sighting.id.min(b.sighting.id), a.sighting.id.max(b.sighting.id)];
         if a_event == b_event {
             offer((true, a.id, 0), total, pair);
@@ -95,6 +93,11 @@ pub fn doubts(accounts: &[(&Account, i64)]) -> Vec<(f32, bool, [i64; 2])> {
     doubts.sort_by_key(|&(_, _, pair)| pair);
     doubts.dedup();
     doubts
+}
+
+/// A pair is scored as if a clock were off only where that would make it match.
+fn clocks_for(a: &Account, b: &Account) -> Clocks {
+    relate(a, b).map_or(Clocks::Right, |(_, clocks)| clocks)
 }
 
 fn rounded(points: f32) -> f32 {

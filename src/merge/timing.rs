@@ -9,6 +9,10 @@ const HOUR: i64 = 60;
 const DAY: i64 = 24 * HOUR;
 /// Doors open at most this long before a show.
 const DOORS: i64 = 90;
+/// The same in the evening, when support acts play first, and where a source says "doors".
+const EVENING_DOORS: i64 = 2 * HOUR;
+const STATED_DOORS: i64 = 3 * HOUR;
+const EVENING: i64 = 17 * HOUR;
 /// Sites disagree by this much about a start without meaning another one.
 pub(super) const SLACK: i64 = 30;
 
@@ -19,6 +23,9 @@ pub(super) struct Timing {
     end: Option<i64>,
     /// Minutes east of UTC. A date has none.
     offset: Option<i64>,
+    is_doors: bool,
+    /// How many days it goes on after its first. A late night is not one.
+    pub later_days: i64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +39,8 @@ pub(super) enum Gap {
     Overlap,
     /// The same day, and one or both give no time.
     Unknown,
+    /// One is a run, and the other a later day of it.
+    During,
     Wide,
 }
 
@@ -42,7 +51,12 @@ impl Timing {
             Moment::At(_, offset) => Some(i64::from(offset.seconds() / 60)),
             Moment::Day(_) => None,
         };
-        Self { start, end: record.ends_at.map(minutes), offset }
+        let end = record.ends_at.map(minutes);
+        // An end at midnight is the end of the day before.
+        let is_exclusive = record.ends_at.is_some_and(|end| end.time().is_some());
+        let last = end.filter(|end| end - start >= DAY).map(|end| end - i64::from(is_exclusive));
+        let later_days = last.map_or(0, |last| last.div_euclid(DAY) - start.div_euclid(DAY));
+        Self { start, end, offset, is_doors: record.is_doors, later_days }
     }
 
     /// Feeds that must give a time put midnight where they have none.
@@ -55,8 +69,17 @@ impl Timing {
         !(7 * HOUR..23 * HOUR).contains(&self.start.rem_euclid(DAY))
     }
 
+    pub fn is_evening(self) -> bool {
+        self.start.rem_euclid(DAY) >= EVENING
+    }
+
     pub fn start_mark(self) -> u64 {
         xxh3_64(&self.start.to_le_bytes())
+    }
+
+    /// The same, but alike for all that may be one evening's show.
+    pub fn slot_mark(self) -> u64 {
+        if self.is_evening() || !self.has_time() { 0 } else { self.start_mark() }
     }
 
     /// The day before, for a start in the small hours: a wrong clock may have pushed it there.
@@ -76,7 +99,18 @@ impl Timing {
 
     /// Whether this is a run, and the other at most its opening.
     pub fn outlasts(self, other: Self) -> bool {
-        self.end.is_some_and(|end| end - self.start > 7 * DAY) && other.real_end().is_some()
+        self.later_days > 7 && other.real_end().is_some()
+    }
+
+    /// Whether this is a later day of a run, or all that is left of one.
+    pub fn is_during(self, run: Self) -> bool {
+        let day = self.start.div_euclid(DAY) - run.start.div_euclid(DAY);
+        (1..=run.later_days).contains(&day)
+            && (self.later_days == 0 || day + self.later_days == run.later_days)
+    }
+
+    pub fn lasts_as_long_as(self, other: Self) -> bool {
+        self.end.map(|end| end - self.start) == other.end.map(|end| end - other.start)
     }
 
     pub fn minutes_after(self, other: Self) -> i64 {
@@ -86,6 +120,9 @@ impl Timing {
 
     pub fn gap(self, other: Self) -> Gap {
         let minutes = self.minutes_after(other).abs();
+        if self.is_during(other) || other.is_during(self) {
+            return Gap::During;
+        }
         if !self.has_time() || !other.has_time() {
             let is_same_day = self.start.div_euclid(DAY) == other.start.div_euclid(DAY);
             return if is_same_day { Gap::Unknown } else { Gap::Wide };
@@ -93,10 +130,16 @@ impl Timing {
         let (first, second) =
             if self.minutes_after(other) < 0 { (self, other) } else { (other, self) };
         let overlaps = first.real_end().map(|end| end - first.start > minutes);
+        let doors = match first.is_evening() {
+            _ if first.is_doors => STATED_DOORS,
+            true => EVENING_DOORS,
+            false => DOORS,
+        };
+        let follows_on = overlaps == Some(false) && second.real_end().is_some();
         match minutes {
             0 => Gap::None,
             1..=SLACK => Gap::Slight,
-            ..=DOORS if overlaps != Some(false) || second.real_end().is_none() => Gap::Doors,
+            _ if minutes <= doors && !follows_on => Gap::Doors,
             _ if overlaps == Some(true) => Gap::Overlap,
             _ => Gap::Wide,
         }

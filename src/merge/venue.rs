@@ -1,247 +1,195 @@
-//! Places: what they name, and whether two are one venue.
+//! Which venue an event is at, from the places that its sightings give.
+
+use std::hash::{Hash, Hasher};
+
+use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
-    Venues,
-    lexicon::Kind,
-    words::{Word, Words, contrast, plain},
+    Account, CROWD, Venues,
+    account::Content,
+    place::{Likeness, Place},
+    place_parts::PlaceParts,
 };
+use crate::event::{Coordinates, Record};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Likeness {
-    Same,
-    /// The names share most of what sets them apart.
-    Alike,
-    /// One is missing, or they are of different kinds, such as a name and an address.
-    Unknown,
-    /// They disagree, though an alias, a room or a second entrance would explain it.
-    Unlike,
-    /// Two addresses, or two of a kind, such as two libraries.
-    Different,
+/// Sources put one building this far from itself, at its gate, its car park or its postcode.
+const SAME_PLACE_KM: f64 = 1.0;
+/// How many of a site's latest events show whether it is a venue's own.
+pub const EVENTS_SAMPLED: u32 = 20;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Venue {
+    pub name: String,
+    pub address: Option<String>,
+    #[serde(flatten)]
+    pub coordinates: Option<Coordinates>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Address {
-    number: u64,
-    street: u64,
+/// All that is said of where an event is.
+pub struct Whereabouts<'a> {
+    /// The merged record, whose place the operator may have corrected.
+    pub record: &'a Record,
+    /// The accounts whose places count too.
+    pub accounts: &'a [&'a Account],
 }
 
-#[derive(Debug, Default)]
-pub(super) struct Place {
-    pub words: Words,
-    /// How many of the words come before the address, which the town and postcode follow.
-    name_length: usize,
-    /// How many are in the name's first part, which a room or a town may follow.
-    head_length: usize,
-    address: Option<Address>,
-    venue: Option<u64>,
+pub enum Said {
+    /// No place, or only a room.
+    Nothing,
+    /// Online, or to be announced.
+    NoVenue,
+    Venue(Box<Mention>),
 }
 
-impl Place {
-    pub fn read(text: &str, venues: &Venues) -> Self {
-        let text = plain(text);
-        let mut place = Self { words: Words::of(""), ..Self::default() };
-        let mut name_length = None;
-        let text = if text.contains('-') { text.replace("- ", ",") } else { text };
-        let parts = text.split([',', '(', ')', '、', '\n', '|', '〒', '–', '/']);
-        for part in parts {
-            let start = place.words.list.len();
-            place.words.add(part);
-            if start == 0 {
-                place.head_length = place.words.list.len();
-            }
-            if place.address.is_none()
-                && let Some((at, address)) = find_address(&place.words, start, part)
-            {
-                place.address = Some(address);
-                name_length = name_length.or(Some(at));
-            }
-            let is_street = |word: &Word| word.kind == Kind::Street;
-            if start > 0 && place.words.list.iter().skip(start + 1).any(is_street) {
-                name_length = name_length.or(Some(start));
-            }
+/// A venue as one event names it.
+#[derive(Debug)]
+pub struct Mention {
+    pub venue: Venue,
+    /// Its place among the user's venues.
+    pub listed: Option<usize>,
+    /// Hashes that other spellings of the name, and of the address, have too.
+    pub name_key: Option<i64>,
+    pub address_key: Option<i64>,
+    /// A hash of the town. For a council that meets at "City Hall", its site stands for the town.
+    pub town: Option<i64>,
+    /// The town to prefer, for other events at "City Hall".
+    pub likely_town: Option<i64>,
+}
+
+impl Whereabouts<'_> {
+    /// The merged place first.
+    fn places(&self) -> impl Iterator<Item = &str> {
+        let others = self.accounts.iter().take(CROWD).map(|it| &it.sighting.record.place);
+        let others = others.filter(|place| **place != self.record.place);
+        [&self.record.place].into_iter().chain(others).filter_map(Option::as_deref)
+    }
+
+    fn listed(&self) -> Option<usize> {
+        let listed = self.accounts.iter().filter(|account| account.place.venue.is_some());
+        listed.max_by_key(|it| it.sighting.record.place == self.record.place)?.place.venue
+    }
+
+    /// An account at "City Hall", unless another says of which town.
+    fn in_every_town(&self) -> Option<&Account> {
+        let mut placed = self.accounts.iter().filter(|account| !account.place.is_missing());
+        let is_anywhere = placed.clone().all(|account| account.place.is_in_every_town());
+        placed.next().copied().filter(|_| is_anywhere)
+    }
+
+    /// A hash of all that [`Self::read`] depends on, or None if it would find nothing said.
+    pub fn spelling(&self) -> Option<i64> {
+        let (mut hasher, Record { place, address, coordinates, .. }) = (Content(0), self.record);
+        let listed = self.listed();
+        self.places().for_each(|place| hasher.write(place.as_bytes()));
+        let site = self.in_every_town().map(|it| (it.sites.first(), it.could_be_anywhere()));
+        if listed.is_some() || site.is_some() || address.is_some() || coordinates.is_some() {
+            (listed, site, address, coordinates).hash(&mut hasher);
         }
-        place.name_length = name_length.unwrap_or(place.words.list.len());
-        place.venue = venues.find(&place.words);
-        place
+        (place.is_some() || address.is_some() || listed.is_some())
+            .then(|| hasher.finish().cast_signed())
     }
 
-    fn name(&self) -> &[Word] {
-        self.words.list.get(..self.name_length).unwrap_or_default()
+    pub fn read(&self, venues: &Venues) -> Said {
+        let Record { place, address, coordinates, .. } = self.record;
+        let listed = self.listed().or_else(|| Place::read(place.as_deref()?, venues).venue);
+        let all: Vec<_> = self.places().map(PlaceParts::of).collect();
+        let stated = address.as_deref().map(PlaceParts::of_address);
+        let named = all.iter().find(|parts| parts.name.is_some());
+        let addressed = stated.iter().chain(&all).find(|parts| parts.address.is_some());
+        let Some(mut mention) = Mention::of(named, addressed)
+            .or_else(|| Mention::named(&venues.listed.get(listed?)?.0.name))
+        else {
+            return if all.iter().all(|parts| parts.is_room) {
+                Said::Nothing
+            } else {
+                Said::NoVenue
+            };
+        };
+        (mention.listed, mention.venue.coordinates) = (listed, *coordinates);
+        if let Some(account) = self.in_every_town() {
+            mention.likely_town = account.sites.first().copied();
+            mention.town = mention.likely_town.filter(|_| account.could_be_anywhere());
+        }
+        Said::Venue(Box::new(mention))
     }
+}
 
-    fn proper_words(&self) -> impl Iterator<Item = &Word> {
-        proper(self.name())
-    }
-
-    /// Hashes that other spellings of this place are likely to share.
-    pub fn marks(&self) -> impl Iterator<Item = u64> {
-        let name = self.proper_words().next().map(|word| word.hash);
-        [self.venue, name, self.address.map(|address| address.number)].into_iter().flatten()
-    }
-
-    pub fn is_missing(&self) -> bool {
-        self.words.list.is_empty()
-    }
-
-    /// The share of the name's proper words that some text has too.
-    pub fn share_in(&self, text: &Words) -> f32 {
-        self.share_of(self.name(), text)
-    }
-
-    /// Whether the venue, without its room or town, is named in another place.
-    fn is_headed_like(&self, other: &Self) -> bool {
-        let head = self.name().get(..self.head_length).unwrap_or_default();
-        head.iter().any(|word| matches!(word.kind, Kind::Rare | Kind::Building))
-            && self.share_of(head, &other.words) >= 1.0
-    }
-
-    /// Whether both name a kind of building, and the word that says which one is only in this.
-    fn is_other_branch(&self, other: &Self) -> bool {
-        self.name().array_windows().any(|[which, kind]| {
-            kind.kind == Kind::Building
-                && matches!(which.kind, Kind::Rare | Kind::Contrast(_))
-                && other.words.has(kind)
-                && !other.words.echoes(which, &self.words)
-                && !is_acronym(self.words.text(which), &other.words)
+impl Mention {
+    fn of(named: Option<&PlaceParts>, addressed: Option<&PlaceParts>) -> Option<Self> {
+        let address = addressed.and_then(|parts| parts.address.clone());
+        let name = named.and_then(|parts| parts.name.as_ref());
+        let street = || Some(address.as_deref()?.split([',', '、']).next()?.to_owned());
+        let town = addressed.and_then(|it| it.town).or(named.and_then(|it| it.town));
+        Some(Self {
+            name_key: name.map(|(_, key)| *key),
+            address_key: addressed.and_then(|parts| parts.address_key),
+            venue: Venue {
+                name: name.map(|(name, _)| name.clone()).or_else(street)?,
+                address,
+                coordinates: None,
+            },
+            listed: None,
+            town,
+            likely_town: town,
         })
     }
 
-    fn adds_town_to(&self, other: &Self) -> bool {
-        let is_inside = |word: &Word| word.kind == Kind::Room;
-        !self.name().iter().any(is_inside) && self.share_in(&other.words) < 1.0
+    pub fn named(name: &str) -> Option<Self> {
+        let parts = PlaceParts::of(name);
+        Self::of(Some(&parts), Some(&parts))
     }
 
-    fn share_of(&self, words: &[Word], text: &Words) -> f32 {
-        let (mut found, mut all) = (0.0, 0.0);
-        for word in proper(words) {
-            all += word.weight;
-            if text.echoes(word, &self.words) || is_acronym(self.words.text(word), text) {
-                found += word.weight;
-            }
-        }
-        if all > 0.0 { found / all } else { 0.0 }
+    /// The key of one of the user's venues.
+    pub fn listed_key(name: &str) -> i64 {
+        xxh3_64(format!("listed {name}").as_bytes()).cast_signed()
     }
 
-    pub fn likeness(&self, other: &Self) -> Likeness {
-        if self.is_missing() || other.is_missing() {
-            return Likeness::Unknown;
+    /// Whether this is a venue of the same name, or at the same address, and not a namesake.
+    pub fn is_at(&self, known: &Venue, town: Option<i64>, has_same_name: bool) -> bool {
+        let is_near = self.venue.coordinates.zip(known.coordinates);
+        let is_near = is_near.map(|(this, that)| this.km_to(that) <= SAME_PLACE_KM);
+        let is_in_town = self.town.zip(town).is_none_or(|(this, that)| this == that);
+        if !has_same_name {
+            let read = |venue: &Venue| Place::read(&venue.name, &Venues::default());
+            let is_alike = || {
+                matches!(read(&self.venue).likeness(&read(known)), Likeness::Same | Likeness::Alike)
+            };
+            return is_near.unwrap_or(is_in_town)
+                && (!self.venue.has_name() || !known.has_name() || is_alike());
         }
-        if let (Some(this), Some(that)) = (self.venue, other.venue) {
-            return if this == that { Likeness::Same } else { Likeness::Different };
-        }
-        if self.words.joined() == other.words.joined() {
-            return Likeness::Same;
-        }
-        let most = self.share_in(&other.words).max(other.share_in(&self.words));
-        match self.address.zip(other.address) {
-            Some((this, that)) if this == that => return Likeness::Same,
-            Some((this, that)) if this.number == that.number => return Likeness::Alike,
-            // A park has several gates, and a chain has several shops.
-            Some(_) if most >= 1.0 => return Likeness::Unlike,
-            Some(_) => return Likeness::Different,
-            None => {}
-        }
-        let is_named = |place: &Self| place.proper_words().next().is_some();
-        let shares_kind = |word: &Word| word.kind == Kind::Building && other.words.has(word);
-        let is_same_kind = self.name().iter().any(shares_kind);
-        if contrast(self.name(), other.name())
-            || self.is_other_branch(other) && other.is_other_branch(self)
-        {
-            Likeness::Different
-        } else if most >= 1.0 {
-            Likeness::Same
-        } else if !is_named(self) || !is_named(other) {
-            Likeness::Unknown
-        } else if self.is_headed_like(other) || other.is_headed_like(self) {
-            // After the same opening come two rooms, or two towns.
-            if self.adds_town_to(other) && other.adds_town_to(self) {
-                Likeness::Unlike
-            } else {
-                Likeness::Alike
-            }
-        } else if is_same_kind {
-            Likeness::Different
-        } else if most >= 0.5 {
-            Likeness::Alike
-        } else {
-            Likeness::Unlike
+        let street = |venue: &Venue| PlaceParts::of_address(venue.address.as_deref()?).street;
+        match street(&self.venue).zip(street(known)) {
+            Some((this, that)) => this.is_beside(that) || is_near == Some(true),
+            None => is_near.unwrap_or(is_in_town),
         }
     }
 }
 
-/// The words of a name that say which place it is.
-fn proper(name: &[Word]) -> impl Iterator<Item = &Word> {
-    let has_rare = name.iter().any(|word| word.kind == Kind::Rare);
-    name.iter().filter(move |word| match word.kind {
-        Kind::Rare => true,
-        Kind::Building | Kind::Room | Kind::Label => false,
-        _ => !has_rare,
-    })
-}
-
-/// Whether a short word is the initials of a run of words.
-fn is_acronym(word: &str, text: &Words) -> bool {
-    let initial = |word: &Word| text.text(word).bytes().next();
-    (2..=5).contains(&word.len())
-        && word.is_ascii()
-        && text
-            .list
-            .windows(word.len())
-            .any(|run| run.iter().map(initial).eq(word.bytes().map(Some)))
-}
-
-/// The address among the words from `start` on, which `part` gave, and the word where it begins.
-fn find_address(words: &Words, start: usize, part: &str) -> Option<(usize, Address)> {
-    let list = words.list.get(start..)?;
-    let is_number = |word: &Word| words.text(word).starts_with(|c: char| c.is_ascii_digit());
-    let at = list.iter().position(is_number)?;
-    let (number, after) = list.get(at..)?.split_first()?;
-    if !part.is_ascii()
-        && part.contains(['-', '−', '丁', '番'])
-        && part.contains(['市', '区', '町', '村'])
-    {
-        // A Japanese address ends in its numbers, and follows the name after a space if at all.
-        let block = after.iter().find(|word| is_number(word))?;
-        let is_town = |chunk: &&str| chunk.contains(|c: char| c.is_ascii_digit() || c == '丁');
-        let name = part.split(' ').take_while(|chunk| !is_town(chunk));
-        let name_length: usize = name.map(|chunk| Words::of(chunk).list.len()).sum();
-        let number = number.hash ^ block.hash.rotate_left(1);
-        return Some((start + name_length, Address { number, street: 0 }));
+impl Venue {
+    /// Until a site names it, a venue is called by its street.
+    pub fn has_name(&self) -> bool {
+        !self.address.as_ref().is_some_and(|address| address.starts_with(&self.name))
     }
-    let street = after.iter().find(|word| !matches!(word.kind, Kind::Contrast(_)))?;
-    let leads = part.trim_start().starts_with(|c: char| c.is_ascii_digit());
-    let has_street = after.iter().take(5).any(|word| word.kind == Kind::Street);
-    let is_address = has_street || leads && start > 0 && street.kind != Kind::Room;
-    is_address.then_some((start + at, Address { number: number.hash, street: street.hash }))
-}
 
-#[cfg(test)]
-mod tests {
-    use super::{Likeness::*, *};
-
-    #[test]
-    fn venues_are_known_across_spellings() {
-        let pairs = [
-            ("Quay Hall", "The Quay Hall, 3 Dock Road, Eastport", Same),
-            ("Quay Hall, 3 N. Dock Rd", "Room 2, 3 North Dock Road", Same),
-            ("Eastport Tech Cinema", "ET Cinema", Same),
-            ("Quay Hall", "3 Dock Road, Eastport", Unknown),
-            ("Quay Hall", "The Anchor", Unlike),
-            ("Eastport Library", "Millbrook Library", Different),
-            ("Eastport North Library", "Eastport South Library", Different),
-            ("County Library, Millbrook Branch", "County Library - Downtown Branch", Different),
-            ("Orrin County Library - Millbrook", "Orrin County Library - Eastport", Unlike),
-            ("Quay Hall - Larch Room", "Quay Hall - Rowan Room", Alike),
-            ("Main Library", "Millbrook Branch Library", Different),
-            ("Bean Cafe, 3 Dock Road", "Bean Cafe, 90 Mill Lane", Unlike),
-            ("みなと市民ホール", "ミナト市民ホール　大ホール（港町1-2-3）", Same),
-            ("みなと市立中央図書館", "みなと市立青葉図書館", Different),
-            ("第一公民館", "第2公民館", Different),
-            ("青葉会館 港区海岸1丁目2番", "港区海岸１－２", Same),
-        ];
-        let read = |text| Place::read(text, &Venues::default());
-        for (a, b, likeness) in pairs {
-            assert_eq!(read(a).likeness(&read(b)), likeness, "{a} and {b}");
+    /// Takes what it lacks from another mention, and says whether there was anything.
+    pub fn fill_from(&mut self, other: &Self) -> bool {
+        let before = self.clone();
+        if !self.has_name() && other.has_name() {
+            self.name.clone_from(&other.name);
         }
+        self.address = self.address.take().or_else(|| other.address.clone());
+        self.coordinates = self.coordinates.or(other.coordinates);
+        *self != before
     }
+}
+
+/// The venue whose own site this is, given the venue that each of its events is stated to be at.
+/// Most of them must be there, since a venue's site may name a place only when it is elsewhere.
+pub fn own_venue(stated: &[Option<i64>]) -> Option<i64> {
+    let named = || stated.iter().flatten();
+    let count = |venue: i64| named().filter(|&&other| other == venue).count();
+    let venue = named().copied().max_by_key(|&venue| count(venue))?;
+    let there = count(venue);
+    (there >= 2 && 2 * there >= stated.len() && 5 * there >= 4 * named().count()).then_some(venue)
 }

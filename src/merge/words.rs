@@ -11,6 +11,9 @@ use crate::folding::levelled;
 const MOST_WORDS: usize = 48;
 const MOST_BYTES: usize = 600;
 
+const LEAD_ENDS: [char; 16] =
+    [':', '-', '–', '—', '|', '+', '&', ',', '/', '(', '•', '「', '」', '『', '』', '〜'];
+
 /// Undoes character references, also those that a site escaped twice.
 pub(super) fn unescaped(text: &str) -> Cow<'_, str> {
     // The rules for attributes leave "R&B" alone, and see no "&not" in "Maps&notes".
@@ -53,6 +56,9 @@ pub(super) struct Words {
     /// A bit for each word's hash, to rule out most searches.
     hashes: u128,
     pub list: Vec<Word>,
+    /// Where the first name begins in `list`, and where it ends if anything follows it.
+    lead: (usize, Option<usize>),
+    pub is_retimed: bool,
 }
 
 impl Words {
@@ -70,7 +76,11 @@ impl Words {
     pub fn add(&mut self, text: &str) {
         let mut rest = text;
         while self.list.len() < MOST_WORDS {
-            rest = rest.trim_start_matches(|c: char| !c.is_alphanumeric());
+            let (gap, after) = split_while(rest, |c| !c.is_alphanumeric());
+            rest = after;
+            if gap.len() > 1 && gap.contains(LEAD_ENDS) {
+                self.end_lead();
+            }
             let Some(first) = rest.chars().next() else { break };
             rest = if first.is_ascii_digit() {
                 self.add_number(rest)
@@ -178,6 +188,9 @@ impl Words {
     fn push(&mut self, word: &str, kind: Kind) {
         let weight = match kind {
             Kind::Filler => return,
+            Kind::Billing => return self.end_lead(),
+            Kind::Presenter => return self.lead = (self.list.len(), None),
+            Kind::Retimed => return self.is_retimed = true,
             Kind::Rare if word.len() > 2 => 1.0,
             Kind::Rare | Kind::Label => 0.5,
             _ => 0.35,
@@ -194,6 +207,17 @@ impl Words {
         let hash = xxh3_64(text.as_bytes());
         self.hashes |= 1 << (hash % 128);
         self.list.push(Word { hash, kind, weight, span, letters });
+    }
+
+    fn end_lead(&mut self) {
+        if self.lead.1.is_none() && self.list.len() > self.lead.0 {
+            self.lead.1 = Some(self.list.len());
+        }
+    }
+
+    /// The main act: "Ada Quartet" in "Quay Arts presents Ada Quartet: Tidelines, with Orrin Vale".
+    pub fn lead(&self) -> &[Word] {
+        self.list.get(self.lead.0..self.lead.1.unwrap_or(self.list.len())).unwrap_or_default()
     }
 
     pub fn joined(&self) -> &str {

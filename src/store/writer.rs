@@ -68,13 +68,12 @@ impl<'a> Deref for Batch<'a> {
 }
 
 impl Batch<'_> {
-    /// Has these sightings merged before the commit, with those of the other writes.
+    /// Has these sightings merged before the commit, with those of the other writes. Even with
+    /// none, new aliases and tag rules are applied.
     pub fn merge(&mut self, sightings: Vec<i64>, options: &Arc<merge::Options>, now: Timestamp) {
-        if !sightings.is_empty() {
-            self.edits += sightings.iter().filter(|&&id| id <= self.newest).count();
-            self.changed.extend(sightings);
-            self.merging = Some((Arc::clone(options), now));
-        }
+        self.edits += sightings.iter().filter(|&&id| id <= self.newest).count();
+        self.changed.extend(sightings);
+        self.merging = Some((Arc::clone(options), now));
     }
 
     fn merge_now(&mut self) -> rusqlite::Result<()> {

@@ -3,22 +3,23 @@
 use std::{
     fs,
     io::{self, Write},
-    path::Path,
+    path::{Path, PathBuf},
     process::ExitCode,
 };
 
 use anyhow::{Context, Result, bail};
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use rusqlite::Transaction;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use serde::de::IgnoredAny;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::line::{Heading, Line, Zone, parse, text_or_number};
 use crate::{
     cli::Globals,
+    config,
     merge::Options,
-    store::{Store, events::merge_changed, sightings, sites},
+    store::{Store, events::Merger, sightings, sites},
 };
 
 /// A transaction this long keeps a running daemon waiting for a second or two.
@@ -36,9 +37,19 @@ struct Numbered<'a> {
 /// What is wrong with a line, by its number.
 type Problems = Vec<(usize, String)>;
 
+/// What a line's site was before the import.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Site {
+    New,
+    Imported,
+    /// Its next crawl would withdraw whatever its page lacks.
+    Crawled,
+}
+
 struct Import {
     zone: Zone,
-    options: Options,
+    sites_folder: PathBuf,
+    sites: FxHashMap<String, Site>,
     now: Timestamp,
     changed: usize,
     unchanged: usize,
@@ -59,7 +70,8 @@ pub(super) fn run(globals: &Globals, file: &Path, timezone: Option<TimeZone>) ->
     let mut import = Import {
         now: globals.now_in(&zone).timestamp(),
         zone: Zone { zone, is_chosen },
-        options: settings.merge,
+        sites_folder: globals.sites.clone(),
+        sites: FxHashMap::default(),
         changed: 0,
         unchanged: 0,
         errors: Vec::new(),
@@ -69,7 +81,7 @@ pub(super) fn run(globals: &Globals, file: &Path, timezone: Option<TimeZone>) ->
     let mut store = Store::open(&globals.db)?;
     store.expect_bulk()?;
     for lines in lines.chunks(LINES_A_TRANSACTION) {
-        store.write(|transaction| import.store(transaction, lines))?;
+        store.write(|transaction| import.store(transaction, lines, &settings.merge))?;
     }
 
     let Import { changed, unchanged, errors, warnings, .. } = import;
@@ -124,8 +136,13 @@ impl Import {
         lines
     }
 
-    fn store(&mut self, transaction: &Transaction, lines: &[Numbered]) -> rusqlite::Result<()> {
-        let mut noted = FxHashSet::default();
+    fn store(
+        &mut self,
+        transaction: &Transaction,
+        lines: &[Numbered],
+        options: &Options,
+    ) -> rusqlite::Result<()> {
+        let mut merger = Merger::new(transaction, options, self.now)?;
         for lines in lines.chunks(LINES_A_MERGE) {
             let mut changed = Vec::new();
             for &Numbered { number, text, .. } in lines {
@@ -141,9 +158,10 @@ impl Import {
                     self.warnings
                         .push((number, "`ends_at` is before the start, and is left out".into()));
                 }
-                if !noted.contains(&site) {
-                    sites::note_import(transaction, &site, &self.zone.zone, self.now)?;
-                    noted.insert(site.clone());
+                if self.site(transaction, &site)? == Site::Crawled {
+                    let problem = format!("{site:?} is a crawled site; give `site` another name");
+                    self.errors.push((number, problem));
+                    continue;
                 }
                 match sightings::upsert(transaction, &site, &record, self.now)? {
                     Some(id) => changed.push(id),
@@ -151,9 +169,29 @@ impl Import {
                 }
             }
             self.changed += changed.len();
-            merge_changed(transaction, &changed, &self.options, self.now)?;
+            merger.merge(&changed)?;
         }
-        Ok(())
+        let mut new = self.sites.iter().filter(|(_, site)| **site == Site::New);
+        new.try_for_each(|(name, _)| sightings::end_first_crawl(transaction, name))?;
+        merger.finish()
+    }
+
+    /// Notes the import in the site's row, the first time that it is asked for.
+    fn site(&mut self, transaction: &Transaction, name: &str) -> rusqlite::Result<Site> {
+        if let Some(&site) = self.sites.get(name) {
+            return Ok(site);
+        }
+        let site = match sites::load(transaction, name)? {
+            _ if config::site_path(&self.sites_folder, name).exists() => Site::Crawled,
+            Some(state) if state.last.is_some() => Site::Crawled,
+            Some(_) => Site::Imported,
+            None => Site::New,
+        };
+        if site != Site::Crawled {
+            sites::note_import(transaction, name, &self.zone.zone, self.now)?;
+        }
+        self.sites.insert(name.to_owned(), site);
+        Ok(site)
     }
 }
 

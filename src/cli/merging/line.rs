@@ -14,7 +14,7 @@ use serde::{
 use serde_json::Value;
 
 use crate::{
-    event::{Record, Status},
+    event::{Coordinates, Link, Record, Status},
     extract::listing::take_status,
     folding::folded,
     when::Moment,
@@ -58,11 +58,18 @@ pub(super) struct Line {
     price: Value,
     status: Option<String>,
     tags: Option<Vec<String>>,
+    note: Option<String>,
+    links: Option<Vec<Link>>,
+    address: Option<String>,
+    #[serde(default)]
+    latitude: Value,
+    #[serde(default)]
+    longitude: Value,
     #[serde(flatten)]
     others: BTreeMap<String, IgnoredAny>,
 }
 
-const KEYS: [&str; 12] = [
+const KEYS: [&str; 17] = [
     "site",
     "source_id",
     "title",
@@ -75,6 +82,11 @@ const KEYS: [&str; 12] = [
     "price",
     "status",
     "tags",
+    "note",
+    "links",
+    "address",
+    "latitude",
+    "longitude",
 ];
 
 pub(super) fn parse<T: DeserializeOwned>(line: &str) -> Result<T, String> {
@@ -119,6 +131,10 @@ impl Line {
             price: text_or_number("price", self.price)?,
             status: status.transpose()?.unwrap_or(status_in_title),
             tags: self.tags.unwrap_or_default(),
+            note: given(self.note),
+            links: self.links.unwrap_or_default(),
+            address: given(self.address),
+            coordinates: coordinates(self.latitude, self.longitude)?,
             ..Record::new(title, starts_at)
         };
         Ok((site, record))
@@ -146,6 +162,15 @@ impl Zone {
             format!("`{name}` is {shown:?}; write a real date as 2027-07-17, or a time as 2027-07-17T19:00")
         })
     }
+}
+
+fn coordinates(latitude: Value, longitude: Value) -> Result<Option<Coordinates>, String> {
+    let degrees = |name, value| {
+        let number = text_or_number(name, value)?.map(|text| text.parse::<f64>());
+        number.transpose().map_err(|_| format!("`{name}` must be a number of degrees"))
+    };
+    let degrees = degrees("latitude", latitude)?.zip(degrees("longitude", longitude)?);
+    Ok(degrees.and_then(|(latitude, longitude)| Coordinates::new(latitude, longitude)))
 }
 
 fn given(text: Option<String>) -> Option<String> {

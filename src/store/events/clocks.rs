@@ -6,7 +6,7 @@ use rusqlite::{Connection, Result, Row};
 use rustc_hash::FxHashSet;
 
 use super::{execute, ids};
-use crate::merge::{VOTES_FOR_CLOCK_ERROR, Vote};
+use crate::merge::Vote;
 
 #[derive(Default)]
 pub struct Count {
@@ -60,8 +60,8 @@ pub fn recount(
 }
 
 fn has_won(connection: &Connection, error: i64) -> Result<bool> {
-    let mut statement =
-        connection.prepare_cached("SELECT DISTINCT title FROM merge_votes WHERE error = ?")?;
-    let titles = statement.query_map([error], |_| Ok(()))?.take(VOTES_FOR_CLOCK_ERROR);
-    Ok(titles.collect::<Result<Vec<_>>>()?.len() == VOTES_FOR_CLOCK_ERROR)
+    let sql =
+        "SELECT DISTINCT title FROM merge_votes WHERE error = ? AND title > ? LIMIT 1 OFFSET ?";
+    let others = Vote::needed_for(error) as i64 - 1;
+    connection.prepare_cached(sql)?.exists([error, Vote::ABSTAINS, others])
 }

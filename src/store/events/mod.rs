@@ -15,11 +15,12 @@ mod rows;
 mod settle;
 mod sighting;
 pub mod snapshot;
+pub mod venues;
 
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Params, Result, Transaction};
 
-use self::{index::Index, settle::settle};
+use self::{index::Index, rows::Writer, settle::settle};
 use crate::{merge::Options, when::Moment};
 
 /// The most new sightings that are in memory at once.
@@ -38,26 +39,49 @@ pub fn merge_changed(
     if !is_indexed_under(transaction, options)? {
         return rebuild(transaction, options, now);
     }
-    let mut sightings = sightings.to_vec();
-    sightings.sort_unstable();
-    sightings.dedup();
-    // Edits go in one pass, since the index no longer describes them. New sightings can wait.
-    let mut index = Index::new(transaction, options);
-    let (mut edited, mut new) = (Vec::new(), Vec::new());
-    let newest = newest_merged(transaction)?;
-    for id in sightings {
-        if id <= newest && index.remove(id)? { &mut edited } else { &mut new }.push(id);
+    let mut merger = Merger(Writer::new(transaction, options, now));
+    merger.merge(sightings)?;
+    merger.finish()
+}
+
+/// Does the work of [`merge_changed`] for sightings that come a batch at a time.
+pub struct Merger<'a>(Writer<'a>);
+
+impl<'a> Merger<'a> {
+    pub fn new(transaction: &'a Transaction, options: &'a Options, now: Timestamp) -> Result<Self> {
+        if !is_indexed_under(transaction, options)? {
+            rebuild(transaction, options, now)?;
+        }
+        Ok(Self(Writer::new(transaction, options, now)))
     }
-    let mut chunks = by_days(transaction, new)?.into_iter();
-    edited.extend(chunks.next().unwrap_or_default());
-    index.add(&edited)?;
-    settle(index, now)?;
-    for chunk in chunks {
-        let mut index = Index::new(transaction, options);
-        index.add(&chunk)?;
-        settle(index, now)?;
+
+    pub fn merge(&mut self, sightings: &[i64]) -> Result<()> {
+        let Writer { connection, options, .. } = self.0;
+        let mut sightings = sightings.to_vec();
+        sightings.sort_unstable();
+        sightings.dedup();
+        // Edits go in one pass, since the index no longer describes them. New sightings can wait.
+        let mut index = Index::new(connection, options);
+        let (mut edited, mut new) = (Vec::new(), Vec::new());
+        let newest = newest_merged(connection)?;
+        for id in sightings {
+            if id <= newest && index.remove(id)? { &mut edited } else { &mut new }.push(id);
+        }
+        let mut chunks = by_days(connection, new)?.into_iter();
+        edited.extend(chunks.next().unwrap_or_default());
+        index.add(&edited)?;
+        settle(index, &mut self.0)?;
+        for chunk in chunks {
+            let mut index = Index::new(connection, options);
+            index.add(&chunk)?;
+            settle(index, &mut self.0)?;
+        }
+        Ok(())
     }
-    Ok(())
+
+    pub fn finish(self) -> Result<()> {
+        self.0.venues.finish()
+    }
 }
 
 fn by_days(connection: &Connection, sightings: Vec<i64>) -> Result<Vec<Vec<i64>>> {
@@ -95,6 +119,8 @@ pub fn rebuild(transaction: &Transaction, options: &Options, now: Timestamp) -> 
          DELETE FROM merge_members; DELETE FROM merge_keys; DELETE FROM merge_fresh_keys;",
     )?;
     transaction.execute("INSERT INTO merge_rules VALUES (?)", [options.fingerprint()])?;
+    let mut writer = Writer::new(transaction, options, now);
+    writer.venues.start_afresh()?;
     for chunk in ids(transaction, "SELECT id FROM sightings ORDER BY starts_at", [])?.chunks(CHUNK)
     {
         let mut index = Index::new(transaction, options);
@@ -104,14 +130,16 @@ pub fn rebuild(transaction: &Transaction, options: &Options, now: Timestamp) -> 
     for chunk in ids(transaction, "SELECT id FROM merge_accounts ORDER BY id", [])?.chunks(CHUNK) {
         let mut index = Index::new(transaction, options);
         index.touch_unsettled(chunk)?;
-        settle(index, now)?;
+        settle(index, &mut writer)?;
     }
     // The votes were kept, so that no event was split while they were being counted again.
     let voters = ids(transaction, "SELECT DISTINCT group_id FROM merge_votes", [])?;
-    settle::settle_groups(transaction, &voters, options, now)?;
+    settle::settle_groups(&voters, &mut writer)?;
     let unseen = "SELECT id FROM events
         WHERE NOT EXISTS (SELECT 1 FROM sightings WHERE event_id = events.id)";
-    ids(transaction, unseen, [])?.into_iter().try_for_each(|id| rows::erase(transaction, id))
+    ids(transaction, unseen, [])?.into_iter().try_for_each(|id| rows::erase(transaction, id))?;
+    writer.venues.finish()?;
+    venues::delete_unused(transaction)
 }
 
 fn is_indexed_under(connection: &Connection, options: &Options) -> Result<bool> {

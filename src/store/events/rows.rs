@@ -3,10 +3,13 @@
 use jiff::{Timestamp, civil::Time, tz::TimeZone};
 use rusqlite::{Connection, OptionalExtension, Result, Row, ToSql, params_from_iter};
 
-use super::{edits, execute};
+use super::{
+    edits, execute,
+    venues::{At, Finder},
+};
 use crate::{
     event::Record,
-    merge::{self, Account, Ids},
+    merge::{self, Account, Ids, Options, Whereabouts},
     when::Moment,
 };
 
@@ -33,29 +36,42 @@ const COLUMNS: [&str; 13] = [
 type Values = [Option<String>; COLUMNS.len()];
 
 pub struct Writer<'a> {
-    connection: &'a Connection,
+    pub connection: &'a Connection,
+    pub options: &'a Options,
+    pub venues: Finder<'a>,
     now: String,
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(connection: &'a Connection, now: Timestamp) -> Self {
-        Self { connection, now: format!("{now:.0}") }
+    pub fn new(connection: &'a Connection, options: &'a Options, now: Timestamp) -> Self {
+        let venues = Finder::new(connection, &options.venues);
+        Self { connection, options, venues, now: format!("{now:.0}") }
     }
 
     /// Makes an event's row say what its accounts and its sightings' edits say, and gives its id.
     pub fn write(
-        &self,
+        &mut self,
         accounts: &[&Account],
         sightings: &[i64],
         ids: &Ids,
     ) -> Result<Option<i64>> {
         let Some((mut record, zone)) = merge::compose(accounts) else { return Ok(None) };
         // The sightings of a new event have had no row to edit.
+        let mut placed_by = accounts;
         if ids.id.is_some() || ids.split_from.is_some() {
+            let place = record.place.clone();
             edits::apply(self.connection, sightings, &mut record)?;
+            placed_by = if record.place == place { accounts } else { &[] };
         }
+        self.options.tags.apply(&mut record);
         let is_hidden = accounts.iter().any(|account| account.sighting.decisions.hidden);
-        let span = Span::of(&record, zone);
+        let at = match is_hidden {
+            true => At::UNSTATED,
+            false => self
+                .venues
+                .find(&Whereabouts { record: &record, accounts: placed_by }, sightings)?,
+        };
+        let derived = Derived::of(&record, zone, at);
         let values = values_of(record, zone);
         let stored = ids.id.map(|id| self.stored(id, &values)).transpose()?.flatten();
         let id = match (ids.id, stored) {
@@ -65,10 +81,13 @@ impl<'a> Writer<'a> {
             }
             (Some(id), None) if is_hidden => id,
             (Some(id), Some(stored)) => {
-                self.update(id, &stored, &values, &span)?;
+                self.update(id, &stored, &values, &derived)?;
+                if stored.at != at {
+                    accounts.iter().for_each(|it| self.venues.note_site(&it.sighting.site));
+                }
                 id
             }
-            _ => self.insert(ids.id, &values, &span)?,
+            _ => self.insert(ids.id, &values, &derived)?,
         };
         if is_hidden {
             execute(self.connection, "DELETE FROM events WHERE id = ?", [id])?;
@@ -90,7 +109,7 @@ impl<'a> Writer<'a> {
 
     fn stored(&self, id: i64, values: &Values) -> Result<Option<Stored>> {
         let sql = "SELECT title, starts_at, ends_at, place, url, description, image, price, status,
-            tags, timezone, note, links, sequence FROM events WHERE id = ?";
+            tags, timezone, note, links, sequence, venue_id, venue_stated FROM events WHERE id = ?";
         let read = |row: &Row| {
             let mut differences = Vec::new();
             for (column, value) in values.iter().enumerate() {
@@ -99,35 +118,47 @@ impl<'a> Writer<'a> {
                     differences.push((column, old.map(String::from)));
                 }
             }
-            Ok(Stored { differences, sequence: row.get(COLUMNS.len())? })
+            let [sequence, venue, is_stated] = std::array::from_fn(|n| COLUMNS.len() + n);
+            let at = At { venue: row.get(venue)?, is_stated: row.get(is_stated)? };
+            Ok(Stored { differences, sequence: row.get(sequence)?, at })
         };
         self.connection.prepare_cached(sql)?.query_row([id], read).optional()
     }
 
     /// An id that comes back starts above its old sequence, which calendars would ignore.
-    fn insert(&self, id: Option<i64>, values: &Values, span: &Span) -> Result<i64> {
+    fn insert(&self, id: Option<i64>, values: &Values, derived: &Derived) -> Result<i64> {
         let sql = "SELECT count(*) + 1 FROM event_changes WHERE event_id = ?";
         let sequence = id.map(|id| super::ids(self.connection, sql, [id])).transpose()?;
         let sql = "INSERT INTO events (title, starts_at, ends_at, place, url, description, image,
                 price, status, tags, timezone, note, links, first_day, last_day, starts_unix,
-                updated_at, sequence, id, created_at)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?17)";
-        self.store(sql, values, span, sequence.and_then(|mut found| found.pop()).unwrap_or(0), id)?;
+                venue_id, venue_stated, updated_at, sequence, id, created_at)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?19)";
+        self.store(
+            sql,
+            values,
+            derived,
+            sequence.and_then(|mut found| found.pop()).unwrap_or(0),
+            id,
+        )?;
         let Some(id) = id else { return Ok(self.connection.last_insert_rowid()) };
         crate::store::query::index::note_return(self.connection, id).map(|()| id)
     }
 
-    fn update(&self, id: i64, stored: &Stored, values: &Values, span: &Span) -> Result<()> {
+    fn update(&self, id: i64, stored: &Stored, values: &Values, derived: &Derived) -> Result<()> {
         if stored.differences.is_empty() {
-            return Ok(());
+            // Knowing its venue better is no change to the event.
+            let sql = "UPDATE events SET venue_id = ?, venue_stated = ? WHERE id = ?";
+            let moved =
+                (stored.at != derived.at).then_some((derived.at.venue, derived.at.is_stated, id));
+            return moved.map_or(Ok(()), |values| execute(self.connection, sql, values));
         }
         let sql = "UPDATE events SET title = ?, starts_at = ?, ends_at = ?, place = ?, url = ?,
                 description = ?, image = ?, price = ?, status = ?, tags = ?, timezone = ?,
-                note = ?, links = ?, first_day = ?, last_day = ?, starts_unix = ?, updated_at = ?,
-                sequence = ?
+                note = ?, links = ?, first_day = ?, last_day = ?, starts_unix = ?, venue_id = ?,
+                venue_stated = ?, updated_at = ?, sequence = ?
             WHERE id = ?";
         let sequence = stored.sequence + 1;
-        self.store(sql, values, span, sequence, Some(id))?;
+        self.store(sql, values, derived, sequence, Some(id))?;
         for (column, old) in &stored.differences {
             self.note(id, COLUMNS[*column], old.as_deref(), values[*column].as_deref())?;
         }
@@ -143,12 +174,20 @@ impl<'a> Writer<'a> {
         &self,
         sql: &str,
         values: &Values,
-        span: &Span,
+        derived: &Derived,
         sequence: i64,
         id: Option<i64>,
     ) -> Result<()> {
-        let more: [&dyn ToSql; 6] =
-            [&span.first_day, &span.last_day, &span.starts_unix, &self.now, &sequence, &id];
+        let more: [&dyn ToSql; 8] = [
+            &derived.first_day,
+            &derived.last_day,
+            &derived.starts_unix,
+            &derived.at.venue,
+            &derived.at.is_stated,
+            &self.now,
+            &sequence,
+            &id,
+        ];
         let values = values.iter().map(|value| value as &dyn ToSql);
         execute(self.connection, sql, params_from_iter(values.chain(more)))
     }
@@ -164,6 +203,7 @@ struct Stored {
     /// The columns that are to change, with their old values.
     differences: Vec<(usize, Option<String>)>,
     sequence: i64,
+    at: At,
 }
 
 fn values_of(record: Record, zone: &str) -> Values {
@@ -184,15 +224,16 @@ fn values_of(record: Record, zone: &str) -> Values {
     ]
 }
 
-/// The columns that make an event's time easy to query.
-struct Span {
+/// The columns that make an event's time and place easy to query.
+struct Derived {
     first_day: Moment,
     last_day: Moment,
     starts_unix: i64,
+    at: At,
 }
 
-impl Span {
-    fn of(record: &Record, zone: &str) -> Self {
+impl Derived {
+    fn of(record: &Record, zone: &str, at: At) -> Self {
         let first_day = record.starts_at.date();
         let last_day = record.ends_at.and_then(|end| match end.time() {
             Some(Time::MIN) => end.date().yesterday().ok(),
@@ -206,6 +247,7 @@ impl Span {
             first_day: Moment::Day(first_day),
             last_day: Moment::Day(last_day.map_or(first_day, |day| day.max(first_day))),
             starts_unix: start.map_or(0, Timestamp::as_second),
+            at,
         }
     }
 }

@@ -2,8 +2,7 @@
 
 use std::mem::take;
 
-use jiff::Timestamp;
-use rusqlite::{Connection, Result};
+use rusqlite::Result;
 use rustc_hash::FxHashSet;
 
 use super::{
@@ -14,7 +13,7 @@ use super::{
     rows::{self, Writer},
     sighting,
 };
-use crate::merge::{self, Account, CROWD, Holder, Key, Options};
+use crate::merge::{self, Account, CROWD, Holder, Key};
 
 /// The touched accounts, and all that are or were linked to them.
 #[derive(Default)]
@@ -100,26 +99,22 @@ impl Reach {
     }
 }
 
-pub fn settle(index: Index, now: Timestamp) -> Result<()> {
-    settle_reach(index, Reach::default(), now)
+pub fn settle(index: Index, writer: &mut Writer) -> Result<()> {
+    settle_reach(index, Reach::default(), writer)
 }
 
-pub fn settle_groups(
-    connection: &Connection,
-    groups: &[i64],
-    options: &Options,
-    now: Timestamp,
-) -> Result<()> {
+pub fn settle_groups(groups: &[i64], writer: &mut Writer) -> Result<()> {
     for chunk in groups.chunks(CHUNK) {
-        let (mut index, mut reach) = (Index::new(connection, options), Reach::default());
+        let (mut index, mut reach) =
+            (Index::new(writer.connection, writer.options), Reach::default());
         chunk.iter().try_for_each(|&group| reach.include_group(&mut index, group))?;
-        settle_reach(index, reach, now)?;
+        settle_reach(index, reach, writer)?;
     }
     Ok(())
 }
 
-fn settle_reach(mut index: Index, mut reach: Reach, now: Timestamp) -> Result<()> {
-    let (connection, options) = (index.connection, index.reader.options);
+fn settle_reach(mut index: Index, mut reach: Reach, writer: &mut Writer) -> Result<()> {
+    let connection = index.connection;
     reach.spread(&mut index)?;
     let loaded = take(&mut index.accounts);
     let entries = take(&mut index.entries);
@@ -150,21 +145,26 @@ fn settle_reach(mut index: Index, mut reach: Reach, now: Timestamp) -> Result<()
     let events = groups.iter().flat_map(|group| group.events(&accounts, &count.errors));
     let events: Vec<Vec<_>> =
         events.map(|event| event.iter().map(|&at| accounts[at]).collect()).collect();
-    write_events(&mut index, events, now)?;
+    write_events(&mut index, events, writer)?;
     index.save()?;
     // These groups vote as before, so this goes no deeper.
-    settle_groups(connection, &count.groups_affected, options, now)
+    settle_groups(&count.groups_affected, writer)
 }
 
-fn write_events(index: &mut Index, mut events: Vec<Vec<&Account>>, now: Timestamp) -> Result<()> {
+fn write_events(
+    index: &mut Index,
+    mut events: Vec<Vec<&Account>>,
+    writer: &mut Writer,
+) -> Result<()> {
     let connection = index.connection;
     // New events are numbered in the order that they were seen.
     events.sort_by_cached_key(|event| event.iter().map(|account| account.sighting.id).min());
     let mut holders = Vec::new();
     for (now_in, event) in events.iter().enumerate() {
         for account in event {
+            let status = account.sighting.record.status;
             holders.extend(index.entry(account.id)?.members.iter().filter_map(|member| {
-                Some(Holder { event: member.event?, now_in, sighting: member.sighting })
+                Some(Holder { event: member.event?, now_in, sighting: member.sighting, status })
             }));
         }
     }
@@ -176,7 +176,6 @@ fn write_events(index: &mut Index, mut events: Vec<Vec<&Account>>, now: Timestam
     let assigned =
         merge::assign_ids(events.len(), holders, |id| rows::absorbed_by(connection, id))?;
 
-    let writer = Writer::new(connection, now);
     for (event, ids) in events.iter().zip(assigned) {
         let entries = event.iter().filter_map(|account| index.entries.get(&account.id));
         let sightings: Vec<_> = entries.flat_map(|it| &it.members).map(|it| it.sighting).collect();
@@ -186,6 +185,7 @@ fn write_events(index: &mut Index, mut events: Vec<Vec<&Account>>, now: Timestam
             for member in entry.members.iter_mut().filter(|member| member.event != Some(id)) {
                 (member.event, entry.is_changed) = (Some(id), true);
                 sighting::assign(connection, member.sighting, id)?;
+                writer.venues.note_site(&account.sighting.site);
             }
         }
     }

@@ -103,3 +103,12 @@ fn the_later_of_two_lines_with_one_source_id_stands() {
     import_records(&installation, &records).succeeds().says("0 new or changed");
     assert_eq!(installation.query("SELECT starts_at FROM events"), ["2031-07-10"]);
 }
+
+#[test]
+fn a_crawled_sites_name_is_refused() {
+    let installation = Installation::new();
+    installation.site("hall", "hall.ics", "");
+    let records = ["hall | a | 19:00 | Ada Quartet", "town | b | 10:00 | Seed Swap"].map(record);
+    import_records(&installation, &records).exits(1).says("line 1: \"hall\" is a crawled site");
+    assert_eq!(installation.query("SELECT title FROM events"), ["Seed Swap"]);
+}

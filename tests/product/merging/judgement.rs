@@ -196,6 +196,92 @@ fn utc_shown_as_local_time_is_found_on_the_next_day() {
 }
 
 #[test]
+fn one_act_may_be_billed_with_its_tour_or_its_supports() {
+    assert_merges(
+        &[
+            "hall  | a | 18:00 | Zephyrine: The Tidelines Tour | Quay Hall",
+            "paper | b | 20:00 | Zephyrine with Orrin Vale and Kestrel | Quay Hall",
+            "radio | c | 00:00 | Marsh Sounds presents Zephyrine + Kestrel | Quay Hall",
+            "town  | d | 20:00 | Zephyrine Remembered: Sea Shanties | The Anchor",
+        ],
+        "a b c, d",
+    );
+}
+
+#[test]
+fn two_towns_meetings_at_city_hall_stay_two() {
+    for (title, place) in [
+        ("City Council Meeting", "City Hall"),
+        ("Zoning Board of Appeals", "Council Chambers, Town Hall"),
+        ("教育委員会 定例会", "市役所"),
+    ] {
+        let installation = Installation::new();
+        let mut records = ["east | a", "west | b"]
+            .map(|source| record(&format!("{source} | 19:00 | {title} | {place}")));
+        records.iter_mut().for_each(|record| record["ends_at"] = "2031-07-10T21:00".into());
+        import_records(&installation, &records).succeeds();
+        assert_eq!(events(&installation), "a, b", "{title}");
+        assert_eq!(installation.query("SELECT count(*) FROM venues"), ["2"], "{title}");
+
+        records.iter_mut().for_each(|record| record["url"] = "https://east.example/".into());
+        import_records(&installation, &records).succeeds();
+        assert_eq!(events(&installation), "a b", "{title}");
+    }
+    let named = "19:00 | City Council Meeting | Eastport City Hall";
+    assert_merges(&[&format!("east | a | {named}"), &format!("paper | b | {named}")], "a b");
+}
+
+#[test]
+fn a_run_takes_in_a_single_day_of_it_but_not_its_performances() {
+    let installation = Installation::new();
+    let mut run = record("museum | a | 2031-07-01 | Maps of the Zephyr Marsh | Quay Hall");
+    run["ends_at"] = "2031-08-31".into();
+    import_records(&installation, &[run]).succeeds();
+    import(
+        &installation,
+        &[
+            "town | b | 2031-07-20T10:00 | Maps of the Zephyr Marsh | Quay Hall",
+            "town | c | 2031-07-22T18:00 | Maps of the Zephyr Marsh: Curator's Talk | Quay Hall",
+        ],
+    );
+    assert_eq!(events(&installation), "a b, c");
+    let days = "SELECT starts_at, ends_at FROM events WHERE id = 1";
+    assert_eq!(installation.query(days), ["2031-07-01|2031-08-31"]);
+
+    import(&installation, &["town | d | 2031-07-21T10:00 | Maps of the Zephyr Marsh | Quay Hall"]);
+    assert_eq!(events(&installation), "a, b, c, d");
+}
+
+#[test]
+fn one_sites_wrong_hour_is_overlooked_only_if_no_site_lists_both() {
+    let mut rows = vec![
+        "hall  | a | 19:00 | Orrin Vale and Zephyrine | Quay Hall",
+        "paper | b | 19:00 | Orrin Vale & Zephyrine | Quay Hall",
+        "radio | c | 14:00 | Orrin Vale and Zephyrine | Quay Hall",
+    ];
+    assert_merges(&rows, "a b c");
+    rows.push("hall | d | 14:00 | Orrin Vale and Zephyrine | Quay Hall");
+    assert_merges(&rows, "a b, c d");
+}
+
+#[test]
+fn doubtful_and_why_give_one_score() {
+    let installation = Installation::new();
+    import(
+        &installation,
+        &[
+            "hall | a | 19:00 | Ada Quartet | Quay Hall",
+            "feed | b | 16:00 | Ada Quartet | Quay Hall",
+        ],
+    );
+    let score = |command: &[&str]| {
+        let arguments = [command, &["--format", "jsonl"]].concat();
+        installation.run(&arguments).succeeds().json_lines()[0]["score"].clone()
+    };
+    assert_eq!(score(&["doubtful", "--all"]), score(&["why", "hall:a", "feed:b"]));
+}
+
+#[test]
 fn an_alias_joins_what_was_already_stored() {
     let installation = Installation::new();
     let rows = [

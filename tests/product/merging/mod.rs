@@ -6,6 +6,8 @@ mod fields;
 mod importing;
 mod judgement;
 mod properties;
+mod tags;
+mod venues;
 
 use serde_json::{Value, json};
 

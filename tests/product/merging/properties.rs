@@ -25,6 +25,7 @@ const TITLES: &[&str] = &[
     "Ada Quartet",
     "Ada Quartet + Orrin Vale",
     "Orrin Vale",
+    "NEW TIME: Orrin Vale",
     "Story Time",
     "Tempest",
     "Tempest Part 1",
@@ -48,10 +49,13 @@ fn listed() -> impl Strategy<Value = Listed> {
     let status =
         select(&[Status::Scheduled, Status::Scheduled, Status::Cancelled, Status::Withdrawn]);
     let fields = (select(TITLES), select(STARTS), prop::option::of(select(PLACES)), status);
-    (select(&["hall", "town", "feed"]), fields).prop_map(|(site, (title, start, place, status))| {
-        let place = place.map(String::from);
-        (site, Record { place, status, ..Record::new(title, start.parse().unwrap()) })
-    })
+    let end = prop::option::weighted(0.15, Just("2031-07-12".parse().unwrap()));
+    (select(&["hall", "town", "feed"]), fields, end).prop_map(
+        |(site, (title, start, place, status), ends_at)| {
+            let place = place.map(String::from);
+            (site, Record { ends_at, place, status, ..Record::new(title, start.parse().unwrap()) })
+        },
+    )
 }
 
 fn named(mut listed: Listed, number: usize) -> Listed {
@@ -131,10 +135,10 @@ fn rows(db: &Transaction, queries: &[&str]) -> Vec<String> {
     queries.iter().flat_map(run).collect()
 }
 
-/// Everything that a user can see, ids included.
+/// Everything that a user can see, ids included. Not venues, which learn from earlier sightings.
 fn everything(db: &Transaction) -> Vec<String> {
-    let tables =
-        ["SELECT * FROM events", "SELECT * FROM event_changes", "SELECT * FROM event_redirects"];
+    let events = "SELECT id, title, starts_at, ends_at, place, status, sequence FROM events";
+    let tables = [events, "SELECT * FROM event_changes", "SELECT * FROM event_redirects"];
     rows(db, &[&tables[..], &["SELECT id, event_id FROM sightings ORDER BY id"]].concat())
 }
 

@@ -16,3 +16,41 @@ ALTER TABLE events ADD COLUMN links TEXT;
 ALTER TABLE sites ADD COLUMN display_name TEXT;
 -- The site's sightings up to this id came with its first crawl or import, and are not news.
 ALTER TABLE sites ADD COLUMN first_crawl_end INTEGER NOT NULL DEFAULT 0;
+
+-- One row for each real place.
+CREATE TABLE venues (
+    id        INTEGER PRIMARY KEY AUTOINCREMENT,
+    name      TEXT NOT NULL,
+    address   TEXT,
+    latitude  REAL,
+    longitude REAL,
+    aliases   TEXT -- a JSON array, for the venues that hedgerow.toml lists
+) STRICT;
+
+ALTER TABLE events ADD COLUMN venue_id INTEGER;
+-- 0 where no site names a place, so that any `venue_id` is that of the site that lists it.
+ALTER TABLE events ADD COLUMN venue_stated INTEGER NOT NULL DEFAULT 0;
+-- The venue whose own site it is.
+ALTER TABLE sites ADD COLUMN venue_id INTEGER;
+
+-- Venues by hashes of their names and addresses.
+CREATE TABLE venue_keys (
+    key      INTEGER NOT NULL,
+    venue_id INTEGER NOT NULL,
+    town     INTEGER, -- a hash, which tells namesakes apart
+    PRIMARY KEY (key, venue_id)
+) STRICT, WITHOUT ROWID;
+
+-- What each place that has been read came to, by a hash of its text.
+CREATE TABLE venue_spellings (
+    spelling     INTEGER PRIMARY KEY,
+    venue_id     INTEGER,
+    venue_stated INTEGER NOT NULL
+) STRICT;
+
+CREATE INDEX events_by_change ON events (updated_at);
+
+-- The search index has terms for tags and venues now, so it is written again.
+DELETE FROM search_index;
+DELETE FROM search_backlog;
+UPDATE search_progress SET event_id = 0;
