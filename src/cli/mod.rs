@@ -106,7 +106,7 @@ enum Command {
 /// The order of the commands in the help: the daily ones, then those for a site in trouble, the
 /// merge, the database, the parts on their own, and the packaging.
 const ORDER: &str = "add find crawl events run status check extract import \
-    log accept patterns rollback \
+    log accept patterns rollback rename \
     edit new sightings history why doubtful merge split hide unhide decisions undecide rebuild \
     backup prune index \
     date convert learn match rules \

@@ -34,6 +34,16 @@ pub fn site_name(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
+/// A site's file, if it has one.
+pub fn find_site(folder: &Path, name: &str) -> Result<Option<PathBuf>, Error> {
+    let path = site_path(folder, name);
+    if path.is_file() && site_name(&path) == name {
+        return Ok(Some(path));
+    }
+    // The extension may be in capitals.
+    Ok(site_paths(folder)?.into_iter().find(|path| site_name(path) == name))
+}
+
 pub fn site_path(folder: &Path, name: &str) -> PathBuf {
     folder.join(format!("{name}.toml"))
 }

@@ -23,7 +23,7 @@ mod zone;
 
 pub use address::Address;
 pub use error::Error;
-pub use folder::{is_site_file, site_name, site_path, site_paths};
+pub use folder::{find_site, is_site_file, site_name, site_path, site_paths};
 pub use listen::Listen;
 pub use publishing::{Export, ExportFormat, Language, Web};
 pub use rules::load_rules;

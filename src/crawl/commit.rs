@@ -9,6 +9,7 @@ use super::{
     Outcome,
     decide::Decision,
     pipeline::{Crawl, Setback},
+    walk::key_of,
     webhook,
 };
 use crate::{
@@ -18,6 +19,7 @@ use crate::{
     store::{
         self, Batch, alerts,
         crawls::{self, Changes, Entry},
+        histories::{self, Histories},
         pages::{self, NewWording},
         patterns::{self, Learned},
         sightings,
@@ -36,6 +38,11 @@ struct Writes {
     is_news: bool,
     last_confirmed: Option<Timestamp>,
     plan: Plan,
+    /// The crawl shows that what was missing still is.
+    may_withdraw: bool,
+    /// The site's file is new or has changed.
+    is_edited: bool,
+    histories: Option<Histories>,
     /// The site's zone or priority has changed, which any of its events may depend on.
     merges_all: bool,
     merge: Arc<merge::Options>,
@@ -79,6 +86,7 @@ impl Crawl {
         }
         let (verdict, reason) = self.verdict(setback.as_ref(), update.as_ref());
         let mut memory = take(&mut self.before.memory);
+        let is_edited = memory.settings != self.settings;
         memory.retry_at = self.retry_at.filter(|_| verdict == Verdict::Failed);
         memory.ground = match &setback {
             Some(Setback::Held(doubt)) => Some(doubt.ground),
@@ -87,7 +95,9 @@ impl Crawl {
         if let Some(update) = &update {
             self.remember_update(&mut memory, update, verdict);
         }
-        if !accepts_pages {
+        if accepts_pages {
+            self.remember_old_copies(&mut memory, verdict.is_good());
+        } else {
             self.visits.clear();
         }
         let (read_pages, dropped_pages) = self.remember_pages(&mut memory, verdict);
@@ -119,6 +129,9 @@ impl Crawl {
             },
             is_news: !is_repeat,
             last_confirmed: self.before.confirmed_at,
+            histories: self.versions.take_changed_histories().filter(|_| update.is_some()),
+            may_withdraw: verdict.is_good() && self.versions.are_all_current(),
+            is_edited,
             plan: update.map(|update| update.plan).unwrap_or_default(),
             merges_all: self.before.revision > 0
                 && (self.before.timezone != timezone || self.before.priority != priority),
@@ -153,22 +166,25 @@ impl Writes {
 
     fn apply(&mut self, batch: &mut Batch<'_>) -> rusqlite::Result<Option<Changes>> {
         let (site, now) = (self.site.name.as_str(), self.now);
-        let withdrawn = match self.entry.verdict.is_good() {
-            true => sightings::due(batch, site, now)?,
-            false => Vec::new(),
-        };
-        let is_news = self.is_news || !withdrawn.is_empty() || !self.plan.is_empty();
+        let mut due =
+            if self.may_withdraw { sightings::due(batch, site, now)? } else { Vec::new() };
+        let missing = self.plan.missing.iter().filter_map(|(id, at)| Some((*id, (*at)?)));
+        let overdue =
+            missing.chain(self.plan.still_missing.iter().copied()).filter(|(_, at)| *at <= now);
+        due.extend(overdue.map(|(id, _)| id).filter(|_| self.may_withdraw));
+        let is_news = self.is_news || !due.is_empty() || !self.plan.is_empty();
         let matters = is_news || !self.read_pages.is_empty() || !self.alerts.is_empty();
         let revision = self.state.revision + i64::from(matters);
         if !sites::save(batch, site, &self.state, revision)? {
             return Ok(None);
         }
 
-        if is_news {
+        if self.is_edited {
+            sites::set_url_hash(batch, site, key_of(self.site.url()))?;
             sites::set_display_name(batch, site, self.site.display_name.as_deref())?;
         }
         let mut changed = sightings::apply(batch, site, &self.plan, self.last_confirmed, now)?;
-        let withdrawn = sightings::withdraw(batch, withdrawn)?;
+        let withdrawn = sightings::withdraw(batch, due)?;
         self.entry.changes = Changes {
             added: self.plan.added.len() as u32,
             changed: self.plan.edited.len() as u32,
@@ -184,6 +200,7 @@ impl Writes {
         self.read_pages.iter().try_for_each(|page| pages::save(batch, site, page))?;
         self.dropped_pages.iter().try_for_each(|page| pages::forget(batch, site, *page))?;
         self.learned.iter().try_for_each(|learned| patterns::add(batch, site, learned, now))?;
+        self.histories.iter().try_for_each(|all| histories::save(batch, site, all))?;
         store::details::save(batch, site, &self.details)?;
         self.alerts.iter().try_for_each(|body| alerts::add(batch, site, body))?;
         if is_news {

@@ -1,14 +1,17 @@
 //! Turns a crawl's pages into what is to be written.
 
-use jiff::civil::Date;
+use jiff::{SignedDuration, Timestamp, civil::Date};
 use rustc_hash::FxHashSet;
 
 use super::pipeline::{Crawl, Setback, Visit};
 use crate::{
-    drift::{Circumstances, Doubt, Ground, Plan, Sighting, is_upcoming, vet_emptiness},
+    drift::{Circumstances, Doubt, Ground, Plan, Sighting, vet_emptiness},
     event::Record,
-    store::{self, sightings},
+    store::{self, pages, sightings},
 };
+
+/// A list that shrinks again within this time is judged on its losses together.
+const LOSSES_ADD_UP_FOR: SignedDuration = SignedDuration::from_hours(8 * 24);
 
 #[derive(Default)]
 pub(super) struct Decision {
@@ -51,10 +54,9 @@ impl Crawl {
     }
 
     pub fn decide(&mut self, records: Vec<Record>) -> Result<Decision, store::Error> {
-        let setback = match self.setback.clone() {
-            None => self.vanished_events(&records)?.map(Setback::Held),
-            setback => setback,
-        };
+        self.hold_for_lost_pages(&records)?;
+        let setback = self.setback.clone();
+        let pushed_off = self.advance_histories(setback.is_none())?;
         let memory = &self.before.memory;
         let is_edited = memory.settings != self.settings;
         let circumstances = Circumstances {
@@ -62,14 +64,19 @@ impl Crawl {
             incomplete: setback.is_some(),
             truncated: self.truncated,
             newly_filtered: if is_edited { self.filtered_out } else { 0 },
+            pushed_off,
+            recent_losses: self.recent_losses(),
+            withdraw_at: self.versions.withdraw_at,
         };
         let nothing_found = self.nothing_found(&records);
+        let count = records.len();
         let last_day = records.iter().map(|r| r.ends_at.unwrap_or(r.starts_at).date()).max();
         let stored = self.candidates(&records)?;
         let mut plan = Plan::new(records, &stored, circumstances, &self.now);
 
         let other_kind = self.other_kind().filter(|_| !plan.added.is_empty());
-        let doubts = [other_kind, nothing_found, plan.doubt.take()];
+        let doubts =
+            [other_kind, self.unvouched_for(count, &plan), nothing_found, plan.doubt.take()];
         if let Some(doubt) = doubts.into_iter().flatten().find(|doubt| self.upholds(doubt)) {
             self.remember_hold(&doubt);
             return Ok(Decision::refusal(setback.unwrap_or(Setback::Held(doubt))));
@@ -91,47 +98,52 @@ impl Crawl {
             return Ok(only.map(std::mem::take).unwrap_or_default());
         }
         let mut all = Vec::new();
-        for visit in &self.visits {
-            match &visit.records {
-                Some(records) => all.extend_from_slice(records),
-                None => all.extend(self.earlier_records(visit.page.key)?),
+        for visit in &mut self.visits {
+            if let Some(records) = &visit.records {
+                all.extend_from_slice(records);
+                continue;
+            }
+            let (site, key) = (&self.site.name, visit.page.key);
+            let stored = self.crawler.query(|db| pages::records_if_readable(db, site, key))?;
+            if stored.map(|records| all.extend(records)).is_none() {
+                visit.page.version = None;
+                let reason =
+                    "what was stored of a page cannot be read; the next crawl will read it again";
+                self.setback.get_or_insert(Setback::Failed(reason.to_owned()));
             }
         }
         Ok(all)
     }
 
-    /// The listed sightings, and those others that a record could be.
+    /// The listed sightings, and those others that are still to come or that a record could be.
     fn candidates(&mut self, records: &[Record]) -> Result<Vec<Sighting>, store::Error> {
         let (ids, listed) = self.take_listed()?;
         let known: FxHashSet<_> = listed.iter().map(Record::essence).collect();
         let strangers = records.iter().filter(|record| !known.contains(&record.essence()));
-        let unlisted = match strangers.map(|record| record.starts_at.date()).min() {
-            None => Vec::new(),
-            Some(day) => self.crawler.query(|db| {
-                sightings::unlisted_from(db, &self.site.name, day.min(self.now.date()))
-            })?,
-        };
+        let days = strangers.map(|record| record.starts_at.date());
+        let first_day = days.fold(self.now.date(), Date::min);
+        let unlisted =
+            self.crawler.query(|db| sightings::unlisted_from(db, &self.site.name, first_day))?;
         let sighting = |listed| move |(id, record)| Sighting { id, record, listed };
         let listed = ids.into_iter().zip(listed).map(sighting(true));
         Ok(listed.chain(unlisted.into_iter().map(sighting(false))).collect())
     }
 
-    /// A list that gets shorter loses its last page, but not that page's events.
-    fn vanished_events(&self, records: &[Record]) -> Result<Option<Doubt>, store::Error> {
-        let Some(why) = &self.vanished else { return Ok(None) };
-        let found: FxHashSet<_> = records.iter().map(|r| (r.starts_at.date(), &r.title)).collect();
-        let mut lost = 0;
-        for page in &self.before.memory.pages {
-            if self.visits.iter().all(|visit| visit.page.key != page.key) {
-                let is_lost = |r: &&Record| {
-                    is_upcoming(r.starts_at, &self.now)
-                        && !found.contains(&(r.starts_at.date(), &r.title))
-                };
-                lost += self.earlier_records(page.key)?.iter().filter(is_lost).count();
-            }
-        }
-        let doubt = Ground::PageGone.because(format!("{lost} upcoming events were on {why}"));
-        Ok(Some(doubt).filter(|doubt| lost > 0 && self.upholds(doubt)))
+    fn recent_losses(&self) -> usize {
+        let is_recent =
+            |at: Timestamp| at.duration_until(self.now.timestamp()) <= LOSSES_ADD_UP_FOR;
+        self.before.memory.losses.filter(|(_, at)| is_recent(*at)).map_or(0, |(lost, _)| lost)
+    }
+
+    /// With no accepted page to compare it with, a page is trusted only for its known events.
+    fn unvouched_for(&self, records: usize, plan: &Plan) -> Option<Doubt> {
+        let knows_none = plan.added.len() == records;
+        (self.before.memory.was_lost && knows_none).then(|| {
+            Ground::AnotherPage.because(
+                "what was stored of the site's pages cannot be read, and this one has none of the \
+                 known events; `hedgerow accept` it if it is right",
+            )
+        })
     }
 
     /// Servers send a web page for a feed that is down, and data for a page. Only pages have looks,

@@ -9,17 +9,21 @@ mod commit;
 mod cores;
 mod decide;
 mod details;
+mod lost_pages;
 mod outcome;
 mod pace;
 mod pipeline;
 mod read;
 mod recent;
 mod remember;
+mod renamed;
+mod versions;
 mod walk;
 mod webhook;
 
 use std::{
     panic::AssertUnwindSafe,
+    path::Path,
     sync::{Arc, Mutex, PoisonError},
 };
 
@@ -57,6 +61,8 @@ pub struct Crawler {
     merge: Arc<merge::Options>,
     webhook: Option<Arc<Webhook>>,
     recent: Option<Arc<Recent>>,
+    /// Where the sites' files are.
+    folder: Option<Arc<Path>>,
 }
 
 impl Crawler {
@@ -70,12 +76,18 @@ impl Crawler {
             merge: Arc::new(settings.merge.clone()),
             webhook: settings.daemon.webhook.clone().map(Arc::new),
             recent: None,
+            folder: None,
         })
     }
 
     /// The same crawler, which also notes its crawls and pages there.
     pub fn remembering(self, recent: &Arc<Recent>) -> Self {
         Self { recent: Some(Arc::clone(recent)), ..self }
+    }
+
+    /// The same crawler, which also knows a site whose file there has been renamed.
+    pub fn following_renames_in(self, folder: &Path) -> Self {
+        Self { folder: Some(folder.into()), ..self }
     }
 
     /// A crawler of the same database under other settings.
@@ -117,8 +129,16 @@ impl Crawler {
         let _notice = self.writer.backlog().expect();
         for _ in 0..MOST_ATTEMPTS {
             let begin = || Crawl::begin(self.clone(), Arc::clone(site), waived);
+            let crawl = begin()?;
+            if crawl.before.revision == 0 {
+                if self.has_lost_its_file(&site.name) {
+                    return Ok(Outcome::unrecorded(site, "its file has just gone".to_owned()));
+                } else if Box::pin(self.follow_rename(site)).await? {
+                    continue;
+                }
+            }
             // Boxed, so that a crawl which waits for its commit is small.
-            let run = Box::pin(begin()?.run());
+            let run = Box::pin(crawl.run());
             let (crawl, decision) = match AssertUnwindSafe(run).catch_unwind().await {
                 Ok(decided) => decided?,
                 Err(panic) => begin()?.abandon(&*panic),

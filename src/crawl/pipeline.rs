@@ -5,7 +5,7 @@ use std::{any::Any, sync::Arc};
 use jiff::{SignedDuration, Timestamp, ZonedDateTime};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::{Crawler, decide::Decision};
+use super::{Crawler, decide::Decision, versions::Versions};
 use crate::{
     config::Site,
     drift::{Doubt, Ground, Waiver},
@@ -38,6 +38,7 @@ pub(super) struct Crawl {
     pub visits: Vec<Visit>,
     /// The pages that cannot.
     pub doubted: Vec<Page>,
+    pub versions: Versions,
     pub learned: Vec<Learned>,
     pub details: store::details::Changes,
     /// Why a stored pattern was replaced.
@@ -77,6 +78,10 @@ impl Setback {
     }
 }
 
+pub(super) fn settings_of(site: &Site) -> u64 {
+    xxh3_64_with_seed(env!("CARGO_PKG_VERSION").as_bytes(), site.fingerprint)
+}
+
 impl Crawl {
     pub fn begin(
         crawler: Crawler,
@@ -97,7 +102,7 @@ impl Crawl {
             before.memory.pages.iter_mut().for_each(|page| page.version = None);
         }
         Ok(Box::new(Self {
-            settings: xxh3_64_with_seed(env!("CARGO_PKG_VERSION").as_bytes(), site.fingerprint),
+            settings: settings_of(&site),
             pages_left: site.max_pages,
             crawler,
             site,
@@ -107,6 +112,7 @@ impl Crawl {
             listed: None,
             visits: Vec::new(),
             doubted: Vec::new(),
+            versions: Versions::default(),
             learned: Vec::new(),
             details: store::details::Changes::default(),
             relearned: None,

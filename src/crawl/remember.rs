@@ -45,6 +45,12 @@ impl Crawl {
     pub fn remember_update(&self, memory: &mut Memory, update: &Update, verdict: Verdict) {
         memory.settled = verdict.is_good();
         memory.rolled_back &= !verdict.is_good();
+        memory.was_lost &= !verdict.is_good();
+        let (lost, earlier) = (update.plan.losses, memory.losses.take());
+        if lost > 0 && self.waiver.is_none() {
+            let has_changed = earlier.is_none_or(|(before, _)| lost != before);
+            memory.losses = Some((lost, self.now.timestamp())).filter(|_| has_changed).or(earlier);
+        }
         memory.listed = update.listed;
         memory.last_day = update.last_day;
         if memory.settings != self.settings && verdict.is_good() {

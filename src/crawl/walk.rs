@@ -67,6 +67,20 @@ pub(super) enum Seen {
     Unreadable(String),
 }
 
+impl Seen {
+    /// A page that is as it was, and so gets the same verdict.
+    pub fn unchanged(page: Page, address: u32, links: Origin) -> Self {
+        if page.doubt.is_some() {
+            return Self::Doubted(page);
+        }
+        let next = page.next_urls();
+        Self::Trusted(
+            Visit { page, address, links, records: None, wording: NewWording::AsBefore },
+            next,
+        )
+    }
+}
+
 impl Crawl {
     pub async fn walk(mut self: Box<Self>) -> Result<Box<Self>, store::Error> {
         let mut queue = self.first_stops();
@@ -195,30 +209,16 @@ impl Crawl {
             };
             if same.is_some() {
                 let page = Page { version: same, ..page.clone() };
-                let next = page.next_urls();
-                return Ok(match page.doubt {
-                    Some(_) => (self, Seen::Doubted(page)),
-                    None => (
-                        self,
-                        Seen::Trusted(
-                            Visit {
-                                page,
-                                address: stop.address,
-                                links: response.links,
-                                records: None,
-                                wording: NewWording::AsBefore,
-                            },
-                            next,
-                        ),
-                    ),
-                });
+                return Ok((self, Seen::unchanged(page, stop.address, response.links)));
             }
         }
         let stop = stop.clone();
         self.compute(move |crawl| {
             let shown = shown.unwrap_or_else(|| Shown::of(&response.body));
             version.digest = version.digest.or_else(|| Some(shown.digest() ^ context));
-            crawl.read(&stop, &Fetched { response, shown, context }, version)
+            let filtered_before = crawl.filtered_out;
+            let seen = crawl.read(&stop, &Fetched { response, shown, context }, version)?;
+            crawl.unless_older(seen, crawl.filtered_out - filtered_before)
         })
         .await
     }

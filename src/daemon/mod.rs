@@ -81,7 +81,9 @@ pub async fn run(
     let recent = Arc::default();
     let mut store = Store::open(setup.db)?;
     store.expect_bulk()?;
-    let crawler = Crawler::new(store, &settings, setup.clock)?.remembering(&recent);
+    let crawler = Crawler::new(store, &settings, setup.clock)?
+        .remembering(&recent)
+        .following_renames_in(setup.sites);
     let plans = crawler.writer().write(|batch| schedule::plans(batch)).await?;
     let listener = web::bind(setup.listen.or(settings.daemon.listen)).await?;
     let address = format!("http://{}/", listener.local_addr()?);

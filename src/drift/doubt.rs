@@ -22,7 +22,7 @@ pub enum Ground {
     Unsure,
     /// The page needs a new pattern, and the operator has just chosen the old one.
     RolledBack,
-    /// A later page that had upcoming events does not exist any more.
+    /// A later page that had upcoming events does not exist any more, or lists none.
     PageGone,
     MostGone,
     WrongColumn,

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// One failure is the weather.
+/// Single failures are common and pass, so the alert waits for a second in a row.
 const FAILURES_BEFORE_ALERT: u32 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,11 +2,15 @@
 //!
 //! A crawl is vetted twice. [`vet_page`] asks whether each page is still the listing, and
 //! [`Plan::doubt`] whether what all the pages together would do to the sightings is believable.
+//! A page's [`History`] says when an event's absence means nothing.
 
 mod doubt;
+mod entries;
 mod health;
+mod history;
 mod identity;
 mod look;
+mod overflow;
 mod plan;
 mod titles;
 mod vet;
@@ -14,10 +18,13 @@ mod waiver;
 mod years;
 
 pub use doubt::{Doubt, Ground};
+pub use entries::{Entries, Entry};
 pub use health::{Alert, Health, Verdict, Watch};
+pub use history::{History, Older};
 use jiff::ZonedDateTime;
 pub use look::Look;
-pub use plan::{Circumstances, Plan};
+pub use overflow::PushedOff;
+pub use plan::{Circumstances, FEWEST_FOR_ALARM, GRACE, Plan};
 pub use vet::{Earlier, vet_emptiness, vet_page};
 pub use waiver::Waiver;
 pub use years::keep_years;
@@ -58,6 +65,19 @@ mod samples {
 
     pub fn records(lines: &[&str]) -> Vec<Record> {
         lines.iter().map(|line| record(line)).collect()
+    }
+
+    pub fn entries(lines: &[&str]) -> Entries {
+        Entries::of(&records(lines), &[], 0, at("2031-03-10T12:00").date())
+    }
+
+    /// Of a page that had all these versions on 10 March.
+    pub fn history(versions: &[&[&str]]) -> History {
+        let mut history = History::default();
+        for lines in versions {
+            history.advance(entries(lines), &at("2031-03-10T12:00"));
+        }
+        history
     }
 
     pub fn sightings(lines: &[&str]) -> Vec<Sighting> {

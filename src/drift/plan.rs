@@ -1,20 +1,22 @@
 //! What a crawl's records would do to a site's sightings.
 
-use jiff::{Timestamp, ToSpan, ZonedDateTime, civil::Date};
+use jiff::{SignedDuration, Timestamp, ZonedDateTime, civil::Date};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Doubt, Ground, Sighting,
+    Doubt, Ground, PushedOff, Sighting,
     identity::{is_under_way, pair},
     is_upcoming,
 };
-use crate::event::Record;
+use crate::event::{Record, Status};
 
 /// Fewer upcoming events than this can all be called off in the ordinary way.
-const FEWEST_FOR_ALARM: usize = 3;
+pub const FEWEST_FOR_ALARM: usize = 3;
+/// How long an upcoming event must be missing before it is withdrawn.
+pub const GRACE: SignedDuration = SignedDuration::from_hours(24);
 
 /// How the records were come by.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Circumstances {
     /// A new pattern read them, so any field may be given differently.
     pub redesigned: bool,
@@ -24,6 +26,11 @@ pub struct Circumstances {
     pub truncated: bool,
     /// How many records filters that have just been edited left out.
     pub newly_filtered: usize,
+    pub pushed_off: PushedOff,
+    /// How many upcoming events the last few crawls have lost, less those that they gained.
+    pub recent_losses: usize,
+    /// When what is missing is to be withdrawn, if its absence did not begin with this crawl.
+    pub withdraw_at: Option<Timestamp>,
 }
 
 #[derive(Debug, Default)]
@@ -35,6 +42,11 @@ pub struct Plan {
     pub returned: usize,
     /// Sightings that are no longer listed, and when each is withdrawn unless it comes back.
     pub missing: Vec<(i64, Option<Timestamp>)>,
+    /// Unlisted sightings that the site now has room to show and does not, and when each is
+    /// withdrawn unless it has such a time already.
+    pub still_missing: Vec<(i64, Timestamp)>,
+    /// The circumstances' recent losses, with this crawl's.
+    pub losses: usize,
     /// Why the plan should not be carried out.
     pub doubt: Option<Doubt>,
 }
@@ -51,16 +63,19 @@ impl Plan {
         let partners = pair(&records, stored, circumstances.redesigned, now);
         let edge = circumstances.truncated.then(|| last_day_read(&records)).flatten();
         let is_beyond = |old: &Sighting| edge.is_some_and(|day| old.record.starts_at.date() >= day);
+        let is_pushed_off = |old: &Sighting| circumstances.pushed_off.has(&old.record);
         // Events are pushed off the end by others, which leaves the list about as long.
         let listed = stored.iter().filter(|old| old.listed).count();
         let is_as_long = 2 * records.len() > listed;
         let is_awaited = |old: &Sighting| {
-            old.listed && is_upcoming(old.record.starts_at, now) && !(is_as_long && is_beyond(old))
+            let is_out_of_sight = is_pushed_off(old) || is_as_long && is_beyond(old);
+            old.listed && is_upcoming(old.record.starts_at, now) && !is_out_of_sight
         };
         let mut count = Count {
             records: records.len(),
             known: partners.iter().flatten().count(),
             listed,
+            recent_losses: circumstances.recent_losses,
             upcoming: stored.iter().filter(|old| is_awaited(old)).count(),
             ..Count::default()
         };
@@ -78,8 +93,11 @@ impl Plan {
             if is_under_way(&old.record, &record, now) && !is_upcoming(old.record.starts_at, now) {
                 record.starts_at = old.record.starts_at;
             }
-            let moved = record.starts_at.date() != old.record.starts_at.date();
-            count.gone += usize::from(moved && is_awaited(old));
+            // In another zone, the same instant may fall on another day.
+            let (was, is) = (old.record.starts_at, record.starts_at);
+            let moved = was.date() != is.date()
+                && (was.instant().is_none() || was.instant() != is.instant());
+            count.moved += usize::from(moved && is_awaited(old));
             count.titled_by_place += usize::from(
                 record.title != old.record.title
                     && Some(&record.title) == old.record.place.as_ref(),
@@ -93,14 +111,24 @@ impl Plan {
             }
         }
 
-        let tomorrow = now.saturating_add(1.day());
-        let unseen = stored.iter().zip(seen).filter(|(old, seen)| old.listed && !seen);
-        for (old, _) in unseen.filter(|_| !circumstances.incomplete) {
-            count.gone += usize::from(is_awaited(old));
-            let is_taken_off = !is_beyond(old) && is_upcoming(old.record.starts_at, &tomorrow);
-            plan.missing.push((old.id, is_taken_off.then(|| tomorrow.timestamp())));
+        let tomorrow = now.saturating_add(GRACE);
+        let withdraw_at = circumstances.withdraw_at.unwrap_or(tomorrow.timestamp());
+        let unseen = stored.iter().zip(seen).filter(|(_, seen)| !seen && !circumstances.incomplete);
+        for (old, _) in unseen {
+            // Many sites drop an event some hours before it starts.
+            let is_taken_off = is_upcoming(old.record.starts_at, &tomorrow)
+                && !is_beyond(old)
+                && !is_pushed_off(old);
+            count.missing += usize::from(is_awaited(old));
+            if old.listed {
+                plan.missing.push((old.id, is_taken_off.then_some(withdraw_at)));
+            } else if is_taken_off && old.record.status != Status::Withdrawn {
+                plan.still_missing.push((old.id, withdraw_at));
+            }
         }
-        count.gone = count.gone.saturating_sub(circumstances.newly_filtered);
+        count.missing = count.missing.saturating_sub(circumstances.newly_filtered);
+        plan.losses =
+            (count.recent_losses + count.missing).saturating_sub(plan.added.len() + plan.returned);
         count.titled_alike = retitled.values().map(FxHashSet::len).max().unwrap_or(0);
         plan.doubt = count.doubt();
         plan
@@ -144,8 +172,10 @@ struct Count {
     /// The sightings that were listed, and those of them that are still to come.
     listed: usize,
     upcoming: usize,
-    /// Upcoming events that are missing, or on another day.
-    gone: usize,
+    /// Upcoming events that are missing, and that are on another day.
+    missing: usize,
+    moved: usize,
+    recent_losses: usize,
     titled_by_place: usize,
     /// The most titles that would become one and the same.
     titled_alike: usize,
@@ -153,7 +183,11 @@ struct Count {
 
 impl Count {
     fn doubt(&self) -> Option<Doubt> {
-        let Self { records, known, listed, upcoming, gone, titled_by_place, titled_alike } = *self;
+        let Self {
+            records, known, listed, upcoming, missing, titled_by_place, titled_alike, ..
+        } = *self;
+        let gone = missing + self.moved;
+        let (lost, were_upcoming) = (missing + self.recent_losses, upcoming + self.recent_losses);
         let is_most = |some: usize, all: usize| some >= FEWEST_FOR_ALARM && 2 * some > all;
         if records == 0 && gone > 0 {
             let reason = format!("no events are listed, though {gone} had yet to happen");
@@ -165,6 +199,11 @@ impl Count {
             Some(Ground::MostGone.because(reason))
         } else if is_most(gone, upcoming) {
             let reason = format!("{gone} of the {upcoming} upcoming events went or moved at once");
+            Some(Ground::MostGone.because(reason))
+        } else if missing >= 2 && 4 * missing >= upcoming && is_most(lost, were_upcoming) {
+            let reason = format!(
+                "{lost} of the {were_upcoming} upcoming events have gone within a few crawls"
+            );
             Some(Ground::MostGone.because(reason))
         } else if is_most(titled_by_place, records) {
             Some(Ground::WrongColumn.because(
@@ -227,11 +266,11 @@ mod tests {
     fn pages_that_were_not_read_withdraw_nothing() {
         let incomplete = plan(&STORED[..2], Circumstances { incomplete: true, ..<_>::default() });
         assert!(incomplete.missing.is_empty() && incomplete.doubt.is_none());
-        let truncated = Circumstances { truncated: true, ..<_>::default() };
-        let forwards = plan(&[STORED[0], "03-11 Owls", STORED[2]], truncated);
+        let truncated = || Circumstances { truncated: true, ..<_>::default() };
+        let forwards = plan(&[STORED[0], "03-11 Owls", STORED[2]], truncated());
         assert_eq!((to_withdraw(&forwards), forwards.doubt), (vec![1], None));
-        assert_eq!(to_withdraw(&plan(&[STORED[3], STORED[2], STORED[1]], truncated)), [4]);
-        assert!(plan(&STORED[..2], truncated).doubt.is_some());
+        assert_eq!(to_withdraw(&plan(&[STORED[3], STORED[2], STORED[1]], truncated())), [4]);
+        assert!(plan(&STORED[..2], truncated()).doubt.is_some());
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! A source to records.
 
 pub mod assemble;
+mod dateless;
 pub mod detail;
 mod feed;
 mod filters;
@@ -17,6 +18,7 @@ pub mod rules;
 pub mod term;
 mod wording;
 
+pub use dateless::keep_dateless;
 pub use filters::{Filter, Searched, WrittenFilter};
 use jiff::{Timestamp, ZonedDateTime};
 pub use options::Options;

@@ -64,8 +64,15 @@ pub struct Version {
 }
 
 pub fn records(connection: &Connection, site: &str, page: i64) -> rusqlite::Result<Vec<Record>> {
-    let sql = "SELECT records FROM pages WHERE site = ? AND page = ?";
-    Ok(kept(connection, sql, site, page)?.unwrap_or_default())
+    Ok(records_if_readable(connection, site, page)?.unwrap_or_default())
+}
+
+pub fn records_if_readable(
+    connection: &Connection,
+    site: &str,
+    page: i64,
+) -> rusqlite::Result<Option<Vec<Record>>> {
+    kept(connection, "SELECT records FROM pages WHERE site = ? AND page = ?", site, page)
 }
 
 pub fn wording(

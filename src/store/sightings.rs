@@ -98,6 +98,10 @@ pub fn apply(
         let values = (withdraw_at.map(Instant), last_confirmed.map(Instant), id);
         connection.prepare_cached(sql)?.execute(values)?;
     }
+    for (id, withdraw_at) in &plan.still_missing {
+        let sql = "UPDATE sightings SET withdraw_at = ? WHERE id = ? AND withdraw_at IS NULL";
+        connection.prepare_cached(sql)?.execute((Instant(*withdraw_at), id))?;
+    }
     Ok(changed)
 }
 
@@ -118,7 +122,8 @@ pub fn due(connection: &Connection, site: &str, now: Timestamp) -> rusqlite::Res
 
 /// Withdraws those of the sightings that have not come back, and gives their ids.
 pub fn withdraw(connection: &Connection, due: Vec<i64>) -> rusqlite::Result<Vec<i64>> {
-    let sql = "UPDATE sightings SET status = ?, withdraw_at = NULL WHERE id = ? AND listed = 0";
+    let sql = "UPDATE sightings SET status = ?, withdraw_at = NULL
+        WHERE id = ? AND withdraw_at IS NOT NULL";
     let mut withdrawn = Vec::new();
     for id in due {
         if connection.prepare_cached(sql)?.execute((Status::Withdrawn, id))? > 0 {

@@ -2,13 +2,13 @@
 
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use rusqlite::{Connection, OptionalExtension, Row};
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize};
 
 use super::{
     columns::{Instant, Json, Name},
     pages::Page,
 };
-use crate::drift::{Ground, Health, Verdict, Watch};
+use crate::drift::{Entry, Ground, Health, Verdict, Watch};
 
 /// A site as its last crawl left it.
 #[derive(Clone, Debug, Default)]
@@ -31,7 +31,8 @@ pub struct LastCrawl {
     pub failures: u32,
 }
 
-/// What one crawl leaves for the next. Losing it costs a full reading, and no data.
+/// What one crawl leaves for the next. It is part of the database's format: a new field needs a
+/// default, and any other change a migration.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Memory {
     pub pages: Vec<Page>,
@@ -53,6 +54,25 @@ pub struct Memory {
     pub rolled_back: bool,
     pub warnings: Vec<String>,
     pub watch: Watch,
+    /// The pages that have gone back to an older version, and when one last came forward again.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub old_copies: Vec<OldCopy>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cache_seen_at: Option<Timestamp>,
+    /// How many upcoming events the list has lately shrunk by, and when it last shrank.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub losses: Option<(usize, Timestamp)>,
+    /// An earlier memory could not be read, and no crawl has been trusted since.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub was_lost: bool,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct OldCopy {
+    pub page: i64,
+    pub since: Timestamp,
+    /// An entry of the newer version, by which its return is known.
+    pub lacks: Option<Entry>,
 }
 
 /// The part of a memory that tells how its site is doing, which is quicker to read.
@@ -93,14 +113,16 @@ fn from_row(row: &Row, memory: Memory) -> rusqlite::Result<State> {
     })
 }
 
-fn memory_in<T: DeserializeOwned + Default>(row: &Row) -> T {
-    row.get(4).map(|Json(memory)| memory).unwrap_or_default()
+fn memory_in(row: &Row) -> rusqlite::Result<Memory> {
+    // A site that was only imported has none to lose.
+    let was_lost = row.get::<_, Option<Instant>>(5)?.is_some();
+    Ok(row.get(4).map_or_else(|_| Memory { was_lost, ..Memory::default() }, |Json(memory)| memory))
 }
 
 pub fn load(connection: &Connection, name: &str) -> rusqlite::Result<Option<State>> {
     connection
         .prepare_cached(select!("FROM sites WHERE name = ?"))?
-        .query_row([name], |row| from_row(row, memory_in(row)))
+        .query_row([name], |row| from_row(row, memory_in(row)?))
         .optional()
 }
 
@@ -114,7 +136,8 @@ pub fn each(
     let mut statement = connection.prepare(sql)?;
     let mut rows = statement.query([])?;
     while let Some(row) = rows.next()? {
-        let Outline { listed, warnings } = memory_in(row);
+        let Outline { listed, warnings } =
+            row.get(4).map(|Json(outline)| outline).unwrap_or_default();
         let state = from_row(row, Memory { listed, warnings, ..Memory::default() })?;
         visit(row.get(11)?, state, row.get::<_, Option<Instant>>(12)?.map(|due| due.0));
     }
@@ -134,7 +157,8 @@ pub fn save(
 ) -> rusqlite::Result<bool> {
     let sql = "INSERT INTO sites (name, timezone, priority, confirmed_at, revision, memory,
             crawled_at, verdict, reason, health, health_since, failures)
-        VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)
+        SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12
+        WHERE ?13 = 0 OR EXISTS (SELECT 1 FROM sites WHERE name = ?1)
         ON CONFLICT DO UPDATE SET timezone = ?2, priority = ?3, confirmed_at = ?4, revision = ?5,
             memory = ?6, crawled_at = ?7, verdict = ?8, reason = ?9, health = ?10,
             health_since = ?11, failures = ?12
@@ -183,6 +207,20 @@ pub fn set_display_name(
 ) -> rusqlite::Result<()> {
     let sql = "UPDATE sites SET display_name = ?2 WHERE name = ?1 AND display_name IS NOT ?2";
     connection.prepare_cached(sql)?.execute((name, display_name)).map(drop)
+}
+
+pub fn set_url_hash(connection: &Connection, name: &str, hash: i64) -> rusqlite::Result<()> {
+    let sql = "UPDATE sites SET url_hash = ?2 WHERE name = ?1 AND url_hash IS NOT ?2";
+    connection.prepare_cached(sql)?.execute((name, hash)).map(drop)
+}
+
+/// The tables that have a `site` column.
+pub(super) fn tables(connection: &Connection) -> rusqlite::Result<Vec<String>> {
+    // Users may keep tables of their own beside ours.
+    let ours = super::migrations::ALL.concat();
+    let sql = "SELECT t.name FROM sqlite_schema AS t, pragma_table_info(t.name) AS c
+        WHERE t.type = 'table' AND c.name = 'site' AND instr(?, 'TABLE ' || t.name || ' (')";
+    connection.prepare(sql)?.query_map([ours], |row| row.get(0))?.collect()
 }
 
 pub fn zone_name(zone: &TimeZone) -> &str {

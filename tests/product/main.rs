@@ -14,4 +14,5 @@ mod publishing;
 mod rendering;
 mod rules;
 mod settings;
+mod simulation;
 mod support;

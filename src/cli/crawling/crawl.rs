@@ -67,13 +67,7 @@ impl Accept {
 }
 
 fn file_of(name: &str, globals: &Globals) -> anyhow::Result<PathBuf> {
-    let path = config::site_path(&globals.sites, name);
-    if path.is_file() && config::site_name(&path) == name {
-        return Ok(path);
-    }
-    // The extension may be in capitals.
-    let mut paths = config::site_paths(&globals.sites)?.into_iter();
-    paths.find(|path| config::site_name(path) == name).ok_or_else(|| {
+    config::find_site(&globals.sites, name)?.ok_or_else(|| {
         let folder = globals.sites.display();
         Usage(format!("{folder} has no site named {name:?}; a name is its file's, less .toml"))
             .into()
@@ -88,6 +82,7 @@ fn crawl_all(
 ) -> anyhow::Result<ExitCode> {
     let settings = globals.settings()?;
     let crawler = Crawler::new(Store::open(&globals.db)?, &settings, globals.now.into())?;
+    let crawler = crawler.following_renames_in(&globals.sites);
     // Drawn only on a terminal.
     let bar = ProgressBar::new(paths.len() as u64)
         .with_style(ProgressStyle::with_template("{wide_bar} {pos}/{len} sites")?);

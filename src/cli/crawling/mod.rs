@@ -2,6 +2,7 @@
 
 mod crawl;
 mod patterns;
+mod rename;
 mod status;
 mod upkeep;
 
@@ -26,6 +27,8 @@ pub(super) enum Command {
     Patterns(patterns::Patterns),
     /// Go back to an earlier version of a site's pattern
     Rollback(patterns::Rollback),
+    /// Rename a site's file, and all that is stored of it
+    Rename(rename::Rename),
     /// Copy the database, even while the daemon runs
     Backup(upkeep::Backup),
     /// Delete old events, or all that is kept of a site
@@ -41,6 +44,7 @@ impl Command {
             Self::Accept(command) => command.run(globals),
             Self::Patterns(command) => command.run(globals),
             Self::Rollback(command) => command.run(globals),
+            Self::Rename(command) => command.run(globals),
             Self::Backup(command) => command.run(globals),
             Self::Prune(command) => command.run(globals),
         }

@@ -3,11 +3,14 @@
 //! The surest pairs are made first, and each step sees only what the earlier ones left. On most
 //! crawls the first step, a hash join, leaves one record or none.
 
+mod keys;
+
 use std::hash::Hash;
 
 use jiff::{ZonedDateTime, civil::Date};
 use rustc_hash::FxHashMap;
 
+use self::keys::{Keys, tally};
 use super::{
     Sighting, is_upcoming,
     titles::{are_alike, similarity},
@@ -64,10 +67,17 @@ pub(super) fn pair(
     if pairing.partners.iter().all(Option::is_some) || pairing.taken.iter().all(|taken| *taken) {
         return pairing.partners;
     }
-    let links = Links::of(records, stored);
-    pairing.join_within_days(&links, redesigned);
+    // In a new zone, an event keeps either its instant or its time on the wall clock.
+    pairing.join(|r| Some((r.starts_at.instant()?, &r.title, &r.place)), |_, _| true);
+    pairing
+        .join(|r| Some((r.starts_at.date(), r.starts_at.time()?, &r.title, &r.place)), |_, _| true);
+    let paired = records.iter().zip(&pairing.partners);
+    let same: Vec<_> =
+        paired.filter_map(|(new, old)| Some((&stored[(*old)?].record, new))).collect();
+    let keys = Keys::of(records, stored, &same, redesigned);
+    pairing.join_within_days(&keys, redesigned);
     pairing.join(|r| Some((r.ends_at?, &r.title)), |old, new| is_under_way(old, new, now));
-    pairing.join_across_days(&links);
+    pairing.join_across_days(&keys);
     pairing.partners
 }
 
@@ -150,7 +160,7 @@ impl<'a> Pairing<'a> {
     }
 
     /// An edited title, time, place or link.
-    fn join_within_days(&mut self, links: &Links<'_>, redesigned: bool) {
+    fn join_within_days(&mut self, keys: &Keys<'_>, redesigned: bool) {
         let now = self.now;
         let titles = tally(self.stored.iter().map(|old| old.record.title.as_str()));
         let score = |old: &Sighting, new: &Record, alone: bool| {
@@ -161,8 +171,12 @@ impl<'a> Pairing<'a> {
             }
             let says_little = titles.get(old.title.as_str()) > Some(&1) || old.title.len() <= 6;
             let is_over = old.starts_at.date() < now.date();
+            let is_same_showing = old.starts_at == new.starts_at && old.title == new.title;
+            if !is_over && !is_same_showing && keys.tell_apart(old, new) {
+                return None;
+            }
             let is_heir = alone && *listed && (redesigned || says_little || is_over);
-            let link = links.agree(old, new).filter(|same| *same || !redesigned);
+            let link = keys.have_same_link(old, new).filter(|same| *same || !redesigned);
             let score = resemblance(old, new, link) + if is_heir { SOLE_HEIR } else { 0.0 };
             (score >= SAME_EVENT).then_some(score)
         };
@@ -174,23 +188,27 @@ impl<'a> Pairing<'a> {
     }
 
     /// A move to another day, which only an event still to come can make.
-    fn join_across_days(&mut self, links: &Links<'_>) {
+    fn join_across_days(&mut self, keys: &Keys<'_>) {
         let now = self.now;
         let nearness = |old: &Sighting, new: &Record| {
             let days =
                 old.record.starts_at.date().duration_until(new.starts_at.date()).as_hours() / 24;
-            is_upcoming(old.record.starts_at, now).then_some(-days.abs())
+            let may_move =
+                is_upcoming(old.record.starts_at, now) && !keys.tell_apart(&old.record, new);
+            may_move.then_some(-days.abs())
         };
+        // On the day itself, a site may already show the next of a series in the event's place.
+        let is_today = |old: &Sighting| old.record.starts_at.date() == now.date();
         let nearest = |old: &Sighting, new: &Record| nearness(old, new).map(|near| near as f32);
         self.join_best(
             |r| r.source_id.as_ref(),
             |old, new, alone| nearest(old, new).filter(|_| alone),
         );
         self.join_best(
-            |r| r.url.as_deref().filter(|url| links.is_own(url)),
+            |r| r.url.as_deref().filter(|url| keys.is_own_link(url)),
             |old, new, _| {
-                nearest(old, new)
-                    .filter(|_| are_alike(&folded(&old.record.title), &folded(&new.title)))
+                let (was, is) = (folded(&old.record.title), folded(&new.title));
+                nearest(old, new).filter(|_| are_alike(&was, &is) && !(is_today(old) && was == is))
             },
         );
 
@@ -207,7 +225,7 @@ impl<'a> Pairing<'a> {
                 let rank =
                     |record: &Record| days.partition_point(|day| *day < record.starts_at.date());
                 let is_near = nearness(old, new)? >= -FURTHEST_MOVE_DAYS;
-                let is_another = !days.is_empty() && !old.listed;
+                let is_another = is_today(old) || !days.is_empty() && !old.listed;
                 nearest(old, new)
                     .filter(|_| is_near && !is_another && rank(&old.record) == rank(new))
             },
@@ -218,7 +236,7 @@ impl<'a> Pairing<'a> {
             |_| Some(()),
             |old, new, _| {
                 let is_near = old.listed && nearness(old, new)? >= -FURTHEST_RETITLED_MOVE_DAYS;
-                if !is_near || links.agree(&old.record, new) == Some(false) {
+                if !is_near || keys.have_same_link(&old.record, new) == Some(false) {
                     return None;
                 }
                 let (was, is) = (folded(&old.record.title), folded(&new.title));
@@ -244,35 +262,6 @@ fn resemblance(old: &Record, new: &Record, same_link: Option<bool>) -> f32 {
         + hours_apart.unwrap_or(0.0) * EACH_HOUR_APART
         + weigh(same_link, SAME_LINK, OTHER_LINK)
         + weigh(places.map(|(a, b)| a == b || are_alike(&folded(a), &folded(b))), 0.0, OTHER_PLACE)
-}
-
-/// How often each link occurs, among the records and among the listed sightings.
-struct Links<'a>([FxHashMap<&'a str, usize>; 2]);
-
-impl<'a> Links<'a> {
-    fn of(records: &'a [Record], stored: &'a [Sighting]) -> Self {
-        let listed = stored.iter().filter(|old| old.listed);
-        Self([
-            tally(records.iter().filter_map(|record| record.url.as_deref())),
-            tally(listed.filter_map(|old| old.record.url.as_deref())),
-        ])
-    }
-
-    /// A link that several entries share is the venue's or the series', and identifies nothing.
-    fn is_own(&self, url: &str) -> bool {
-        self.0.iter().all(|counts| counts.get(url) <= Some(&1))
-    }
-
-    fn agree(&self, old: &Record, new: &Record) -> Option<bool> {
-        let (old, new) = old.url.as_ref().zip(new.url.as_ref())?;
-        (self.is_own(old) && self.is_own(new)).then_some(old == new)
-    }
-}
-
-fn tally<'a>(texts: impl Iterator<Item = &'a str>) -> FxHashMap<&'a str, usize> {
-    let mut counts = FxHashMap::default();
-    texts.for_each(|text| *counts.entry(text).or_default() += 1);
-    counts
 }
 
 #[cfg(test)]

@@ -39,6 +39,14 @@ fn another_event_is_new() {
         ("03-10T10:00 Puppet show", "03-10T15:00 Puppet show"),
         ("03-14 第3回 星空観察会と天文教室", "03-21 第4回 星空観察会と天文教室"),
         ("03-14 Owl prowl||/7", "03-21 Owl prowl for families||/8"),
+        ("03-14T19:00 Film Club: A||/7", "03-14T19:00 Film Club: B||/8"),
+        (
+            "03-14T19:00 Film Club: Otters||/film-club-otters",
+            "03-14T19:00 Film Club: Foxes||/film-club-foxes",
+        ),
+        ("03-14T19:00 Council||/meetings/7", "04-11T19:00 Council||/meetings/8"),
+        ("03-10T19:00 Council", "04-07T19:00 Council"),
+        ("03-10T19:00 Council||/next", "04-07T19:00 Council||/next"),
         ("03-14 Spring fair", "2032-03-13 Spring fair"),
     ] {
         assert_eq!(pairs(&[old], &[new]), [-1], "{old} → {new}");
@@ -67,4 +75,25 @@ fn a_source_id_follows_any_edit_but_never_moves_the_past() {
         let stored = [Sighting { id: 0, record: keyed(old), listed: true }];
         assert_eq!(pair(&[keyed("05-01 Cider tasting")], &stored, false, &now), [partner]);
     }
+}
+
+#[test]
+fn a_new_id_is_a_new_event_unless_ids_change_at_each_download() {
+    let keyed = |(id, line): (&str, &str)| Record { source_id: Some(id.into()), ..record(line) };
+    let stored = [("1", "03-12 Owl prowl"), ("2", "03-14T19:00 Film Club: Otter Island")]
+        .map(|old| Sighting { id: 0, record: keyed(old), listed: true });
+    for (first, partner) in [("1", None), ("8", Some(1))] {
+        let page = [(first, "03-12 Owl prowl"), ("9", "03-14T19:00 Film Club: Otter Isle")];
+        let pairs = pair(&page.map(keyed), &stored, false, &at("2031-03-10T12:00"));
+        assert_eq!(pairs, [Some(0), partner]);
+    }
+}
+
+#[test]
+fn links_that_change_at_each_download_tell_nothing_apart() {
+    let stored = ["03-12 Bat walk||/1?s=a", "03-14T19:00 Owl prowl||/2?s=a"];
+    assert_eq!(
+        pairs(&stored, &["03-12 Bat walk||/1?s=b", "03-15T19:00 Owl prowl||/2?s=b"]),
+        [0, 1]
+    );
 }

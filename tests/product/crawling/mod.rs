@@ -1,5 +1,6 @@
 //! Sites that change, break and recover, crawled by the real binary.
 
+mod absences;
 mod alerts;
 mod commands;
 mod edits;
@@ -7,6 +8,7 @@ mod holds;
 mod pages;
 mod patterns;
 mod redesigns;
+mod renaming;
 mod shortcuts;
 
 use crate::support::{Installation, Output, Reply, Server};

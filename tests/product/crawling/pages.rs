@@ -46,7 +46,9 @@ fn a_page_that_fails_withdraws_nothing_and_stops_no_other() {
         linked(&OUTINGS[..3], Some("/diary/2")).replace("Chorus Walk", "Chorus Walk and Breakfast");
     reserve.server.page("/diary", renamed);
     let closed = Reply::ok(frame("Closed for works", ""));
-    for (day, reply) in [(2, Reply::status(500)), (4, Reply::status(404)), (6, closed)] {
+    let empty = Reply::ok(frame("Diary", "<p>Nothing was found.</p>"));
+    for (day, reply) in [(2, Reply::status(500)), (4, Reply::status(404)), (6, closed), (8, empty)]
+    {
         reserve.server.reply("/diary/2", reply);
         reserve.crawl_on(day).exits(1).says("/diary/2");
         reserve.crawl_on(day + 1).exits(1);
@@ -55,7 +57,19 @@ fn a_page_that_fails_withdraws_nothing_and_stops_no_other() {
     assert_eq!(reserve.titles("listed")[0], "Dawn Chorus Walk and Breakfast");
 
     reserve.server.page("/diary/2", linked(&OUTINGS[3..6], Some("/diary/3")));
-    assert_eq!(verdict_of(reserve.crawl_on(8)), "unchanged");
+    assert_eq!(verdict_of(reserve.crawl_on(9)), "unchanged");
+}
+
+#[test]
+fn a_page_whose_stored_records_are_unreadable_withdraws_nothing() {
+    let reserve = three_pages("");
+    reserve.home.database().execute("UPDATE pages SET records = '[7]'", []).unwrap();
+    reserve
+        .server
+        .page("/diary/3", linked(&[OUTINGS[6], OUTINGS[7], (30, "Newt Night", "Pond")], None));
+    reserve.crawl_on(2).exits(1).says("cannot be read");
+    reserve.crawl_on(4).succeeds();
+    assert_eq!(reserve.titles("listed").len(), 9);
 }
 
 #[test]

@@ -97,8 +97,8 @@ proptest! {
  5 => format!("{page}<script>visit={n}</script>"),
                 _ => page,
             };
-            // Any edit to a site's file has its pages read in full.
-            thorough.home.site("reserve", &thorough.server.url("/diary"), &format!("# {n}"));
+            let forget = "UPDATE sites SET memory = json_set(memory, '$.pages[0].version', NULL)";
+            thorough.home.database().execute(forget, []).unwrap();
             prop_assert_eq!(quick.verdict(day, &page), thorough.verdict(day, &page));
             prop_assert_eq!(quick.events(), thorough.events());
             prop_assert_eq!(quick.titles("listed"), thorough.titles("listed"));
@@ -118,7 +118,7 @@ fn rewordings_follow_one_another_and_can_be_undone() {
         assert_eq!(reserve.verdict(1, &page), "accepted");
         assert_eq!(reserve.titles("title LIKE 'Orchid%'"), [title]);
     }
-    assert_eq!(reserve.verdict(1, &diary(&OUTINGS)), "accepted");
+    assert_eq!([1, 2].map(|day| reserve.verdict(day, &diary(&OUTINGS))), ["unchanged", "accepted"]);
     assert_eq!(reserve.events(), before);
 }
 

@@ -1,0 +1,172 @@
+//! A page's recent versions, by which an old copy from a cache is known.
+//!
+//! The copy may be of a version that no crawl saw, so it is known by its entries and not by its
+//! bytes: they lie between those of two versions that followed one another.
+
+use jiff::{SignedDuration, Timestamp, ZonedDateTime, civil::Date};
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    entries::{Entries, Entry},
+    overflow::Overflow,
+};
+
+/// How old a copy can be and still be known, and how many changed entries are kept for that.
+const KEPT_FOR: SignedDuration = SignedDuration::from_hours(14 * 24);
+const MOST_CHANGES: usize = 1000;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct History {
+    current: Entries,
+    /// The oldest first.
+    steps: Vec<Step>,
+    pub(super) overflow: Overflow,
+}
+
+/// From one version to the next.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Step {
+    at: Timestamp,
+    length_before: usize,
+    /// The entries that came or went. An edited one does both.
+    changed: Vec<Entry>,
+}
+
+/// How an older version differs from the current one.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Older {
+    /// One of the entries that it lacks.
+    pub lacks: Option<Entry>,
+    /// It lacks nothing, and only brings back events that are still to come.
+    pub only_restores: bool,
+    changed: FxHashSet<Entry>,
+}
+
+impl History {
+    /// Says how a page differs, if it looks like an earlier version. An empty page is no version.
+    pub fn older(&self, page: &Entries, now: &ZonedDateTime) -> Option<Older> {
+        let (gained, lost) = self.changes(page);
+        let changed = gained.iter().chain(&lost).copied().collect::<FxHashSet<_>>();
+        let is_older = !page.all.is_empty()
+            && !changed.is_empty()
+            && (self.has_passed_through(changed.clone(), now)
+                || !lost.is_empty() && self.is_all_from_before(&gained, now.date()));
+        let is_past = |entry: &Entry| entry.starts_before(now.date());
+        is_older.then(|| Older {
+            lacks: lost.last().copied(),
+            only_restores: lost.is_empty() && !gained.iter().any(is_past),
+            changed,
+        })
+    }
+
+    /// Whether what makes another page look older has moved to or from this one, as entries do
+    /// between the pages of one list.
+    pub fn explains(&self, page: &Entries, other: &Older) -> bool {
+        let (gained, lost) = self.changes(page);
+        gained.iter().chain(&lost).any(|entry| other.changed.contains(entry))
+    }
+
+    /// Undoes the steps, the latest first, until one accounts for all that still differs.
+    fn has_passed_through(&self, mut changed: FxHashSet<Entry>, now: &ZonedDateTime) -> bool {
+        let mut steps = self.steps.iter().rev().take_while(|step| step.is_recent(now));
+        steps.any(|step| {
+            let undone = step.changed.iter().copied().collect();
+            let is_within = changed.is_subset(&undone);
+            changed = &changed ^ &undone;
+            is_within
+        })
+    }
+
+    /// A copy from before the first crawl has past events that had dropped off by then, and
+    /// nothing else that is news.
+    fn is_all_from_before(&self, gained: &[Entry], today: Date) -> bool {
+        let first = self.current.all.iter().filter_map(|entry| entry.start()).min();
+        let has_dropped_off = |entry: &Entry| entry.starts_before(today) && entry.start() < first;
+        if !gained.iter().any(has_dropped_off) {
+            return false;
+        }
+        let seen: FxHashSet<_> = self.steps.iter().flat_map(|step| &step.changed).collect();
+        gained.iter().all(|entry| has_dropped_off(entry) || seen.contains(entry))
+    }
+
+    /// Makes a page the current version, and says whether that is another than it was.
+    pub fn advance(&mut self, page: Entries, now: &ZonedDateTime) -> bool {
+        if page.all == self.current.all {
+            return false;
+        }
+        let (gained, lost) = self.changes(&page);
+        self.steps.retain(|step| step.is_recent(now));
+        if !self.current.all.is_empty() {
+            let (at, changed) = (now.timestamp(), [gained, lost].concat());
+            self.steps.push(Step { at, length_before: self.current.length, changed });
+        }
+        let longest = self.steps.iter().map(|step| step.length_before).max().unwrap_or(0);
+        self.overflow.follow(&self.current, &page, longest, now.date());
+        self.current = page;
+        while self.steps.iter().map(|step| step.changed.len()).sum::<usize>() > MOST_CHANGES {
+            self.steps.remove(0);
+        }
+        true
+    }
+
+    /// For when the page is read in another way than before, so that its versions do not compare.
+    pub fn forget_versions(&mut self) {
+        self.steps.clear();
+    }
+
+    /// What a page has gained, and what it has lost, each once.
+    fn changes(&self, page: &Entries) -> (Vec<Entry>, Vec<Entry>) {
+        let only_in = |own: &Entries, other: &Entries| {
+            let mut seen: FxHashSet<_> = other.all.iter().copied().collect();
+            own.all.iter().copied().filter(|entry| seen.insert(*entry)).collect()
+        };
+        (only_in(page, &self.current), only_in(&self.current, page))
+    }
+}
+
+impl Step {
+    fn is_recent(&self, now: &ZonedDateTime) -> bool {
+        self.at.duration_until(now.timestamp()).abs() <= KEPT_FOR
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{
+        super::samples::{at, entries, history},
+        *,
+    };
+
+    const PAST: &str = "03-02 Bats";
+    const OWLS: &str = "03-12 Owls";
+    const MOTHS: &str = "03-14 Moths";
+    const NEWTS: &str = "03-16 Newts";
+    const FUNGI: &str = "03-18 Fungi";
+
+    fn is_older(history: &History, page: &[&str]) -> bool {
+        history.older(&entries(page), &at("2031-03-10T12:00")).is_some()
+    }
+
+    #[test]
+    fn a_copy_is_known_whether_or_not_a_crawl_saw_it() {
+        let moved = "03-12T19:00 Owls";
+        let history = history(&[&[PAST, OWLS], &[OWLS, MOTHS, NEWTS], &[moved, MOTHS, NEWTS]]);
+        for page in
+            [&[PAST, OWLS][..], &[OWLS, MOTHS], &[OWLS, MOTHS, NEWTS], &["03-01 Toads", OWLS]]
+        {
+            assert!(is_older(&history, page), "{page:?}");
+        }
+        for page in [&[moved, MOTHS, NEWTS][..], &[moved, MOTHS], &[OWLS, FUNGI], &[]] {
+            assert!(!is_older(&history, page), "{page:?}");
+        }
+    }
+
+    #[test]
+    fn a_version_of_long_ago_is_news_again() {
+        let history = history(&[&[OWLS], &[OWLS, MOTHS]]);
+        assert!(is_older(&history, &[OWLS]));
+        assert_eq!(history.older(&entries(&[OWLS]), &at("2031-03-30T12:00")), None);
+    }
+}
