@@ -1,5 +1,7 @@
 //! Compares each changed page with its recent versions, and passes over an old copy unless it stays.
 
+use std::mem::take;
+
 use jiff::{SignedDuration, Timestamp};
 
 use super::{
@@ -7,7 +9,7 @@ use super::{
     walk::Seen,
 };
 use crate::{
-    drift::{Entries, GRACE, Older, PushedOff},
+    drift::{Entries, GRACE, History, Older, PushedOff},
     store::{
         self,
         histories::{self, Histories},
@@ -30,12 +32,25 @@ pub(super) struct Versions {
     has_advanced: bool,
     /// The pages that were read, and are to be believed.
     fresh: Vec<(i64, Entries)>,
+    /// Those that look like older versions, until all the pages have been seen.
+    suspects: Vec<(i64, Entries, Older)>,
     old_copies: Vec<OldCopy>,
     /// What an older version that has stayed lacks was missing all the while, and is due then.
     pub withdraw_at: Option<Timestamp>,
 }
 
 impl Versions {
+    fn history(&self, page: i64) -> Option<&History> {
+        self.histories.as_ref()?.get(&page)
+    }
+
+    /// Whether a page looks older only because entries have moved between it and another.
+    fn explain(&self, older: &Older) -> bool {
+        self.fresh.iter().any(|(key, page)| {
+            self.history(*key).unwrap_or(&History::default()).explains(page, older)
+        })
+    }
+
     /// While a page is an old copy, the crawl does not show that an event is still missing.
     pub fn are_all_current(&self) -> bool {
         self.old_copies.is_empty()
@@ -47,50 +62,56 @@ impl Versions {
 }
 
 impl Crawl {
-    /// Puts the last accepted version in the place of an older one.
-    pub fn unless_older(&mut self, seen: Seen, filtered_out: usize) -> Result<Seen, store::Error> {
-        let Seen::Trusted(visit @ Visit { records: Some(records), .. }, next) = &seen else {
-            return Ok(seen);
+    /// Notes whether a page that has been read looks like an older version of itself.
+    pub fn compare(&mut self, seen: &mut Seen, filtered_out: usize) -> Result<(), store::Error> {
+        let Seen::Trusted(Visit { page, records: Some(records), .. }, next) = seen else {
+            return Ok(());
         };
-        let (key, now) = (visit.page.key, self.now.timestamp());
-        let entries = Entries::of(records, &visit.page.undated, filtered_out, self.now.date());
+        let entries = Entries::of(records, &page.undated, filtered_out, self.now.date());
         self.load_histories()?;
-        let history = |key| self.versions.histories.as_ref()?.get(&key);
-        let has_moved = |older: &Older| {
-            self.versions.fresh.iter().any(|(key, page)| {
-                history(*key).is_some_and(|history| history.explains(page, older))
-            })
-        };
-        let memory = &self.before.memory;
-        let has_cache = memory.cache_seen_at.is_some_and(|time| time.duration_until(now) < LATELY);
-        let older = history(key)
-            .filter(|_| self.reads_as_before())
+        let older = (self.versions.history(page.key).filter(|_| self.reads_as_before()))
             .and_then(|history| history.older(&entries, &self.now))
-            .filter(|older| (has_cache || !older.only_restores) && !has_moved(older));
+            .filter(|older| self.has_cache() || !older.only_restores);
+        match older.zip(self.earlier_page(page.key)) {
+            Some((older, earlier)) => {
+                next.extend(earlier.next_urls());
+                self.versions.suspects.push((page.key, entries, older));
+            }
+            None => self.versions.fresh.push((page.key, entries)),
+        }
+        Ok(())
+    }
 
-        if let Some((older, page)) = older.zip(self.earlier_page(key).cloned()) {
-            let known = memory.old_copies.iter().find(|copy| copy.page == key && copy.since <= now);
-            let since = known.map_or(now, |copy| copy.since);
-            let patience = if has_cache { PATIENCE_WITH_A_CACHE } else { PATIENCE };
-            if since.duration_until(now) < patience {
+    /// Puts the last accepted version in the place of each old copy that has not stayed.
+    pub fn pass_over_old_copies(&mut self) {
+        let now = self.now.timestamp();
+        let patience = if self.has_cache() { PATIENCE_WITH_A_CACHE } else { PATIENCE };
+        for (key, entries, older) in take(&mut self.versions.suspects) {
+            let mut known = self.before.memory.old_copies.iter();
+            let since = known.find(|it| it.page == key).map_or(now, |it| it.since.min(now));
+            if self.versions.explain(&older) {
+                self.versions.fresh.push((key, entries));
+            } else if since.duration_until(now) >= patience {
+                self.versions.withdraw_at = since.checked_add(patience + GRACE).ok();
+                self.versions.fresh.push((key, entries));
+            } else if let Some(earlier) = self.earlier_page(key).cloned()
+                && let Some(visit) = self.visits.iter_mut().find(|visit| visit.page.key == key)
+            {
+                // A held version that came in between says nothing of the accepted one.
+                let version = earlier.version.filter(|_| earlier.doubt.is_none());
+                (visit.page, visit.records) = (Page { version, doubt: None, ..earlier }, None);
                 self.versions.old_copies.push(OldCopy { page: key, since, lacks: older.lacks });
                 self.warnings.push(
                     "a page has gone back to an older version, which changes nothing unless it stays"
                         .into(),
                 );
-                // A held version that came in between says nothing of the accepted one.
-                let version = page.version.clone().filter(|_| page.doubt.is_none());
-                let page = Page { version, doubt: None, ..page };
-                let mut seen = Seen::unchanged(page, visit.address, visit.links.clone());
-                if let Seen::Trusted(_, links) = &mut seen {
-                    links.extend_from_slice(next);
-                }
-                return Ok(seen);
             }
-            self.versions.withdraw_at = since.checked_add(patience + GRACE).ok();
         }
-        self.versions.fresh.push((key, entries));
-        Ok(seen)
+    }
+
+    fn has_cache(&self) -> bool {
+        let seen_at = self.before.memory.cache_seen_at;
+        seen_at.is_some_and(|time| time.duration_until(self.now.timestamp()) < LATELY)
     }
 
     /// Under other settings or another pattern, the same page may rightly give older records.
@@ -132,7 +153,7 @@ impl Crawl {
     pub fn remember_old_copies(&self, memory: &mut Memory, is_whole: bool) {
         let Versions { fresh, old_copies, .. } = &self.versions;
         let mut remembered = old_copies.clone();
-        for copy in std::mem::take(&mut memory.old_copies) {
+        for copy in take(&mut memory.old_copies) {
             if old_copies.iter().any(|still| still.page == copy.page) {
                 continue;
             }

@@ -69,7 +69,7 @@ pub(super) enum Seen {
 
 impl Seen {
     /// A page that is as it was, and so gets the same verdict.
-    pub fn unchanged(page: Page, address: u32, links: Origin) -> Self {
+    fn unchanged(page: Page, address: u32, links: Origin) -> Self {
         if page.doubt.is_some() {
             return Self::Doubted(page);
         }
@@ -139,6 +139,7 @@ impl Crawl {
             }
             self.visits.push(visit);
         }
+        self.pass_over_old_copies();
         Ok(self)
     }
 
@@ -217,8 +218,8 @@ impl Crawl {
             let shown = shown.unwrap_or_else(|| Shown::of(&response.body));
             version.digest = version.digest.or_else(|| Some(shown.digest() ^ context));
             let filtered_before = crawl.filtered_out;
-            let seen = crawl.read(&stop, &Fetched { response, shown, context }, version)?;
-            crawl.unless_older(seen, crawl.filtered_out - filtered_before)
+            let mut seen = crawl.read(&stop, &Fetched { response, shown, context }, version)?;
+            crawl.compare(&mut seen, crawl.filtered_out - filtered_before).map(|()| seen)
         })
         .await
     }

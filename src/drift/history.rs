@@ -41,7 +41,8 @@ pub struct Older {
     pub lacks: Option<Entry>,
     /// It lacks nothing, and only brings back events that are still to come.
     pub only_restores: bool,
-    changed: FxHashSet<Entry>,
+    /// Of the entries that differ.
+    titles: FxHashSet<u32>,
 }
 
 impl History {
@@ -51,13 +52,13 @@ impl History {
         let changed = gained.iter().chain(&lost).copied().collect::<FxHashSet<_>>();
         let is_older = !page.all.is_empty()
             && !changed.is_empty()
-            && (self.has_passed_through(changed.clone(), now)
+            && (self.has_passed_through(changed, now)
                 || !lost.is_empty() && self.is_all_from_before(&gained, now.date()));
         let is_past = |entry: &Entry| entry.starts_before(now.date());
         is_older.then(|| Older {
             lacks: lost.last().copied(),
             only_restores: lost.is_empty() && !gained.iter().any(is_past),
-            changed,
+            titles: gained.iter().chain(&lost).map(|entry| entry.name().1).collect(),
         })
     }
 
@@ -65,7 +66,7 @@ impl History {
     /// between the pages of one list.
     pub fn explains(&self, page: &Entries, other: &Older) -> bool {
         let (gained, lost) = self.changes(page);
-        gained.iter().chain(&lost).any(|entry| other.changed.contains(entry))
+        gained.iter().chain(&lost).any(|entry| other.titles.contains(&entry.name().1))
     }
 
     /// Undoes the steps, the latest first, until one accounts for all that still differs.

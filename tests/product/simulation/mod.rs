@@ -111,6 +111,13 @@ impl Site {
         for row in &rows {
             let event = self.diary.events.iter().find(|event| row.starts_with(&event.name));
             let event = event.unwrap_or_else(|| panic!("{at}: invented {row}"));
+            // An event that moved out of sight is rightly withdrawn from its old day.
+            if row.ends_with("|withdrawn")
+                && event.taken_off_on.is_none()
+                && !row.contains(&event.day.to_string())
+            {
+                continue;
+            }
             let twin = stored[event.number].replace(row.as_str());
             assert_eq!(twin, None, "{at}: doubled as {row}");
         }
