@@ -25,6 +25,8 @@ pub struct NewSite {
     pub language: Option<String>,
     pub encoding: Option<String>,
     pub render: bool,
+    pub body: Option<String>,
+    pub ignore_robots: bool,
     pub allow_hosts: Vec<String>,
     pub tags: Vec<String>,
     pub examples: Vec<Example>,
@@ -68,6 +70,8 @@ impl NewSite {
             ("timezone", zone.map(Value::from)),
             ("language", self.language.as_deref().map(Value::from)),
             ("encoding", self.encoding.as_deref().map(Value::from)),
+            ("body", self.body.as_deref().map(Value::from)),
+            ("ignore_robots", self.ignore_robots.then_some(true.into())),
             ("render", self.render.then_some(true.into())),
             ("allow_hosts", list(&self.allow_hosts)),
         ];

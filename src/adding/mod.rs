@@ -3,12 +3,15 @@
 mod file;
 pub mod list;
 mod naming;
+mod offers;
 
 use url::Url;
 
+use self::offers::Offered;
 pub use self::{
     file::{FOUND_FROM, NewSite},
     naming::{free_path, name_of, slug},
+    offers::quoted,
 };
 use crate::{
     config::{Settings, Site},
@@ -34,6 +37,8 @@ pub struct Proposal {
     pub new: NewSite,
     pub site: Site,
     pub trial: Trial,
+    /// What its platform offers, in sentences.
+    pub advice: Vec<String>,
 }
 
 impl Adder {
@@ -47,7 +52,13 @@ impl Adder {
         let now = self.clock.now_in(&site.zone);
         let mut preview = Preview::new(self.fetcher.clone(), site, now);
         let url = preview.first_page(&given.url)?;
-        let response = preview.fetch(&url, &Origin::Operator).await?;
+        let response = match preview.fetch(&url, &Origin::Operator).await {
+            Err(error) if error.is_by_robots => {
+                let url = self.allowed_instead(&given, &url, say).await?.into();
+                return Box::pin(self.propose(NewSite { url, ..given }, say)).await;
+            }
+            fetched => fetched?,
+        };
         let first = preview.read(&response, &response.url)?;
         let kind =
             Format::behind(&response.body).map_or(first.kind.to_string(), |it| it.to_string());
@@ -57,15 +68,25 @@ impl Adder {
         let mut assumed = new.assume_locale(&first, &response.url, &preview.site);
         self.configure(&mut preview, &new)?;
         let mut trial = preview.trial(&url, response).await?;
-        let has_no_listing =
-            !trial.is_sure() || trial.upcoming().next().is_none() || is_home(&trial.response.url);
+        let lacks_listing = |trial: &Trial| !trial.is_sure() || trial.upcoming().next().is_none();
+        let may_search = self.may_search && first.kind == Kind::Html;
         let on_try = |url: &Url| say(format!("Trying {}", redact(url)));
-        if self.may_search
-            && has_no_listing
-            && first.kind == Kind::Html
-            && let Some(found) = preview.search(&trial, &[], &on_try).await
-            && Preview::is_better(&found, &trial)
+        let mut found = match may_search && (lacks_listing(&trial) || is_home(&trial.response.url))
         {
+            true => preview.search(&trial, &[], &on_try).await,
+            false => None,
+        };
+        found.take_if(|found| !Preview::is_better(found, &trial));
+        let page = found.as_ref().unwrap_or(&trial);
+        let is_needed = may_search && lacks_listing(page);
+        let Offered { mut advice, feed } = self.offered(&new, page, is_needed).await;
+        if let Some((feed, body)) =
+            feed.filter(|(feed, _)| is_needed && Preview::is_better(feed, page))
+        {
+            (new.body, new.render) = (body.map(String::from), false);
+            (found, advice) = (Some(feed), Vec::new());
+        }
+        if let Some(found) = found {
             say(format!(
                 "The listing is {} (--here keeps the address that you gave).",
                 redact(&found.url)
@@ -84,7 +105,7 @@ impl Adder {
         }
         new.allow_hosts.extend(trial.needed_host.clone());
         assumed.into_iter().chain(trial.notes.drain(..)).for_each(say);
-        Ok(Proposal { site: new.site(&self.settings)?, new, trial })
+        Ok(Proposal { site: new.site(&self.settings)?, new, trial, advice })
     }
 
     fn configure(&self, preview: &mut Preview, new: &NewSite) -> anyhow::Result<()> {

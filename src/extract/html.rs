@@ -119,7 +119,7 @@ fn shown(page: &mut Page, source: Source<'_>, context: Context<'_>) -> Result<Re
 
 fn carried(source: Source<'_>, context: Context<'_>) -> Result<Reading, Error> {
     let html = page::decode(source.bytes, source.charset, &context.options.page)?;
-    let mut reading = embedded::read(&html, context);
+    let mut reading = embedded::read(&html, source.url, context);
     reading.notes.push("The events are from JSON in the page's scripts.".into());
     // A page's digest leaves its scripts out, so it would not show that these have changed.
     reading.reread_at = Some(context.now.timestamp());

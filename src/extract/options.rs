@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
-    feed::{Fields, Json},
+    feed::{Clock, Fields, Json},
     filters::{Filter, Fixed, WrittenFilter},
     listing::Example,
     rules::{Rules, Selectors},
@@ -32,6 +32,9 @@ pub struct Options {
     /// How long a detail page is believed before it is read again. By default, "7d".
     #[schemars(with = "String")]
     pub refresh_details: Days,
+    /// What a feed's times mean, where it writes them wrongly: "local" whatever offset or `Z` they
+    /// have, or "utc" if they have none. An `[[example]]` can show the same.
+    pub clock: Option<Clock>,
     pub json: Json,
     pub fields: Fields,
     pub fixed: Fixed,
@@ -57,6 +60,7 @@ impl Default for Options {
             horizon: Days(1.year()),
             details: true,
             refresh_details: Days(7.days()),
+            clock: None,
             json: Json::default(),
             fields: Fields::default(),
             fixed: Fixed::default(),

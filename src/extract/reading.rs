@@ -29,6 +29,8 @@ pub struct Reading {
     pub appearance: Option<Appearance>,
     /// The page has schema.org events, which may have completed its records.
     pub has_markup: bool,
+    /// Only an event's own page says whether it is cancelled.
+    pub hides_status: bool,
     /// The language and the zone that the source declares.
     pub language: Option<String>,
     pub zone: Option<TimeZone>,
@@ -50,6 +52,7 @@ pub enum Kind {
     Html,
     Icalendar,
     Json,
+    Xml,
     Rss,
     Csv,
 }
@@ -60,6 +63,7 @@ impl fmt::Display for Kind {
             Self::Html => "a web page",
             Self::Icalendar => "an iCalendar feed",
             Self::Json => "JSON",
+            Self::Xml => "XML",
             Self::Rss => "an RSS or Atom feed",
             Self::Csv => "CSV",
         })

@@ -47,7 +47,7 @@ impl Opened {
         let site = &mut preview.site;
         site.fetch.render &= !is_saved;
         if !site.urls.iter().any(|address| address.url().origin() == url.origin()) {
-            site.fetch.headers = Default::default();
+            (site.fetch.headers, site.fetch.body) = Default::default();
         }
 
         let runtime = runtime()?;

@@ -1,12 +1,14 @@
 //! CSV, as spreadsheets and open data portals save it.
 
 use csv::{ReaderBuilder, StringRecord};
+use url::Url;
 
 use super::{
     Fields,
-    draft::{Draft, Drafts, Meaning, Rank, Slot},
+    draft::{Draft, Drafts, Rank, Slot},
     limits,
     merged_dates::MergedDates,
+    names::Meaning,
     records,
 };
 use crate::{
@@ -25,28 +27,36 @@ struct Header {
     row: usize,
     names: StringRecord,
     columns: Vec<Option<(Slot, Rank)>>,
+    /// The columns that are further links, with their labels.
+    links: Vec<(usize, Meaning)>,
 }
 
-/// None if the text is no table at all.
-pub(super) fn read(text: &str, context: Context<'_>) -> Option<Result<Reading, String>> {
-    if let Err(why) = limits::check_cells(limits::parts(text, &DELIMITERS)) {
-        return Some(Err(why));
-    }
-    let Some(header) = Header::find(text, &context.options.fields) else {
-        let names =
-            DELIMITERS.into_iter().find_map(|delimiter| first_of_even_rows(text, delimiter))?;
-        return Some(Err(format!(
+/// Whether a text that is nothing else is a table, rather than a page with no tags.
+pub(super) fn is_table(text: &str, context: Context<'_>) -> bool {
+    check_size(text).is_err()
+        || Header::find(text, &context.options.fields).is_some()
+        || first_row(text).is_some()
+}
+
+fn check_size(text: &str) -> Result<(), String> {
+    limits::check_cells(limits::parts(text, &DELIMITERS))
+}
+
+fn first_row(text: &str) -> Option<StringRecord> {
+    DELIMITERS.into_iter().find_map(|delimiter| first_of_even_rows(text, delimiter))
+}
+
+pub(super) fn read(text: &str, url: &Url, context: Context<'_>) -> Result<Reading, String> {
+    check_size(text)?;
+    let fields = &context.options.fields;
+    let Some(header) = Header::find(text, fields) else {
+        return Err(format!(
             "no columns are named as a title and a date; name them under [fields], as in \
              title = \"…\" and starts_at = \"…\". The columns are {:?}",
-            names.iter().take(30).collect::<Vec<_>>()
-        )));
+            first_row(text).iter().flatten().take(30).collect::<Vec<_>>()
+        ));
     };
-    Some(read_rows(text, &header, context))
-}
-
-fn read_rows(text: &str, header: &Header, context: Context<'_>) -> Result<Reading, String> {
-    let mut mapped = context.options.fields.written();
-    if let Some((_, name)) = mapped.find(|(slot, _)| !header.has(*slot)) {
+    if let Some(name) = fields.columns().find(|name| !has_column(&header.names, name)) {
         return Err(format!("it has no column {name:?}, which [fields] names"));
     }
     let mut drafts = Drafts::default();
@@ -74,7 +84,14 @@ fn read_rows(text: &str, header: &Header, context: Context<'_>) -> Result<Readin
                 None => {}
             }
         }
-        drafts.extend([draft])?;
+        for (column, link) in &header.links {
+            draft.offer_as(*link, filled.get(*column).unwrap_or_default());
+        }
+        if fields.are_computed() {
+            let cells = header.names.iter().zip(filled).filter(|(_, cell)| !cell.is_empty());
+            fields.fill(&mut draft, &cells.collect(), url);
+        }
+        drafts.push(draft)?;
     }
     let mut reading = Reading::default();
     let used = header.names.iter().zip(&header.columns);
@@ -84,7 +101,7 @@ fn read_rows(text: &str, header: &Header, context: Context<'_>) -> Result<Readin
         let rows = merged.filled;
         reading.notes.push(format!("Rows that take their date from the row above: {rows}."));
     }
-    records::add(&drafts.list, context, &mut reading)?;
+    records::add(drafts.list, context, &mut reading)?;
     Ok(reading)
 }
 
@@ -101,12 +118,23 @@ impl Header {
     fn find(text: &str, fields: &Fields) -> Option<Self> {
         let candidates = DELIMITERS.into_iter().flat_map(|delimiter| {
             rows(text, delimiter).take(ROWS_ABOVE_HEADER).enumerate().map(move |(row, names)| {
-                let columns = names.iter().map(|name| column(name, fields)).collect();
-                Self { delimiter, row, names, columns }
+                let meanings: Vec<_> = names.iter().map(|name| meaning(name, fields)).collect();
+                let columns = meanings.iter().map(|meaning| match meaning {
+                    Some(Meaning::Field(slot, rank)) => Some((*slot, *rank)),
+                    _ => None,
+                });
+                let links = meanings.iter().enumerate().filter_map(|(at, meaning)| {
+                    Some((at, meaning.filter(|meaning| matches!(meaning, Meaning::Link(_)))?))
+                });
+                Self { delimiter, row, columns: columns.collect(), links: links.collect(), names }
             })
         });
         let candidates = candidates.filter(|header| {
-            let has = |slot| header.has(slot);
+            let is_mapped = |slot| {
+                fields.computes(slot)
+                    && fields.columns().all(|name| has_column(&header.names, name))
+            };
+            let has = |slot| header.has(slot) || is_mapped(slot);
             has(Slot::Title) && [Slot::StartsAt, Slot::StartTime, Slot::Day].into_iter().any(has)
         });
         candidates.min_by_key(|header| std::cmp::Reverse(header.columns.iter().flatten().count()))
@@ -114,12 +142,17 @@ impl Header {
 }
 
 /// A note in brackets, as in "Date (dd/mm/yyyy)", is no part of the name.
-fn column(name: &str, fields: &Fields) -> Option<(Slot, Rank)> {
-    let bare = name.split(['(', '（', '[']).next().unwrap_or(name);
-    match [name, bare].into_iter().find_map(|name| fields.meaning(&folded(name)))? {
-        Meaning::Field(slot, rank) => Some((slot, rank)),
-        _ => None,
-    }
+fn spellings(name: &str) -> impl Iterator<Item = String> {
+    [name, name.split(['(', '（', '[']).next().unwrap_or(name)].into_iter().map(folded)
+}
+
+fn meaning(name: &str, fields: &Fields) -> Option<Meaning> {
+    spellings(name).find_map(|name| fields.meaning(&name))
+}
+
+fn has_column(names: &StringRecord, wanted: &str) -> bool {
+    let wanted = folded(wanted);
+    names.iter().flat_map(spellings).any(|name| name == wanted)
 }
 
 fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = StringRecord> {

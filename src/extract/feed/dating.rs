@@ -1,7 +1,7 @@
 //! When a draft starts and ends.
 
 use jiff::{
-    ToSpan, ZonedDateTime,
+    Span, ToSpan, ZonedDateTime,
     civil::{Date, Time},
     tz::TimeZone,
 };
@@ -18,9 +18,12 @@ use crate::{
 
 /// The occurrences of each draft. They are read together, because the order of day and month, a
 /// missing year and a midnight that means "no time" show only in the whole list.
-pub(super) fn occurrences(drafts: &[Draft], context: Context<'_>) -> Vec<Vec<Occurrence>> {
+pub(super) fn occurrences(
+    drafts: &[Draft],
+    language: Option<&str>,
+    context: Context<'_>,
+) -> Vec<Vec<Occurrence>> {
     let site = context.now.time_zone();
-    let language = context.options.language.as_deref();
     let mut starts: Vec<_> = drafts.iter().map(|draft| start_of(draft, language, site)).collect();
     let timed = starts.iter().filter_map(|start| start.written()?.time()).collect::<Vec<_>>();
     let are_days = timed.iter().all(|time| *time == Time::MIN);
@@ -63,10 +66,18 @@ pub(super) fn occurrences(drafts: &[Draft], context: Context<'_>) -> Vec<Vec<Occ
             let is_one = occurrences.len() == 1;
             for occurrence in &mut occurrences {
                 let end = end(draft, occurrence.starts_at, &own, &dialect, is_one);
-                occurrence.ends_at = end.or(occurrence.ends_at).map(|end| shown_in(site, end));
+                let end = end
+                    .or(occurrence.ends_at)
+                    .or_else(|| after_duration(draft, occurrence.starts_at, &own));
+                occurrence.ends_at = end.map(|end| shown_in(site, end));
                 occurrence.starts_at = shown_in(site, occurrence.starts_at);
-                if draft.is_set(Slot::AllDay) || fills_whole_days(occurrence) {
+                if draft.is_set(Slot::AllDay)
+                    || fills_whole_days(occurrence)
+                    || lacks_hour(draft, occurrence)
+                {
                     *occurrence = as_days(*occurrence, start.written());
+                } else if let Some(doors) = doors(draft, occurrence.starts_at, &own) {
+                    (occurrence.starts_at, occurrence.is_doors) = (shown_in(site, doors), true);
                 }
             }
             occurrences
@@ -172,6 +183,44 @@ fn fills_whole_days(occurrence: &Occurrence) -> bool {
         && end.is_some_and(|end| end == Time::MIN || end >= Time::constant(23, 59, 0, 0))
 }
 
+/// A date alone is often stored as its midnight. An event that does start then says more.
+fn lacks_hour(draft: &Draft, occurrence: &Occurrence) -> bool {
+    occurrence.starts_at.time() == Some(Time::MIN)
+        && occurrence.ends_at.is_none()
+        && [Slot::StartTime, Slot::AllDay].into_iter().all(|slot| draft.get(slot).is_none())
+        && draft.get(Slot::StartsAt).is_some_and(|text| {
+            ["T00:00:00", " 00:00:00", "12:00:00 AM"].iter().any(|midnight| text.contains(midnight))
+        })
+}
+
+/// The time at which the doors open on a day that has no start.
+fn doors(draft: &Draft, start: Moment, zone: &TimeZone) -> Option<Moment> {
+    let text = draft.get(Slot::Doors).filter(|_| start.time().is_none())?;
+    let written =
+        Written::parse(text).or_else(|| Written::parse(&format!("{}T{text}", start.date())))?;
+    written
+        .moment(zone, zone)
+        .filter(|doors| doors.date() == start.date() && doors.time().is_some())
+}
+
+fn after_duration(draft: &Draft, start: Moment, zone: &TimeZone) -> Option<Moment> {
+    let span = draft.get(Slot::Duration)?.parse::<Span>().ok().filter(|span| span.is_positive())?;
+    Some(match start.instant() {
+        Some(instant) => {
+            Moment::from(&instant.to_zoned_datetime(zone.clone()).checked_add(span).ok()?)
+        }
+        None => Moment::Day(
+            start
+                .date()
+                .checked_add(span)
+                .ok()?
+                .yesterday()
+                .ok()
+                .filter(|last| *last > start.date())?,
+        ),
+    })
+}
+
 /// A day that is written as midnight somewhere is that day here too.
 fn as_days(occurrence: Occurrence, written: Option<Written>) -> Occurrence {
     let Occurrence { starts_at, ends_at, .. } = occurrence;
@@ -222,7 +271,13 @@ fn end(
     let end = match Value::of(date.or(Some(&same_day)), time, zone) {
         Value::None => None,
         Value::Written(written) if start.time().is_none() && written.time() == Some(Time::MIN) => {
-            Some(Moment::Day(written.date()))
+            // An all-day event that ends at midnight ends as that day begins.
+            let is_exclusive = draft.is_set(Slot::AllDay) && written.date() > start.date();
+            Some(Moment::Day(if is_exclusive {
+                written.date().yesterday().ok()?
+            } else {
+                written.date()
+            }))
         }
         Value::Written(written) => written.moment(zone, zone),
         Value::Text(text) => {

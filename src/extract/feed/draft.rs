@@ -1,13 +1,12 @@
 //! An event as named texts: what JSON objects, CSV rows, feed items and schema.org all come to.
 
-use std::{borrow::Cow, sync::LazyLock};
+use std::{borrow::Cow, collections::BTreeMap};
 
-use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::limits::Room;
-use crate::folding::folded;
+use super::{limits::Room, names::Meaning, text};
+use crate::event::Link;
 
 /// What a key, column or element holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
@@ -21,13 +20,29 @@ pub enum Slot {
     StartTime,
     EndsAt,
     EndTime,
+    /// In ISO 8601, such as "PT90M", where there is no end.
+    Duration,
+    /// When the doors open, which stands for a start that is not given.
+    Doors,
     Year,
     Month,
     Day,
     AllDay,
     /// The zone of times that have no offset.
     Timezone,
+    /// iCalendar's RRULE, RDATE and EXDATE lines.
+    Repeats,
+    /// The id of the repeating event of which this is a changed occurrence.
+    Series,
+    /// When that occurrence was to start.
+    Replaces,
     Place,
+    Address,
+    City,
+    Region,
+    Postcode,
+    Latitude,
+    Longitude,
     Url,
     Description,
     Image,
@@ -36,21 +51,33 @@ pub enum Slot {
     Status,
     /// True or false.
     Cancelled,
+    /// True or false.
+    SoldOut,
+    Note,
     Tags,
+    /// A table of further links, by their labels.
+    Links,
+    /// A table of further fields, by their names.
+    Extra,
 }
 
-/// What a name usually means.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Meaning {
-    /// A lower rank is more trusted.
-    Field(Slot, Rank),
-    Occurrences,
-    Wrapper,
-    Posted,
+impl Slot {
+    /// What says when an event is.
+    pub(super) const TIMES: [Self; 4] =
+        [Self::StartsAt, Self::StartTime, Self::EndsAt, Self::EndTime];
+
+    pub(super) fn is_of_venue(self) -> bool {
+        (Self::Address..=Self::Longitude).contains(&self)
+    }
+
+    pub(super) fn is_flag(self) -> bool {
+        matches!(self, Self::AllDay | Self::Cancelled | Self::SoldOut)
+    }
 }
 
+/// A lower rank is more trusted.
 pub(super) type Rank = u16;
-/// The site's file says so.
+/// The site's file, or the description of its platform, says so.
 pub(super) const MAPPED: Rank = 0;
 /// From here up, a name such as "date" could as well date a post.
 pub(super) const VAGUE: Rank = 1000;
@@ -59,37 +86,18 @@ pub(super) const VAGUE: Rank = 1000;
 const MOST_COPIED_BYTES: usize = 8_000_000;
 const NEVER_CUT: usize = 2_000;
 const MOST_TAGS: usize = 50;
-
-static MEANINGS: LazyLock<FxHashMap<String, Meaning>> = LazyLock::new(|| {
-    let lines = include_str!("../../../data/field-names.txt").lines();
-    let lists =
-        lines.filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(": "));
-    let names = lists.flat_map(|(field, names)| {
-        names.split(", ").zip(1..).filter_map(move |(name, rank)| {
-            let meaning = match field {
-                "date" => Meaning::Field(Slot::StartsAt, VAGUE + rank),
-                "occurrences" => Meaning::Occurrences,
-                "wrapper" => Meaning::Wrapper,
-                "posted" => Meaning::Posted,
-                _ => Meaning::Field(serde_json::from_value(field.into()).ok()?, rank),
-            };
-            Some((folded(name), meaning))
-        })
-    });
-    names.collect()
-});
-
-/// The meaning of a name that is already [`folded`].
-pub(super) fn meaning(name: &str) -> Option<Meaning> {
-    MEANINGS.get(name).copied()
-}
+pub(super) const MOST_LINKS: usize = 50;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Draft {
-    values: [Option<(Rank, String)>; Slot::Tags as usize],
+    values: Vec<(Slot, Rank, String)>,
     /// The next most trusted start, which is the day where "Start" turns out to be only a time.
     second_start: Option<(Rank, String)>,
+    /// All its starts, if it has several. [`Drafts`] makes a draft of each.
+    starts: Vec<String>,
     pub(super) tags: Vec<String>,
+    pub(super) links: Vec<Link>,
+    pub(super) extra: BTreeMap<String, String>,
     /// When the source published it, which tells the year of a date that has none.
     pub(super) posted: Option<String>,
     /// Where it is in the source, for a warning: "line 12".
@@ -104,12 +112,24 @@ pub(super) struct Drafts {
 }
 
 impl Drafts {
-    pub(super) fn extend(&mut self, drafts: impl IntoIterator<Item = Draft>) -> Result<(), String> {
-        drafts.into_iter().try_for_each(|draft| {
-            let values = draft.values.iter().chain([&draft.second_start]).flatten();
-            self.room.take(values.map(|(_, text)| text).chain(&draft.tags))?;
+    pub(super) fn push(&mut self, mut draft: Draft) -> Result<(), String> {
+        let starts = std::mem::take(&mut draft.starts);
+        if starts.is_empty() {
+            let values = draft.values.iter().map(|(.., text)| text);
+            let links = draft.links.iter().flat_map(|link| [&link.label, &link.url]);
+            let others =
+                draft.second_start.iter().map(|(_, text)| text).chain(draft.extra.values());
+            self.room.take(values.chain(links).chain(others).chain(&draft.tags))?;
             self.list.push(draft);
-            Ok(())
+            return Ok(());
+        }
+        // Its hours are those of each date, but its last day is that of them all.
+        draft.clear(Slot::EndsAt);
+        let shared = draft.shortened_for(starts.len());
+        starts.iter().try_for_each(|start| {
+            let mut own = Draft::clone(&shared);
+            own.set(Slot::StartsAt, start);
+            self.push(own)
         })
     }
 }
@@ -118,32 +138,83 @@ impl Draft {
     /// Takes a value unless it is blank or a more trusted one is there.
     pub(super) fn offer(&mut self, slot: Slot, rank: Rank, text: &str) {
         let text = text.trim();
-        match self.values.get_mut(slot as usize) {
-            _ if text.is_empty() => {}
-            None if self.tags.len() >= MOST_TAGS => {}
-            None => self.tags.push(text.to_owned()),
-            Some(held) => {
-                let other = keep_trusted(held, (rank, text.to_owned()));
-                if let Some(other) = other.filter(|_| slot == Slot::StartsAt) {
-                    keep_trusted(&mut self.second_start, other);
-                }
-            }
+        // Sources give a venue's number or key where its name would be.
+        let is_no_place = matches!(slot, Slot::Place | Slot::Address)
+            && rank != MAPPED
+            && (!text.contains(char::is_alphabetic) || text::is_code(text));
+        if text.is_empty() || is_no_place {
+            return;
         }
+        if slot == Slot::Tags {
+            let is_wanted = self.tags.len() < MOST_TAGS && self.tags.iter().all(|tag| tag != text);
+            return self.tags.extend(is_wanted.then(|| text.to_owned()));
+        }
+        let mut other = (slot, rank, text.to_owned());
+        match self.values.iter_mut().find(|(own, ..)| *own == slot) {
+            None => return self.values.push(other),
+            Some(held) if held.1 > rank => std::mem::swap(held, &mut other),
+            Some(_) => {}
+        }
+        if slot == Slot::StartsAt && self.second_start.as_ref().is_none_or(|held| held.0 > other.1)
+        {
+            self.second_start = Some((other.1, other.2));
+        }
+    }
+
+    /// Takes all that one key or path gave. Several starts make several events.
+    pub(super) fn offer_all(&mut self, slot: Slot, rank: Rank, texts: &[impl AsRef<str>]) {
+        let texts = texts.iter().map(AsRef::as_ref);
+        match slot {
+            Slot::Repeats => return self.offer(slot, rank, &texts.collect::<Vec<_>>().join("\n")),
+            Slot::StartsAt if texts.len() > 1 && self.get(slot).is_none() => {
+                self.starts = texts.clone().map(String::from).collect();
+            }
+            _ => {}
+        }
+        let wanted = if slot == Slot::Tags { MOST_TAGS } else { 1 };
+        texts.take(wanted).for_each(|text| self.offer(slot, rank, text));
+    }
+
+    /// Takes a value for what its name means.
+    pub(super) fn offer_as(&mut self, meaning: Meaning, text: &str) {
+        match meaning {
+            Meaning::Field(slot, rank) => self.offer(slot, rank, text),
+            Meaning::Link(label) if text::is_link(text.trim()) => self.link(label, text),
+            _ => {}
+        }
+    }
+
+    pub(super) fn link(&mut self, label: &str, url: &str) {
+        let (label, url) = (text::line(label), url.trim().to_owned());
+        if self.links.len() < MOST_LINKS && self.links.iter().all(|link| link.url != url) {
+            self.links.extend(label.map(|label| Link { label, url }));
+        }
+    }
+
+    pub(super) fn set(&mut self, slot: Slot, text: &str) {
+        self.clear(slot);
+        self.offer(slot, MAPPED, text);
+    }
+
+    pub(super) fn clear(&mut self, slot: Slot) {
+        self.values.retain(|(own, ..)| *own != slot);
+        match slot {
+            Slot::StartsAt => (self.second_start, self.starts) = (None, Vec::new()),
+            Slot::Tags => self.tags.clear(),
+            _ => {}
+        }
+    }
+
+    pub(super) fn get(&self, slot: Slot) -> Option<&str> {
+        self.values.iter().find(|(own, ..)| *own == slot).map(|(.., text)| text.as_str())
     }
 
     pub(super) fn second_start(&self) -> Option<&str> {
         self.second_start.as_ref().map(|(_, text)| text.as_str())
     }
 
-    pub(super) fn clear(&mut self, slot: Slot) {
-        match self.values.get_mut(slot as usize) {
-            Some(value) => *value = None,
-            None => self.tags.clear(),
-        }
-    }
-
-    pub(super) fn get(&self, slot: Slot) -> Option<&str> {
-        self.values.get(slot as usize)?.as_ref().map(|(_, text)| text.as_str())
+    pub(super) fn is_mapped(&self, slot: Slot) -> bool {
+        self.values.iter().any(|(own, rank, _)| (*own, *rank) == (slot, MAPPED))
     }
 
     pub(super) fn is_set(&self, slot: Slot) -> bool {
@@ -157,53 +228,35 @@ impl Draft {
             .any(|slot| self.get(slot).is_some())
     }
 
-    /// Nothing says that its date is an event's.
-    pub(super) fn is_vague(&self) -> bool {
-        let rank = |slot: Slot| self.values[slot as usize].as_ref().map(|(rank, _)| *rank);
-        rank(Slot::StartsAt).is_none_or(|rank| rank >= VAGUE)
-            && [Slot::StartTime, Slot::Place].into_iter().all(|slot| rank(slot).is_none())
-    }
-
     /// With its texts cut so that a copy for each of its dates takes bounded memory.
     pub(super) fn shortened_for(&self, dates: usize) -> Cow<'_, Self> {
         let longest = (MOST_COPIED_BYTES / dates.max(1)).max(NEVER_CUT);
-        if self.values.iter().flatten().all(|(_, text)| text.len() <= longest) {
+        if self.values.iter().all(|(.., text)| text.len() <= longest) {
             return Cow::Borrowed(self);
         }
         let mut shortened = self.clone();
-        for (_, text) in shortened.values.iter_mut().flatten() {
+        for (.., text) in &mut shortened.values {
             text.truncate(text.floor_char_boundary(longest));
         }
         Cow::Owned(shortened)
     }
 
-    /// One of this event's several dates, with what it leaves out taken from the event.
-    pub(super) fn occurrence(&self, mut own: Self) -> Self {
-        let mut event = self.clone();
-        for slot in [Slot::StartsAt, Slot::StartTime, Slot::EndsAt, Slot::EndTime] {
-            event.clear(slot);
+    /// Takes from the event or the group around it those of the `wanted` fields that it lacks.
+    pub(super) fn inherit(&mut self, outer: &Self, wanted: impl Fn(Slot) -> bool) {
+        // Another venue does not have the same address.
+        let has_venue =
+            self.get(Slot::Place).is_some() && self.get(Slot::Place) != outer.get(Slot::Place);
+        for value @ (slot, ..) in &outer.values {
+            if wanted(*slot) && self.get(*slot).is_none() && !(has_venue && slot.is_of_venue()) {
+                self.values.push(value.clone());
+            }
         }
-        for (value, inherited) in own.values.iter_mut().zip(event.values) {
-            *value = value.take().or(inherited);
+        if wanted(Slot::Tags) {
+            outer.tags.iter().for_each(|tag| self.offer(Slot::Tags, MAPPED, tag));
+            outer.links.iter().for_each(|link| self.link(&link.label, &link.url));
+            for (name, text) in &outer.extra {
+                self.extra.entry(name.clone()).or_insert_with(|| text.clone());
+            }
         }
-        own.tags.extend(event.tags);
-        own
-    }
-}
-
-/// Keeps the more trusted of two values, or the earlier of equals, and gives the other back.
-fn keep_trusted(held: &mut Option<(Rank, String)>, new: (Rank, String)) -> Option<(Rank, String)> {
-    if held.as_ref().is_some_and(|held| held.0 <= new.0) { Some(new) } else { held.replace(new) }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_name_has_one_known_meaning() {
-        let lines = include_str!("../../../data/field-names.txt").lines();
-        let lists = lines.filter(|line| !line.starts_with('#'));
-        assert_eq!(lists.map(|line| line.split(", ").count()).sum::<usize>(), MEANINGS.len());
     }
 }

@@ -62,8 +62,12 @@ impl Room {
             &record.description,
             &record.image,
             &record.price,
+            &record.address,
+            &record.note,
         ];
-        self.take(optional.into_iter().flatten().chain(&record.tags).chain([&record.title]))
+        let links = record.links.iter().flat_map(|link| [&link.label, &link.url]);
+        let texts = optional.into_iter().flatten().chain(links).chain(record.extra.values());
+        self.take(texts.chain(&record.tags).chain([&record.title]))
     }
 }
 

@@ -1,33 +1,47 @@
 //! Drafts to records.
 
 use super::{
-    dating,
+    Clock, clock, dating,
     draft::{Draft, Slot},
     limits::Room,
-    text,
+    order, repeats, text,
 };
 use crate::{
-    event::{Record, Status},
+    event::{Coordinates, Record, Status},
     extract::{
-        Context, Reading, Undated,
+        Context, Kind, Reading, Undated,
         listing::{
             take_status,
             vocabulary::{Senses, WORDS},
         },
     },
-    when::Occurrence,
+    folding::is_kana_or_kanji,
 };
 
 /// Adds each draft to the reading: as records, as a link to follow for its date, or as a warning.
 pub(super) fn add(
-    drafts: &[Draft],
+    mut drafts: Vec<Draft>,
     context: Context<'_>,
     reading: &mut Reading,
 ) -> Result<(), String> {
     let mut room = Room::default();
-    let dated = dating::occurrences(drafts, context);
-    let doubt = doubtful_order(drafts, &dated).filter(|_| context.options.language.is_none());
-    for (draft, occurrences) in drafts.iter().zip(dated) {
+    let shown = || clock::is_shown_as_local(&drafts, context).then_some(Clock::Local);
+    if let Some(clock) = context.options.clock.or_else(shown) {
+        drafts.iter_mut().for_each(|draft| clock.correct(draft));
+    } else if reading.unsure.is_none() {
+        reading.unsure = clock::doubt(&drafts, context.now.time_zone());
+    }
+    let drafts = &drafts[..];
+    let language = context.options.language.as_deref();
+    let settled = language
+        .filter(|tag| tag.contains(['-', '_']))
+        .or_else(|| order::shown_by_months(drafts))
+        .or(language);
+    let mut dated = dating::occurrences(drafts, settled, context);
+    let doubt = order::doubt(drafts, &dated).filter(|_| settled.is_none());
+    let has_date: Vec<_> = dated.iter().map(|own| !own.is_empty()).collect();
+    repeats::expand(drafts, &mut dated, context, reading)?;
+    for ((draft, occurrences), has_date) in drafts.iter().zip(dated).zip(has_date) {
         let draft = &*draft.shortened_for(occurrences.len());
         let line = |slot| draft.get(slot).and_then(text::line);
         let (title, marked) = take_status(&line(Slot::Title).unwrap_or_default());
@@ -36,7 +50,7 @@ pub(super) fn add(
             draft.position.as_ref().map(|position| format!("{position}: ")).unwrap_or_default();
         let Some(first) = occurrences.first() else {
             match (written, draft.get(Slot::Url)) {
-                _ if title.is_empty() => {}
+                _ if title.is_empty() || has_date => {}
                 (None, Some(url)) => reading.undated.push(Undated { title, url: url.to_owned() }),
                 (None, None) => {
                     reading.warnings.push(format!("{position}skipped {title:?}: it has no date"))
@@ -55,7 +69,13 @@ pub(super) fn add(
         });
         let record = Record {
             source_id: draft.get(Slot::Id).map(String::from),
-            place: draft.get(Slot::Place).and_then(text::address),
+            place: draft.get(Slot::Place).and_then(text::address).or_else(|| address(draft)),
+            address: address(draft),
+            coordinates: coordinates(draft),
+            note: line(Slot::Note)
+                .or_else(|| draft.is_set(Slot::SoldOut).then(|| "Sold out".into())),
+            links: draft.links.clone(),
+            extra: draft.extra.clone(),
             url: draft.get(Slot::Url).map(String::from),
             description: draft.get(Slot::Description).and_then(text::paragraphs),
             image: draft.get(Slot::Image).map(String::from),
@@ -67,6 +87,11 @@ pub(super) fn add(
         for occurrence in &occurrences {
             room.take_for(&record)?;
             reading.records.push(Record {
+                source_id: match (&record.source_id, draft.get(Slot::Repeats)) {
+                    (Some(id), Some(_)) => Some(format!("{id}/{}", occurrence.starts_at)),
+                    (id, _) => id.clone(),
+                },
+                is_doors: occurrence.is_doors,
                 starts_at: occurrence.starts_at,
                 ends_at: occurrence.ends_at,
                 year_inferred: occurrence.year_inferred && draft.posted.is_none(),
@@ -76,27 +101,31 @@ pub(super) fn add(
     }
     // The first warning is given as the cause if no event is left, which this one never is.
     if reading.records.iter().any(|record| !record.title.is_empty()) {
+        // A spreadsheet is in its owner's order, but a program may write any.
+        if reading.kind == Kind::Json {
+            reading.unsure = reading.unsure.take().or_else(|| doubt.clone());
+        }
         reading.warnings.splice(..0, doubt);
     }
     reading.zone = reading.zone.take().or_else(|| drafts.iter().find_map(dating::own_zone));
     Ok(())
 }
 
-/// A warning, if no date such as 04/25/2031 shows whether 04/05/2031 is in April or in May.
-fn doubtful_order(drafts: &[Draft], dated: &[Vec<Occurrence>]) -> Option<String> {
-    let numeric = drafts.iter().zip(dated).filter_map(|(draft, occurrences)| {
-        [draft.get(Slot::StartsAt), draft.second_start()].into_iter().flatten().find_map(|text| {
-            let mut parts = text.split(['/', '-', '.', ' ']).map(|part| part.parse::<u16>().ok());
-            parts.clone().nth(2)??;
-            Some((parts.next()??, parts.next()??, text, occurrences.first()?.starts_at.date()))
-        })
-    });
-    let is_settled = numeric.clone().any(|(one, other, ..)| one.max(other) > 12);
-    let (.., text, day) = numeric.clone().find(|(one, other, ..)| one != other && !is_settled)?;
-    Some(format!(
-        "{text:?} is read as {day}; to settle the order of day and month, set `language` to one \
-         such as \"en-GB\" or \"en-US\""
-    ))
+/// The street, with whichever of its town, region and postcode are given apart from it.
+fn address(draft: &Draft) -> Option<String> {
+    let street = text::address(draft.get(Slot::Address)?)?;
+    let part = |slot| draft.get(slot).and_then(text::line).filter(|part| !street.contains(part));
+    let Some(city) = part(Slot::City) else { return Some(street) };
+    let parts: Vec<_> = match street.contains(is_kana_or_kanji) {
+        true => return Some([part(Slot::Region).unwrap_or_default(), city, street].concat()),
+        false => [part(Slot::Region), part(Slot::Postcode)].into_iter().flatten().collect(),
+    };
+    Some(format!("{street}, {city}, {}", parts.join(" ")).trim_end_matches([',', ' ']).to_owned())
+}
+
+fn coordinates(draft: &Draft) -> Option<Coordinates> {
+    let degrees = |slot| draft.get(slot)?.parse().ok();
+    Coordinates::new(degrees(Slot::Latitude)?, degrees(Slot::Longitude)?)
 }
 
 fn status(draft: &Draft) -> Option<Status> {

@@ -1,13 +1,14 @@
 //! RSS and Atom. An item's own date is when it was posted, so the event's is looked for elsewhere.
 
 use jiff::ToSpan;
-use roxmltree::{Document, NS_XML_URI, Node, ParsingOptions};
+use roxmltree::{NS_XML_URI, Node};
 use url::Url;
 
 use super::{
     Fields,
-    draft::{Draft, Drafts, Meaning, Slot, VAGUE},
-    limits, records, text,
+    draft::{Draft, Drafts, Slot, VAGUE},
+    names::Meaning,
+    records, text,
     times::Written,
     xml,
 };
@@ -19,18 +20,14 @@ use crate::{
 
 const DUBLIN_CORE: &str = "http://purl.org/dc/elements/1.1/";
 
-pub(super) fn read(text: &str, url: &Url, context: Context<'_>) -> Result<Reading, String> {
-    limits::check_parts(xml::parts(text))?;
-    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-    let text = xml::mended(text.trim_start());
-    let document = Document::parse_with_options(&text, options)
-        .map_err(|error| format!("it is cut off or not well formed: {error}"))?;
-    let root = document.root_element();
+pub(super) fn read(root: Node<'_, '_>, url: &Url, context: Context<'_>) -> Result<Reading, String> {
     let top =
         || root.children().chain(children(root, "channel").flat_map(|channel| channel.children()));
     let items = top().filter(|node| matches!(node.tag_name().name(), "item" | "entry"));
     let mut drafts = Drafts::default();
-    drafts.extend(items.map(|item| draft(item, &context.options.fields)))?;
+    for item in items {
+        drafts.push(draft(item, &context.options.fields, url))?;
+    }
     let mut drafts = drafts.list;
 
     let declared =
@@ -53,7 +50,7 @@ pub(super) fn read(text: &str, url: &Url, context: Context<'_>) -> Result<Readin
         draft.offer(Slot::Place, VAGUE, &stated.place.unwrap_or_default());
     }
     let mut reading = Reading { language: declared.map(String::from), ..Reading::default() };
-    records::add(&drafts, context, &mut reading)?;
+    records::add(drafts, context, &mut reading)?;
     let is_next = |link: &Node| link.attribute("rel") == Some("next");
     reading
         .next_pages
@@ -61,11 +58,11 @@ pub(super) fn read(text: &str, url: &Url, context: Context<'_>) -> Result<Readin
     Ok(reading)
 }
 
-fn children<'a>(node: Node<'a, 'a>, name: &'a str) -> impl Iterator<Item = Node<'a, 'a>> {
+fn children<'a, 'i>(node: Node<'a, 'i>, name: &'a str) -> impl Iterator<Item = Node<'a, 'i>> {
     node.children().filter(move |child| child.tag_name().name() == name)
 }
 
-fn draft(item: Node<'_, '_>, fields: &Fields) -> Draft {
+fn draft(item: Node<'_, '_>, fields: &Fields, url: &Url) -> Draft {
     let mut draft = Draft::default();
     for element in item.children().filter(Node::is_element) {
         let name = folded(element.tag_name().name());
@@ -106,12 +103,20 @@ fn draft(item: Node<'_, '_>, fields: &Fields) -> Draft {
             {
                 draft.posted = Some(text.trim().to_owned());
             }
-            (_, _, Some(Meaning::Field(slot, rank))) => draft.offer(slot, rank, &text),
+            // GeoRSS.
+            ("point", ..) if let Some((latitude, longitude)) = text.trim().split_once(' ') => {
+                draft.offer(Slot::Latitude, VAGUE, latitude);
+                draft.offer(Slot::Longitude, VAGUE, longitude);
+            }
             (_, _, Some(Meaning::Posted)) if name != "updated" || draft.posted.is_none() => {
                 draft.posted = Some(text.trim().to_owned());
             }
+            (_, _, Some(meaning)) => draft.offer_as(meaning, &text),
             _ => {}
         }
+    }
+    if fields.are_computed() {
+        fields.fill(&mut draft, &xml::value(item), url);
     }
     if draft.get(Slot::Id) == draft.get(Slot::Url) {
         draft.clear(Slot::Id);

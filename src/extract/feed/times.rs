@@ -1,13 +1,27 @@
 //! Dates as programs write them. What people write is for `when`.
 
+use std::sync::LazyLock;
+
 use jiff::{
     Timestamp,
     civil::{Date, DateTime, Time},
-    fmt::{rfc2822, temporal::Pieces},
+    fmt::{rfc2822, strtime, temporal::Pieces},
     tz::{Offset, TimeZone},
 };
+use regex::Regex;
 
+use super::icalendar::zone_named;
 use crate::when::Moment;
+
+const LONGEST: usize = 100;
+
+static LOOSE: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    let form = r"(?x-u) ^ (?<year>\d{4}) [-/] (?<month>\d\d?) [-/] (?<day>\d\d?) (?<mark>[T\ ])
+        (?<hour>\d\d?) : (?<minute>\d\d) (?: : (?<second>\d\d) (?:\.\d+)? )?
+        (?: \ ? (?:UTC|GMT)? (?<sign>[+-]) (?<hours>\d\d??) (?: (?<colon>:)? (?<minutes>[0-5]\d) )? )?
+        (?: \ ? (?<zone> Z | [A-Z]{3,5} | [A-Z]\w+/[\w/-]+ ) )? $";
+    Regex::new(form).ok()
+});
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Written {
@@ -17,23 +31,76 @@ pub(super) enum Written {
 }
 
 impl Written {
-    /// ISO 8601, RFC 2822, or Unix time in seconds or milliseconds.
+    /// ISO 8601, RFC 2822, Unix time in seconds or milliseconds, and near misses of those.
     pub(super) fn parse(text: &str) -> Option<Self> {
-        let number =
-            text.trim_start_matches("/Date(").trim_end_matches(")/").trim_end_matches(".0");
-        let seconds = match (number.len(), number.parse::<i64>()) {
-            (9 | 10, Ok(seconds)) => Some(seconds),
-            (13, Ok(milliseconds)) => Some(milliseconds / 1000),
-            _ => None,
-        };
-        if let Some(seconds) = seconds {
-            let instant = Timestamp::from_second(seconds).ok()?;
-            return Some(Self::Exact(Offset::UTC.to_datetime(instant), Offset::UTC));
+        if !(6..=LONGEST).contains(&text.len()) {
+            return None;
         }
-        let Ok(pieces) = Pieces::parse(text) else {
-            let zoned = rfc2822::parse(text).ok()?;
-            return Some(Self::Exact(zoned.datetime(), zoned.offset()));
+        let others =
+            || Self::unix(text).or_else(|| Self::loose(text)).or_else(|| Self::in_words(text));
+        Self::iso(text).or_else(others)
+    }
+
+    fn unix(text: &str) -> Option<Self> {
+        // .NET's "/Date(1805018400000-0500)/" is in UTC whatever offset it names.
+        let dotnet =
+            text.strip_prefix("/Date(").and_then(|rest| rest.split([')', '+', '-']).next());
+        let number = dotnet.unwrap_or_else(|| text.trim_end_matches(".0"));
+        let instant = match (number.len(), number.parse().ok()?) {
+            (9 | 10, seconds) => Timestamp::from_second(seconds).ok()?,
+            (13, milliseconds) => Timestamp::from_second(milliseconds / 1000).ok()?,
+            _ => return None,
         };
+        Some(Self::Exact(Offset::UTC.to_datetime(instant), Offset::UTC))
+    }
+
+    /// Mail's "Sun, 14 Mar 2027 10:00:00 GMT", or JavaScript's "Sun Mar 14 2027 10:00:00 GMT+0000".
+    fn in_words(text: &str) -> Option<Self> {
+        let script = || strtime::parse("%a %b %d %Y %T GMT%z", text.split(" (").next()?).ok();
+        let zoned = rfc2822::parse(text).ok().map(|zoned| (zoned.datetime(), zoned.offset()));
+        let (local, offset) =
+            zoned.or_else(|| script().and_then(|own| own.to_datetime().ok().zip(own.offset())))?;
+        Some(Self::Exact(local, offset))
+    }
+
+    /// "2027-3-5T19:00+1:00", or a zone after a space: "2027/03/05 19:00:00 +0000 UTC".
+    fn loose(text: &str) -> Option<Self> {
+        let parts = text.starts_with(['1', '2']).then(|| LOOSE.as_ref()?.captures(text))??;
+        let number =
+            |name| parts.name(name).map_or(Some(0), |digits| digits.as_str().parse::<i8>().ok());
+        let date = Date::new(parts["year"].parse().ok()?, number("month")?, number("day")?).ok()?;
+        let local = date
+            .to_datetime(Time::new(number("hour")?, number("minute")?, number("second")?, 0).ok()?);
+        // With none of these a person wrote it, and may mean the evening or a range of hours.
+        let is_by_program = &parts["mark"] == "T" || parts.name("second").is_some();
+        match (
+            parts.name("sign").map(|sign| sign.as_str()),
+            parts.name("zone").map(|name| name.as_str()),
+        ) {
+            (Some("-"), _)
+                if !is_by_program
+                    && (parts.name("colon").is_some() || parts.name("minutes").is_none()) =>
+            {
+                None
+            }
+            (Some(sign), _) => {
+                let minutes = i32::from(number("hours")?) * 60 + i32::from(number("minutes")?);
+                Some(Self::Exact(
+                    local,
+                    Offset::from_seconds(minutes * if sign == "-" { -60 } else { 60 }).ok()?,
+                ))
+            }
+            (None, Some("Z" | "UTC" | "GMT")) => Some(Self::Exact(local, Offset::UTC)),
+            (None, Some(name)) if name.contains('/') => {
+                Some(Self::Exact(local, zone_named(name)?.to_zoned_datetime(local).ok()?.offset()))
+            }
+            (None, Some(_)) => None,
+            (None, None) => is_by_program.then_some(Self::Local(local)),
+        }
+    }
+
+    fn iso(text: &str) -> Option<Self> {
+        let pieces = Pieces::parse(text).ok()?;
         let Some(time) = pieces.time() else { return Some(Self::Day(pieces.date())) };
         let local = pieces.date().at(time.hour(), time.minute(), time.second(), 0);
         match pieces.to_numeric_offset() {
@@ -91,10 +158,25 @@ mod tests {
             "1805018400",
             "1805018400123",
             "/Date(1805018400000)/",
+            "/Date(1805018400000-0500)/",
+            "2027-3-14T11:00+1:00",
+            "2027-03-14 10:00:00 UTC",
+            "2027-03-14 02:00:00 -0800",
+            "2027-03-14 10:00:00 +0000 UTC",
+            "2027-03-14 15:30 GMT+5:30",
+            "2027/03/14 11:00:00 Europe/Paris",
+            "Sun Mar 14 2027 11:00:00 GMT+0100 (Central European Standard Time)",
         ] {
             assert_eq!(read(text).as_deref(), Some("2027-03-14T19:00:00+09:00"), "{text}");
         }
         assert_eq!(read("20270314").as_deref(), Some("2027-03-14"));
-        assert_eq!(read("2027-03-14 10:00-12:00"), None);
+        for by_a_person in [
+            "2027-03-14 10:00-12:00",
+            "2027-3-14 10:00 -12:00",
+            "2027/3/14 7:30",
+            "2027-03-14 7:30-9",
+        ] {
+            assert_eq!(read(by_a_person), None, "{by_a_person}");
+        }
     }
 }

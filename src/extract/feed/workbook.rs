@@ -3,16 +3,17 @@
 use super::csv;
 use crate::{
     document::{SheetCell, sheets},
-    extract::{Context, Reading},
+    extract::{Context, Reading, Source},
 };
 
 /// None for any other page, and for a workbook that is laid out for the eye, such as a calendar.
 /// That is read as a web page is.
-pub(super) fn read(page: &[u8], context: Context<'_>) -> Option<Result<Reading, String>> {
+pub(super) fn read(source: Source<'_>, context: Context<'_>) -> Option<Result<Reading, String>> {
     let (mut all, mut first_error) = (Reading::default(), None);
-    for (number, rows) in (1..).zip(sheets(page)?) {
+    for (number, rows) in (1..).zip(sheets(source.bytes)?) {
         let in_sheet = |text: String| format!("sheet {number}: {text}");
-        match csv::read(&as_csv(&rows), context) {
+        let text = as_csv(&rows);
+        match csv::is_table(&text, context).then(|| csv::read(&text, source.url, context)) {
             Some(Ok(sheet)) => {
                 all.records.extend(sheet.records);
                 all.undated.extend(sheet.undated);
@@ -27,7 +28,7 @@ pub(super) fn read(page: &[u8], context: Context<'_>) -> Option<Result<Reading, 
             None => {}
         }
     }
-    let is_mapped = context.options.fields.written().next().is_some();
+    let is_mapped = context.options.fields.columns().next().is_some();
     match all.records.is_empty() {
         false => Some(Ok(all)),
         true => is_mapped.then(|| first_error.map_or(Ok(all), Err)),

@@ -26,18 +26,13 @@ pub(in crate::extract) fn feeds(page: &Page, base: &Url) -> Vec<Url> {
         let links = page.links.iter().filter(move |link| link.media_type.contains(kind));
         links.filter_map(|link| absolute(&link.href, base))
     };
-    let is_calendar = |href: &&str| {
-        href.starts_with("webcal:")
-            || href.ends_with(".ics")
-            || [".ics?", "ical=1", "format=ical"].iter().any(|mark| href.contains(mark))
-    };
     let hrefs = page
         .hedge
         .nodes()
         .filter(|node| node.name() == "a")
         .filter_map(|node| node.attribute("href"));
     let mut linked: Vec<_> =
-        hrefs.filter(is_calendar).filter_map(|href| absolute(href, base)).collect();
+        hrefs.filter(|href| is_calendar(href)).filter_map(|href| absolute(href, base)).collect();
     linked.dedup();
     if linked.len() > 2 {
         linked.retain(|link| link.scheme() == "webcal");
@@ -51,6 +46,13 @@ pub(in crate::extract) fn feeds(page: &Page, base: &Url) -> Vec<Url> {
     let mut seen = FxHashSet::default();
     let all = declared("calendar").chain(linked).chain(embedded).chain(of_events);
     all.filter(|feed| seen.insert(feed[Position::BeforeHost..].to_owned())).take(3).collect()
+}
+
+/// Whether an address is that of an iCalendar feed, by its looks.
+pub(in crate::extract) fn is_calendar(address: &str) -> bool {
+    address.starts_with("webcal:")
+        || address.ends_with(".ics")
+        || [".ics?", "ical=1", "format=ical"].iter().any(|mark| address.contains(mark))
 }
 
 /// The feed behind an embedded Google calendar.

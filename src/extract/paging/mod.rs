@@ -2,11 +2,11 @@
 
 mod elsewhere;
 mod links;
-
 mod numbers;
 mod series;
 
-pub(super) use elsewhere::{feeds, frames};
+pub use super::feed::platform::{Offer, offers};
+pub(super) use elsewhere::{feeds, frames, is_calendar};
 pub(super) use links::{is_step, next_pages};
 pub use series::{Series, series};
 

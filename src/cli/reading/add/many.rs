@@ -169,7 +169,11 @@ impl Folder {
         Some(Row { site, ..Row::new(Outcome::Added, url, "it already has a file".into()) })
     }
 
-    fn add(&mut self, given: &str, Proposal { new, site, trial }: Proposal) -> anyhow::Result<Row> {
+    fn add(
+        &mut self,
+        given: &str,
+        Proposal { new, site, trial, .. }: Proposal,
+    ) -> anyhow::Result<Row> {
         if let Some(known) = self.having(&new.url) {
             return Ok(Row { site: known.site, ..Row::new(Outcome::Added, given, known.note) });
         }

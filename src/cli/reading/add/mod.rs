@@ -6,15 +6,14 @@ use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::bail;
 use jiff::tz::TimeZone;
-use url::Url;
 
 use super::preview::{self, say};
 use crate::{
-    adding::{Adder, NewSite, Proposal, free_path, name_of, slug},
+    adding::{Adder, NewSite, Proposal, free_path, name_of, quoted, slug},
     cli::{Globals, Usage, output::Format},
     config::{self, Address, Settings},
     extract::listing::Example,
-    fetch::{Fetcher, redact},
+    fetch::Fetcher,
 };
 
 #[derive(clap::Args)]
@@ -44,6 +43,12 @@ pub(in crate::cli) struct Add {
     /// Run the page's JavaScript in headless Chromium
     #[arg(long)]
     render: bool,
+    /// Post this to the address: JSON or a form, which may hold {today} and {today+90}
+    #[arg(long, conflicts_with = "from")]
+    body: Option<String>,
+    /// Fetch it whatever robots.txt says, for a source that you own or have leave to read
+    #[arg(long, conflicts_with = "from")]
+    ignore_robots: bool,
     /// Keep this address, and try none of its links
     #[arg(long)]
     here: bool,
@@ -62,13 +67,19 @@ impl Add {
             fetcher: Fetcher::new(&settings.fetch),
             settings,
             clock: globals.now.into(),
-            may_search: !self.here && !self.allow_empty && self.example.is_empty(),
+            may_search: !self.here
+                && !self.allow_empty
+                && self.example.is_empty()
+                && self.body.is_none()
+                && !self.ignore_robots,
         };
         let new = NewSite {
             timezone: self.timezone.clone(),
             language: self.language.clone(),
             encoding: self.encoding.clone(),
             render: self.render,
+            body: self.body.clone(),
+            ignore_robots: self.ignore_robots,
             examples: self.example.clone(),
             ..NewSite::default()
         };
@@ -82,7 +93,7 @@ impl Add {
         let address = preview::address(self.url.as_deref().unwrap_or_default())?;
         let mut path = self.path(&address, globals, &adder.settings)?;
         let new = NewSite { url: address.template().to_owned(), ..new };
-        let Proposal { new, site, trial } =
+        let Proposal { new, site, trial, advice } =
             preview::runtime()?.block_on(adder.propose(new, &|text| say(text)))?;
         if new.found_from.is_some() {
             // The name stays that of the host that was given, even if the listing is on another.
@@ -101,6 +112,7 @@ impl Add {
         } else {
             preview::print(&reading.records, self.format)?;
         }
+        advice.iter().for_each(say);
         for feed in &trial.feeds {
             say(format!(
                 "The page offers a feed, which a redesign cannot break: hedgerow add {}",
@@ -155,9 +167,4 @@ fn example(text: &str) -> Result<Example, String> {
     }
     let mut part = || parts.next().filter(|part| !part.is_empty()).map(String::from);
     Ok(Example { starts_at, title: part(), place: part() })
-}
-
-/// As a shell would take it, since the user may paste it into one.
-fn quoted(url: &Url) -> String {
-    format!("'{}'", redact(url).replace('\'', "%27"))
 }

@@ -3,17 +3,20 @@
 use calcard::icalendar::{
     ICalendarClassification as Class, ICalendarComponent as Component, ICalendarDuration,
     ICalendarEntry, ICalendarParameterName, ICalendarPeriod as Period,
-    ICalendarProperty as Property, ICalendarStatus, ICalendarValue as Value,
+    ICalendarProperty as Property, ICalendarValue as Value,
 };
 use jiff::{Span, ToSpan, tz::TimeZone};
 
 use super::{
     extension, text_of, values_of,
-    zones::{Form, Stamp, Zones},
+    zones::{Stamp, Zones},
 };
 use crate::{
-    event::{Record, Status},
-    extract::{feed::text, listing::take_status},
+    event::{Coordinates, Link, Record, Status},
+    extract::{
+        feed::{draft::MOST_LINKS, text},
+        listing::take_status,
+    },
     when::Moment,
 };
 
@@ -46,11 +49,19 @@ impl<'a> Event<'a> {
     ) -> Result<Self, String> {
         let title = text_of(component, &Property::Summary).and_then(text::line).unwrap_or_default();
         let first = |property| values_of(component, property).next();
+        let is_all_day = ["X-MICROSOFT-CDO-ALLDAYEVENT", "X-MICROSOFT-MSNCALENDAR-ALLDAYEVENT"]
+            .into_iter()
+            .any(|name| {
+                extension(component, name).is_some_and(|flag| flag.eq_ignore_ascii_case("true"))
+            });
         let mut stamps = |property: Property| {
             let mut stamps = Vec::new();
             for entry in component.entries.iter().filter(|entry| entry.name == property) {
                 for value in entry.values.iter().filter(|value| value.as_text() != Some("")) {
                     match period(entry, value, zones, warnings) {
+                        Some((stamp, length)) if is_all_day => {
+                            stamps.push((stamp.as_day(zones.site), length))
+                        }
                         Some(stamp) => stamps.push(stamp),
                         None if property == Property::Dtstart => {}
                         None => warnings
@@ -65,16 +76,8 @@ impl<'a> Event<'a> {
         let start = stamp(Property::Dtstart);
         let start =
             start.or_else(|| replaces.clone().filter(|_| first(Property::Dtstart).is_none()));
-        let mut start =
-            start.ok_or_else(|| format!("skipped {title:?}: it has no valid DTSTART"))?;
-        let mut end = stamp(Property::Dtend);
-        let all_day = extension(component, "X-MICROSOFT-CDO-ALLDAYEVENT");
-        if all_day.is_some_and(|flag| flag.eq_ignore_ascii_case("true"))
-            && start.form == Form::Zoned
-        {
-            start.zone = None;
-            end.iter_mut().for_each(|end| end.zone = None);
-        }
+        let start = start.ok_or_else(|| format!("skipped {title:?}: it has no valid DTSTART"))?;
+        let end = stamp(Property::Dtend);
         let length = match first(Property::Duration) {
             Some(Value::Duration(duration)) if end.is_none() => span(duration),
             _ => end.and_then(|end| between(&start, &end)),
@@ -135,7 +138,9 @@ impl<'a> Event<'a> {
 fn record(component: &Component, title: &str, starts_at: Moment) -> Record {
     let text = |property| text_of(component, &property);
     let (title, marked) = take_status(title);
-    let is_cancelled = component.status() == Some(&ICalendarStatus::Cancelled);
+    // "CANCELLED", or as Americans spell it.
+    let is_cancelled = text(Property::Status)
+        .is_some_and(|status| status.to_ascii_uppercase().starts_with("CANCEL"));
     let is_image = |entry: &&ICalendarEntry| {
         let format =
             entry.parameter(&ICalendarParameterName::Fmttype).and_then(|name| name.as_text());
@@ -149,6 +154,14 @@ fn record(component: &Component, title: &str, starts_at: Moment) -> Record {
         url: text(Property::Url).map(String::from),
         description: text(Property::Description).and_then(text::paragraphs),
         image: image.and_then(Value::as_text).map(String::from),
+        coordinates: coordinates(component),
+        links: component
+            .entries
+            .iter()
+            .filter(|entry| !is_image(entry))
+            .filter_map(link)
+            .take(MOST_LINKS)
+            .collect(),
         price: extension(component, "X-COST").and_then(text::line),
         status: if is_cancelled { Status::Cancelled } else { marked },
         tags: values_of(component, Property::Categories)
@@ -156,6 +169,28 @@ fn record(component: &Component, title: &str, starts_at: Moment) -> Record {
             .collect(),
         ..Record::new(title, starts_at)
     }
+}
+
+fn coordinates(component: &Component) -> Option<Coordinates> {
+    let mut degrees = values_of(component, Property::Geo).map(|value| match value {
+        Value::Float(number) => Some(*number),
+        _ => value.as_text()?.trim().parse().ok(),
+    });
+    Coordinates::new(degrees.next()??, degrees.next()??)
+}
+
+/// An attachment, a conference (RFC 7986) or a page for tickets.
+fn link(entry: &ICalendarEntry) -> Option<Link> {
+    let kind = match &entry.name {
+        Property::Attach => "Attachment",
+        Property::Conference => "Online",
+        Property::Other(name) if name.eq_ignore_ascii_case("X-TICKETS-URL") => "Tickets",
+        _ => return None,
+    };
+    let url = entry.values.first()?.as_text().filter(|url| text::is_link(url))?;
+    let names = [ICalendarParameterName::Label, ICalendarParameterName::Filename];
+    let label = names.iter().find_map(|name| text::line(entry.parameter(name)?.as_text()?));
+    Some(Link { label: label.unwrap_or_else(|| kind.into()), url: url.into() })
 }
 
 fn period<'a>(

@@ -22,7 +22,10 @@ use self::{
     recurrence::Expander,
     zones::{Form, Zones},
 };
-use super::limits::{self, Room};
+use super::{
+    Clock,
+    limits::{self, Room},
+};
 use crate::{
     event::Status,
     extract::{Context, Reading},
@@ -44,7 +47,11 @@ pub(super) fn unfolded(bytes: &[u8]) -> Vec<u8> {
     joined
 }
 
-pub(super) fn read(text: &str, context: Context<'_>) -> Result<Reading, String> {
+pub(super) fn read(
+    text: &str,
+    clock: Option<Clock>,
+    context: Context<'_>,
+) -> Result<Reading, String> {
     let lines = text.split(['\r', '\n']).map(str::trim_end).filter(|line| !line.is_empty());
     let text: String = lines.flat_map(|line| [line, "\n"]).collect();
     limits::check_parts(limits::parts(&text, b"\n:;,"))?;
@@ -56,7 +63,7 @@ pub(super) fn read(text: &str, context: Context<'_>) -> Result<Reading, String> 
         return Err("it is cut off: there is no END:VCALENDAR".into());
     }
     let components = components(&text);
-    let zones = Zones::of(&components, context.now);
+    let zones = Zones::of(&components, clock, context.now);
     let mut reading = Reading::default();
     let mut series: Vec<Vec<Event>> = Vec::new();
     let mut by_uid = FxHashMap::default();

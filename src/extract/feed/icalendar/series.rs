@@ -11,7 +11,7 @@ use jiff::{
 use super::{
     event::Event,
     recurrence::{Expander, Role},
-    zones::Stamp,
+    zones::{Form, Stamp},
 };
 use crate::{
     event::Record,
@@ -34,7 +34,7 @@ pub(super) fn occurrences(
 
     let changes: BTreeMap<DateTime, &Event> = changes
         .into_iter()
-        .filter_map(|change| Some((slot(change.replaces.as_ref()?, &first.start), change)))
+        .filter_map(|change| Some((slot_of_exception(change.replaces.as_ref()?, first), change)))
         .collect();
     let mut onward = changes.clone();
     onward.retain(|_, change| change.replaces_later_ones);
@@ -87,6 +87,18 @@ fn slot(stamp: &Stamp, series: &Stamp) -> DateTime {
     }
 }
 
+/// X-WR-TIMEZONE makes a series in UTC repeat on the calendar's clock. Its producer may still write
+/// an EXDATE or a RECURRENCE-ID with the hour that the first occurrence has in UTC.
+fn slot_of_exception(stamp: &Stamp, series: &Event<'_>) -> DateTime {
+    let start = &series.start;
+    let are_in_utc = (stamp.form, start.form) == (Form::Utc, Form::Utc) && !series.rules.is_empty();
+    let apart = stamp.instant().zip(start.instant()).map(|(own, first)| own.duration_since(first));
+    match apart.filter(|apart| are_in_utc && apart.as_secs() % 86_400 == 0) {
+        Some(whole_days) => start.local.saturating_add(whole_days),
+        None => slot(stamp, start),
+    }
+}
+
 /// The event's starts, each with its length, and what was taken out of them.
 fn starts(
     event: &Event<'_>,
@@ -131,7 +143,7 @@ impl Exclusions {
         for stamp in &event.excluded {
             match stamp.zone {
                 None => exclusions.days.insert(stamp.local.date()),
-                Some(_) => exclusions.starts.insert(slot(stamp, &event.start)),
+                Some(_) => exclusions.starts.insert(slot_of_exception(stamp, event)),
             };
         }
         exclusions

@@ -10,14 +10,14 @@ use calcard::{
     },
 };
 use jiff::{
-    Timestamp, ZonedDateTime,
+    Timestamp, ToSpan, ZonedDateTime,
     civil::{Date, DateTime, Time},
     tz::{Offset, TimeZone},
 };
 use rustc_hash::FxHashMap;
 
 use super::{definition, extension, text_of};
-use crate::when::Moment;
+use crate::{extract::feed::Clock, when::Moment};
 
 /// A date or a time as the feed writes it. Events repeat on this clock.
 #[derive(Clone, Debug)]
@@ -43,6 +43,22 @@ impl Stamp {
 
     pub(super) fn instant(&self) -> Option<Timestamp> {
         self.zone.as_ref()?.to_timestamp(self.local).ok()
+    }
+
+    /// The day that a time stands for in an event that is marked as all-day. Outlook gives that
+    /// day's midnight, and in UTC the midnight is its owner's.
+    pub(super) fn as_day(&self, site: &TimeZone) -> Self {
+        let day = match self
+            .instant()
+            .filter(|_| self.form == Form::Utc && self.local.time() != Time::MIN)
+        {
+            Some(instant) => site.to_datetime(instant).saturating_add(12.hours()).date(),
+            None if self.local.time() >= Time::constant(23, 59, 0, 0) => {
+                self.local.date().saturating_add(1.day())
+            }
+            None => self.local.date(),
+        };
+        Self { local: day.into(), zone: None, form: Form::Floating }
     }
 
     /// Producers name the zone in DTSTART, and leave it out of DTEND or EXDATE.
@@ -71,26 +87,34 @@ pub(super) struct Zones<'a> {
     /// The calendar's own zone, from X-WR-TIMEZONE.
     pub(super) declared: Option<TimeZone>,
     pub(super) site: &'a TimeZone,
+    clock: Option<Clock>,
     by_name: RefCell<FxHashMap<&'a str, Option<TimeZone>>>,
 }
 
 impl<'a> Zones<'a> {
-    pub(super) fn of(components: &'a [Component], now: &'a ZonedDateTime) -> Self {
+    pub(super) fn of(
+        components: &'a [Component],
+        clock: Option<Clock>,
+        now: &'a ZonedDateTime,
+    ) -> Self {
         let declared = components.first().and_then(|first| extension(first, "X-WR-TIMEZONE"));
         let mut by_name = FxHashMap::default();
         for (index, component) in components.iter().enumerate() {
             if component.component_type == Type::VTimezone
                 && let Some(name) = text_of(component, &Property::Tzid)
             {
-                let known =
-                    crate::zones::get(name).ok().or_else(|| converted(component.timezone()?.1));
-                // "EST" and "(UTC-05:00) Ours" name an offset, and are used all the year round.
-                let of_a_place = known.clone().filter(|zone| {
+                let named = crate::zones::get(name).ok();
+                let guessed = named.clone().or_else(|| converted(component.timezone()?.1));
+                let defined = definition::zone(&components[index + 1..], now.date());
+                // A place's zone also has its history. But "EST" names an offset and is used all
+                // the year round, and a guess from a Windows name can be wrong.
+                let of_a_place = guessed.clone().filter(|zone| {
+                    let is_as_defined = defined.as_ref().is_none_or(|own| agree(own, zone, now));
                     zone.iana_name()
                         .is_some_and(|name| name.contains('/') && !name.starts_with("Etc/"))
+                        && (named.is_some() || is_as_defined)
                 });
-                let defined = || definition::zone(&components[index + 1..], now.date());
-                if let Some(zone) = of_a_place.or_else(defined).or(known) {
+                if let Some(zone) = of_a_place.or(defined).or(guessed) {
                     by_name.insert(name, Some(zone));
                 }
             }
@@ -98,6 +122,7 @@ impl<'a> Zones<'a> {
         Self {
             declared: declared.and_then(zone_named),
             site: now.time_zone(),
+            clock,
             by_name: by_name.into(),
         }
     }
@@ -112,13 +137,20 @@ impl<'a> Zones<'a> {
         if value.hour.is_none() {
             return Some(Stamp { local, zone: None, form: Form::Floating });
         }
-        if let Some(offset) = offset(value) {
+        let name = entry.parameter(&ICalendarParameterName::Tzid).and_then(|name| name.as_text());
+        let offset = match self.clock {
+            Some(Clock::Local) => {
+                return Some(Stamp { local, zone: Some(self.site.clone()), form: Form::Floating });
+            }
+            Some(Clock::Utc) if name.is_none() => offset(value).or(Some(Offset::UTC)),
+            _ => offset(value),
+        };
+        if let Some(offset) = offset {
             // X-WR-TIMEZONE says that times given in UTC are meant, and repeat, in that zone.
             let zone = self.declared.clone().unwrap_or_else(|| offset.to_time_zone());
             let local = zone.to_datetime(offset.to_timestamp(local).ok()?);
             return Some(Stamp { local, zone: Some(zone), form: Form::Utc });
         }
-        let name = entry.parameter(&ICalendarParameterName::Tzid).and_then(|name| name.as_text());
         let zone = name.and_then(|name| {
             let mut by_name = self.by_name.borrow_mut();
             let zone = by_name.entry(name).or_insert_with(|| {
@@ -134,6 +166,12 @@ impl<'a> Zones<'a> {
         let zone = zone.or_else(|| self.declared.clone()).unwrap_or_else(|| self.site.clone());
         Some(Stamp { local, zone: Some(zone), form })
     }
+}
+
+/// Whether two zones' clocks are the same in each week of the coming year.
+fn agree(one: &TimeZone, other: &TimeZone, now: &ZonedDateTime) -> bool {
+    let mut weeks = now.timestamp().series(168.hours()).take(52);
+    weeks.all(|time| one.to_offset(time) == other.to_offset(time))
 }
 
 pub(super) fn civil(value: &PartialDateTime) -> Option<DateTime> {

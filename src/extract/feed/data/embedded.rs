@@ -1,18 +1,23 @@
 //! JSON that a page carries for its scripts.
 
 use serde_json::{Deserializer, Value};
+use url::Url;
 
-use super::{
-    json,
-    limits::{self, JSON_MARKS},
+use crate::extract::{
+    Context, Reading,
+    feed::{
+        limits::{self, JSON_MARKS},
+        platform,
+    },
 };
-use crate::extract::{Context, Reading};
 
 /// The events in a page's JSON, whether it is a script of its own or a literal within one.
-pub(in crate::extract) fn read(html: &str, context: Context<'_>) -> Reading {
+pub(in crate::extract) fn read(html: &str, url: &Url, context: Context<'_>) -> Reading {
     let parts = scripts(html).map(|script| limits::parts(script, JSON_MARKS)).sum();
     let reading = limits::check_parts(parts).and_then(|()| {
-        json::events(&scripts(html).flat_map(literals).collect::<Vec<_>>(), true, context)
+        let documents: Vec<_> = scripts(html).flat_map(literals).collect();
+        let platform = documents.iter().find_map(platform::of_script);
+        Ok(super::find(&documents, platform, url, true, context)?.reading)
     });
     let mut reading = reading.unwrap_or_else(|why| Reading {
         warnings: vec![format!("the page's JSON is not read: {why}")],
@@ -36,7 +41,7 @@ fn scripts(html: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The objects and lists in a script that are written as JSON.
-fn literals(script: &str) -> Vec<Value> {
+pub(in crate::extract::feed) fn literals(script: &str) -> Vec<Value> {
     // Each failure may have read to the end, so their number is bounded.
     const MOST_FAILURES: usize = 200;
     let (mut found, mut failures, mut rest) = (Vec::new(), 0, script);
