@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use anyhow::bail;
-use jiff::tz::TimeZone;
+use jiff::{ToSpan, ZonedDateTime, tz::TimeZone};
 use serde::Serialize;
 
 use super::{
@@ -12,14 +12,14 @@ use super::{
 };
 use crate::{
     config,
-    when::{self, Moment},
+    when::{self, Moment, Occurrence},
 };
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
     /// Show how a date expression is read
     Date {
-        /// The expression, such as "Sept. 3rd, 7-9pm" or "3月14-18日"
+        /// The expression, such as "Sept. 3rd, 7-9pm", "3月14-18日" or "every second Tuesday"
         #[arg(allow_hyphen_values = true)]
         text: String,
         /// Its language, such as ja or en-GB [default: told from the text]
@@ -49,7 +49,10 @@ impl Command {
             bail!(Usage(format!("--language {tag:?} is not known; give one of {known}")));
         }
         let (now, language) = (globals.now_in(&zone), language.as_deref());
-        let mut occurrences = when::read(&text, language, &now);
+        let mut occurrences = recurring(&text, language, &now)?;
+        if occurrences.is_empty() {
+            occurrences = when::read(&text, language, &now);
+        }
         if occurrences.is_empty() {
             occurrences = when::read_months(&text, language, &now);
         }
@@ -66,4 +69,27 @@ impl Command {
         })?;
         Ok(ExitCode::SUCCESS)
     }
+}
+
+/// A year of a recurrence, or nothing if the text is none. Its rule goes to standard error.
+fn recurring(
+    text: &str,
+    language: Option<&str>,
+    now: &ZonedDateTime,
+) -> anyhow::Result<Vec<Occurrence>> {
+    let mut recurrences = when::read_recurrences(text, language, now);
+    recurrences.retain(|recurrence| recurrence.is_explicit);
+    let (year, zone) = (now.date()..=now.date().saturating_add(1.year()), now.time_zone());
+    let mut occurrences = Vec::new();
+    for recurrence in &recurrences {
+        eprintln!("It repeats by the rule {}.", recurrence.rule());
+        recurrence.doubt(zone).inspect(|doubt| eprintln!("Check it: {doubt}."));
+        occurrences.extend(recurrence.occurrences(year.clone(), zone));
+    }
+    if occurrences.is_empty() && !recurrences.is_empty() {
+        bail!("the rule gives no day in the year from {}", now.date());
+    }
+    occurrences.sort_by_key(|one| (one.starts_at.date(), one.starts_at.time()));
+    occurrences.dedup();
+    Ok(occurrences)
 }

@@ -170,7 +170,7 @@ impl SiteFile {
             document.set("rules", rules, span);
         }
         document.fill_from(Document::parse(path, &settings.defaults)?);
-        let Parts { basics, mut fetch, extract } = Parts::take(&mut document)
+        let Parts { basics, mut fetch, mut extract } = Parts::take(&mut document)
             .map_err(|error| self.mistake_in_rules(path, &document).unwrap_or(error))?;
         document.finish().map_err(|error| match site_name(path).as_str() {
             "hedgerow" => error.help("hedgerow.toml goes beside this folder, not in it".to_owned()),
@@ -180,6 +180,11 @@ impl SiteFile {
         let urls = match basics.url {
             Some(Urls::One(url)) => vec![url],
             Some(Urls::Many(urls)) if !urls.is_empty() => urls,
+            // Its own file is all that there is to crawl.
+            None if !extract.recurring.is_empty() => {
+                extract.has_no_source = true;
+                vec![format!("./{}", path.file_name().unwrap_or_default().to_string_lossy())]
+            }
             _ => {
                 let help = "add a line such as url = \"https://example.org/events\"".to_owned();
                 return Err(document.error("the site has no `url`", url_span).help(help));

@@ -11,6 +11,7 @@ use super::{
     listing::{self, Hints},
     paging,
     reconcile::{Additions, reconcile},
+    recurring,
 };
 use crate::page::{self, Page};
 
@@ -29,6 +30,7 @@ pub(super) fn read(source: Source<'_>, context: Context<'_>) -> Result<(Reading,
         true => carried(source, context)?,
         false => shown(&mut page, source, context)?,
     };
+    recurring::add_from_page(&mut reading, &page, context);
     if let Some(listing) = &reading.listing
         && options.details
         && !options.is_taught()

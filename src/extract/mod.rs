@@ -14,6 +14,7 @@ mod options;
 pub mod paging;
 mod reading;
 mod reconcile;
+mod recurring;
 pub mod rules;
 pub mod term;
 mod wording;
@@ -72,7 +73,11 @@ pub enum Error {
 
 /// Reads a source of any kind. The kind is told from its content.
 pub fn read(source: Source<'_>, context: Context<'_>) -> Result<Reading, Error> {
-    let (mut reading, base) = match feed::read(source, context)? {
+    let feed = match context.options.has_no_source {
+        true => Some(Reading::default()),
+        false => feed::read(source, context)?,
+    };
+    let (mut reading, base) = match feed {
         Some(reading) => (reading, source.url.clone()),
         None => html::read(source, context)?,
     };
@@ -85,6 +90,6 @@ pub fn read(source: Source<'_>, context: Context<'_>) -> Result<Reading, Error> 
             kind: reading.kind,
             why: format!("none of its events could be read: {first}"),
         }),
-        None => Ok(reading),
+        None => Ok(recurring::with_stated(reading, &base, context)),
     }
 }

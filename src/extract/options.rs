@@ -8,6 +8,7 @@ use super::{
     feed::{Clock, Fields, Json},
     filters::{Filter, Fixed, WrittenFilter},
     listing::Example,
+    recurring::Stated,
     rules::{Rules, Selectors},
     term::Range,
 };
@@ -24,7 +25,7 @@ pub struct Options {
     #[serde(rename = "example")]
     pub examples: Vec<Example>,
     /// How far ahead months are followed and repeating events are listed, such as "90d" or "2y".
-    /// By default, "1y".
+    /// By default, "1y", and "90d" for a schedule in words.
     #[schemars(with = "String")]
     pub horizon: Days,
     /// Whether an event's own page is read for the date, time or place that the listing lacks.
@@ -35,6 +36,8 @@ pub struct Options {
     /// What a feed's times mean, where it writes them wrongly: "local" whatever offset or `Z` they
     /// have, or "utc" if they have none. An `[[example]]` can show the same.
     pub clock: Option<Clock>,
+    /// Events that repeat by a rule, stated by hand.
+    pub recurring: Vec<Stated>,
     pub json: Json,
     pub fields: Fields,
     pub fixed: Fixed,
@@ -50,6 +53,9 @@ pub struct Options {
     select: Option<Box<Selectors>>,
     #[serde(skip)]
     pub page: page::Options,
+    /// The site has no `url`: all its events are stated by hand.
+    #[serde(skip)]
+    pub has_no_source: bool,
 }
 
 impl Default for Options {
@@ -57,10 +63,11 @@ impl Default for Options {
         Self {
             language: None,
             examples: Vec::new(),
-            horizon: Days(1.year()),
+            horizon: Days { span: 1.year(), is_stated: false },
             details: true,
-            refresh_details: Days(7.days()),
             clock: None,
+            refresh_details: Days { span: 7.days(), is_stated: false },
+            recurring: Vec::new(),
             json: Json::default(),
             fields: Fields::default(),
             fixed: Fixed::default(),
@@ -69,6 +76,7 @@ impl Default for Options {
             rules: None,
             select: None,
             page: page::Options::default(),
+            has_no_source: false,
         }
     }
 }
@@ -105,16 +113,20 @@ impl Options {
 /// A stretch of whole days.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "String")]
-pub struct Days(Span);
+pub struct Days {
+    span: Span,
+    /// It comes from a file, and is not the default.
+    pub is_stated: bool,
+}
 
 impl Days {
     pub fn after(self, now: &ZonedDateTime) -> Timestamp {
-        now.saturating_add(self.0).timestamp()
+        now.saturating_add(self.span).timestamp()
     }
 
     /// The last day within it.
     pub fn last_day(self, now: &ZonedDateTime) -> Date {
-        now.date().saturating_add(self.0)
+        now.date().saturating_add(self.span)
     }
 }
 
@@ -127,7 +139,7 @@ impl TryFrom<String> for Days {
         span.filter(|span| {
             years_0_to_10.contains(&Date::constant(2000, 1, 1).saturating_add(*span))
         })
-        .map(Self)
+        .map(|span| Self { span, is_stated: true })
         .ok_or("give from a day to ten years, such as \"90d\", \"6mo\" or \"1y\"")
     }
 }

@@ -3,7 +3,7 @@
 //! A text becomes `tokens`, by the `words` of the languages in its `dialect`. The `grammar` reads
 //! them as atoms (one date, time or duration each) and groups those into mentions. To `resolve` a
 //! list, each entry's atoms are combined into a `plan` for each occurrence, and the list as a
-//! whole supplies the `months` and `years` that are left out.
+//! whole supplies the `months` and `years` that are left out. A `recurrence` has a grammar of its own.
 
 mod address;
 mod atom;
@@ -18,6 +18,7 @@ mod moment;
 mod months;
 mod parts;
 mod plan;
+mod recurrence;
 mod resolve;
 mod sieve;
 mod tokens;
@@ -31,4 +32,5 @@ pub use languages::{language_codes, reads_language};
 pub use mention::Mention;
 pub use moment::Moment;
 pub use parts::{Part, normalise, respellings};
+pub use recurrence::{Recurrence, read_recurrences, rule};
 pub use resolve::{Clues, Entry, Occurrence, read, read_months, resolve};

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::{
     Dialect, Mention, Moment, address,
-    atom::{Atom, Clock, DAY, Length, Role, Year},
+    atom::{Atom, Clock, DAY, Length, Parts, Role, Year},
     hours, midnight, months,
     plan::{self, Plan},
     years,
@@ -80,6 +80,12 @@ pub fn read_months(text: &str, language: Option<&str>, now: &ZonedDateTime) -> V
             Entry::default().item(0, plan, now.date())
         });
     settle(items.collect(), 1, &Clues { now, url: None }).concat()
+}
+
+/// A showing on a day that is known in full.
+pub(super) fn on(day: Date, hours: hours::Hours, zone: &TimeZone) -> Option<Occurrence> {
+    let plan = Plan { first: Parts::of(None, day.month(), day.day())?, hours, ..Plan::default() };
+    Entry::default().item(0, plan, day).occurrence(day.year(), zone)
 }
 
 fn atoms_of(mentions: &[Mention]) -> Vec<Atom> {
@@ -171,15 +177,8 @@ fn settle(mut items: Vec<Item>, entries: usize, clues: &Clues) -> Vec<Vec<Occurr
     let mut occurrences = vec![Vec::new(); entries];
     for (item, year) in items.iter().zip(years::infer(&items, viewpoint)) {
         let year_inferred = address.is_none() && (item.is_guessed || !has_year(item));
-        if let Some((starts_at, ends_at)) = item.moments(year, clues.now.time_zone()) {
-            let is_doors = item.plan.hours.start.is_some_and(|at| at.role == Some(Role::Doors));
-            occurrences[item.entry].push(Occurrence {
-                starts_at,
-                ends_at,
-                year_inferred,
-                is_doors,
-            });
-        }
+        let occurrence = item.occurrence(year, clues.now.time_zone());
+        occurrences[item.entry].extend(occurrence.map(|one| Occurrence { year_inferred, ..one }));
     }
     occurrences.iter_mut().filter(|list| list.len() > 1).for_each(drop_repeats);
     occurrences
@@ -201,7 +200,7 @@ fn drop_repeats(list: &mut Vec<Occurrence>) {
 }
 
 impl Item {
-    fn moments(&self, year: i16, zone: &TimeZone) -> Option<(Moment, Option<Moment>)> {
+    fn occurrence(&self, year: i16, zone: &TimeZone) -> Option<Occurrence> {
         let Plan { first, hours, .. } = self.plan;
         let mut day = Date::new(year, first.month?, first.day?).ok()?;
         if self.borrows_month {
@@ -230,7 +229,12 @@ impl Item {
             (Some(last), _, end) => moment(last, end, zone),
             (None, ..) => None,
         };
-        Some((starts_at, ends_at.filter(|end| starts_at.is_before(*end))))
+        Some(Occurrence {
+            starts_at,
+            ends_at: ends_at.filter(|end| starts_at.is_before(*end)),
+            year_inferred: false,
+            is_doors: hours.start.is_some_and(|start| start.role == Some(Role::Doors)),
+        })
     }
 
     fn last_day(&self, first: Date) -> Option<Date> {

@@ -172,7 +172,7 @@ impl Passage {
     }
 }
 
-fn digits(text: &str) -> (Form, Sense, usize) {
+pub(super) fn digits(text: &str) -> (Form, Sense, usize) {
     let (mut value, mut digits, mut length) = (0u32, 0u8, 0);
     for c in text.chars() {
         let Some(digit) = fold(c).to_digit(10) else { break };

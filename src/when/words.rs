@@ -29,11 +29,12 @@ macro_rules! kinds {
         enum Bit { $($name),* }
         $(pub(in crate::when) const $name: super::Kinds = 1 << Bit::$name as u32;)*
 
-        pub(super) fn of_key(key: &str) -> Option<super::Kinds> {
+        pub(in crate::when) fn of_key(key: &str) -> Option<super::Kinds> {
             match key { $($key => Some($name),)* _ => None }
         }
     };
 }
+pub(super) use kinds;
 
 /// Each job, with its key in the files. `docs/dates.md` says what they mean.
 pub(super) mod kind {
@@ -52,7 +53,7 @@ pub(super) mod kind {
         TO "to"  UNTIL "until"  ENDING "ending"  AND "and"  FILLER "filler"  LASTING "lasting"
         MINUTES_LONG "minutes long"  HOURS_LONG "hours long"  DAYS_LONG "days long"
         WEEKS_LONG "weeks long"  MONTHS_LONG "months long"  YEARS_LONG "years long"
-        LABEL "label"  COUNTER "counter"  CURRENCY "currency"
+        LABEL "label"  COUNTER "counter"  CURRENCY "currency"  REPEATS "repeats"
     }
 
     use super::Kinds;
@@ -60,7 +61,8 @@ pub(super) mod kind {
     pub const ANY_MONTH: Kinds = MONTH | SHORT_MONTH;
     pub const ANY_WEEKDAY: Kinds = WEEKDAY | SHORT_WEEKDAY;
     /// Besides a number, an expression needs one of these.
-    pub const ANCHORS: Kinds = ANY_MONTH | ANY_WEEKDAY | NAMED_DAY | NAMED_HOUR | RELATIVE;
+    pub const ANCHORS: Kinds =
+        ANY_MONTH | ANY_WEEKDAY | NAMED_DAY | NAMED_HOUR | RELATIVE | REPEATS;
     pub const HALF_DAY: Kinds = AM | PM | MORNING | MIDDAY | NIGHT;
     pub const ROLE: Kinds = DOORS | START | END;
     pub const LENGTH: Kinds =
@@ -118,8 +120,12 @@ impl Words {
         if languages.are_common() { &COMMON_WORDS } else { &ALL_WORDS }
     }
 
+    pub fn new() -> Self {
+        Self { nodes: vec![Node::default()], ..Self::default() }
+    }
+
     fn load(in_full: Languages) -> Self {
-        let mut words = Self { nodes: vec![Node::default()], ..Self::default() };
+        let mut words = Self::new();
         words.edges.reserve(7000);
         for (bit, language) in Languages::ALL.members() {
             let is_full = bit.meets(in_full);
@@ -172,12 +178,16 @@ impl Words {
         }
     }
 
-    /// Bars part the words of successive numbers, and commas the spellings of one.
     fn add_line(&mut self, languages: Languages, kinds: Kinds, first: i16, list: &str) {
-        for (number, spellings) in (first..).zip(list.split('|')) {
-            for word in spellings.split(',').map(str::trim).filter(|word| !word.is_empty()) {
-                self.add(word, Sense::numbered(kinds, languages, number));
-            }
+        for (number, word) in numbered(first, list) {
+            self.add(word, Sense::numbered(kinds, languages, number));
+        }
+    }
+
+    /// Adds words whose kinds are not those of `kind`.
+    pub fn add_list(&mut self, languages: Languages, kinds: Kinds, first: i16, list: &str) {
+        for (value, word) in numbered(first, list) {
+            self.insert(word, Sense { kinds, languages, value, weekday: 0 });
         }
     }
 
@@ -236,13 +246,26 @@ impl Words {
     }
 }
 
+/// Bars part the words of successive numbers, and commas the spellings of one.
+fn numbered(first: i16, list: &str) -> impl Iterator<Item = (i16, &str)> {
+    (first..).zip(list.split('|')).flat_map(|(number, spellings)| {
+        let words = spellings.split(',').map(str::trim).filter(|word| !word.is_empty());
+        words.map(move |word| (number, word))
+    })
+}
+
+/// A key's name, and the number after it.
+pub(super) fn split_key(key: &str) -> (&str, Option<i16>) {
+    let numbered =
+        key.rsplit_once(' ').and_then(|(name, number)| Some((name, Some(number.parse().ok()?))));
+    numbered.unwrap_or((key, None))
+}
+
 /// A key's kind, and the number of its first word.
 fn parse_key(key: &str) -> Option<(Kinds, i16)> {
-    match key.rsplit_once(' ').and_then(|(name, number)| Some((name, number.parse().ok()?))) {
-        Some((name, number)) => Some((kind::of_key(name)?, number)),
-        None => kind::of_key(key)
-            .map(|kinds| (kinds, i16::from(kinds & (kind::ANY_MONTH | kind::ANY_WEEKDAY) != 0))),
-    }
+    let (name, first) = split_key(key);
+    let kinds = kind::of_key(name)?;
+    Some((kinds, first.unwrap_or(i16::from(kinds & (kind::ANY_MONTH | kind::ANY_WEEKDAY) != 0))))
 }
 
 #[cfg(test)]

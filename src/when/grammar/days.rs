@@ -144,7 +144,8 @@ impl Reader<'_> {
         let (parts, after_day) = self.bare_day(at)?;
         let is_hyphenated = self.is_glued_mark(after_day, "-/") && self.at(after_day + 1).glued;
         // A calendar leaf may read "19 Sun Dec".
-        let is_leaf = self.at(after_day).is(ANY_WEEKDAY)
+        let is_leaf = after_day == at + 1
+            && self.at(after_day).is(ANY_WEEKDAY)
             && !self.at(after_day).is(ANY_MONTH | TO)
             && self.at(after_day + 1).is(ANY_MONTH)
             && self.at(after_day + 2).small().is_none_or(|_| self.time(after_day + 2).is_some());

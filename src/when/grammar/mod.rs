@@ -50,6 +50,13 @@ struct Placed {
     adjoins: bool,
 }
 
+/// An atom with its bytes.
+pub(super) struct Located {
+    pub atom: Atom,
+    pub span: std::ops::Range<usize>,
+    pub adjoins: bool,
+}
+
 pub(super) struct Reader<'a> {
     text: &'a str,
     tokens: &'a [Token],
@@ -71,6 +78,22 @@ impl<'a> Reader<'a> {
     }
 
     pub fn read_into(mut self, mentions: &mut Vec<Mention>) {
+        self.place_atoms();
+        self.group_into(mentions);
+    }
+
+    /// The atoms one by one, for a grammar that groups them otherwise.
+    pub fn into_atoms(mut self) -> Vec<Located> {
+        self.place_atoms();
+        let locate = |&Placed { atom, first, next, adjoins }: &Placed| Located {
+            atom,
+            span: self.at(first).start..self.before(next).end,
+            adjoins,
+        };
+        self.placed.iter().map(locate).collect()
+    }
+
+    fn place_atoms(&mut self) {
         let mut at = 0;
         while let Some(token) = self.tokens.get(at) {
             if !token.is_number() && !token.is(OPENERS) {
@@ -89,7 +112,6 @@ impl<'a> Reader<'a> {
         }
         self.give_roles();
         self.mark_showings();
-        self.group_into(mentions);
     }
 
     fn atom(&self, at: usize, gap: Gap) -> Read<Value> {

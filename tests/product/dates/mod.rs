@@ -4,6 +4,8 @@ mod lists;
 mod pages;
 mod parts;
 mod properties;
+mod recurrences;
+mod recurring;
 
 use hedgerow::when::{self, Moment, Occurrence};
 use jiff::{ZonedDateTime, civil::date};

@@ -3,7 +3,6 @@
 mod definition;
 mod event;
 mod recurrence;
-mod rule;
 mod series;
 mod zones;
 

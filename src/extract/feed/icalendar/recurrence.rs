@@ -15,11 +15,11 @@ use jiff::{
     tz::Offset,
 };
 
-use super::{
-    rule::{endless, spelled_out},
-    zones::{Form, Stamp, civil, offset},
+use super::zones::{Form, Stamp, civil, offset};
+use crate::{
+    extract::Context,
+    when::rule::{endless, spelled_out},
 };
-use crate::extract::Context;
 
 /// The steps that one feed's rules may take: a thousand daily series that are five years old.
 const MOST_STEPS: i64 = 5_000_000;
@@ -87,7 +87,7 @@ impl Expander {
             return Err("RSCALE and SKIP are not supported".into());
         }
         self.steps += STEPS_OF_A_RULE;
-        let rule = &spelled_out(rule, start);
+        let rule = &spelled_out(rule, start.local, start.zone.is_none());
         let times_a_day = [&rule.byhour, &rule.byminute, &rule.bysecond].map(|by| by.len().max(1));
         let periods = periods_a_day(rule);
         let times_a_day = times_a_day.into_iter().fold(periods, usize::saturating_mul);

@@ -10,9 +10,7 @@ use calcard::{
 use jiff::{Timestamp, ToSpan, civil::DateTime, tz::Offset};
 use rrule::{RRule, Unvalidated};
 
-use super::zones::Stamp;
-
-const WEEK: [Weekday; 7] = [
+pub(super) const WEEK: [Weekday; 7] = [
     Weekday::Sunday,
     Weekday::Monday,
     Weekday::Tuesday,
@@ -23,18 +21,18 @@ const WEEK: [Weekday; 7] = [
 ];
 
 /// The rule with nothing left for the library to assume.
-pub(super) fn spelled_out(rule: &Rule, start: &Stamp) -> Rule {
+pub fn spelled_out(rule: &Rule, start: DateTime, is_all_day: bool) -> Rule {
     let mut rule = rule.clone();
-    if start.zone.is_none() {
+    if is_all_day {
         (rule.byhour, rule.byminute, rule.bysecond) = Default::default();
     }
     // What a rule leaves out comes from DTSTART. The library would take every day, or every month.
     if rule.freq == Frequency::Yearly && rule.byday.is_empty() && rule.byyearday.is_empty() {
         if !rule.byweekno.is_empty() && rule.bymonthday.is_empty() {
-            let weekday = WEEK[start.local.weekday().to_sunday_zero_offset() as usize];
+            let weekday = WEEK[start.weekday().to_sunday_zero_offset() as usize];
             rule.byday.push(Day { ordwk: None, weekday });
         } else if rule.byweekno.is_empty() && rule.bymonth.is_empty() {
-            rule.bymonth.push(Month::new(start.local.month().unsigned_abs(), false));
+            rule.bymonth.push(Month::new(start.month().unsigned_abs(), false));
         }
     }
     // A number has no place in "WEEKLY;BYDAY=1MO", and the library would give every day for it.
@@ -57,10 +55,7 @@ pub(super) fn spelled_out(rule: &Rule, start: &Stamp) -> Rule {
 
 /// What the rule gives without its UNTIL and COUNT, from `start` or up to a week before it. The
 /// library takes our civil times for UTC, which never changes its clocks.
-pub(super) fn endless(
-    rule: &Rule,
-    start: DateTime,
-) -> Option<impl Iterator<Item = DateTime> + use<>> {
+pub fn endless(rule: &Rule, start: DateTime) -> Option<impl Iterator<Item = DateTime> + use<>> {
     // BYSETPOS counts from the start of the week, where the library counts from DTSTART.
     let start = match rule.freq {
         Frequency::Weekly if !rule.byday.is_empty() => {

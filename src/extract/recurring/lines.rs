@@ -1,0 +1,92 @@
+//! A page as lines, with what its markup says of each.
+
+use std::ops::Range;
+
+use crate::{
+    hedge::{Hedge, Node},
+    page::Page,
+    when::Dialect,
+};
+
+/// How far back a heading is looked for.
+const LONGEST_SECTION: usize = 60;
+
+pub(super) struct Lines<'a> {
+    hedge: &'a Hedge,
+    spans: Vec<Range<usize>>,
+    pub page_title: &'a str,
+    pub dialect: &'a Dialect,
+}
+
+impl<'a> Lines<'a> {
+    pub fn of(page: &'a Page, dialect: &'a Dialect) -> Self {
+        let mut start = 0;
+        let spans = page.hedge.text().split('\n').map(|line| {
+            let span = start..start + line.len();
+            start = span.end + 1;
+            span
+        });
+        let page_title = page.title.as_deref().unwrap_or_default();
+        Self { hedge: &page.hedge, spans: spans.collect(), page_title, dialect }
+    }
+
+    pub fn count(&self) -> usize {
+        self.spans.len()
+    }
+
+    /// The line that holds a byte of the page's text.
+    pub fn at(&self, offset: usize) -> usize {
+        self.spans.partition_point(|span| span.end < offset)
+    }
+
+    pub fn text(&self, line: usize) -> &'a str {
+        self.spans.get(line).map_or("", |span| &self.hedge.text()[span.clone()])
+    }
+
+    /// The nearest element with one of some names that holds the start of a line.
+    pub fn within(&self, line: usize, names: &[&str]) -> Option<Node<'a>> {
+        let node = self.hedge.node_at(self.spans.get(line)?.start)?;
+        node.lineage().find(|node| names.contains(&node.name()))
+    }
+
+    /// From 1 for `h1`.
+    pub fn level(&self, line: usize) -> Option<u8> {
+        let heading =
+            self.within(line, &["h1", "h2", "h3", "h4", "h5", "h6", "caption", "summary"])?;
+        Some(heading.name().trim_start_matches('h').parse().unwrap_or(6))
+    }
+
+    /// It is set off as the name of what follows: bold, a term, or ending in a colon.
+    pub fn is_label(&self, line: usize) -> bool {
+        let text = self.text(line);
+        let is_whole = |node: Node| node.text().len() + 3 >= text.len();
+        text.len() <= 120
+            && (text.ends_with([':', '：', '】'])
+                || text.starts_with(['■', '●', '◆', '◇', '□', '○', '◎'])
+                || self.within(line, &["b", "strong", "dt", "th"]).is_some_and(is_whole))
+    }
+
+    /// The headings that a line stands under, nearest first.
+    pub fn headings(&self, line: usize) -> Vec<usize> {
+        let mut level = self.level(line).unwrap_or(u8::MAX);
+        let earlier = (0..line).rev().take(LONGEST_SECTION);
+        let is_outer = |&earlier: &usize| {
+            self.level(earlier).filter(|own| *own < level).map(|own| level = own).is_some()
+        };
+        earlier.filter(is_outer).collect()
+    }
+
+    /// The lines of the table row that a line is in, if that is a row of data.
+    pub fn row(&self, line: usize) -> Option<Range<usize>> {
+        let row = self.within(line, &["tr"]).filter(|row| row.children().count() > 1)?;
+        let lines = self.at(row.span().start)..self.at(row.span().end) + 1;
+        (lines.len() <= 12).then_some(lines)
+    }
+
+    /// The lines of the table row that a line is in, if each row is an entry of its own. With two
+    /// cells, a row is more often one fact about the same thing.
+    pub fn entry_row(&self, line: usize) -> Option<Range<usize>> {
+        self.within(line, &["tr"]).filter(|row| row.children().count() > 2)?;
+        self.row(line)
+    }
+}

@@ -1,0 +1,192 @@
+//! The title and the place of a rule's events.
+
+use super::{
+    lines::Lines,
+    statements::Statement,
+    words::{EVENT, GENERIC, PLACE_LABEL, PLACE_LEAD, SENTENCE, SMALL, VERB},
+};
+use crate::{
+    folding::{folded, is_kana_or_kanji},
+    when::Dialect,
+};
+
+const LONGEST_NAME: usize = 90;
+/// The bytes of a word before a label, as in "Meeting location" or 相談場所.
+const LONGEST_QUALIFIER: usize = 9;
+/// How many lines may part a rule from its label or its place.
+const NEAR: usize = 8;
+
+#[derive(Clone)]
+pub(super) struct Title {
+    pub text: String,
+    /// It stands with the rule, and is not the name of a section or of the page.
+    pub is_own: bool,
+}
+
+impl Title {
+    pub fn differs_from(&self, other: &Self) -> bool {
+        let (own, others) = (folded(&self.text), folded(&other.text));
+        self.is_own && other.is_own && !own.contains(&others) && !others.contains(&own)
+    }
+}
+
+/// The nearest words that name something: in the sentence, a label, a heading, or the page's title.
+pub(super) fn title(statement: &Statement, lines: &Lines) -> Title {
+    let headings = lines.headings(statement.line).into_iter().map(|line| lines.text(line));
+    let parts = lines.page_title.split(['|', '｜', '–', '—']).flat_map(|part| part.split(" - "));
+    let outer: Vec<String> = headings.chain(parts).filter_map(name_in).collect();
+    let Some(own) = own_name(statement, lines) else {
+        let best =
+            outer.iter().find(|name| is_prose(statement) && EVENT.is_match(name)).or(outer.first());
+        let last_resort = Some(lines.page_title).filter(|title| !title.is_empty());
+        let text = best.map(String::as_str).or(last_resort).unwrap_or(&statement.phrase);
+        return Title { text: text.to_owned(), is_own: false };
+    };
+    // "The council" is short for the heading's "Parish Council".
+    let in_full =
+        outer.into_iter().find(|name| !own.contains(' ') && name.ends_with(&format!(" {own}")));
+    Title { text: in_full.unwrap_or(own), is_own: true }
+}
+
+fn is_prose(statement: &Statement) -> bool {
+    VERB.is_match(&statement.before) || SENTENCE.is_match(&statement.before)
+}
+
+fn own_name(statement: &Statement, lines: &Lines) -> Option<String> {
+    let Statement { line, before, after, clause, .. } = statement;
+    if let Some(name) = clause.as_deref().and_then(subject).or_else(|| subject(before)) {
+        return Some(name);
+    }
+    // What stands above a sentence is its name only if it sounds like an event.
+    let is_prose = is_prose(statement);
+    let is_name_after = !is_prose
+        && !after.starts_with(',')
+        && !after.trim_start_matches(is_mark).starts_with(char::is_lowercase);
+    let cells_after = lines.entry_row(*line).into_iter().flat_map(|row| line + 1..row.end);
+    let heading_above = line.checked_sub(1).filter(|above| lines.level(*above) > Some(1));
+    let near = label_lines(lines, *line).into_iter().chain(cells_after).chain(heading_above);
+    let texts = is_name_after
+        .then_some(after.as_str())
+        .into_iter()
+        .chain(near.map(|line| lines.text(line)));
+    texts.filter_map(name_in).find(|name| !is_prose || EVENT.is_match(name))
+}
+
+/// What a sentence is about: the words before its verb, or as in "we hold a quiz", after it.
+fn subject(text: &str) -> Option<String> {
+    let name = |text: &str| {
+        let mut text = text.trim_start_matches(is_mark);
+        while let Some(article) =
+            SMALL.find(text).filter(|word| word.start() == 0 && word.as_str().is_ascii())
+        {
+            text = text[article.end()..].trim_start_matches(is_mark);
+        }
+        let name = name_in(text)?;
+        let mut letters = name.chars();
+        let first = letters.next().filter(|_| !name.contains(is_kana_or_kanji));
+        Some(first.map_or(name.clone(), |first| first.to_uppercase().chain(letters).collect()))
+    };
+    let parts: Vec<&str> = VERB.split(text).collect();
+    name(parts.first()?).or_else(|| name(parts.last()?).filter(|name| EVENT.is_match(name)))
+}
+
+/// The lines that say what a line is about, nearest first: the cells before it, or else a label
+/// above it.
+pub(super) fn label_lines(lines: &Lines, line: usize) -> Vec<usize> {
+    if let Some(row) = lines.row(line).filter(|row| row.start < line) {
+        return (row.start..line).collect();
+    }
+    let section = (0..line).rev().take(NEAR).take_while(|&above| lines.level(above).is_none());
+    let is_apart = |above: &usize| {
+        lines.text(*above).len() > 2 * LONGEST_NAME
+            || lines.row(*above).is_some_and(|row| row.end <= line)
+    };
+    section
+        .take_while(|above| !is_apart(above))
+        .find(|&above| lines.is_label(above))
+        .into_iter()
+        .collect()
+}
+
+fn is_mark(c: char) -> bool {
+    !c.is_alphanumeric() && !"()（）「」『』\"'“”".contains(c)
+}
+
+/// A text as a name, unless it is a sentence, a time, or only words such as "Our meetings".
+pub(super) fn name_in(text: &str) -> Option<String> {
+    let mut name = text.trim_matches(is_mark);
+    while let Some(small) = SMALL.find_iter(name).last().filter(|word| word.end() == name.len()) {
+        name = name[..small.start()].trim_matches(is_mark);
+    }
+    let plain = without_asides(name);
+    let rest = SMALL.replace_all(&GENERIC.replace_all(&plain, ""), "").into_owned();
+    let is_name = rest.chars().filter(|c| c.is_alphabetic()).count() > 1
+        && name.chars().count() <= LONGEST_NAME
+        && !name.contains(['：', '。', '、'])
+        && !name.contains(": ")
+        && !SENTENCE.is_match(name)
+        && !PLACE_LABEL.find(name).is_some_and(|label| label.len() == name.len());
+    is_name.then(|| name.to_owned())
+}
+
+/// A text without what it has in brackets.
+pub(super) fn without_asides(text: &str) -> String {
+    let mut depth = 0usize;
+    let is_outside = |c: &char| {
+        let was_outside = depth == 0;
+        match c {
+            '(' | '（' => depth += 1,
+            ')' | '）' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        was_outside && depth == 0
+    };
+    text.chars().filter(is_outside).collect()
+}
+
+/// "… at Quay Hall" in the sentence, or else a line nearby with a label such as "Venue".
+pub(super) fn place(statement: &Statement, lines: &Lines) -> Option<String> {
+    let Statement { line, phrase, after, .. } = statement;
+    let is_in_section = |line: &usize| lines.level(*line).is_none();
+    let below = (line + 1..lines.count()).take(NEAR).take_while(is_in_section);
+    let above = (0..*line).rev().take(NEAR).take_while(is_in_section);
+    let mut near: Vec<usize> = std::iter::once(*line).chain(below).chain(above).collect();
+    near.sort_by_key(|other| other.abs_diff(*line));
+    place_in_sentence(&format!("{phrase}{after}"), lines.dialect)
+        .or_else(|| near.into_iter().find_map(|line| labelled_place(lines, line)))
+}
+
+fn place_in_sentence(text: &str, dialect: &Dialect) -> Option<String> {
+    PLACE_LEAD.find_iter(text).find_map(|lead| {
+        let rest = text[lead.end()..].trim_start().split([',', ';', '(', '.']).next()?;
+        let is_capital = |word: &&str| word.starts_with(char::is_uppercase);
+        let mut words: Vec<&str> = rest
+            .split(' ')
+            .take_while(|word| {
+                is_capital(word) || word.parse::<u16>().is_ok() || ["of", "&"].contains(word)
+            })
+            .collect();
+        while words.pop_if(|word| ["of", "&"].contains(word)).is_some() {}
+        let place = words.join(" ");
+        let is_date = dialect.find(&place).iter().any(|date| date.span.start == 0);
+        (words.iter().any(is_capital)
+            && !is_date
+            && !GENERIC.find(&place).is_some_and(|word| word.len() == place.len()))
+        .then_some(place)
+    })
+}
+
+fn labelled_place(lines: &Lines, line: usize) -> Option<String> {
+    let text = lines.text(line).trim_start_matches(is_mark);
+    let rest =
+        &text[PLACE_LABEL.find(text).filter(|label| label.start() <= LONGEST_QUALIFIER)?.end()..];
+    let is_label = rest.is_empty()
+        || rest.trim_start().starts_with([':', '：', '】'])
+        || (!text.is_ascii() && rest.starts_with([' ', '　']));
+    let place = match rest.trim_start_matches(is_mark) {
+        "" => lines.text(line + 1),
+        place => place,
+    };
+    (is_label && !SENTENCE.is_match(place) && (1..=2 * LONGEST_NAME).contains(&place.len()))
+        .then(|| place.to_owned())
+}

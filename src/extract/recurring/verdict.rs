@@ -1,0 +1,68 @@
+//! Whether a rule gives events. Most on the web give opening hours, closed days or deliveries.
+
+use super::{
+    lines::Lines,
+    naming::{label_lines, without_asides},
+    statements::Statement,
+    words::{EVENT, HOURS, NO_EVENT, SCHEDULE, has},
+};
+
+/// Something that lasts this long, or is on so many days of the week, is more likely a door
+/// standing open.
+const LONG_MINUTES: i32 = 6 * 60;
+const MANY_DAYS: usize = 4;
+/// In a longer line, a weekday with no time is only mentioned.
+const SHORT_LINE: usize = 80;
+
+pub(super) enum Verdict {
+    Event,
+    Doubtful(&'static str),
+    NoEvent,
+}
+
+pub(super) fn of(statement: &Statement, lines: &Lines) -> Verdict {
+    let Statement { recurrence, line, before, phrase, after, .. } = statement;
+    let sentence = without_asides(&format!("{before}{phrase} {after}"));
+    let labels: Vec<&str> =
+        label_lines(lines, *line).into_iter().map(|at| lines.text(at)).collect();
+    let headings: Vec<&str> = lines.headings(*line).into_iter().map(|at| lines.text(at)).collect();
+    let (label, heading) = (labels.join("\n"), headings.first().copied().unwrap_or_default());
+    let denies = |text: &str| has(&HOURS, text) || has(&NO_EVENT, text);
+
+    let sentence_says = EVENT.is_match(&sentence);
+    let is_named = sentence_says || EVENT.is_match(&label) || EVENT.is_match(heading);
+    let is_in_furniture =
+        lines.within(*line, &["nav", "footer", "blockquote", "del", "s"]).is_some();
+    let is_like_hours =
+        recurrence.days_a_week() >= Some(MANY_DAYS) || recurrence.minutes() >= Some(LONG_MINUTES);
+    // "Friday 6 pm" is every Friday only under words such as "Training times".
+    let is_scheduled = || {
+        let mut near = [&*sentence, &label, heading].into_iter();
+        recurrence.has_time() && near.any(|text| SCHEDULE.is_match(text))
+    };
+    if denies(&sentence)
+        || (!sentence_says && (denies(&label) || denies(heading) || is_in_furniture))
+        || (is_like_hours && !is_named)
+        || (!recurrence.is_explicit && !is_scheduled())
+    {
+        return Verdict::NoEvent;
+    }
+    let page_says = || headings.iter().chain([&lines.page_title]).any(|text| EVENT.is_match(text));
+    let is_short = lines.text(*line).len() <= SHORT_LINE;
+    let is_monthly = recurrence.days_a_week().is_none();
+    match (is_named, recurrence.has_time()) {
+        _ if recurrence.days_a_week() >= Some(MANY_DAYS) => {
+            match sentence_says && recurrence.has_time() {
+                true => Verdict::Doubtful("it is on most days of the week, as opening hours are"),
+                false => Verdict::NoEvent,
+            }
+        }
+        (true, true) => Verdict::Event,
+        (true, false) if sentence_says || is_monthly => Verdict::Event,
+        (true, false) if is_short => Verdict::Doubtful("it gives no time"),
+        (false, true) if is_monthly || page_says() => Verdict::Event,
+        (false, true) => Verdict::Doubtful("nothing near it says that it is an event"),
+        (false, false) if is_monthly && page_says() => Verdict::Doubtful("it gives no time"),
+        (_, false) => Verdict::NoEvent,
+    }
+}

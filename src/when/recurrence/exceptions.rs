@@ -1,0 +1,183 @@
+//! The days that a rule leaves out: "except July", 祝日を除く, "no meeting on 24 December".
+
+use std::ops::Range;
+
+use jiff::civil::Date;
+
+use super::{
+    cues::cue::*,
+    days::{GLUE, numbers_at},
+    holidays::Holidays,
+    period::months_of,
+    pieces::{Item, Piece},
+};
+use crate::when::{atom::Parts, plan};
+
+/// How many other words may part "no" from what it denies: "no evening classes in July".
+const MOST_WORDS_BETWEEN: usize = 3;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Exceptions {
+    patterns: Vec<Pattern>,
+    /// First and last days. With no year, they hold in every year.
+    days: Vec<(Parts, Parts)>,
+    pub holidays: bool,
+    /// It names days that no calendar gives, such as the school holidays.
+    pub is_vague: bool,
+}
+
+/// "July", "the fifth week" or "the first Monday in January". An empty part stands for any.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Pattern {
+    months: u16,
+    weekdays: u8,
+    nths: Vec<i16>,
+}
+
+impl Pattern {
+    fn covers(&self, day: Date) -> bool {
+        let nths = [(day.day() + 6) / 7, (day.day() - day.days_in_month() - 7) / 7];
+        (self.months == 0 || self.months >> (day.month() - 1) & 1 != 0)
+            && (self.weekdays == 0
+                || self.weekdays >> day.weekday().to_monday_zero_offset() & 1 != 0)
+            && (self.nths.is_empty() || nths.iter().any(|nth| self.nths.contains(&(*nth).into())))
+    }
+}
+
+impl Exceptions {
+    pub fn cover(&self, day: Date, holidays: Option<&Holidays>) -> bool {
+        self.lists(day)
+            || self.patterns.iter().any(|pattern| pattern.covers(day))
+            || (self.holidays && holidays.is_some_and(|holidays| holidays.include(day)))
+    }
+
+    pub fn lists(&self, day: Date) -> bool {
+        self.days.iter().any(|(first, last)| {
+            let [from, to] = [first, last].map(|parts| (parts.month, parts.day));
+            let this = (Some(day.month()), Some(day.day()));
+            let year = |parts: &Parts| Some(parts.year?.of_month(parts.month?));
+            let is_within =
+                if from <= to { from <= this && this <= to } else { from <= this || this <= to };
+            is_within
+                && year(if this >= from { first } else { last })
+                    .is_none_or(|year| year == day.year())
+        })
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        self.patterns.extend_from_slice(&other.patterns);
+        self.days.extend_from_slice(&other.days);
+        self.holidays |= other.holidays;
+        self.is_vague |= other.is_vague;
+    }
+
+    /// Takes them out of a sentence, with any other day that holds only on a condition.
+    pub fn take(pieces: &mut [Piece], follows_rule: bool) -> Self {
+        let mut all = Self::default();
+        for at in 0..pieces.len() {
+            let word = &pieces[at];
+            let range = if word.is(CONDITION) {
+                all.holidays |= pieces.iter().any(|piece| piece.is(HOLIDAYS));
+                conditional(pieces, at)
+            } else if word.is(EXCEPT | NO | EXCEPTED) {
+                let after = || word.is(EXCEPT | NO).then(|| after(pieces, at))?;
+                let before = || word.is(EXCEPTED).then(|| before(pieces, at, follows_rule))?;
+                let Some(range) = after().or_else(before) else { continue };
+                all.read(&pieces[range.clone()]);
+                range
+            } else {
+                continue;
+            };
+            let is_kept = |piece: &Piece| piece.is_time() || piece.is(OPEN | CLOSE);
+            for piece in pieces[range].iter_mut().filter(|piece| !is_kept(piece)) {
+                (piece.item, piece.cues) = (Item::Cue, SMALL);
+            }
+        }
+        all
+    }
+
+    fn read(&mut self, pieces: &[Piece]) {
+        // Each "and" parts two exceptions, unless it is in a list of numbers.
+        let is_apart =
+            |at: &usize| pieces[*at].is(AND) && (*at == 0 || pieces[at - 1].number().is_none());
+        let (mut start, mut earlier) = (0, Pattern::default());
+        for end in (0..pieces.len()).filter(is_apart).chain([pieces.len()]) {
+            let part = &pieces[std::mem::replace(&mut start, end)..end];
+            let mut pattern = Pattern { months: months_of(part), ..Pattern::default() };
+            for (at, piece) in part.iter().enumerate() {
+                match &piece.item {
+                    Item::Weekdays(days) => pattern.weekdays |= days,
+                    Item::Number(_) if piece.is(NTH) => pattern.nths.extend(numbers_at(part, at).0),
+                    Item::Dates(atoms) => {
+                        let plans = plan::of_atoms(atoms).into_iter();
+                        self.days.extend(
+                            plans.map(|plan| (plan.first, plan.last.unwrap_or(plan.first))),
+                        );
+                    }
+                    _ if piece.is(YEAR_END) => {
+                        self.days.extend(Parts::of(None, 12, 29).zip(Parts::of(None, 1, 3)))
+                    }
+                    _ => {}
+                }
+                self.holidays |= piece.is(HOLIDAYS);
+                self.is_vague |= piece.is(VAGUE);
+            }
+            // "The first Monday in July and August"
+            if earlier.months != 0 && pattern.months != 0 && pattern.nths.is_empty() {
+                pattern = Pattern { months: pattern.months, ..earlier };
+            }
+            earlier = pattern.clone();
+            self.patterns.extend(Some(pattern).filter(|pattern| *pattern != Pattern::default()));
+        }
+    }
+}
+
+/// What an exception can name.
+fn is_excepted(piece: &Piece) -> bool {
+    matches!(piece.item, Item::Month(..) | Item::Dates(_) | Item::Weekdays(_) | Item::Number(_))
+        || piece.is(HOLIDAYS | YEAR_END | VAGUE)
+}
+
+/// How many pieces an exception takes, going away from its cue.
+fn reach<'a>(pieces: impl Iterator<Item = &'a Piece>, mut words_allowed: usize) -> Option<usize> {
+    let (mut length, mut has_words) = (None, false);
+    for (index, piece) in pieces.enumerate() {
+        match piece.item {
+            // In "Tuesdays unless cancelled" the weekday is the rule's own.
+            Item::Weekdays(_) if has_words && length.is_none() => break,
+            _ if is_excepted(piece) => length = Some(index + 1),
+            Item::Prose if length.is_none() && words_allowed > 0 => {
+                (words_allowed, has_words) = (words_allowed - 1, true)
+            }
+            Item::Cue if piece.is(EVERY | MONTHLY | WEEKLY) && length.is_some() => break,
+            Item::Cue if piece.is(AND) && length.is_none() => break,
+            Item::Cue if piece.is(GLUE | AND | TO | FROM | UNTIL | DAY) => {}
+            _ => break,
+        }
+    }
+    length
+}
+
+fn after(pieces: &[Piece], at: usize) -> Option<Range<usize>> {
+    let words_allowed = if pieces[at].is(EXCEPT) { MOST_WORDS_BETWEEN } else { 0 };
+    Some(at + 1..at + 1 + reach(pieces[at + 1..].iter(), words_allowed)?)
+}
+
+fn before(pieces: &[Piece], at: usize, follows_rule: bool) -> Option<Range<usize>> {
+    let start = at - reach(pieces[..at].iter().rev(), MOST_WORDS_BETWEEN)?;
+    // In 毎週水曜日、祝日を除く the weekday is the rule's own.
+    let is_first = !follows_rule && !pieces[..start].iter().any(Piece::is_weekday);
+    let own_end = (start..at).find(|&index| pieces[index].is_weekday()).and_then(|weekday| {
+        (weekday..at).find(|&index| is_excepted(&pieces[index]) && !pieces[index].is_weekday())
+    });
+    Some(own_end.filter(|_| is_first).unwrap_or(start)..at)
+}
+
+/// The brackets around "if", or else the rest of the sentence, up to any rule that it leads to.
+fn conditional(pieces: &[Piece], at: usize) -> Range<usize> {
+    let opening = pieces[..at].iter().rposition(|piece| piece.is(OPEN | CLOSE));
+    let opening = opening.filter(|&index| pieces[index].is(OPEN));
+    let ends = if opening.is_some() { CLOSE } else { EVERY | WEEKLY | MONTHLY };
+    let length = pieces[at..].iter().position(|piece| piece.is(ends));
+    opening.unwrap_or(at)..length.map_or(pieces.len(), |length| at + length)
+}

@@ -1,0 +1,185 @@
+//! When a rule holds: its season, its first and last days, and a day to count from.
+
+use jiff::{ToSpan, ZonedDateTime, civil::Date};
+
+use super::{
+    cues::cue::*,
+    days::{GLUE, before, skip},
+    pieces::{Item, Piece},
+};
+use crate::when::{
+    Clues, Entry, Mention,
+    atom::{Atom, Link, Parts, Value, Year},
+    resolve,
+};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Period {
+    pub first: Option<Date>,
+    pub last: Option<Date>,
+}
+
+impl Period {
+    pub fn or(self, other: Self) -> Self {
+        Self { first: self.first.or(other.first), last: self.last.or(other.last) }
+    }
+}
+
+/// What a sentence says of the calendar.
+#[derive(Default)]
+pub(super) struct Calendar {
+    pub period: Period,
+    /// Each list or range of months, with the index of its first piece.
+    pub seasons: Vec<(usize, u16)>,
+    /// Dates that are neither a start nor an end, as in "next on 5 May".
+    pub dates: Vec<Date>,
+}
+
+/// The months that some pieces list, from the lowest bit for January.
+pub(super) fn months_of(pieces: &[Piece]) -> u16 {
+    const ODD: u16 = 0b0101_0101_0101;
+    let (mut months, mut earlier) = (0, None);
+    for (at, piece) in pieces.iter().enumerate() {
+        let month = match piece.item {
+            Item::Month(month, _) => month,
+            // The 4 of 4～11月.
+            Item::Number(month @ 1..=12) if leads_to_month(pieces, at) => month as i8,
+            _ if piece.is(MONTH_PARITY) => return ODD << (piece.value - 1),
+            _ => continue,
+        };
+        let is_range = before(pieces, at, SMALL).is_some_and(|link| link.is(TO));
+        let from = earlier.filter(|_| is_range).unwrap_or(month);
+        (0..=(month - from).rem_euclid(12))
+            .for_each(|step| months |= 1 << ((from - 1 + step) % 12));
+        earlier = Some(month);
+    }
+    months
+}
+
+fn leads_to_month(pieces: &[Piece], at: usize) -> bool {
+    let is_item = |piece: &&Piece| piece.number().is_some() && piece.cues == 0;
+    let mut rest = pieces[at..].iter().skip_while(|piece| is_item(piece) || piece.is(AND | TO));
+    is_item(&&pieces[at])
+        && pieces.get(at + 1).is_some_and(|link| link.is(AND | TO))
+        && rest.next().is_some_and(|piece| matches!(piece.item, Item::Month(..)))
+}
+
+impl Calendar {
+    pub fn of(pieces: &[Piece], now: &ZonedDateTime) -> Self {
+        let (mut calendar, mut at) = (Self::default(), 0);
+        while let Some(piece) = pieces.get(at) {
+            let is_month = |at: usize| {
+                pieces.get(at).is_some_and(|piece| {
+                    matches!(piece.item, Item::Month(..))
+                        || piece.is(MONTH_PARITY)
+                        || leads_to_month(pieces, at)
+                })
+            };
+            let mut end = at + 1;
+            while is_month(at) && is_month(skip(pieces, end, AND | TO | SMALL)) {
+                end = skip(pieces, end, AND | TO | SMALL) + 1;
+            }
+            let (earlier, later) = (before(pieces, at, SMALL | OF), pieces.get(end));
+            let is_start = earlier.is_some_and(|word| word.is(FROM))
+                || later
+                    .is_some_and(|word| word.is(TO) && word.span.start == pieces[end - 1].span.end);
+            let is_end = earlier.is_some_and(|word| word.is(UNTIL))
+                || later.is_some_and(|word| word.is(UNTIL_AFTER));
+            let limits = (is_start && !is_end, is_end);
+            match &piece.item {
+                Item::Dates(atoms) => calendar.add_dates(atoms, limits, now),
+                // "Founded in 1990, the club meets…" sets no limit.
+                Item::Year(_)
+                    if at > 0
+                        && pieces[at - 1].is(SMALL)
+                        && earlier.is_none_or(|word| word.item == Item::Prose)
+                        && !limits.0
+                        && !pieces[..at].iter().any(Piece::is_weekday)
+                        && at > 1 => {}
+                Item::Year(year) => calendar.add_limits(whole_year(*year), limits),
+                _ if is_month(at) => calendar.add_months(pieces, at..end, limits, now),
+                _ => {}
+            }
+            at = end;
+        }
+        calendar
+    }
+
+    /// Both ends of a stretch of time, or only the one that "from" or "until" picks.
+    fn add_limits(&mut self, stretch: Period, (is_start, is_end): (bool, bool)) {
+        let first = stretch.first.filter(|_| !is_end);
+        self.period = self.period.or(Period { first, last: stretch.last.filter(|_| !is_start) });
+    }
+
+    fn add_dates(&mut self, atoms: &[Atom], limits: (bool, bool), now: &ZonedDateTime) {
+        match days_of(atoms.to_vec(), now)[..] {
+            [(first, Some(last))] => {
+                self.add_limits(Period { first: Some(first), last: Some(last) }, (false, false))
+            }
+            [(day, None)] if limits.0 || limits.1 => {
+                self.add_limits(Period { first: Some(day), last: Some(day) }, limits)
+            }
+            ref days => self.dates.extend(days.iter().map(|(first, _)| *first)),
+        }
+    }
+
+    fn add_months(
+        &mut self,
+        pieces: &[Piece],
+        run: std::ops::Range<usize>,
+        limits: (bool, bool),
+        now: &ZonedDateTime,
+    ) {
+        let months = months_of(&pieces[run.clone()]);
+        let is_single = months.count_ones() == 1;
+        // "Our May concert" is no season.
+        let is_attached = before(pieces, run.start, GLUE | OPEN | AND)
+            .is_some_and(|piece| piece.item != Item::Prose)
+            || pieces
+                .get(skip(pieces, run.end, GLUE | AND | CLOSE))
+                .is_some_and(|piece| piece.is_weekday() || piece.is(NTH | WEEKLY));
+        let is_limit = is_single && (limits.0 || limits.1);
+        if is_single && !is_limit && !is_attached {
+            return;
+        }
+        let first_days = pieces[run.clone()].iter().filter_map(|piece| match piece.item {
+            Item::Month(month, year) => Parts::of(year, month, 1),
+            _ => None,
+        });
+        let first_days: Vec<Parts> = first_days.collect();
+        if is_limit || first_days.iter().any(|parts| parts.year.is_some()) {
+            let ends = [(Link::None, first_days.first()), (Link::To, first_days.last())];
+            let atom = |(link, parts): (Link, Option<&Parts>)| {
+                Some(Atom { link, value: Value::Date(*parts?) })
+            };
+            if let Some(&(first, last)) =
+                days_of(ends.into_iter().filter_map(atom).collect(), now).first()
+            {
+                let stretch = Period {
+                    first: Some(first),
+                    last: Some(last.unwrap_or(first).last_of_month()),
+                };
+                self.add_limits(stretch, if is_limit { limits } else { (false, false) });
+            }
+        }
+        if !is_limit {
+            self.seasons.push((run.start, months));
+        }
+    }
+}
+
+fn whole_year(year: Year) -> Period {
+    let month = if let Year::Straddling { first_month, .. } = year { first_month } else { 1 };
+    let first = Date::new(year.of_month(month), month, 1).ok();
+    Period {
+        first,
+        last: first.map(|first| first.saturating_add(1.year()).saturating_sub(1.day())),
+    }
+}
+
+/// The first and last day of each date or range, with their years inferred.
+fn days_of(atoms: Vec<Atom>, now: &ZonedDateTime) -> Vec<(Date, Option<Date>)> {
+    let entry = Entry { own: vec![Mention { span: 0..0, atoms }], inherited: Vec::new() };
+    let occurrences = resolve(&[entry], &Clues { now, url: None }).concat().into_iter();
+    occurrences.map(|one| (one.starts_at.date(), one.ends_at.map(|end| end.date()))).collect()
+}
