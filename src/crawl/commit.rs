@@ -19,6 +19,7 @@ use crate::{
     store::{
         self, Batch, alerts,
         crawls::{self, Changes, Entry},
+        held,
         histories::{self, Histories},
         pages::{self, NewWording},
         patterns::{self, Learned},
@@ -47,6 +48,9 @@ struct Writes {
     merges_all: bool,
     merge: Arc<merge::Options>,
     learned: Vec<Learned>,
+    held_page: Option<held::Page>,
+    /// The last crawl may have left a held page, which this one makes stale.
+    recovers: bool,
     details: store::details::Changes,
     read_pages: Vec<pages::Read>,
     dropped_pages: Vec<i64>,
@@ -85,6 +89,8 @@ impl Crawl {
             self.learned.clear();
         }
         let (verdict, reason) = self.verdict(setback.as_ref(), update.as_ref());
+        let held_page = self.page_to_keep(setback.as_ref());
+        let was_troubled = self.before.last.as_ref().is_some_and(|last| !last.verdict.is_good());
         let mut memory = take(&mut self.before.memory);
         let is_edited = memory.settings != self.settings;
         memory.retry_at = self.retry_at.filter(|_| verdict == Verdict::Failed);
@@ -137,6 +143,8 @@ impl Crawl {
                 && (self.before.timezone != timezone || self.before.priority != priority),
             merge: Arc::clone(&self.crawler.merge),
             learned: take(&mut self.learned),
+            held_page,
+            recovers: was_troubled && verdict.is_good(),
             details: take(&mut self.details),
             read_pages,
             dropped_pages,
@@ -161,7 +169,8 @@ impl Writes {
         let learned = self.learned.iter().map(|learned| 8000 + 4 * learned.page.len());
         let worded =
             self.read_pages.iter().filter(|page| matches!(page.wording, NewWording::Read(_)));
-        5000 + 6000 * worded.count() + 1200 * records + learned.sum::<usize>()
+        let held = self.held_page.as_ref().map_or(0, |page| page.body.len());
+        5000 + held + 6000 * worded.count() + 1200 * records + learned.sum::<usize>()
     }
 
     fn apply(&mut self, batch: &mut Batch<'_>) -> rusqlite::Result<Option<Changes>> {
@@ -201,6 +210,10 @@ impl Writes {
         self.dropped_pages.iter().try_for_each(|page| pages::forget(batch, site, *page))?;
         self.learned.iter().try_for_each(|learned| patterns::add(batch, site, learned, now))?;
         self.histories.iter().try_for_each(|all| histories::save(batch, site, all))?;
+        self.held_page.iter().try_for_each(|page| held::keep(batch, site, page))?;
+        if self.recovers {
+            held::forget(batch, site)?;
+        }
         store::details::save(batch, site, &self.details)?;
         self.alerts.iter().try_for_each(|body| alerts::add(batch, site, body))?;
         if is_news {

@@ -9,6 +9,7 @@ mod commit;
 mod cores;
 mod decide;
 mod details;
+mod held;
 mod lost_pages;
 mod outcome;
 mod pace;

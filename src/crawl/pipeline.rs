@@ -5,7 +5,7 @@ use std::{any::Any, sync::Arc};
 use jiff::{SignedDuration, Timestamp, ZonedDateTime};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::{Crawler, decide::Decision, versions::Versions};
+use super::{Crawler, decide::Decision, held::Suspects, versions::Versions};
 use crate::{
     config::Site,
     drift::{Doubt, Ground, Waiver},
@@ -38,6 +38,7 @@ pub(super) struct Crawl {
     pub visits: Vec<Visit>,
     /// The pages that cannot.
     pub doubted: Vec<Page>,
+    pub suspects: Suspects,
     pub versions: Versions,
     pub learned: Vec<Learned>,
     pub details: store::details::Changes,
@@ -112,6 +113,7 @@ impl Crawl {
             listed: None,
             visits: Vec::new(),
             doubted: Vec::new(),
+            suspects: Suspects::default(),
             versions: Versions::default(),
             learned: Vec::new(),
             details: store::details::Changes::default(),

@@ -218,7 +218,9 @@ impl Crawl {
             let shown = shown.unwrap_or_else(|| Shown::of(&response.body));
             version.digest = version.digest.or_else(|| Some(shown.digest() ^ context));
             let filtered_before = crawl.filtered_out;
-            let mut seen = crawl.read(&stop, &Fetched { response, shown, context }, version)?;
+            let fetched = Fetched { response, shown, context };
+            let mut seen = crawl.read(&stop, &fetched, version)?;
+            crawl.note_suspect(stop, fetched.response, &seen);
             crawl.compare(&mut seen, crawl.filtered_out - filtered_before).map(|()| seen)
         })
         .await
