@@ -20,6 +20,7 @@ pub mod merge;
 pub mod page;
 mod preview;
 pub mod publish;
+mod review;
 pub mod store;
 mod typos;
 pub mod when;

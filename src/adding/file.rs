@@ -91,18 +91,22 @@ impl NewSite {
         Site::parse(Path::new("the new site"), &self.text(), settings)
     }
 
-    /// The whole file appears at once, so a running daemon never reads half of it.
     pub fn create(&self, path: &Path) -> anyhow::Result<()> {
-        let write = || -> std::io::Result<()> {
-            let folder = path.parent().unwrap_or(path);
-            fs::create_dir_all(folder)?;
-            let mut file = tempfile::Builder::new()
-                .permissions(fs::Permissions::from_mode(0o644))
-                .tempfile_in(folder)?;
-            file.write_all(self.text().as_bytes())?;
-            file.persist_noclobber(path)?;
-            Ok(())
-        };
-        write().with_context(|| format!("cannot write {}", path.display()))
+        create_file(path, &self.text())
     }
+}
+
+/// The whole file appears at once, so a running daemon never reads half of it.
+pub fn create_file(path: &Path, text: &str) -> anyhow::Result<()> {
+    let write = || -> std::io::Result<()> {
+        let folder = path.parent().unwrap_or(path);
+        fs::create_dir_all(folder)?;
+        let mut file = tempfile::Builder::new()
+            .permissions(fs::Permissions::from_mode(0o644))
+            .tempfile_in(folder)?;
+        file.write_all(text.as_bytes())?;
+        file.persist_noclobber(path)?;
+        Ok(())
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
 }

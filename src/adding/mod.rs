@@ -9,7 +9,7 @@ use url::Url;
 
 use self::offers::Offered;
 pub use self::{
-    file::{FOUND_FROM, NewSite},
+    file::{FOUND_FROM, NewSite, create_file},
     naming::{free_path, name_of, slug},
     offers::quoted,
 };

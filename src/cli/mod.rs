@@ -107,7 +107,7 @@ enum Command {
 /// merge, the database, the parts on their own, and the packaging.
 const ORDER: &str = "add find crawl events run status check extract import \
     log accept patterns rollback rename \
-    edit new sightings history why doubtful merge split hide unhide decisions undecide rebuild \
+    review edit new sightings history why doubtful merge split hide unhide decisions undecide rebuild \
     backup prune index \
     date convert learn match rules \
     schema completions manual";

@@ -40,6 +40,10 @@ impl Field {
         Self::Description,
     ];
 
+    pub fn named(column: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|field| field.to_string() == column)
+    }
+
     /// What a sentence calls it.
     pub fn noun(self) -> &'static str {
         match self {

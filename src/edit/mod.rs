@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::{
     field::Field,
-    written::{Change, new_record, read_changes},
+    written::{Change, moment, new_record, read_changes},
 };
 use crate::{event::Record, when::Moment};
 

@@ -101,7 +101,7 @@ fn on_one_line(text: &str) -> String {
 }
 
 /// A day, a day and a time, or a time on the day of `start`.
-fn moment(text: &str, zone: &TimeZone, start: Option<Moment>) -> Result<Moment, String> {
+pub fn moment(text: &str, zone: &TimeZone, start: Option<Moment>) -> Result<Moment, String> {
     let plain: String = text.nfkc().collect();
     let read = || {
         if let Ok(time) = Time::strptime("%H:%M", &plain) {

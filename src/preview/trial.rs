@@ -22,6 +22,8 @@ pub struct Trial {
     pub response: Arc<Response>,
     /// Of the page with the events, which may be one that the first leads on to.
     pub reading: Reading,
+    /// The page that `reading` is of.
+    pub listing: Arc<Response>,
     /// The feeds that the first page offers.
     pub feeds: Vec<Url>,
     /// Pages that it leads on to, which are on other hosts and were not followed.
@@ -48,6 +50,7 @@ impl Preview {
             response: Arc::clone(&response),
             feeds: reading.feeds.clone(),
             reading,
+            listing: Arc::clone(&response),
             elsewhere,
             needed_host: None,
             notes: Vec::new(),
@@ -73,7 +76,7 @@ impl Preview {
                 )];
                 let host = url.host_str().filter(|_| !response.links.allows(url, &self.site.fetch));
                 trial.needed_host = host.map(String::from);
-                (origin, trial.reading) = (inner.links.clone(), found);
+                (origin, trial.reading, trial.listing) = (inner.links.clone(), found, inner);
             }
         }
         trial.notes.extend(self.follow_undated(&mut trial.reading, &origin).await);

@@ -12,6 +12,7 @@ mod paging;
 mod patterns;
 mod publishing;
 mod rendering;
+mod reviewing;
 mod rules;
 mod settings;
 mod simulation;

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use rusqlite::{Connection, Result, Row, Transaction, params_from_iter, types::Value};
 
-use super::{execute, merge_changed};
+use super::{execute, ids, merge_changed};
 use crate::{merge::Options, store::columns::Json};
 
 /// Each table, with the columns that are kept.
@@ -20,6 +20,15 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
+    /// The sightings that a step on some events can touch: their own, and those kept apart from them.
+    pub fn reach(connection: &Connection, events: &[i64]) -> Result<Vec<i64>> {
+        let sql = "WITH own AS (SELECT id FROM sightings
+                WHERE event_id IN (SELECT value FROM json_each(?)))
+            SELECT id FROM own UNION SELECT value FROM merge_decisions, json_each(apart)
+                WHERE sighting_id IN own";
+        ids(connection, sql, [Json(events)])
+    }
+
     pub fn take(connection: &Connection, sightings: &[i64]) -> Result<Self> {
         let mut rows: [Vec<_>; _] = Default::default();
         for ((table, columns), rows) in TABLES.iter().zip(&mut rows) {

@@ -1,7 +1,5 @@
 //! One tab of a headless Chromium, driven over the DevTools protocol. It reaches only 127.0.0.1.
 
-#![allow(dead_code, reason = "the tests that use the rest are still to come")]
-
 use std::{
     cell::{Cell, RefCell},
     fs,

@@ -50,13 +50,7 @@ impl Daemon {
 
     /// The status, head and body of the answer to a request with these lines of headers.
     pub fn request(&self, method: &str, path: &str, headers: &str) -> (u16, String, String) {
-        let mut stream = TcpStream::connect(self.address).unwrap();
-        let request = format!("{method} {path} HTTP/1.0\r\n{headers}\r\n\r\n");
-        stream.write_all(request.as_bytes()).unwrap();
-        let mut answer = String::new();
-        stream.read_to_string(&mut answer).unwrap();
-        let (head, body) = answer.split_once("\r\n\r\n").unwrap();
-        (head.split(' ').nth(1).unwrap().parse().unwrap(), head.to_owned(), body.to_owned())
+        request(self.address, method, path, headers)
     }
 
     /// Sends a signal, such as "HUP".
@@ -81,4 +75,20 @@ impl Drop for Daemon {
             eprintln!("The daemon's log:\n{}", self.log());
         }
     }
+}
+
+/// As [`Daemon::request`], of any server.
+pub fn request(
+    address: SocketAddr,
+    method: &str,
+    path: &str,
+    headers: &str,
+) -> (u16, String, String) {
+    let mut stream = TcpStream::connect(address).unwrap();
+    let request = format!("{method} {path} HTTP/1.0\r\n{headers}\r\n\r\n");
+    stream.write_all(request.as_bytes()).unwrap();
+    let mut answer = String::new();
+    stream.read_to_string(&mut answer).unwrap();
+    let (head, body) = answer.split_once("\r\n\r\n").unwrap();
+    (head.split(' ').nth(1).unwrap().parse().unwrap(), head.to_owned(), body.to_owned())
 }

@@ -12,7 +12,7 @@ use std::{
 
 pub use self::{
     browser::Browser,
-    daemon::Daemon,
+    daemon::{Daemon, request},
     installation::{Installation, Output},
     server::{Reply, Server},
 };

@@ -15,11 +15,15 @@ const MOST_PAIRS: usize = 20;
 /// What speaks for and against two sightings being one event.
 #[derive(Template)]
 #[template(path = "operator/evidence.html")]
-pub struct Evidence(pub Explanation);
+pub struct Evidence {
+    pub explanation: Explanation,
+    pub is_open: bool,
+}
 
 impl Evidence {
     pub fn of(view: &View, pair: [i64; 2]) -> Result<Option<Self>> {
-        Ok(review::explain(view.connection, &pair, &view.settings.merge)?.map(Self))
+        let explanation = review::explain(view.connection, &pair, &view.settings.merge)?;
+        Ok(explanation.map(|explanation| Self { explanation, is_open: true }))
     }
 }
 

@@ -36,6 +36,5 @@ pub fn count(number: usize, noun: &str) -> String {
 
 /// What a sentence calls a column of `events`.
 pub(super) fn noun(column: &str) -> &str {
-    let field = Field::ALL.into_iter().find(|field| field.to_string() == column);
-    field.map_or(column, |field| field.noun())
+    Field::named(column).map_or(column, |field| field.noun())
 }

@@ -104,6 +104,11 @@ impl Links {
         self.to(&Self::site_path(name))
     }
 
+    /// A page or an action of one site.
+    pub fn on_site(&self, name: &str, verb: &str) -> String {
+        self.to(&format!("{}/{verb}", Self::site_path(name)))
+    }
+
     pub fn site_path(name: &str) -> String {
         format!("sites/{}", utf8_percent_encode(name, NON_ALPHANUMERIC))
     }

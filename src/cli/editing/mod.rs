@@ -1,4 +1,6 @@
-//! `edit` and `new`.
+//! `edit`, `new` and `review`.
+
+mod review;
 
 use std::process::ExitCode;
 
@@ -16,13 +18,15 @@ use crate::{
     edit::{self, Field},
     store::{
         Store,
-        events::{edits, review},
+        events::{edits, review::seen},
         query::{self, Event, summary},
     },
 };
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
+    /// Correct sites and events in the browser
+    Review(review::Review),
     /// Correct fields of an event, until a site changes them
     Edit(Edit),
     /// Add an event that no site lists
@@ -93,6 +97,7 @@ struct Fields {
 impl Command {
     pub(super) fn run(self, globals: &Globals) -> Result<ExitCode> {
         match self {
+            Self::Review(command) => command.run(globals)?,
             Self::Edit(command) => command.run(globals)?,
             Self::New(command) => command.run(globals)?,
         }
@@ -131,7 +136,7 @@ impl New {
         let record = edit::new_record(&changes).map_err(Usage)?;
         let sighting = store.write(|db| edits::add(db, &record, &zone, &settings.merge, now))?;
         let sighting = sighting.context("that event has been added already")?;
-        let seen = store.read(|db| review::seen(db, &[sighting]))?;
+        let seen = store.read(|db| seen(db, &[sighting]))?;
         let event = find(&store, seen.first().and_then(|seen| seen.event_id).unwrap_or_default())?;
         if event.sources.len() > 1 {
             eprintln!("It was merged with an event that is listed already.");

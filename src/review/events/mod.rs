@@ -1,0 +1,50 @@
+//! Finding events, and correcting them: edit, add, hide, merge and split, each with an undo.
+
+pub(super) mod actions;
+pub(super) mod list;
+pub(super) mod page;
+
+use anyhow::Result;
+use axum::http::StatusCode;
+
+use super::{reply::Refusal, visit::Visit};
+use crate::{
+    filter::Filter,
+    store::{
+        events::{self, snapshot::Snapshot},
+        query::{Event, Position, Search, summary},
+    },
+};
+
+/// What takes a step back.
+pub(super) enum Undo {
+    /// The decisions and edits as they were, which go back only if nothing has changed them since.
+    Restore { before: Snapshot, after: Snapshot },
+    /// The sighting of an event that was added.
+    Delete(i64),
+}
+
+/// The event that an id stands for now.
+fn resolve(visit: &Visit, id: &str) -> Result<i64> {
+    let found = id.trim().parse().ok().map(|id| visit.store.read(|db| events::resolve(db, id)));
+    let unknown = || Refusal(StatusCode::NOT_FOUND, format!("there is no event {id}"));
+    Ok(found.transpose()?.flatten().ok_or_else(unknown)?)
+}
+
+/// A page of a filter's events, and where the next one begins.
+fn search(
+    visit: &Visit,
+    filter: &Filter,
+    after: Option<Position>,
+    limit: usize,
+) -> Result<(Vec<Event>, Option<Position>)> {
+    Ok(visit.store.read_at_once(|db| {
+        let zones = summary::zones(db)?;
+        let search = Search::new(db, filter, &zones, |zone| visit.server.setup.clock.now_in(zone))?;
+        let mut events = search.page(after, limit + 1)?;
+        let has_more = events.len() > limit;
+        events.truncate(limit);
+        let next = events.last().filter(|_| has_more).map(|last| search.position(last));
+        Ok((events, next))
+    })?)
+}

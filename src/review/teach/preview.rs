@@ -1,0 +1,70 @@
+//! The page beside the events that are read from it, as a lesson would leave them.
+
+use anyhow::Result;
+use askama::Template;
+use serde::Serialize;
+
+use super::{
+    Draft,
+    draft::Taught,
+    entries::{self, Entry},
+    feed,
+    lesson::{LeftOut, Lesson},
+    outline,
+};
+use crate::{
+    extract::{self, Kind, Reading},
+    fetch, page,
+    publish::web::operator::{
+        marked,
+        phrases::{prose, when},
+    },
+    review::visit::Visit,
+};
+
+/// The markup of the parts of the screen that change.
+#[derive(Serialize)]
+pub(super) struct Preview {
+    pub page: String,
+    pub events: String,
+}
+
+#[derive(Template)]
+#[template(path = "review/templates/reading.html")]
+struct Events<'a> {
+    reading: &'a Reading,
+    entries: Vec<Entry<'a>>,
+    /// The lines that the file gains.
+    added: Vec<&'a str>,
+}
+
+impl Preview {
+    pub fn of(visit: &Visit, draft: &Draft, lesson: &Lesson) -> Result<Self> {
+        let Taught { text, site, reading } = draft.taught(visit, lesson)?;
+        let mut reading = reading.unwrap_or_else(|error| Reading {
+            kind: match error {
+                extract::Error::Malformed { kind, .. } => kind,
+                _ => Kind::Html,
+            },
+            warnings: vec![error.to_string()],
+            ..Reading::default()
+        });
+        if reading.hedge.is_empty() && reading.kind != Kind::Html {
+            let source = &draft.page.fetched;
+            let charset = source.charset.as_deref().or(Some("utf-8"));
+            let text = page::decode(&source.body, charset, &site.extract.page).unwrap_or_default();
+            reading.hedge = feed::hedge_of(&text, reading.kind);
+        }
+        let written = site.urls.get(draft.page.address as usize).map_or(site.url(), |it| it.url());
+        let conceal = fetch::concealer(written, &site.fetch);
+        let mut page = String::new();
+        outline::write(&mut page, &reading.hedge, &marked::marks(&reading), &conceal)?;
+
+        let mut old: Vec<_> = draft.file.iter().flat_map(|file| file.text.lines()).collect();
+        let mut is_new =
+            |line: &&str| old.iter().position(|it| it == line).map(|at| old.remove(at)).is_none();
+        let added = text.lines().filter(|line| is_new(line) && !line.is_empty()).collect();
+        let events = Events { reading: &reading, entries: entries::of(&reading), added };
+        Ok(Self { page, events: conceal(&events.render()?) })
+    }
+}
