@@ -121,7 +121,10 @@ impl Crawl {
         if !self.site.extract.details || self.site.max_pages == 1 {
             return Vec::new();
         }
-        let dated = detail::with_gaps(records).filter_map(|record| {
+        let is_hidden = self.visits.iter().any(|visit| visit.page.hides_status);
+        let lacks_status =
+            |record: &Record| is_hidden && record.starts_at.date() >= self.now.date();
+        let dated = detail::with_gaps(records, lacks_status).filter_map(|record| {
             Some((
                 record.url.as_ref()?,
                 &record.title,

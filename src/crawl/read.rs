@@ -252,6 +252,7 @@ fn remembered(key: i64, version: Version, reading: &mut Reading) -> Page {
         undated: std::mem::take(&mut reading.undated),
         content,
         rewordings: Rewordings::default(),
+        hides_status: reading.hides_status,
         rules_broken: reading.listing.as_ref().is_some_and(|listing| listing.rules_broken),
         warnings,
     }

@@ -29,6 +29,9 @@ pub struct Page {
     pub content: Option<u64>,
     #[serde(default, skip_serializing_if = "Rewordings::is_empty")]
     pub rewordings: Rewordings,
+    /// Only its events' own pages say whether they are cancelled.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub hides_status: bool,
     pub rules_broken: bool,
     pub warnings: Vec<String>,
 }

@@ -27,9 +27,12 @@ pub struct Facts {
     pub(super) status: Status,
 }
 
-/// The records whose own page may have the time or place that they lack. A page that different
-/// events link to, as a feed's may all link to the calendar, is the page of none.
-pub fn with_gaps(records: &[Record]) -> impl Iterator<Item = &Record> {
+/// The records whose own page may have the time, place or status that they lack. A page that
+/// different events link to, as a feed's may all link to the calendar, is the page of none.
+pub fn with_gaps(
+    records: &[Record],
+    lacks_status: impl Fn(&Record) -> bool,
+) -> impl Iterator<Item = &Record> {
     let (mut titles, mut shared) = (FxHashMap::default(), FxHashSet::default());
     for record in records.iter().filter(|record| record.url.is_some()) {
         let first = *titles.entry(&record.url).or_insert(&record.title);
@@ -38,7 +41,7 @@ pub fn with_gaps(records: &[Record]) -> impl Iterator<Item = &Record> {
         }
     }
     records.iter().filter(move |record| {
-        (record.starts_at.time().is_none() || record.place.is_none())
+        (record.starts_at.time().is_none() || record.place.is_none() || lacks_status(record))
             && !shared.contains(&record.url)
     })
 }

@@ -183,3 +183,16 @@ fn an_events_own_zone_holds_however_its_times_are_written() {
         );
     }
 }
+
+#[test]
+fn json_is_utf_8_whatever_its_label() {
+    let (home, server) = (Installation::new(), Server::start());
+    let reply = crate::support::Reply::ok(r#"[{"title": "Café", "start": "2031-03-10"}]"#);
+    home.site(
+        "hall",
+        &server.reply("/", reply.header("Content-Type", "application/json; charset=iso-8859-1")),
+        LONDON,
+    );
+    home.crawl(NOW).succeeds();
+    assert_eq!(home.query("SELECT title FROM events"), ["Café"]);
+}

@@ -5,9 +5,12 @@ mod csv;
 mod filters;
 mod icalendar;
 mod json;
+mod platforms;
+mod producers;
 mod recurrence;
 mod rss;
 mod schema_org;
+mod shapes;
 
 use crate::support::{Installation, Output, Server};
 

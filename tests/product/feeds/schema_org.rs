@@ -93,3 +93,96 @@ fn microdata_is_read_like_json_ld() {
         <h2 itemprop="name">Ceilidh</h2><meta itemprop="startDate" content="2031-03-14T20:00"></div>"#;
     assert_eq!(crawled(page, ""), ["2031-03-14T20:00:00+00:00|Ceilidh|Barn"]);
 }
+
+/// Some fields of the events of a page that has only markup.
+#[track_caller]
+fn marked(markup: Value, names: &str) -> Vec<String> {
+    let rows = read(with_markup("<div id=app></div>", &markup), "", names);
+    rows.iter().map(|row| row.replace(":00+00:00", "")).collect()
+}
+
+#[test]
+fn parts_take_from_their_whole_what_they_do_not_say() {
+    let mut run = event("The Tide", "2031-03-12");
+    run["eventStatus"] = json!({"@id": "schema:EventCancelled"});
+    run["subEvent"] = json!([{"startDate": "2031-03-12T19:30"}, {"@id": "#late"}]);
+    run["@id"] = "#run".into();
+    let late = json!({"@type": "Event", "@id": "#late", "startDate": "2031-03-13T21:00", "location": "Yard", "eventStatus": "EventScheduled"});
+    let talk = json!({"@type": "Event", "name": "Talk", "startDate": "2031-03-14T10:00", "superEvent": {"@id": "#run"}});
+    assert_eq!(
+        marked(json!([late, run, talk]), "starts_at title place status"),
+        [
+            "2031-03-12T19:30|The Tide|Barn|cancelled",
+            "2031-03-13T21:00|The Tide|Yard|scheduled",
+            "2031-03-14T10:00|Talk|Barn|cancelled"
+        ]
+    );
+    let microdata = "<div itemscope itemtype=https://schema.org/Event><meta itemprop=name content=Tide><meta itemprop=location content=Barn>\
+        <p itemprop=subEvent itemscope itemtype=https://schema.org/Event><meta itemprop=startDate content=2031-03-12></p>\
+        <p itemprop=subEvent itemscope itemtype=https://schema.org/Event><meta itemprop=startDate content=2031-03-13></p></div>";
+    assert_eq!(
+        read(microdata, "", "starts_at title place"),
+        ["2031-03-12|Tide|Barn", "2031-03-13|Tide|Barn"]
+    );
+}
+
+#[test]
+fn a_schedule_gives_its_occurrences() {
+    let starts = |schedule: Value| {
+        marked(
+            json!({"@type": "Event", "name": "Tai Chi", "eventSchedule": schedule}),
+            "starts_at ends_at",
+        )
+    };
+    assert_eq!(
+        starts(
+            json!({"startDate": "2031-03-01", "endDate": "2031-03-19", "repeatFrequency": "P1W", "byDay": "https://schema.org/Wednesday",
+            "startTime": "19:00:00", "endTime": "20:00:00", "exceptDate": "2031-03-12"})
+        ),
+        ["2031-03-05T19:00|2031-03-05T20:00", "2031-03-19T19:00|2031-03-19T20:00"]
+    );
+    assert_eq!(
+        starts(
+            json!({"startDate": "2031-01-01", "repeatFrequency": "P1M", "byDay": "Tuesday", "byMonthWeek": [2], "repeatCount": 2,
+            "startTime": "18:00", "duration": "PT90M", "scheduleTimezone": "Europe/Paris"})
+        ),
+        ["2031-01-14T17:00|2031-01-14T18:30", "2031-02-11T17:00|2031-02-11T18:30"]
+    );
+}
+
+#[test]
+fn every_form_of_location_is_read() {
+    let address = json!({"@type": "PostalAddress", "streetAddress": "3 Dock Road", "addressLocality": "Moss", "postalCode": "M1"});
+    let online =
+        json!({"@type": "VirtualLocation", "name": "Stream", "url": "https://example.org/live"});
+    for (location, expected) in [
+        (json!("Barn"), "Barn||"),
+        (json!(address), "3 Dock Road, Moss, M1|3 Dock Road, Moss, M1|"),
+        (json!({"address": "3 Dock Road"}), "3 Dock Road|3 Dock Road|"),
+        (
+            json!([online, {"name": {"@value": "Barn"}, "address": address, "geo": {"latitude": "51.5", "longitude": 1}}]),
+            r#"Barn|3 Dock Road, Moss, M1|{"latitude":51.5,"longitude":1.0}"#,
+        ),
+    ] {
+        let event = json!({"@type": "Event", "name": "Talk", "startDate": "2031-03-12", "location": location});
+        assert_eq!(marked(event, "place address coordinates"), [expected]);
+    }
+}
+
+#[test]
+fn markup_in_comments_refers_to_other_scripts_and_gives_doors_and_tickets() {
+    let event = json!({"@type": "Event", "name": "Gig", "startDate": "2031-03-12", "doorTime": "19:00", "location": {"@id": "#barn"},
+        "offers": [{"url": "https://example.org/buy", "availability": "https://schema.org/SoldOut"}]});
+    let place = with_markup("", &json!({"@id": "#barn", "name": "Barn"}));
+    for (open, close) in
+        [("<!--", "-->"), ("//<![CDATA[\n", "\n//]]>"), ("/* <![CDATA[ */", ";/* ]]> */")]
+    {
+        let page = format!("{place}<script type=application/ld+json>{open}{event}{close}</script>");
+        assert_eq!(
+            read(page, "", "starts_at is_doors place note links"),
+            [
+                r#"2031-03-12T19:00:00+00:00|true|Barn|Sold out|[{"label":"Tickets","url":"https://example.org/buy"}]"#
+            ]
+        );
+    }
+}

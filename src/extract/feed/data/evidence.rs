@@ -12,6 +12,7 @@ use crate::{
         feed::{
             draft::{Rank, Slot, VAGUE},
             names::{self, Meaning, Senses},
+            times::Written,
         },
     },
     folding::folded,
@@ -63,7 +64,7 @@ impl<'t> Evidence<'t> {
         let first = usual.map_or(last - usize::from(is_padded), |(first, _)| first);
         let is_nameless = usual.is_none()
             && last == 0
-            && keys.iter().all(|key| Senses::of(key).has(Senses::FILLER));
+            && keys.iter().all(|key| Senses::of(key) == Senses::FILLER);
         Self {
             column,
             usual: usual.map(|(_, meaning)| meaning),
@@ -114,7 +115,11 @@ impl<'t> Evidence<'t> {
     /// Whether it belongs to something else than the event. A usual name's own words do not count.
     fn is_aside(&self, senses: Senses) -> bool {
         let (own, around) = self.senses();
-        around.has(senses) || self.usual.is_none() && own.has(senses)
+        // `sales.public.start` is still a sale's.
+        let outer = self.within.iter().rev().take(2).any(|key| Senses::of(key).has(senses));
+        around.has(senses)
+            || outer && !(own | around).has(Senses::EVENT)
+            || self.usual.is_none() && own.has(senses)
     }
 
     fn is_other_date(&self) -> bool {
@@ -146,7 +151,8 @@ impl<'t> Evidence<'t> {
         })
     }
 
-    pub fn as_start(&self) -> Option<f32> {
+    /// `has_hours` says that another column has the times of day.
+    pub fn as_start(&self, has_hours: bool) -> Option<f32> {
         let is_usual = self.as_usual(Slot::StartsAt).is_some();
         let is_end = self.has(Senses::END) && !is_usual || self.usual_rank(Slot::EndsAt).is_some();
         let is_doors = self.usual_rank(Slot::Doors).is_some();
@@ -166,13 +172,25 @@ impl<'t> Evidence<'t> {
         let utc = if self.has(Senses::UTC) { -0.3 } else { 0.0 };
         let aside = if is_aside { weight::ASIDE } else { 0.0 };
         Some(
-            name + weight::TIMED * (2.0 * values.timed).min(1.0)
+            name + weight::TIMED * (2.0 * values.timed).clamp(0.9 * f32::from(has_hours), 1.0)
                 + form
                 + stamps
                 + utc
                 + aside
                 + self.sparseness(),
         )
+    }
+
+    /// Whether it gives another day than `other` does, as when a listing is to be shown from.
+    pub fn contradicts(&self, other: &Self) -> bool {
+        let day = |text: &str| Written::parse(text).map(Written::date);
+        let mut pairs = self
+            .column
+            .cells
+            .iter()
+            .take(8)
+            .filter_map(|(row, text)| day(text).zip(day(other.column.in_row(*row).first()?)));
+        pairs.any(|(own, other)| own.duration_since(other).as_hours().abs() > 24)
     }
 
     pub fn as_end(&self) -> Option<f32> {
@@ -206,12 +224,15 @@ impl<'t> Evidence<'t> {
     pub fn title_name(&self) -> f32 {
         let (own, _) = self.senses();
         let words = [
+            (Senses::KIND, weight::VAGUE_WORD - 1.0),
             (Senses::TITLE, weight::WORD),
             (Senses::NAME, weight::VAGUE_WORD + 0.5),
             (Senses::BODY, weight::VAGUE_WORD - 0.5),
         ];
         let word = words.iter().find(|(sense, _)| own.has(*sense)).map_or(0.0, |(_, worth)| *worth);
-        let of_event = if own.has(Senses::EVENT) { weight::OF_EVENT } else { 0.0 };
+        let is_of_body = own.has(Senses::BODY) && own.has(Senses::NAME | Senses::TITLE);
+        let of_event =
+            weight::OF_EVENT * f32::from(own.has(Senses::EVENT)).max(0.6 * f32::from(is_of_body));
         self.as_usual(Slot::Title).unwrap_or(word + of_event)
     }
 
@@ -229,8 +250,10 @@ impl<'t> Evidence<'t> {
         let others =
             Senses::ASIDE | Senses::PLACE | Senses::ADDRESS | Senses::LINK | Senses::OTHER_DATE;
         let aside = if self.is_aside(others) { weight::ASIDE } else { 0.0 };
+        // One board's meetings may all have one title, but a text that varies is the likelier.
+        let variety = if is_usual { 1.0 } else { values.distinct };
         Some(
-            name + values.distinct
+            name + variety
                 + 0.5 * values.worded
                 + (values.phrases - 1.0)
                 + aside

@@ -4,8 +4,9 @@
 //! them: a show lends its title to each of its dates, and a day lends its date to what is on.
 
 use super::{
+    choice::{Choice, Inquiry},
     evidence::weight,
-    roles::{Choice, Inquiry, Roles},
+    roles::Roles,
     tables::Table,
 };
 use crate::extract::feed::names::Senses;
@@ -91,8 +92,16 @@ impl<'t> Layout<'t> {
         let is_dated =
             own(level.start).is_some_and(|(_, start)| start.by_name >= weight::VAGUE_WORD);
         // A calendar or a festival has a name and a start too, but what it lists is wanted.
-        let is_its_content = !self.levels[outer].is_repeated && own(level.title).is_some();
-        is_dated && (self.is_called_events(inner) || is_its_content && self.doubt(inner).is_none())
+        let is_its_content = !self.levels[outer].is_repeated
+            && own(level.title).is_some()
+            && !self.is_aside(inner)
+            && !self.inquiry.is_in_page;
+        // Days that only borrow their calendar's name are not events, if they list some.
+        let is_better_titled = self.levels[outer].title.is_some_and(|(table, _)| table < outer)
+            && own(level.title).is_some_and(|(_, title)| title.by_name >= weight::WORD)
+            && self.doubt(inner).is_none();
+        is_dated && (self.is_called_events(inner) || is_its_content)
+            || is_better_titled
             || self.score(inner) > self.score(outer) + CLEARLY && !self.is_event(outer)
     }
 
@@ -107,7 +116,10 @@ impl<'t> Layout<'t> {
     }
 
     fn is_aside(&self, index: usize) -> bool {
-        self.levels[index].head.has(Senses::ASIDE | Senses::PLACE) && !self.is_called_events(index)
+        let level = &self.levels[index];
+        // A list under the name of a hall is of what is on there, if its items have starts.
+        let is_of_places = level.head.has(Senses::PLACE) && level.roles.start.is_none();
+        (level.head.has(Senses::ASIDE) || is_of_places) && !self.is_called_events(index)
     }
 
     fn signs(&self, index: usize) -> usize {
@@ -142,7 +154,7 @@ impl<'t> Layout<'t> {
     /// Why its rows may not be events, or may have the wrong title or start.
     pub fn doubt(&self, index: usize) -> Option<String> {
         let level = &self.levels[index];
-        let ((_, title), (dated_by, start)) = level.title.zip(level.start)?;
+        let ((titled_by, title), (dated_by, start)) = level.title.zip(level.start)?;
         let signs_needed = match start.by_name {
             weight::WORD.. => 0,
             weight::VAGUE_WORD.. => 1,
@@ -150,7 +162,11 @@ impl<'t> Layout<'t> {
         };
         let signs = self.signs(index) + if dated_by == index { 0 } else { self.signs(dated_by) };
         let is_plain_list = level.head.has(Senses::FILLER) || self.is_called_events(index);
-        if self.is_aside(index) || dated_by != index && !is_plain_list {
+        let is_of_dates = is_plain_list || level.head.has(Senses::DATE);
+        if self.is_aside(index)
+            || dated_by != index && !is_plain_list
+            || titled_by != index && !is_of_dates
+        {
             let list = self.table(index).keys.join(".");
             Some(format!("the items of {list:?} may not be events"))
         } else if signs < signs_needed || start.has_rival() {

@@ -4,6 +4,7 @@
 //! a role (`roles`), the `layout` picks the tables that are events, and their `rows` become drafts.
 //! A site's mapping, a known platform and an example each settle some of those choices beforehand.
 
+mod choice;
 pub(in crate::extract) mod embedded;
 mod evidence;
 pub(super) mod json;
@@ -20,7 +21,7 @@ use serde_json::Value;
 use url::Url;
 
 pub(super) use self::next_page::with_parameter;
-use self::{layout::Layout, roles::Inquiry, tables::Tables};
+use self::{choice::Inquiry, layout::Layout, tables::Tables};
 use super::{
     Json,
     draft::Drafts,

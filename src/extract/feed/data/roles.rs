@@ -1,53 +1,12 @@
 //! Which column of one table is which field.
 
-use url::Url;
-
 use super::{
+    choice::{Choice, Inquiry, ranked, with_example},
     evidence::{Evidence, weight},
-    tables::{Column, Table, Tables},
+    tables::Column,
     taught::Taught,
 };
-use crate::extract::{
-    Context,
-    feed::{
-        Fields,
-        draft::Slot,
-        examples::Known,
-        names::{Meaning, Senses},
-        object,
-    },
-};
-
-/// Two columns that score within this of each other are as good as each other.
-const TIE: f32 = 0.25;
-/// What a column has to make up if it is wanted only because an example is in it.
-const UNLIKELY: f32 = -3.0;
-
-/// All that columns are chosen by.
-#[derive(Clone, Copy)]
-pub(super) struct Inquiry<'t> {
-    pub tables: &'t Tables<'t>,
-    pub fields: &'t Fields,
-    pub examples: &'t [Known],
-    pub url: &'t Url,
-    pub context: Context<'t>,
-    /// A page's data is mostly about other things, so there only the usual names count.
-    pub is_in_page: bool,
-}
-
-/// The best column for the title or the start.
-#[derive(Clone, Copy)]
-pub(super) struct Choice<'t> {
-    /// None where the site's mapping finds it, or a date is given in parts.
-    pub column: Option<&'t Column<'t>>,
-    pub score: f32,
-    /// The part of the score that its name gave.
-    pub by_name: f32,
-    /// How far the next best is behind.
-    pub lead: f32,
-    /// The keys that lead to the object that it belongs to.
-    pub within: &'t [&'t str],
-}
+use crate::extract::feed::{draft::Slot, names::Senses};
 
 #[derive(Default)]
 pub(super) struct Roles<'t> {
@@ -61,37 +20,6 @@ pub(super) struct Roles<'t> {
     pub is_place_taught: bool,
     /// How many things suggest that the dates are events': a place, an hour, an end, days to come.
     pub signs: usize,
-}
-
-type Ranked<'e, 't> = Vec<(f32, &'e Evidence<'t>)>;
-
-impl<'t> Choice<'t> {
-    fn without_column(score: f32) -> Self {
-        Self { column: None, score, by_name: score, lead: score, within: &[] }
-    }
-
-    fn best(ranked: &Ranked<'_, 't>, by_name: fn(&Evidence<'t>) -> f32) -> Option<Self> {
-        let (score, best) = ranked.first()?;
-        // The same value in another spelling is no rival.
-        let beginning = |column: &'t Column<'t>| column.cells[0].1.chars().take(10);
-        let rival =
-            ranked.iter().find(|(_, other)| beginning(other.column).ne(beginning(best.column)));
-        Some(Self {
-            column: Some(best.column),
-            score: *score,
-            by_name: by_name(best),
-            lead: score - rival.map_or(0.0, |(score, _)| *score),
-            within: best.within,
-        })
-    }
-
-    pub fn is_usual(&self) -> bool {
-        self.by_name > weight::WORD + weight::OF_EVENT
-    }
-
-    pub fn has_rival(&self) -> bool {
-        self.lead < TIE && !self.is_usual()
-    }
 }
 
 impl<'t> Roles<'t> {
@@ -142,10 +70,21 @@ impl<'t> Roles<'t> {
         }
         // WordPress gives every post a `date` and a `date_gmt`.
         let is_post = evidence.iter().any(|own| own.column.keys == ["date_gmt"]);
+        let has_hours = !ranked(evidence, |own| own.as_time(Slot::StartTime)).is_empty();
+        let score = |own: &Evidence<'_>| {
+            own.as_start(has_hours).filter(|_| !(is_post && own.column.keys == ["date"]))
+        };
+        let best_named = ranked(evidence, |own| score(own).map(|_| own.start_name()))
+            .first()
+            .map(|(_, own)| *own);
         let starts = ranked(evidence, |own| {
+            // An hour is worth having only on the right day.
+            let is_astray = || best_named.is_some_and(|named| own.contradicts(named));
+            let score =
+                score(own).map(|score| score - if is_astray() { weight::TIMED } else { 0.0 });
             let is_wanted = !inquiry.examples.is_empty() && own.values().dates > 0.0;
             let told = if is_wanted { taught.as_start(own.column) } else { 0.0 };
-            with_example(own.as_start().filter(|_| !(is_post && own.column.keys == ["date"])), told)
+            with_example(score, told)
         });
         self.start = Choice::best(&starts, Evidence::start_name);
         let Some((_, best)) = starts.first() else {
@@ -214,7 +153,11 @@ impl<'t> Roles<'t> {
             .iter()
             .skip(1)
             .filter(|(_, own)| own.usual_rank(Slot::Title).is_some() && is_beside(own));
-        let chosen: Vec<_> = titles.iter().take(1).chain(stand_ins.take(3)).collect();
+        let mut chosen: Vec<_> = titles.iter().take(1).chain(stand_ins.take(3)).collect();
+        // A `title` comes before a `name`, even if few rows have one.
+        if self.title.is_some_and(|title| title.is_usual() && title.score < weight::TOLD) {
+            chosen.sort_by_key(|(_, own)| own.usual_rank(Slot::Title));
+        }
         chosen.into_iter().for_each(|title| self.take(Slot::Title, index, Some(title)));
     }
 
@@ -248,47 +191,19 @@ impl<'t> Roles<'t> {
                 let told = |own: &Evidence<'t>| {
                     if slot == Slot::Place { taught.as_place(own.column) } else { 0.0 }
                 };
-                let (score, best) =
-                    *ranked(evidence, |own| with_example(own.as_place(sense), told(own)))
-                        .first()?;
+                let is_of_places =
+                    table != index && Senses::of_head(&tables[table].keys).has(sense);
+                let as_name = |own: &Evidence<'t>| {
+                    own.as_title().filter(|_| is_of_places && own.usual_rank(Slot::Title).is_some())
+                };
+                let (score, best) = *ranked(evidence, |own| {
+                    with_example(own.as_place(sense).or(as_name(own).map(|_| 1.0)), told(own))
+                })
+                .first()?;
                 Some((score, table, best.column))
             });
             self.columns.extend(best.map(|(_, table, column)| (slot, table, column)));
             self.is_place_taught |= best.is_some_and(|(score, ..)| score > weight::TOLD / 2.0);
         }
     }
-}
-
-impl<'t> Inquiry<'t> {
-    fn evidence(&self, table: &'t Table<'t>) -> Vec<Evidence<'t>> {
-        let all = table.columns.iter().map(|column| Evidence::of(column, table, self.context));
-        all.filter(|own| {
-            !self.is_in_page || matches!(own.usual, Some(Meaning::Field(..) | Meaning::Posted))
-        })
-        .collect()
-    }
-
-    /// The choice that the site's mapping makes, if it finds anything in the table's first rows.
-    fn mapped(&self, table: usize, slots: &[Slot]) -> Option<Choice<'t>> {
-        let rows = self.tables.list[table].rows.iter().take(20);
-        let mut drafts = rows.map(|row| object::draft(row.value, self.fields, self.url));
-        let is_found = drafts.any(|draft| slots.iter().any(|slot| draft.is_mapped(*slot)));
-        is_found.then(|| Choice::without_column(weight::TOLD))
-    }
-}
-
-fn with_example(score: Option<f32>, told: f32) -> Option<f32> {
-    if told > 0.0 { Some(score.unwrap_or(UNLIKELY) + told) } else { score }
-}
-
-/// The columns with anything to be said for them, the best first.
-fn ranked<'e, 't>(
-    evidence: &'e [Evidence<'t>],
-    score: impl Fn(&Evidence<'t>) -> Option<f32>,
-) -> Ranked<'e, 't> {
-    let scored =
-        evidence.iter().filter_map(|own| Some((score(own).filter(|score| *score > 0.0)?, own)));
-    let mut ranked: Vec<_> = scored.collect();
-    ranked.sort_by(|one, other| other.0.total_cmp(&one.0));
-    ranked
 }

@@ -5,7 +5,10 @@ use std::{borrow::Cow, ops::Range};
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value};
 
-use crate::extract::feed::{object::scalar, times::Written};
+use crate::extract::feed::{
+    object::{one_or_many, scalar},
+    times::Written,
+};
 
 /// Past these, a document is a dictionary or a program's state, and further keys are passed over.
 const MOST_KEYS: usize = 50_000;
@@ -98,9 +101,14 @@ impl<'a> Tables<'a> {
                     }
                 }
             }
+            Value::Object(members)
+                if let Some(date) = date_in_parts(members).filter(|_| !keys.is_empty()) =>
+            {
+                self.add_cell(date.into(), place, keys);
+            }
             Value::Object(members) if is_list(members) => {
                 for (key, member) in members {
-                    for item in crate::extract::feed::object::one_or_many(member) {
+                    for item in one_or_many(member) {
                         // Under {"2027-03-14": […]}, the key is the date of each item.
                         if let Some(row) = self.add_item(item, place, keys)
                             && matches!(Written::parse(key), Some(Written::Day(_)))
@@ -159,6 +167,15 @@ impl<'a> Tables<'a> {
             number => Some(self.keys.entry(place.key).or_insert(Key { number, ..Key::default() })),
         }
     }
+}
+
+/// `{"year": 2027, "month": 3, "day": 14, "hour": 19}`, with nothing else but numbers.
+fn date_in_parts(members: &Map<String, Value>) -> Option<String> {
+    let part = |name| members.get(name).and_then(Value::as_u64);
+    let (year, month, day) = (part("year")?, part("month")?, part("day")?);
+    let time = part("hour").map(|hour| format!("T{hour:02}:{:02}", part("minute").unwrap_or(0)));
+    let date = format!("{year}-{month:02}-{day:02}{}", time.unwrap_or_default());
+    members.values().all(Value::is_number).then_some(date)
 }
 
 /// An object can be a list whose items are kept under their ids, dates or slugs.

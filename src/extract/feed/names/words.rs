@@ -44,6 +44,8 @@ senses! {
     NAME = "name",
     /// Who meets or what is played, which is the title of an event that has no other.
     BODY = "body",
+    /// Its sort, which is a title only where there is nothing else.
+    KIND = "kind",
     PLACE = "place",
     ADDRESS = "address",
     LINK = "link",
