@@ -4,7 +4,7 @@ use htmlize::escape_attribute as escape;
 
 use super::{
     Format,
-    content::{Block, Line, usual_size},
+    content::{Block, Line, Span, usual_size},
     table::Table,
 };
 
@@ -85,28 +85,32 @@ fn write_lines(out: &mut String, lines: &[Line]) {
         if number > 0 {
             *out += "<br/>";
         }
-        let looks: Vec<_> = (line.spans.iter())
-            .map(|span| {
-                let style = &span.style;
-                let is_small_capitals = span.text.contains(char::is_uppercase)
-                    && !span.text.contains(char::is_lowercase);
-                let is_small = style.size < SMALL * usual && !is_small_capitals;
-                let tags = [("s", style.struck), ("b", style.bold), ("small", is_small)];
-                ((style.link.as_deref(), tags), span.text.as_str())
-            })
-            .collect();
-        for alike in looks.chunk_by(|a, b| a.0 == b.0) {
-            let (link, tags) = alike[0].0;
-            let text: String = alike.iter().flat_map(|(_, text)| text.chars()).collect();
-            let mut markup = escape(printable(&text)).into_owned();
-            for (name, _) in tags.iter().filter(|(_, applies)| *applies) {
-                markup = format!("<{name}>{markup}</{name}>");
+        for spans in line.spans.chunk_by(|a, b| a.style.link == b.style.link) {
+            match &spans[0].style.link {
+                Some(link) => {
+                    *out += &format!("<a href=\"{}\">", escape(printable(link)));
+                    write_spans(out, spans, usual);
+                    *out += "</a>";
+                }
+                None => write_spans(out, spans, usual),
             }
-            if let Some(link) = link {
-                markup = format!("<a href=\"{}\">{markup}</a>", escape(printable(link)));
-            }
-            *out += &markup;
         }
+    }
+}
+
+fn write_spans(out: &mut String, spans: &[Span], usual_size: f64) {
+    let tags = |Span { text, style }: &Span| {
+        let is_capitals = text.contains(char::is_uppercase) && !text.contains(char::is_lowercase);
+        let is_small = style.size < SMALL * usual_size && !is_capitals;
+        [("s", style.struck), ("b", style.bold), ("small", is_small)]
+    };
+    for alike in spans.chunk_by(|a, b| tags(a) == tags(b)) {
+        let text: String = alike.iter().map(|span| span.text.as_str()).collect();
+        let mut markup = escape(printable(&text)).into_owned();
+        for (name, _) in tags(&alike[0]).iter().filter(|(_, applies)| *applies) {
+            markup = format!("<{name}>{markup}</{name}>");
+        }
+        *out += &markup;
     }
 }
 

@@ -20,8 +20,10 @@ pub(super) fn all(blocks: Vec<Block>) -> Vec<Block> {
 }
 
 fn unfold(table: &Table) -> Option<Vec<Block>> {
-    let (header, parts) = table.rows().take(HEADER_ROWS).find_map(|row| {
-        Some((row[0].rows.start, numbered_parts(row, table).or_else(|| repeated_parts(row))?))
+    let (header, parts, is_titled) = table.rows().take(HEADER_ROWS).find_map(|row| {
+        let numbered = numbered_parts(row, table).map(|parts| (parts, true));
+        let (parts, is_titled) = numbered.or_else(|| Some((repeated_parts(row)?, false)))?;
+        Some((row[0].rows.start, parts, is_titled))
     })?;
     let part_of = |cell: &Cell| {
         let holds =
@@ -35,6 +37,7 @@ fn unfold(table: &Table) -> Option<Vec<Block>> {
     for cell in &table.cells {
         match part_of(cell) {
             Some(part) => cells[part].push(cell.clone()),
+            None if is_titled && cell.rows.start == header => {}
             None if is_shared(cell) => cells.iter_mut().for_each(|part| part.push(cell.clone())),
             None if cell.rows.start <= header => above.extend_from_slice(&cell.content),
             None if cell.columns.start >= parts[parts.len() - 1].end => {}

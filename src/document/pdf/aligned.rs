@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::{
     flow::{Frame, bands},
     lines::{area_of, lines, pieces, size_of, text_of},
-    paragraphs::{first_word_width, paragraphs},
+    paragraphs::paragraphs,
+    rows,
     words::Word,
 };
 use crate::document::{
@@ -63,21 +64,14 @@ fn table(rows: &[Row], frame: Frame) -> Option<Table> {
     let divided: Vec<_> = rows.iter().filter(|row| row.len() > 1).collect();
     let columns = columns(&divided);
     // Within a cell, a remark is often pushed to the right of a line or two.
-    if divided.len() < if frame == Frame::Page { 2 } else { 4 } || columns.len() < 2 {
+    if divided.len() < if !frame.is_cell { 2 } else { 4 } || columns.len() < 2 {
         return None;
     }
-    let mut placed = Vec::<Vec<Vec<Word>>>::new();
-    for row in rows {
-        let cells = place(row, &columns);
-        match placed.last_mut().filter(|above| continues(above, &cells, &columns)) {
-            Some(above) => above.iter_mut().zip(cells).for_each(|(cell, more)| cell.extend(more)),
-            None => placed.push(cells),
-        }
-    }
+    let placed = rows::whole(rows.iter().map(|row| place(row, &columns)).collect(), &columns);
     let mut cells = Vec::new();
     for (row, words) in placed.into_iter().enumerate() {
         for (column, words) in words.into_iter().enumerate() {
-            let frame = Frame::Cell { width: columns[column].end - columns[column].start };
+            let frame = Frame { width: columns[column].end - columns[column].start, is_cell: true };
             cells.push(Cell::at(row, column, paragraphs(lines(words), frame)));
         }
     }
@@ -143,15 +137,4 @@ fn place(row: &Row, columns: &[Range<f64>]) -> Vec<Vec<Word>> {
         free = column + 1;
     }
     cells
-}
-
-/// Whether a line with nothing in the first column is the rest of the row above: each of its texts
-/// fills a blank or was wrapped. Otherwise it is a row of its own, such as a day's second event.
-fn continues(above: &[Vec<Word>], cells: &[Vec<Word>], columns: &[Range<f64>]) -> bool {
-    let goes_on = |((above, own), column): ((&Vec<Word>, &Vec<Word>), &Range<f64>)| {
-        let (Some(last), Some(first)) = (above.last(), own.first()) else { return true };
-        let needed = first_word_width(first);
-        last.area.x1 + needed > column.end && !first.text.starts_with(char::is_numeric)
-    };
-    cells[0].is_empty() && above.iter().zip(cells).zip(columns).all(goes_on)
 }

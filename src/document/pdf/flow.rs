@@ -27,22 +27,25 @@ impl Item {
 }
 
 /// What text is set in.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Frame {
-    Page,
-    Cell { width: f64 },
+#[derive(Clone, Copy)]
+pub(super) struct Frame {
+    pub width: f64,
+    pub is_cell: bool,
 }
 
 pub(super) fn page(items: Vec<Item>) -> Vec<Block> {
     let bands = bands(items, Item::area);
     match columns::split(bands) {
         Ok(parts) => parts.into_iter().flat_map(page).collect(),
-        Err(bands) => column(bands, Frame::Page),
+        Err(bands) => {
+            let area = bands.iter().flatten().map(Item::area).reduce(|a, b| a.union(b));
+            column(bands, Frame { width: area.unwrap_or_default().width(), is_cell: false })
+        }
     }
 }
 
 pub(super) fn cell(items: Vec<Item>, area: Rect) -> Vec<Block> {
-    column(bands(items, Item::area), Frame::Cell { width: area.width() })
+    column(bands(items, Item::area), Frame { width: area.width(), is_cell: true })
 }
 
 fn column(bands: Vec<Vec<Item>>, frame: Frame) -> Vec<Block> {

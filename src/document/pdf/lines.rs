@@ -7,6 +7,8 @@ use crate::document::content::{Line, is_unspaced, median};
 
 /// A wider gap than this, in ems, is a tab and not a space.
 const TAB: f64 = 1.3;
+/// So is a gap of this many, if no space character was drawn in it.
+const BARE_TAB: f64 = 0.8;
 /// Word processors put a quarter of an em between Japanese and digits, which is no space.
 const SPACE_IN_JAPANESE: f64 = 0.45;
 
@@ -63,21 +65,24 @@ pub(super) fn pieces(mut words: Vec<Word>) -> Vec<Vec<Word>> {
     for word in words {
         let gap = (word.area.x0 - right) / word.style.size;
         right = right.max(word.area.x1);
-        let is_bullet = |it: &Word| is_single(it) && !it.text.contains(char::is_alphanumeric);
-        let is_first = pieces.len() == 1;
-        match pieces.last_mut() {
-            Some(piece) if gap < TAB => piece.push(word),
-            Some(piece) if is_first && piece.len() == 1 && is_bullet(&piece[0]) => piece.push(word),
-            // A label that is spread to fill its width, as in 会　　場.
-            Some(piece)
-                if is_first && gap < 3.5 && piece.len() == 1 && is_spread(&piece[0], &word) =>
-            {
-                piece.push(word);
-            }
+        match pieces.as_mut_slice() {
+            [first] if is_lead_in(first, &word, gap) => first.push(word),
+            [.., piece] if !is_tab(&piece[piece.len() - 1], &word, gap) => piece.push(word),
             _ => pieces.push(vec![word]),
         }
     }
     pieces
+}
+
+fn is_tab(before: &Word, word: &Word, gap: f64) -> bool {
+    gap > if word.follows_space || is_spread(before, word) { TAB } else { BARE_TAB }
+}
+
+/// A bullet, or the first half of a label that is spread to fill its width, as in 会　　場.
+fn is_lead_in(piece: &[Word], next: &Word, gap: f64) -> bool {
+    let [first] = piece else { return false };
+    let is_bullet = is_single(first) && !first.text.contains(char::is_alphanumeric);
+    is_bullet || gap < 3.5 && is_spread(first, next)
 }
 
 fn is_single(word: &Word) -> bool {

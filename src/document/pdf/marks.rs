@@ -6,7 +6,7 @@ use hayro_interpret::{
     BlendMode, ClipPath, Context, Device, DrawMode, DrawProps, Image, ImageDrawProps,
     InterpreterCache, InterpreterSettings, SoftMask, TransformExt,
     font::{self, GlyphRun, OutlineGlyph},
-    hayro_cmap::{BfString, WritingMode},
+    hayro_cmap::WritingMode,
     hayro_syntax::{
         object::{self, Array, Dict},
         page::Page,
@@ -15,8 +15,8 @@ use hayro_interpret::{
     kurbo::{Affine, BezPath, PathEl, PathSeg, Point, Rect, Shape, Vec2},
 };
 use rustc_hash::FxHashMap;
-use unicode_normalization::UnicodeNormalization;
 
+use super::characters::{actual_text, text_of};
 use crate::document::content::Style;
 
 /// Glyphs are measured in thousandths of an em.
@@ -54,6 +54,8 @@ pub(super) struct Marks {
     /// How many glyphs stand for no known character.
     pub unmapped: usize,
     links: Vec<(Rect, Rc<str>)>,
+    /// What the next glyph stands for, whatever its font says.
+    actual_text: Option<String>,
     clips: Vec<Rect>,
     bold_fonts: FxHashMap<u128, bool>,
     /// Which glyph was drawn at each place.
@@ -125,7 +127,7 @@ impl<'a> Device<'a> for Marks {
     fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, _: &DrawMode) {
         let is_vertical = run.writing_mode() == WritingMode::Vertical;
         for glyph in run.glyphs() {
-            let Some(text) = text_of(glyph) else {
+            let Some(text) = self.actual_text.take().or_else(|| text_of(glyph)) else {
                 self.unmapped += 1;
                 continue;
             };
@@ -174,6 +176,14 @@ impl<'a> Device<'a> for Marks {
         self.add_shape(props.transform.transform_rect_bbox(pixels));
     }
 
+    fn begin_marked_content(&mut self, _: &[u8], properties: Option<&Dict<'_>>) {
+        self.actual_text = properties.and_then(actual_text);
+    }
+
+    fn end_marked_content(&mut self) {
+        self.actual_text = None;
+    }
+
     fn push_clip_path(&mut self, clip: &ClipPath) {
         self.clips.push(self.clip().intersect(clip.path.bounding_box()));
     }
@@ -193,19 +203,6 @@ impl<'a> Device<'a> for Marks {
     }
 
     fn pop_transparency_group(&mut self) {}
-}
-
-/// Fonts may map a glyph to a look-alike of its character: a ligature, a form for vertical text, or
-/// the radical ⽉ in place of 月.
-fn text_of(glyph: &font::Glyph<'_>) -> Option<String> {
-    let text = match glyph.as_unicode()? {
-        BfString::Char(c) => c.to_string(),
-        BfString::String(text) => text,
-    };
-    let is_look_alike = |c| matches!(c, '\u{2e80}'..='\u{2fdf}' | '\u{fb00}'..='\u{fe4f}');
-    let is_unknown = |c: char| c == '\u{fffd}' || c.is_control() && !c.is_whitespace();
-    let text = if text.contains(is_look_alike) { text.nfkc().collect() } else { text };
-    (!text.contains(is_unknown)).then_some(text)
 }
 
 /// None for slanted text, which is a watermark or a decoration.

@@ -11,6 +11,7 @@
 //! Distances are in points, or in ems where they depend on the size of the text. y grows downwards.
 
 mod aligned;
+mod characters;
 mod columns;
 mod flow;
 mod grid;
@@ -18,6 +19,7 @@ mod lines;
 mod margins;
 mod marks;
 mod paragraphs;
+mod rows;
 mod ruled;
 mod words;
 

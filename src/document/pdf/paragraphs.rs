@@ -11,11 +11,15 @@ use crate::document::content::{Block, Line, is_unspaced, opening};
 const PARAGRAPH_GAP: f64 = 0.45;
 /// Even double spacing leaves no more than this between the lines of a paragraph.
 const WIDEST_LINE_GAP: f64 = 1.3;
-/// On an open page, a line of fewer ems was ended on purpose.
+/// In ems: a space, and the padding of a cell.
+const MARGINS: f64 = 1.5;
+/// In points. Narrower text is a list, whose longest line only looks full.
+const NARROWEST_COLUMN: f64 = 200.0;
+/// A paragraph that does not fill its column was wrapped only if its lines have this many ems.
 const SHORTEST_WRAPPED: f64 = 20.0;
 
 pub(super) fn paragraphs(lines: Vec<Vec<Word>>, frame: Frame) -> Vec<Block> {
-    let is_cell = frame != Frame::Page;
+    let is_cell = frame.is_cell;
     let gap = |above: &[Word], below: &[Word]| {
         (area_of(below).y0 - area_of(above).y1) / size_of(above).max(size_of(below))
     };
@@ -23,11 +27,8 @@ pub(super) fn paragraphs(lines: Vec<Vec<Word>>, frame: Frame) -> Vec<Block> {
     let tightest = gaps.filter(|gap| *gap > -0.5).fold(WIDEST_LINE_GAP, f64::min).max(0.2);
     let widest = (tightest + PARAGRAPH_GAP).min(WIDEST_LINE_GAP);
     let paragraph = |lines: &[Vec<Word>]| {
-        let room = match frame {
-            Frame::Page => area_of(lines.iter().flatten()).width(),
-            Frame::Cell { width } => width,
-        };
-        let sentences = lines.chunk_by(|above, below| is_wrapped(above, below, room, is_cell));
+        let own_width = area_of(lines.iter().flatten()).width();
+        let sentences = lines.chunk_by(|above, below| is_wrapped(above, below, frame, own_width));
         let join = |mut line: Line, rest| {
             line.continue_with(rest);
             line
@@ -45,24 +46,28 @@ pub(super) fn paragraphs(lines: Vec<Vec<Word>>, frame: Frame) -> Vec<Block> {
 
 /// A line was wrapped if the next one's first word would not have fitted, and nothing shows that
 /// the next one is a new item.
-fn is_wrapped(above: &[Word], below: &[Word], room: f64, is_cell: bool) -> bool {
+fn is_wrapped(above: &[Word], below: &[Word], frame: Frame, own_width: f64) -> bool {
     let (Some(last), Some(first)) = (above.last(), below.first()) else { return false };
     let (upper, lower) = (line_of(above), line_of(below));
     let (text, next, size) = (upper.text(), lower.text(), last.style.size);
     // Japanese in a narrow cell is stacked a character at a time.
     if [&text, &next].iter().all(|it| it.chars().count() == 1 && it.starts_with(is_unspaced)) {
-        return is_cell;
+        return frame.is_cell;
     }
     let width = area_of(above).width();
-    let is_full = width + first_word_width(first) + size > room
-        && (is_cell || width >= SHORTEST_WRAPPED * size)
-        && area_of(below).y0 > area_of(above).center().y;
+    let needed = width + first_word_width(first) + MARGINS * size;
+    let fills_frame = needed > frame.width && (frame.is_cell || frame.width >= NARROWEST_COLUMN);
+    let fills_paragraph = needed > own_width && !frame.is_cell && width >= SHORTEST_WRAPPED * size;
+    let is_full = (fills_frame || fills_paragraph) && area_of(below).y0 > area_of(above).center().y;
     let is_same_style = upper.size() == lower.size() && last.style.bold == first.style.bold;
-    let is_mid_sentence = next.starts_with(char::is_lowercase) || text.ends_with([',', '、', '&']);
+    let is_year = next.len() == 4 && next.bytes().all(|byte| byte.is_ascii_digit());
+    let is_mid_sentence =
+        is_year || next.starts_with(char::is_lowercase) || text.ends_with([',', '、', '&']);
     let is_new_item = !next.starts_with(char::is_alphabetic)
         || has_early_number(&next)
+        || begins_with_label(&next)
         || text.ends_with(['.', '。', ':', '：', ')', '）'])
-        || is_cell && is_mostly_figures(&text);
+        || frame.is_cell && is_mostly_figures(&text);
     let is_list =
         has_early_number(&text) && has_early_number(&next) && opening(&next) == opening(&text);
     is_full && !is_list && (is_mid_sentence || is_same_style && !is_new_item)
@@ -72,6 +77,11 @@ fn is_wrapped(above: &[Word], below: &[Word], room: f64, is_cell: bool) -> bool 
 fn has_early_number(text: &str) -> bool {
     let reach = if text.starts_with(is_unspaced) { 4 } else { 24 };
     text.chars().take(reach).any(char::is_numeric)
+}
+
+/// Such as "Venue:" or "会場：".
+fn begins_with_label(text: &str) -> bool {
+    text.split_once([':', '：']).is_some_and(|(label, _)| label.chars().count() <= 10)
 }
 
 /// Such as a date or a time, which ends where it does by chance.

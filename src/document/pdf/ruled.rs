@@ -6,7 +6,7 @@ use super::{
     Page,
     flow::{self, Item},
     grid::grids,
-    lines::{area_of, lines, text_of, without_furigana},
+    lines::{area_of, lines, pieces, text_of, without_furigana},
     words::Word,
 };
 use crate::document::{
@@ -27,14 +27,23 @@ pub(super) fn tables(Page { words, rules, shades, .. }: Page) -> Vec<Item> {
         let filled: Vec<_> =
             cells.into_iter().map(|cell| (cell, take_inside(&mut inside, cell))).collect();
         items.append(&mut inside);
-        // A frame around one piece of text is no table.
-        if filled.iter().filter(|(_, items)| !items.is_empty()).count() < 2 {
+        if is_frame(&filled, area) {
             items.extend(filled.into_iter().flat_map(|(_, items)| items));
         } else {
             items.push(Item::Table(area, table(filled)));
         }
     }
     items
+}
+
+/// Lines around one piece of text, or around rows whose columns are only aligned.
+fn is_frame(cells: &[Filled], area: Rect) -> bool {
+    let used: Vec<_> = cells.iter().filter(|(_, items)| !items.is_empty()).collect();
+    let is_row = |(cell, items): &&&Filled| {
+        cell.width() == area.width()
+            && pieces(items.iter().filter_map(Item::word).cloned().collect()).len() > 1
+    };
+    used.len() < 2 || 2 * used.iter().filter(is_row).count() > used.len()
 }
 
 /// A header may stand on top of a grid with no lines of its own, a name above most of the columns.

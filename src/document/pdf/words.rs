@@ -13,7 +13,7 @@ use crate::document::content::{Style, is_unspaced};
 
 /// A wider gap than this, in ems, ends a word.
 pub(super) const SPACE: f64 = 0.17;
-/// This many characters, each drawn right under the last, are vertical text.
+/// This many characters, each drawn right under the last, are vertical text even on a horizontal page.
 const SHORTEST_STACK: usize = 4;
 
 #[derive(Clone)]
@@ -28,7 +28,11 @@ pub(super) struct Word {
 }
 
 pub(super) fn page(Marks { area, mut glyphs, rules, shades, .. }: Marks) -> Page {
-    for stack in glyphs.chunk_by_mut(is_stacked).filter(|stack| stack.len() >= SHORTEST_STACK) {
+    let stacks = glyphs.chunk_by(is_stacked).map(<[Glyph]>::len);
+    let is_vertical =
+        2 * stacks.filter(|&length| length >= SHORTEST_STACK).sum::<usize>() > glyphs.len();
+    let shortest = if is_vertical { 2 } else { SHORTEST_STACK };
+    for stack in glyphs.chunk_by_mut(is_stacked).filter(|stack| stack.len() >= shortest) {
         stack.iter_mut().for_each(|glyph| glyph.turns = 1);
     }
     let count = |turns: &usize| glyphs.iter().filter(|glyph| glyph.turns == *turns).count();
