@@ -21,6 +21,7 @@ mod renamed;
 mod versions;
 mod walk;
 mod webhook;
+mod whereabouts;
 
 use std::{
     panic::AssertUnwindSafe,

@@ -49,6 +49,8 @@ pub(super) struct Crawl {
     pub setback: Option<Setback>,
     /// Why a page that had events is no more.
     pub vanished: Option<String>,
+    /// A page that the operator named does not exist.
+    pub is_not_found: bool,
     /// There are further pages, which were not read.
     pub truncated: bool,
     pub retry_at: Option<Timestamp>,
@@ -121,6 +123,7 @@ impl Crawl {
             filtered_out: 0,
             setback: None,
             vanished: None,
+            is_not_found: false,
             truncated: false,
             retry_at: None,
             warnings: Vec::new(),
@@ -133,10 +136,13 @@ impl Crawl {
             return Ok((self, Decision::refusal(Setback::Failed(reason))));
         }
         self = self.walk().await?;
-        if let Some(decision) = self.decide_at_once().filter(|_| !self.are_details_due()) {
-            return Ok((self, decision));
-        }
-        self.decide_with_details().await
+        let decision;
+        (self, decision) = match self.decide_at_once().filter(|_| !self.are_details_due()) {
+            Some(decision) => (self, decision),
+            None => self.decide_with_details().await?,
+        };
+        self.look_for_listing(&decision).await;
+        Ok((self, decision))
     }
 
     /// The time before which the host asked not to be visited, if it is still to come.

@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use jiff::SignedDuration;
+use jiff::{SignedDuration, Timestamp};
 
 use super::{
     decide::Update,
@@ -93,6 +93,12 @@ impl Crawl {
         (records, others.into_iter().map(|page| page.key).collect())
     }
 
+    pub fn is_quiet(&self, memory: &Memory) -> bool {
+        let is_long_ago = |time: Timestamp| time.duration_until(self.now.timestamp()) > QUIET_AFTER;
+        memory.last_day.is_none_or(|day| day < self.now.date())
+            && memory.grew_at.is_some_and(is_long_ago)
+    }
+
     pub fn last_crawl(
         &self,
         earlier: Option<&LastCrawl>,
@@ -101,8 +107,6 @@ impl Crawl {
         memory: &Memory,
     ) -> LastCrawl {
         let now = self.now.timestamp();
-        let is_quiet = memory.last_day.is_none_or(|day| day < self.now.date())
-            && memory.grew_at.is_some_and(|time| time.duration_until(now) > QUIET_AFTER);
         let (health, reason) = match verdict {
             Verdict::Failed => (Health::Failing, reason),
             Verdict::Held => (Health::Held, reason),
@@ -110,7 +114,7 @@ impl Crawl {
                 Health::RulesBroken,
                 Some("its rules no longer read the page, and a learned pattern does; update or remove them".into()),
             ),
-            _ if is_quiet => (
+            _ if self.is_quiet(memory) => (
                 Health::Quiet,
                 Some("nothing is to come or has been added for 90 days; check whether the listing has moved".into()),
             ),

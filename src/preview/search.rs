@@ -86,7 +86,7 @@ impl Preview {
         candidates.into_iter().map(weighed).collect()
     }
 
-    async fn try_link(&mut self, url: &Url, origin: &Origin) -> Option<Trial> {
+    pub async fn try_link(&mut self, url: &Url, origin: &Origin) -> Option<Trial> {
         let response = self.fetch_further(url, origin).await?;
         self.trial(url, response).await.ok()
     }

@@ -118,7 +118,10 @@ impl Standing {
                 last.health.to_string(),
                 last.health.needs_attention(),
                 Some(last.health_since),
-                last.reason,
+                last.reason.map(|reason| match &state.memory.moved_to {
+                    Some(url) => format!("{reason}; {url} lists events, and may be its new `url`"),
+                    None => reason,
+                }),
             )
         };
         Self {

@@ -54,6 +54,11 @@ pub struct Memory {
     pub rolled_back: bool,
     pub warnings: Vec<String>,
     pub watch: Watch,
+    /// When a listing that is gone or quiet was last looked for, and where it was found.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub searched_at: Option<Timestamp>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub moved_to: Option<String>,
     /// The pages that have gone back to an older version, and when one last came forward again.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub old_copies: Vec<OldCopy>,
@@ -80,6 +85,7 @@ pub struct OldCopy {
 struct Outline {
     listed: usize,
     warnings: Vec<String>,
+    moved_to: Option<String>,
 }
 
 macro_rules! select {
@@ -136,9 +142,9 @@ pub fn each(
     let mut statement = connection.prepare(sql)?;
     let mut rows = statement.query([])?;
     while let Some(row) = rows.next()? {
-        let Outline { listed, warnings } =
+        let Outline { listed, warnings, moved_to } =
             row.get(4).map(|Json(outline)| outline).unwrap_or_default();
-        let state = from_row(row, Memory { listed, warnings, ..Memory::default() })?;
+        let state = from_row(row, Memory { listed, warnings, moved_to, ..Memory::default() })?;
         visit(row.get(11)?, state, row.get::<_, Option<Instant>>(12)?.map(|due| due.0));
     }
     Ok(())

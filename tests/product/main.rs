@@ -1,8 +1,10 @@
 //! Tests of the real binary.
 
+mod adding;
 mod crawling;
 mod daemon;
 mod dates;
+mod documents;
 mod faults;
 mod feeds;
 mod fetching;

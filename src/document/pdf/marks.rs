@@ -27,7 +27,7 @@ const DESCENT: f64 = EM - ASCENT;
 /// A filled shape that is no thicker than this is a line.
 const THICKEST_RULE: f64 = 3.0;
 /// Between the strokes of regular and bold letters, in thousandths of an em.
-const BOLD_STROKE: f64 = 92.0;
+const BOLD_STROKE: f64 = 105.0;
 
 pub(super) struct Glyph {
     pub text: String,

@@ -30,7 +30,8 @@ const DEPTH: f64 = -0.4;
 const OTHER_SUBJECT: f64 = -5.0;
 const PAST_YEAR: f64 = -3.0;
 const ONE_DAY: f64 = -3.0;
-const OTHER_SITE: f64 = -4.5;
+/// A link to another site keeps this share of what its words are worth, and loses the menu's weight.
+const OTHER_SITE: f64 = 0.4;
 const PLATFORM: f64 = 2.0;
 const DOCUMENT: f64 = -2.0;
 /// Below a menu's "Events", since a feed or a frame may hold only some of them.
@@ -75,25 +76,24 @@ pub(super) fn ranked(page: &Page, url: &Url, base: &Url, context: Context<'_>) -
 }
 
 fn score(link: &Link<'_>, page: &Url, addresses: &[String], context: Context<'_>) -> f64 {
-    let is_same_site = is_same_site(&link.url, page);
+    let is_own = is_same_site(&link.url, page) || platform(&link.url) > 0.0 || link.is_document();
     // A site's calendar may have a host of its own, such as events.example.org.
     let subdomain = link.url.host_str().filter(|_| link.url.host() != page.host());
     let subdomain = subdomain.and_then(|host| host.split('.').next()).unwrap_or_default();
     let address = worth(&link.name).max(worth(&Words::of(subdomain)));
-    let says = worth(&link.words) + IN_ADDRESS * address;
+    let says = (worth(&link.words) + IN_ADDRESS * address) * if is_own { 1.0 } else { OTHER_SITE };
 
     let folder = plain(&link.url) + "/";
     let beneath = &addresses[addresses.partition_point(|other| *other < folder)..];
     let children = beneath.iter().take(3).take_while(|other| other.starts_with(&folder)).count();
     let depth = |url: &Url| plain(url).matches('/').count();
     let signs = [
-        (link.is_in_menu(), IN_MENU),
+        (is_own && link.is_in_menu(), IN_MENU),
         (says > 0.0, CHILD * children as f64),
         (true, DEPTH * depth(&link.url).saturating_sub(depth(page) + 1).min(3) as f64),
         (link.has("other"), OTHER_SUBJECT),
         (says > 0.0 && link.year().is_some_and(|year| year < context.now.year()), PAST_YEAR),
         (says > 0.0 && link.names_a_day(), ONE_DAY),
-        (!is_same_site && platform(&link.url) == 0.0, OTHER_SITE),
         (link.is_document(), DOCUMENT),
     ];
     let signs = signs.into_iter().filter(|(applies, _)| *applies).map(|(_, weight)| weight);

@@ -1,0 +1,75 @@
+//! Looks for a listing that is gone or has stayed quiet, so that `status` can say where it went.
+//!
+//! The site's file is never changed: a page that lists events may still be the wrong one.
+
+use jiff::SignedDuration;
+use url::Url;
+
+use super::{
+    decide::Decision,
+    pipeline::{Crawl, Setback},
+};
+use crate::{
+    config::Site,
+    drift::Ground,
+    extract,
+    fetch::{Origin, redact},
+    preview::{Preview, Trial},
+};
+
+const BETWEEN_SEARCHES: SignedDuration = SignedDuration::from_hours(7 * 24);
+
+impl Crawl {
+    pub async fn look_for_listing(&mut self, decision: &Decision) {
+        let now = self.now.timestamp();
+        let has_news = decision.update.as_ref().is_some_and(|it| !it.plan.added.is_empty());
+        let is_missing = match &decision.setback {
+            Some(Setback::Failed(_)) => self.is_not_found,
+            Some(Setback::Held(doubt)) => {
+                matches!(doubt.ground, Ground::AnotherPage | Ground::Unread)
+            }
+            None => !has_news && self.is_quiet(&self.before.memory),
+        };
+        let memory = &mut self.before.memory;
+        if !is_missing && decision.setback.is_none() {
+            (memory.searched_at, memory.moved_to) = (None, None);
+        }
+        let is_due =
+            memory.searched_at.is_none_or(|at| at.duration_until(now).abs() >= BETWEEN_SEARCHES);
+        if is_missing && is_due && self.pages_left > 0 && self.before.confirmed_at.is_some() {
+            let site = Site { max_pages: self.pages_left, ..for_other_pages(&self.site) };
+            let preview = Preview::new(self.crawler.fetcher.clone(), site, self.now.clone());
+            memory.moved_to = Box::pin(search(preview)).await.map(|url| redact(&url));
+            memory.searched_at = Some(now);
+        }
+    }
+}
+
+/// Without what the operator set for the listing alone.
+fn for_other_pages(site: &Site) -> Site {
+    let mut other = Site { extract: extract::Options::default(), ..site.clone() };
+    other.extract.language.clone_from(&site.extract.language);
+    other.extract.page.encoding = site.extract.page.encoding;
+    let fetch = &mut other.fetch;
+    (fetch.method, fetch.body, fetch.render, fetch.ignore_robots) = (None, None, false, false);
+    other
+}
+
+/// Begins at the folder above the listing, which on a shared host is the site's own home page.
+async fn search(mut preview: Preview) -> Option<Url> {
+    let known: Vec<_> = preview.site.urls.iter().map(|address| address.url().clone()).collect();
+    let own = known.first().filter(|url| url.has_host())?;
+    let above = if own.path().ends_with('/') { ".." } else { "." };
+    for start in [above, "/"].into_iter().filter_map(|path| own.join(path).ok()) {
+        if let Some(home) = preview.try_link(&start, &Origin::Operator).await {
+            let found = preview.search(&home, &known, &|_| ()).await;
+            let is_listing = |it: &Trial| {
+                !known.contains(&it.url) && it.is_sure() && it.upcoming().next().is_some()
+            };
+            if let Some(listing) = found.into_iter().chain([home]).find(is_listing) {
+                return Some(listing.url);
+            }
+        }
+    }
+    None
+}

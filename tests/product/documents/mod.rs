@@ -1,0 +1,30 @@
+//! PDFs, Word files and workbooks.
+
+mod crawling;
+pub mod files;
+mod layout;
+mod office;
+mod refusals;
+
+use crate::support::{Installation, Output};
+
+const NOW: &str = "2031-03-01";
+
+fn run(command: &[&str], document: &[u8]) -> Output {
+    let home = Installation::new();
+    home.write("saved", document);
+    home.run(&[command, &["saved", "--now", NOW]].concat())
+}
+
+/// The converted page's blocks and rows, with a bar between cells.
+fn outline(document: &[u8]) -> Vec<String> {
+    let page = run(&["convert"], document).succeeds().stdout.replace("</td><td>", "|");
+    let page =
+        ["<tr>", "</tr>", "<td>", "</td>"].iter().fold(page, |page, tag| page.replace(tag, ""));
+    let lines = page.lines().skip_while(|line| *line != "<main>").skip(1);
+    lines
+        .take_while(|line| *line != "</main>")
+        .filter(|line| !line.ends_with("table>"))
+        .map(String::from)
+        .collect()
+}
