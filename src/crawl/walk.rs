@@ -248,6 +248,7 @@ impl Crawl {
         if stop.is_named || !is_absent {
             if stop.is_named {
                 self.retry_at = self.retry_at.max(error.retry_at);
+                self.is_not_found |= error.is_not_found();
             }
             return self.note_setback(stop, Setback::Failed(error.to_string()));
         }

@@ -33,6 +33,13 @@ pub(super) fn read(bytes: &[u8]) -> Result<Vec<Block>, Error> {
             blocks.extend([Block::Heading(2, Line::plain(&sheet.name)), Block::Table(table)]);
         }
     }
+    // The name of an only sheet is most often "Sheet1", unless it has a year or a date in it.
+    if let [Block::Heading(_, name), _] = &blocks[..]
+        && name.text().matches(char::is_numeric).count() < 2
+        && !name.text().starts_with(char::is_numeric)
+    {
+        blocks.remove(0);
+    }
     Ok(blocks)
 }
 
@@ -46,16 +53,14 @@ fn why_not(bytes: &[u8]) -> Error {
 }
 
 fn table(workbook: &mut Workbook<'_>, sheet: &str) -> Result<Table, Error> {
-    let range = workbook.worksheet_range(sheet).map_err(|_| DAMAGED)?;
-    if range.used_cells().count() > MOST_CELLS {
+    let values = values(workbook, sheet).ok_or(DAMAGED)?;
+    if values.len() > MOST_CELLS {
         return Err(Error::TooLarge(MOST_CELLS, "cells"));
     }
-    let (top, left) = range.start().unwrap_or_default();
     let merged: FxHashMap<_, _> =
         merged_cells(workbook, sheet).into_iter().map(|area| (area.start, area.end)).collect();
     let links = links(workbook, sheet);
-    let cells = range.used_cells().map(|(row, column, value)| {
-        let start = (top + row as u32, left + column as u32);
+    let cells = values.iter().map(|&(start, ref value)| {
         let end = merged.get(&start).map_or(start, |end| (end.0.max(start.0), end.1.max(start.1)));
         let style = Style { link: links.get(&start).cloned(), ..Style::default() };
         let line =
@@ -68,6 +73,27 @@ fn table(workbook: &mut Workbook<'_>, sheet: &str) -> Result<Table, Error> {
         }
     });
     Ok(Table::new(cells.collect()))
+}
+
+/// The cells that are in use, by row and column, up to just past the limit.
+fn values(workbook: &mut Workbook<'_>, sheet: &str) -> Option<Vec<((u32, u32), Data)>> {
+    // A range holds every blank too, and one stray cell can give a sheet billions of those.
+    let Sheets::Xlsx(book) = workbook else {
+        let range = workbook.worksheet_range(sheet).ok()?;
+        let (top, left) = range.start().unwrap_or_default();
+        let placed = |(row, column, value): (usize, usize, &Data)| {
+            ((top + row as u32, left + column as u32), value.clone())
+        };
+        return Some(range.used_cells().take(MOST_CELLS + 1).map(placed).collect());
+    };
+    let (mut reader, mut values) = (book.worksheet_cells_reader(sheet).ok()?, Vec::new());
+    while values.len() <= MOST_CELLS
+        && let Some(cell) = reader.next_cell().ok()?
+    {
+        let value = Data::from(cell.get_value().clone());
+        values.extend((value != Data::Empty).then_some((cell.get_position(), value)));
+    }
+    Some(values)
 }
 
 fn merged_cells(workbook: &mut Workbook<'_>, sheet: &str) -> Vec<Dimensions> {

@@ -20,6 +20,7 @@ pub mod term;
 mod wording;
 
 pub use dateless::keep_dateless;
+pub use feed::parse_xml;
 pub use filters::{Filter, Searched, WrittenFilter};
 use jiff::{Timestamp, ZonedDateTime};
 pub use options::Options;

@@ -8,6 +8,7 @@ mod text;
 use std::{fs::File, io::Read, path::Path};
 
 use rustc_hash::FxHashSet;
+use unicode_normalization::UnicodeNormalization;
 
 use super::NewSite;
 use crate::{
@@ -92,9 +93,6 @@ pub async fn read(
 
 impl Listed {
     fn site(&self, folder: &Path, defaults: &NewSite) -> Result<NewSite, String> {
-        let given = |text: &str| {
-            Some(text.split_whitespace().collect::<Vec<_>>().join(" ")).filter(|it| !it.is_empty())
-        };
         let written = addresses::cleaned(&self.url);
         let url = match addresses::with_scheme(&written) {
             _ if written.is_empty() => return Err("it has no address".into()),
@@ -119,4 +117,11 @@ impl Listed {
             ..defaults.clone()
         })
     }
+}
+
+/// None for a blank.
+fn given(text: &str) -> Option<String> {
+    let words = text.split(|c: char| c.is_whitespace() || c.is_control());
+    let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+    (!words.is_empty()).then(|| words.join(" ").nfc().collect())
 }

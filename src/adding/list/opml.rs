@@ -1,33 +1,31 @@
 //! OPML, as feed readers export it. Its folders and categories become tags.
 
-use roxmltree::{Document, Node, ParsingOptions};
+use roxmltree::Node;
 
 use super::Listed;
+use crate::extract::parse_xml;
+
+const DEEPEST_FOLDERS: usize = 8;
 
 pub(super) fn entries(text: &str) -> Result<Vec<Listed>, String> {
-    // Blank lines above the declaration are not XML, but are common.
-    let skipped = text[..text.len() - text.trim_start().len()].matches('\n').count();
-    let text = text.trim_start().to_owned();
-    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-    let opml = Document::parse_with_options(&text, options)
-        .map_err(|error| format!("it is OPML, but damaged or cut off: {error}"))?;
-    let (mut line, mut counted) = (1 + skipped, 0);
-    let entry = |outline: Node<'_, '_>| {
+    parse_xml(text, outlines)
+}
+
+fn outlines(opml: Node<'_, '_>) -> Vec<Listed> {
+    let entry = |(number, outline): (usize, Node<'_, '_>)| {
         let url = first_of(outline, &["xmlUrl", "url", "htmlUrl"])?;
-        let start = outline.range().start.max(counted);
-        line += text[counted..start].matches('\n').count();
-        counted = start;
-        let folders = outline.ancestors().skip(1).filter(is_outline).filter_map(name);
+        let folders =
+            outline.ancestors().skip(1).take(DEEPEST_FOLDERS).filter(is_outline).filter_map(name);
         let categories = first_of(outline, &["category"]).unwrap_or_default().split([',', '/']);
         Some(Listed {
-            place: format!("line {line}"),
+            place: format!("outline {number}"),
             url: url.to_owned(),
             name: name(outline).filter(|name| *name != url).unwrap_or_default().to_owned(),
             tags: folders.chain(categories).collect::<Vec<_>>().join(","),
             ..Listed::default()
         })
     };
-    Ok(opml.descendants().filter(is_outline).filter_map(entry).collect())
+    (1..).zip(opml.descendants().filter(is_outline)).filter_map(entry).collect()
 }
 
 fn is_outline(node: &Node<'_, '_>) -> bool {

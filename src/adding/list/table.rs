@@ -45,7 +45,7 @@ fn address(cell: &SheetCell) -> Option<&str> {
 pub(super) fn entries(mut rows: Vec<Row>) -> Vec<Listed> {
     rows.retain(|(_, row)| {
         let is_comment = row.first().is_some_and(|cell| cell.text.trim_start().starts_with('#'));
-        row.iter().any(|cell| !cell.text.trim().is_empty())
+        row.iter().any(|cell| cell.text.contains(char::is_alphanumeric))
             && (!is_comment || row.len() > 1 && is_header(row))
     });
     // Titles and notes may stand above the header, or above the first address.

@@ -28,6 +28,7 @@ mod xml;
 pub use clock::Clock;
 pub(super) use data::embedded;
 pub use mapping::{Fields, Json};
+pub use xml::parse as parse_xml;
 
 use std::borrow::Cow;
 

@@ -11,7 +11,10 @@ use crate::{
 pub(super) fn read(source: Source<'_>, context: Context<'_>) -> Option<Result<Reading, String>> {
     let (mut all, mut first_error) = (Reading::default(), None);
     for (number, rows) in (1..).zip(sheets(source.bytes)?) {
-        let in_sheet = |text: String| format!("sheet {number}: {text}");
+        let in_sheet = |text: String| match text.strip_prefix("line ") {
+            Some(rest) => format!("sheet {number}, filled row {rest}"),
+            None => format!("sheet {number}: {text}"),
+        };
         let text = as_csv(&rows);
         match csv::is_table(&text, context).then(|| csv::read(&text, source.url, context)) {
             Some(Ok(sheet)) => {

@@ -41,7 +41,7 @@ pub(super) fn kind_of(head: &str) -> Kind {
 }
 
 /// Gives the root element to `read`.
-pub(super) fn parse<T>(text: &str, read: impl FnOnce(Node<'_, '_>) -> T) -> Result<T, String> {
+pub fn parse<T>(text: &str, read: impl FnOnce(Node<'_, '_>) -> T) -> Result<T, String> {
     limits::check_parts(parts(text))?;
     let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
     let text = mended(text.trim_start());
