@@ -105,6 +105,13 @@ fn json_in_a_page_is_found_and_its_changes_are_seen() {
 }
 
 #[test]
+fn a_mapping_is_tried_on_objects_at_any_depth() {
+    let feed = json!({"edges": [{"cursor": "a", "it": {"act": {"who": "Owl Trio"}, "on": "2031-03-10", "venue": "Barn"}}]});
+    let mapping = "[fields]\ntitle = '$.act.who'\nstarts_at = '$.on'";
+    assert_eq!(read(feed.to_string(), mapping, ALL), ["2031-03-10||Owl Trio|Barn"]);
+}
+
+#[test]
 fn json_in_a_page_can_be_mapped() {
     let page = r#"<p>Hello</p><script type="application/json">{"a":[{"n":"Fair","d":"2031-03-10"}]}</script>"#;
     let mapping = "json.events = '$.a'\n[fields]\ntitle = 'n'\nstarts_at = 'd'";

@@ -1,20 +1,22 @@
 //! The best column for a field, and all that it is chosen by.
 
+use serde_json::Value;
 use url::Url;
 
 use super::{
-    evidence::{Evidence, weight},
+    evidence::{Evidence, has_usual_name, weight},
     tables::{Column, Table, Tables},
 };
 use crate::extract::{
     Context,
-    feed::{Fields, draft::Slot, examples::Known, names::Meaning, object},
+    feed::{Fields, draft::Slot, examples::Known, object},
 };
 
 /// Two columns that score within this of each other are as good as each other.
 const TIE: f32 = 0.25;
 /// What a column has to make up if it is wanted only because an example is in it.
 const UNLIKELY: f32 = -3.0;
+const DEEPEST_WRAPPER: usize = 6;
 
 /// All that columns are chosen by.
 #[derive(Clone, Copy)]
@@ -26,6 +28,8 @@ pub(super) struct Inquiry<'t> {
     pub context: Context<'t>,
     /// A page's data is mostly about other things, so there only the usual names count.
     pub is_in_page: bool,
+    /// The documents are the events themselves, as a site's `events` or a platform found them.
+    pub is_listed: bool,
 }
 
 /// The best column for the title or the start.
@@ -75,17 +79,34 @@ impl<'t> Choice<'t> {
 
 impl<'t> Inquiry<'t> {
     pub(super) fn evidence(&self, table: &'t Table<'t>) -> Vec<Evidence<'t>> {
-        let all = table.columns.iter().map(|column| Evidence::of(column, table, self.context));
-        all.filter(|own| {
-            !self.is_in_page || matches!(own.usual, Some(Meaning::Field(..) | Meaning::Posted))
-        })
-        .collect()
+        let wanted =
+            table.columns.iter().filter(|column| !self.is_in_page || has_usual_name(column));
+        wanted.map(|column| Evidence::of(column, table, self.context)).collect()
+    }
+
+    /// The object of a row that the site's mapping is relative to. Where the events are searched
+    /// for, it may lie within wrappers, as under `node` or `data.show`.
+    pub(super) fn mapped_object(&self, row: &'t Value) -> &'t Value {
+        let wanted = [Slot::Title, Slot::StartsAt].into_iter().find(|slot| self.fields.has(*slot));
+        wanted
+            .filter(|_| !self.is_listed)
+            .and_then(|slot| self.object_with(slot, row, 0))
+            .unwrap_or(row)
+    }
+
+    fn object_with(&self, slot: Slot, value: &'t Value, depth: usize) -> Option<&'t Value> {
+        let members = value.as_object().filter(|_| depth < DEEPEST_WRAPPER)?;
+        match object::draft(value, self.fields, self.url).is_mapped(slot) {
+            true => Some(value),
+            false => members.values().find_map(|member| self.object_with(slot, member, depth + 1)),
+        }
     }
 
     /// The choice that the site's mapping makes, if it finds anything in the table's first rows.
     pub(super) fn mapped(&self, table: usize, slots: &[Slot]) -> Option<Choice<'t>> {
         let rows = self.tables.list[table].rows.iter().take(20);
-        let mut drafts = rows.map(|row| object::draft(row.value, self.fields, self.url));
+        let mut drafts =
+            rows.map(|row| object::draft(self.mapped_object(row.value), self.fields, self.url));
         let is_found = drafts.any(|draft| slots.iter().any(|slot| draft.is_mapped(*slot)));
         is_found.then(|| Choice::without_column(weight::TOLD))
     }

@@ -283,6 +283,16 @@ impl<'t> Evidence<'t> {
     }
 }
 
+/// Quick enough to ask of all the data in a page.
+pub(super) fn has_usual_name(column: &Column<'_>) -> bool {
+    let keys = &column.keys[..];
+    let padded = || {
+        keys.split_last()
+            .and_then(|(last, rest)| usual(rest).filter(|_| Senses::of(last).has(Senses::FILLER)))
+    };
+    usual(keys).or_else(padded).is_some()
+}
+
 /// The meaning of the longest ending of the keys that has one, and where that ending begins.
 fn usual(keys: &[&str]) -> Option<(usize, Meaning)> {
     let first = keys.len().saturating_sub(4);

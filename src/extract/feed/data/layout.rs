@@ -18,8 +18,6 @@ pub(super) struct Layout<'t> {
     pub inquiry: Inquiry<'t>,
     /// One for each table.
     pub levels: Vec<Level<'t>>,
-    /// The documents are the events themselves, as a site's `events` or a platform found them.
-    is_listed: bool,
 }
 
 /// One table, read as events.
@@ -34,7 +32,8 @@ pub(super) struct Level<'t> {
 }
 
 impl<'t> Layout<'t> {
-    pub fn of(inquiry: Inquiry<'t>, is_listed: bool) -> Self {
+    pub fn of(inquiry: Inquiry<'t>) -> Self {
+        let is_listed = inquiry.is_listed;
         let mut levels: Vec<Level<'t>> = Vec::new();
         for (index, table) in inquiry.tables.list.iter().enumerate() {
             let (roles, parent) = (Roles::of(index, inquiry), table.parent.map(|at| &levels[at]));
@@ -51,7 +50,7 @@ impl<'t> Layout<'t> {
             let is_repeated = index > 0 || is_listed || table.rows.len() > 1;
             levels.push(Level { roles, title, start, head, is_repeated });
         }
-        Self { inquiry, levels, is_listed }
+        Self { inquiry, levels }
     }
 
     pub fn table(&self, index: usize) -> &'t Table<'t> {
@@ -61,7 +60,7 @@ impl<'t> Layout<'t> {
     /// The best first.
     pub fn tables_of_events(&self) -> Vec<usize> {
         let mut found = self.best_within(0);
-        if self.is_listed && found.is_empty() {
+        if self.inquiry.is_listed && found.is_empty() {
             return vec![0];
         }
         found.sort_by(|one, other| self.score(*other).total_cmp(&self.score(*one)));

@@ -122,7 +122,7 @@ fn find(
     for group in groups {
         let tables = &Tables::of(group);
         let layout =
-            Layout::of(Inquiry { tables, fields, examples, url, context, is_in_page }, is_listed);
+            Layout::of(Inquiry { tables, fields, examples, url, context, is_in_page, is_listed });
         for table in layout.tables_of_events() {
             let (before, doubt) = (drafts.list.len(), layout.doubt(table));
             layout.add_drafts(table, &mut drafts)?;

@@ -1,12 +1,14 @@
 //! The rows of the chosen tables, as drafts.
 
-use super::layout::Layout;
+use serde_json::Value;
+
+use super::{choice::Inquiry, layout::Layout};
 use crate::extract::feed::{
     draft::{Draft, Drafts, Slot},
     object,
 };
 
-impl Layout<'_> {
+impl<'t> Layout<'t> {
     pub fn add_drafts(&self, table: usize, drafts: &mut Drafts) -> Result<(), String> {
         let mut way: Vec<_> =
             std::iter::successors(Some(table), |at| self.table(*at).parent).collect();
@@ -52,22 +54,28 @@ impl Layout<'_> {
         draft.has_start() || draft.get(Slot::Replaces).is_some() || is_uniform && is_titled
     }
 
+    /// What a row says by the usual names and the site's mapping.
+    fn own_draft(&self, table: usize, row: &'t Value) -> Draft {
+        let (level, Inquiry { fields, url, .. }) = (&self.levels[table], self.inquiry);
+        let object =
+            match level.roles.title.or(level.roles.start).filter(|own| own.column.is_some()) {
+                Some(choice) => choice.within.iter().fold(row, |value, key| &value[*key]),
+                None => self.inquiry.mapped_object(row),
+            };
+        let mut draft = Draft::default();
+        object::gather(object, fields, &mut draft);
+        // What surrounds a lone event is its page's or its calendar's.
+        if level.is_repeated && !std::ptr::eq(object, row) {
+            object::gather(row, fields, &mut draft);
+        }
+        fields.fill(&mut draft, self.inquiry.mapped_object(row), url);
+        draft
+    }
+
     fn draft(&self, table: usize, row: usize, outer: &Draft) -> Option<Draft> {
         let (level, value) = (&self.levels[table], self.table(table).rows.get(row)?.value);
         let (fields, roles) = (self.inquiry.fields, &level.roles);
-        let mut draft = Draft::default();
-        let within = roles.title.or(roles.start).map_or(&[][..], |choice| choice.within);
-        if !within.is_empty() {
-            object::gather(
-                within.iter().fold(value, |value, key| &value[*key]),
-                fields,
-                &mut draft,
-            );
-        }
-        if within.is_empty() || level.is_repeated {
-            object::gather(value, fields, &mut draft);
-        }
-        fields.fill(&mut draft, value, self.inquiry.url);
+        let mut draft = self.own_draft(table, value);
 
         // Evidence has weighed the usual names for these against the other columns.
         let is_in_parts = roles.start.is_some_and(|start| start.column.is_none());

@@ -57,10 +57,13 @@ senses! {
     FILLER = "filler",
 }
 
+/// By where the stars are: "date", "date*", "*date" and "*date*".
 #[derive(Default)]
 struct Words {
     whole: FxHashMap<&'static str, Senses>,
-    starred: Vec<(&'static str, Senses)>,
+    beginnings: FxHashMap<&'static str, Senses>,
+    endings: FxHashMap<&'static str, Senses>,
+    parts: FxHashMap<&'static str, Senses>,
 }
 
 static WORDS: LazyLock<Words> = LazyLock::new(|| {
@@ -68,10 +71,13 @@ static WORDS: LazyLock<Words> = LazyLock::new(|| {
     for (name, list) in super::lists(include_str!("../../../../data/key-words.txt")) {
         let sense = Senses::named(name).unwrap_or_default();
         for word in list {
-            match word.contains('*') {
-                true => words.starred.push((word, sense)),
-                false => words.whole.entry(word).or_default().0 |= sense.0,
-            }
+            let group = match (word.starts_with('*'), word.ends_with('*')) {
+                (false, false) => &mut words.whole,
+                (false, true) => &mut words.beginnings,
+                (true, false) => &mut words.endings,
+                (true, true) => &mut words.parts,
+            };
+            group.entry(word.trim_matches('*')).or_default().0 |= sense.0;
         }
     }
     words
@@ -93,13 +99,14 @@ impl Senses {
     }
 
     fn of_word(word: &str) -> Self {
-        let fits = |starred: &str| match (starred.strip_prefix('*'), starred.strip_suffix('*')) {
-            (Some(_), Some(_)) => word.contains(starred.trim_matches('*')),
-            (Some(end), None) => word.ends_with(end),
-            (None, start) => start.is_some_and(|start| word.starts_with(start)),
-        };
-        let starred = WORDS.starred.iter().filter(|(starred, _)| fits(starred));
-        starred.fold(WORDS.whole.get(word).copied().unwrap_or_default(), |all, (_, own)| all | *own)
+        let cuts = word.char_indices().map(|(at, _)| at).chain([word.len()]);
+        let ends =
+            cuts.flat_map(|at| [WORDS.beginnings.get(&word[..at]), WORDS.endings.get(&word[at..])]);
+        // Only a language that is written with no spaces needs the parts.
+        let parts = WORDS.parts.iter().take(if word.is_ascii() { 0 } else { usize::MAX });
+        let parts = parts.filter(|(part, _)| word.contains(**part)).map(|(_, senses)| senses);
+        let all = ends.flatten().chain(parts).chain(WORDS.whole.get(word));
+        all.fold(Self::default(), |all, own| all | *own)
     }
 
     pub fn has(self, any: Self) -> bool {
