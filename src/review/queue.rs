@@ -31,6 +31,8 @@ struct Queue<'a> {
     total: usize,
     unshown: usize,
     has_sites: bool,
+    /// They have one cause, so they are not items of their own.
+    overdue: usize,
     sites: Vec<(Trouble, Buttons)>,
     pairs: Vec<Pair>,
     edits: Vec<Overtaken>,
@@ -79,6 +81,7 @@ pub(super) fn page(visit: &Visit) -> Result<Reply> {
         total: counts.iter().sum(),
         unshown: counts.iter().map(|count| count.saturating_sub(MOST_SHOWN)).sum(),
         has_sites: !standings.is_empty(),
+        overdue: standings.iter().filter(|standing| standing.health == "overdue").count(),
         sites: sites.collect::<Result<_>>()?,
         pairs: pairs.collect::<Result<_>>()?,
         edits,

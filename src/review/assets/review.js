@@ -50,11 +50,13 @@ const undos = {
     (sessionStorage.undos = JSON.stringify(undos.all().filter((it) => it != address))),
 };
 
+/** Posts an action. In the queue its item shows the result; any other page is loaded afresh. */
 async function act(control, address, fields) {
   const item = control.closest(".item");
   const busy = item ?? control;
   if (busy.ariaBusy) return;
   busy.ariaBusy = "true";
+  tell();
   // A crawl takes a moment, and the next item need not wait for it.
   if (item && !item.classList.contains("done")) move(1, item);
   const isUndo = undos.all().includes(address);
@@ -65,8 +67,8 @@ async function act(control, address, fields) {
   if (item && !isUndo) return settle(item, result);
   if (result.failed) return tell(result);
   sessionStorage.result = JSON.stringify(result);
-  const cameFromQueue = sessionStorage.queue && !result.is_trouble && result.next?.startsWith("/sites/");
-  if (cameFromQueue) location.assign(sessionStorage.queue);
+  const isSiteSaved = !result.is_trouble && result.next?.startsWith("/sites/");
+  if (isSiteSaved && sessionStorage.queue) location.assign(sessionStorage.queue);
   else if (result.next) location.assign(result.next);
   else location.reload();
 }
@@ -81,8 +83,10 @@ function settle(item, result) {
   document.activeElement.closest(".item")?.scrollIntoView({ block: "nearest" });
 }
 
+/** Goes to the next item that is still open, or with a step of -1 to the previous. */
 function move(step, from = document.activeElement.closest(".item")) {
-  const others = step > 0 ? items.slice(items.indexOf(from) + 1) : items.slice(0, Math.max(items.indexOf(from), 0)).reverse();
+  const place = items.indexOf(from);
+  const others = step > 0 ? items.slice(place + 1) : items.slice(0, place).reverse();
   const next = others.find((item) => !item.classList.contains("done") && !item.ariaBusy);
   next?.focus({ preventScroll: true });
   next?.scrollIntoView({ block: "nearest" });

@@ -56,6 +56,9 @@ impl Draft {
     /// Finds the listing, its language and its zone as `add` does.
     pub(super) fn of_url(visit: &Visit, url: &str, render: bool, may_search: bool) -> Result<Self> {
         let (setup, settings) = (&visit.server.setup, &visit.settings);
+        // A browser's address bar leaves the scheme out.
+        let scheme = if url.contains("://") { "" } else { "https://" };
+        let url = &format!("{scheme}{}", url.trim());
         let address = Address::parse(url, Path::new("")).map_err(Refusal::mistake)?;
         let given = NewSite { url: address.template().to_owned(), render, ..NewSite::default() };
         let fetcher = Fetcher::new(&settings.fetch);

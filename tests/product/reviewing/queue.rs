@@ -76,7 +76,7 @@ fn every_kind_of_trouble_is_settled_by_keyboard() {
     server.page("/talks", listing(&WALKS[5..]));
     ["k", "c"].into_iter().for_each(|key| browser.press(key));
     shows(browser, "#left", "0");
-    assert!(review.get("/").contains("Nothing needs you"));
+    assert!(review.get("/").contains("The queue is empty"));
     assert_eq!(mics(), ["2"]);
 }
 

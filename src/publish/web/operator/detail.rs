@@ -1,5 +1,7 @@
 //! One site: its trouble, its last redesign, its crawls and patterns, and how its page is read.
 
+use std::collections::BTreeSet;
+
 use askama::Template;
 use jiff::Timestamp;
 use rusqlite::Result;
@@ -28,7 +30,7 @@ pub struct Detail<'a> {
     pub has_file: bool,
     /// The markup of the buttons that act on the site.
     pub actions: String,
-    hosts: Vec<String>,
+    hosts: BTreeSet<String>,
     chart: Option<Chart>,
     crawls: Vec<(crawls::Entry, Effects<'a>)>,
     /// The last crawl that learned the site again, by its place in `crawls`.
