@@ -70,12 +70,11 @@ impl fmt::Display for Edit {
     }
 }
 
-/// Lays the edits that stand over a merged record. Of two for one field, the later wins.
+/// Lays edits over a merged record. Of two for one field, the later wins.
 pub fn apply(edits: &[Edit], record: &mut Record) {
     let (start, end) = (record.starts_at, record.ends_at);
-    let standing = || edits.iter().filter(|edit| !edit.overtaken);
-    standing().for_each(|edit| edit.field.set(record, edit.value.as_deref()));
-    if standing().all(|edit| edit.field != Field::EndsAt) {
+    edits.iter().for_each(|edit| edit.field.set(record, edit.value.as_deref()));
+    if edits.iter().all(|edit| edit.field != Field::EndsAt) {
         record.ends_at = end.and_then(|end| moved_end(start, end, record.starts_at));
     }
     record.ends_at.take_if(|end| end.is_before(record.starts_at));

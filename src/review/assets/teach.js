@@ -49,7 +49,7 @@ function picked(target) {
   if (!selection.isCollapsed && page.contains(selection.getRangeAt(0).commonAncestorContainer)) {
     return selection.getRangeAt(0).cloneRange();
   }
-  const text = target.closest("mark, [data-at]");
+  const text = target.closest("[data-whole]") ?? target.closest("mark, [data-at]");
   const range = text && document.createRange();
   range?.selectNodeContents(text);
   return range;

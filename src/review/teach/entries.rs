@@ -28,10 +28,12 @@ pub(super) fn of(reading: &Reading) -> Vec<Entry<'_>> {
         extents.iter().map(|it| folded(hedge.text().get(it.clone()).unwrap_or(""))).collect();
     let uses = selector_uses(hedge);
     let mut next = 0;
-    let entries = records.iter().take(MOST_ENTRIES).map(|record| {
+    let entries = records.iter().take(MOST_ENTRIES).enumerate().map(|(place, record)| {
         // Filters and repeats may have taken records out, so the two lists can be out of step.
         let title = folded(&record.title);
         let found = (next..texts.len()).chain(0..next).find(|&at| texts[at].contains(&title));
+        // A title may come from a heading above the list.
+        let found = found.or((texts.len() == records.len()).then_some(place));
         next = found.map_or(next, |at| at + 1);
         let extent = found.map(|at| &extents[at]);
         let on_page = extent.filter(|_| reading.kind == Kind::Html);

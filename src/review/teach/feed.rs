@@ -17,10 +17,10 @@ pub(super) fn hedge_of(text: &str, kind: Kind) -> Hedge {
         roxmltree::Document::parse_with_options(text.trim_start(), options)
     };
     match kind {
-        Kind::Json if let Ok(value) = serde_json::from_str(text) => json(&mut out, &value),
-        Kind::Rss if let Ok(document) = xml() => element(&mut out, document.root_element(), 0),
         Kind::Csv => table(&mut out, text),
         Kind::Icalendar => calendar(&mut out, text),
+        _ if let Ok(value) = serde_json::from_str(text) => json(&mut out, &value),
+        _ if let Ok(document) = xml() => element(&mut out, document.root_element(), 0),
         _ => text.lines().for_each(|line| block(&mut out, "p", |out| words(out, line))),
     }
     out.finish()
@@ -48,7 +48,9 @@ fn pair(out: &mut Builder, name: &str, fill: impl FnOnce(&mut Builder)) {
 fn json(out: &mut Builder, value: &Value) {
     match value {
         Value::Object(fields) => {
-            for (name, value) in fields.iter().filter(|(_, value)| !value.is_null()) {
+            for (name, value) in
+                fields.iter().filter(|(_, value)| !value.is_null() && **value != "")
+            {
                 pair(out, name, |out| json(out, value));
             }
         }

@@ -73,7 +73,21 @@ fn write_start(out: &mut String, node: Node, tag: &str) -> Result {
             write!(out, " {name}=\"{number}\"")?;
         }
     }
-    out.write_char('>')
+    out.write_str(if is_set_word_by_word(node) { " data-whole>" } else { ">" })
+}
+
+/// Some sites wrap each word of a title alike, and a click should still take all of it.
+fn is_set_word_by_word(node: Node) -> bool {
+    let mut words = node.children();
+    let Some(first) = words.next().filter(|first| !first.is_text()) else { return false };
+    let is_alike = |word: Node| {
+        (word.name(), word.attribute("class")) == (first.name(), first.attribute("class"))
+            && word
+                .text()
+                .chars()
+                .all(|c| c.is_ascii_graphic() || c.is_lowercase() || c.is_uppercase())
+    };
+    words.next().is_some() && node.children().all(is_alike) && !node.text().contains('\n')
 }
 
 fn write_text(

@@ -18,11 +18,15 @@ use crate::{
 /// The site of the events that a person added. It is never confirmed, so they never look stale.
 const BY_HAND: &str = "by-hand";
 
-/// Lays the edits of an event's sightings over its merged record.
-pub(super) fn apply(connection: &Connection, members: &[i64], record: &mut Record) -> Result<()> {
+/// Lays the edits of an event's sightings over its merged record, and gives the fields overridden.
+pub(super) fn apply(
+    connection: &Connection,
+    members: &[i64],
+    record: &mut Record,
+) -> Result<Vec<Field>> {
     let stored = stored(connection, members)?;
     if stored.is_empty() {
-        return Ok(());
+        return Ok(Vec::new());
     }
     let (sightings, mut edits) = (records(connection, members)?, Vec::new());
     for (id, mut edit) in stored {
@@ -34,8 +38,9 @@ pub(super) fn apply(connection: &Connection, members: &[i64], record: &mut Recor
             execute(connection, "DELETE FROM edits WHERE id = ?", [id])?;
         }
     }
+    edits.retain(|edit| !edit.overtaken);
     edit::apply(&edits, record);
-    Ok(())
+    Ok(edits.iter().map(|edit| edit.field).collect())
 }
 
 /// Readers are shown what each site says of an event, but not the mistakes that were corrected.

@@ -8,6 +8,7 @@ use super::{
     venues::{At, Finder},
 };
 use crate::{
+    edit::Field,
     event::Record,
     merge::{self, Account, Ids, Options, Whereabouts},
     when::Moment,
@@ -57,13 +58,14 @@ impl<'a> Writer<'a> {
     ) -> Result<Option<i64>> {
         let Some((mut record, zone)) = merge::compose(accounts) else { return Ok(None) };
         // The sightings of a new event have had no row to edit.
-        let mut placed_by = accounts;
-        if ids.id.is_some() || ids.split_from.is_some() {
-            let place = record.place.clone();
-            edits::apply(self.connection, sightings, &mut record)?;
-            placed_by = if record.place == place { accounts } else { &[] };
+        let edited = match ids.id.or(ids.split_from) {
+            Some(_) => edits::apply(self.connection, sightings, &mut record)?,
+            None => Vec::new(),
+        };
+        let placed_by = if edited.contains(&Field::Place) { &[] } else { accounts };
+        if !edited.contains(&Field::Tags) {
+            self.options.tags.apply(&mut record);
         }
-        self.options.tags.apply(&mut record);
         let is_hidden = accounts.iter().any(|account| account.sighting.decisions.hidden);
         let at = match is_hidden {
             true => At::UNSTATED,

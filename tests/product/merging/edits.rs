@@ -138,3 +138,14 @@ fn a_new_event_is_in_the_zone_of_the_sites_and_merges_with_a_later_listing() {
     );
     run(installation, &["new", "--title", "No Day"]).exits(2).says("--starts-at");
 }
+
+#[test]
+fn tag_rules_read_an_edited_title_and_give_way_to_edited_tags() {
+    let installation = &Installation::new();
+    installation.write("hedgerow.toml", "[tags]\nmusic = ['quartet']");
+    import(installation, &[TYPO]);
+    run(installation, &["edit", "1", "--title", "Marlowe Quartet"]).succeeds();
+    assert_eq!(row(installation, "tags"), r#"["music"]"#);
+    run(installation, &["edit", "1", "--tag", "theatre"]).succeeds();
+    assert_eq!(row(installation, "tags"), r#"["theatre"]"#);
+}

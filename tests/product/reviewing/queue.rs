@@ -95,3 +95,18 @@ fn a_hold_that_the_person_has_not_seen_is_not_accepted() {
     shows(browser, ".item", "no longer held for that");
     assert_eq!(installation.query("SELECT health, listed FROM site_health"), ["held|8"]);
 }
+
+#[test]
+fn fifty_sites_take_fifty_keys() {
+    let (installation, server) = (Installation::new(), Server::start());
+    let url = server.page("/", listing(&WALKS));
+    (0..50).for_each(|n| drop(installation.site(&format!("walks-{n}"), &url, "")));
+    installation.crawl(NOW).succeeds();
+    server.page("/", listing(&WALKS[..2]));
+    installation.crawl(LATER).exits(1);
+    let review = Review::start(&installation, &[]);
+    let browser = &review.browse("/");
+    (0..50).for_each(|_| browser.press("y"));
+    browser.wait_for("document.querySelectorAll('.item.done').length == 50");
+    assert_eq!(installation.query("SELECT DISTINCT health, listed FROM site_health"), ["ok|2"]);
+}

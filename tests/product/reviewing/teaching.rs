@@ -103,6 +103,13 @@ fn part_of_a_line_is_selected_and_a_bare_day_takes_its_month_from_the_heading() 
     pick(browser, "9", "date", "2031-08-09");
     pick(browser, "午前10時", "time", "10:00");
     fits(browser, "teach-ja");
+
+    server.page(
+        "/",
+        listing(&[("3 August 2031", "<span class=w>Bat</span> <span class=w>Walk</span>")]),
+    );
+    browser.open(review.url.as_str());
+    pick(browser, "Walk", "title", "Bat Walk");
 }
 
 #[test]
@@ -199,4 +206,45 @@ fn a_url_is_added_and_none_of_its_markup_runs() {
     shows(browser, "#notice", "lists 8 events");
     assert!(file_of(&installation, "127-0-0-1").starts_with(&format!("url = {url:?}\n")));
     assert_eq!(server.paths(), ["/walks", "/walks"]);
+}
+
+#[test]
+fn a_feed_is_taught_by_clicking_its_values() {
+    let (installation, server) = (Installation::new(), Server::start());
+    let shows_of_july = (12..).zip(CONCERTS).map(|(day, [promoter, act, _, _, room])| {
+        json!({ "title": promoter, "act": act, "in": room, "start": format!("2031-07-{day}T18:30:00Z") })
+    });
+    let url = server.page("/", json!({ "shows": Vec::from_iter(shows_of_july) }).to_string());
+    installation.site("quay-hall", &url, "timezone = 'Europe/London'");
+    let review = Review::start(&installation, &[]);
+    let browser = &review.browse("/sites/quay-hall/teach");
+    shows(browser, "#events", "Lantern Touring presents");
+    pick(browser, "The Saltmarsh Trio", "title", "The Saltmarsh Trio");
+    pick(browser, "2031-07-12T18:30:00Z", "time", "19:30");
+    pick(browser, "Main Hall", "place", "Main Hall");
+    fits(browser, "teach-feed");
+    browser.press("y");
+    shows(browser, "#notice", "lists 6 events");
+    let second = installation.query("SELECT title, starts_at, place FROM events WHERE id = 2");
+    assert_eq!(second, ["Ida Brandt Quintet|2031-07-13T19:30:00+01:00|Cellar Bar"]);
+}
+
+#[test]
+fn each_kind_of_feed_is_laid_out_to_be_clicked() {
+    let (installation, server) = (Installation::new(), Server::start());
+    let review = Review::start(&installation, &[]);
+    for (feed, value) in [
+        ("title;start\n\"Quiz; hard\";2031-08-03\n", "Quiz; hard"),
+        (
+            "BEGIN:VCALENDAR\nBEGIN:VEVENT\nSUMMARY:Qu\n iz\\, hard\nDTSTART:20310803\nEND:VEVENT\nEND:VCALENDAR\n",
+            "Quiz, hard",
+        ),
+        ("<rss><channel><item><title>Quiz night</title></item></channel></rss>", "Quiz night"),
+        (r#"{"unread": [{"a": "Quiz <b>"}]}"#, "Quiz &#60;b&#62;"),
+    ] {
+        installation.site("pub", &server.page("/", feed), "max_pages = 1");
+        let page = review.get("/sites/pub/teach");
+        let outline = page.split("<form").next().unwrap();
+        assert!(outline.contains(&format!(">{value}</bdi>")), "{page}");
+    }
 }

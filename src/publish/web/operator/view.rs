@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rusqlite::{Connection, Result};
 use url::form_urlencoded;
 
@@ -13,6 +13,8 @@ use crate::{
     publish::standing::Standing,
     store::bad_files::{self, BadFile},
 };
+
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
 
 pub struct View<'a> {
     pub connection: &'a Connection,
@@ -110,7 +112,7 @@ impl Links {
     }
 
     pub fn site_path(name: &str) -> String {
-        format!("sites/{}", utf8_percent_encode(name, NON_ALPHANUMERIC))
+        format!("sites/{}", utf8_percent_encode(name, ESCAPED))
     }
 
     pub fn event(&self, id: &i64) -> String {
