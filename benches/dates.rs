@@ -24,6 +24,9 @@ fn seconds<T>(mut work: impl FnMut() -> T) -> f64 {
 fn main() -> anyhow::Result<()> {
     let now = date(2027, 1, 1).in_tz("UTC")?;
     let peer = Regex::new(PEER)?;
+    let start = Instant::now();
+    black_box(when::read("May 3", None, &now));
+    println!("loading the words: {:.2} ms", start.elapsed().as_secs_f64() * 1e3);
     println!("page      records  dialect MB/s  find MB/s  regex MB/s  resolve µs a record");
     for (name, record) in [("English", ENGLISH), ("Japanese", JAPANESE)] {
         for records in [300, 3000] {

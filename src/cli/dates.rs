@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     config,
-    when::{self, Moment, Occurrence},
+    when::{self, Moment, Occurrence, Recurrence},
 };
 
 #[derive(clap::Subcommand)]
@@ -49,11 +49,13 @@ impl Command {
             bail!(Usage(format!("--language {tag:?} is not known; give one of {known}")));
         }
         let (now, language) = (globals.now_in(&zone), language.as_deref());
-        let mut occurrences = recurring(&text, language, &now)?;
-        if occurrences.is_empty() {
-            occurrences = when::read(&text, language, &now);
-        }
-        if occurrences.is_empty() {
+        let mut occurrences = when::read(&text, language, &now);
+        let mut recurrences = when::read_recurrences(&text, language, &now);
+        // With no date beside it, "Friday 7pm" can only be every Friday.
+        recurrences.retain(|one| one.is_explicit || (occurrences.is_empty() && one.has_time()));
+        if !recurrences.is_empty() {
+            occurrences = year_of(&recurrences, &now)?;
+        } else if occurrences.is_empty() {
             occurrences = when::read_months(&text, language, &now);
         }
         if occurrences.is_empty() {
@@ -71,22 +73,16 @@ impl Command {
     }
 }
 
-/// A year of a recurrence, or nothing if the text is none. Its rule goes to standard error.
-fn recurring(
-    text: &str,
-    language: Option<&str>,
-    now: &ZonedDateTime,
-) -> anyhow::Result<Vec<Occurrence>> {
-    let mut recurrences = when::read_recurrences(text, language, now);
-    recurrences.retain(|recurrence| recurrence.is_explicit);
+/// Their occurrences in the year ahead. The rules go to standard error.
+fn year_of(recurrences: &[Recurrence], now: &ZonedDateTime) -> anyhow::Result<Vec<Occurrence>> {
     let (year, zone) = (now.date()..=now.date().saturating_add(1.year()), now.time_zone());
     let mut occurrences = Vec::new();
-    for recurrence in &recurrences {
+    for recurrence in recurrences {
         eprintln!("It repeats by the rule {}.", recurrence.rule());
         recurrence.doubt(zone).inspect(|doubt| eprintln!("Check it: {doubt}."));
         occurrences.extend(recurrence.occurrences(year.clone(), zone));
     }
-    if occurrences.is_empty() && !recurrences.is_empty() {
+    if occurrences.is_empty() {
         bail!("the rule gives no day in the year from {}", now.date());
     }
     occurrences.sort_by_key(|one| (one.starts_at.date(), one.starts_at.time()));

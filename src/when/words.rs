@@ -36,7 +36,7 @@ macro_rules! kinds {
 }
 pub(super) use kinds;
 
-/// Each job, with its key in the files. `docs/dates.md` says what they mean.
+/// Each job, with its key in the files. `data/languages/README.md` says what they mean.
 pub(super) mod kind {
     kinds! {
         MONTH "months"  SHORT_MONTH "short months"  WEEKDAY "weekdays"

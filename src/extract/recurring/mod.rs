@@ -1,17 +1,19 @@
 //! Events that a page gives only as a rule, such as "we meet on the second Tuesday", and those that
 //! a site's file states by hand.
 //!
-//! `statements` finds the rules and the words around them. `verdict` tells events from opening
-//! hours, and `naming` gives them a title and a place.
+//! `statements` finds the rules and the words around them, and `verdict` tells events from opening
+//! hours. `naming` and `place` complete them, and the dates that the page has `listed` outrank them.
 
 mod lines;
+mod listed;
 mod naming;
+mod place;
 mod stated;
 mod statements;
 mod verdict;
 mod words;
 
-use jiff::{ToSpan, ZonedDateTime, civil::Date};
+use jiff::{ToSpan, civil::Date};
 use lines::Lines;
 use rustc_hash::FxHashMap;
 pub use stated::Stated;
@@ -21,13 +23,15 @@ use verdict::Verdict;
 
 use super::{Context, Reading, finish::finish, html::FEW};
 use crate::{
-    event::{Record, Status},
+    event::Record,
     page::Page,
     when::{Dialect, Moment, Occurrence, Recurrence},
 };
 
 /// Schedules in words go stale unnoticed, so they are not believed for a whole year.
 const DAYS_AHEAD: i32 = 90;
+/// Once a page's rules have given this many events, the rest are not read.
+const MOST_EVENTS: usize = 5000;
 
 /// Adds the events of a page's rules to those that it lists.
 pub(super) fn add_from_page(reading: &mut Reading, page: &Page, context: Context<'_>) {
@@ -47,6 +51,12 @@ pub(super) fn add_from_page(reading: &mut Reading, page: &Page, context: Context
     let lines = Lines::of(page, &dialect);
     let mut series: Vec<Series> = Vec::new();
     for statement in statements::find(&lines, &signs, context.now) {
+        if series.iter().map(|series| series.occurrences.len()).sum::<usize>() >= MOST_EVENTS {
+            reading
+                .warnings
+                .push(format!("its rules give over {MOST_EVENTS} events; the rest are skipped"));
+            break;
+        }
         let doubt = match verdict::of(&statement, &lines) {
             Verdict::Event => statement.recurrence.doubt(context.now.time_zone()),
             Verdict::Doubtful(doubt) => Some(doubt),
@@ -72,14 +82,30 @@ pub(super) fn add_from_page(reading: &mut Reading, page: &Page, context: Context
     reading.reread_at = reading.reread_at.or(context.tomorrow());
     // A page that has listed the rule's past dates will list the coming ones when they are fixed.
     let listed = &reading.records;
-    if listed.len() > FEW && series.iter().any(|series| series.is_among(listed, context.now)) {
+    if listed.len() > FEW
+        && series.iter().any(|series| listed::include(listed, series, context.now))
+    {
         return;
     }
     drop_restated(&mut series);
-    if series.iter().all(|series| series.occurrences.is_empty()) {
+    series.retain(|series| !series.occurrences.is_empty());
+    if series.is_empty() {
         return;
     }
-    combine(reading, &series, &lines);
+    let listed = std::mem::take(&mut reading.records);
+    let is_trusted = reading.unsure.is_none();
+    if listed.len() <= FEW || !is_trusted {
+        // There is no list to learn a pattern of.
+        reading.listing = None;
+    }
+    reading.records = listed::combine(listed, is_trusted, &series, &lines);
+    reading.notes.extend(series.iter().map(|Series { statement, .. }| {
+        format!("{:?} is read as the rule {}.", statement.phrase, statement.recurrence.rule())
+    }));
+    reading.unsure = series.iter().find_map(|Series { statement, doubt, .. }| {
+        let (phrase, doubt) = (&statement.phrase, (*doubt)?);
+        Some(format!("{phrase:?} is read as a repeating event, but {doubt}; accept it, or state it under [[recurring]]"))
+    });
 }
 
 /// Adds the events that the site's file states.
@@ -99,22 +125,6 @@ struct Series {
     title: naming::Title,
     occurrences: Vec<Occurrence>,
     doubt: Option<&'static str>,
-}
-
-impl Series {
-    /// Whether one of some records is an occurrence of it. A weekly rule shares a day with one
-    /// record in seven by chance, so its time must agree as well.
-    fn is_among(&self, listed: &[Record], now: &ZonedDateTime) -> bool {
-        let recurrence = &self.statement.recurrence;
-        let years = now.date().saturating_sub(1.year())..=now.date().saturating_add(1.year());
-        let days: Vec<Date> = recurrence.days(years).collect();
-        let times = || self.occurrences.iter().map(|one| one.starts_at.time());
-        listed.iter().any(|one| {
-            days.binary_search(&one.starts_at.date()).is_ok()
-                && (recurrence.days_a_week().is_none()
-                    || times().any(|time| time.is_none() || time == one.starts_at.time()))
-        })
-    }
 }
 
 /// From today to the rule's own end or the site's horizon, and failing both, for a few months.
@@ -153,60 +163,4 @@ fn drop_restated(series: &mut [Series]) {
             !is_restated
         });
     }
-}
-
-/// A date that the page gives outranks the rule for that day.
-fn combine(reading: &mut Reading, series: &[Series], lines: &Lines) {
-    let mut listed = std::mem::take(&mut reading.records);
-    // Without a list, a date near a rule is one of its limits or exceptions.
-    listed.retain(|one| {
-        let day = one.starts_at.date();
-        one.status != Status::Scheduled
-            || !series.iter().any(|series| series.statement.recurrence.mentions(day))
-    });
-    let mut others = Vec::new();
-    for series in series {
-        let place = naming::place(&series.statement, lines);
-        others.extend(series.occurrences.iter().map(|occurrence| Record {
-            place: place.clone(),
-            ..record(&series.title.text, &series.statement.phrase, occurrence)
-        }));
-        reading.notes.push(format!(
-            "{:?} is read as the rule {}.",
-            series.statement.phrase,
-            series.statement.recurrence.rule()
-        ));
-    }
-    let is_doubted = reading.unsure.is_some();
-    let has_list = listed.len() > FEW && !is_doubted;
-    for own in listed {
-        let (day, time) = (own.starts_at.date(), own.starts_at.time());
-        let mut same_day =
-            others.iter_mut().filter(|other| other.starts_at.date() == day && other.note.is_some());
-        match same_day
-            .find(|other| time.is_none() || other.starts_at.time() == time || series.len() == 1)
-        {
-            Some(ruled) => {
-                if time.is_some() {
-                    (ruled.starts_at, ruled.ends_at) = (
-                        own.starts_at,
-                        own.ends_at.or(ruled.ends_at.filter(|_| ruled.starts_at == own.starts_at)),
-                    );
-                }
-                (ruled.note, ruled.place) = (None, own.place.clone().or(ruled.place.take()));
-                ruled.fill_from(own);
-            }
-            None if is_doubted => {}
-            None => reading.records.push(own),
-        }
-    }
-    reading.records.append(&mut others);
-    reading.records.sort_by_key(|one| (one.starts_at.date(), one.starts_at.time()));
-    if !has_list {
-        reading.listing = None;
-    }
-    let doubted = series.iter().filter(|series| !series.occurrences.is_empty());
-    reading.unsure = doubted.filter_map(|series| Some((&series.statement.phrase, series.doubt?))).next().map(|(phrase, doubt)| {
-        format!("{phrase:?} is read as a repeating event, but {doubt}; accept it, or state it under [[recurring]]")
-    });
 }

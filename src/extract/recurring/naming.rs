@@ -1,20 +1,15 @@
-//! The title and the place of a rule's events.
+//! The title of a rule's events.
 
 use super::{
     lines::Lines,
     statements::Statement,
-    words::{EVENT, GENERIC, PLACE_LABEL, PLACE_LEAD, SENTENCE, SMALL, VERB},
+    words::{EVENT, GENERIC, PLACE_LABEL, SENTENCE, SMALL, VERB},
 };
-use crate::{
-    folding::{folded, is_kana_or_kanji},
-    when::Dialect,
-};
+use crate::folding::{folded, is_kana_or_kanji};
 
-const LONGEST_NAME: usize = 90;
-/// The bytes of a word before a label, as in "Meeting location" or 相談場所.
-const LONGEST_QUALIFIER: usize = 9;
+pub(super) const LONGEST_NAME: usize = 90;
 /// How many lines may part a rule from its label or its place.
-const NEAR: usize = 8;
+pub(super) const NEAR: usize = 8;
 
 #[derive(Clone)]
 pub(super) struct Title {
@@ -108,7 +103,7 @@ pub(super) fn label_lines(lines: &Lines, line: usize) -> Vec<usize> {
         .collect()
 }
 
-fn is_mark(c: char) -> bool {
+pub(super) fn is_mark(c: char) -> bool {
     !c.is_alphanumeric() && !"()（）「」『』\"'“”".contains(c)
 }
 
@@ -142,51 +137,4 @@ pub(super) fn without_asides(text: &str) -> String {
         was_outside && depth == 0
     };
     text.chars().filter(is_outside).collect()
-}
-
-/// "… at Quay Hall" in the sentence, or else a line nearby with a label such as "Venue".
-pub(super) fn place(statement: &Statement, lines: &Lines) -> Option<String> {
-    let Statement { line, phrase, after, .. } = statement;
-    let is_in_section = |line: &usize| lines.level(*line).is_none();
-    let below = (line + 1..lines.count()).take(NEAR).take_while(is_in_section);
-    let above = (0..*line).rev().take(NEAR).take_while(is_in_section);
-    let mut near: Vec<usize> = std::iter::once(*line).chain(below).chain(above).collect();
-    near.sort_by_key(|other| other.abs_diff(*line));
-    place_in_sentence(&format!("{phrase}{after}"), lines.dialect)
-        .or_else(|| near.into_iter().find_map(|line| labelled_place(lines, line)))
-}
-
-fn place_in_sentence(text: &str, dialect: &Dialect) -> Option<String> {
-    PLACE_LEAD.find_iter(text).find_map(|lead| {
-        let rest = text[lead.end()..].trim_start().split([',', ';', '(', '.']).next()?;
-        let is_capital = |word: &&str| word.starts_with(char::is_uppercase);
-        let mut words: Vec<&str> = rest
-            .split(' ')
-            .take_while(|word| {
-                is_capital(word) || word.parse::<u16>().is_ok() || ["of", "&"].contains(word)
-            })
-            .collect();
-        while words.pop_if(|word| ["of", "&"].contains(word)).is_some() {}
-        let place = words.join(" ");
-        let is_date = dialect.find(&place).iter().any(|date| date.span.start == 0);
-        (words.iter().any(is_capital)
-            && !is_date
-            && !GENERIC.find(&place).is_some_and(|word| word.len() == place.len()))
-        .then_some(place)
-    })
-}
-
-fn labelled_place(lines: &Lines, line: usize) -> Option<String> {
-    let text = lines.text(line).trim_start_matches(is_mark);
-    let rest =
-        &text[PLACE_LABEL.find(text).filter(|label| label.start() <= LONGEST_QUALIFIER)?.end()..];
-    let is_label = rest.is_empty()
-        || rest.trim_start().starts_with([':', '：', '】'])
-        || (!text.is_ascii() && rest.starts_with([' ', '　']));
-    let place = match rest.trim_start_matches(is_mark) {
-        "" => lines.text(line + 1),
-        place => place,
-    };
-    (is_label && !SENTENCE.is_match(place) && (1..=2 * LONGEST_NAME).contains(&place.len()))
-        .then(|| place.to_owned())
 }

@@ -7,9 +7,7 @@ use super::{
     words::{EVENT, HOURS, NO_EVENT, SCHEDULE, has},
 };
 
-/// Something that lasts this long, or is on so many days of the week, is more likely a door
-/// standing open.
-const LONG_MINUTES: i32 = 6 * 60;
+/// What happens on so many days of the week is more likely a door standing open.
 const MANY_DAYS: usize = 4;
 /// In a longer line, a weekday with no time is only mentioned.
 const SHORT_LINE: usize = 80;
@@ -33,8 +31,7 @@ pub(super) fn of(statement: &Statement, lines: &Lines) -> Verdict {
     let is_named = sentence_says || EVENT.is_match(&label) || EVENT.is_match(heading);
     let is_in_furniture =
         lines.within(*line, &["nav", "footer", "blockquote", "del", "s"]).is_some();
-    let is_like_hours =
-        recurrence.days_a_week() >= Some(MANY_DAYS) || recurrence.minutes() >= Some(LONG_MINUTES);
+    let is_like_hours = recurrence.days_a_week() >= Some(MANY_DAYS) || recurrence.fills_the_day();
     // "Friday 6 pm" is every Friday only under words such as "Training times".
     let is_scheduled = || {
         let mut near = [&*sentence, &label, heading].into_iter();
@@ -58,7 +55,9 @@ pub(super) fn of(statement: &Statement, lines: &Lines) -> Verdict {
             }
         }
         (true, true) => Verdict::Event,
-        (true, false) if sentence_says || is_monthly => Verdict::Event,
+        (true, false) if is_monthly || (sentence_says && sentence.len() <= 3 * SHORT_LINE) => {
+            Verdict::Event
+        }
         (true, false) if is_short => Verdict::Doubtful("it gives no time"),
         (false, true) if is_monthly || page_says() => Verdict::Event,
         (false, true) => Verdict::Doubtful("nothing near it says that it is an event"),

@@ -16,7 +16,7 @@ macro_rules! lists {
 lists! {
     EVENT "event"  SCHEDULE "schedule"  HOURS "hours"  NO_EVENT "no event"  IDIOM "idiom"
     VERB "verb"  SENTENCE "sentence"  GENERIC "generic"  SMALL "small"
-    PLACE_LABEL "place label"  PLACE_LEAD "place lead"
+    PLACE_LABEL "place label"  PLACE_LEAD "place lead"  PLACE_NOUN "place noun"
 }
 
 fn list(key: &str) -> Regex {

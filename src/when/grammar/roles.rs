@@ -23,6 +23,7 @@ impl Reader<'_> {
     /// Gives each label to its time, whether they stand as "doors 7, show 8", as
     /// "7 doors, 8 show" or as "doors / show 7 / 8". A label that finds none stays a label.
     pub(super) fn give_roles(&mut self) {
+        self.mark_doors_for_start();
         let mut first = 0;
         while first < self.placed.len() {
             let length = 1
@@ -31,6 +32,19 @@ impl Reader<'_> {
                     .count();
             self.give_roles_within(first..first + length);
             first += length;
+        }
+    }
+
+    /// In Britain, "7 pm for 7.30 pm" gives the doors and the start.
+    fn mark_doors_for_start(&mut self) {
+        for index in 1..self.placed.len() {
+            let (doors, start) = (self.placed[index - 1], self.placed[index]);
+            let is_pair = doors.next + 1 == start.first
+                && self.at(doors.next).is(LASTING)
+                && start.atom.clock().is_some();
+            if is_pair && let Value::Time(clock) = &mut self.placed[index - 1].atom.value {
+                clock.role = Some(Role::Doors);
+            }
         }
     }
 

@@ -4,12 +4,8 @@ use std::ops::Range;
 
 use super::{
     cues::cue::*,
-    pieces::{Item, Piece},
+    pieces::{GLUE, Item, Piece, before, skip},
 };
-use crate::when::words::Kinds;
-
-/// What may stand between the parts of one rule.
-pub(super) const GLUE: Kinds = SMALL | OF | EVERY | WEEK | MONTH | MONTHLY | MORNING | EVENING;
 
 /// Days that are named together, such as "the first and third Monday".
 #[derive(Clone, Debug, Default)]
@@ -31,17 +27,6 @@ impl Days {
     }
 }
 
-/// The index of the first piece from `at` on that is not one of some cues.
-pub(super) fn skip(pieces: &[Piece], at: usize, cues: Kinds) -> usize {
-    let rest = pieces.iter().skip(at);
-    at + rest.take_while(|piece| piece.item == Item::Cue && piece.is(cues)).count()
-}
-
-/// The last piece before `at` that is not one of some cues.
-pub(super) fn before(pieces: &[Piece], at: usize, cues: Kinds) -> Option<&Piece> {
-    pieces[..at].iter().rfind(|piece| piece.item != Item::Cue || piece.cues & !cues != 0)
-}
-
 pub(super) fn find(pieces: &[Piece]) -> Vec<Days> {
     let (mut found, mut at) = (Vec::<Days>::new(), 0);
     while at < pieces.len() {
@@ -54,7 +39,9 @@ pub(super) fn find(pieces: &[Piece]) -> Vec<Days> {
         let next = skip(pieces, at, SMALL);
         match pieces.get(next) {
             Some(word) if word.is(AFTER | BEFORE) => {
-                let base = weekdays_at(pieces, skip(pieces, next + 1, SMALL));
+                let base_at = skip(pieces, next + 1, SMALL);
+                let base =
+                    weekdays_at(pieces, base_at).or_else(|| days_of_month_at(pieces, base_at));
                 at = base.as_ref().map_or(next, |base| base.pieces.end);
                 days.pieces.end = at;
                 // "Tuesdays after school" is a rule, and "the Friday before a meeting" is none.
@@ -71,10 +58,15 @@ pub(super) fn find(pieces: &[Piece]) -> Vec<Days> {
 
 /// "The Tuesday after the first Monday" is the Tuesday from the 2nd to the 8th.
 fn beside(days: Days, base: &Days, is_after: bool) -> Option<Days> {
-    let [nth @ 1..=4] = base.nths[..] else { return None };
     let gap = days.weekdays.trailing_zeros() as i16 - base.weekdays.trailing_zeros() as i16;
-    let shift = if is_after { (gap - 1).rem_euclid(7) + 1 } else { gap.rem_euclid(7) - 7 };
-    let first = 7 * nth - 6 + shift;
+    let first = match (&base.nths[..], &base.of_month[..], is_after) {
+        ([nth], _, true) => 7 * nth - 6 + (gap - 1).rem_euclid(7) + 1,
+        ([nth], _, false) => 7 * nth - 6 + gap.rem_euclid(7) - 7,
+        (_, [day], true) => day + 1,
+        (_, [day], false) => day - 7,
+        _ => return None,
+    };
+    let days = Days { nths: Vec::new(), ..days };
     (first > 0 && first + 6 <= 28).then(|| Days { of_month: (first..first + 7).collect(), ..days })
 }
 
@@ -107,7 +99,7 @@ fn nths_at(pieces: &[Piece], at: usize) -> Option<(Vec<i16>, usize)> {
 
 fn weekdays_at(pieces: &[Piece], at: usize) -> Option<Days> {
     let (mut nths, mut next) = match nths_at(pieces, at) {
-        Some((nths, end)) => (nths, skip(pieces, end, GLUE | CLOSE)),
+        Some((nths, end)) => (nths, skip(pieces, end, GLUE | OPEN | CLOSE)),
         None => (Vec::new(), at),
     };
     let (mut weekdays, mut end) = (0u8, next);
@@ -136,7 +128,8 @@ fn weekdays_at(pieces: &[Piece], at: usize) -> Option<Days> {
         && pieces
             .get(skip(pieces, end, SMALL | OF | EVERY))
             .is_some_and(|word| word.item == Item::Prose);
-    let is_habitual = pieces[at..end].iter().any(|piece| piece.is(HABITUAL))
+    // "Monday evenings" is a plural too.
+    let is_habitual = pieces[at..pieces.len().min(end + 1)].iter().any(|piece| piece.is(HABITUAL))
         || before(pieces, at, SMALL | OPEN | CLOSE).is_some_and(|word| word.is(EVERY | WEEKLY));
     let weekdays = if is_of_other && !nths.is_empty() { 0 } else { weekdays };
     Some(Days { pieces: at..end, weekdays, nths, of_month: Vec::new(), is_habitual })

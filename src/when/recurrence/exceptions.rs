@@ -6,10 +6,10 @@ use jiff::civil::Date;
 
 use super::{
     cues::cue::*,
-    days::{GLUE, numbers_at},
+    days::numbers_at,
     holidays::Holidays,
     period::months_of,
-    pieces::{Item, Piece},
+    pieces::{GLUE, Item, Piece},
 };
 use crate::when::{atom::Parts, plan};
 
@@ -69,6 +69,11 @@ impl Exceptions {
         self.days.extend_from_slice(&other.days);
         self.holidays |= other.holidays;
         self.is_vague |= other.is_vague;
+    }
+
+    pub fn add_months(&mut self, months: impl Iterator<Item = u8>) {
+        let months = months.fold(0, |all, month| all | 1 << (month - 1));
+        self.patterns.push(Pattern { months, ..Pattern::default() });
     }
 
     /// Takes them out of a sentence, with any other day that holds only on a condition.

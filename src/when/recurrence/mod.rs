@@ -1,18 +1,22 @@
 //! Recurrence in words: "the second Tuesday of each month, except July", 毎週水曜日.
 //!
-//! A text is cut into `pieces`, by the `cues` of its languages. From each sentence, the
-//! `exceptions` are taken out first. What is left gives the `days`, the `period` and the times, and
-//! `sentences` puts them together. The result is the same `rule` that an iCalendar series has, and
-//! the same code expands it.
+//! The `cutter` makes `pieces` of a text, by the `cues` of its languages. From each `sentence`, the
+//! `interval` and the `exceptions` are taken out first. What is left gives the `days`, the `period`
+//! and the times. In a `passage`, later sentences amend earlier ones. The result is the same `rule`
+//! that an iCalendar series has, and the same code expands it.
 
 mod cues;
+mod cutter;
 mod days;
 mod exceptions;
 mod holidays;
+mod interval;
+mod passage;
 mod period;
 mod pieces;
 pub mod rule;
-mod sentences;
+mod sentence;
+mod sharing;
 
 use std::ops::{Range, RangeInclusive};
 
@@ -24,6 +28,7 @@ use period::Period;
 
 use super::{
     Dialect, Occurrence,
+    atom::{DAY, HOUR},
     hours::Hours,
     resolve, tokens,
     words::kind::{ANY_WEEKDAY, REPEATS, WEEKDAY},
@@ -101,10 +106,11 @@ impl Recurrence {
         self.showings.iter().any(|hours| hours.start.is_some())
     }
 
-    /// The length of its first showing, where it has an end.
-    pub fn minutes(&self) -> Option<i32> {
-        let Hours { start, end } = *self.showings.first()?;
-        Some((end?.minutes - start?.minutes).rem_euclid(super::atom::DAY))
+    /// It begins by early afternoon and lasts six hours or more.
+    pub fn fills_the_day(&self) -> bool {
+        let span = |hours: &Hours| Some((hours.start?.minutes, hours.end?.minutes));
+        let mut spans = self.showings.iter().filter_map(span);
+        spans.any(|(start, end)| start <= 13 * HOUR && (end - start).rem_euclid(DAY) >= 6 * HOUR)
     }
 
     /// On how many days of a week it falls; `None` if it goes by the month.
@@ -122,7 +128,7 @@ impl Dialect {
     /// The recurrences in a few sentences or lines. One that has no days of its own, such as
     /// "There is no August meeting", amends the one before it.
     pub fn recurrences(&self, text: &str, now: &ZonedDateTime) -> Vec<Recurrence> {
-        sentences::read(&pieces::cut(text, self), now)
+        passage::read(&cutter::cut(text, self), now)
     }
 
     /// Where a text has a word that a recurrence needs. This is much quicker than reading it.

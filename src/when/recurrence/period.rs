@@ -4,8 +4,7 @@ use jiff::{ToSpan, ZonedDateTime, civil::Date};
 
 use super::{
     cues::cue::*,
-    days::{GLUE, before, skip},
-    pieces::{Item, Piece},
+    pieces::{GLUE, Item, Piece, before, skip},
 };
 use crate::when::{
     Clues, Entry, Mention,
@@ -88,15 +87,9 @@ impl Calendar {
             let limits = (is_start && !is_end, is_end);
             match &piece.item {
                 Item::Dates(atoms) => calendar.add_dates(atoms, limits, now),
-                // "Founded in 1990, the club meets…" sets no limit.
-                Item::Year(_)
-                    if at > 0
-                        && pieces[at - 1].is(SMALL)
-                        && earlier.is_none_or(|word| word.item == Item::Prose)
-                        && !limits.0
-                        && !pieces[..at].iter().any(Piece::is_weekday)
-                        && at > 1 => {}
-                Item::Year(year) => calendar.add_limits(whole_year(*year), limits),
+                Item::Year(year) if is_year_of_rule(pieces, at) => {
+                    calendar.add_limits(whole_year(*year), limits)
+                }
                 _ if is_month(at) => calendar.add_months(pieces, at..end, limits, now),
                 _ => {}
             }
@@ -132,12 +125,11 @@ impl Calendar {
     ) {
         let months = months_of(&pieces[run.clone()]);
         let is_single = months.count_ones() == 1;
-        // "Our May concert" is no season.
-        let is_attached = before(pieces, run.start, GLUE | OPEN | AND)
-            .is_some_and(|piece| piece.item != Item::Prose)
-            || pieces
-                .get(skip(pieces, run.end, GLUE | AND | CLOSE))
-                .is_some_and(|piece| piece.is_weekday() || piece.is(NTH | WEEKLY));
+        // "In May, we meet…" is a season, and "our May concert" is none.
+        let earlier = before(pieces, run.start, GLUE | OPEN | AND);
+        let later = pieces.get(skip(pieces, run.end, GLUE | AND | CLOSE));
+        let is_attached = earlier.map_or(run.start > 0, |piece| piece.item != Item::Prose)
+            || later.is_some_and(|piece| piece.is_weekday() || piece.is(NTH | WEEKLY));
         let is_limit = is_single && (limits.0 || limits.1);
         if is_single && !is_limit && !is_attached {
             return;
@@ -165,6 +157,18 @@ impl Calendar {
         if !is_limit {
             self.seasons.push((run.start, months));
         }
+    }
+}
+
+/// "The 2027 meetings are…" or "…of each month in 2027", but not "Founded in 1990, we meet…" or
+/// "…at 2079 Quay Street".
+fn is_year_of_rule(pieces: &[Piece], at: usize) -> bool {
+    let follows_words =
+        before(pieces, at, GLUE | OPEN).is_some_and(|word| word.item == Item::Prose);
+    let precedes_words = pieces.get(at + 1).is_some_and(|word| word.item == Item::Prose);
+    match pieces[..at].iter().any(Piece::is_weekday) {
+        true => !follows_words && !precedes_words,
+        false => !follows_words || precedes_words,
     }
 }
 

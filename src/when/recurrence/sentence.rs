@@ -1,4 +1,4 @@
-//! Puts each sentence's days, times, period and exceptions together.
+//! Puts a sentence's days, times, period and exceptions together.
 
 use std::ops::Range;
 
@@ -11,60 +11,35 @@ use jiff::{ZonedDateTime, civil::Date};
 use super::{
     Recurrence,
     cues::cue::*,
-    days::{self, Days, GLUE},
+    days::{self, Days},
     exceptions::Exceptions,
+    interval,
     period::Calendar,
-    pieces::{Item, Piece},
+    pieces::{GLUE, Item, Piece, before, skip},
     rule::WEEK as WEEKDAYS,
+    sharing::{seasons_of, share_of},
 };
 use crate::when::{
-    atom::{Atom, Face, HALF_DAY, Role, Value},
+    atom::{Atom, Face, HALF_DAY, Value},
     hours::{self, Hours},
     words::Kinds,
 };
 
-/// A longer run of words with no full stop is no statement of a schedule.
-const LONGEST_SENTENCE: usize = 300;
-/// How many sentences after a rule may still amend it.
-const REACH: usize = 4;
 /// A sentence with more words than this is about something else than the rule's time or season.
-const MOST_OTHER_WORDS: usize = 4;
+pub(super) const MOST_OTHER_WORDS: usize = 4;
 
-pub(super) fn read(pieces: &[Piece], now: &ZonedDateTime) -> Vec<Recurrence> {
-    let mut found: Vec<Recurrence> = Vec::new();
-    // Where the last sentence's rules begin in `found`, and how many sentences have passed since.
-    let (mut latest, mut distance) = (0, 0);
-    let mut leading = None;
-    let sentences = pieces.split(|piece| piece.item == Item::Stop);
-    for pieces in sentences.filter(|pieces| (1..=LONGEST_SENTENCE).contains(&pieces.len())) {
-        let sentence = Sentence::of(pieces.to_vec(), !found.is_empty(), now);
-        let mut own = sentence.recurrences();
-        distance += 1;
-        if !own.is_empty() {
-            leading.take().inspect(|earlier: &Sentence| earlier.amend(&mut own));
-            (latest, distance) = (found.len(), 0);
-            found.append(&mut own);
-        } else if found.is_empty() {
-            leading = Some(sentence).filter(|sentence| sentence.other_words() <= 1);
-        } else if distance <= REACH {
-            sentence.amend(&mut found[latest..]);
-        }
-    }
-    found
-}
-
-struct Sentence {
-    pieces: Vec<Piece>,
-    exceptions: Exceptions,
+pub(super) struct Sentence {
+    pub pieces: Vec<Piece>,
+    pub exceptions: Exceptions,
     /// Every so many weeks or months.
     interval: Option<(Frequency, u16)>,
-    days: Vec<Days>,
-    calendar: Calendar,
+    pub days: Vec<Days>,
+    pub calendar: Calendar,
 }
 
 impl Sentence {
-    fn of(mut pieces: Vec<Piece>, follows_rule: bool, now: &ZonedDateTime) -> Self {
-        let interval = take_interval(&mut pieces);
+    pub fn of(mut pieces: Vec<Piece>, follows_rule: bool, now: &ZonedDateTime) -> Self {
+        let interval = interval::take(&mut pieces);
         let exceptions = Exceptions::take(&mut pieces, follows_rule);
         let (days, calendar) = (days::find(&pieces), Calendar::of(&pieces, now));
         Self { pieces, exceptions, interval, days, calendar }
@@ -74,11 +49,11 @@ impl Sentence {
         self.pieces.iter().any(|piece| piece.is(cues))
     }
 
-    fn other_words(&self) -> usize {
+    pub fn other_words(&self) -> usize {
         self.pieces.iter().filter(|piece| piece.item == Item::Prose).count()
     }
 
-    fn times(&self) -> Vec<(usize, Atom)> {
+    pub fn times(&self) -> Vec<(usize, Atom)> {
         let time = |(at, piece): (usize, &Piece)| match piece.item {
             Item::Time(atom) => Some((at, atom)),
             _ => None,
@@ -87,7 +62,7 @@ impl Sentence {
     }
 
     /// "Evenings at 8" is 20:00, and "mornings at 7" is 7:00.
-    fn showings(&self, times: &[(usize, Atom)]) -> Vec<Hours> {
+    pub fn showings(&self, times: &[(usize, Atom)]) -> Vec<Hours> {
         let mut atoms: Vec<Atom> = times.iter().map(|(_, atom)| *atom).collect();
         if let Some(Atom { value: Value::Time(clock), .. }) = atoms.first_mut()
             && clock.is_open()
@@ -100,7 +75,7 @@ impl Sentence {
         hours::showings(&atoms)
     }
 
-    fn recurrences(&self) -> Vec<Recurrence> {
+    pub fn recurrences(&self) -> Vec<Recurrence> {
         // Dates that are listed outrank the words around them, and "some Sundays" names none.
         if self.calendar.dates.len() > 1 && self.interval.is_none() || self.has(SOME) {
             return Vec::new();
@@ -109,7 +84,7 @@ impl Sentence {
         let (times, mut found) = (self.times(), Vec::new());
         for (index, own) in days.iter().enumerate() {
             let times = share_of(&days, index, &times);
-            let seasons = share_of(&days, index, &self.calendar.seasons);
+            let seasons = seasons_of(&self.pieces, &days, index, &self.calendar.seasons);
             let months = seasons.iter().fold(0, |all, (_, months)| all | months);
             let Some(rule) = self.rule(own, months) else { continue };
             let mut recurrence = Recurrence {
@@ -181,9 +156,9 @@ impl Sentence {
     fn ruling_days(&self) -> Vec<&Days> {
         let has_explicit = self.days.iter().any(|days| days.is_habitual || !days.is_weekly());
         let is_ruling = |days: &&Days| {
-            let earlier = days::before(&self.pieces, days.pieces.start, SMALL);
+            let earlier = before(&self.pieces, days.pieces.start, SMALL);
             let later =
-                self.pieces.get(days::skip(&self.pieces, days.pieces.end, GLUE | AND | TO | OPEN));
+                self.pieces.get(skip(&self.pieces, days.pieces.end, GLUE | AND | TO | OPEN));
             let is_listed = earlier.is_some_and(|word| word.item != Item::Prose);
             !has_explicit
                 || days.is_habitual
@@ -199,7 +174,7 @@ impl Sentence {
         let interval = self.interval.filter(|(unit, _)| *unit == freq).map(|(_, count)| count);
         // "Monthly on Tuesdays" does not say which.
         let is_monthly = self.has(MONTHLY) || self.interval.is_some_and(|(unit, _)| unit != freq);
-        let says_every = days::before(&self.pieces, days.pieces.start, SMALL)
+        let says_every = before(&self.pieces, days.pieces.start, SMALL)
             .is_some_and(|word| word.is(EVERY | WEEKLY));
         let is_unknown = days.is_weekly() && is_monthly && !says_every && interval.is_none();
         if is_unknown || days.weekdays == 0 && days.of_month.is_empty() {
@@ -229,7 +204,7 @@ impl Sentence {
         Some(rule)
     }
 
-    fn add_anchor_and_doubt(&self, recurrence: &mut Recurrence) {
+    pub fn add_anchor_and_doubt(&self, recurrence: &mut Recurrence) {
         let fits = |day: &Date| {
             let weekday = WEEKDAYS[day.weekday().to_sunday_zero_offset() as usize];
             let days = &recurrence.rule.byday;
@@ -252,95 +227,11 @@ impl Sentence {
             recurrence.doubt = Some("it holds in a season or a term whose dates it does not give");
         }
     }
-
-    /// Gives the rules before it what they lack.
-    fn amend(&self, recurrences: &mut [Recurrence]) {
-        let is_brief = self.days.is_empty() && self.other_words() <= MOST_OTHER_WORDS;
-        let showings = self.showings(&self.times());
-        let is_start =
-            |hours: &Hours| hours.start.is_some_and(|start| start.role != Some(Role::Doors));
-        for recurrence in recurrences {
-            recurrence.exceptions.add(&self.exceptions);
-            self.add_anchor_and_doubt(recurrence);
-            if !is_brief || !self.calendar.dates.is_empty() {
-                continue;
-            }
-            if !recurrence.has_time() && showings.first().is_some_and(is_start) {
-                recurrence.showings.clone_from(&showings);
-            }
-            // A year alone may be a copyright's, or a heading's.
-            if self
-                .pieces
-                .iter()
-                .any(|piece| matches!(piece.item, Item::Dates(_) | Item::Month(..)))
-                && self.other_words() <= 2
-            {
-                let months = self.calendar.seasons.iter().fold(0, |all, (_, months)| all | months);
-                if months.count_ones() != 1 {
-                    recurrence.period = recurrence.period.or(self.calendar.period);
-                    if recurrence.rule.bymonth.is_empty() {
-                        recurrence.rule.bymonth = months_in(months);
-                    }
-                }
-            }
-        }
-    }
 }
 
-fn months_in(months: u16) -> Vec<Month> {
+pub(super) fn months_in(months: u16) -> Vec<Month> {
     (1..=12)
         .filter(|month| months >> (month - 1) & 1 != 0)
         .map(|month| Month::new(month, false))
         .collect()
-}
-
-/// "Fortnightly", "every other Tuesday" or "every 3 months". Its number is then no day's.
-fn take_interval(pieces: &mut [Piece]) -> Option<(Frequency, u16)> {
-    let has_month = pieces.iter().any(|piece| piece.is(MONTH | MONTHLY));
-    for at in 0..pieces.len() {
-        let (piece, next) = (&pieces[at], pieces.get(at + 1));
-        let unit = match next {
-            Some(next) if next.is(MONTH) => Frequency::Monthly,
-            _ => Frequency::Weekly,
-        };
-        let follows_every = at > 0 && pieces[at - 1].is(EVERY);
-        let has_unit = next.is_some_and(|next| next.is(WEEK | MONTH));
-        let interval = match piece.number() {
-            _ if piece.is(EVERY_WEEKS) => (Frequency::Weekly, piece.value),
-            _ if piece.is(EVERY_MONTHS) => (Frequency::Monthly, piece.value),
-            _ if piece.is(OTHER) && (has_unit || next.is_some_and(Piece::is_weekday)) => (unit, 2),
-            // "Every second week of the month" is no interval.
-            Some(count @ 2..=12)
-                if follows_every && has_unit && !(has_month && unit == Frequency::Weekly) =>
-            {
-                (unit, count)
-            }
-            _ => continue,
-        };
-        (pieces[at].item, pieces[at].cues) = (Item::Cue, EVERY_WEEKS);
-        return Some((interval.0, interval.1 as u16));
-    }
-    None
-}
-
-/// The times or seasons that belong to one of a sentence's days. They all stand before their days
-/// or all after, and days with none of their own share those of their neighbours.
-fn share_of<'a, T>(days: &[&Days], index: usize, items: &'a [(usize, T)]) -> &'a [(usize, T)] {
-    let cut = |gap: usize| match gap.checked_sub(1).map(|index| days.get(index)) {
-        None => 0,
-        Some(Some(days)) => items.partition_point(|(at, _)| *at < days.pieces.start),
-        Some(None) => items.len(),
-    };
-    // Gap 0 is before the first days, and gap 1 after them.
-    let gap = |gap: usize| &items[cut(gap)..cut(gap + 1)];
-    let is_filled = |items: &&[(usize, T)]| !items.is_empty();
-    let found = match gap(0) {
-        _ if days.len() == 1 => Some(items),
-        [] => (index + 1..=days.len()).map(gap).find(is_filled),
-        _ if index + 1 == days.len() && gap(index).is_empty() && !gap(index + 1).is_empty() => {
-            Some(gap(index + 1))
-        }
-        _ => (0..=index).rev().map(gap).find(is_filled),
-    };
-    found.unwrap_or_default()
 }

@@ -1,0 +1,84 @@
+//! Where a rule's events take place.
+
+use super::{
+    lines::Lines,
+    naming::{LONGEST_NAME, NEAR, is_mark},
+    statements::Statement,
+    words::{EVENT, GENERIC, PLACE_LABEL, PLACE_LEAD, PLACE_NOUN, SENTENCE},
+};
+use crate::when::Dialect;
+
+/// The bytes of a word before a label, as in "Meeting location" or 相談場所.
+const LONGEST_QUALIFIER: usize = 9;
+
+/// "… at Quay Hall" in the sentence, a line nearby with a label such as "Venue", or else a next
+/// sentence such as "Meetings are held at Quay Hall".
+pub(super) fn of(statement: &Statement, lines: &Lines) -> Option<String> {
+    let Statement { line, phrase, after, recurrence, .. } = statement;
+    let is_in_section = |line: &usize| lines.level(*line).is_none();
+    let below = (line + 1..lines.count()).take(NEAR).take_while(is_in_section);
+    let above = (0..*line).rev().take(NEAR).take_while(is_in_section);
+    let mut near: Vec<usize> = std::iter::once(*line).chain(below).chain(above).collect();
+    near.sort_by_key(|other| other.abs_diff(*line));
+    let next_sentence = || {
+        let rest = lines.text(*line).get(recurrence.sentence.end..)?.trim_start_matches(is_mark);
+        let lead = PLACE_LEAD.find(rest).filter(|lead| lead.start() <= LONGEST_NAME / 2)?;
+        EVENT
+            .is_match(&rest[..lead.start()])
+            .then(|| &rest[..rest.floor_char_boundary(2 * LONGEST_NAME)])
+    };
+    None.or_else(|| in_sentence(&format!("{phrase}{after}"), lines.dialect))
+        .or_else(|| near.into_iter().find_map(|line| labelled(lines, line)))
+        .or_else(|| in_sentence(next_sentence()?, lines.dialect))
+}
+
+fn in_sentence(text: &str, dialect: &Dialect) -> Option<String> {
+    PLACE_LEAD.find_iter(text).find_map(|lead| {
+        let name = capitalised(text[lead.end()..].trim_start())?;
+        let is_date = dialect.find(&name).first().is_some_and(|date| date.span.start == 0);
+        let is_generic = GENERIC.find(&name).is_some_and(|word| word.len() == name.len());
+        (!is_date && !is_generic).then_some(name)
+    })
+}
+
+/// The name that a text begins with: "St. Anne's Church of Peace", "12 Quay Street".
+fn capitalised(text: &str) -> Option<String> {
+    let is_capital = |word: &str| word.starts_with(char::is_uppercase);
+    let is_joint = |word: &str| matches!(word, "of" | "&");
+    let mut words: Vec<&str> = Vec::new();
+    for written in text.split_whitespace() {
+        let is_initial = written.len() <= 3 && is_capital(written) && written.ends_with('.');
+        let word =
+            if is_initial { written } else { written.trim_end_matches([',', ';', '.', ')', '!']) };
+        let is_noun = !words.is_empty() && PLACE_NOUN.is_match(word);
+        if !(is_capital(word)
+            || is_joint(word)
+            || is_noun
+            || word.starts_with(|c: char| c.is_ascii_digit()))
+        {
+            break;
+        }
+        words.push(word);
+        if word != written {
+            break;
+        }
+    }
+    while words.pop_if(|word| is_joint(word)).is_some() {}
+    words.iter().any(|word| is_capital(word)).then(|| words.join(" "))
+}
+
+fn labelled(lines: &Lines, line: usize) -> Option<String> {
+    let text = lines.text(line).trim_start_matches(is_mark);
+    let label = PLACE_LABEL.find(text).filter(|label| label.start() <= LONGEST_QUALIFIER)?;
+    let rest = &text[label.end()..];
+    // Japanese pages part a label from its value by a space alone.
+    let is_label = rest.is_empty()
+        || rest.trim_start().starts_with([':', '：', '】'])
+        || (!label.as_str().is_ascii() && rest.starts_with([' ', '　']));
+    let place = match rest.trim_start_matches(is_mark) {
+        "" => lines.text(line + 1),
+        place => place,
+    };
+    let is_name = !SENTENCE.is_match(place) && (1..=2 * LONGEST_NAME).contains(&place.len());
+    (is_label && is_name).then(|| place.to_owned())
+}
