@@ -44,17 +44,42 @@ QUERIES = {
     "rare word": "/?q=xylophone",
     "absent word": "/?q=zeppelin",
     "one site": "/?site=site7",
+    "venue": "/venues/7",
+    "venue's month": "/month?when=2031-09&venue=7",
+    "venue's calendar": "/events.ics?venue=7",
+    "place": "/?place=library",
+    "absent place": "/month?when=2031-09&place=zeppelin",
+    "near, 1 km": "/?near=51.5,-0.1&km=1",
+    "near, 5 km": "/?near=51.5,-0.1",
+    "near, a month": "/month?when=2031-09&near=51.5,-0.1",
+    "near, GeoJSON": "/events.geojson?near=51.5,-0.1&when=week",
+    "rare tags": "/?tag=rare&tag=absent",
+    "not a tag": "/?not_tag=music",
+    "cancelled": "/month?when=2031-09&status=cancelled",
+    "changed": "/events.json?changed_since=2031-04-09T18:00:01Z",
+    "all changed": "/events.json?changed_since=-7d",
+    "earlier page": "/?after=2031-09-01_0_0",
+    "event": "/events/7",
+    "sitemap": "/sitemap.xml",
+    "a day's sitemap": "/sitemap.xml?when=2031-09-01",
 }
 
 
-def records(count: int) -> Iterator[dict[str, str | None]]:
+def records(count: int) -> Iterator[dict[str, object]]:
     """Distinct events in no order. A fifth are Japanese, one in 50 runs for days, 20 have a rare word."""
     chance = random.Random(9)
 
     def word() -> str:
         return "".join(chance.choices(SYLLABLES, k=3)).title()
 
-    venues = [f"{word()} {chance.choice(BUILDINGS)}" for _ in range(count // 50)]
+    venues = [
+        {
+            "place": f"{word()} {chance.choice(BUILDINGS)}",
+            "latitude": chance.uniform(51, 52),
+            "longitude": chance.uniform(-0.9, 0.7),
+        }
+        for _ in range(count // 50)
+    ]
     for number in range(count):
         day, hour = date(2031, 1, 1) + timedelta(chance.randrange(365)), chance.randrange(9, 22)
         kind = chance.choice(JAPANESE if number % 5 == 0 else KINDS)
@@ -66,7 +91,9 @@ def records(count: int) -> Iterator[dict[str, str | None]]:
             "title": f"{word()} {word()} {kind}",
             "starts_at": f"{day}T{hour:02}:{chance.choice(['00', '30'])}:00+00:00",
             "ends_at": str(day + timedelta(chance.randrange(1, 60))) if number % 50 == 1 else chance.choice(ends),
-            "place": chance.choice(venues),
+            **chance.choice(venues),
+            "tags": ["rare"] if rare else chance.choice([[], ["music"]]),
+            "status": "cancelled" if number % 1000 == 3 else "scheduled",
             "description": " ".join([*chance.sample(PROSE, 10), word(), word(), *rare]),
         }
 
@@ -180,11 +207,11 @@ def compare(heading: str, connections: list[HTTPConnection]) -> None:
     for _ in range(60):
         for (name, path), (index, connection) in itertools.product(QUERIES.items(), enumerate(connections)):
             times.setdefault((name, index), []).append(milliseconds(connection, path))
-    print(f"\n{heading:16}{'small ms':>10}{'large ms':>10}{'ratio':>7}{'large p95':>11}")
+    print(f"\n{heading:18}{'small ms':>10}{'large ms':>10}{'ratio':>7}{'large p95':>11}")
     for name in QUERIES:
         small, large = (statistics.median(times[name, index]) for index in (0, 1))
         slow = statistics.quantiles(times[name, 1], n=20)[-1]
-        print(f"{name:16}{small:10.2f}{large:10.2f}{large / small:7.1f}{slow:11.1f}", flush=True)
+        print(f"{name:18}{small:10.2f}{large:10.2f}{large / small:7.1f}{slow:11.1f}", flush=True)
 
 
 def main() -> None:

@@ -23,7 +23,7 @@ use crate::{
     publish::export,
     store::{
         Store,
-        query::{Event, Search, index, summary},
+        query::{Event, Search, index, summary, venues_named},
         sites,
     },
 };
@@ -43,7 +43,7 @@ pub(super) struct Events {
     /// At most so many
     #[arg(long, short = 'n', value_name = "N")]
     limit: Option<usize>,
-    /// How to print them; atom has the newest
+    /// How to print them; atom has the newest, and markdown and html are a week's newsletter
     #[arg(long, default_value = "table", value_parser = formats())]
     format: Output,
 }
@@ -67,9 +67,7 @@ impl Command {
             Self::Events(events) => {
                 events.check(globals)?;
                 let web = match events.format {
-                    Output::Export(ExportFormat::Ics | ExportFormat::Atom) => {
-                        globals.settings()?.web
-                    }
+                    Output::Export(format) if format.is_worded() => globals.settings()?.web,
                     _ => Web::default(),
                 };
                 events.print(&globals.db, &web, globals.now.into())?;
@@ -100,6 +98,13 @@ impl Events {
         if days.first > days.last {
             let why = format!("the first day, {}, is after the last, {}", days.first, days.last);
             return Err(Usage(why).into());
+        }
+        for venue in &self.filter.venue {
+            if Store::open_read_only(&globals.db)?.read(|db| venues_named(db, venue))?.is_empty() {
+                let why =
+                    format!("there is no venue named {venue:?}; try `--place` with a word of it");
+                return Err(Usage(why).into());
+            }
         }
         for site in &self.filter.site {
             let store = Store::open_read_only(&globals.db)?;
@@ -139,7 +144,8 @@ fn print_table(
     let printed = Format::Table.print(events, header, |event| {
         let title = flagged(&event.title, event.status);
         let confirmed = event.confirmed_at.map(|at| crate::publish::ago(at.duration_until(now)));
-        let (place, confirmed) = (event.place.clone(), confirmed.unwrap_or_default());
+        let (place, confirmed) =
+            (event.whereabouts().map(String::from), confirmed.unwrap_or_default());
         let sites = event.sites().join(", ");
         [event.id.to_string(), when(event), title, place.unwrap_or_default(), confirmed, sites]
     });
@@ -148,10 +154,11 @@ fn print_table(
 
 fn when(event: &Event) -> String {
     let mut when = event.first_day.strftime("%a %Y-%m-%d").to_string();
-    when.extend(event.starts_at.time().map(|time| time.strftime(" %H:%M").to_string()));
+    let [start, end] = event.times();
+    when.extend(start.map(|time| time.strftime(" %H:%M").to_string()));
     if event.is_long() {
         when += &format!(" to {}", event.last_day);
-    } else if let Some(end) = event.ends_at.and_then(|end| end.time()) {
+    } else if let Some(end) = end {
         when += &end.strftime("-%H:%M").to_string();
     }
     when

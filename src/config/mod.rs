@@ -25,7 +25,7 @@ pub use address::Address;
 pub use error::Error;
 pub use folder::{find_site, is_site_file, site_name, site_path, site_paths};
 pub use listen::Listen;
-pub use publishing::{Export, ExportFormat, Language, Web};
+pub use publishing::{ClockStyle, Export, ExportFormat, Language, Notify, Web};
 pub use rules::load_rules;
 pub use schedule::Schedule;
 pub use schema::{settings_schema, site_schema};

@@ -1,4 +1,4 @@
-//! The `[web]` table, and each `[[export]]`.
+//! The `[web]` table, each `[[export]]` and each `[[notify]]`.
 
 use std::path::PathBuf;
 
@@ -15,8 +15,10 @@ pub struct Web {
     /// The name of the agenda, the calendar and the feed. By default, "What’s on".
     #[serde(deserialize_with = "unless_blank")]
     pub title: Option<String>,
-    /// "en" or "ja". By default, each reader's browser chooses.
+    /// "en", "en-US" or "ja". By default, each reader's browser chooses.
     pub language: Option<Language>,
+    /// "12h" or "24h". By default, what is usual in the reader's language.
+    pub clock: Option<ClockStyle>,
     /// The agenda's public address, for the link that subscribes to it. By default, the host that
     /// the reader asked for.
     #[schemars(with = "Option<String>")]
@@ -36,6 +38,7 @@ impl Default for Web {
         Self {
             title: None,
             language: None,
+            clock: None,
             url: None,
             operator_pages: None,
             metrics: false,
@@ -62,13 +65,36 @@ fn folder_address<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<U
 pub enum Language {
     #[default]
     En,
+    /// English with the 12-hour clock.
+    #[serde(rename = "en-US")]
+    EnUs,
     Ja,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+pub enum ClockStyle {
+    #[serde(rename = "12h")]
+    Twelve,
+    #[serde(rename = "24h")]
+    TwentyFour,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Notify {
+    /// An address, or a "${VARIABLE}" that holds one, which is sent each new or changed event.
+    #[schemars(with = "String")]
+    pub webhook: super::Webhook,
+    /// Which events, with the keys that `hedgerow events` has as options.
+    #[serde(default)]
+    pub filter: Filter,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Export {
-    /// Where to write, relative to this file. It ends in .ics, .csv, .json, .jsonl or .atom.
+    /// Where to write, relative to this file. It ends in .ics, .csv, .json, .jsonl, .geojson, .atom,
+    /// .md or .html.
     #[schemars(with = "String")]
     pub file: ExportFile,
     /// Which events, with the keys that `hedgerow events` has as options.
@@ -88,8 +114,9 @@ impl TryFrom<PathBuf> for ExportFile {
 
     fn try_from(path: PathBuf) -> Result<Self, Self::Error> {
         let extension = path.extension().unwrap_or_default().to_string_lossy();
-        let format = clap::ValueEnum::from_str(&extension, true)
-            .map_err(|_| "an export's name ends in .ics, .csv, .json, .jsonl or .atom")?;
+        let format = clap::ValueEnum::from_str(&extension, true).map_err(
+            |_| "an export's name ends in .ics, .csv, .json, .jsonl, .geojson, .atom, .md or .html",
+        )?;
         Ok(Self { path, format })
     }
 }
@@ -101,4 +128,15 @@ pub enum ExportFormat {
     Csv,
     Ics,
     Atom,
+    Geojson,
+    #[value(alias = "md")]
+    Markdown,
+    Html,
+}
+
+impl ExportFormat {
+    /// Whether it is written for people, with the name and language of `[web]`.
+    pub fn is_worded(self) -> bool {
+        matches!(self, Self::Ics | Self::Atom | Self::Markdown | Self::Html)
+    }
 }

@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
-    Error, Export, Listen, Web,
+    Error, Export, Listen, Notify, Web,
     document::{Document, read_text},
     site::Parts,
 };
@@ -46,6 +46,8 @@ pub struct Daemon {
     pub webhook: Option<super::Webhook>,
     /// Files of events that the daemon keeps up to date.
     pub export: Vec<Export>,
+    /// Webhooks that are told of new and changed events.
+    pub notify: Vec<Notify>,
 }
 
 impl Default for Daemon {
@@ -55,6 +57,7 @@ impl Default for Daemon {
             operator_port: None,
             webhook: None,
             export: Vec::new(),
+            notify: Vec::new(),
             concurrency: const { NonZeroUsize::new(512).unwrap() },
         }
     }

@@ -1,6 +1,7 @@
 //! A source to records.
 
 pub mod assemble;
+mod cleaning;
 mod dateless;
 pub mod detail;
 mod feed;
@@ -19,6 +20,7 @@ pub mod rules;
 pub mod term;
 mod wording;
 
+pub use cleaning::clean;
 pub use dateless::keep_dateless;
 pub use feed::parse_xml;
 pub use filters::{Filter, Searched, WrittenFilter};

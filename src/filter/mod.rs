@@ -2,17 +2,22 @@
 
 mod days;
 pub mod text;
+mod values;
 
 use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 
-pub use self::days::{Days, Period};
+pub use self::{
+    days::{Days, Period},
+    values::{Point, Radius, Since},
+};
 use crate::event::Status;
 
 /// More than anyone types, and few enough that no query is costly.
 const LONGEST_VALUE: usize = 200;
 const MOST_VALUES: usize = 200;
+const MOST_VENUES: usize = 50;
 
 /// Events must meet every condition. By default, they are those that are not over yet.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema, clap::Args)]
@@ -33,9 +38,22 @@ pub struct Filter {
     #[arg(long, value_name = "DAY", allow_hyphen_values = true)]
     #[schemars(with = "Option<String>")]
     pub to: Option<Period>,
-    /// Words in the place
+    /// Words in the place, or in its venue's name or aliases
     #[arg(long, value_name = "TEXT")]
     pub place: Option<String>,
+    /// At any of these venues, each by its name, an alias or its id
+    #[arg(long, value_name = "NAME")]
+    #[serde(deserialize_with = "one_or_many")]
+    #[schemars(with = "OneOrMany<String>")]
+    pub venue: Vec<String>,
+    /// At a venue near this point, such as 51.5,-0.12
+    #[arg(long, value_name = "LAT,LON", allow_hyphen_values = true)]
+    #[schemars(with = "Option<String>")]
+    pub near: Option<Point>,
+    /// How near, in kilometres. By default, 5
+    #[arg(long, value_name = "N", requires = "near")]
+    #[schemars(with = "Option<f64>")]
+    pub km: Option<Radius>,
     /// Seen on any of these sites
     #[arg(long, value_name = "SITE")]
     #[serde(deserialize_with = "one_or_many")]
@@ -46,6 +64,15 @@ pub struct Filter {
     #[serde(deserialize_with = "one_or_many")]
     #[schemars(with = "OneOrMany<String>")]
     pub tag: Vec<String>,
+    /// With none of these tags
+    #[arg(long, value_name = "TAG")]
+    #[serde(deserialize_with = "one_or_many")]
+    #[schemars(with = "OneOrMany<String>")]
+    pub not_tag: Vec<String>,
+    /// Added, changed or withdrawn since a time such as 2027-07-17T09:00:00Z, or a day such as -7d
+    #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
+    #[schemars(with = "Option<String>")]
+    pub changed_since: Option<Since>,
     /// Any of scheduled, cancelled, postponed and withdrawn. By default, the first three
     #[arg(long, value_parser = status, value_delimiter = ',')]
     #[serde(deserialize_with = "statuses")]
@@ -57,6 +84,25 @@ pub struct Filter {
 }
 
 impl Filter {
+    /// What [`Self::set`] takes.
+    pub const NAMES: [&str; 15] = [
+        "q",
+        "search",
+        "when",
+        "from",
+        "to",
+        "place",
+        "venue",
+        "near",
+        "km",
+        "site",
+        "tag",
+        "not_tag",
+        "changed_since",
+        "status",
+        "all",
+    ];
+
     /// Takes one parameter of a web address. Forms send empty ones, and links gain unknown ones.
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), String> {
         let value = value.trim();
@@ -64,13 +110,20 @@ impl Filter {
             return Ok(());
         }
         let within_limits = value.chars().count() <= LONGEST_VALUE
-            && self.site.len() + self.tag.len() + self.status.len() < MOST_VALUES;
+            && self.site.len() + self.tag.len() + self.not_tag.len() + self.status.len()
+                < MOST_VALUES
+            && self.venue.len() < MOST_VENUES;
         match name {
             "q" | "search" => self.search = Some(value.into()),
             "when" => self.when = Some(value.parse()?),
             "from" => self.from = Some(value.parse()?),
             "to" => self.to = Some(value.parse()?),
             "place" => self.place = Some(value.into()),
+            "venue" => self.venue.push(value.into()),
+            "near" => self.near = Some(value.parse()?),
+            "km" => self.km = Some(value.parse()?),
+            "not_tag" | "not-tag" => self.not_tag.push(value.into()),
+            "changed_since" | "changed-since" => self.changed_since = Some(value.parse()?),
             "site" => self.site.push(value.into()),
             "tag" => self.tag.push(value.into()),
             "status" => {
@@ -80,7 +133,7 @@ impl Filter {
             _ => return Ok(()),
         }
         within_limits.then_some(()).ok_or_else(|| {
-            format!("a filter has at most {MOST_VALUES} values of {LONGEST_VALUE} characters")
+            format!("a filter has at most {MOST_VENUES} venues and {MOST_VALUES} values of {LONGEST_VALUE} characters")
         })
     }
 
@@ -93,13 +146,29 @@ impl Filter {
             ("from", day(self.from)),
             ("to", day(self.to)),
             ("place", self.place.clone()),
+            ("near", self.near.map(|point| point.to_string())),
+            ("km", self.km.map(|radius| radius.to_string())),
+            ("changed_since", self.changed_since.map(|since| since.to_string())),
             ("all", self.all.then(|| "1".into())),
         ];
         (single.into_iter().filter_map(|(name, value)| Some((name, value?))))
+            .chain(self.venue.iter().map(|venue| ("venue", venue.clone())))
             .chain(self.site.iter().map(|site| ("site", site.clone())))
             .chain(self.tag.iter().map(|tag| ("tag", tag.clone())))
+            .chain(self.not_tag.iter().map(|tag| ("not_tag", tag.clone())))
             .chain(self.status.iter().map(|status| ("status", status.name().into())))
             .collect()
+    }
+
+    /// The filter that some of those parameters make.
+    pub fn from_parameters<N: AsRef<str>, V: AsRef<str>>(
+        parameters: impl IntoIterator<Item = (N, V)>,
+    ) -> Result<Self, String> {
+        let mut filter = Self::default();
+        parameters
+            .into_iter()
+            .try_for_each(|(name, value)| filter.set(name.as_ref(), value.as_ref()))?;
+        Ok(filter)
     }
 
     /// The days that an event must touch, in a zone where it is `today`.
@@ -121,7 +190,7 @@ impl Filter {
 
     pub fn allows(&self, status: Status) -> bool {
         match self.status.is_empty() {
-            true => self.all || status != Status::Withdrawn,
+            true => self.all || self.changed_since.is_some() || status != Status::Withdrawn,
             false => self.status.contains(&status),
         }
     }

@@ -5,6 +5,6 @@ use std::borrow::Cow;
 /// Puts `'` before what a spreadsheet would run as a formula.
 pub fn inert_cell(text: &str) -> Cow<'_, str> {
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
-        && text.parse::<i64>().is_err();
+        && !text.parse::<f64>().is_ok_and(f64::is_finite);
     if is_formula { format!("'{text}").into() } else { text.into() }
 }

@@ -1,9 +1,11 @@
-//! Exports and web pages. Nothing here writes to the database.
+//! Exports and web pages. Nothing here changes an event.
 
 mod cell;
-mod digest;
+mod checksum;
 pub mod export;
+mod labels;
 mod links;
+pub mod notify;
 pub mod standing;
 pub mod web;
 mod words;

@@ -15,7 +15,7 @@ use serde_json::Value;
 
 use crate::{
     event::{Coordinates, Link, Record, Status},
-    extract::listing::take_status,
+    extract::{clean, listing::take_status},
     folding::folded,
     when::Moment,
 };
@@ -114,14 +114,14 @@ impl Line {
         let required =
             |name, text| given(text).ok_or_else(|| format!("`{name}` is missing or empty"));
         let site = required("site", self.site)?;
-        let (title, status_in_title) = take_status(&required("title", self.title)?);
+        let title = required("title", self.title)?;
         let starts_at = zone.moment("starts_at", &required("starts_at", self.starts_at)?)?;
         let status = given(self.status).map(|name| {
             Status::named(&name.to_lowercase().replace("canceled", "cancelled")).ok_or_else(|| {
                 format!("`status` is {name:?}; write scheduled, cancelled, postponed or withdrawn")
             })
         });
-        let record = Record {
+        let mut record = Record {
             source_id: text_or_number("source_id", self.source_id)?,
             ends_at: given(self.ends_at).map(|end| zone.moment("ends_at", &end)).transpose()?,
             place: given(self.place),
@@ -129,7 +129,6 @@ impl Line {
             description: given(self.description),
             image: given(self.image),
             price: text_or_number("price", self.price)?,
-            status: status.transpose()?.unwrap_or(status_in_title),
             tags: self.tags.unwrap_or_default(),
             note: given(self.note),
             links: self.links.unwrap_or_default(),
@@ -137,6 +136,10 @@ impl Line {
             coordinates: coordinates(self.latitude, self.longitude)?,
             ..Record::new(title, starts_at)
         };
+        clean(&mut record);
+        let (title, status_in_title) = take_status(&record.title);
+        record.title = required("title", Some(title))?;
+        record.status = status.transpose()?.unwrap_or(status_in_title);
         Ok((site, record))
     }
 }

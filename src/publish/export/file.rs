@@ -9,7 +9,7 @@ use std::{
 
 use tempfile::NamedTempFile;
 
-use crate::publish::digest::Digesting;
+use crate::publish::checksum::Checksumming;
 
 /// Replaces a file in one step, unless it says the same already. Says whether it did.
 pub fn replace(
@@ -20,10 +20,10 @@ pub fn replace(
     let path = fs::canonicalize(path).unwrap_or_else(|_| Path::new(".").join(path));
     let folder = path.parent().unwrap_or(&path);
     fs::create_dir_all(folder)?;
-    let mut out = BufWriter::new(Digesting::new(NamedTempFile::new_in(folder)?));
+    let mut out = BufWriter::new(Checksumming::new(NamedTempFile::new_in(folder)?));
     write(&mut out).and_then(|()| out.flush())?;
-    let (draft, digest) = out.into_parts().0.finish();
-    if digest_of(&path).is_ok_and(|old| old == digest) {
+    let (draft, checksum) = out.into_parts().0.finish();
+    if checksum_of(&path).is_ok_and(|old| old == checksum) {
         return Ok(false);
     }
     // A web server must be able to read it, unless the operator has said otherwise.
@@ -34,8 +34,8 @@ pub fn replace(
     Ok(true)
 }
 
-fn digest_of(path: &Path) -> io::Result<u64> {
-    let mut sink = Digesting::new(io::sink());
+fn checksum_of(path: &Path) -> io::Result<u64> {
+    let mut sink = Checksumming::new(io::sink());
     io::copy(&mut File::open(path)?, &mut sink)?;
     Ok(sink.finish().1)
 }

@@ -7,7 +7,12 @@ use std::io::{self, Write};
 use jiff::{Timestamp, civil::Date};
 
 use super::Publisher;
-use crate::{event::Status, filter::Days, publish::links::followable, store::query::Event};
+use crate::{
+    event::Status,
+    filter::Days,
+    publish::{links, words::Locale},
+    store::query::{Event, Venue},
+};
 
 /// In octets, less the line break.
 const LONGEST_LINE: usize = 75;
@@ -16,18 +21,18 @@ pub(super) fn write(
     out: &mut impl Write,
     events: impl Iterator<Item = io::Result<Event>>,
     publisher: &Publisher,
+    name: Option<&str>,
 ) -> io::Result<()> {
-    let name = text(publisher.title());
-    let opening = [
-        ("BEGIN", "VCALENDAR"),
-        ("VERSION", "2.0"),
-        ("PRODID", "-//hedgerow//hedgerow//EN"),
-        ("NAME", &name),
-        ("X-WR-CALNAME", &name),
-        ("REFRESH-INTERVAL;VALUE=DURATION", "PT1H"),
-        ("X-PUBLISHED-TTL", "PT1H"),
-    ];
-    opening.into_iter().try_for_each(|(name, value)| line(out, name, value))?;
+    line(out, "BEGIN", "VCALENDAR")?;
+    line(out, "VERSION", "2.0")?;
+    line(out, "PRODID", "-//hedgerow//hedgerow//EN")?;
+    // A program makes a new calendar of a file that has a name.
+    if let Some(name) = name.map(text) {
+        line(out, "NAME", &name)?;
+        line(out, "X-WR-CALNAME", &name)?;
+        line(out, "REFRESH-INTERVAL;VALUE=DURATION", "PT1H")?;
+        line(out, "X-PUBLISHED-TTL", "PT1H")?;
+    }
     for event in events {
         write_event(out, &event?, publisher)?;
     }
@@ -42,7 +47,7 @@ fn write_event(out: &mut impl Write, event: &Event, publisher: &Publisher) -> io
     line(out, "CREATED", &instant(event.created_at))?;
     line(out, "LAST-MODIFIED", &instant(event.updated_at))?;
     let day_after = Days::shift(event.last_day, 1);
-    match event.starts_at.instant() {
+    match event.starts_at.instant().filter(|_| !event.is_all_day()) {
         None => {
             line(out, "DTSTART;VALUE=DATE", &day(event.first_day))?;
             line(out, "DTEND;VALUE=DATE", &day(day_after))?;
@@ -58,16 +63,23 @@ fn write_event(out: &mut impl Write, event: &Event, publisher: &Publisher) -> io
             }
         }
     }
-    line(out, "SUMMARY", &text(&publisher.headline(event)))?;
+    line(out, "SUMMARY", &text(&Locale::for_events([event], publisher.web).headline(event)))?;
     let tags: Vec<_> = event.tags.iter().map(|tag| text(tag)).collect();
+    let point = event.venue.as_ref().and_then(Venue::coordinates);
     let optional = [
-        ("LOCATION", event.place.as_deref().map(text)),
-        ("DESCRIPTION", event.description.as_deref().map(text)),
-        ("URL", followable(event.url.as_deref()).map(String::from)),
+        ("LOCATION", event.whereabouts().map(text)),
+        ("GEO", point.map(|at| format!("{};{}", at.latitude(), at.longitude()))),
+        ("DESCRIPTION", description(event).as_deref().map(text)),
+        ("URL", publisher.link(event).map(String::from)),
         ("CATEGORIES", (!tags.is_empty()).then(|| tags.join(","))),
     ];
     for (name, value) in optional {
         value.map_or(Ok(()), |value| line(out, name, &value))?;
+    }
+    for (label, url) in links::labelled(event) {
+        // A parameter has no way to escape a quote.
+        let label = label.replace(|c: char| c == '"' || c.is_control(), " ");
+        fold(out, &format!("ATTACH;X-LABEL=\"{label}\":{url}"))?;
     }
     let status = match event.status {
         Status::Scheduled => "CONFIRMED",
@@ -78,6 +90,14 @@ fn write_event(out: &mut impl Write, event: &Event, publisher: &Publisher) -> io
     // A town's events do not make a subscriber busy.
     line(out, "TRANSP", "TRANSPARENT")?;
     line(out, "END", "VEVENT")
+}
+
+/// With the note and the links, since few programs show an attachment.
+fn description(event: &Event) -> Option<String> {
+    let links = links::labelled(event).map(|(label, url)| format!("{label}: {url}"));
+    let links = links.reduce(|all, link| all + "\n" + &link);
+    let parts = [event.note.clone(), event.description.clone(), links];
+    parts.into_iter().flatten().reduce(|all, part| all + "\n\n" + &part)
 }
 
 fn instant(at: Timestamp) -> String {
@@ -101,10 +121,13 @@ fn text(raw: &str) -> String {
     escaped
 }
 
-/// Folds a long line between characters.
 fn line(out: &mut impl Write, name: &str, value: &str) -> io::Result<()> {
-    write!(out, "{name}:")?;
-    let (mut rest, mut room) = (value, LONGEST_LINE - name.len() - 1);
+    fold(out, &[name, value].join(":"))
+}
+
+/// Folds a long line between characters.
+fn fold(out: &mut impl Write, line: &str) -> io::Result<()> {
+    let (mut rest, mut room) = (line, LONGEST_LINE);
     while rest.len() > room {
         let (head, tail) = rest.split_at(rest.floor_char_boundary(room));
         write!(out, "{head}\r\n ")?;

@@ -9,7 +9,7 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 type Column = (&'static str, fn(&Event) -> Option<String>);
 
-const COLUMNS: [Column; 18] = [
+const COLUMNS: [Column; 26] = [
     ("id", |event| Some(event.id.to_string())),
     ("title", |event| Some(event.title.clone())),
     ("starts_at", |event| Some(event.starts_at.to_string())),
@@ -29,6 +29,17 @@ const COLUMNS: [Column; 18] = [
     ("created_at", |event| Some(event.created_at.to_string())),
     ("updated_at", |event| Some(event.updated_at.to_string())),
     ("confirmed_at", |event| event.confirmed_at.map(|at| at.to_string())),
+    ("note", |event| event.note.clone()),
+    ("links", |event| {
+        let links = event.links.iter().map(|link| format!("{}: {}", link.label, link.url));
+        links.reduce(|all, link| all + "; " + &link)
+    }),
+    ("listing_url", |event| event.listing_url.clone()),
+    ("venue_id", |event| event.venue_id.map(|id| id.to_string())),
+    ("venue", |event| Some(event.venue.as_ref()?.name.clone())),
+    ("address", |event| event.venue.as_ref()?.address.clone()),
+    ("latitude", |event| Some(event.venue.as_ref()?.latitude?.to_string())),
+    ("longitude", |event| Some(event.venue.as_ref()?.longitude?.to_string())),
 ];
 
 pub(super) fn write(

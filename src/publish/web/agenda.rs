@@ -1,17 +1,19 @@
-//! `/`: the events, day by day.
+//! `/` and `/venues/ID`: the events, day by day.
 
 use askama::Template;
 use jiff::civil::Date;
 
 use super::{
     card::Card,
-    frame::{Feeds, Form, Frame},
+    form::Form,
+    frame::{Feeds, Frame},
     reply::{Failure, Reply},
     visit::Visit,
 };
 use crate::{
-    filter::{Days, Period},
-    store::query::{Event, Position},
+    filter::{Days, Filter, Period, Point},
+    publish::links,
+    store::query::{self, Event, Position, Venue},
 };
 
 const EVENTS_A_PAGE: usize = 50;
@@ -22,11 +24,18 @@ const RUNNING_SHOWN: usize = 3;
 #[template(path = "agenda.html")]
 struct Page<'a> {
     frame: Frame<'a>,
-    form: Form<'a>,
+    form: Form,
     feeds: Feeds,
+    venue: Option<About>,
+    list: List,
+}
+
+#[derive(Default)]
+struct List {
     running: Vec<Card>,
     more_running: Option<String>,
     days: Vec<Day>,
+    previous: Option<String>,
     next: Option<String>,
 }
 
@@ -40,45 +49,90 @@ struct Day {
     cards: Vec<Card>,
 }
 
+/// What a venue's page says of it.
+struct About {
+    address: Option<String>,
+    map: String,
+    nearby: Option<String>,
+}
+
 pub(super) fn page(visit: &Visit) -> Result<Reply, Failure> {
     let asked = visit.asked;
-    let search = visit.search(&asked.filter)?;
-    let length = asked.limit.map_or(EVENTS_A_PAGE, |limit| limit.min(EVENTS_A_PAGE));
-    let cut = |events: &mut Vec<Event>, length| {
-        let has_more = events.len() > length;
-        events.truncate(length);
-        has_more.then(|| events.last().map(|last| asked.link_after(search.position(last))))?
-    };
-    let is_in_running = asked.after.is_some_and(Position::is_running);
-    let running_length = if is_in_running { length } else { RUNNING_SHOWN };
-    let mut running = search.running(asked.after, running_length + 1)?;
-    let more_running = cut(&mut running, running_length);
-    let mut starting = match is_in_running {
-        true => Vec::new(),
-        false => search.starting(asked.after, search.days().last, length + 1)?,
-    };
-    let next = cut(&mut starting, length);
     let heading = match asked.filter.when {
         Some(Period::Day(day)) => asked.words.day_at(day, None),
         Some(Period::Month(first)) => asked.words.date(asked.words.month_format, first),
         _ => String::new(),
     };
-    let days = starting.chunk_by(|a, b| a.first_day == b.first_day);
-    Reply::html(&Page {
-        frame: Frame::new(asked, heading),
-        form: Form::new(visit, true),
-        feeds: Feeds::new(asked, &asked.filter),
-        running: running.iter().map(|event| Card::new(visit, event)).collect(),
-        more_running,
-        days: days.filter_map(|events| Day::new(visit, events)).collect(),
-        next,
-    })
+    Reply::html(&Page::new(visit, heading, &asked.filter, List::new(visit, &asked.filter)?)?)
+}
+
+/// The form alone, for the reader to correct what could not be read.
+pub(super) fn correction(visit: &Visit) -> Result<Reply, Failure> {
+    let page = Page::new(visit, String::new(), &visit.asked.filter, List::default())?;
+    Reply::html(&page).map(Reply::refusing)
+}
+
+pub(super) fn venue(visit: &Visit) -> Result<Reply, Failure> {
+    let (asked, id) = (visit.asked, visit.subject().parse().map_err(|_| Failure::NotFound)?);
+    let venue = query::venue(visit.connection, id)?.ok_or(Failure::NotFound)?;
+    let filter = Filter { venue: vec![id.to_string()], ..asked.filter.clone() };
+    let list = List::new(visit, &filter)?;
+    // The address of an event that was hidden must not stay on show.
+    let ever = Filter { venue: filter.venue.clone(), all: true, ..Filter::default() };
+    if list.is_empty() && !venue.is_listed && visit.search(&ever)?.rows(None, 1)?.is_empty() {
+        return Err(Failure::NotFound);
+    }
+    let page = Page::new(visit, venue.name.clone(), &filter, list)?;
+    Reply::html(&Page { venue: Some(About::new(visit, &venue)), ..page })
+}
+
+impl<'a> Page<'a> {
+    fn new(
+        visit: &Visit<'a>,
+        heading: String,
+        filter: &Filter,
+        list: List,
+    ) -> Result<Self, Failure> {
+        let (frame, feeds) = (Frame::new(visit.asked, heading), Feeds::new(visit.asked, filter));
+        Ok(Self { frame, form: Form::new(visit, None)?, feeds, venue: None, list })
+    }
+}
+
+impl List {
+    fn new(visit: &Visit, filter: &Filter) -> rusqlite::Result<Self> {
+        let (asked, search) = (visit.asked, visit.search_by_one_calendar(filter)?);
+        let length = asked.limit.map_or(EVENTS_A_PAGE, |limit| limit.min(EVENTS_A_PAGE));
+        let cut = |events: &mut Vec<Event>, length| {
+            let has_more = events.len() > length;
+            events.truncate(length);
+            has_more.then(|| asked.link_after(events.last().map(|last| search.position(last))))
+        };
+        let is_in_running = asked.after.is_some_and(Position::is_running);
+        let running_length = if is_in_running { length } else { RUNNING_SHOWN };
+        let mut running = search.running(asked.after, running_length + 1)?;
+        let more_running = cut(&mut running, running_length);
+        let mut starting =
+            search.starting(asked.after, if is_in_running { 0 } else { length + 1 })?;
+        let next = cut(&mut starting, length);
+        let previous = asked.after.map(|after| search.before_page(after, length)).transpose()?;
+        let days = starting.chunk_by(|a, b| a.first_day == b.first_day);
+        Ok(Self {
+            running: running.iter().map(|event| Card::new(visit, event)).collect(),
+            more_running,
+            days: days.filter_map(|events| Day::new(visit, events)).collect(),
+            previous: previous.map(|after| asked.link_after(after)),
+            next,
+        })
+    }
+
+    fn is_empty(&self) -> bool {
+        self.running.is_empty() && self.days.is_empty()
+    }
 }
 
 impl Day {
     fn new(visit: &Visit, events: &[Event]) -> Option<Self> {
-        let (words, first) = (visit.asked.words, events.first()?);
-        let (date, today) = (first.first_day, visit.today_in(&first.zone()));
+        let (words, date, today) = (visit.asked.words, events.first()?.first_day, visit.today());
         let near = [(today, words.today), (Days::shift(today, 1), words.tomorrow)];
         let is_this_year = date.year() == today.year();
         let month = if is_this_year { words.short_month_format } else { words.short_year_format };
@@ -90,5 +144,17 @@ impl Day {
             nearness: near.into_iter().find(|(day, _)| *day == date).map(|(_, word)| word),
             cards: events.iter().map(|event| Card::new(visit, event)).collect(),
         })
+    }
+}
+
+impl About {
+    fn new(visit: &Visit, venue: &Venue) -> Self {
+        let asked = visit.asked;
+        let nearby = |at| asked.link("", &Filter { near: Some(Point(at)), ..asked.base.clone() });
+        Self {
+            address: venue.further_address().map(String::from),
+            map: links::map(venue),
+            nearby: venue.coordinates().map(nearby),
+        }
     }
 }

@@ -1,11 +1,8 @@
 //! An event, in the words of a list.
 
-use jiff::{
-    SignedDuration, Timestamp,
-    civil::{Date, Time, time},
-};
+use jiff::{SignedDuration, Timestamp};
 
-use super::{frame::Link, visit::Visit};
+use super::visit::Visit;
 use crate::{
     config::Language,
     filter::Filter,
@@ -17,7 +14,6 @@ use crate::{
 /// Characters of the description; the page clips them to what fits.
 const LONGEST_EXCERPT: usize = 240;
 const MOST_SITES: usize = 3;
-const MOST_TAGS: usize = 4;
 
 pub(super) struct Card {
     pub href: String,
@@ -31,12 +27,16 @@ pub(super) struct Card {
     pub zone: Option<String>,
     pub is_all_day: bool,
     pub until: Option<String>,
+    /// Its days and times, for where no heading gives its day.
+    pub span: String,
     pub place: Option<String>,
+    pub note: Option<String>,
     pub price: Option<String>,
     pub excerpt: Option<String>,
     pub status: &'static str,
     pub flag: Option<&'static str>,
-    pub tags: Vec<Link>,
+    /// Each with its link.
+    pub tags: Vec<(String, Option<String>)>,
     pub sites: String,
     pub confirmation: Option<Confirmation>,
 }
@@ -50,32 +50,40 @@ pub(super) struct Confirmation {
 impl Card {
     pub fn new(visit: &Visit, event: &Event) -> Self {
         let (asked, words) = (visit.asked, visit.asked.words);
-        let (start, end) = (event.starts_at.time(), event.ends_at.and_then(Moment::time));
-        // This is how many calendars write a whole day.
-        let is_all_day = start == Some(Time::MIN)
-            && event.ends_at != Some(event.starts_at)
-            && end.is_some_and(|end| end == Time::MIN || end >= time(23, 59, 0, 0));
-        let (start, end) = if is_all_day { (None, None) } else { (start, end) };
+        let [start, end] = event.times();
+        // Tags are alternatives, so a link to another would widen what the webmaster has chosen.
         let tag = |tag: &String| {
-            Link::new(tag, asked.link("", &Filter { tag: vec![tag.clone()], ..Filter::default() }))
+            let tagged = Filter { tag: vec![tag.clone()], ..asked.base.clone() };
+            (tag.clone(), asked.base.tag.is_empty().then(|| asked.link("", &tagged)))
         };
+        let this_year = visit.today().year();
+        let is_near = [event.first_day, event.last_day].iter().all(|day| day.year() == this_year);
+        let format = if is_near { words.weekday_and_day_format } else { words.day_and_year_format };
+        let mut sites: Vec<_> = event.sources.iter().map(|it| it.site_name.as_str()).collect();
+        sites.sort_unstable();
+        sites.dedup();
+        sites.truncate(MOST_SITES);
         Self {
-            href: asked.link(&format!("events/{}", event.id), &Filter::default()),
+            href: asked.plain_link(&format!("events/{}", event.id)),
             title: event.title.clone(),
             language: if words::language_of(event) == Language::Ja { "ja" } else { "" },
             starts_at: event.starts_at.to_string(),
-            start: start.map(words::clock),
-            end: end.filter(|&end| !event.is_long() && Some(end) != start).map(words::clock),
+            start: start.map(|time| words.clock(time)),
+            end: end
+                .filter(|&end| !event.is_long() && Some(end) != start)
+                .map(|it| words.clock(it)),
             zone: zone(event).filter(|_| start.is_some() && visit.known.zones.len() > 1),
-            is_all_day,
-            until: event.is_long().then(|| fill(words.until, short_day(visit, event.last_day))),
-            sites: event.sites().into_iter().take(MOST_SITES).collect::<Vec<_>>().join(", "),
-            place: event.place.clone(),
+            is_all_day: event.is_all_day(),
+            until: event.is_long().then(|| fill(words.until, words.date(format, event.last_day))),
+            span: words.span(format, event),
+            sites: sites.join(words.comma),
+            place: event.whereabouts().map(String::from),
             price: event.price.clone(),
+            note: event.note.clone(),
             excerpt: event.description.as_deref().map(excerpt),
             status: event.status.name(),
             flag: words.status(event.status),
-            tags: event.tags.iter().take(MOST_TAGS).map(tag).collect(),
+            tags: event.tags.iter().map(tag).collect(),
             confirmation: event.confirmed_at.map(|at| Confirmation::new(visit, event, at)),
         }
     }
@@ -103,13 +111,7 @@ fn zone(event: &Event) -> Option<String> {
     })
 }
 
-fn short_day(visit: &Visit, day: Date) -> String {
-    let words = visit.asked.words;
-    let is_near = day.year() == visit.today().year();
-    words.date(if is_near { words.short_day_format } else { words.day_and_year_format }, day)
-}
-
-fn excerpt(text: &str) -> String {
+pub(super) fn excerpt(text: &str) -> String {
     match text.char_indices().nth(LONGEST_EXCERPT) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),

@@ -15,9 +15,12 @@ pub(super) fn media_type(format: ExportFormat) -> &'static str {
     match format {
         ExportFormat::Ics => "text/calendar; charset=utf-8",
         ExportFormat::Csv => "text/csv; charset=utf-8",
-        ExportFormat::Json => "application/json",
-        ExportFormat::Jsonl => "application/jsonl",
-        ExportFormat::Atom => "application/atom+xml",
+        ExportFormat::Json => "application/json; charset=utf-8",
+        ExportFormat::Jsonl => "application/jsonl; charset=utf-8",
+        ExportFormat::Atom => "application/atom+xml; charset=utf-8",
+        ExportFormat::Geojson => "application/geo+json; charset=utf-8",
+        ExportFormat::Markdown => "text/markdown; charset=utf-8",
+        ExportFormat::Html => "text/html; charset=utf-8",
     }
 }
 
@@ -39,7 +42,8 @@ pub(super) fn json_page(visit: &Visit) -> Result<Reply, Failure> {
     let mut events = search.page(asked.after, length + 1)?;
     let has_more = events.len() > length;
     events.truncate(length);
-    let next = events.last().filter(|_| has_more).map(|it| asked.link_after(search.position(it)));
+    let next =
+        events.last().filter(|_| has_more).map(|it| asked.link_after(Some(search.position(it))));
     let reply = Reply::written(media_type(ExportFormat::Json), |out| {
         export::write_json(out, events.into_iter().map(Ok), next.as_deref())
     })?;

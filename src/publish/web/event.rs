@@ -1,4 +1,4 @@
-//! `/events/ID`: one event, with what each site says of it and how it has changed.
+//! `/events/ID`: one event, with what each site says of it and how it has changed. Also as a file.
 
 use askama::Template;
 use jiff::Timestamp;
@@ -7,6 +7,7 @@ use super::{
     card::{Card, Confirmation},
     downloads,
     frame::{Frame, Link},
+    markup::Markup,
     operator::{self, Merged},
     reply::{Failure, Reply},
     visit::Visit,
@@ -14,11 +15,10 @@ use super::{
 use crate::{
     config::ExportFormat,
     event::Status,
-    filter::Filter,
     publish::{
         export,
-        links::followable,
-        words::{Words, fill},
+        links::{self, followable},
+        words::{Locale, fill},
     },
     store::{
         events::{self, review},
@@ -34,11 +34,20 @@ struct Page<'a> {
     event: &'a Event,
     card: Card,
     when: String,
-    at_this_place: String,
+    venue: Option<AtVenue<'a>>,
+    links: Vec<Link>,
+    markup: Markup,
     website: Option<Link>,
     sources: Vec<Source<'a>>,
     history: Vec<Change>,
     merged: Option<Merged>,
+}
+
+struct AtVenue<'a> {
+    page: String,
+    /// Unless the place gives it.
+    address: Option<&'a str>,
+    map: String,
 }
 
 struct Source<'a> {
@@ -58,26 +67,38 @@ struct Change {
 
 pub(super) fn page(visit: &Visit) -> Result<Reply, Failure> {
     let (asked, words, event) = (visit.asked, visit.asked.words, &load(visit)?);
+    if visit.subject().ends_with(".json") {
+        let media_type = downloads::media_type(ExportFormat::Json);
+        return Ok(Reply::text(media_type, serde_json::to_string(event)? + "\n"));
+    }
     if event.id.to_string() != visit.subject() {
-        return Ok(Reply::moved(asked.link(&format!("events/{}", event.id), &Filter::default())));
+        return Ok(Reply::moved(asked.plain_link(&format!("events/{}", event.id))));
     }
     let sources = event.sources.iter().map(|said| Source {
         said,
-        link: followable(said.url.as_deref()).map(String::from),
-        when: words.day_at(said.starts_at.date(), said.starts_at.time()),
+        link: followable(said.url.as_deref().or(said.listing_url.as_deref())).map(String::from),
+        when: words
+            .day_at(said.starts_at.date(), said.starts_at.time().filter(|_| !event.is_all_day())),
         flag: words.status(said.status).or((!said.listed).then_some(words.unlisted)),
         confirmation: said.confirmed_at.map(|at| Confirmation::new(visit, event, at)),
     });
-    let website = followable(event.url.as_deref()).map(|url| {
-        let host = url.host_str().unwrap_or_default().trim_start_matches("www.");
-        Link::new(fill(words.visit, host), url.to_string())
+    let website = links::website(event)
+        .map(|url| Link::new(fill(words.visit, links::host(&url)), url.to_string()));
+    let is_news = |address: &&str| event.place.as_ref().is_none_or(|it| !it.contains(address));
+    let venue = event.venue.as_ref().map(|venue| AtVenue {
+        page: asked.plain_link(&format!("venues/{}", venue.id)),
+        address: venue.further_address().filter(is_news),
+        map: links::map(venue),
     });
+    let frame = Frame::new(asked, &event.title);
     Reply::html(&Page {
-        frame: Frame::new(asked, &event.title),
+        markup: Markup::new(visit, event, frame.name),
+        frame,
         event,
         card: Card::new(visit, event),
         when: words.full_time(event),
-        at_this_place: asked.link("", &Filter { place: venue(event), ..Filter::default() }),
+        venue,
+        links: links::labelled(event).map(|(label, url)| Link::new(label, url.into())).collect(),
         website,
         sources: sources.collect(),
         history: history(visit, event)?,
@@ -94,19 +115,14 @@ pub(super) fn calendar(visit: &Visit) -> Result<Reply, Failure> {
 
 /// An id that was merged away gives the event that it is part of.
 fn load(visit: &Visit) -> Result<Event, Failure> {
-    let id = visit.subject().parse().map_err(|_| Failure::NotFound)?;
+    let id = visit.subject().trim_end_matches(".json").parse().map_err(|_| Failure::NotFound)?;
     let id = events::resolve(visit.connection, id)?.ok_or(Failure::NotFound)?;
     query::event(visit.connection, id)?.ok_or(Failure::NotFound)
 }
 
-/// A place's name, without the address that may follow it.
-fn venue(event: &Event) -> Option<String> {
-    Some(event.place.as_ref()?.split([',', '(', '（']).next()?.chars().take(100).collect())
-}
-
 /// The latest first.
 fn history(visit: &Visit, event: &Event) -> rusqlite::Result<Vec<Change>> {
-    let words = visit.asked.words;
+    let words = &visit.asked.words;
     let local = |at: Timestamp| {
         let at = at.to_zoned_datetime(event.zone());
         words.day_at(at.date(), Some(at.time()))
@@ -127,14 +143,14 @@ fn history(visit: &Visit, event: &Event) -> rusqlite::Result<Vec<Change>> {
     Ok(changes.rev().chain([bare(event.created_at, words.first_listed)]).collect())
 }
 
-fn worded(words: &Words, field: &str, value: String) -> Option<String> {
+fn worded(words: &Locale, field: &str, value: String) -> Option<String> {
     match field {
         "starts_at" | "ends_at" => {
             value.parse().ok().map(|moment: Moment| words.day_at(moment.date(), moment.time()))
         }
         "status" => Status::named(&value).map(|status| words.statuses[status as usize].into()),
         // That they changed is enough.
-        "description" | "url" => None,
+        "description" | "url" | "links" => None,
         _ => Some(value),
     }
 }

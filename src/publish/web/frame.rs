@@ -1,13 +1,12 @@
-//! What surrounds a page's content: the header, the search form and the ways to subscribe.
+//! What surrounds a page's content: the header and the ways to subscribe.
 
 use super::{
     access::Access,
-    visit::{Asked, Visit, address},
+    asked::{Asked, address},
 };
 use crate::{
-    event::Status,
-    filter::{Filter, Period},
-    publish::words::{self, Words},
+    filter::Filter,
+    publish::words::{self, Locale},
 };
 
 pub(super) struct Link {
@@ -23,7 +22,7 @@ impl Link {
 }
 
 pub(super) struct Frame<'a> {
-    pub words: &'static Words,
+    pub words: Locale,
     pub root: String,
     pub name: &'a str,
     /// What the page is, unless it is the agenda.
@@ -42,10 +41,9 @@ impl<'a> Frame<'a> {
             is_current: asked.path.split('/').nth(1) == Some(path),
             ..Link::new(label, asked.link(path, filter))
         };
-        let everything = Filter::default();
         let mut tabs = vec![tab(words.agenda, "", filter), tab(words.month, "month", filter)];
         if asked.access > Access::Reader && !asked.is_embedded {
-            tabs.push(tab(words.sites, "sites", &everything));
+            tabs.push(tab(words.sites, "sites", &asked.base));
         }
         let others = words::ALL.into_iter().filter(|other| other.code != words.code);
         let languages = others.map(|other| {
@@ -59,79 +57,10 @@ impl<'a> Frame<'a> {
             root: asked.root(),
             name: asked.settings.web.title.as_deref().unwrap_or(words.title),
             heading: heading.into(),
-            home: asked.link("", &everything),
+            home: asked.plain_link(""),
             tabs,
             languages: languages.collect(),
             is_embedded: asked.is_embedded,
-        }
-    }
-}
-
-/// The search form, filled in with the current filter.
-pub(super) struct Form<'a> {
-    pub filter: &'a Filter,
-    /// Parameters that have no field.
-    pub hidden: Vec<(&'static str, String)>,
-    /// The first and last day, on the agenda.
-    pub days: Option<[String; 2]>,
-    pub shortcuts: Vec<Link>,
-    /// Each with whether it is chosen.
-    pub sites: Vec<(&'a str, bool)>,
-    pub statuses: Vec<(&'static str, &'static str, bool)>,
-    pub is_open: bool,
-    pub clear: Option<String>,
-}
-
-impl<'a> Form<'a> {
-    pub fn new(visit: &Visit<'a>, has_days: bool) -> Self {
-        let Asked { words, filter, path, .. } = visit.asked;
-        let day = |period: Option<Period>| match period {
-            Some(Period::Day(day)) => day.to_string(),
-            _ => String::new(),
-        };
-        let days = [day(filter.from), day(filter.to)];
-        let mut fields = vec!["q", "place", "site", "tag", "status"];
-        fields
-            .extend(["from", "to"].iter().zip(&days).filter(|it| !it.1.is_empty()).map(|it| it.0));
-        // A field shows the first of its values.
-        let mut hidden = filter.parameters();
-        for field in fields {
-            hidden.iter().position(|(name, _)| *name == field).map(|first| hidden.remove(first));
-        }
-        hidden.extend(visit.asked.manner());
-
-        let shortcut = |(label, when): (&str, _)| {
-            let chosen = Filter { when, from: None, to: None, ..filter.clone() };
-            Link {
-                is_current: chosen == *filter,
-                ..Link::new(label, visit.asked.link("", &chosen))
-            }
-        };
-        let shortcuts = [
-            (words.upcoming, None),
-            (words.today, Some(Period::Offset(0))),
-            (words.tomorrow, Some(Period::Offset(1))),
-            (words.weekend, Some(Period::Weekend)),
-            (words.week, Some(Period::Week)),
-        ];
-        let mut sites: Vec<_> = visit.known.sites.iter().map(String::as_str).collect();
-        let chosen = filter.site.first().map(String::as_str);
-        sites.extend(chosen.filter(|site| !sites.contains(site)));
-        let status = |(status, label): (Status, _)| {
-            (status.name(), label, filter.status.first() == Some(&status))
-        };
-        let beyond_words = Filter { search: None, when: None, ..filter.clone() };
-        let is_open = beyond_words != Filter::default();
-        Self {
-            filter,
-            hidden,
-            days: has_days.then_some(days),
-            shortcuts: shortcuts.into_iter().filter(|_| has_days).map(shortcut).collect(),
-            sites: sites.into_iter().map(|site| (site, Some(site) == chosen)).collect(),
-            statuses: Status::ALL.into_iter().zip(words.statuses).map(status).collect(),
-            is_open,
-            clear: (is_open || filter.search.is_some())
-                .then(|| visit.asked.link(path.trim_start_matches('/'), &Filter::default())),
         }
     }
 }
@@ -145,12 +74,14 @@ pub(super) struct Feeds {
     pub atom: String,
     pub csv: String,
     pub json: String,
+    pub geojson: String,
 }
 
 impl Feeds {
     pub fn new(asked: &Asked, filter: &Filter) -> Self {
-        let link = |extension| address(&format!("events.{extension}"), filter.parameters());
-        let calendar_address = asked.home().and_then(|home| home.join(&link("ics")).ok());
+        let path = |extension| address(&format!("events.{extension}"), filter.parameters());
+        let link = |extension| asked.root() + &path(extension);
+        let calendar_address = asked.absolute(&path("ics"));
         let after_scheme = |url: &url::Url| url[url::Position::AfterScheme..].to_owned();
         Self {
             subscription: calendar_address
@@ -161,6 +92,7 @@ impl Feeds {
             atom: link("atom"),
             csv: link("csv"),
             json: link("json"),
+            geojson: link("geojson"),
         }
     }
 }

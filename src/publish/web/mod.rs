@@ -2,10 +2,13 @@
 
 pub(crate) mod access;
 mod agenda;
+mod asked;
 mod card;
 mod downloads;
 mod event;
+mod form;
 mod frame;
+mod markup;
 mod month;
 pub mod operator;
 mod readers;
@@ -25,9 +28,10 @@ use tokio::sync::watch;
 
 use self::{
     access::{Access, Door},
+    asked::Asked,
     readers::{Lane, Readers},
     reply::{Failure, Reply},
-    visit::{Asked, Visit},
+    visit::Visit,
 };
 use crate::{
     config::{ExportFormat, Settings},
@@ -71,6 +75,9 @@ fn routes() -> Router<(Arc<Server>, Door)> {
     Router::new()
         .route("/", page(agenda::page))
         .route("/month", page(month::page))
+        .route("/venues/{id}", route(Lane::Filtered, agenda::venue))
+        .route("/sitemap.xml", lengthy(markup::sitemap))
+        .route("/events.geojson", lengthy(|visit| downloads::whole(visit, ExportFormat::Geojson)))
         .route("/events/{id}", page(event::page))
         .route("/events/{id}/event.ics", page(event::calendar))
         .route("/events.json", page(downloads::json_page))
@@ -89,6 +96,10 @@ fn routes() -> Router<(Arc<Server>, Door)> {
 
 fn route(lane: Lane, page: Page) -> MethodRouter<(Arc<Server>, Door)> {
     get(async move |State((server, door)), request| answer(server, door, request, lane, page).await)
+        // A browser asks this before it sends If-None-Match to another site.
+        .options(async |request: Parts| {
+            Reply::text("text/plain", "").shared().respond(&request.headers)
+        })
 }
 
 async fn answer(
@@ -99,14 +110,15 @@ async fn answer(
     page: Page,
 ) -> Response {
     let settings = server.setup.settings.borrow().clone();
-    let (asked, mistake) = Asked::read(&request, settings, door);
-    let asked = Arc::new(asked);
+    let asked = Arc::new(Asked::read(&request, settings, door));
     let is_open = asked.path == "/metrics" && asked.settings.web.metrics;
     let is_allowed = lane != Lane::Operator || asked.access > Access::Reader || is_open;
     let lane = if lane == Lane::Quick && asked.is_filtered() { Lane::Filtered } else { lane };
-    let reply = match mistake {
+    let has_form = matches!(asked.path.split('/').nth(1), Some("" | "month" | "venues"));
+    let page = if asked.mistake.is_some() { agenda::correction } else { page };
+    let reply = match asked.mistake.as_ref().filter(|_| !has_form) {
         _ if !is_allowed => Err(Failure::NotFound),
-        Some(why) => Err(Failure::BadRequest(why)),
+        Some(mistake) => Err(Failure::BadRequest(mistake.why.clone())),
         None => {
             let (shared, asked) = (server.clone(), asked.clone());
             let work = move |connection: &_| {
@@ -121,5 +133,6 @@ async fn answer(
         (Failure::Unavailable(_), Some(trouble)) => Failure::Database(trouble),
         (failure, _) => failure,
     });
-    reply.unwrap_or_else(|failure| failure.reply(&asked)).respond(&request.headers)
+    let reply = reply.unwrap_or_else(|failure| failure.reply(&asked));
+    if asked.is_export() { reply.shared() } else { reply }.respond(&request.headers)
 }

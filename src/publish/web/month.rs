@@ -5,11 +5,15 @@ use jiff::civil::Date;
 
 use super::{
     card::Card,
-    frame::{Feeds, Form, Frame},
+    form::Form,
+    frame::{Feeds, Frame},
     reply::{Failure, Reply},
     visit::Visit,
 };
-use crate::filter::{Days, Filter, Period};
+use crate::{
+    filter::{Days, Period},
+    store::query::Search,
+};
 
 const EVENTS_A_CELL: usize = 4;
 
@@ -17,10 +21,11 @@ const EVENTS_A_CELL: usize = 4;
 #[template(path = "month.html")]
 struct Page<'a> {
     frame: Frame<'a>,
-    form: Form<'a>,
+    form: Form,
     feeds: Feeds,
     previous: String,
     next: String,
+    today: String,
     weekdays: Vec<&'static str>,
     /// A day of another month is empty.
     weeks: Vec<Vec<Option<Cell>>>,
@@ -42,9 +47,11 @@ pub(super) fn page(visit: &Visit) -> Result<Reply, Failure> {
     let period = asked.filter.when.or(asked.filter.from);
     let first = period.map_or(today, |period| period.days(today).first).first_of_month();
     let last = first.last_of_month();
-    let during = |when| Filter { when, from: None, to: None, ..asked.filter.clone() };
+    let filter = asked.during(Some(Period::Month(first)));
+    let mut search = visit.search_by_one_calendar(&filter)?;
+    search.gather()?;
     let month_of =
-        |day: Date| asked.link("month", &during(Some(Period::Month(day.first_of_month()))));
+        |day: Date| asked.link("month", &asked.during(Some(Period::Month(day.first_of_month()))));
 
     let blanks = match words.week_starts_on_sunday {
         true => first.weekday().to_sunday_zero_offset(),
@@ -54,17 +61,18 @@ pub(super) fn page(visit: &Visit) -> Result<Reply, Failure> {
     let cell = |offset| {
         let date = Days::shift(first, offset);
         let is_in_month = (0..length).contains(&offset);
-        is_in_month.then(|| Cell::new(visit, date, &during(Some(Period::Day(date))))).transpose()
+        is_in_month.then(|| Cell::new(visit, date, &search)).transpose()
     };
     let weeks: Vec<Vec<_>> = ((-blanks..length).step_by(7))
         .map(|start| (start..start + 7).map(cell).collect())
         .collect::<rusqlite::Result<_>>()?;
     Reply::html(&Page {
         frame: Frame::new(asked, words.date(words.month_format, first)),
-        form: Form::new(visit, false),
-        feeds: Feeds::new(asked, &during(None)),
+        form: Form::new(visit, filter.when)?,
+        feeds: Feeds::new(asked, &filter),
         previous: month_of(Days::shift(first, -1)),
         next: month_of(Days::shift(last, 1)),
+        today: month_of(today) + "#today",
         weekdays: (0..7).map(|column| words.weekday(Days::shift(first, column - blanks))).collect(),
         is_empty: weeks.iter().flatten().flatten().all(|cell| cell.cards.is_empty()),
         weeks,
@@ -72,15 +80,15 @@ pub(super) fn page(visit: &Visit) -> Result<Reply, Failure> {
 }
 
 impl Cell {
-    fn new(visit: &Visit, date: Date, filter: &Filter) -> rusqlite::Result<Self> {
-        let search = visit.search(filter)?;
-        let mut events = search.starting(None, date, EVENTS_A_CELL + 1)?;
+    fn new(visit: &Visit, date: Date, month: &Search) -> rusqlite::Result<Self> {
+        let search = month.within(Days::only(date));
+        let mut events = search.starting(None, EVENTS_A_CELL + 1)?;
         events.extend(search.running(None, EVENTS_A_CELL + 1 - events.len())?);
         let shown = events.iter().take(EVENTS_A_CELL);
         Ok(Self {
             date,
             weekday: visit.asked.words.weekday(date),
-            href: visit.asked.link("", filter),
+            href: visit.asked.link("", &visit.asked.during(Some(Period::Day(date)))),
             is_today: date == visit.today(),
             cards: shown.map(|event| (Card::new(visit, event), event.first_day < date)).collect(),
             has_more: events.len() > EVENTS_A_CELL,

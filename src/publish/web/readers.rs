@@ -45,8 +45,8 @@ pub(super) struct Readers {
 pub(super) struct Known {
     /// The commonest first.
     pub zones: Vec<TimeZone>,
-    /// Their names, if they are few.
-    pub sites: Vec<String>,
+    /// Their names and display names, if they are few.
+    pub sites: Vec<(String, String)>,
     newest_site: i64,
     read_at: Instant,
 }

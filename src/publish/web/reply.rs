@@ -12,8 +12,8 @@ use tempfile::{SpooledData, SpooledTempFile};
 use tokio::io::AsyncReadExt;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{frame::Frame, visit::Asked};
-use crate::publish::digest::Digesting;
+use super::{asked::Asked, frame::Frame};
+use crate::publish::checksum::Checksumming;
 
 /// Were a site's text ever to become markup, it could still run nothing and load nothing.
 const POLICY: &str =
@@ -26,20 +26,20 @@ pub(super) struct Reply {
     status: StatusCode,
     headers: Vec<(header::HeaderName, String)>,
     body: Body,
-    digest: u64,
+    checksum: u64,
 }
 
 impl Reply {
-    fn new(kind: &str, body: Body, length: u64, digest: u64) -> Self {
+    fn new(kind: &str, body: Body, length: u64, checksum: u64) -> Self {
         let headers =
             vec![(header::CONTENT_TYPE, kind.into()), (header::CONTENT_LENGTH, length.to_string())];
-        Self { status: StatusCode::OK, headers, body, digest }
+        Self { status: StatusCode::OK, headers, body, checksum }
     }
 
     pub fn text(kind: &str, text: impl Into<String>) -> Self {
         let text = text.into();
-        let (length, digest) = (text.len() as u64, xxh3_64(text.as_bytes()));
-        Self::new(kind, text.into(), length, digest)
+        let (length, checksum) = (text.len() as u64, xxh3_64(text.as_bytes()));
+        Self::new(kind, text.into(), length, checksum)
     }
 
     pub fn html(page: &impl Template) -> Result<Self, Failure> {
@@ -49,24 +49,36 @@ impl Reply {
 
     pub fn written(
         kind: &str,
-        write: impl FnOnce(&mut BufWriter<Digesting<SpooledTempFile>>) -> io::Result<()>,
+        write: impl FnOnce(&mut BufWriter<Checksumming<SpooledTempFile>>) -> io::Result<()>,
     ) -> Result<Self, Failure> {
-        let mut out = BufWriter::new(Digesting::new(SpooledTempFile::new(LONGEST_IN_MEMORY)));
+        let mut out = BufWriter::new(Checksumming::new(SpooledTempFile::new(LONGEST_IN_MEMORY)));
         write(&mut out).and_then(|()| out.flush())?;
-        let (mut spool, digest) = out.into_parts().0.finish();
+        let (mut spool, checksum) = out.into_parts().0.finish();
         let length = spool.stream_position()?;
         spool.rewind()?;
         let body = match spool.into_inner() {
             SpooledData::InMemory(bytes) => bytes.into_inner().into(),
             SpooledData::OnDisk(file) => streamed(file.into()),
         };
-        Ok(Self::new(kind, body, length, digest))
+        Ok(Self::new(kind, body, length, checksum))
     }
 
     pub fn moved(location: String) -> Self {
         // Not for good: a merge can be undone, and a port can change.
         Self { status: StatusCode::FOUND, ..Self::text("text/plain", "") }
             .with(header::LOCATION, location)
+    }
+
+    /// The same, as the answer to a request that could not be read.
+    pub fn refusing(self) -> Self {
+        Self { status: StatusCode::BAD_REQUEST, ..self }
+    }
+
+    /// Lets a script on any site read it.
+    pub fn shared(self) -> Self {
+        self.with(header::ACCESS_CONTROL_ALLOW_ORIGIN, "*")
+            .with(header::ACCESS_CONTROL_ALLOW_HEADERS, "*")
+            .with(header::ACCESS_CONTROL_EXPOSE_HEADERS, "ETag, Link")
     }
 
     pub fn with(mut self, name: header::HeaderName, value: impl Into<String>) -> Self {
@@ -76,7 +88,7 @@ impl Reply {
 
     pub fn respond(mut self, request: &HeaderMap) -> Response {
         if self.status == StatusCode::OK {
-            let tag = format!("\"{:016x}\"", self.digest);
+            let tag = format!("\"{:016x}\"", self.checksum);
             let held = request.get_all(header::IF_NONE_MATCH).into_iter();
             if held.flat_map(|tags| tags.to_str()).any(|tags| tags == "*" || tags.contains(&tag)) {
                 (self.status, self.body) = (StatusCode::NOT_MODIFIED, Body::empty());
@@ -141,7 +153,7 @@ impl Failure {
                 (StatusCode::SERVICE_UNAVAILABLE, words.unavailable, "")
             }
         };
-        let page = (!asked.path.starts_with("/events."))
+        let page = (!asked.is_export())
             .then(|| Reply::html(&Page { frame: Frame::new(asked, heading), detail }).ok());
         let plain = || Reply::text("text/plain; charset=utf-8", format!("{heading}\n{detail}\n"));
         Reply { status, ..page.flatten().unwrap_or_else(plain) }

@@ -2,16 +2,15 @@
 
 mod en;
 mod ja;
+mod locale;
 
-use jiff::{
-    SignedDuration,
-    civil::{Date, Time},
-};
+use jiff::{SignedDuration, civil::Date};
 
-use crate::{config::Language, event::Status, store::query::Event};
+pub(super) use self::locale::{Locale, language_of};
+use crate::{config::Language, event::Status};
 
 /// In a phrase, `{}` stands for a value.
-pub(super) struct Words {
+pub struct Words {
     pub code: &'static str,
     pub language: &'static str,
     pub title: &'static str,
@@ -31,6 +30,12 @@ pub(super) struct Words {
     pub any: &'static str,
     pub apply: &'static str,
     pub clear: &'static str,
+    pub remove: &'static str,
+    pub quoted: &'static str,
+    pub without: &'static str,
+    pub within: &'static str,
+    pub changed_since: &'static str,
+    pub past_too: &'static str,
     pub upcoming: &'static str,
     pub today: &'static str,
     pub tomorrow: &'static str,
@@ -40,7 +45,10 @@ pub(super) struct Words {
     pub more_running: &'static str,
     pub all_day: &'static str,
     pub until: &'static str,
+    pub since: &'static str,
+    pub also: &'static str,
     pub later: &'static str,
+    pub earlier: &'static str,
     pub more: &'static str,
     pub previous_month: &'static str,
     pub next_month: &'static str,
@@ -52,6 +60,9 @@ pub(super) struct Words {
     pub feed: &'static str,
     pub when: &'static str,
     pub price: &'static str,
+    pub links: &'static str,
+    pub map: &'static str,
+    pub nearby: &'static str,
     pub visit: &'static str,
     pub add_to_calendar: &'static str,
     pub sources: &'static str,
@@ -61,17 +72,23 @@ pub(super) struct Words {
     pub merged: &'static str,
     pub split: &'static str,
     /// The columns whose changes a reader cares for.
-    pub fields: [(&'static str, &'static str); 8],
+    pub fields: [(&'static str, &'static str); 10],
     pub confirmed: &'static str,
     pub stale: &'static str,
     pub not_found: &'static str,
     pub bad_request: &'static str,
+    pub bad_value: &'static str,
+    pub bad_day: &'static str,
+    pub bad_name: &'static str,
+    pub new_event: &'static str,
+    pub changed_event: &'static str,
     pub unavailable: &'static str,
     /// In the order of [`Status::ALL`].
     pub statuses: [&'static str; 4],
     /// What stands before and after a status, in front of a title.
     pub flag: (&'static str, &'static str),
     pub dash: &'static str,
+    pub comma: &'static str,
     /// Under a minute; then one and several of minutes, hours and days.
     pub just_now: &'static str,
     pub ago: [[&'static str; 2]; 3],
@@ -81,41 +98,25 @@ pub(super) struct Words {
     /// For `strftime`, with `{}` for the weekday.
     pub day_and_year_format: &'static str,
     pub short_day_format: &'static str,
+    pub weekday_and_day_format: &'static str,
     pub short_month_format: &'static str,
     pub short_year_format: &'static str,
     pub month_format: &'static str,
+    /// Before noon, and after it.
+    pub twelve_hour_formats: [&'static str; 2],
 }
 
 pub(super) const ALL: [&Words; 2] = [&en::WORDS, &ja::WORDS];
 
 pub(super) fn of(language: Language) -> &'static Words {
     match language {
-        Language::En => &en::WORDS,
+        Language::En | Language::EnUs => &en::WORDS,
         Language::Ja => &ja::WORDS,
-    }
-}
-
-/// Where no reader can be asked: the chosen language, or else the event's own.
-pub(super) fn for_event(event: &Event, chosen: Option<Language>) -> &'static Words {
-    of(chosen.unwrap_or_else(|| language_of(event)))
-}
-
-pub(super) fn language_of(event: &Event) -> Language {
-    let has_kana = event.title.contains(|c| matches!(c, 'ぁ'..='ヿ'));
-    let has_kanji = event.title.contains(|c| matches!(c, '一'..='鿿'));
-    if has_kana || has_kanji && event.timezone == "Asia/Tokyo" {
-        Language::Ja
-    } else {
-        Language::En
     }
 }
 
 pub(super) fn fill(phrase: &str, value: impl ToString) -> String {
     phrase.replace("{}", &value.to_string())
-}
-
-pub(super) fn clock(time: Time) -> String {
-    time.strftime("%H:%M").to_string()
 }
 
 impl Words {
@@ -130,22 +131,6 @@ impl Words {
 
     pub fn date(&self, format: &str, day: Date) -> String {
         fill(&day.strftime(format).to_string(), self.weekday(day))
-    }
-
-    pub fn day_at(&self, day: Date, time: Option<Time>) -> String {
-        let day = self.date(self.day_and_year_format, day);
-        time.map_or_else(|| day.clone(), |time| format!("{day} {}", clock(time)))
-    }
-
-    /// The start and the end, with the year.
-    pub fn full_time(&self, event: &Event) -> String {
-        let start = self.day_at(event.first_day, event.starts_at.time());
-        let end = event.ends_at.filter(|&end| end != event.starts_at);
-        let end = match event.is_long() {
-            true => end.map(|end| self.day_at(end.date(), end.time())),
-            false => end.and_then(|end| end.time()).map(clock),
-        };
-        end.map_or_else(|| start.clone(), |end| format!("{start}{}{end}", self.dash))
     }
 
     pub fn ago(&self, age: SignedDuration) -> String {

@@ -8,6 +8,7 @@ pub mod decisions;
 pub mod edits;
 mod entry;
 mod index;
+pub mod notices;
 mod numbers;
 mod postings;
 pub mod review;

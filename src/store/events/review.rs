@@ -141,16 +141,19 @@ pub struct Change {
     pub new_value: Option<String>,
 }
 
+impl Change {
+    pub(super) fn from_row(row: &Row) -> Result<Self> {
+        let (event_id, changed_at, field, old_value, new_value) = row.try_into()?;
+        Ok(Self { event_id, changed_at, field, old_value, new_value })
+    }
+}
+
 /// An event's changes, oldest first, with those of the events that were merged into it.
 pub fn history(connection: &Connection, event: i64) -> Result<Vec<Change>> {
     let sql = "SELECT event_id, changed_at, field, old_value, new_value FROM event_changes
         WHERE event_id IN (SELECT ?1 UNION SELECT id FROM event_redirects WHERE event_id = ?1)
         ORDER BY id";
-    let read = |row: &Row| {
-        let (event_id, changed_at, field, old_value, new_value) = row.try_into()?;
-        Ok(Change { event_id, changed_at, field, old_value, new_value })
-    };
-    connection.prepare(sql)?.query_map([event], read)?.collect()
+    connection.prepare(sql)?.query_map([event], Change::from_row)?.collect()
 }
 
 /// How many sightings and events there are.

@@ -1,11 +1,16 @@
 //! An event as it is published.
 
-use jiff::{Timestamp, civil::Date, tz::TimeZone};
+use jiff::{
+    Timestamp,
+    civil::{Date, Time, time},
+    tz::TimeZone,
+};
 use rusqlite::{Connection, OptionalExtension, Result, Row};
 use serde::Serialize;
 
+use super::{Venue, venue};
 use crate::{
-    event::Status,
+    event::{Link, Status},
     filter::Days,
     store::{
         columns::{Instant, Json},
@@ -16,7 +21,8 @@ use crate::{
 
 pub(super) const COLUMNS: &str = "id, title, starts_at, ends_at, place, url, description, image,
     price, status, tags, timezone, first_day, last_day, starts_unix, sequence, created_at,
-    updated_at";
+    updated_at, note, links, venue_id";
+pub(super) const VENUE_COLUMN: usize = 20;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Event {
@@ -38,6 +44,12 @@ pub struct Event {
     pub sequence: i64,
     pub created_at: Timestamp,
     pub updated_at: Timestamp,
+    pub note: Option<String>,
+    pub links: Vec<Link>,
+    pub venue_id: Option<i64>,
+    pub venue: Option<Venue>,
+    /// A page that lists it, where it has no `url`.
+    pub listing_url: Option<String>,
     /// When a site last listed it.
     pub confirmed_at: Option<Timestamp>,
     pub sources: Vec<Source>,
@@ -47,17 +59,20 @@ pub struct Event {
 #[derive(Clone, Debug, Serialize)]
 pub struct Source {
     pub site: String,
+    /// What readers see the site called.
+    pub site_name: String,
     pub title: String,
     pub starts_at: Moment,
     pub place: Option<String>,
     pub url: Option<String>,
+    pub listing_url: Option<String>,
     pub status: Status,
     pub listed: bool,
     pub confirmed_at: Option<Timestamp>,
 }
 
 impl Event {
-    /// From [`COLUMNS`], without its sources.
+    /// From [`COLUMNS`], without its sources and venue.
     pub(super) fn from_row(row: &Row) -> Result<Self> {
         Ok(Self {
             id: row.get(0)?,
@@ -78,6 +93,11 @@ impl Event {
             sequence: row.get(15)?,
             created_at: row.get::<_, Instant>(16)?.0,
             updated_at: row.get::<_, Instant>(17)?.0,
+            note: row.get(18)?,
+            links: row.get::<_, Option<Json<_>>>(19)?.map(|links| links.0).unwrap_or_default(),
+            venue_id: row.get(VENUE_COLUMN)?,
+            venue: None,
+            listing_url: None,
             confirmed_at: None,
             sources: Vec::new(),
         })
@@ -85,15 +105,33 @@ impl Event {
 
     pub(super) fn with_sources(mut self, connection: &Connection) -> Result<Self> {
         let mut query = connection.prepare_cached(
-            "SELECT site, title, starts_at, place, url, status, listed, confirmed_at
-             FROM event_sources WHERE event_id = ?",
+            "SELECT site, coalesce(display_name, site), title, starts_at, place, url, listing_url,
+                status, listed, iif(listed, confirmed_at, last_seen_at)
+             FROM sightings JOIN sites ON name = site WHERE event_id = ?",
         )?;
         let sources = query.query_map([self.id], |row| {
-            let (site, title, starts_at, place, url, status, listed, confirmed) = row.try_into()?;
-            let confirmed_at = Option::map(confirmed, |Instant(at)| at);
-            Ok(Source { site, title, starts_at, place, url, status, listed, confirmed_at })
+            let (site, site_name, title, starts_at, place, url, listing_url, status, listed, at) =
+                row.try_into()?;
+            let confirmed_at = Option::map(at, |Instant(at)| at);
+            Ok(Source {
+                site,
+                site_name,
+                title,
+                starts_at,
+                place,
+                url,
+                listing_url,
+                status,
+                listed,
+                confirmed_at,
+            })
         })?;
         self.sources = sources.collect::<Result<_>>()?;
+        self.venue = self.venue_id.map(|id| venue(connection, id)).transpose()?.flatten();
+        let listing =
+            self.sources.iter().filter(|it| it.listing_url.is_some() && self.url.is_none());
+        self.listing_url =
+            listing.min_by_key(|it| !it.listed).and_then(|it| it.listing_url.clone());
         edits::correct_sources(connection, &mut self)?;
         self.confirmed_at = self.sources.iter().filter_map(|source| source.confirmed_at).max();
         Ok(self)
@@ -115,6 +153,24 @@ impl Event {
         let length =
             self.starts_at.instant().zip(end).map(|(start, end)| start.duration_until(end));
         self.last_day > self.first_day && length.is_none_or(|length| length.as_hours() >= 20)
+    }
+
+    /// Many calendars write a whole day as from midnight to midnight, or to a minute before.
+    pub fn is_all_day(&self) -> bool {
+        let end = self.ends_at.filter(|&end| end != self.starts_at).and_then(Moment::time);
+        self.starts_at.time() == Some(Time::MIN)
+            && end.is_some_and(|end| end == Time::MIN || end >= time(23, 59, 0, 0))
+    }
+
+    /// The times of day at which it starts and ends.
+    pub fn times(&self) -> [Option<Time>; 2] {
+        let times = [self.starts_at.time(), self.ends_at.and_then(Moment::time)];
+        times.map(|time| time.filter(|_| !self.is_all_day()))
+    }
+
+    /// Its place, or else the venue of the site that lists it.
+    pub fn whereabouts(&self) -> Option<&str> {
+        self.place.as_deref().or(self.venue.as_ref().map(|venue| venue.name.as_str()))
     }
 
     pub fn zone(&self) -> TimeZone {

@@ -5,6 +5,7 @@
 
 use jiff::civil::Date;
 use rusqlite::{Connection, Result, Transaction};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
     Position,
@@ -62,7 +63,7 @@ pub fn catch_up(transaction: &Transaction) -> Result<usize> {
     }
     for event in &events {
         let keys = keys(event.id, event.first_day, event.last_day, event.starts_unix);
-        writes.extend(keys.map(|key| (key, Some(text::indexed(event.texts())))));
+        writes.extend(keys.map(|key| (key, Some(terms_of(event)))));
     }
     // FTS5 starts a new segment whenever a rowid is lower than the one before.
     writes.sort_unstable();
@@ -76,6 +77,21 @@ pub fn catch_up(transaction: &Transaction) -> Result<usize> {
         };
     }
     Ok(count)
+}
+
+fn terms_of(event: &Event) -> String {
+    let tags = event.tags.iter().map(|tag| tag_term(&tag.to_lowercase()));
+    let terms = tags.chain(event.venue_id.map(venue_term));
+    terms.fold(text::indexed(event.texts()), |all, term| all + " " + &term)
+}
+
+/// These two are longer than any word in the index, so they are never taken for one.
+pub(super) fn tag_term(lower_case: &str) -> String {
+    format!("0t{:08x}", xxh3_64(lower_case.as_bytes()) >> 32)
+}
+
+pub(super) fn venue_term(id: i64) -> String {
+    format!("0v{id:08}")
 }
 
 /// An event of several days is found both where it starts and while it runs.

@@ -1,10 +1,12 @@
 //! Reads events for people: the one query layer under the command, the exports and the web pages.
 
+mod conditions;
 mod event;
 pub mod index;
 mod position;
 mod search;
 pub mod summary;
+mod venue;
 
 use std::path::Path;
 
@@ -12,6 +14,7 @@ pub use self::{
     event::{Event, Source, event},
     position::Position,
     search::Search,
+    venue::{Venue, named as venues_named, venue},
 };
 use super::{Error, Store};
 

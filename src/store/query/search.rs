@@ -3,33 +3,33 @@
 //! An index gives candidates in the order of the list, and each is checked against the whole
 //! filter. So a page costs what is on it, however many events there are.
 
-use std::iter;
+use std::{cmp::Reverse, iter, rc::Rc};
 
 use jiff::{ZonedDateTime, civil::Date, tz::TimeZone};
-use rusqlite::{Connection, Result, ToSql};
+use rusqlite::{Connection, Result, Row, ToSql};
 
 use super::{
     Position,
-    event::{COLUMNS, Event},
-    index::{self, UNINDEXED},
+    conditions::{Candidate, Conditions, Index, Lookup, if_few},
+    event::{COLUMNS, Event, VENUE_COLUMN},
     position::LARGEST_ID,
 };
 use crate::{
     event::Status,
-    filter::{Days, Filter, text::Query},
-    store::{columns::Json, sites::zone_name},
+    filter::{Days, Filter},
+    store::{
+        columns::{Instant, Json},
+        sites::zone_name,
+    },
     when::Moment,
 };
 
-/// So many events are quicker to sort than to look for in the agenda's order.
-const FEW: u32 = 5000;
 /// Events in memory at once, when all are wanted.
 const CHUNK: usize = 1000;
 
-const OF_SITES: &str =
-    "SELECT event_id FROM sightings WHERE site IN (SELECT value FROM json_each(:sites))";
 const IS_ON_SITES: &str = "EXISTS (SELECT 1 FROM sightings
     WHERE event_id = events.id AND +site IN (SELECT value FROM json_each(:sites)))";
+const IS_INDEXED: &str = "id NOT IN (SELECT event_id FROM search_backlog)";
 
 /// Use it within a transaction, so that every page sees the same events.
 pub struct Search<'a> {
@@ -40,53 +40,40 @@ pub struct Search<'a> {
     days: Days,
     /// An event that ends by this Unix time is left out.
     over_at: Option<i64>,
-    words: Query,
-    place: Query,
-    tags: Vec<String>,
+    conditions: Rc<Conditions>,
     lookup: Lookup,
 }
 
-/// What the candidates are found by.
-enum Lookup {
-    Day,
-    Site,
-    /// With the query for the search index.
-    Words(String),
+/// A part of the list, within which all positions are of one kind.
+#[derive(Clone, Copy)]
+struct Stretch {
+    after: Position,
+    through: Position,
+    is_backward: bool,
+    limit: usize,
 }
 
 impl<'a> Search<'a> {
-    /// `zones` are those of the sites, and `now` gives the present in one.
+    /// `zones` are those of the sites, the commonest first, and `now` gives the present in one.
     pub fn new(
         connection: &'a Connection,
         filter: &'a Filter,
         zones: &'a [TimeZone],
         now: impl Fn(&TimeZone) -> ZonedDateTime,
     ) -> Result<Self> {
-        let today = |zone: &TimeZone| now(zone).date();
+        let here = now(zones.first().unwrap_or(&TimeZone::UTC));
         let cutoff = |now: ZonedDateTime| {
             filter.is_upcoming(now.date()).then(|| now.timestamp().as_second())
         };
         let over_at = zones.iter().map(&now).map(cutoff).min().flatten();
         let days_by_zone: Vec<_> =
-            (zones.iter()).map(|zone| (zone_name(zone), filter.days(today(zone)))).collect();
+            (zones.iter()).map(|zone| (zone_name(zone), filter.days(now(zone).date()))).collect();
         let days = (days_by_zone.iter().map(|(_, days)| *days))
             .reduce(|a, b| Days { first: a.first.min(b.first), last: a.last.max(b.last) })
-            .unwrap_or_else(|| filter.days(today(&TimeZone::UTC)));
-        let query = |text: &Option<String>| Query::new(text.as_deref().unwrap_or_default());
-        let (words, place) = (query(&filter.search), query(&filter.place));
-        let tag = if let [only] = &filter.tag[..] { Query::new(only) } else { Query::default() };
-        let terms = index::all_of(words.terms().chain(place.terms()).chain(tag.terms()));
-        let are_sites_small = !filter.site.is_empty() && {
-            let mut beyond = connection.prepare_cached(&format!("{OF_SITES} LIMIT 1 OFFSET ?2"))?;
-            !beyond.exists((Json(&filter.site), FEW))?
-        };
-        let lookup = match terms {
-            _ if are_sites_small => Lookup::Site,
-            Some(terms) if !index::is_behind_by(connection, FEW)? => Lookup::Words(terms),
-            _ => Lookup::Day,
-        };
-        let tags = filter.tag.iter().map(|tag| tag.to_lowercase()).collect();
-        Ok(Self { connection, filter, days_by_zone, days, over_at, words, place, tags, lookup })
+            .unwrap_or_else(|| filter.days(here.date()));
+        let conditions = Rc::new(Conditions::new(connection, filter, &here)?);
+        let lookup = conditions.lookup(connection, filter)?;
+        Ok(Self { connection, filter, days_by_zone, days, over_at, conditions, lookup })
     }
 
     pub fn filter(&self) -> &Filter {
@@ -97,10 +84,47 @@ impl<'a> Search<'a> {
         self.days
     }
 
+    /// The same search, on those of its days that are among these.
+    pub fn within(&self, days: Days) -> Self {
+        let cut =
+            |own: Days| Days { first: own.first.max(days.first), last: own.last.min(days.last) };
+        let few = self.lookup.few.iter().filter(|it| it.days.overlaps(days)).copied().collect();
+        Self {
+            days_by_zone: self.days_by_zone.iter().map(|&(zone, own)| (zone, cut(own))).collect(),
+            days: cut(self.days),
+            conditions: Rc::clone(&self.conditions),
+            lookup: Lookup { few, index: self.lookup.index.clone() },
+            ..*self
+        }
+    }
+
+    /// Asks the search index once for all the days, if it has few matches. For a search that is to
+    /// be cut into days, since a query with many terms is slow to start.
+    pub fn gather(&mut self) -> Result<()> {
+        let Some(Index::Terms(terms)) = &self.lookup.index else { return Ok(()) };
+        let part = |stretch: Stretch| [stretch.after.key(), stretch.through.key()];
+        let [[a, b], [c, d]] = [self.running_part(), self.starting_part()].map(part);
+        let matches = format!(
+            "SELECT rowid & {LARGEST_ID} FROM search_index(?1) WHERE rowid BETWEEN ?2 AND ?3 UNION ALL
+            SELECT rowid & {LARGEST_ID} FROM search_index(?1) WHERE rowid BETWEEN ?4 AND ?5"
+        );
+        if let Some(matches) = if_few(self.connection, &matches, (terms, a, b, c, d))? {
+            self.lookup.few.extend(matches);
+            self.lookup.few.sort_unstable_by_key(|candidate| candidate.id);
+            self.lookup.few.dedup_by_key(|candidate| candidate.id);
+            self.lookup.index = None;
+        }
+        Ok(())
+    }
+
     pub fn position(&self, event: &Event) -> Position {
-        match event.first_day < self.days.first {
-            true => Position::Running { last_day: event.last_day, id: event.id },
-            false => Position::starting(event.first_day, event.starts_unix, event.id),
+        self.position_of(event.id, event.days(), event.starts_unix)
+    }
+
+    fn position_of(&self, id: i64, days: Days, starts_unix: i64) -> Position {
+        match days.first < self.days.first {
+            true => Position::Running { last_day: days.last, id },
+            false => Position::starting(days.first, starts_unix, id),
         }
     }
 
@@ -120,123 +144,197 @@ impl<'a> Search<'a> {
     }
 
     pub fn page(&self, after: Option<Position>, limit: usize) -> Result<Vec<Event>> {
-        let mut events = self.running(after, limit)?;
-        events.extend(self.starting(after, self.days.last, limit - events.len())?);
+        self.with_sources(self.rows(after, limit)?)
+    }
+
+    /// The same, without their sources and venues.
+    pub fn rows(&self, after: Option<Position>, limit: usize) -> Result<Vec<Event>> {
+        let mut events = self.find(self.running_part().from(after, limit))?;
+        events.extend(self.find(self.starting_part().from(after, limit - events.len()))?);
         Ok(events)
     }
 
     /// Those that began before the first day.
     pub fn running(&self, after: Option<Position>, limit: usize) -> Result<Vec<Event>> {
-        let start = Position::Running { last_day: self.days.first, id: 0 };
-        let after = after.map_or(start, |after| after.max(start));
-        if !after.is_running() || self.days.first == Days::ALL.first {
-            return Ok(Vec::new());
-        }
-        let range = "last_day > first_day AND last_day >= :day AND first_day < :bound
-            AND (last_day > :day OR id > :id)";
-        let stretch = Stretch { after, bound: self.days.first, keys_end: -1, limit };
-        self.find(&stretch, "events_running", range, "last_day, id")
+        self.with_sources(self.find(self.running_part().from(after, limit))?)
     }
 
-    /// Those that start on the days asked for, up to `last_day`.
-    pub fn starting(
-        &self,
-        after: Option<Position>,
-        last_day: Date,
-        limit: usize,
-    ) -> Result<Vec<Event>> {
-        let start = Position::start_of(self.days.first);
-        let after = after.map_or(start, |after| after.max(start));
-        let bound = last_day.min(self.days.last);
-        let keys_end = Position::starting(bound, i64::MAX, LARGEST_ID).key();
-        let range = "first_day BETWEEN :day AND :bound
-            AND (first_day > :day OR (starts_unix / 60, id) > (:minute, :id))";
-        let stretch = Stretch { after, bound, keys_end, limit };
-        self.find(&stretch, "events_by_day", range, "first_day, starts_unix / 60, id")
+    /// Those that start on the days asked for.
+    pub fn starting(&self, after: Option<Position>, limit: usize) -> Result<Vec<Event>> {
+        self.with_sources(self.find(self.starting_part().from(after, limit))?)
+    }
+
+    /// What the page that ends with a position comes after, unless it is the first.
+    pub fn before_page(&self, through: Position, length: usize) -> Result<Option<Position>> {
+        let part = if through.is_running() { self.running_part() } else { self.starting_part() };
+        let through = through.min(part.through);
+        let earlier =
+            self.find(Stretch { through, is_backward: true, limit: length + 1, ..part })?;
+        Ok(earlier.get(length).map(|event| self.position(event)))
+    }
+
+    /// Those of some events that pass the filter.
+    pub fn among(&self, ids: &[i64]) -> Result<Vec<Event>> {
+        self.with_sources(self.take_these(ids, usize::MAX)?)
     }
 
     /// The events that were found last, the latest first.
     pub fn newest(&self, limit: usize) -> Result<Vec<Event>> {
-        let among = match self.lookup {
-            Lookup::Day => "true".to_owned(),
-            Lookup::Site => format!("id IN ({OF_SITES})"),
-            Lookup::Words(_) => format!(
-                "id IN (SELECT rowid & {LARGEST_ID} FROM search_index(:terms) UNION ALL {UNINDEXED})"
-            ),
-        };
-        let after = Position::start_of(self.days.first);
-        let stretch = Stretch { after, bound: self.days.last, keys_end: 0, limit };
-        let range = format!("{among} AND last_day >= :day AND first_day <= :bound");
-        self.with_sources(self.take(&stretch, "events NOT INDEXED", &range, "id DESC")?)
+        let mut ids: Vec<_> = self.lookup.few.iter().map(|candidate| candidate.id).collect();
+        ids.sort_unstable_by_key(|&id| Reverse(id));
+        let mut events = self.take_these(&ids, limit)?;
+        if let Some(index) = &self.lookup.index {
+            let among = match index {
+                Index::Days => "true".to_owned(),
+                Index::Terms(_) => format!(
+                    "id IN (SELECT rowid & {LARGEST_ID} FROM search_index(:terms)) AND {IS_INDEXED}"
+                ),
+            };
+            let range = format!("{among} AND last_day >= :day AND first_day <= :last_day");
+            let stretch = self.starting_part().from(None, limit);
+            events.extend(self.take(
+                stretch,
+                &[],
+                "events NOT INDEXED",
+                &range,
+                "ORDER BY id DESC",
+            )?);
+        }
+        events.sort_by_key(|event| Reverse(event.id));
+        events.truncate(limit);
+        self.with_sources(events)
     }
 
-    fn find(&self, stretch: &Stretch, index: &str, range: &str, order: &str) -> Result<Vec<Event>> {
-        let among = |ids| {
-            self.take(stretch, "events NOT INDEXED", &format!("id IN ({ids}) AND {range}"), order)
+    fn running_part(&self) -> Stretch {
+        let after = Position::Running { last_day: self.days.first, id: 0 };
+        let end = Position::Running { last_day: Date::MAX, id: LARGEST_ID };
+        let through = if self.days.first == Days::ALL.first { after } else { end };
+        Stretch { after, through, is_backward: false, limit: 0 }
+    }
+
+    fn starting_part(&self) -> Stretch {
+        let through = Position::starting(self.days.last, i64::MAX, LARGEST_ID);
+        Stretch {
+            after: Position::start_of(self.days.first),
+            through,
+            is_backward: false,
+            limit: 0,
+        }
+    }
+
+    fn find(&self, stretch: Stretch) -> Result<Vec<Event>> {
+        if stretch.after >= stretch.through || stretch.limit == 0 {
+            return Ok(Vec::new());
+        }
+        let place = |it: &Candidate| (self.position_of(it.id, it.days, it.starts_unix), it.id);
+        let mut few: Vec<_> = self.lookup.few.iter().map(place).collect();
+        few.retain(|&(position, _)| stretch.after < position && position <= stretch.through);
+        stretch.sort(&mut few, |&(position, _)| position);
+        let ids: Vec<_> = few.into_iter().map(|(_, id)| id).collect();
+        let mut events = self.take_these(&ids, stretch.limit)?;
+        if let Some(index) = &self.lookup.index {
+            events.extend(self.take_from(index, stretch)?);
+            stretch.sort(&mut events, |event| self.position(event));
+            events.truncate(stretch.limit);
+        }
+        Ok(events)
+    }
+
+    fn take_from(&self, index: &Index, stretch: Stretch) -> Result<Vec<Event>> {
+        let (name, day, rest, range) = match stretch.after.is_running() {
+            true => {
+                ("running", "last_day", "0, id", "last_day > first_day AND first_day < :first_day")
+            }
+            false => ("by_day", "first_day", "starts_unix / 60, id", "true"),
         };
-        self.with_sources(match self.lookup {
-            Lookup::Day if !self.filter.allows(Status::Scheduled) => {
-                let range = format!("status != 'scheduled' AND {range}");
-                self.take(stretch, &format!("events INDEXED BY unusual_{index}"), &range, order)?
+        let range = format!(
+            "{range} AND {day} BETWEEN :day AND :last_day
+            AND ({day} > :day OR ({rest}) > (:minute, :id))
+            AND ({day} < :last_day OR ({rest}) <= (:last_minute, :last_id))"
+        );
+        let (from, range, order) = match index {
+            Index::Days if self.filter.allows(Status::Scheduled) => {
+                (format!("events INDEXED BY events_{name}"), range, format!("{day}, {rest}"))
             }
-            Lookup::Day => {
-                self.take(stretch, &format!("events INDEXED BY {index}"), range, order)?
-            }
-            Lookup::Site => among(OF_SITES)?,
-            Lookup::Words(_) => {
-                let matches = format!(
+            Index::Days => (
+                format!("events INDEXED BY unusual_events_{name}"),
+                format!("status != 'scheduled' AND {range}"),
+                format!("{day}, {rest}"),
+            ),
+            Index::Terms(_) => (
+                format!(
                     "search_index(:terms) AS hit CROSS JOIN events ON id = hit.rowid & {LARGEST_ID}"
-                );
-                let current = format!(
-                    "hit.rowid > :key AND hit.rowid <= :keys_end AND {range}
-                     AND id NOT IN (SELECT event_id FROM search_backlog)"
-                );
-                let mut events = self.take(stretch, &matches, &current, "hit.rowid")?;
-                events.extend(among(UNINDEXED)?);
-                events.sort_by_key(|event| self.position(event));
-                events.truncate(stretch.limit);
-                events
-            }
-        })
+                ),
+                format!("hit.rowid BETWEEN :key AND :last_key AND {range} AND {IS_INDEXED}"),
+                "hit.rowid".to_owned(),
+            ),
+        };
+        let direction = if stretch.is_backward { " DESC" } else { "" };
+        let columns = order.split(", ").filter(|column| *column != "0");
+        let order: Vec<_> = columns.map(|column| format!("{column}{direction}")).collect();
+        self.take(stretch, &[], &from, &range, &format!("ORDER BY {}", order.join(", ")))
+    }
+
+    /// In the order given.
+    fn take_these(&self, ids: &[i64], limit: usize) -> Result<Vec<Event>> {
+        if ids.is_empty() {
+            return Ok(Vec::new());
+        }
+        let from = "(SELECT value AS wanted FROM json_each(:ids)) CROSS JOIN events ON id = wanted";
+        self.take(self.starting_part().from(None, limit), ids, from, "true", "")
     }
 
     /// The first rows of a query that pass the filter.
-    fn take(&self, stretch: &Stretch, from: &str, range: &str, order: &str) -> Result<Vec<Event>> {
+    fn take(
+        &self,
+        stretch: Stretch,
+        ids: &[i64],
+        from: &str,
+        range: &str,
+        order: &str,
+    ) -> Result<Vec<Event>> {
         let on_sites = if self.filter.site.is_empty() { "true" } else { IS_ON_SITES };
         let mut query = self.connection.prepare_cached(&format!(
             "SELECT {COLUMNS} FROM {from} WHERE {range} AND {on_sites}
              AND coalesce(length(ends_at) = 10 OR unixepoch(ends_at) > :over_at, true)
-             AND status IN (SELECT value FROM json_each(:statuses)) ORDER BY {order}"
+             AND (:since IS NULL OR updated_at >= :since)
+             AND status IN (SELECT value FROM json_each(:statuses)) {order}"
         ))?;
         let (day, minute, id) = stretch.after.parts();
-        let terms = if let Lookup::Words(terms) = &self.lookup { terms.as_str() } else { "" };
+        let (last_day, last_minute, last_id) = stretch.through.parts();
+        let terms = if let Some(Index::Terms(terms)) = &self.lookup.index { &**terms } else { "" };
         let statuses = Status::ALL.into_iter().filter(|&it| self.filter.allows(it));
-        let values: [(&str, &dyn ToSql); 10] = [
+        let values: [(&str, &dyn ToSql); 15] = [
+            (":first_day", &Moment::Day(self.days.first)),
             (":day", &Moment::Day(day)),
             (":minute", &minute),
             (":id", &id),
-            (":bound", &Moment::Day(stretch.bound)),
             (":key", &stretch.after.key()),
-            (":keys_end", &stretch.keys_end),
+            (":last_day", &Moment::Day(last_day)),
+            (":last_minute", &last_minute),
+            (":last_id", &last_id),
+            (":last_key", &stretch.through.key()),
             (":over_at", &self.over_at),
+            (":since", &self.conditions.changed_since.map(Instant)),
             (":terms", &terms),
+            (":ids", &Json(ids)),
             (":sites", &Json(&self.filter.site)),
             (":statuses", &Json(statuses.collect::<Vec<_>>())),
         ];
         let is_used = |name| matches!(query.parameter_index(name), Ok(Some(_)));
         let values: Vec<_> = values.into_iter().filter(|(name, _)| is_used(*name)).collect();
-        let events = query.query_map(&values[..], Event::from_row)?;
-        let passing = events.filter(|event| event.as_ref().map_or(true, |it| self.passes(it)));
-        passing.take(stretch.limit).collect()
+        let events = query.query_map(&values[..], |row| self.if_passing(row))?;
+        events.filter_map(Result::transpose).take(stretch.limit).collect()
     }
 
-    fn passes(&self, event: &Event) -> bool {
+    fn if_passing(&self, row: &Row) -> Result<Option<Event>> {
+        if !self.conditions.allow_venue(row.get(VENUE_COLUMN)?) {
+            return Ok(None);
+        }
+        let event = Event::from_row(row)?;
         let zone = self.days_by_zone.iter().find(|(zone, _)| *zone == event.timezone);
-        let is_wanted = |tag: &String| self.tags.contains(&tag.to_lowercase());
-        zone.map_or(self.days, |(_, days)| *days).overlaps(event.days())
-            && (self.tags.is_empty() || event.tags.iter().any(is_wanted))
-            && self.place.is_in(event.place.as_deref().into_iter())
-            && self.words.is_in(event.texts())
+        let is_on = zone.map_or(self.days, |(_, days)| *days).overlaps(event.days());
+        Ok((is_on && self.conditions.allow(&event)).then_some(event))
     }
 
     fn with_sources(&self, events: Vec<Event>) -> Result<Vec<Event>> {
@@ -244,12 +342,15 @@ impl<'a> Search<'a> {
     }
 }
 
-/// A part of the list.
-struct Stretch {
-    after: Position,
-    /// The day that limits the events' first days.
-    bound: Date,
-    /// Where it ends in the search index.
-    keys_end: i64,
-    limit: usize,
+impl Stretch {
+    fn from(self, after: Option<Position>, limit: usize) -> Self {
+        Self { after: after.map_or(self.after, |after| after.max(self.after)), limit, ..self }
+    }
+
+    fn sort<T>(self, items: &mut [T], position: impl Fn(&T) -> Position) {
+        items.sort_by_key(position);
+        if self.is_backward {
+            items.reverse();
+        }
+    }
 }

@@ -18,8 +18,15 @@ pub fn installation(connection: &Connection) -> Result<String> {
     connection.query_row("SELECT id FROM installation", [], |row| row.get(0))
 }
 
-pub fn site_names(connection: &Connection, limit: u32) -> Result<Vec<String>> {
-    texts(connection, "SELECT name FROM sites ORDER BY name LIMIT ?", [limit])
+/// Each with what readers see it called.
+pub fn site_names(connection: &Connection, limit: u32) -> Result<Vec<(String, String)>> {
+    let sql = "SELECT name, coalesce(display_name, name) FROM sites ORDER BY name LIMIT ?";
+    connection.prepare_cached(sql)?.query_map([limit], |row| row.try_into())?.collect()
+}
+
+pub fn display_name(connection: &Connection, site: &str) -> Result<String> {
+    let sql = "SELECT coalesce((SELECT display_name FROM sites WHERE name = ?1), ?1)";
+    connection.prepare_cached(sql)?.query_row([site], |row| row.get(0))
 }
 
 /// A number that changes when a site is added.

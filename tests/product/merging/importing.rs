@@ -112,3 +112,25 @@ fn a_crawled_sites_name_is_refused() {
     import_records(&installation, &records).exits(1).says("line 1: \"hall\" is a crawled site");
     assert_eq!(installation.query("SELECT title FROM events"), ["Seed Swap"]);
 }
+
+#[test]
+fn text_and_links_are_cleaned_as_crawled_ones_are() {
+    let installation = Installation::new();
+    let mut records = [
+        "hall | a | 10:00 | <b>CANCELLED:</b>  Salt &amp; Pepper | Quay Hall<br>3 Dock Road",
+        "hall | b | 19:00 | Ages <5",
+    ]
+    .map(record);
+    records[0]["description"] = "<p>Bring a <em>jar</em>.</p><script>go()</script>".into();
+    (records[0]["url"], records[0]["image"]) = ("www.quay.example/a/".into(), "b.png".into());
+    (records[1]["url"], records[1]["image"]) = ("javascript:go()".into(), "/c.png".into());
+    import_records(&installation, &records).succeeds();
+    assert_eq!(
+        installation.query("SELECT title, status, place, description, url, image FROM events"),
+        [
+            "Salt & Pepper|cancelled|Quay Hall, 3 Dock Road|Bring a jar.|\
+             https://www.quay.example/a/|https://www.quay.example/a/b.png",
+            "Ages <5|scheduled||||",
+        ]
+    );
+}

@@ -40,7 +40,7 @@ fn a_reader_finds_an_event_with_the_keyboard_alone() {
 
     let address = format!("/events/{}", super::id_of(&installation, "River"));
     let event = follow(browser, "River Regatta", &address);
-    assert!(event.contains("Sat 17 July 2027 14:00 – 17:00") && event.contains("council"));
+    assert!(event.contains("Sat 17 July 2027 2:00 pm – 5:00 pm") && event.contains("council"));
     let event = follow(browser, "日本語", "?lang=ja");
     assert!(event.contains("2027年7月17日（土） 14:00〜17:00"));
     assert!(follow(browser, "カレンダー", "/month?lang=ja").contains("東京の写真展"));

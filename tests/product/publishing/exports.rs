@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::{AWKWARD, NOW, add_awkward, events, import, towns};
 use crate::support::{Installation, Output};
 
-fn read_by_python(installation: &Installation) -> Vec<Value> {
+pub fn read_by_python(installation: &Installation) -> Vec<Value> {
     let calendar = events(installation, "ics", &["--all"]);
     assert!(calendar.split("\r\n").all(|line| line.len() <= 75 && !line.contains('\n')));
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/product/publishing/read_calendar.py");
@@ -78,7 +78,7 @@ fn a_spreadsheet_gets_japanese_intact_and_no_formula() {
     assert_eq!(rows.len(), 8);
     assert_eq!((&rows[3][1], &rows[3][2]), ("夏の星空観察会", "2027-07-17T19:00:00+09:00"));
     assert!(rows[3][6].contains("必要です。\n雨天"));
-    assert_eq!(rows[6].iter().filter(|cell| cell.starts_with("'=1+1")).count(), 5);
+    assert_eq!(rows[6].iter().filter(|cell| cell.starts_with("'=1+1")).count(), 7);
     assert!(!rows.iter().flatten().any(|cell| cell.starts_with('=')));
 }
 

@@ -1,9 +1,11 @@
 //! `events`, the exports, the schema's views and the web pages.
 
+mod agenda;
 mod browser;
 mod command;
 mod exports;
 mod files;
+mod guide;
 mod operator;
 mod pages;
 mod recipes;
@@ -37,13 +39,15 @@ fn import(installation: &Installation, records: &str, zone: &str, now: &str) {
     installation.run(&["import", "records.jsonl", "--timezone", zone, "--now", now]).succeeds();
 }
 
+/// An import would clean it, so it is put into the database with SQL.
 fn add_awkward(installation: &Installation) {
-    let record = serde_json::json!({
-        "site": "awkward", "source_id": "1", "title": AWKWARD, "starts_at": "2027-07-20",
-        "place": AWKWARD, "description": AWKWARD, "price": AWKWARD, "tags": [AWKWARD],
-        "url": "javascript:alert(1)",
-    });
-    import(installation, &record.to_string(), "Europe/London", NOW);
+    let record = r#"{"site":"awkward","source_id":"1","title":"Odd","starts_at":"2027-07-20"}"#;
+    import(installation, record, "Europe/London", NOW);
+    let sql = "UPDATE sightings SET title = ?1, place = ?1, description = ?1, price = ?1,
+        tags = json_array(?1), url = ?2, links = json_array(json_object('label', ?1, 'url', ?2))
+        WHERE site = 'awkward'";
+    installation.database().execute(sql, [AWKWARD, "javascript:alert(1)"]).unwrap();
+    installation.run(&["rebuild", "--now", NOW]).succeeds();
 }
 
 fn events(installation: &Installation, format: &str, arguments: &[&str]) -> String {

@@ -17,4 +17,9 @@ for event in Calendar.from_ical(Path(sys.argv[1]).read_bytes()).walk("VEVENT"):
     texts = ("UID", "SUMMARY", "LOCATION", "DESCRIPTION", "URL", "STATUS")
     read: dict[str, object] = {name: str(event[name]) for name in texts if name in event}
     read |= {name: moment(event[name].dt) for name in ("DTSTART", "DTEND") if name in event}
+    if "ATTACH" in event:
+        attached = event["ATTACH"]
+        read["ATTACH"] = [str(link) for link in (attached if isinstance(attached, list) else [attached])]
+    if "GEO" in event:
+        read["GEO"] = [event["GEO"].latitude, event["GEO"].longitude]
     print(json.dumps(read | {"SEQUENCE": int(event["SEQUENCE"])}))

@@ -53,7 +53,7 @@ fn a_local_day_and_the_order_across_zones_are_indexed() {
 #[test]
 fn the_manual_names_every_column() {
     let installation = towns();
-    let public = "events sightings upcoming_events event_sources recent_changes site_health";
+    let public = "events venues sightings upcoming_events event_sources recent_changes site_health";
     for table in public.split(' ') {
         for column in installation.query(&format!("SELECT name FROM pragma_table_info('{table}')"))
         {

@@ -54,3 +54,20 @@ CREATE INDEX events_by_change ON events (updated_at);
 DELETE FROM search_index;
 DELETE FROM search_backlog;
 UPDATE search_progress SET event_id = 0;
+
+-- How far each [[notify]] has been told, by a hash of its webhook and filter.
+CREATE TABLE notice_marks (
+    target      INTEGER PRIMARY KEY,
+    event_id    INTEGER NOT NULL,
+    change_id   INTEGER NOT NULL,
+    sighting_id INTEGER NOT NULL
+) STRICT;
+
+-- What it has yet to be sent.
+CREATE TABLE notices (
+    id     INTEGER PRIMARY KEY AUTOINCREMENT,
+    target INTEGER NOT NULL,
+    body   TEXT NOT NULL
+) STRICT;
+
+CREATE INDEX notices_by_target ON notices (target);

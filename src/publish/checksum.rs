@@ -5,12 +5,12 @@ use std::io::{self, Write};
 use xxhash_rust::xxh3::Xxh3Default;
 
 /// A writer that hashes what passes through it.
-pub(super) struct Digesting<W> {
+pub(super) struct Checksumming<W> {
     out: W,
     hasher: Xxh3Default,
 }
 
-impl<W> Digesting<W> {
+impl<W> Checksumming<W> {
     pub fn new(out: W) -> Self {
         Self { out, hasher: Xxh3Default::new() }
     }
@@ -20,7 +20,7 @@ impl<W> Digesting<W> {
     }
 }
 
-impl<W: Write> Write for Digesting<W> {
+impl<W: Write> Write for Checksumming<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let written = self.out.write(bytes)?;
         self.hasher.update(&bytes[..written]);
