@@ -3,6 +3,7 @@
 use std::mem::take;
 
 use jiff::{SignedDuration, Timestamp};
+use rustc_hash::FxHashSet;
 
 use super::{
     pipeline::{Crawl, Visit},
@@ -146,7 +147,11 @@ impl Crawl {
             }
         }
         histories.retain(|key, _| !is_whole || is_visited(*key));
-        Ok(PushedOff::of(histories.values()))
+        // What is pushed off any page but a list's last should be on the next.
+        let mut lists = FxHashSet::default();
+        let listing = self.visits.iter().rev().filter(|visit| visit.page.content.is_some());
+        let last_pages = listing.filter(|visit| lists.insert(visit.address));
+        Ok(PushedOff::of(last_pages.filter_map(|visit| histories.get(&visit.page.key))))
     }
 
     /// Notes which pages are old copies now, and whether one has given way to the newer version.

@@ -37,15 +37,17 @@ pub fn keep_dateless(reading: &mut Reading, listed: &[Record], context: Context<
         sought.filter(|old| hedge.text().contains(&old.title)).take(MOST_SOUGHT).collect();
 
     let mut used = Vec::new();
-    for old in found {
+    for old in &found {
         let titles = hedge.text().match_indices(&old.title).take(MOST_SOUGHT);
         let mut titles: Vec<_> = titles.map(|(at, title)| at..at + title.len()).collect();
         if titles.len() <= records.iter().filter(|new| new.title.contains(&old.title)).count() {
             continue;
         }
         titles.retain(|title| !used.contains(title));
+        let others: Vec<_> =
+            records.iter().chain(found.iter().copied()).map(|it| &*it.title).collect();
         let remark_of =
-            |title: &Range<usize>| remark_in(&entry_around(hedge, title, records)?, old, records);
+            |title: &Range<usize>| remark_in(&entry_around(hedge, title, &others)?, old, records);
         let Some((title, remark)) =
             titles.into_iter().find_map(|it| remark_of(&it).map(|remark| (it, remark)))
         else {
@@ -71,7 +73,7 @@ fn with_remark(old: &Record, remark: &str) -> Record {
 fn entry_around<'a>(
     hedge: &'a Hedge,
     title: &Range<usize>,
-    records: &[Record],
+    titles: &[&str],
 ) -> Option<Vec<&'a str>> {
     let (text, node) = (hedge.text(), hedge.node_at(title.start)?);
     let beside = |node: Node<'_>| {
@@ -83,7 +85,7 @@ fn entry_around<'a>(
     if head.ends_with(char::is_alphanumeric) || tail.starts_with(char::is_alphanumeric) {
         return None;
     }
-    let has_title = |text: &str| records.iter().any(|new| text.contains(&new.title));
+    let has_title = |text: &str| titles.iter().any(|title| text.contains(title));
     let is_entry =
         |it: &Node<'_>| it.text().len() <= LONGEST_ENTRY && !beside(*it).into_iter().any(has_title);
     let entry = node.lineage().take_while(is_entry).last().unwrap_or(node);

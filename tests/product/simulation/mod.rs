@@ -54,8 +54,8 @@ struct Site {
     /// What it listed on each day so far.
     versions: Vec<Vec<Event>>,
     empty_days_left: usize,
-    /// For how many days in a row it has served all that it lists.
-    truthful_days: usize,
+    /// The days on which it served all that it listed.
+    truthful_days: Vec<Date>,
     wrongly_withdrawn: BTreeSet<usize>,
     /// The events that were taken off in plain sight, and those of them that lingered.
     taken_off: BTreeSet<usize>,
@@ -95,8 +95,7 @@ impl Site {
             let next = (page < pages.len()).then(|| path(page + 1));
             server.page(&path(page), layout.page(events, self.venue, next));
         }
-        let is_truthful = !is_stale && self.empty_days_left == 0;
-        self.truthful_days = if is_truthful { self.truthful_days + 1 } else { 0 };
+        self.truthful_days.extend((!is_stale && self.empty_days_left == 0).then_some(today));
         pages.concat()
     }
 
@@ -121,7 +120,8 @@ impl Site {
             let twin = stored[event.number].replace(row.as_str());
             assert_eq!(twin, None, "{at}: doubled as {row}");
         }
-        for event in shown.iter().filter(|_| self.truthful_days > 0) {
+        let is_truthful = self.truthful_days.contains(&today);
+        for event in shown.iter().filter(|_| is_truthful) {
             let status = if event.is_cancelled() { "cancelled" } else { "scheduled" };
             let right =
                 format!("{}|{}T{}:00:00+00:00|{status}", event.title, event.day, event.hour);
@@ -130,17 +130,17 @@ impl Site {
         }
         for (event, row) in self.diary.events.iter().zip(stored) {
             let is_withdrawn = row.is_some_and(|row| row.ends_with("|withdrawn"));
-            match event.taken_off_on {
-                None if is_withdrawn => _ = self.wrongly_withdrawn.insert(event.number),
-                Some(day)
-                    if day + 2.days() == today
-                        && self.truthful_days > 2
-                        && event.shown_on == day.yesterday().ok() =>
-                {
-                    self.taken_off.insert(event.number);
-                    self.withdrawn_late.extend((!is_withdrawn).then_some(event.number));
-                }
-                _ => {}
+            let Some(day) = event.taken_off_on else {
+                self.wrongly_withdrawn.extend(is_withdrawn.then_some(event.number));
+                continue;
+            };
+            // It is judged two days after it went, of those on which the site told the truth.
+            let (before, since) =
+                self.truthful_days.split_at(self.truthful_days.partition_point(|it| *it < day));
+            let was_in_sight = event.shown_on.is_some() && event.shown_on.as_ref() == before.last();
+            if was_in_sight && is_truthful && since.len() == 3 && event.day > today {
+                self.taken_off.insert(event.number);
+                self.withdrawn_late.extend((!is_withdrawn).then_some(event.number));
             }
         }
     }
@@ -162,7 +162,7 @@ fn no_event_is_lost_invented_or_doubled_and_few_are_wrongly_withdrawn() {
             dice,
             versions: Vec::new(),
             empty_days_left: 0,
-            truthful_days: 0,
+            truthful_days: Vec::new(),
             wrongly_withdrawn: BTreeSet::new(),
             taken_off: BTreeSet::new(),
             withdrawn_late: BTreeSet::new(),
@@ -180,7 +180,7 @@ fn no_event_is_lost_invented_or_doubled_and_few_are_wrongly_withdrawn() {
         let shown: Vec<_> = sites.iter_mut().map(|site| site.serve(&server, today)).collect();
         let crawl = home.crawl(&format!("{today}T06:00:00Z"));
         eprint!("{}", crawl.stderr);
-        let is_any_broken = sites.iter().any(|site| site.truthful_days == 0);
+        let is_any_broken = sites.iter().any(|site| !site.truthful_days.contains(&today));
         assert!(crawl.code == Some(0) || is_any_broken, "{today}: {crawl:?}");
         sites.iter_mut().zip(shown).for_each(|(site, shown)| site.check(&home, &shown, today));
     }
