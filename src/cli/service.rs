@@ -85,7 +85,7 @@ fn run_daemon(globals: &Globals, listen: Option<Listen>) -> anyhow::Result<()> {
         sites: &globals.sites,
         db: &globals.db,
         settings_path: &globals.settings_path(),
-        settings: globals.settings()?,
+        settings: globals.settings()?.into(),
         listen,
         clock: globals.now.into(),
     };

@@ -35,7 +35,7 @@ use rusqlite::Connection;
 pub use self::{
     clock::Clock,
     outcome::Outcome,
-    pace::Pace,
+    pace::Crawls,
     recent::{Fetched, Recent},
     webhook::alert_body,
 };

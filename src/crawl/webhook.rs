@@ -37,12 +37,25 @@ pub fn alert_body(site: &str, alert: Alert, reason: Option<&str>, at: Timestamp)
 }
 
 impl Crawler {
+    /// Says whether there is a webhook, and the alert got through to it.
+    pub async fn post_alert(&self, body: &Value) -> bool {
+        let Some(webhook) = &self.webhook else { return false };
+        let posted = self.fetcher.post_json(webhook.address(), body).await;
+        let site = body["site"].as_str();
+        posted
+            .inspect_err(
+                |error| tracing::warn!(site, %error, "the webhook failed, and will be tried again"),
+            )
+            .is_ok()
+    }
+
     /// Sends a site's alerts in order. Those that do not get through wait for its next crawl.
     pub(super) async fn send_alerts(&self, site: &str) -> Result<(), store::Error> {
-        let Some(webhook) = &self.webhook else { return Ok(()) };
+        if self.webhook.is_none() {
+            return Ok(());
+        }
         for (id, body) in self.query(|db| alerts::waiting(db, site))? {
-            if let Err(error) = self.fetcher.post_json(webhook.address(), &body).await {
-                tracing::warn!(site, %error, "the webhook failed; the next crawl will try again");
+            if !self.post_alert(&body).await {
                 break;
             }
             self.writer.write(move |batch| alerts::remove(batch, id)).await?;

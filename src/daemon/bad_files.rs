@@ -1,19 +1,19 @@
-//! Makes bad site files known. After a restart such a site is not crawled, so no crawl would.
+//! Makes bad files known. After a restart such a site is not crawled, so no crawl would.
 
-use std::{collections::BTreeMap, path::PathBuf, sync::Arc, time::Duration};
+use std::{collections::BTreeMap, path::PathBuf, time::Duration};
 
 use tokio::{sync::watch::Receiver, time::timeout};
-use tracing::warn;
 
 use super::queue::Name;
 use crate::{
-    config::{self, Settings},
-    crawl::{Clock, alert_body},
+    config,
+    crawl::{Clock, Crawler, alert_body},
     drift::Alert,
-    fetch::Fetcher,
-    store::{self, Writer, bad_files, sites},
+    store::{self, bad_files, sites},
 };
 
+/// The settings are listed among the sites under this name while they have an error.
+pub(super) const SETTINGS_FILE: &str = "hedgerow.toml";
 const RETRY_AFTER: Duration = Duration::from_secs(300);
 /// An error may quote a secret, which must not leave the machine.
 const REASON: &str = "`hedgerow check` shows the error";
@@ -23,8 +23,7 @@ pub(super) type Errors = BTreeMap<Name, String>;
 
 pub(super) struct Reporter {
     pub(super) errors: Receiver<Errors>,
-    pub(super) settings: Receiver<Arc<Settings>>,
-    pub(super) writer: Writer,
+    pub(super) crawler: Receiver<Crawler>,
     pub(super) folder: PathBuf,
     pub(super) clock: Clock,
 }
@@ -43,7 +42,8 @@ impl Reporter {
 
     async fn report(&mut self) -> Result<(), store::Error> {
         let (errors, now) = (self.errors.borrow_and_update().clone(), self.clock.now());
-        let written = self.writer.write(move |batch| {
+        let crawler = self.crawler.borrow().clone();
+        let written = crawler.writer().write(move |batch| {
             let mut news = Vec::new();
             for old in bad_files::all(batch)? {
                 if !errors.contains_key(&*old.site) && bad_files::forget(batch, &old.site)? {
@@ -61,18 +61,15 @@ impl Reporter {
         let mut news = written.await?;
         // A file that was removed has not recovered.
         news.retain(|(site, alert)| {
-            *alert == Alert::BadFile || config::site_path(&self.folder, site).exists()
+            *alert == Alert::BadFile
+                || site == SETTINGS_FILE
+                || config::site_path(&self.folder, site).exists()
         });
-        let settings = self.settings.borrow().clone();
-        let Some(webhook) = &settings.daemon.webhook else { return Ok(()) };
         for (site, alert) in news {
-            let body = alert_body(&site, alert, Some(REASON), now);
-            let fetcher = Fetcher::new(&settings.fetch);
-            if let Err(error) = fetcher.post_json(webhook.address(), &body).await {
-                warn!(site, %error, "the webhook failed");
+            if !crawler.post_alert(&alert_body(&site, alert, Some(REASON), now)).await {
                 break;
             }
-            self.writer.write(move |batch| bad_files::note_told(batch, &site)).await?;
+            crawler.writer().write(move |batch| bad_files::note_told(batch, &site)).await?;
         }
         Ok(())
     }

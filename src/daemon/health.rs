@@ -1,30 +1,30 @@
 //! `/healthz`: whether the daemon is doing its job. Each site's own health is `status`'s business.
 
-use std::{
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
 use axum::{Router, extract::State, http::StatusCode, routing::get};
+use tokio::sync::watch::{Receiver, Sender};
+
+use crate::store;
 
 const LONGEST_STALL: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Default)]
-pub(super) struct Health(Arc<Mutex<Pulse>>);
-
-#[derive(Default)]
-struct Pulse {
-    last_beat: Option<Instant>,
-    cannot_write: bool,
+pub(super) struct Health {
+    last_beat: Sender<Option<Instant>>,
+    /// What is wrong with the database. It names no path, since anyone may ask.
+    trouble: Sender<Option<String>>,
 }
 
 impl Health {
-    pub(super) fn beat(&self) {
-        self.pulse().last_beat = Some(Instant::now());
+    pub(super) fn beat(&self, fault: Option<store::Error>) {
+        self.last_beat.send_replace(Some(Instant::now()));
+        let trouble = fault.map(|error| error.without_path());
+        self.trouble.send_if_modified(|old| std::mem::replace(old, trouble.clone()) != trouble);
     }
 
-    pub(super) fn set_writable(&self, is_writable: bool) {
-        self.pulse().cannot_write = !is_writable;
+    pub(super) fn trouble(&self) -> Receiver<Option<String>> {
+        self.trouble.subscribe()
     }
 
     pub(super) fn router(&self) -> Router {
@@ -32,17 +32,13 @@ impl Health {
         Router::new().route("/healthz", get(answer)).with_state(self.clone())
     }
 
-    fn verdict(&self) -> (StatusCode, &'static str) {
-        let fault = match *self.pulse() {
-            Pulse { last_beat: None, .. } => "starting\n",
-            Pulse { last_beat: Some(beat), .. } if beat.elapsed() > LONGEST_STALL => "stalled\n",
-            Pulse { cannot_write: true, .. } => "cannot write to the database\n",
-            Pulse { .. } => return (StatusCode::OK, "ok\n"),
+    fn verdict(&self) -> (StatusCode, String) {
+        let fault = match (*self.last_beat.borrow(), &*self.trouble.borrow()) {
+            (None, _) => "starting\n".to_owned(),
+            (Some(beat), _) if beat.elapsed() > LONGEST_STALL => "stalled\n".to_owned(),
+            (_, Some(trouble)) => format!("cannot write to the database: {trouble}\n"),
+            (_, None) => return (StatusCode::OK, "ok\n".to_owned()),
         };
         (StatusCode::SERVICE_UNAVAILABLE, fault)
-    }
-
-    fn pulse(&self) -> MutexGuard<'_, Pulse> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

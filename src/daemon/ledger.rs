@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use tokio::task::JoinHandle;
-use tracing::{error, info};
 
-use super::{health::Health, queue::Name};
+use super::queue::Name;
 use crate::store::{
     self, Writer,
     schedule::{self, Plan},
@@ -18,14 +17,18 @@ type Saving = JoinHandle<Result<(), store::Error>>;
 
 pub(super) struct Ledger {
     writer: Writer,
-    health: Health,
     saving: Option<(Arc<Plans>, Saving)>,
-    is_failing: bool,
+    /// Why the last save failed.
+    fault: Option<store::Error>,
 }
 
 impl Ledger {
-    pub(super) fn new(writer: Writer, health: Health) -> Self {
-        Self { writer, health, saving: None, is_failing: false }
+    pub(super) fn new(writer: Writer) -> Self {
+        Self { writer, saving: None, fault: None }
+    }
+
+    pub(super) fn fault(&self) -> Option<store::Error> {
+        self.fault.clone()
     }
 
     /// Starts to save these plans, unless the last ones are still being saved.
@@ -58,14 +61,8 @@ impl Ledger {
     async fn settle(&mut self, unsaved: &mut Plans) {
         let Some((plans, task)) = self.saving.take() else { return };
         let Ok(saved) = task.await else { return };
-        match &saved {
-            Ok(()) if self.is_failing => info!("the database can be written again"),
-            Err(error) if !self.is_failing => error!(%error, "cannot save the schedule"),
-            _ => {}
-        }
-        self.is_failing = saved.is_err();
-        self.health.set_writable(saved.is_ok());
-        if self.is_failing {
+        self.fault = saved.err();
+        if self.fault.is_some() {
             for (site, plan) in plans.iter() {
                 unsaved.entry(site.clone()).or_insert(*plan);
             }

@@ -35,6 +35,13 @@ pub(super) fn after_run(site: &Site, began: Timestamp, failures: u32, ending: En
     }
 }
 
+/// A run that the database could not take is no fault of the site's, and is soon made again.
+pub(super) fn after_unstored_run(site: &Site, began: Timestamp) -> Plan {
+    let plan = after_run(site, began, 0, Ending::default());
+    let soon = began.checked_add(SignedDuration::from_mins(15)).unwrap_or(began);
+    Plan { due_at: plan.due_at.min(soon), ..plan }
+}
+
 /// For settings that were good and no longer are, as when the folder of a local page has gone.
 pub(super) fn after_no_run(began: Timestamp) -> Plan {
     let due_at = began.checked_add(SignedDuration::from_hours(1)).unwrap_or(began);

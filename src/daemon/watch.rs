@@ -33,6 +33,8 @@ pub(super) enum Change {
     /// A site's file has this error.
     Bad(Name, String),
     Settings(Arc<Settings>),
+    /// `hedgerow.toml` has been read, and has this error or none.
+    SettingsError(Option<String>),
     /// Every file has been read, at the start or on request.
     AllRead,
 }
@@ -167,7 +169,9 @@ impl Files {
     /// Returns whether the sites' defaults changed.
     fn read_settings(&mut self) -> bool {
         self.settings_stamp = stamp(&self.settings_path);
-        match Settings::load(&self.settings_path) {
+        let loaded = Settings::load(&self.settings_path);
+        self.send(Change::SettingsError(loaded.as_ref().err().map(ToString::to_string)));
+        match loaded {
             Ok(settings) if settings.is_same_as(&self.settings) => false,
             Ok(settings) => {
                 info!(file = %self.settings_path.display(), "settings changed");

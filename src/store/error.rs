@@ -32,15 +32,19 @@ pub(super) enum Cause {
     Full,
     #[error("{0}; check that the disk is not full, over its quota or failing")]
     Disk(String),
-    #[error("the database is damaged; restore a backup")]
+    #[error("the database is damaged; stop any daemon, and restore a backup")]
     Damaged,
+    #[error("the database was deleted or moved while in use; stop the daemon, and restore it")]
+    Deleted,
+    #[error("the database was replaced while in use; stop the daemon, and restore it afresh")]
+    Replaced,
     #[error("the file is not a hedgerow database; name another with --db")]
     Foreign,
     #[error(
         "the database is from a newer hedgerow (schema {found}, not {known}); upgrade hedgerow"
     )]
     Newer { found: u32, known: u32 },
-    #[error("the database is from an older hedgerow; `hedgerow crawl` or `run` will migrate it")]
+    #[error("the database is from an older hedgerow; run any command as its owner to migrate it")]
     Older,
     #[error("SQLite cannot keep a write-ahead log here; put the database on a local disk")]
     NoLog,
@@ -58,6 +62,24 @@ impl Error {
     /// Nothing has been stored yet.
     pub fn is_missing(&self) -> bool {
         self.cause == Cause::Missing
+    }
+
+    pub fn without_path(&self) -> String {
+        self.cause.to_string()
+    }
+
+    pub(super) fn cause(&self) -> &Cause {
+        &self.cause
+    }
+
+    /// Writing on could only lose more.
+    pub(super) fn is_lasting(&self) -> bool {
+        matches!(self.cause, Cause::Damaged | Cause::Deleted | Cause::Replaced)
+    }
+
+    /// The machine is at fault, and not what was to be written.
+    pub(super) fn is_of_the_machine(&self) -> bool {
+        !matches!(self.cause, Cause::Panicked | Cause::Other(_))
     }
 
     pub(super) fn is_locked(&self) -> bool {

@@ -51,11 +51,10 @@ pub(super) fn migrate(store: &mut Store, migrations: &[&str]) -> Result<(), Erro
     })
 }
 
-pub(super) fn require_current(store: &Store) -> Result<(), Error> {
+pub(super) fn is_current(store: &Store) -> Result<bool, Error> {
     match version_of(store, ALL)? as usize {
         0 => Err(Error::new(&store.path, Cause::Missing)),
-        found if found < ALL.len() => Err(Error::new(&store.path, Cause::Older)),
-        _ => Ok(()),
+        found => Ok(found == ALL.len()),
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub mod alerts;
 mod backlog;
+mod backup;
 pub mod bad_files;
 mod columns;
 pub mod crawls;
@@ -20,6 +21,7 @@ pub mod renaming;
 pub mod schedule;
 pub mod sightings;
 pub mod sites;
+mod soundness;
 mod writer;
 
 use std::{
@@ -28,17 +30,15 @@ use std::{
     time::Duration,
 };
 
-use rusqlite::{
-    Connection, MAIN_DB, OpenFlags, Transaction, TransactionBehavior,
-    backup::{Backup, StepResult},
-};
+use rusqlite::{Connection, MAIN_DB, OpenFlags, Transaction, TransactionBehavior};
 
-use self::error::Cause;
 pub use self::{
     backlog::Backlog,
     error::Error,
+    soundness::Inspector,
     writer::{Batch, Writer},
 };
+use self::{error::Cause, soundness::FileId};
 
 /// How long a write waits for another process's.
 const LOCK_WAIT: Duration = Duration::from_secs(15);
@@ -56,6 +56,7 @@ const LOG_BYTES: i64 = 8 << 20;
 pub struct Store {
     connection: Connection,
     path: PathBuf,
+    file: FileId,
     /// The memory that the crawls of one commit may hold.
     batch_bytes: usize,
 }
@@ -84,11 +85,23 @@ impl Store {
         Self::open(path)
     }
 
+    /// Writes only to migrate an older database, and only if it may.
     pub fn open_read_only(path: &Path) -> Result<Self, Error> {
+        let store = Self::open_as_it_is(path)?;
+        if !migrations::is_current(&store)? {
+            Self::open(path).map_err(|error| match error.cause() {
+                Cause::ReadOnly | Cause::Unopenable => Error::new(path, Cause::Older),
+                _ => error,
+            })?;
+        }
+        Ok(store)
+    }
+
+    /// For a copy, which can be made of an older database too.
+    pub fn open_as_it_is(path: &Path) -> Result<Self, Error> {
         require(path)?;
         let store = Self::connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-        migrations::require_current(&store)?;
-        Ok(store)
+        migrations::is_current(&store).map(|_| store)
     }
 
     fn connect(path: &Path, flags: OpenFlags) -> Result<Self, Error> {
@@ -98,7 +111,8 @@ impl Store {
             .and_then(|connection| connection.busy_timeout(LOCK_WAIT).map(|()| connection))
             .map_err(|error| Error::new(path, error))?;
         connection.set_prepared_statement_cache_capacity(96);
-        Ok(Self { connection, path: path.to_owned(), batch_bytes: 1 << 20 })
+        let file = FileId::of(path).map_err(|error| Error::new(path, error))?;
+        Ok(Self { connection, path: path.to_owned(), file, batch_bytes: 1 << 20 })
     }
 
     /// Spends memory on a larger cache and larger commits.
@@ -148,6 +162,7 @@ impl Store {
         &mut self,
         work: impl FnOnce(&Transaction) -> rusqlite::Result<T>,
     ) -> Result<T, Error> {
+        self.file.require_at(&self.path)?;
         // A deferred transaction would fail at once, without waiting, if another process wrote.
         let begun = self.connection.transaction_with_behavior(TransactionBehavior::Immediate);
         let done = begun.and_then(|transaction| {
@@ -155,32 +170,6 @@ impl Store {
             transaction.commit().map(|()| value)
         });
         done.map_err(|error| Error::new(&self.path, error))
-    }
-
-    /// Copies one moment of the database, which may be in use. The copy appears whole or not at
-    /// all, and never replaces a file.
-    pub fn back_up(&self, target: &Path) -> Result<(), Error> {
-        if target.exists() {
-            return Err(Error::new(target, Cause::Exists));
-        }
-        let copy = || -> Result<(), Cause> {
-            let folder = Path::new(".").join(target.parent().unwrap_or(target));
-            let draft = tempfile::Builder::new()
-                .permissions(fs::metadata(&self.path)?.permissions())
-                .tempfile_in(&folder)?;
-            let mut connection = Connection::open(draft.path())?;
-            // In several steps, each write to the database would start the copy again.
-            if Backup::new(&self.connection, &mut connection)?.step(-1)? != StepResult::Done {
-                return Err(Cause::Locked);
-            }
-            // A single file, which can be read from a read-only folder.
-            connection.pragma_update(None, "journal_mode", "DELETE")?;
-            drop(connection);
-            draft.persist_noclobber(target).map_err(|failure| failure.error)?;
-            // SQLite has synced the copy, but under another name.
-            Ok(fs::File::open(folder)?.sync_all()?)
-        };
-        copy().map_err(|cause| Error::new(target, cause))
     }
 }
 

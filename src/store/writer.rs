@@ -4,7 +4,7 @@ use std::{
     ops::Deref,
     panic::{AssertUnwindSafe, catch_unwind},
     path::{Path, PathBuf},
-    sync::{Arc, mpsc},
+    sync::{Arc, Mutex, OnceLock, PoisonError, mpsc},
     thread::{self, JoinHandle},
     time::{Duration, Instant},
 };
@@ -34,6 +34,10 @@ pub struct Writer(Arc<Running>);
 struct Running {
     path: PathBuf,
     backlog: Arc<Backlog>,
+    /// Once it is set, nothing more is written.
+    lasting_fault: Arc<OnceLock<Error>>,
+    /// Why the last crawl could not be written, if the machine was at fault.
+    crawl_fault: Mutex<Option<Error>>,
     // Fields drop in this order: the queue closes, and then the thread is waited for.
     queue: mpsc::Sender<Queued>,
     _thread: Joined,
@@ -87,19 +91,34 @@ impl Writer {
     pub fn start(mut store: Store) -> Self {
         let (queue, jobs) = mpsc::channel();
         let (path, backlog) = (store.path().to_owned(), Arc::new(Backlog::new(store.batch_bytes)));
-        let shared = Arc::clone(&backlog);
+        let lasting_fault = Arc::<OnceLock<Error>>::default();
+        let (shared, fault) = (Arc::clone(&backlog), Arc::clone(&lasting_fault));
         let thread = thread::spawn(move || {
             let mut patience = PATIENCE[0];
             while let Ok(first) = jobs.recv() {
                 let (batch, is_full) = gather(first, &jobs, &shared, patience);
+                if let Some(fault) = fault.get() {
+                    batch.into_iter().for_each(|job| job.answer(Err(fault.clone())));
+                    continue;
+                }
                 let began = Instant::now();
                 // A database that cannot be used fails the batch too.
                 let _ = store.let_log_shrink(!is_full);
-                settle(&mut store, batch);
+                if let Some(lasting) = settle(&mut store, batch) {
+                    store.empty_log_if_moved();
+                    let _ = fault.set(lasting);
+                }
                 patience = (2 * began.elapsed()).clamp(PATIENCE[0], PATIENCE[1]);
             }
         });
-        Self(Arc::new(Running { path, backlog, queue, _thread: Joined(Some(thread)) }))
+        Self(Arc::new(Running {
+            path,
+            backlog,
+            lasting_fault,
+            crawl_fault: Mutex::default(),
+            queue,
+            _thread: Joined(Some(thread)),
+        }))
     }
 
     pub fn path(&self) -> &Path {
@@ -108,6 +127,23 @@ impl Writer {
 
     pub fn backlog(&self) -> &Backlog {
         &self.0.backlog
+    }
+
+    /// Why crawls are not being stored, if they are not.
+    pub fn fault(&self) -> Option<Error> {
+        let passing = || self.0.crawl_fault.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        self.0.lasting_fault.get().cloned().or_else(passing)
+    }
+
+    pub fn is_halted(&self) -> bool {
+        self.0.lasting_fault.get().is_some()
+    }
+
+    /// Refuses every later write.
+    pub async fn halt(&self, fault: Error) {
+        // An empty write finds out whether the file has moved, and tidies up if so.
+        let _ = self.write(|_| Ok(())).await;
+        let _ = self.0.lasting_fault.set(fault);
     }
 
     /// Returns once the work is committed. If another write spoils its batch, it is run again.
@@ -125,7 +161,10 @@ impl Writer {
         work: impl FnMut(&mut Batch<'_>) -> rusqlite::Result<T> + Send + 'static,
     ) -> Result<T, Error> {
         let _ticket = self.0.backlog.join(bytes);
-        self.send(bytes, work).await
+        let written = self.send(bytes, work).await;
+        let fault = written.as_ref().err().filter(|error| error.is_of_the_machine()).cloned();
+        *self.0.crawl_fault.lock().unwrap_or_else(PoisonError::into_inner) = fault;
+        written
     }
 
     async fn send<T: Send + 'static>(
@@ -191,18 +230,17 @@ fn gather(
     }
 }
 
-/// Commits the jobs together or, if that fails, one by one, so that a bad one fails alone.
-fn settle(store: &mut Store, mut jobs: Vec<Box<dyn Job>>) {
+/// Commits the jobs together or, if that fails, one by one, so that a bad one fails alone. Gives
+/// any lasting fault.
+fn settle(store: &mut Store, mut jobs: Vec<Box<dyn Job>>) -> Option<Error> {
     match commit(store, &mut jobs) {
-        Err(error) if jobs.len() > 1 && !error.is_locked() => {
-            for job in jobs {
-                let mut alone = [job];
-                let done = commit(store, &mut alone);
-                let [job] = alone;
-                job.answer(done);
-            }
+        Err(error) if jobs.len() > 1 && !error.is_locked() && !error.is_lasting() => {
+            jobs.into_iter().fold(None, |lasting, job| lasting.or(settle(store, vec![job])))
         }
-        done => jobs.into_iter().for_each(|job| job.answer(done.clone())),
+        done => {
+            jobs.into_iter().for_each(|job| job.answer(done.clone()));
+            done.err().filter(Error::is_lasting)
+        }
     }
 }
 

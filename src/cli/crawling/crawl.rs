@@ -3,19 +3,18 @@
 use std::{path::PathBuf, process::ExitCode, sync::Arc, time::Duration};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use tokio::{task::JoinSet, time::timeout};
 
 use super::stored_site;
 use crate::{
     cli::{Globals, Usage, output::Format},
     config::{self, Site},
-    crawl::{Crawler, Outcome, Pace},
+    crawl::{Crawler, Crawls, Outcome},
     drift::Ground,
     store::Store,
 };
 
-/// More sites are started when none has finished for this long.
-const PATIENCE: Duration = Duration::from_millis(200);
+/// While a core is free, more sites are started this often.
+const STEP_PAUSE: Duration = Duration::from_millis(200);
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Crawl {
@@ -92,39 +91,25 @@ fn crawl_all(
     // Pages are read on other threads, so one is enough to move the bytes.
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let crawled = runtime.block_on(async {
-        let (mut paths, mut running) = (paths.into_iter(), JoinSet::new());
-        let (backlog, mut pace) = (crawler.writer().backlog(), Pace::new(PATIENCE));
-        let mut is_stalled = false;
-        loop {
-            let room = pace.room(backlog.at_work(running.len()), std::mem::take(&mut is_stalled));
-            while backlog.has_room()
-                && backlog.at_work(running.len()) < room.min(settings.daemon.concurrency.get())
-                && let Some(path) = paths.next()
-            {
-                match Site::load(&path, &settings) {
-                    Ok(site) => {
-                        let (crawler, site) = (crawler.clone(), Arc::new(site));
-                        running.spawn(async move { crawler.try_crawl(&site, waived, || ()).await });
-                    }
-                    Err(error) => {
-                        has_bad_file = true;
-                        bar.suspend(|| eprintln!("{}", error.annotated()));
-                        bar.inc(1);
-                    }
-                }
-            }
-            let outcome = tokio::select! {
-                biased;
-                crawl = running.join_next() => match crawl {
-                    Some(outcome) => outcome??,
-                    None => return anyhow::Ok(()),
-                },
-                grown = timeout(PATIENCE, backlog.grown()) => {
-                    is_stalled = grown.is_err() && crawler.is_idle();
-                    continue;
-                }
+        let mut sites = paths.iter().filter_map(|path| {
+            let report = |error: &config::Error| {
+                has_bad_file = true;
+                bar.suspend(|| eprintln!("{}", error.annotated()));
+                bar.inc(1);
             };
-
+            Site::load(path, &settings).inspect_err(report).ok()
+        });
+        let mut crawls = Crawls::new(STEP_PAUSE);
+        loop {
+            crawls.start(&crawler, settings.daemon.concurrency.get(), || {
+                let (crawler, site) = (crawler.clone(), Arc::new(sites.next()?));
+                Some(async move { crawler.try_crawl(&site, waived, || ()).await })
+            });
+            if crawls.count() == 0 {
+                return anyhow::Ok(());
+            }
+            let Some(ended) = crawls.wait(&crawler).await else { continue };
+            let outcome = ended??;
             if !outcome.verdict.is_good() || !outcome.warnings.is_empty() {
                 bar.suspend(|| outcome.log_troubles());
             }

@@ -1,6 +1,6 @@
 //! `status` and `log`.
 
-use std::{collections::BTreeSet, path::PathBuf, process::ExitCode};
+use std::{collections::BTreeSet, fs, path::PathBuf, process::ExitCode};
 
 use jiff::Timestamp;
 use rusqlite::Connection;
@@ -10,6 +10,7 @@ use crate::{
     cli::{Globals, Usage, output::Format},
     config::{self, Settings, Site},
     crawl::Clock,
+    daemon,
     publish::standing::Standing,
     store::{
         Store,
@@ -17,6 +18,9 @@ use crate::{
         crawls, sites,
     },
 };
+
+/// A larger database takes too long to read whole, and is left to the daemon and to `backup`.
+const LARGEST_CHECKED: u64 = 64 << 20;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Status {
@@ -30,11 +34,21 @@ pub(in crate::cli) struct Status {
 
 impl Status {
     pub(super) fn run(self, globals: &Globals) -> anyhow::Result<ExitCode> {
+        match daemon::database_trouble(&globals.db) {
+            Some(trouble) => anyhow::bail!("{}: {trouble}", globals.db.display()),
+            None => self.show(globals),
+        }
+    }
+
+    fn show(self, globals: &Globals) -> anyhow::Result<ExitCode> {
         let files = config::site_paths(&globals.sites);
         let store = match Store::open_read_only(&globals.db) {
             Err(error) if error.is_missing() && files.is_ok() => None,
             store => Some(store?),
         };
+        if fs::metadata(&globals.db).is_ok_and(|file| file.len() <= LARGEST_CHECKED) {
+            store.as_ref().map(Store::check).transpose()?;
+        }
         // Whoever cannot see the folder of sites is still told what the database knows.
         let (files, now) = (files.as_deref().ok(), Clock::from(globals.now).now());
         let mut rows = match &store {

@@ -22,7 +22,7 @@ pub(in crate::cli) struct Backup {
 
 impl Backup {
     pub(super) fn run(self, globals: &Globals) -> anyhow::Result<ExitCode> {
-        Store::open_read_only(&globals.db)?.back_up(&self.file)?;
+        Store::open_as_it_is(&globals.db)?.back_up(&self.file)?;
         println!("copied {} to {}", globals.db.display(), self.file.display());
         Ok(ExitCode::SUCCESS)
     }

@@ -1,5 +1,6 @@
 //! The real binary as a daemon.
 
+mod database;
 mod reloading;
 mod samples;
 mod scheduling;

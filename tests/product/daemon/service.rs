@@ -83,7 +83,7 @@ fn is_unhealthy_while_it_cannot_write_and_then_recovers() {
     await_hits(&server, "/a", server.hits("/a") + 1);
     database.execute_batch("DROP TRIGGER refuse").unwrap();
     eventually("it is healthy", || daemon.get("/healthz").0 == 200);
-    assert_eq!(daemon.stop().matches("cannot save the schedule").count(), 1);
+    assert_eq!(daemon.stop().matches("cannot write to the database").count(), 1);
 }
 
 #[test]
