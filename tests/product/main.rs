@@ -19,3 +19,4 @@ mod rules;
 mod settings;
 mod simulation;
 mod support;
+mod upgrading;
