@@ -66,7 +66,7 @@ fn a_piece_of_a_page_within_json_is_read_and_held() {
 fn an_example_says_which_column_is_which() {
     let show = |act, hall, day| {
         json!({"title": format!("Live {day}"), "act": act, "venue": "Harbour Trust", "in": hall,
-            "start": format!("2031-03-{day}T18:00"), "b": format!("2031-03-{day}T19:30")})
+            "start": format!("2031-03-{day}T18:00"), "on_stage": format!("2031-03-{day}T19:30:00Z")})
     };
     let feed = json!([show("Owl Trio", "Cellar", 10), show("Ada Quartet", "Barn", 11)]);
     let example =

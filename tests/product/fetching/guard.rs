@@ -16,7 +16,8 @@ fn a_link_to_another_host_is_followed_only_if_allowed() {
     let (own, other) = (Server::start(), Server::start());
     let elsewhere = other.page("/2", second_page());
     own.reply("/out", Reply::redirect(&elsewhere));
-    for next in [&*elsewhere, "/out"] {
+    own.page("/forward", format!("<meta http-equiv=refresh content='0; url={elsewhere}'>"));
+    for next in [&*elsewhere, "/out", "/forward"] {
         assert_eq!(crawled(&own.page("/", first_page(next)), "").len(), 3);
     }
     assert_eq!(other.connections(), 0);

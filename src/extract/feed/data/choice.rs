@@ -15,7 +15,7 @@ use crate::extract::{
 /// Two columns that score within this of each other are as good as each other.
 const TIE: f32 = 0.25;
 /// What a column has to make up if it is wanted only because an example is in it.
-const UNLIKELY: f32 = -3.0;
+const UNLIKELY: f32 = -1.0;
 const DEEPEST_WRAPPER: usize = 6;
 
 /// All that columns are chosen by.
@@ -113,7 +113,7 @@ impl<'t> Inquiry<'t> {
 }
 
 pub(super) fn with_example(score: Option<f32>, told: f32) -> Option<f32> {
-    if told > 0.0 { Some(score.unwrap_or(UNLIKELY) + told) } else { score }
+    if told > 0.0 { Some(score.unwrap_or(UNLIKELY).max(UNLIKELY) + told) } else { score }
 }
 
 /// The columns with anything to be said for them, the best first.

@@ -1,6 +1,6 @@
 //! What a site's examples say about a table's columns.
 
-use jiff::tz::TimeZone;
+use jiff::{civil::Time, tz::TimeZone};
 
 use super::{
     evidence::weight,
@@ -13,6 +13,7 @@ use crate::{
         feed::{examples::Known, text, times::Written},
     },
     folding::folded,
+    when::Mention,
 };
 
 /// A longer text is no title or place.
@@ -41,11 +42,11 @@ impl<'t> Taught<'t> {
         self.best(|example, _| f32::from(rows_with(column, &example.place).next().is_some()))
     }
 
-    /// The day counts for more than the hour, which a column of its own may give.
+    /// A day alone may have its hour in another column, but a wrong hour counts for nothing.
     pub fn as_start(&self, column: &Column<'_>) -> f32 {
         self.by_cell(column, |example, text| match self.agreement(example, text) {
             (true, true) => 1.0,
-            (true, false) => 0.6,
+            (true, false) if example.time.is_none() || !self.has_time(text) => 0.6,
             _ => 0.0,
         })
     }
@@ -69,6 +70,13 @@ impl<'t> Taught<'t> {
             let doubt = if rows.is_empty() { 0.25 } else { 1.0 };
             doubt * texts.into_iter().map(|text| share(example, text)).fold(0.0, f32::max)
         })
+    }
+
+    fn has_time(&self, text: &str) -> bool {
+        match Written::parse(text) {
+            Some(written) => written.time().is_some_and(|time| time != Time::MIN),
+            None => as_date(text, self.context).iter().flatten().any(Mention::has_time),
+        }
     }
 
     /// Whether a text gives the example's day, and its time, on any clock and in either order.

@@ -12,50 +12,40 @@ const LONGEST_KEY: usize = 80;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(in crate::extract::feed) struct Senses(u32);
 
-macro_rules! senses {
-    ($($(#[$doc:meta])* $sense:ident = $name:literal,)*) => {
-        #[expect(non_camel_case_types, clippy::upper_case_acronyms, reason = "named as the constants")]
-        enum Bit { $($sense),* }
-
-        impl Senses {
-            $($(#[$doc])* pub const $sense: Self = Self(1 << Bit::$sense as u32);)*
-
-            fn named(name: &str) -> Option<Self> {
-                match name {
-                    $($name => Some(Self::$sense),)*
-                    _ => None,
-                }
-            }
-        }
-    };
-}
-
-senses! {
-    START = "start",
-    END = "end",
-    DATE = "date",
+impl Senses {
+    pub const START: Self = Self(1 << 0);
+    pub const END: Self = Self(1 << 1);
+    pub const DATE: Self = Self(1 << 2);
     /// A date that is not the event's: of posting, of a sale, of a deadline.
-    OTHER_DATE = "other-date",
-    UTC = "utc",
-    EVENT = "event",
+    pub const OTHER_DATE: Self = Self(1 << 3);
+    pub const UTC: Self = Self(1 << 4);
+    pub const EVENT: Self = Self(1 << 5);
     /// One of an event's several dates.
-    OCCURRENCE = "occurrence",
-    TITLE = "title",
-    NAME = "name",
+    pub const OCCURRENCE: Self = Self(1 << 6);
+    pub const TITLE: Self = Self(1 << 7);
+    pub const NAME: Self = Self(1 << 8);
     /// Who meets or what is played, which is the title of an event that has no other.
-    BODY = "body",
+    pub const BODY: Self = Self(1 << 9);
     /// Its sort, which is a title only where there is nothing else.
-    KIND = "kind",
-    PLACE = "place",
-    ADDRESS = "address",
-    LINK = "link",
+    pub const KIND: Self = Self(1 << 10);
+    pub const PLACE: Self = Self(1 << 11);
+    pub const ADDRESS: Self = Self(1 << 12);
+    pub const LINK: Self = Self(1 << 13);
     /// Only an uploaded file has it.
-    FILE = "file",
+    pub const FILE: Self = Self(1 << 14);
     /// Something that an event has, but is not: its organiser, its pictures, its tickets.
-    ASIDE = "aside",
+    pub const ASIDE: Self = Self(1 << 15);
     /// It says nothing, and leaves the meaning to the key around it.
-    FILLER = "filler",
+    pub const FILLER: Self = Self(1 << 16);
+
+    fn named(name: &str) -> Option<Self> {
+        NAMES.split(' ').position(|own| own == name).map(|bit| Self(1 << bit))
+    }
 }
+
+/// As the data file has them, in the order of their bits.
+const NAMES: &str = "start end date other-date utc event occurrence title name body \
+    kind place address link file aside filler";
 
 /// By where the stars are: "date", "date*", "*date" and "*date*".
 #[derive(Default)]
