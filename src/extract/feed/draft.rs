@@ -166,6 +166,10 @@ impl Draft {
         let texts = texts.iter().map(AsRef::as_ref);
         match slot {
             Slot::Repeats => return self.offer(slot, rank, &texts.collect::<Vec<_>>().join("\n")),
+            // Several hours are a day's showings.
+            Slot::StartTime => {
+                return self.offer(slot, rank, &texts.collect::<Vec<_>>().join(", "));
+            }
             Slot::StartsAt if texts.len() > 1 && self.get(slot).is_none() => {
                 self.starts = texts.clone().map(String::from).collect();
             }

@@ -28,8 +28,6 @@ pub(super) struct Inquiry<'t> {
     pub context: Context<'t>,
     /// A page's data is mostly about other things, so there only the usual names count.
     pub is_in_page: bool,
-    /// The documents are the events themselves, as a site's `events` or a platform found them.
-    pub is_listed: bool,
 }
 
 /// The best column for the title or the start.
@@ -55,10 +53,7 @@ impl<'t> Choice<'t> {
 
     pub(super) fn best(ranked: &Ranked<'_, 't>, by_name: fn(&Evidence<'t>) -> f32) -> Option<Self> {
         let (score, best) = ranked.first()?;
-        // The same value in another spelling is no rival.
-        let beginning = |column: &'t Column<'t>| column.cells[0].1.chars().take(10);
-        let rival =
-            ranked.iter().find(|(_, other)| beginning(other.column).ne(beginning(best.column)));
+        let rival = ranked.iter().find(|(_, other)| !other.column.repeats(best.column));
         Some(Self {
             column: Some(best.column),
             score: *score,
@@ -89,7 +84,7 @@ impl<'t> Inquiry<'t> {
     pub(super) fn mapped_object(&self, row: &'t Value) -> &'t Value {
         let wanted = [Slot::Title, Slot::StartsAt].into_iter().find(|slot| self.fields.has(*slot));
         wanted
-            .filter(|_| !self.is_listed)
+            .filter(|_| !self.tables.is_listed)
             .and_then(|slot| self.object_with(slot, row, 0))
             .unwrap_or(row)
     }

@@ -12,7 +12,6 @@ use crate::{
         feed::{
             draft::{Rank, Slot, VAGUE},
             names::{self, Meaning, Senses},
-            times::Written,
         },
     },
     folding::folded,
@@ -181,18 +180,6 @@ impl<'t> Evidence<'t> {
         )
     }
 
-    /// Whether it gives another day than `other` does, as when a listing is to be shown from.
-    pub fn contradicts(&self, other: &Self) -> bool {
-        let day = |text: &str| Written::parse(text).map(Written::date);
-        let mut pairs = self
-            .column
-            .cells
-            .iter()
-            .take(8)
-            .filter_map(|(row, text)| day(text).zip(day(other.column.in_row(*row).first()?)));
-        pairs.any(|(own, other)| own.duration_since(other).as_hours().abs() > 24)
-    }
-
     pub fn as_end(&self) -> Option<f32> {
         let is_end =
             self.has(Senses::END) && !self.is_other_date() && !self.is_aside(Senses::ASIDE);
@@ -208,8 +195,7 @@ impl<'t> Evidence<'t> {
         }
         let (values, usual) = (self.values(), self.as_usual(slot));
         let is_other = self.usual_rank(Slot::Duration).or(self.usual_rank(Slot::Doors)).is_some();
-        let is_time = values.times >= MOSTLY
-            || usual.is_some() && values.dates < MOSTLY && values.numbers < MOSTLY;
+        let is_time = values.times >= MOSTLY || usual.is_some() && values.dates < MOSTLY;
         let word = if self.has(Senses::START) {
             weight::WORD
         } else if self.has(Senses::DATE) {
@@ -244,7 +230,9 @@ impl<'t> Evidence<'t> {
         // "1984" is a title, if it is called one and is not the number of each row's event.
         let is_called_one =
             is_usual && self.senses().0.has(Senses::TITLE | Senses::NAME) && values.dates < MOSTLY;
-        if is_other_field || values.phrases < MOSTLY && !is_called_one {
+        if is_other_field
+            || (if is_usual { values.phrases } else { values.worded }) < MOSTLY && !is_called_one
+        {
             return None;
         }
         let others =
@@ -252,13 +240,10 @@ impl<'t> Evidence<'t> {
         let aside = if self.is_aside(others) { weight::ASIDE } else { 0.0 };
         // One board's meetings may all have one title, but a text that varies is the likelier.
         let variety = if is_usual { 1.0 } else { values.distinct };
-        Some(
-            name + variety
-                + 0.5 * values.worded
-                + (values.phrases - 1.0)
-                + aside
-                + self.sparseness(),
-        )
+        let form = variety + 0.5 * values.worded + (values.phrases - 1.0) + self.sparseness();
+        // Where nothing else could be the title, a `groupName` may be, though doubtfully.
+        let last_resort = if !is_usual && name >= weight::VAGUE_WORD { 0.1 } else { f32::MIN };
+        Some((name + form + aside).max(last_resort))
     }
 
     /// As a place or an address that has no usual name.

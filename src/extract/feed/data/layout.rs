@@ -9,7 +9,7 @@ use super::{
     roles::Roles,
     tables::Table,
 };
-use crate::extract::feed::names::Senses;
+use crate::extract::feed::{draft::Slot, names::Senses};
 
 /// How much better a list within a list of events must be, to be taken in its place.
 const CLEARLY: f32 = 1.0;
@@ -33,7 +33,7 @@ pub(super) struct Level<'t> {
 
 impl<'t> Layout<'t> {
     pub fn of(inquiry: Inquiry<'t>) -> Self {
-        let is_listed = inquiry.is_listed;
+        let is_listed = inquiry.tables.is_listed;
         let mut levels: Vec<Level<'t>> = Vec::new();
         for (index, table) in inquiry.tables.list.iter().enumerate() {
             let (roles, parent) = (Roles::of(index, inquiry), table.parent.map(|at| &levels[at]));
@@ -41,7 +41,13 @@ impl<'t> Layout<'t> {
                 _ if index == 0 && is_listed => Senses::EVENT,
                 head => head,
             };
-            let lent = parent.and_then(|parent| parent.lent_title(head, inquiry.is_in_page));
+            // Whatever it is called, a dated list within something undated is of that thing's dates.
+            let dates_its_parent = roles.start.is_some()
+                && !head.has(Senses::EVENT | Senses::FILLER)
+                && !inquiry.is_in_page
+                && parent.is_some_and(|parent| parent.is_repeated && parent.start.is_none());
+            let is_of_dates = head.has(Senses::OCCURRENCE | Senses::DATE) || dates_its_parent;
+            let lent = parent.and_then(|parent| parent.lent_title(is_of_dates, inquiry.is_in_page));
             let own = roles.title.map(|title| (index, title));
             let title =
                 [lent, own].into_iter().flatten().max_by(|a, b| a.1.score.total_cmp(&b.1.score));
@@ -60,7 +66,7 @@ impl<'t> Layout<'t> {
     /// The best first.
     pub fn tables_of_events(&self) -> Vec<usize> {
         let mut found = self.best_within(0);
-        if self.inquiry.is_listed && found.is_empty() {
+        if self.inquiry.tables.is_listed && found.is_empty() {
             return vec![0];
         }
         found.sort_by(|one, other| self.score(*other).total_cmp(&self.score(*one)));
@@ -88,8 +94,9 @@ impl<'t> Layout<'t> {
     fn replaces(&self, inner: usize, outer: usize) -> bool {
         let level = &self.levels[inner];
         let own = |choice: Option<(usize, Choice<'t>)>| choice.filter(|(table, _)| *table > outer);
-        let is_dated =
-            own(level.start).is_some_and(|(_, start)| start.by_name >= weight::VAGUE_WORD);
+        let is_dated = own(level.start)
+            .is_some_and(|(_, start)| start.by_name >= weight::VAGUE_WORD)
+            || level.is_of_hours();
         // A calendar or a festival has a name and a start too, but what it lists is wanted.
         let is_its_content = !self.levels[outer].is_repeated
             && own(level.title).is_some()
@@ -134,7 +141,7 @@ impl<'t> Layout<'t> {
             true => !self.is_aside(index) && (is_named || self.signs(index) > 0),
             false => !self.is_aside(index) || is_named && start.0 == index || is_told,
         };
-        (title.0 == index || start.0 == index) && is_believed
+        (title.0 == index || start.0 == index || level.is_of_hours()) && is_believed
     }
 
     /// Whether its rows are events beyond doubt, whatever lists they hold.
@@ -193,10 +200,15 @@ impl<'t> Layout<'t> {
 }
 
 impl<'t> Level<'t> {
+    /// It lists the hours of the day around it.
+    fn is_of_hours(&self) -> bool {
+        self.head.has(Senses::OCCURRENCE) && self.roles.has(Slot::StartTime)
+    }
+
     /// Its title as a list within it would have it. A list of dates has no better.
-    fn lent_title(&self, list: Senses, is_in_page: bool) -> Option<(usize, Choice<'t>)> {
+    fn lent_title(&self, is_of_dates: bool, is_in_page: bool) -> Option<(usize, Choice<'t>)> {
         let (table, title) = self.title?;
-        let cost = match (list.has(Senses::OCCURRENCE | Senses::DATE), self.is_repeated) {
+        let cost = match (is_of_dates, self.is_repeated) {
             (true, _) => 0.5,
             _ if is_in_page => return None,
             (false, true) => 3.5,

@@ -120,9 +120,8 @@ fn find(
     let examples = &if is_in_page { Vec::new() } else { Known::all(&options.examples) };
     let mut drafts = Drafts::default();
     for group in groups {
-        let tables = &Tables::of(group);
-        let layout =
-            Layout::of(Inquiry { tables, fields, examples, url, context, is_in_page, is_listed });
+        let tables = &Tables::of(group, is_listed);
+        let layout = Layout::of(Inquiry { tables, fields, examples, url, context, is_in_page });
         for table in layout.tables_of_events() {
             let (before, doubt) = (drafts.list.len(), layout.doubt(table));
             layout.add_drafts(table, &mut drafts)?;
@@ -168,7 +167,7 @@ fn has_empty_list(document: &Value, mapping: &Json) -> bool {
 
 /// Some APIs answer with a piece of a page, for a script to put in place.
 fn markup_within(documents: &[Value], url: &Url, context: Context<'_>) -> Option<Reading> {
-    let tables = Tables::of(documents);
+    let tables = Tables::of(documents, false);
     let columns = tables.list.iter().flat_map(|table| &table.columns);
     let pieces = columns.map(|column| {
         column
@@ -190,7 +189,7 @@ fn markup_within(documents: &[Value], url: &Url, context: Context<'_>) -> Option
 
 /// The keys of the longest list, which help to write a mapping.
 fn keys_seen(documents: &[Value]) -> String {
-    let tables = Tables::of(documents);
+    let tables = Tables::of(documents, false);
     let filled = tables.list.iter().filter(|table| !table.columns.is_empty());
     let Some(table) = filled.max_by_key(|table| table.rows.len() * table.columns.len()) else {
         return String::new();

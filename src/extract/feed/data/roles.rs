@@ -47,11 +47,15 @@ impl<'t> Roles<'t> {
             roles.choose_places(index, &evidence, &taught, inquiry);
         }
         let has_place = evidence.iter().any(|own| own.usual_rank(Slot::Place).is_some());
-        let has = |slot| roles.columns.iter().any(|(own, ..)| *own == slot);
+        let has = |slot| roles.has(slot);
         let signs = [has(Slot::StartTime), has(Slot::EndsAt), has_place || has(Slot::Place)];
         roles.signs += signs.into_iter().filter(|is_so| *is_so).count();
         roles.columns.retain(|(slot, ..)| !inquiry.fields.has(*slot));
         roles
+    }
+
+    pub fn has(&self, slot: Slot) -> bool {
+        self.columns.iter().any(|(own, ..)| *own == slot)
     }
 
     fn take(&mut self, slot: Slot, table: usize, best: Option<&(f32, &Evidence<'t>)>) {
@@ -79,7 +83,7 @@ impl<'t> Roles<'t> {
             .map(|(_, own)| *own);
         let starts = ranked(evidence, |own| {
             // An hour is worth having only on the right day.
-            let is_astray = || best_named.is_some_and(|named| own.contradicts(named));
+            let is_astray = || best_named.is_some_and(|named| own.column.contradicts(named.column));
             let score =
                 score(own).map(|score| score - if is_astray() { weight::TIMED } else { 0.0 });
             let is_wanted = !inquiry.examples.is_empty() && own.values().dates > 0.0;

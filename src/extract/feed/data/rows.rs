@@ -2,10 +2,13 @@
 
 use serde_json::Value;
 
-use super::{choice::Inquiry, layout::Layout};
+use super::{
+    choice::{Choice, Inquiry},
+    layout::Layout,
+};
 use crate::extract::feed::{
     draft::{Draft, Drafts, Slot},
-    object,
+    object::{self, one_or_many},
 };
 
 impl<'t> Layout<'t> {
@@ -57,18 +60,19 @@ impl<'t> Layout<'t> {
     /// What a row says by the usual names and the site's mapping.
     fn own_draft(&self, table: usize, row: &'t Value) -> Draft {
         let (level, Inquiry { fields, url, .. }) = (&self.levels[table], self.inquiry);
-        let object =
-            match level.roles.title.or(level.roles.start).filter(|own| own.column.is_some()) {
-                Some(choice) => choice.within.iter().fold(row, |value, key| &value[*key]),
-                None => self.inquiry.mapped_object(row),
-            };
-        let mut draft = Draft::default();
-        object::gather(object, fields, &mut draft);
+        let mapped = self.inquiry.mapped_object(row);
+        let around = |choice: Option<Choice<'t>>| {
+            let step = |value: &'t Value, key: &&str| one_or_many(&value[*key]).first();
+            choice.filter(|own| own.column.is_some())?.within.iter().try_fold(row, step)
+        };
+        let (of_title, of_start) = (around(level.roles.title), around(level.roles.start));
         // What surrounds a lone event is its page's or its calendar's.
-        if level.is_repeated && !std::ptr::eq(object, row) {
-            object::gather(row, fields, &mut draft);
-        }
-        fields.fill(&mut draft, self.inquiry.mapped_object(row), url);
+        let mut objects = vec![of_title.or(of_start).unwrap_or(mapped)];
+        objects.extend(level.is_repeated.then_some(row).into_iter().chain(of_start));
+        objects.dedup_by(|one, other| std::ptr::eq(*one, *other));
+        let mut draft = Draft::default();
+        objects.into_iter().for_each(|object| object::gather(object, fields, &mut draft));
+        fields.fill(&mut draft, mapped, url);
         draft
     }
 

@@ -2,11 +2,14 @@
 
 use std::{borrow::Cow, ops::Range};
 
+use jiff::tz::TimeZone;
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value};
 
 use crate::extract::feed::{
+    names::Senses,
     object::{one_or_many, scalar},
+    text,
     times::Written,
 };
 
@@ -17,6 +20,8 @@ const DEEPEST_KEY: usize = 12;
 /// The first is the table of the documents themselves. A parent comes before its children.
 pub(super) struct Tables<'a> {
     pub list: Vec<Table<'a>>,
+    /// The documents are the events themselves, as a site's `events` or a platform found them.
+    pub is_listed: bool,
     /// By its table, the key that it is within, and its name.
     keys: FxHashMap<(usize, usize, &'a str), Key>,
 }
@@ -67,6 +72,35 @@ impl Table<'_> {
 }
 
 impl Column<'_> {
+    /// Its first few dates, each beside the other column's in the same row.
+    fn dates_beside<'c>(
+        &'c self,
+        other: &'c Self,
+    ) -> impl Iterator<Item = (Option<Written>, Option<Written>)> + 'c {
+        let first = self.cells.iter().take(8);
+        first.filter_map(|(row, text)| {
+            Some((Written::parse(text), Written::parse(other.in_row(*row).first()?)))
+        })
+    }
+
+    /// Whether it gives another day than `other` does, as the day from which a listing is shown.
+    pub fn contradicts(&self, other: &Self) -> bool {
+        let mut pairs = self.dates_beside(other).filter_map(|(own, other)| own.zip(other));
+        pairs.any(|(own, other)| own.date().duration_since(other.date()).as_hours().abs() > 24)
+    }
+
+    /// Whether it is the same values again, perhaps in another spelling.
+    pub fn repeats(&self, other: &Self) -> bool {
+        let in_utc = |date: Written| date.moment(&TimeZone::UTC, &TimeZone::UTC);
+        self.dates_beside(other).all(|pair| match pair {
+            (Some(own), Some(other)) => {
+                own.time().is_none() || own.time() == other.time() || in_utc(own) == in_utc(other)
+            }
+            (None, None) => self.cells[0].1 == other.cells[0].1,
+            _ => true,
+        }) && !self.contradicts(other)
+    }
+
     pub fn in_row(&self, row: usize) -> Vec<&str> {
         let rest = &self.cells[self.cells.partition_point(|(own, _)| *own < row)..];
         rest.iter().take_while(|(own, _)| *own == row).map(|(_, text)| text.as_ref()).collect()
@@ -74,12 +108,50 @@ impl Column<'_> {
 }
 
 impl<'a> Tables<'a> {
-    pub fn of(documents: impl IntoIterator<Item = &'a Value>) -> Self {
-        let mut tables = Self { list: vec![Table::default()], keys: FxHashMap::default() };
+    pub fn of(documents: impl IntoIterator<Item = &'a Value>, is_listed: bool) -> Self {
+        let mut tables =
+            Self { list: vec![Table::default()], is_listed, keys: FxHashMap::default() };
         for document in documents {
             tables.add_row(0, 0, document);
         }
+        (1..tables.list.len()).rev().for_each(|table| tables.fold_if_single(table));
         tables
+    }
+
+    /// Some systems wrap every field in a list: `"title": [{"value": "Quiz"}]`. A list that never
+    /// has two items, and does not look like a list of events or dates, is a part of its row.
+    fn fold_if_single(&mut self, index: usize) {
+        let table = &self.list[index];
+        let lists = Senses::EVENT | Senses::OCCURRENCE | Senses::DATE | Senses::FILLER;
+        let has = |senses| {
+            table
+                .columns
+                .iter()
+                .filter_map(|own| own.keys.last())
+                .any(|key| Senses::of(key).has(senses))
+        };
+        let Some(parent) = table.parent.filter(|parent| {
+            (*parent > 0 || self.is_listed)
+                && table.rows.is_sorted_by(|one, next| one.parent < next.parent)
+                && !Senses::of_head(&table.keys).has(lists)
+                && !(has(Senses::TITLE) && has(Senses::START | Senses::DATE))
+        }) else {
+            return;
+        };
+        let Table { children, keys, rows, columns, .. } = std::mem::take(&mut self.list[index]);
+        let prefixed =
+            |own: &[&'a str]| keys.iter().chain(own).take(DEEPEST_KEY).copied().collect();
+        for child in &children {
+            let child = &mut self.list[*child];
+            (child.parent, child.keys) = (Some(parent), prefixed(&child.keys));
+            child.rows.iter_mut().for_each(|row| row.parent = rows[row.parent].parent);
+        }
+        let parent = &mut self.list[parent];
+        parent.children.extend(children);
+        for mut column in columns {
+            column.cells.iter_mut().for_each(|(row, _)| *row = rows[*row].parent);
+            parent.columns.push(Column { keys: prefixed(&column.keys), ..column });
+        }
     }
 
     fn add_row(&mut self, table: usize, parent: usize, value: &'a Value) -> Place<'a> {
@@ -157,7 +229,9 @@ impl<'a> Tables<'a> {
         if column == new {
             columns.push(Column { keys: keys.into(), cells: Vec::new() });
         }
-        columns[column].cells.push((place.row, text));
+        // Drupal's views export each date as it would be shown.
+        let shown = text.starts_with("<time").then(|| text::line(&text)).flatten();
+        columns[column].cells.push((place.row, shown.map_or(text, Cow::Owned)));
         Some(())
     }
 
