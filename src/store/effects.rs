@@ -32,6 +32,9 @@ pub fn changed(connection: &Connection, site: &str) -> Result<Vec<Changed>> {
          FROM event_changes JOIN events ON events.id = event_id
          WHERE event_id IN (SELECT event_id FROM sightings WHERE site = ?)
             AND field NOT IN ('merged', 'split', 'hidden')
+            AND NOT EXISTS (SELECT 1 FROM sightings JOIN edits ON sighting_id = sightings.id
+                WHERE sightings.event_id = events.id
+                    AND edits.field = event_changes.field AND edited_at = changed_at)
          ORDER BY event_changes.id DESC LIMIT ?",
     )?;
     let rows = query.query_map((site, MOST_ROWS), |row| {

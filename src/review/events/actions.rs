@@ -147,9 +147,14 @@ fn written(visit: &Visit) -> Vec<(Field, String)> {
     Field::ALL.into_iter().filter_map(given).collect()
 }
 
-fn changes(visit: &Visit, id: i64) -> Result<Vec<Change>> {
+/// A hidden event has no row to edit.
+fn shown(visit: &Visit, id: i64) -> Result<query::Event> {
     let event = visit.store.read(|db| query::event(db, id))?;
-    let event = event.ok_or_else(|| Refusal::outdated("the event is hidden; reload the page"))?;
+    event.ok_or_else(|| Refusal::outdated("the event is hidden; reload the page"))
+}
+
+fn changes(visit: &Visit, id: i64) -> Result<Vec<Change>> {
+    let event = shown(visit, id)?;
     match edit::read_changes(written(visit), &event.zone(), Some(event.starts_at)) {
         Ok(changes) if changes.is_empty() => Err(Refusal::mistake("no field was changed")),
         changes => changes.map_err(Refusal::mistake),
@@ -161,6 +166,7 @@ fn field(visit: &Visit) -> Result<Field> {
 }
 
 fn earlier_edit(visit: &Visit, id: i64) -> Result<Change> {
+    shown(visit, id)?;
     let (field, edits) = (field(visit)?, visit.store.read(|db| edits::of_event(db, id))?);
     let edit = edits.into_iter().rfind(|edit| edit.field == field);
     Ok((field, edit.ok_or_else(|| Refusal::outdated("that edit has gone; reload the page"))?.value))

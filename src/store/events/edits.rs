@@ -83,15 +83,39 @@ pub fn set(
             VALUES (?, ?, ?, ?, ?)";
         let row = (sighting, Name(field), value, Instant(now), Json(Said::default()));
         execute(transaction, sql, row)?;
-        replaced.extend((old != *value).then_some((Name(field), old)));
+        replaced.extend((old != *value).then_some((*field, old)));
     }
     merge_changed(transaction, &members, options, now)?;
-    // Readers see an event's history, which must not keep the mistake on show.
+    replaced
+        .into_iter()
+        .try_for_each(|(field, old)| erase_from_history(transaction, event, field, old))
+}
+
+/// After edits have come back, as when their dropping is undone.
+pub(super) fn erase_mistakes(connection: &Connection, sightings: &[i64]) -> Result<()> {
+    for &id in sightings {
+        let event = sighting::load(connection, id)?.and_then(|(_, event)| event);
+        for Edit { field, value, overtaken, said, .. } in of_sightings(connection, &[id])? {
+            if let Some(event) = event.filter(|_| !overtaken && said.merged != value) {
+                erase_from_history(connection, event, field, said.merged)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Readers see an event's history, which must not keep a mistake on show.
+fn erase_from_history(
+    connection: &Connection,
+    event: i64,
+    field: Field,
+    mistake: Option<String>,
+) -> Result<()> {
     let sql = "UPDATE event_changes
         SET old_value = nullif(old_value, ?3), new_value = nullif(new_value, ?3)
         WHERE event_id IN (SELECT ?1 UNION SELECT id FROM event_redirects WHERE event_id = ?1)
             AND field = ?2";
-    replaced.into_iter().try_for_each(|(field, old)| execute(transaction, sql, (event, field, old)))
+    execute(connection, sql, (event, Name(field), mistake))
 }
 
 /// Drops an event's edits of some fields, and says whether it had any.

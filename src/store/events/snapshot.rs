@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use rusqlite::{Connection, Result, Row, Transaction, params_from_iter, types::Value};
 
-use super::{execute, ids, merge_changed};
+use super::{edits, execute, ids, merge_changed};
 use crate::{merge::Options, store::columns::Json};
 
 /// Each table, with the columns that are kept.
@@ -60,6 +60,7 @@ impl Snapshot {
                 execute(transaction, &sql, params_from_iter(row))?;
             }
         }
-        merge_changed(transaction, &self.sightings, options, now)
+        merge_changed(transaction, &self.sightings, options, now)?;
+        edits::erase_mistakes(transaction, &self.sightings)
     }
 }

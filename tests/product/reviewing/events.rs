@@ -102,6 +102,9 @@ fn an_undo_leaves_a_later_correction_alone() {
     assert_eq!(review.post("/events/1/edit", &[("title", "Quartet")]).0, 200);
     installation.run(&["edit", "1", "--title", "String Quartet"]).succeeds();
     assert_eq!(review.post("/undo", &[("step", "1")]).0, 409);
+    assert_eq!(review.post("/events/1/unedit", &[("field", "title")]).0, 200);
+    assert_eq!(review.post("/undo", &[("step", "2")]).0, 200);
+    assert!(!installation.query("SELECT * FROM event_changes").concat().contains("Quartte"));
     assert_eq!(installation.query("SELECT title FROM events WHERE id = 1"), ["String Quartet"]);
     for (path, status) in
         [("/events/9/hide", 404), ("/events/1/split", 400), ("/events/1/unedit", 400)]

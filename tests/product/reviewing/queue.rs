@@ -110,3 +110,34 @@ fn fifty_sites_take_fifty_keys() {
     browser.wait_for("document.querySelectorAll('.item.done').length == 50");
     assert_eq!(installation.query("SELECT DISTINCT health, listed FROM site_health"), ["ok|2"]);
 }
+
+#[test]
+fn an_unsure_site_is_confirmed_in_the_queue_or_by_saving_it() {
+    let (installation, server) = (Installation::new(), Server::start());
+    for (site, events) in [("early", &WALKS[..4]), ("late", &WALKS[4..])] {
+        // Markup within JSON may be any part of a page, so it is never read for sure.
+        let answer = serde_json::json!({ "html": listing(events) }).to_string();
+        installation.site(site, &server.page(&format!("/{site}"), answer), "");
+    }
+    installation.crawl(NOW).exits(1);
+    let file = file_of(&installation, "late");
+    let review = Review::start(&installation, &[]);
+    let browser = &review.browse("/");
+    let item = browser.text(".item");
+    assert!(
+        ["unsure", "not stored: 4 events", "Bat Walk"].iter().all(|it| item.contains(it)),
+        "{item}"
+    );
+    fits(browser, "unsure");
+    assert_eq!(installation.query("SELECT count(*) FROM events"), ["0"]);
+
+    browser.press("y");
+    shows(browser, ".item.done", "early lists 4 events");
+    browser.press("n");
+    shows(browser, "#events", "Unsure");
+    browser.press("y");
+    shows(browser, "main", "The queue is empty");
+    let healths = installation.query("SELECT site, health, listed FROM site_health ORDER BY 1");
+    assert_eq!(healths, ["early|ok|4", "late|ok|4"]);
+    assert_eq!(file_of(&installation, "late"), file);
+}

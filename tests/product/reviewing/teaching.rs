@@ -3,7 +3,10 @@
 use serde_json::json;
 
 use super::{NOW, Review, WALKS, file_of, fits, shows};
-use crate::support::{Browser, Installation, Server, listing};
+use crate::{
+    documents::files::{Sheet, pdf},
+    support::{Browser, Installation, Server, listing},
+};
 
 /// The promoter, the act, the day, the time and the room.
 const CONCERTS: [[&str; 5]; 6] = [
@@ -247,4 +250,23 @@ fn each_kind_of_feed_is_laid_out_to_be_clicked() {
         let outline = page.split("<form").next().unwrap();
         assert!(outline.contains(&format!(">{value}</bdi>")), "{page}");
     }
+}
+
+#[test]
+fn a_pdf_is_taught_like_a_page() {
+    let (installation, server) = (Installation::new(), Server::start());
+    let rows = CONCERTS.map(|[promoter, act, day, ..]| format!("{day} 2031|{promoter}|{act}"));
+    let rows = [&["Date|Event|With"], &rows.each_ref().map(String::as_str)[..]].concat();
+    let sheet =
+        Sheet::default().sized(18, 50, 100, "Concerts").rows(&[50, 220, 440], 140, 16, &rows);
+    installation.site("quay-hall", &server.page("/", pdf(&[sheet])), "");
+    let review = Review::start(&installation, &[]);
+    let browser = &review.browse("/sites/quay-hall/teach");
+    shows(browser, "#events", "Lantern Touring presents");
+    pick(browser, "Three Cellos", "title", "Three Cellos");
+    pick(browser, "31 July", "date", "2031-07-31");
+    browser.press("y");
+    shows(browser, "#notice", "lists 6 events");
+    let titles = installation.query("SELECT title FROM events ORDER BY starts_at");
+    assert_eq!(titles, CONCERTS.map(|concert| concert[1]));
 }
