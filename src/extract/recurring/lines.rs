@@ -49,6 +49,11 @@ impl<'a> Lines<'a> {
         node.lineage().find(|node| names.contains(&node.name()))
     }
 
+    /// Whether a text is mostly dates and times.
+    pub fn is_date(&self, text: &str) -> bool {
+        2 * self.dialect.find(text).iter().map(|date| date.span.len()).sum::<usize>() > text.len()
+    }
+
     /// From 1 for `h1`.
     pub fn level(&self, line: usize) -> Option<u8> {
         let heading =

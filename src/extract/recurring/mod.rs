@@ -57,7 +57,7 @@ pub(super) fn add_from_page(reading: &mut Reading, page: &Page, context: Context
                 .push(format!("its rules give over {MOST_EVENTS} events; the rest are skipped"));
             break;
         }
-        let doubt = match verdict::of(&statement, &lines) {
+        let doubt = match verdict::of(&statement, &lines, today) {
             Verdict::Event => statement.recurrence.doubt(context.now.time_zone()),
             Verdict::Doubtful(doubt) => Some(doubt),
             Verdict::NoEvent => continue,

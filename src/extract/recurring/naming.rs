@@ -29,7 +29,8 @@ impl Title {
 pub(super) fn title(statement: &Statement, lines: &Lines) -> Title {
     let headings = lines.headings(statement.line).into_iter().map(|line| lines.text(line));
     let parts = lines.page_title.split(['|', '｜', '–', '—']).flat_map(|part| part.split(" - "));
-    let outer: Vec<String> = headings.chain(parts).filter_map(name_in).collect();
+    let outer: Vec<String> =
+        headings.chain(parts).filter(|text| !lines.is_date(text)).filter_map(name_in).collect();
     let Some(own) = own_name(statement, lines) else {
         let best =
             outer.iter().find(|name| is_prose(statement) && EVENT.is_match(name)).or(outer.first());
@@ -64,7 +65,10 @@ fn own_name(statement: &Statement, lines: &Lines) -> Option<String> {
         .then_some(after.as_str())
         .into_iter()
         .chain(near.map(|line| lines.text(line)));
-    texts.filter_map(name_in).find(|name| !is_prose || EVENT.is_match(name))
+    texts
+        .filter(|text| !lines.is_date(text))
+        .filter_map(name_in)
+        .find(|name| !is_prose || EVENT.is_match(name))
 }
 
 /// What a sentence is about: the words before its verb, or as in "we hold a quiz", after it.
@@ -120,7 +124,7 @@ pub(super) fn name_in(text: &str) -> Option<String> {
         && !name.contains(['：', '。', '、'])
         && !name.contains(": ")
         && !SENTENCE.is_match(name)
-        && !PLACE_LABEL.find(name).is_some_and(|label| label.len() == name.len());
+        && PLACE_LABEL.find(name).is_none_or(|label| label.len() != name.len());
     is_name.then(|| name.to_owned())
 }
 

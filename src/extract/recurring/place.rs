@@ -44,7 +44,7 @@ fn in_sentence(text: &str, dialect: &Dialect) -> Option<String> {
 /// The name that a text begins with: "St. Anne's Church of Peace", "12 Quay Street".
 fn capitalised(text: &str) -> Option<String> {
     let is_capital = |word: &str| word.starts_with(char::is_uppercase);
-    let is_joint = |word: &str| matches!(word, "of" | "&");
+    let is_joint = |word: &str| matches!(word, "of" | "and" | "&");
     let mut words: Vec<&str> = Vec::new();
     for written in text.split_whitespace() {
         let is_initial = written.len() <= 3 && is_capital(written) && written.ends_with('.');

@@ -1,5 +1,7 @@
 //! Whether a rule gives events. Most on the web give opening hours, closed days or deliveries.
 
+use jiff::civil::Date;
+
 use super::{
     lines::Lines,
     naming::{label_lines, without_asides},
@@ -18,7 +20,7 @@ pub(super) enum Verdict {
     NoEvent,
 }
 
-pub(super) fn of(statement: &Statement, lines: &Lines) -> Verdict {
+pub(super) fn of(statement: &Statement, lines: &Lines, today: Date) -> Verdict {
     let Statement { recurrence, line, before, phrase, after, .. } = statement;
     let sentence = without_asides(&format!("{before}{phrase} {after}"));
     let labels: Vec<&str> =
@@ -38,6 +40,7 @@ pub(super) fn of(statement: &Statement, lines: &Lines) -> Verdict {
         recurrence.has_time() && near.any(|text| SCHEDULE.is_match(text))
     };
     if denies(&sentence)
+        || is_of_past_year(heading, lines, today)
         || (!sentence_says && (denies(&label) || denies(heading) || is_in_furniture))
         || (is_like_hours && !is_named)
         || (!recurrence.is_explicit && !is_scheduled())
@@ -64,4 +67,11 @@ pub(super) fn of(statement: &Statement, lines: &Lines) -> Verdict {
         (false, false) if is_monthly && page_says() => Verdict::Doubtful("it gives no time"),
         (_, false) => Verdict::NoEvent,
     }
+}
+
+/// "2019 meeting schedule" on a page that was left standing. A school year runs on into the next.
+fn is_of_past_year(heading: &str, lines: &Lines, today: Date) -> bool {
+    let dates = lines.dialect.find(heading);
+    let year = dates.first().filter(|date| date.span.start == 0).and_then(|date| date.year());
+    year.is_some_and(|year| year < today.year() - i16::from(today.month() <= 8))
 }
