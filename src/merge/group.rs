@@ -25,11 +25,7 @@ struct Link {
     clocks: Clocks,
 }
 
-/// Whether two accounts could be one event, so that they belong in one group.
-pub fn are_related(a: &Account, b: &Account) -> bool {
-    relate(a, b).is_some()
-}
-
+/// The score of two accounts that could be one event, and so belong in one group.
 pub(super) fn relate(a: &Account, b: &Account) -> Option<(f32, Clocks)> {
     let attempt =
         |clocks| Some((score(a, b, clocks).total, clocks)).filter(|&(total, _)| total >= MATCH);

@@ -16,7 +16,7 @@ use crate::event::{Coordinates, Record};
 /// Sources put one building this far from itself, at its gate, its car park or its postcode.
 const SAME_PLACE_KM: f64 = 1.0;
 /// How many of a site's latest events show whether it is a venue's own.
-pub const EVENTS_SAMPLED: u32 = 20;
+pub const EVENTS_SAMPLED: usize = 20;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Venue {

@@ -18,7 +18,7 @@ use super::line::{Heading, Line, Zone, parse, text_or_number};
 use crate::{
     cli::Globals,
     config,
-    merge::Options,
+    merge::{Decisions, Options, Sighting},
     store::{Store, events::Merger, sightings, sites},
 };
 
@@ -164,12 +164,19 @@ impl Import {
                     continue;
                 }
                 match sightings::upsert(transaction, &site, &record, self.now)? {
-                    Some(id) => changed.push(id),
+                    Some(id) => changed.push(Sighting {
+                        id,
+                        site,
+                        priority: 0,
+                        zone: sites::zone_name(&self.zone.zone).to_owned(),
+                        record,
+                        decisions: Decisions::default(),
+                    }),
                     None => self.unchanged += 1,
                 }
             }
             self.changed += changed.len();
-            merger.merge(&changed)?;
+            merger.merge_at_hand(changed)?;
         }
         let mut new = self.sites.iter().filter(|(_, site)| **site == Site::New);
         new.try_for_each(|(name, _)| sightings::end_first_crawl(transaction, name))?;

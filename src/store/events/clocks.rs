@@ -60,8 +60,8 @@ pub fn recount(
 }
 
 fn has_won(connection: &Connection, error: i64) -> Result<bool> {
-    let sql =
-        "SELECT DISTINCT title FROM merge_votes WHERE error = ? AND title > ? LIMIT 1 OFFSET ?";
-    let others = Vote::needed_for(error) as i64 - 1;
-    connection.prepare_cached(sql)?.exists([error, Vote::ABSTAINS, others])
+    let sql = "SELECT DISTINCT title FROM merge_votes WHERE error = ? AND title > ?";
+    let mut query = connection.prepare_cached(sql)?;
+    let mut titles = query.query_map([error, Vote::ABSTAINS], |_| Ok(()))?;
+    Ok(titles.nth(Vote::needed_for(error) - 1).transpose()?.is_some())
 }

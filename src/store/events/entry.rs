@@ -7,10 +7,7 @@ use super::{
     numbers::{pack, unpack},
     postings::Postings,
 };
-use crate::merge::{Account, Candidate, Key};
-
-/// The group of an account that matches no other.
-pub const ALONE: i64 = 0;
+use crate::merge::{ALONE, Account, Candidate, Key};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Member {

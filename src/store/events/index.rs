@@ -5,7 +5,7 @@
 use std::collections::hash_map::Entry::{Occupied, Vacant};
 
 use rusqlite::{Connection, Result, Row};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     entry::{Entry, Member},
@@ -13,7 +13,7 @@ use super::{
     postings::Postings,
     sighting,
 };
-use crate::merge::{Account, CROWD, Options, Reader};
+use crate::merge::{Account, CROWD, Key, Options, Reader, Sighting, Stored};
 
 pub struct Index<'a> {
     pub connection: &'a Connection,
@@ -25,6 +25,7 @@ pub struct Index<'a> {
     pub touched: Vec<i64>,
     /// The events that sightings were taken from.
     pub left: Vec<i64>,
+    events_asked: FxHashSet<i64>,
 }
 
 impl<'a> Index<'a> {
@@ -37,6 +38,7 @@ impl<'a> Index<'a> {
             postings: Postings::new(connection),
             touched: Vec::new(),
             left: Vec::new(),
+            events_asked: FxHashSet::default(),
         }
     }
 
@@ -55,7 +57,25 @@ impl<'a> Index<'a> {
 
     /// Enters sightings as they are now, if they still exist.
     pub fn add(&mut self, sightings: &[i64]) -> Result<()> {
-        sightings.iter().try_for_each(|&id| self.enter(id))?;
+        let connection = self.connection;
+        for &id in sightings {
+            if let Some((sighting, event)) = sighting::load(connection, id)? {
+                self.enter(sighting, event)?;
+            } else {
+                execute(connection, "DELETE FROM merge_members WHERE sighting_id = ?", [id])?;
+                execute(connection, "DELETE FROM merge_decisions WHERE sighting_id = ?", [id])?;
+            }
+        }
+        self.finish_adding()
+    }
+
+    /// The same, for sightings that have just been stored and so need no reading.
+    pub fn add_new(&mut self, sightings: impl IntoIterator<Item = Sighting>) -> Result<()> {
+        sightings.into_iter().try_for_each(|sighting| self.enter(sighting, None))?;
+        self.finish_adding()
+    }
+
+    fn finish_adding(&mut self) -> Result<()> {
         self.touched.sort_unstable();
         self.touched.dedup();
         for (id, account) in &mut self.accounts {
@@ -64,12 +84,8 @@ impl<'a> Index<'a> {
         self.post_keys()
     }
 
-    fn enter(&mut self, id: i64) -> Result<()> {
-        let connection = self.connection;
-        let Some((sighting, event)) = sighting::load(connection, id)? else {
-            execute(connection, "DELETE FROM merge_members WHERE sighting_id = ?", [id])?;
-            return execute(connection, "DELETE FROM merge_decisions WHERE sighting_id = ?", [id]);
-        };
+    fn enter(&mut self, sighting: Sighting, event: Option<i64>) -> Result<()> {
+        let (connection, id) = (self.connection, sighting.id);
         let account = self.reader.account(sighting);
         execute(connection, "REPLACE INTO merge_members VALUES (?, ?)", [id, account.id])?;
         let member = Member { site: account.sites[0], sighting: id, event };
@@ -141,20 +157,6 @@ impl<'a> Index<'a> {
         }
     }
 
-    /// The accounts that were in a group.
-    pub fn group(&mut self, group: i64) -> Result<Vec<i64>> {
-        let sql = "SELECT * FROM merge_accounts WHERE group_id = ? AND group_id < 0";
-        let mut statement = self.connection.prepare_cached(sql)?;
-        let read = |row: &Row| {
-            let id = row.get(1)?;
-            if let Vacant(unknown) = self.entries.entry(id) {
-                unknown.insert(Entry::read(row)?);
-            }
-            Ok(id)
-        };
-        statement.query_map([group], read)?.collect()
-    }
-
     pub fn account(&self, id: i64) -> Option<&Account> {
         self.accounts.get(&id).map(Box::as_ref)
     }
@@ -185,5 +187,54 @@ impl<'a> Index<'a> {
             entry.save(self.connection, &mut self.postings, id)?;
         }
         self.postings.save()
+    }
+}
+
+impl Stored for Index<'_> {
+    type Error = rusqlite::Error;
+
+    fn group_of(&mut self, account: i64) -> Result<Option<i64>> {
+        Ok(self.entry(account)?.group)
+    }
+
+    fn in_group(&mut self, group: i64) -> Result<Vec<i64>> {
+        let sql = "SELECT * FROM merge_accounts WHERE group_id = ? AND group_id < 0";
+        let mut statement = self.connection.prepare_cached(sql)?;
+        let read = |row: &Row| {
+            let id = row.get(1)?;
+            if let Vacant(unknown) = self.entries.entry(id) {
+                unknown.insert(Entry::read(row)?);
+            }
+            Ok(id)
+        };
+        statement.query_map([group], read)?.collect()
+    }
+
+    fn in_events_of(&mut self, account: i64) -> Result<Vec<i64>> {
+        let sql = "SELECT account_id FROM sightings JOIN merge_members ON sighting_id = id
+            WHERE event_id = ?";
+        let mut accounts = Vec::new();
+        let stored = self.entries.get(&account).filter(|entry| !entry.is_new());
+        for event in stored.iter().flat_map(|entry| &entry.members).filter_map(|it| it.event) {
+            if self.events_asked.insert(event) {
+                accounts.extend(ids(self.connection, sql, [event])?);
+            }
+        }
+        Ok(accounts)
+    }
+
+    fn keys_to_search(&mut self, account: i64) -> Result<Vec<Key>> {
+        let entry = self.entry(account)?;
+        let must_search = (entry.must_search || entry.group.is_none()) && !entry.members.is_empty();
+        Ok(if must_search { entry.keys.clone() } else { Vec::new() })
+    }
+
+    fn with_key(&mut self, key: Key) -> Result<&[i64]> {
+        self.postings.get(key)
+    }
+
+    fn pair(&mut self, [a, b]: [i64; 2]) -> Result<Option<[&Account; 2]>> {
+        self.load(a).and_then(|()| self.load(b))?;
+        Ok(self.account(a).zip(self.account(b)).map(Into::into))
     }
 }

@@ -20,9 +20,13 @@ pub mod venues;
 
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Params, Result, Transaction};
+use rustc_hash::FxHashSet;
 
 use self::{index::Index, rows::Writer, settle::settle};
-use crate::{merge::Options, when::Moment};
+use crate::{
+    merge::{Options, Sighting},
+    when::Moment,
+};
 
 /// The most new sightings that are in memory at once.
 const CHUNK: usize = 2000;
@@ -71,11 +75,36 @@ impl<'a> Merger<'a> {
         let mut chunks = by_days(connection, new)?.into_iter();
         edited.extend(chunks.next().unwrap_or_default());
         index.add(&edited)?;
-        settle(index, &mut self.0)?;
+        settle(index, &[], &mut self.0)?;
         for chunk in chunks {
             let mut index = Index::new(connection, options);
             index.add(&chunk)?;
-            settle(index, &mut self.0)?;
+            settle(index, &[], &mut self.0)?;
+        }
+        Ok(())
+    }
+
+    /// The same, for sightings that are still at hand, and in order of their days.
+    pub fn merge_at_hand(&mut self, mut sightings: Vec<Sighting>) -> Result<()> {
+        let Writer { connection, options, .. } = self.0;
+        let mut newest = newest_merged(connection)?;
+        // A new sighting has the highest id so far. Any other is an edit, perhaps of a new one.
+        let is_edit = |sighting: &mut Sighting| {
+            let is_new = sighting.id > newest;
+            newest = newest.max(sighting.id);
+            !is_new
+        };
+        let edited: Vec<_> = sightings.extract_if(.., is_edit).map(|it| it.id).collect();
+        let is_edited: FxHashSet<_> = edited.iter().collect();
+        sightings.retain(|sighting| !is_edited.contains(&sighting.id));
+        self.merge(&edited)?;
+        let day = |sighting: &Sighting| sighting.record.starts_at.date();
+        let sizes = chunk_sizes(sightings.chunk_by(|a, b| day(a) == day(b)).map(<[_]>::len));
+        let mut sightings = sightings.into_iter();
+        for size in sizes {
+            let mut index = Index::new(connection, options);
+            index.add_new(sightings.by_ref().take(size))?;
+            settle(index, &[], &mut self.0)?;
         }
         Ok(())
     }
@@ -96,15 +125,22 @@ fn by_days(connection: &Connection, sightings: Vec<i64>) -> Result<Vec<Vec<i64>>
         dated.push((start.map(Moment::date), id));
     }
     dated.sort_unstable();
-    let mut chunks: Vec<Vec<i64>> = Vec::new();
-    for day in dated.chunk_by(|a, b| a.0 == b.0).flat_map(|day| day.chunks(CHUNK)) {
-        let ids = day.iter().map(|&(_, id)| id);
-        match chunks.last_mut().filter(|chunk| chunk.len() + day.len() <= SMALL_CHUNK) {
-            Some(chunk) => chunk.extend(ids),
-            None => chunks.push(ids.collect()),
+    let sizes = chunk_sizes(dated.chunk_by(|a, b| a.0 == b.0).map(<[_]>::len));
+    let mut ids = dated.into_iter().map(|(_, id)| id);
+    Ok(sizes.into_iter().map(|size| ids.by_ref().take(size).collect()).collect())
+}
+
+/// How many sightings to merge at a time, given how many each day has.
+fn chunk_sizes(days: impl Iterator<Item = usize>) -> Vec<usize> {
+    let mut sizes: Vec<usize> = Vec::new();
+    for size in days.flat_map(|day| (0..day).step_by(CHUNK).map(move |done| CHUNK.min(day - done)))
+    {
+        match sizes.last_mut().filter(|last| **last + size <= SMALL_CHUNK) {
+            Some(last) => *last += size,
+            None => sizes.push(size),
         }
     }
-    Ok(chunks)
+    sizes
 }
 
 /// A sighting with a higher id has never been merged.
@@ -131,7 +167,7 @@ pub fn rebuild(transaction: &Transaction, options: &Options, now: Timestamp) -> 
     for chunk in ids(transaction, "SELECT id FROM merge_accounts ORDER BY id", [])?.chunks(CHUNK) {
         let mut index = Index::new(transaction, options);
         index.touch_unsettled(chunk)?;
-        settle(index, &mut writer)?;
+        settle(index, &[], &mut writer)?;
     }
     // The votes were kept, so that no event was split while they were being counted again.
     let voters = ids(transaction, "SELECT DISTINCT group_id FROM merge_votes", [])?;

@@ -26,6 +26,8 @@ pub struct Postings<'a> {
     connection: &'a Connection,
     /// Each bucket's fresh pairs as they are stored, sorted.
     fresh: FxHashMap<i64, Vec<Pair>>,
+    /// In each bucket, the highest key that is known to come before any older pairs.
+    before_older: FxHashMap<i64, i64>,
     lists: FxHashMap<Key, Vec<i64>>,
     added: Vec<Pair>,
     removed: Vec<Pair>,
@@ -33,8 +35,8 @@ pub struct Postings<'a> {
 
 impl<'a> Postings<'a> {
     pub fn new(connection: &'a Connection) -> Self {
-        let (fresh, lists, added, removed) = Default::default();
-        Self { connection, fresh, lists, added, removed }
+        let (fresh, before_older, lists, added, removed) = Default::default();
+        Self { connection, fresh, before_older, lists, added, removed }
     }
 
     pub fn get(&mut self, key: Key) -> Result<&[i64]> {
@@ -60,11 +62,16 @@ impl<'a> Postings<'a> {
             Occupied(known) => known.into_mut(),
             Vacant(unknown) => unknown.insert(read_fresh(self.connection, bucket_of(key.0))?),
         };
-        let older = with_part(self.connection, key.0, |row| {
-            let (pairs, _) = numbers::in_place(row, 1)?.as_chunks::<2>();
-            Ok(under(key, pairs, |pair| pair.map(i64::from_le_bytes)).collect())
-        })?;
-        let mut list: Vec<_> = older.unwrap_or_default();
+        let before_older = self.before_older.entry(bucket_of(key.0)).or_insert(i64::MIN);
+        let mut list = Vec::new();
+        if key.0 > *before_older {
+            let older = with_part(self.connection, key.0, |row| {
+                let (pairs, _) = numbers::in_place(row, 1)?.as_chunks::<2>();
+                list.extend(under(key, pairs, |pair| pair.map(i64::from_le_bytes)));
+                Ok(())
+            })?;
+            *before_older = older.map_or(key.0, |()| *before_older);
+        }
         list.extend(under(key, fresh, |&pair| pair));
         Ok(unknown.insert(list))
     }

@@ -7,115 +7,17 @@ use rustc_hash::FxHashSet;
 
 use super::{
     CHUNK, clocks,
-    entry::ALONE,
-    ids,
     index::Index,
     rows::{self, Writer},
     sighting,
 };
-use crate::merge::{self, Account, CROWD, Holder, Key};
+use crate::merge::{self, ALONE, Account, CROWD, Holder, Reach};
 
-/// The touched accounts, and all that are or were linked to them.
-#[derive(Default)]
-struct Reach {
-    accounts: FxHashSet<i64>,
-    unvisited: Vec<i64>,
-    groups: FxHashSet<i64>,
-    events: FxHashSet<i64>,
-    binding_keys: FxHashSet<Key>,
-}
-
-impl Reach {
-    fn include(&mut self, accounts: impl IntoIterator<Item = i64>) {
-        self.unvisited.extend(accounts.into_iter().filter(|&id| self.accounts.insert(id)));
-    }
-
-    fn include_group(&mut self, index: &mut Index, group: i64) -> Result<()> {
-        if group != ALONE && self.groups.insert(group) {
-            self.include(index.group(group)?);
-        }
-        Ok(())
-    }
-
-    fn spread(&mut self, index: &mut Index) -> Result<()> {
-        let touched = take(&mut index.touched);
-        self.include(touched.iter().copied());
-        // With the old groups in first, a search has fewer accounts to compare.
-        for id in touched {
-            let group = index.entry(id)?.group;
-            self.include_group(index, group.unwrap_or(ALONE))?;
-        }
-        while let Some(id) = self.unvisited.pop() {
-            index.load(id)?;
-            let entry = index.entry(id)?;
-            let must_search = entry.must_search || entry.group.is_none();
-            match entry.group {
-                Some(group) => self.include_group(index, group)?,
-                None if entry.is_new() => {}
-                None => self.include_events(index, id)?,
-            }
-            if must_search && index.accounts.contains_key(&id) {
-                self.search(index, id)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// A rebuild has forgotten the groups, but an id's holders must still be settled together.
-    fn include_events(&mut self, index: &Index, id: i64) -> Result<()> {
-        let sql = "SELECT account_id FROM sightings JOIN merge_members ON sighting_id = id
-            WHERE event_id = ?";
-        let members = index.entries.get(&id).into_iter().flat_map(|entry| &entry.members);
-        for event in members.filter_map(|member| member.event) {
-            if self.events.insert(event) {
-                self.include(ids(index.connection, sql, [event])?);
-            }
-        }
-        Ok(())
-    }
-
-    fn search(&mut self, index: &mut Index, id: i64) -> Result<()> {
-        let mut candidates = Vec::new();
-        for key in index.entry(id)?.keys.clone() {
-            let others = index.postings.get(key)?;
-            if key.is_binding() {
-                if others.len() > 1 && self.binding_keys.insert(key) {
-                    self.include(others.iter().copied());
-                }
-            } else if others.len() <= CROWD {
-                candidates.extend(others.iter().filter(|other| !self.accounts.contains(other)));
-            }
-        }
-        candidates.sort_unstable();
-        candidates.dedup();
-        for other in candidates {
-            index.load(other)?;
-            let pair = index.account(id).zip(index.account(other));
-            if pair.is_some_and(|(this, that)| merge::are_related(this, that)) {
-                self.include([other]);
-            }
-        }
-        Ok(())
-    }
-}
-
-pub fn settle(index: Index, writer: &mut Writer) -> Result<()> {
-    settle_reach(index, Reach::default(), writer)
-}
-
-pub fn settle_groups(groups: &[i64], writer: &mut Writer) -> Result<()> {
-    for chunk in groups.chunks(CHUNK) {
-        let (mut index, mut reach) =
-            (Index::new(writer.connection, writer.options), Reach::default());
-        chunk.iter().try_for_each(|&group| reach.include_group(&mut index, group))?;
-        settle_reach(index, reach, writer)?;
-    }
-    Ok(())
-}
-
-fn settle_reach(mut index: Index, mut reach: Reach, writer: &mut Writer) -> Result<()> {
-    let connection = index.connection;
-    reach.spread(&mut index)?;
+/// Settles the accounts that the index has touched, and those of some other groups.
+pub fn settle(mut index: Index, groups: &[i64], writer: &mut Writer) -> Result<()> {
+    let (connection, touched) = (index.connection, take(&mut index.touched));
+    let reach = Reach::of(&mut index, &touched, groups)?;
+    reach.accounts.iter().try_for_each(|&id| index.load(id))?;
     let loaded = take(&mut index.accounts);
     let entries = take(&mut index.entries);
     let mut accounts: Vec<_> =
@@ -149,6 +51,13 @@ fn settle_reach(mut index: Index, mut reach: Reach, writer: &mut Writer) -> Resu
     index.save()?;
     // These groups vote as before, so this goes no deeper.
     settle_groups(&count.groups_affected, writer)
+}
+
+pub fn settle_groups(groups: &[i64], writer: &mut Writer) -> Result<()> {
+    let (connection, options) = (writer.connection, writer.options);
+    groups
+        .chunks(CHUNK)
+        .try_for_each(|chunk| settle(Index::new(connection, options), chunk, writer))
 }
 
 fn write_events(

@@ -8,9 +8,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{execute, ids};
 use crate::{
     event::Coordinates,
-    merge::{self, CROWD, Mention, Said, Venue, Venues, Whereabouts},
+    merge::{self, Mention, Said, Venue, Venues, Whereabouts},
     store::columns::{Json, coordinates},
 };
+
+/// A chain may have a shop in every town, and a new spelling must not be compared with them all.
+const MOST_NAMESAKES: usize = 1000;
 
 /// An event's `venue_id` and `venue_stated`.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -120,13 +123,13 @@ impl<'a> Finder<'a> {
     /// The oldest first.
     fn filed_under(&self, key: i64) -> Result<Vec<Known>> {
         let sql = "SELECT id, town, name, address, latitude, longitude, aliases IS NOT NULL
-            FROM venue_keys JOIN venues ON id = venue_id WHERE key = ? ORDER BY venue_id LIMIT ?";
+            FROM venue_keys JOIN venues ON id = venue_id WHERE key = ? ORDER BY venue_id";
         let read = |row: &Row| {
             let coordinates = coordinates(row, 4)?;
             let venue = Venue { name: row.get(2)?, address: row.get(3)?, coordinates };
             Ok(Known { id: row.get(0)?, town: row.get(1)?, venue, is_listed: row.get(6)? })
         };
-        self.connection.prepare_cached(sql)?.query_map([key, 20 * CROWD as i64], read)?.collect()
+        self.connection.prepare_cached(sql)?.query_map([key], read)?.take(MOST_NAMESAKES).collect()
     }
 
     fn file(&self, key: i64, id: i64, town: Option<i64>) -> Result<()> {
@@ -200,9 +203,9 @@ impl<'a> Finder<'a> {
         for site in self.sites.drain() {
             let sql = "SELECT iif(venue_stated, venue_id, NULL)
                 FROM sightings CROSS JOIN events ON events.id = event_id
-                WHERE site = ? AND listed = 1 ORDER BY sightings.starts_at DESC LIMIT ?";
+                WHERE site = ? AND listed = 1 ORDER BY sightings.starts_at DESC";
             let mut latest = connection.prepare_cached(sql)?;
-            let stated = latest.query_map((&site, merge::EVENTS_SAMPLED), |row| row.get(0))?;
+            let stated = latest.query_map([&site], |row| row.get(0))?.take(merge::EVENTS_SAMPLED);
             let own = merge::own_venue(&stated.collect::<Result<Vec<_>>>()?);
             let sql = "UPDATE sites SET venue_id = ?2 WHERE name = ?1 AND venue_id IS NOT ?2";
             if connection.prepare_cached(sql)?.execute((&site, own))? > 0 {
