@@ -37,7 +37,7 @@ pub use self::{
     outcome::Outcome,
     pace::Crawls,
     recent::{Fetched, Recent},
-    webhook::alert_body,
+    webhook::{alert_body, message_body},
 };
 use self::{cores::Cores, pipeline::Crawl};
 use crate::{

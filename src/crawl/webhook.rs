@@ -9,7 +9,6 @@ use crate::{
     store::{self, alerts},
 };
 
-/// Slack shows `text`, and ntfy `title` and `message`. The rest is for programs.
 pub fn alert_body(site: &str, alert: Alert, reason: Option<&str>, at: Timestamp) -> Value {
     let news = match alert {
         Alert::Relearned => "was re-learned",
@@ -23,17 +22,16 @@ pub fn alert_body(site: &str, alert: Alert, reason: Option<&str>, at: Timestamp)
     let title = format!("hedgerow: {site} {news}");
     let reason = reason.filter(|_| alert != Alert::Recovered);
     let message = reason.map_or(title.clone(), |reason| format!("{title}: {reason}"));
-    // A reason may quote a page, and Slack would obey a `<!channel>` in it.
-    let text = message.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-    json!({
-        "text": text,
-        "title": title,
-        "message": message,
-        "site": site,
-        "state": alert,
-        "reason": reason,
-        "at": format!("{at:.0}"),
-    })
+    let mut body = message_body(&title, &message);
+    (body["site"], body["state"]) = (json!(site), json!(alert));
+    (body["reason"], body["at"]) = (json!(reason), json!(format!("{at:.0}")));
+    body
+}
+
+/// Slack shows `text`, and ntfy `title` and `message`. Whatever is added is for programs.
+pub fn message_body(title: &str, message: &str) -> Value {
+    // A message may quote a page, and Slack would obey a `<!channel>` in it.
+    json!({"text": htmlize::escape_text(message), "title": title, "message": message})
 }
 
 impl Crawler {

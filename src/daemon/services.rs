@@ -71,6 +71,7 @@ impl Services {
 
         let mut tasks = JoinSet::new();
         tasks.spawn(indexer::run(writer.clone()));
+        tasks.spawn(publish::notify::run(writer.clone(), settings.subscribe(), clock));
         tasks.spawn(database::inspect(Inspector::new(setup.db)?, writer.clone()));
         tasks.spawn(database::alert(health.trouble(), crawler.subscribe(), clock));
         Ok(Self {

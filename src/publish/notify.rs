@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     config::{Notify, Settings, Web},
-    crawl::Clock,
+    crawl::{Clock, message_body},
     fetch::Fetcher,
     store::{
         self, Writer,
@@ -63,11 +63,14 @@ pub async fn send(
     let mut is_done = true;
     for (number, notify) in (1..).zip(&settings.daemon.notify) {
         let target = target(notify);
-        while let Some((id, body)) = writer.write(move |batch| notices::take(batch, target)).await?
+        while let Some((id, body)) =
+            writer.write(move |batch| notices::claim(batch, target)).await?
         {
-            if let Err(error) = fetcher.post_json(notify.webhook.address(), &body).await {
-                tracing::warn!(number, %error, "a [[notify]] webhook failed, and will be tried again");
-                writer.write(move |batch| notices::add(batch, target, Some(id), &body)).await?;
+            let posted = fetcher.post_json(notify.webhook.address(), &body).await;
+            let is_sent = posted.is_ok();
+            writer.write(move |batch| notices::release(batch, id, is_sent)).await?;
+            if let Err(error) = posted {
+                tracing::warn!(number, %error, "a [[notify]] failed, and will be tried again");
                 is_done = false;
                 break;
             }
@@ -114,7 +117,7 @@ fn queue(
         for event in search.among(ids)? {
             let own = &changes[changes.partition_point(|it| it.event_id < event.id)..];
             let own = &own[..own.partition_point(|it| it.event_id == event.id)];
-            notices::add(connection, target, None, &body(&event, own, web))?;
+            notices::add(connection, target, &body(&event, own, web))?;
         }
     }
     notices::shorten(connection, target)
@@ -150,10 +153,4 @@ fn body(event: &Event, changes: &[Change], web: &Web) -> Value {
         message_body(&title, &lines.into_iter().flatten().collect::<Vec<_>>().join("\n"));
     (body["state"], body["changes"], body["event"]) = (json!(state), json!(changes), json!(event));
     body
-}
-
-/// Slack shows `text`, and ntfy `title` and `message`.
-fn message_body(title: &str, message: &str) -> Value {
-    let text = htmlize::escape_text(message);
-    json!({"text": text, "title": title, "message": message})
 }

@@ -10,6 +10,8 @@ use crate::{
     config::{self, Site},
     crawl::{Crawler, Crawls, Outcome},
     drift::Ground,
+    fetch::Fetcher,
+    publish::notify,
     store::Store,
 };
 
@@ -79,7 +81,7 @@ fn crawl_all(
     format: Format,
     globals: &Globals,
 ) -> anyhow::Result<ExitCode> {
-    let settings = globals.settings()?;
+    let settings = Arc::new(globals.settings()?);
     let crawler = Crawler::new(Store::open(&globals.db)?, &settings, globals.now.into())?;
     let crawler = crawler.following_renames_in(&globals.sites);
     // Drawn only on a terminal.
@@ -90,7 +92,16 @@ fn crawl_all(
 
     // Pages are read on other threads, so one is enough to move the bytes.
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let notify = async || {
+        if !settings.daemon.notify.is_empty() {
+            let fetcher = Fetcher::new(&settings.fetch);
+            notify::send(crawler.writer(), &fetcher, &settings, globals.now.into()).await?;
+        }
+        anyhow::Ok(())
+    };
     let crawled = runtime.block_on(async {
+        // A new [[notify]] starts from before this crawl.
+        notify().await?;
         let mut sites = paths.iter().filter_map(|path| {
             let report = |error: &config::Error| {
                 has_bad_file = true;
@@ -106,7 +117,7 @@ fn crawl_all(
                 Some(async move { crawler.try_crawl(&site, waived, || ()).await })
             });
             if crawls.count() == 0 {
-                return anyhow::Ok(());
+                return notify().await;
             }
             let Some(ended) = crawls.wait(&crawler).await else { continue };
             let outcome = ended??;

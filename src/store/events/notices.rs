@@ -52,16 +52,25 @@ pub fn changes(connection: &Connection, Mark(mark): Mark) -> Result<Vec<Change>>
     connection.prepare_cached(sql)?.query_map(mark, Change::from_row)?.collect()
 }
 
-pub fn add(connection: &Connection, target: i64, id: Option<i64>, body: &Value) -> Result<()> {
-    execute(connection, "INSERT INTO notices VALUES (?, ?, ?)", (id, target, Json(body)))
+pub fn add(connection: &Connection, target: i64, body: &Value) -> Result<()> {
+    execute(connection, "INSERT INTO notices (target, body) VALUES (?, ?)", (target, Json(body)))
 }
 
-/// Takes out the oldest notice, so that no other process sends it too.
-pub fn take(connection: &Connection, target: i64) -> Result<Option<(i64, Value)>> {
-    let sql = "DELETE FROM notices WHERE id = (SELECT min(id) FROM notices WHERE target = ?)
+/// The oldest notice, unless another process is sending it. The claim of one that died runs out.
+pub fn claim(connection: &Connection, target: i64) -> Result<Option<(i64, Value)>> {
+    let sql = "UPDATE notices SET claimed_until = unixepoch('now', '+2 minutes')
+        WHERE id = (SELECT min(id) FROM notices WHERE target = ?) AND claimed_until < unixepoch()
         RETURNING id, body";
     let read = |row: &Row| Ok((row.get(0)?, row.get::<_, Json<_>>(1)?.0));
     connection.prepare_cached(sql)?.query_row([target], read).optional()
+}
+
+pub fn release(connection: &Connection, id: i64, is_sent: bool) -> Result<()> {
+    let sql = match is_sent {
+        true => "DELETE FROM notices WHERE id = ?",
+        false => "UPDATE notices SET claimed_until = 0 WHERE id = ?",
+    };
+    execute(connection, sql, [id])
 }
 
 /// Drops the oldest notices of a long queue.

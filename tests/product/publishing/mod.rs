@@ -6,6 +6,7 @@ mod command;
 mod exports;
 mod files;
 mod guide;
+mod notify;
 mod operator;
 mod pages;
 mod recipes;

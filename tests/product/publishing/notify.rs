@@ -39,14 +39,17 @@ fn a_crawl_posts_what_is_new_or_changed_but_not_a_sites_first_events() {
     assert_eq!(titles(&server), [""; 0]);
 
     events[0].0 = "20 July 2027, 8pm";
-    events.extend([("27 July 2027, 7pm", "Harbour Board &lt;!here&gt;"), ("28 July 2027, 7pm", "Seed Swap")]);
+    events.extend([
+        ("27 July 2027, 7pm", "Harbour &lt;!here&gt; Board"),
+        ("28 July 2027, 7pm", "Seed Swap"),
+    ]);
     crawl(&events);
     crawl(&events);
-    assert_eq!(titles(&server), ["Changed: Planning Board", "New: Harbour Board <!here>"]);
+    assert_eq!(titles(&server), ["Changed: Planning Board", "New: Harbour <!here> Board"]);
     let [changed, new] = &posted(&server)[..] else { unreachable!() };
     assert_eq!(changed["changes"][0]["new_value"], "2027-07-20T20:00:00+00:00");
     assert_eq!(new["event"]["starts_at"], "2027-07-27T19:00:00+00:00");
-    assert!(new["text"].as_str().unwrap().starts_with("New: Harbour Board &lt;!here&gt;\nTue 27"));
+    assert!(new["text"].as_str().unwrap().starts_with("New: Harbour &lt;!here&gt; Board\nTue 27"));
 
     // Another site, with its own words for a known event.
     let other = [

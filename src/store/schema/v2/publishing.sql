@@ -65,9 +65,10 @@ CREATE TABLE notice_marks (
 
 -- What it has yet to be sent.
 CREATE TABLE notices (
-    id     INTEGER PRIMARY KEY AUTOINCREMENT,
-    target INTEGER NOT NULL,
-    body   TEXT NOT NULL
+    id            INTEGER PRIMARY KEY AUTOINCREMENT,
+    target        INTEGER NOT NULL,
+    body          TEXT NOT NULL,
+    claimed_until INTEGER NOT NULL DEFAULT 0 -- in Unix seconds, by the process that is sending it
 ) STRICT;
 
 CREATE INDEX notices_by_target ON notices (target);
