@@ -35,7 +35,7 @@ pub(super) fn is_schedule(link: &Link<'_>) -> bool {
         true => link.has("schedule") || link.has("yearly") || is_introduced(link),
         false => link.words.has("yearly") && !link.is_in_menu(),
     };
-    is_named && !link.has("other")
+    is_named && !link.has("other") && !link.has("minutes")
 }
 
 /// As in "The 2027 meeting schedule is <a>here</a>."
