@@ -16,10 +16,9 @@ pub use self::{
 use crate::{
     config::{Settings, Site},
     crawl::Clock,
-    document::Format,
     extract::Kind,
     fetch::{Fetcher, Origin, redact},
-    preview::{Preview, Trial},
+    preview::{Preview, Trial, kind_of},
 };
 
 /// What all the sites of one command share.
@@ -60,9 +59,7 @@ impl Adder {
             fetched => fetched?,
         };
         let first = preview.read(&response, &response.url)?;
-        let kind =
-            Format::behind(&response.body).map_or(first.kind.to_string(), |it| it.to_string());
-        say(format!("{} is {kind}.", redact(&response.url)));
+        say(format!("{} is {}.", redact(&response.url), kind_of(&response, &first)));
 
         let mut new = given.clone();
         let mut assumed = new.assume_locale(&first, &response.url, &preview.site);

@@ -6,6 +6,7 @@
 use std::{
     io,
     num::NonZeroUsize,
+    os::unix::process::ExitStatusExt,
     path::PathBuf,
     process::{Output, Stdio},
     sync::LazyLock,
@@ -13,13 +14,15 @@ use std::{
     time::Duration,
 };
 
-use rustix::process::{Resource, Rlimit, setrlimit};
+use rustix::process::{Resource, Rlimit, Signal, setrlimit};
 use tokio::{io::AsyncWriteExt, process::Command, sync::Semaphore, time::timeout};
 
 use super::{Error, Format};
 
 const MOST_MEMORY_MEGABYTES: u64 = 512;
 const MOST_SECONDS: u64 = 30;
+/// These come from outside, and say nothing of the document.
+const STOPS: [Signal; 3] = [Signal::INT, Signal::TERM, Signal::KILL];
 
 static TURNS: LazyLock<Semaphore> =
     LazyLock::new(|| Semaphore::new(thread::available_parallelism().map_or(1, NonZeroUsize::get)));
@@ -39,6 +42,12 @@ pub async fn convert(format: Format, bytes: &[u8]) -> Result<Vec<u8>, String> {
         Err(reason.trim_end().to_owned())
     } else if complaint.contains("memory allocation") {
         Err(format!("it is {format} that takes more than {MOST_MEMORY_MEGABYTES} MB to read"))
+    } else if output
+        .status
+        .signal()
+        .is_some_and(|signal| STOPS.iter().any(|it| it.as_raw() == signal))
+    {
+        Err(format!("the process that reads documents was stopped ({})", output.status))
     } else {
         tracing::debug!(status = %output.status, %complaint, "the converter crashed");
         Err(Error::Damaged(format).to_string())

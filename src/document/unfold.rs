@@ -3,66 +3,96 @@
 
 use std::ops::Range;
 
+use jiff::tz::TimeZone;
+
 use super::{
-    content::{Block, Line, shared_opening},
+    content::{Block, Line},
     table::{Cell, Table},
 };
+use crate::when::{Dialect, Mention, Part};
 
 /// A title or two may stand above the row that shows the fold.
 const HEADER_ROWS: usize = 4;
+/// In characters, as in "September 2027".
+const LONGEST_MONTH: usize = 20;
 
 pub(super) fn all(blocks: Vec<Block>) -> Vec<Block> {
     let unfolded = |block| match block {
-        Block::Table(table) => unfold(&table).unwrap_or_else(|| vec![Block::Table(table)]),
+        Block::Table(table) => unfold(&table).unwrap_or_else(|| captioned(table)),
         other => vec![other],
     };
     blocks.into_iter().flat_map(unfolded).collect()
 }
 
 fn unfold(table: &Table) -> Option<Vec<Block>> {
-    let (header, parts, is_titled) = table.rows().take(HEADER_ROWS).find_map(|row| {
-        let numbered = numbered_parts(row, table).map(|parts| (parts, true));
-        let (parts, is_titled) = numbered.or_else(|| Some((repeated_parts(row)?, false)))?;
-        Some((row[0].rows.start, parts, is_titled))
+    let (header, parts) = table.rows().take(HEADER_ROWS).find_map(|row| {
+        Some((row[0].rows.start, monthly_parts(row, table).or_else(|| repeated_parts(row))?))
     })?;
     let part_of = |cell: &Cell| {
         let holds =
             |part: &Range<usize>| part.start <= cell.columns.start && cell.columns.end <= part.end;
         parts.iter().position(holds)
     };
-    // Columns before the first part, such as the days of the month, belong to every part.
-    let is_shared = |cell: &Cell| cell.columns.end <= parts[0].start && cell.rows.start >= header;
     let (mut above, mut below) = (Vec::new(), Vec::new());
     let mut cells = vec![Vec::new(); parts.len()];
     for cell in &table.cells {
         match part_of(cell) {
+            _ if cell.rows.start < header && cell.columns.len() > parts[0].len() => {
+                above.push(cell)
+            }
             Some(part) => cells[part].push(cell.clone()),
-            None if is_titled && cell.rows.start == header => {}
-            None if is_shared(cell) => cells.iter_mut().for_each(|part| part.push(cell.clone())),
-            None if cell.rows.start <= header => above.extend_from_slice(&cell.content),
-            None if cell.columns.start >= parts[parts.len() - 1].end => {}
+            // Columns before the first part, such as the days of the month, belong to every part.
+            None if cell.columns.end <= parts[0].start => {
+                cells.iter_mut().for_each(|part| part.push(cell.clone()));
+            }
             None => below.push(cell),
         }
     }
     // A note may run across the foot. Cells that run across further up mean that there is no fold.
-    if below.iter().any(|cell| cell.rows.end + HEADER_ROWS < table.height()) {
+    let is_across = |cell: &&Cell| cell.columns.start < parts[parts.len() - 1].end;
+    if below.iter().any(|cell| is_across(cell) && cell.rows.end + HEADER_ROWS < table.height()) {
         return None;
     }
-    above.extend(cells.into_iter().flat_map(|cells| titled(Table::new(cells))));
-    above.extend(below.into_iter().flat_map(|cell| cell.content.clone()));
-    Some(above)
+    let mut sections: Vec<_> =
+        cells.into_iter().flat_map(|cells| sections(cells, header)).collect();
+    sections.sort_by_key(|(row, _)| *row);
+    let content =
+        |cells: Vec<&Cell>| cells.into_iter().flat_map(|cell| cell.content.clone()).collect();
+    let sections: Vec<_> = sections.into_iter().flat_map(|(_, blocks)| blocks).collect();
+    Some([content(above), sections, content(below)].concat())
 }
 
-/// Headers such as "4月", "5月" and "6月", each above the rows of its own part.
-fn numbered_parts(row: &[Cell], table: &Table) -> Option<Vec<Range<usize>>> {
-    let numbered: Vec<_> =
-        row.iter().filter(|cell| cell.text().contains(char::is_numeric)).collect();
-    let texts: Vec<_> = numbered.iter().map(|cell| cell.text()).collect();
-    let is_label = |text: &String| text.chars().count() <= 16 && text.contains(char::is_alphabetic);
-    let are_wide = numbered.iter().all(|cell| cell.columns.len() > 1);
-    let has_many_rows = table.height() > row[0].rows.end + 2 * HEADER_ROWS;
-    shared_opening(&texts).filter(|_| are_wide && has_many_rows && texts.iter().all(is_label))?;
-    Some(numbered.iter().map(|cell| cell.columns.clone()).collect())
+fn monthly_parts(row: &[Cell], table: &Table) -> Option<Vec<Range<usize>>> {
+    let months: Vec<_> = row.iter().filter(|cell| is_month(cell)).collect();
+    let [first, second, ..] = months[..] else { return None };
+    // Months with months or nothing under them are a table's values, as in "From | To".
+    let is_under =
+        |cell: &&Cell| cell.rows.start == first.rows.end && cell.columns == first.columns;
+    if first.rows.end == table.height() || table.cells.iter().find(is_under).is_some_and(is_month) {
+        return None;
+    }
+    let width = second.columns.start - first.columns.start;
+    let between = first.columns.end..second.columns.start;
+    // In "曜 | 4月 | 曜 | 5月", each month ends its part.
+    let is_last = row.iter().any(|cell| between.contains(&cell.columns.start));
+    let part = |(index, month): (usize, &&Cell)| match (is_last, months.get(index + 1)) {
+        (true, _) => month.columns.end.saturating_sub(width)..month.columns.end,
+        (false, Some(next)) => month.columns.start..next.columns.start,
+        (false, None) => month.columns.start..month.columns.end.max(month.columns.start + width),
+    };
+    Some(months.iter().enumerate().map(part).collect())
+}
+
+/// With or without a year, and with nothing else.
+fn is_month(cell: &Cell) -> bool {
+    let text = cell.text().replace('\n', " ");
+    let text = text.trim();
+    let is_whole =
+        |month: Mention| month.span == (0..text.len()) && month.has_month() && !month.has_day();
+    text.chars().count() <= LONGEST_MONTH && text.contains(char::is_alphabetic) && {
+        let dialect = Dialect::of_page(text, None, &TimeZone::UTC);
+        dialect.find(text).into_iter().chain(dialect.read_as(Part::Month, text)).any(is_whole)
+    }
 }
 
 /// Headers that say the same two or more things again.
@@ -74,11 +104,41 @@ fn repeated_parts(row: &[Cell]) -> Option<Vec<Range<usize>>> {
     (period > 1 && repeats).then(|| row.chunks(period).map(columns).collect())
 }
 
-/// A cell that is alone in the first row of a part is its heading.
-fn titled(mut part: Table) -> Vec<Block> {
-    if part.rows().next().is_none_or(|row| row.len() > 1) {
-        return vec![Block::Table(part)];
+/// One part, as a heading and a table for each month that heads some of it. Each section comes with
+/// its first row, so that a year of twelve boxes can be read across and then down.
+fn sections(cells: Vec<Cell>, header: usize) -> Vec<(usize, Vec<Block>)> {
+    let mut sections = vec![(0, None, Vec::new())];
+    for row in cells.chunk_by(|a, b| a.rows.start == b.rows.start) {
+        let may_head = row.len() == 1 || row[0].rows.start == header;
+        match (row.iter().find(|cell| may_head && is_month(cell)), sections.last_mut()) {
+            (None, Some((.., cells))) => cells.extend_from_slice(row),
+            (month, _) => sections.push((row[0].rows.start, month.map(heading), Vec::new())),
+        }
     }
-    let title = part.cells.remove(0).text().replace('\n', " ");
-    vec![Block::Heading(3, Line::plain(&title)), Block::Table(Table::new(part.cells))]
+    let blocks = |(row, heading, cells): (usize, Option<Block>, Vec<Cell>)| {
+        let table = (!cells.is_empty()).then(|| Block::Table(Table::new(cells)));
+        (row, heading.into_iter().chain(table).collect())
+    };
+    sections.into_iter().map(blocks).collect()
+}
+
+/// A first row that alone runs across the table, such as a calendar's month, is its heading.
+fn captioned(mut table: Table) -> Vec<Block> {
+    let width = table.width();
+    let runs_across = |cell: &Cell| cell.columns.len() == width;
+    match table.cells.split_first() {
+        Some((first, rest))
+            if runs_across(first)
+                && !rest.is_empty()
+                && !rest.iter().any(runs_across)
+                && !first.text().contains('\n') =>
+        {
+            vec![heading(&table.cells.remove(0)), Block::Table(Table::new(table.cells))]
+        }
+        _ => vec![Block::Table(table)],
+    }
+}
+
+fn heading(cell: &Cell) -> Block {
+    Block::Heading(3, Line::plain(&cell.text().replace('\n', " ")))
 }

@@ -13,6 +13,7 @@ use url::Url;
 pub use self::trial::Trial;
 use crate::{
     config::Site,
+    document::Format,
     extract::{
         self, Context, Reading, Source,
         detail::{self, Detail},
@@ -127,6 +128,11 @@ impl Preview {
             )
         })
     }
+}
+
+/// Such as "a web page" or "a PDF".
+pub fn kind_of(response: &Response, reading: &Reading) -> String {
+    Format::behind(&response.body).map_or(reading.kind.to_string(), |format| format.to_string())
 }
 
 fn source<'a>(response: &'a Response, url: &'a Url) -> Source<'a> {

@@ -16,7 +16,8 @@ use crate::{
         output::{Format, printable},
     },
     extract::Reading,
-    fetch::redact,
+    fetch::{Response, redact},
+    preview::kind_of,
 };
 
 #[derive(clap::Args)]
@@ -56,9 +57,9 @@ impl Extract {
         }
         match (self.explain, self.format) {
             (false, _) => {}
-            (true, Format::Jsonl) => say(explanation(&reading)),
+            (true, Format::Jsonl) => say(explanation(&reading, &response)),
             (true, Format::Table) => {
-                for line in ["", &explanation(&reading)].join("\n").lines() {
+                for line in ["", &explanation(&reading, &response)].join("\n").lines() {
                     writeln!(io::stdout(), "{}", printable(line.to_owned()))?;
                 }
             }
@@ -67,8 +68,8 @@ impl Extract {
     }
 }
 
-fn explanation(reading: &Reading) -> String {
-    let mut lines = vec![format!("It is {}.", reading.kind)];
+fn explanation(reading: &Reading, response: &Response) -> String {
+    let mut lines = vec![format!("It is {}.", kind_of(response, reading))];
     lines.extend(reading.listing.as_ref().map(|listing| listing.explain(&reading.hedge)));
     lines.extend_from_slice(&reading.notes);
     if reading.filtered_out > 0 {

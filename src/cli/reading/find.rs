@@ -3,7 +3,10 @@
 use std::{path::PathBuf, process::ExitCode};
 
 use super::{opened::Opened, preview::say};
-use crate::cli::{Globals, output::Format};
+use crate::{
+    cli::{Globals, output::Format},
+    fetch::redact,
+};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Find {
@@ -22,6 +25,8 @@ impl Find {
     pub(super) fn run(self, globals: &Globals) -> anyhow::Result<ExitCode> {
         let Opened { preview, response, url, .. } =
             Opened::new(Some(&self.source), self.site.as_deref(), globals)?;
+        // A link keeps the password of the address that it is relative to.
+        let url = redact(&url).parse().unwrap_or(url);
         let candidates = preview.candidates(&response, &url)?;
         if candidates.is_empty() {
             say("Nothing on the page looks like a way to its events.");

@@ -56,6 +56,9 @@ pub(super) fn read(bytes: Vec<u8>) -> Result<Vec<Block>, Error> {
     let cache = InterpreterCache::new();
     let (mut pages, mut mapped, mut unmapped, mut is_drawn_on) = (Vec::new(), 0, 0, false);
     for page in pdf.pages().iter() {
+        if page.raw().contains_key(b"Contents") && page.page_stream().is_none() {
+            return Err(Error::Damaged(Format::Pdf));
+        }
         let marks = Marks::of(page, &cache);
         mapped += marks.glyphs.iter().filter(|glyph| !glyph.is_space()).count();
         unmapped += marks.unmapped;
@@ -63,7 +66,8 @@ pub(super) fn read(bytes: Vec<u8>) -> Result<Vec<Block>, Error> {
         pages.push(words::page(marks));
     }
     match mapped {
-        _ if unmapped > mapped => return Err(Error::Unmapped),
+        // Bullets and logos often stand for no letter.
+        _ if 4 * unmapped > mapped => return Err(Error::Unmapped),
         0 if is_drawn_on => return Err(Error::Scanned),
         0 => return Err(Error::Damaged(Format::Pdf)),
         _ => {}

@@ -107,6 +107,21 @@ fn a_list_in_a_legacy_encoding_or_with_no_addresses_has_its_cause_named() {
 }
 
 #[test]
+fn an_unsure_site_is_written_and_counted_apart() {
+    let (home, server) = (installation(), Server::start());
+    // Evening shows that claim to be in UTC would begin at dawn in Tokyo.
+    let show = |day| format!(r#"{{"title": "Concert {day}", "start": "2031-03-{day}T19:30:00Z"}}"#);
+    let url =
+        server.page("/feed", format!("[{}]", (10..20).map(show).collect::<Vec<_>>().join(",")));
+    let output = add_from(&home, format!("Hall,{url},Asia/Tokyo"), &[]).exits(1);
+    assert_eq!(results(&output), ["unsure hall"]);
+
+    let extracted = home.run(&["extract", "--site", "hall", "--now", NOW]).exits(1).stderr;
+    let added = installation().run(&["add", &url, "--timezone", "Asia/Tokyo", "--now", NOW]);
+    added.exits(1).says("would hold").says(extracted.lines().last().unwrap());
+}
+
+#[test]
 fn hosts_are_tried_at_the_same_time() {
     let (home, servers) = (installation(), [(); 3].map(|()| Server::start()));
     let all_have_asked = Arc::new(Barrier::new(servers.len()));

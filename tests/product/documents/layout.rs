@@ -165,3 +165,28 @@ fn a_slanted_watermark_and_text_off_the_page_are_left_out() {
     page.0 += "BT /Latin 60 Tf 0.7 0.7 -0.7 0.7 60 600 Tm (DRAFT) Tj ET";
     assert_eq!(read(page), ["<p>March 4</p>"]);
 }
+
+#[test]
+fn a_year_planner_is_read_month_by_month() {
+    let planner = |rows: [&str; 3]| {
+        let page = sheet().grid(&[50, 100, 200, 300], &[100, 120, 140, 160]);
+        read(page.rows(&[55, 105, 205], 114, 20, &rows))
+    };
+    assert_eq!(
+        planner(["日|4月|5月", "1|入学式|", "2||遠足"]),
+        ["<h3>4月</h3>", "1|入学式", "2|", "<h3>5月</h3>", "1|", "2|遠足"]
+    );
+    assert_eq!(
+        planner(["Board|April|May", "Parks|8|", "Finance|9|7"])[..3],
+        ["<h3>April</h3>", "Parks|8", "Finance|9"]
+    );
+    let terms = ["Spring|January|March", "Summer|April|July", "Autumn|September|December"];
+    assert_eq!(planner(terms), terms);
+}
+
+#[test]
+fn a_title_in_a_tables_first_row_is_its_heading() {
+    let page = sheet().grid(&[50, 250], &[100, 120]).grid(&[50, 150, 250], &[120, 140]);
+    let page = page.text(110, 114, "March 2031").rows(&[55, 155], 134, 0, &["4|Fair"]);
+    assert_eq!(read(page), ["<h3>March 2031</h3>", "4|Fair"]);
+}

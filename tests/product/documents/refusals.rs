@@ -50,6 +50,12 @@ fn half_a_file() {
 }
 
 #[test]
+fn a_page_that_cannot_be_unpacked() {
+    let pages = [("", page().0.into_bytes()), ("/Filter/ASCIIHexDecode", b"not hex".to_vec())];
+    is_refused(&raw_pdf(&pages.each_ref().map(|(filter, it)| (*filter, &it[..])), ""), "damaged");
+}
+
+#[test]
 fn too_many_pages() {
     is_refused(&pdf(&vec![page(); 201]), "more than 200 pages");
     run(&["convert"], &pdf(&vec![page(); 200])).succeeds();
