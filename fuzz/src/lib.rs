@@ -1,7 +1,7 @@
 //! What the targets share.
 
 use hedgerow::{
-    extract::{self, Context, Options, Reading, Source, listing::Template},
+    extract::{self, Context, Options, Reading, Source, listing::Pattern},
     hedge::Hedge,
     page,
 };
@@ -18,10 +18,11 @@ pub fn hedge(html: &str, options: &page::Options) -> Option<Hedge> {
 }
 
 /// Reads a source, and checks what holds of every record.
-pub fn read(bytes: &[u8], options: &Options, template: Option<&Template>) -> Option<Reading> {
+pub fn read(bytes: &[u8], options: &Options, pattern: Option<&Pattern>) -> Option<Reading> {
     let url = Url::parse("https://example.org/events/").unwrap();
     let source = Source { bytes, charset: None, url: &url };
-    let context = Context { options, now: &now(), template, known: &[] };
+    let now = now();
+    let context = Context { pattern, ..Context::new(options, &now) };
     let reading = extract::read(source, context).ok()?;
     for record in &reading.records {
         assert!(!record.title.is_empty());

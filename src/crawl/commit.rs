@@ -21,7 +21,7 @@ use crate::{
         crawls::{self, Changes, Entry},
         held,
         histories::{self, Histories},
-        pages::{self, NewWording},
+        pages,
         patterns::{self, Learned},
         sightings,
         sites::{self, State},
@@ -167,10 +167,8 @@ impl Writes {
         let kept = self.read_pages.iter().flat_map(|page| &page.records).map(Vec::len);
         let records = self.plan.added.len() + self.plan.edited.len() + kept.sum::<usize>();
         let learned = self.learned.iter().map(|learned| 8000 + 4 * learned.page.len());
-        let worded =
-            self.read_pages.iter().filter(|page| matches!(page.wording, NewWording::Read(_)));
         let held = self.held_page.as_ref().map_or(0, |page| page.body.len());
-        5000 + held + 6000 * worded.count() + 1200 * records + learned.sum::<usize>()
+        5000 + held + 1200 * records + learned.sum::<usize>()
     }
 
     fn apply(&mut self, batch: &mut Batch<'_>) -> rusqlite::Result<Option<Changes>> {

@@ -189,8 +189,7 @@ impl Crawl {
             Some(learned) => Some(learned.clone()),
             None => self.crawler.query(|db| details::template(db, &self.site.name))?,
         };
-        let context =
-            Context { options: &self.site.extract, now: &self.now, template: None, known: &[] };
+        let context = Context::new(&self.site.extract, &self.now);
         let (mut indices, mut pages, mut others) = (Vec::new(), Vec::new(), Vec::new());
         for (index, response) in fetched {
             let source = Source {

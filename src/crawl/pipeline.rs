@@ -11,12 +11,7 @@ use crate::{
     drift::{Doubt, Ground, Waiver},
     event::Record,
     fetch::Origin,
-    store::{
-        self,
-        pages::{NewWording, Page},
-        patterns::Learned,
-        sightings, sites,
-    },
+    store::{self, pages::Page, patterns::Learned, sightings, sites},
 };
 
 /// A clock that has gone back by more than this was wrong, then or now.
@@ -64,7 +59,6 @@ pub(super) struct Visit {
     pub links: Origin,
     /// None if the page is as it was.
     pub records: Option<Vec<Record>>,
-    pub wording: NewWording,
 }
 
 #[derive(Clone, Debug)]
@@ -199,11 +193,11 @@ impl Crawl {
         xxh3_64(&serde_json::to_vec(&self.site.extract.examples).unwrap_or_default())
     }
 
-    /// The operator has corrected a reading, so what was learned and stored is no guide.
+    /// The operator has changed the examples, so what was learned and stored is no guide.
     pub fn is_retaught(&self) -> bool {
         let memory = &self.before.memory;
         let is_edited = memory.settings != 0 && memory.settings != self.settings;
-        is_edited && !self.site.extract.examples.is_empty() && memory.examples != self.examples()
+        is_edited && memory.examples != self.examples()
     }
 
     pub fn upholds(&self, doubt: &Doubt) -> bool {

@@ -13,13 +13,13 @@ use crate::{
     drift::{self, Doubt, Earlier, Look},
     event::Record,
     extract::{
-        self, Context, Kind, Reading, Rewordings, Source, Undated, Wording,
-        listing::{Method, Template},
+        self, Context, Kind, Reading, Source, Undated,
+        listing::{Method, Pattern},
     },
     fetch,
     store::{
         self,
-        pages::{NewWording, Page, Version},
+        pages::{Page, Version},
         patterns::{self, Learned},
     },
 };
@@ -41,64 +41,23 @@ impl Crawl {
             false => Vec::new(),
         };
         let known = if own.is_empty() { &listed.1 } else { &own };
-        let seen = match self.reworded(stop, fetched, &version, known)? {
-            Some(seen) => Ok(seen),
-            None => self.read_knowing(stop, fetched, version, known, &listed.1),
-        };
+        let seen = self.read_knowing(stop, fetched, version, known, &listed.1);
         self.keep_listed(listed);
         seen
-    }
-
-    /// The page's known records in their new words, if nothing else on it has changed.
-    fn reworded(
-        &self,
-        stop: &Stop,
-        fetched: &Fetched,
-        version: &Version,
-        known: &[Record],
-    ) -> Result<Option<Seen>, store::Error> {
-        let is_settled = self.before.memory.settled && !self.before.memory.rolled_back;
-        let earlier = self.still_valid(stop).filter(|(page, _)| is_settled && page.doubt.is_none());
-        let Some((page, old)) = earlier else { return Ok(None) };
-        let stored =
-            self.crawler.query(|db| store::pages::wording(db, &self.site.name, page.key))?;
-        let reworded = stored.and_then(|wording| {
-            wording.reworded(
-                &fetched.shown,
-                fetched.context,
-                (known, &page.rewordings),
-                &self.site.zone,
-            )
-        });
-        Ok(reworded.map(|(records, rewordings)| {
-            tracing::debug!(site = self.site.name, "only reworded");
-            // No shortcut is relied on for more than a day.
-            let reread_at = old.reread_at.or(Some(self.tomorrow()));
-            let page = Page {
-                version: Some(Version { reread_at, ..version.clone() }),
-                content: content(&records, &page.undated, None),
-                rewordings,
-                ..page.clone()
-            };
-            let next = page.next_urls();
-            let links = fetched.response.links.clone();
-            let (records, wording) = (Some(records), NewWording::AsBefore);
-            Seen::Trusted(Visit { page, address: stop.address, links, records, wording }, next)
-        }))
     }
 
     fn read_knowing(
         &mut self,
         stop: &Stop,
-        Fetched { response, shown, context: surroundings }: &Fetched,
+        Fetched { response, shown }: &Fetched,
         mut version: Version,
         known: &[Record],
         listed: &[Record],
     ) -> Result<Seen, store::Error> {
         let is_retaught = self.is_retaught();
         let learned = self.learned.iter().find(|learned| learned.address == stop.address);
-        let template = match learned {
-            Some(learned) => Some(learned.template.clone()),
+        let pattern = match learned {
+            Some(learned) => Some(learned.pattern.clone()),
             None if is_retaught => None,
             None => {
                 self.crawler.query(|db| patterns::current(db, &self.site.name, stop.address))?
@@ -112,8 +71,9 @@ impl Crawl {
         let context = Context {
             options: &self.site.extract,
             now: &self.now,
-            template: template.as_ref(),
+            pattern: pattern.as_ref(),
             known: if is_retaught { &[] } else { known },
+            first_seen: self.earlier_page(stop.key()).map_or(&[], |page| &page.first_seen),
         };
         let mut reading = match extract::read(source, context) {
             Ok(reading) => reading,
@@ -146,10 +106,8 @@ impl Crawl {
         if let Some(doubt) = doubts.into_iter().find(|doubt| self.upholds(doubt)) {
             return Ok(Seen::Doubted(self.held_page(stop.key(), version, doubt)));
         }
-        self.learn(stop, &mut reading, template.as_ref(), shown.bytes());
+        self.learn(stop, &mut reading, pattern.as_ref(), shown.bytes());
         self.filtered_out += reading.filtered_out;
-        let wording = Wording::of(shown, *surroundings, &reading, &self.site.extract);
-        let wording = NewWording::Read(wording.map(Box::new));
         let page = remembered(stop.key(), version, &mut reading);
         Ok(Seen::Trusted(
             Visit {
@@ -157,7 +115,6 @@ impl Crawl {
                 address: stop.address,
                 links: response.links.clone(),
                 records: Some(reading.records),
-                wording,
             },
             reading.next_pages,
         ))
@@ -199,24 +156,24 @@ impl Crawl {
         clean.into()
     }
 
-    fn learn(&mut self, stop: &Stop, reading: &mut Reading, old: Option<&Template>, page: &[u8]) {
+    fn learn(&mut self, stop: &Stop, reading: &mut Reading, old: Option<&Pattern>, page: &[u8]) {
         let Some(listing) = &mut reading.listing else { return };
-        let Some((template, reason)) = listing.learned.take() else { return };
+        let Some((pattern, reason)) = listing.learned.take() else { return };
         let replaces = listing.method == Method::Relearned;
         // An odd later page is read for what it has, but the first says what the site looks like.
         let is_settled =
             |visit: &Visit| visit.address == stop.address && visit.page.content.is_some();
-        if old == Some(&template) || replaces && self.visits.iter().any(is_settled) {
+        if old == Some(&pattern) || replaces && self.visits.iter().any(is_settled) {
             return;
         }
         if replaces {
             self.relearned.get_or_insert_with(|| reason.clone());
         }
         match self.learned.iter_mut().find(|learned| learned.address == stop.address) {
-            Some(learned) => learned.template = template,
+            Some(learned) => learned.pattern = pattern,
             None => {
                 let page = patterns::compress(&self.without_secrets(stop, page));
-                self.learned.push(Learned { address: stop.address, template, reason, page });
+                self.learned.push(Learned { address: stop.address, pattern, reason, page });
             }
         }
     }
@@ -251,7 +208,7 @@ fn remembered(key: i64, version: Version, reading: &mut Reading) -> Page {
         next,
         undated: std::mem::take(&mut reading.undated),
         content,
-        rewordings: Rewordings::default(),
+        first_seen: Vec::new(),
         hides_status: reading.hides_status,
         rules_broken: reading.listing.as_ref().is_some_and(|listing| listing.rules_broken),
         warnings,

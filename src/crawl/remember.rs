@@ -70,11 +70,11 @@ impl Crawl {
         let keeps_records = self.keeps_page_records();
         let (mut pages, mut records) = (Vec::<Page>::new(), Vec::new());
         for visit in self.visits.drain(..) {
-            records.extend(visit.records.map(|all| Read {
-                key: visit.page.key,
-                records: keeps_records.then_some(all),
-                wording: visit.wording,
-            }));
+            records.extend(
+                visit
+                    .records
+                    .map(|all| Read { key: visit.page.key, records: keeps_records.then_some(all) }),
+            );
             pages.push(visit.page);
         }
         pages.append(&mut self.doubted);

@@ -13,7 +13,7 @@ use crate::{
     page::Shown,
     store::{
         self,
-        pages::{NewWording, Page, Version},
+        pages::{Page, Version},
     },
 };
 
@@ -55,8 +55,6 @@ pub(super) fn key_of(url: &Url) -> i64 {
 pub(super) struct Fetched {
     pub response: Response,
     pub shown: Shown,
-    /// A hash of what besides its bytes decides how it reads.
-    pub context: u64,
 }
 
 /// What became of a page that was fetched.
@@ -74,10 +72,7 @@ impl Seen {
             return Self::Doubted(page);
         }
         let next = page.next_urls();
-        Self::Trusted(
-            Visit { page, address, links, records: None, wording: NewWording::AsBefore },
-            next,
-        )
+        Self::Trusted(Visit { page, address, links, records: None }, next)
     }
 }
 
@@ -218,7 +213,7 @@ impl Crawl {
             let shown = shown.unwrap_or_else(|| Shown::of(&response.body));
             version.digest = version.digest.or_else(|| Some(shown.digest() ^ context));
             let filtered_before = crawl.filtered_out;
-            let fetched = Fetched { response, shown, context };
+            let fetched = Fetched { response, shown };
             let mut seen = crawl.read(&stop, &fetched, version)?;
             crawl.note_suspect(stop, fetched.response, &seen);
             crawl.compare(&mut seen, crawl.filtered_out - filtered_before).map(|()| seen)

@@ -83,7 +83,7 @@ fn shown(page: &mut Page, source: Source<'_>, context: Context<'_>) -> Result<Re
         title: page.title.as_deref(),
         language: options.language.as_deref().or(page.language.as_deref()),
         examples: &options.examples,
-        template: context.template,
+        template: context.pattern,
         known: context.known,
         ruled: ruled.as_deref(),
     };

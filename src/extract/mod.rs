@@ -18,17 +18,15 @@ mod reconcile;
 mod recurring;
 pub mod rules;
 pub mod term;
-mod wording;
 
 pub use cleaning::clean;
 pub use dateless::keep_dateless;
 pub use feed::parse_xml;
 pub use filters::{Filter, Searched, WrittenFilter};
-use jiff::{Timestamp, ZonedDateTime};
+use jiff::{Timestamp, ZonedDateTime, civil::Date};
 pub use options::Options;
 pub use reading::{Appearance, Kind, Reading, Undated};
 use url::Url;
-pub use wording::{Rewordings, Wording};
 
 use crate::event::Record;
 
@@ -48,11 +46,18 @@ pub struct Context<'a> {
     /// The present, in the site's zone.
     pub now: &'a ZonedDateTime,
     /// The site's stored pattern, and the records of its last accepted crawl.
-    pub template: Option<&'a listing::Template>,
+    pub pattern: Option<&'a listing::Pattern>,
     pub known: &'a [Record],
+    /// What "today" meant in each entry of the page that said so at that crawl.
+    pub first_seen: &'a [(u64, Date)],
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
+    /// For a site of which nothing is stored.
+    pub fn new(options: &'a Options, now: &'a ZonedDateTime) -> Self {
+        Self { options, now, pattern: None, known: &[], first_seen: &[] }
+    }
+
     /// When the horizon next moves.
     fn tomorrow(&self) -> Option<Timestamp> {
         tomorrow(self.now)

@@ -94,10 +94,6 @@ impl Options {
         (self.include.is_empty() || self.include.matches(record)) && !self.exclude.matches(record)
     }
 
-    pub(super) fn filters(&self) -> bool {
-        !self.include.is_empty() || !self.exclude.is_empty()
-    }
-
     /// The operator has said where on the page the events are.
     pub(super) fn is_taught(&self) -> bool {
         !self.examples.is_empty() || self.rules.is_some() || self.select.is_some()

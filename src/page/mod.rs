@@ -6,7 +6,6 @@
 mod build;
 mod decode;
 mod flatten;
-mod form;
 mod grid;
 mod head;
 mod options;
@@ -21,7 +20,6 @@ mod tree;
 mod unnest;
 
 pub use decode::{Charset, decode};
-pub use form::Form;
 pub use grid::Grid;
 pub use options::{Name, Options};
 pub use selector::Selector;

@@ -88,7 +88,7 @@ impl Preview {
     }
 
     fn context(&self) -> Context<'_> {
-        Context { options: &self.site.extract, now: &self.now, template: None, known: &[] }
+        Context::new(&self.site.extract, &self.now)
     }
 
     /// Reads the first few entries that have no date from their own pages, and says so if that helped.

@@ -21,6 +21,7 @@ pub(super) const ALL: &[&str] = &[
     concat!(
         // One file for each subject.
         include_str!("schema/v2/health.sql"),
+        include_str!("schema/v2/reading.sql"),
         include_str!("schema/v2/statuses.sql"),
         include_str!("schema/v2/publishing.sql"),
         include_str!("schema/v2/edits.sql"),

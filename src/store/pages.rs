@@ -1,15 +1,15 @@
 //! What is remembered of each listing page.
 
-use jiff::Timestamp;
+use jiff::{Timestamp, civil::Date};
 use rusqlite::{Connection, OptionalExtension};
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::columns::Json;
 use crate::{
     drift::{Doubt, Look},
     event::Record,
-    extract::{Rewordings, Undated, Wording},
+    extract::Undated,
 };
 
 /// The part that every crawl needs, which is kept in the site's row.
@@ -27,8 +27,9 @@ pub struct Page {
     pub undated: Vec<Undated>,
     /// A hash of its entries, if it has any.
     pub content: Option<u64>,
-    #[serde(default, skip_serializing_if = "Rewordings::is_empty")]
-    pub rewordings: Rewordings,
+    /// What "today" meant in each entry that said so.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub first_seen: Vec<(u64, Date)>,
     /// Only its events' own pages say whether they are cancelled.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub hides_status: bool,
@@ -46,13 +47,6 @@ impl Page {
 pub struct Read {
     pub key: i64,
     pub records: Option<Vec<Record>>,
-    pub wording: NewWording,
-}
-
-pub enum NewWording {
-    AsBefore,
-    /// None if no rewording of the page could be recognised.
-    Read(Option<Box<Wording>>),
 }
 
 /// Ways to know a page again without reading it, the cheapest first.
@@ -75,45 +69,17 @@ pub fn records_if_readable(
     site: &str,
     page: i64,
 ) -> rusqlite::Result<Option<Vec<Record>>> {
-    kept(connection, "SELECT records FROM pages WHERE site = ? AND page = ?", site, page)
-}
-
-pub fn wording(
-    connection: &Connection,
-    site: &str,
-    page: i64,
-) -> rusqlite::Result<Option<Wording>> {
-    kept(connection, "SELECT wording FROM pages WHERE site = ? AND page = ?", site, page)
-}
-
-/// What another version of hedgerow wrote differently is as good as nothing.
-fn kept<T: DeserializeOwned>(
-    connection: &Connection,
-    sql: &str,
-    site: &str,
-    page: i64,
-) -> rusqlite::Result<Option<T>> {
     let found = connection
-        .prepare_cached(sql)?
+        .prepare_cached("SELECT records FROM pages WHERE site = ? AND page = ?")?
         .query_row((site, page), |row| Ok(row.get(0).ok()))
         .optional()?;
-    Ok(found.flatten().map(|Json(value)| value))
+    Ok(found.flatten().map(|Json(records)| records))
 }
 
 pub fn save(connection: &Connection, site: &str, page: &Read) -> rusqlite::Result<()> {
-    let records = page.records.as_ref().map(Json);
-    match &page.wording {
-        NewWording::AsBefore if records.is_none() => Ok(()),
-        NewWording::AsBefore => {
-            let sql = "UPDATE pages SET records = ?3 WHERE site = ?1 AND page = ?2";
-            connection.prepare_cached(sql)?.execute((site, page.key, records)).map(drop)
-        }
-        NewWording::Read(wording) => {
-            let sql = "INSERT INTO pages VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET records = ?3, wording = ?4";
-            let row = (site, page.key, records, wording.as_ref().map(Json));
-            connection.prepare_cached(sql)?.execute(row).map(drop)
-        }
-    }
+    let Some(records) = &page.records else { return forget(connection, site, page.key) };
+    let sql = "INSERT INTO pages (site, page, records) VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET records = ?3";
+    connection.prepare_cached(sql)?.execute((site, page.key, Json(records))).map(drop)
 }
 
 pub fn forget(connection: &Connection, site: &str, page: i64) -> rusqlite::Result<()> {

@@ -14,7 +14,7 @@ use super::{
     columns::{Instant, Json},
     sites,
 };
-use crate::extract::listing::Template;
+use crate::extract::listing::Pattern;
 
 /// For each `url` of a site.
 const VERSIONS_KEPT: u32 = 10;
@@ -24,7 +24,7 @@ const VERSIONS_KEPT: u32 = 10;
 pub struct Learned {
     /// The place of the `url` in the site's file.
     pub address: u32,
-    pub template: Template,
+    pub pattern: Pattern,
     pub reason: String,
     /// From [`compress`].
     pub page: Vec<u8>,
@@ -53,11 +53,11 @@ pub fn current(
     connection: &Connection,
     site: &str,
     address: u32,
-) -> rusqlite::Result<Option<Template>> {
+) -> rusqlite::Result<Option<Pattern>> {
     let sql = "SELECT template FROM patterns WHERE site = ? AND address = ? ORDER BY version DESC LIMIT 1";
     let found =
         connection.prepare_cached(sql)?.query_row((site, address), |row| Ok(row.get(0).ok()));
-    Ok(found.optional()?.flatten().map(|Json(template)| template))
+    Ok(found.optional()?.flatten().map(|Json(pattern)| pattern))
 }
 
 pub fn add(
@@ -66,7 +66,7 @@ pub fn add(
     learned: &Learned,
     now: Timestamp,
 ) -> rusqlite::Result<()> {
-    let Learned { address, template, reason, page } = learned;
+    let Learned { address, pattern, reason, page } = learned;
     let version = next_version(connection, site)?;
     connection.prepare_cached("INSERT INTO patterns VALUES (?, ?, ?, ?, ?, ?, ?)")?.execute((
         site,
@@ -74,7 +74,7 @@ pub fn add(
         address,
         Instant(now),
         reason,
-        Json(template),
+        Json(pattern),
         page,
     ))?;
     trim(connection, site, *address, version)

@@ -14,8 +14,6 @@ mod look;
 mod outcome;
 mod records;
 mod repeats;
-mod rewording;
-mod roles;
 mod ruled;
 mod status;
 mod survey;
@@ -24,13 +22,11 @@ mod unaided;
 mod unshown_dates;
 pub(super) mod vocabulary;
 
-pub(super) use self::rewording::{keeps_apart, reads_alike};
 pub use self::{
     lesson::Example,
     outcome::{Listing, Method, PassedOver},
-    roles::TextRole,
     status::take_status,
-    template::Template,
+    template::{Template, Template as Pattern},
 };
 use self::{
     lesson::Lesson,

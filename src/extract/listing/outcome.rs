@@ -2,11 +2,8 @@
 
 use std::fmt::Write;
 
-use super::{Template, TextRole};
-use crate::{
-    extract::term::Term,
-    hedge::{Hedge, NodeId},
-};
+use super::Template;
+use crate::{extract::term::Term, hedge::Hedge};
 
 #[derive(Debug, Default)]
 pub struct Listing {
@@ -26,8 +23,6 @@ pub struct Listing {
     pub inherited: Vec<(Term, usize)>,
     /// Where each record lies in the page's text.
     pub extents: Vec<std::ops::Range<usize>>,
-    /// The texts that could be reworded without changing how anything else is read.
-    pub roles: Vec<(NodeId, TextRole)>,
     /// The dates that are no events.
     pub passed_over: Vec<PassedOver>,
     pub warnings: Vec<String>,

@@ -10,7 +10,6 @@ use super::{
     look::Guidance,
     records::{self, inherited_terms},
     repeats::{Candidate, without_repeats},
-    roles::roles,
     survey::Survey,
     template,
     vocabulary::Senses,
@@ -55,10 +54,8 @@ pub(super) fn read(
     let candidates = dated.into_iter().map(|(row, record)| {
         candidate(survey, &found, members[rows[row].range], &rows[row], record)
     });
-    let (records, linking_titles) = without_repeats(candidates.collect());
+    let (records, _) = without_repeats(candidates.collect());
 
-    let template = outcome.learned.as_ref().map(|(template, _)| template).or(hints.template);
-    let roles = roles(survey, &members, &rows, template, &linking_titles);
     let listing = Listing {
         method: outcome.method,
         learned: outcome.learned,
@@ -67,7 +64,6 @@ pub(super) fn read(
         terms: rows.iter().flat_map(|row| &row.own).map(|&term| term.clone()).collect(),
         inherited: inherited_terms(&rows),
         extents: members.iter().map(|member| member.draft.span.clone()).collect(),
-        roles,
         passed_over: found.passed_over,
         ..Listing::default()
     };

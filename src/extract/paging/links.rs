@@ -104,11 +104,6 @@ pub(in crate::extract) fn next_pages(
     onward.into_iter().map(|(_, link)| link).filter(|link| seen.insert(link.clone())).collect()
 }
 
-/// Whether a link with this text could lead on.
-pub(in crate::extract) fn is_step(text: &str) -> bool {
-    named(text).is_some()
-}
-
 fn named(text: &str) -> Option<Step> {
     let mut words = folded(text);
     words.retain(|c| !c.is_ascii_digit());

@@ -7,7 +7,7 @@ mod series;
 
 pub use super::feed::platform::{Offer, offers};
 pub(super) use elsewhere::{feeds, frames, is_calendar};
-pub(super) use links::{is_step, next_pages};
+pub(super) use links::next_pages;
 pub use series::{Series, series};
 
 use jiff::civil::Date;

@@ -3,7 +3,6 @@
 
 mod examples;
 mod patterns;
-mod rewording;
 
 use std::{fs, path::Path};
 

@@ -4,7 +4,7 @@ use hedgerow::{
     event::Record,
     extract::{
         self, Context, Options, Source,
-        listing::{Example, Method, Template},
+        listing::{Example, Method, Pattern as Template},
     },
     hedge::Pattern,
 };
@@ -23,10 +23,9 @@ impl Site {
             ("https://example.org/".parse().unwrap(), "2027-03-01T00:00Z[UTC]".parse().unwrap());
         let source = Source { bytes: page.as_bytes(), charset: None, url: &url };
         let context = Context {
-            options: &self.options,
-            now: &now,
-            template: self.template.as_ref(),
+            pattern: self.template.as_ref(),
             known: &self.known,
+            ..Context::new(&self.options, &now)
         };
         let reading = extract::read(source, context).unwrap();
         let listing = reading.listing.unwrap();

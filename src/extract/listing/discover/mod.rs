@@ -14,7 +14,7 @@ mod siblings;
 mod statements;
 
 pub(super) use self::{
-    anchor::{Anchor, PROSE_LINE, Series},
+    anchor::{Anchor, Series},
     common::commons,
     extent::Draft,
 };

@@ -13,7 +13,6 @@ mod speaker;
 mod time;
 
 pub(super) use self::{
-    cases::{LONGEST_CODE, LONGEST_TITLE},
     choice::{Candidate, Choice, candidates, choose},
     cutting::{trimmed, without_words},
     piece::{Piece, is_ordinal, pieces},

@@ -85,14 +85,15 @@ impl KeptPage {
     ) -> Result<Result<Reading, extract::Error>> {
         let pattern = patterns::current(connection, &site.name, self.address)?;
         let (known, now) = (&self.known(connection, site)?, &self.time_in(site));
-        let context = Context { options: &site.extract, now, template: pattern.as_ref(), known };
+        let context =
+            Context { pattern: pattern.as_ref(), known, ..Context::new(&site.extract, now) };
         Ok(extract::read(self.source(), context))
     }
 
     /// Reads it with no pattern, as when one is learned.
     pub fn read_afresh(&self, site: &Site, known: &[Record]) -> Result<Reading, extract::Error> {
         let now = &self.time_in(site);
-        extract::read(self.source(), Context { options: &site.extract, now, template: None, known })
+        extract::read(self.source(), Context { known, ..Context::new(&site.extract, now) })
     }
 
     pub fn time_in(&self, site: &Site) -> ZonedDateTime {
