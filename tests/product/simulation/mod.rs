@@ -1,7 +1,7 @@
 //! Daily crawls of sites that change and misbehave, checked each day against their own truth.
 //!
-//! `SIMULATION_DAYS` and `SIMULATION_SEED` give a longer or another run. `--nocapture` shows its
-//! figures.
+//! `SIMULATION_DAYS` and `SIMULATION_SEED` give a longer or another run, and `SIMULATION_SITE` runs
+//! one site, by its place from 0. `--nocapture` shows the figures.
 
 mod diary;
 mod layouts;
@@ -53,6 +53,8 @@ struct Site {
     diary: Diary,
     /// What it listed on each day so far.
     versions: Vec<Vec<Event>>,
+    /// Today's pages, to show if a check fails.
+    pages: String,
     empty_days_left: usize,
     /// The days on which it served all that it listed.
     truthful_days: Vec<Date>,
@@ -90,10 +92,14 @@ impl Site {
         {
             *last = &[];
         }
-        let path = |page: usize| format!("/{}?page={page}", self.name());
+        let name = self.name();
+        let path = |page: usize| format!("/{name}?page={page}");
+        self.pages.clear();
         for (page, events) in (1..).zip(&pages) {
             let next = (page < pages.len()).then(|| path(page + 1));
-            server.page(&path(page), layout.page(events, self.venue, next));
+            let text = layout.page(events, self.venue, next);
+            self.pages += &format!("{text}\n");
+            server.page(&path(page), text);
         }
         self.truthful_days.extend((!is_stale && self.empty_days_left == 0).then_some(today));
         pages.concat()
@@ -105,7 +111,7 @@ impl Site {
              WHERE site = '{}'",
             self.name()
         ));
-        let at = format!("{} on {today}", self.venue);
+        let at = format!("{}{} on {today}", self.pages, self.venue);
         let mut stored = vec![None; self.diary.events.len()];
         for row in &rows {
             let event = self.diary.events.iter().find(|event| row.starts_with(&event.name));
@@ -161,6 +167,7 @@ fn no_event_is_lost_invented_or_doubled_and_few_are_wrongly_withdrawn() {
             habit,
             dice,
             versions: Vec::new(),
+            pages: String::new(),
             empty_days_left: 0,
             truthful_days: Vec::new(),
             wrongly_withdrawn: BTreeSet::new(),
@@ -174,7 +181,13 @@ fn no_event_is_lost_invented_or_doubled_and_few_are_wrongly_withdrawn() {
         );
         site
     };
-    let mut sites: Vec<_> = (0..).zip(SITES).map(site).collect();
+    let mut sites: Vec<_> = (0..)
+        .zip(SITES)
+        .filter(|(number, _)| {
+            setting("SIMULATION_SITE").is_none_or(|only| only == u16::from(*number))
+        })
+        .map(site)
+        .collect();
 
     for today in FIRST_DAY.series(1.day()).take(days.into()) {
         let shown: Vec<_> = sites.iter_mut().map(|site| site.serve(&server, today)).collect();
