@@ -29,7 +29,7 @@ impl Zone {
             }
             Self::Named(number) => {
                 let name = super::words::zone_name(number)?;
-                let named = TimeZone::get(name).ok()?;
+                let named = crate::zones::get(name).ok()?;
                 let is_own = name != "UTC" && is_other_name(&named, site);
                 Some(if is_own { site.clone() } else { named })
             }
