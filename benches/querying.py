@@ -214,6 +214,21 @@ def compare(heading: str, connections: list[HTTPConnection]) -> None:
         print(f"{name:18}{small:10.2f}{large:10.2f}{large / small:7.1f}{slow:11.1f}", flush=True)
 
 
+def beside_filters(connection: HTTPConnection) -> None:
+    """Times the agenda while fifty requests for a filtered month are under way."""
+    others = [HTTPConnection(connection.host, connection.port) for _ in range(50)]
+    for other in others:
+        other.request("GET", QUERIES["cancelled"])
+    began = time.perf_counter()
+    connection.request("GET", "/")
+    connection.getresponse().read()
+    agenda = time.perf_counter() - began
+    for other in others:
+        with closing(other):
+            other.getresponse().read()
+    print(f"\nbeside 50 filters: the agenda {agenda:.3f} s, all of them {time.perf_counter() - began:.3f} s")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("--bin", default="target/release/hedgerow")
@@ -232,6 +247,7 @@ def main() -> None:
             print(f"search index of {count}: {seconds / count * 1e6:.0f} µs and {added // count} bytes an event")
         connections = [stack.enter_context(daemon(arguments.bin, folder)) for folder in folders]
         compare("idle", connections)
+        beside_filters(connections[1])
 
         feeds = HTTPServer(("127.0.0.1", 0), RestlessFeed)
         server = Process(target=feeds.serve_forever, daemon=True)

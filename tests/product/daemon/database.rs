@@ -49,7 +49,8 @@ fn other_database() -> Vec<u8> {
 
 #[test]
 fn a_database_that_is_damaged_deleted_or_replaced_stops_the_crawls_and_is_told_of() {
-    let faults: [(&str, fn(&Installation)); 4] = [
+    type Fault = fn(&Installation);
+    let faults: [(&str, Fault); 4] = [
         ("damaged", damage),
         ("deleted", |home| fs::remove_file(home.path(FILE)).unwrap()),
         ("deleted", |home| fs::remove_dir_all(home.path("data")).unwrap()),
