@@ -287,6 +287,8 @@ fn end(
     match end {
         _ if end == start && start.time().is_some() => None,
         Moment::Day(day) if day == start.date() && start.time().is_some() => None,
+        // The last day was stored as its midnight.
+        Moment::At(local, _) if date.is_some() && local == start.date().into() => None,
         Moment::At(local, _) if date.is_none() && end.is_before(start) && local.hour() < 7 => {
             Moment::local(local.date().tomorrow().ok()?, end.time(), zone)
         }

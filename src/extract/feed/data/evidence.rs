@@ -32,6 +32,8 @@ pub(super) mod weight {
     pub const ASIDE: f32 = -5.0;
     /// Enough for a start with its hour to beat a better-named day.
     pub const TIMED: f32 = 1.8;
+    /// It is within an object that the event only has, such as its `season`.
+    pub const INNER: f32 = -3.0;
     pub const STAMPS: f32 = -4.0;
     pub const SPARSE: f32 = -2.5;
 }
@@ -119,6 +121,14 @@ impl<'t> Evidence<'t> {
         around.has(senses)
             || outer && !(own | around).has(Senses::EVENT)
             || self.usual.is_none() && own.has(senses)
+    }
+
+    /// Whether it lies below the object with this title, under keys that say nothing of dates.
+    pub fn is_inner_to(&self, title: &Self) -> bool {
+        let dates =
+            Senses::DATE | Senses::START | Senses::EVENT | Senses::OCCURRENCE | Senses::FILLER;
+        let between = self.within.strip_prefix(title.within).unwrap_or_default();
+        !between.is_empty() && !between.iter().any(|key| Senses::of(key).has(dates))
     }
 
     fn is_other_date(&self) -> bool {
@@ -215,7 +225,10 @@ impl<'t> Evidence<'t> {
             (Senses::NAME, weight::VAGUE_WORD + 0.5),
             (Senses::BODY, weight::VAGUE_WORD - 0.5),
         ];
-        let word = words.iter().find(|(sense, _)| own.has(*sense)).map_or(0.0, |(_, worth)| *worth);
+        // A short description is what some systems have for a title.
+        let least = if self.usual_rank(Slot::Description).is_some() { 1.2 } else { 0.0 };
+        let word =
+            words.iter().find(|(sense, _)| own.has(*sense)).map_or(least, |(_, worth)| *worth);
         let is_of_body = own.has(Senses::BODY) && own.has(Senses::NAME | Senses::TITLE);
         let of_event =
             weight::OF_EVENT * f32::from(own.has(Senses::EVENT)).max(0.6 * f32::from(is_of_body));

@@ -41,7 +41,12 @@ impl<'t> Roles<'t> {
             });
             roles.take(slot, index, hours.first());
         }
-        roles.take(Slot::EndsAt, index, ranked(&evidence, Evidence::as_end).first());
+        let beside_start = |own: &Evidence<'t>| {
+            let start = roles.start.and_then(|start| start.column).map_or(&[][..], |own| &own.keys);
+            own.as_end().filter(|_| start.starts_with(own.within))
+        };
+        let ends = ranked(&evidence, beside_start);
+        roles.take(Slot::EndsAt, index, ends.first());
         roles.take(Slot::Url, index, ranked(&evidence, Evidence::as_url).first());
         if roles.title.is_some() || roles.start.is_some() {
             roles.choose_places(index, &evidence, &taught, inquiry);
@@ -75,12 +80,19 @@ impl<'t> Roles<'t> {
         // WordPress gives every post a `date` and a `date_gmt`.
         let is_post = evidence.iter().any(|own| own.column.keys == ["date_gmt"]);
         let has_hours = !ranked(evidence, |own| own.as_time(Slot::StartTime)).is_empty();
-        let score = |own: &Evidence<'_>| {
-            own.as_start(has_hours).filter(|_| !(is_post && own.column.keys == ["date"]))
+        let title = evidence.iter().find(|own| {
+            own.usual_rank(Slot::Title).is_some() && own.as_title() > Some(weight::WORD)
+        });
+        let is_inner = |own: &Evidence<'t>| title.is_some_and(|title| own.is_inner_to(title));
+        let score = |own: &Evidence<'t>| {
+            let score =
+                own.as_start(has_hours).filter(|_| !(is_post && own.column.keys == ["date"]))?;
+            Some(if is_inner(own) { score + weight::INNER } else { score })
         };
-        let best_named = ranked(evidence, |own| score(own).map(|_| own.start_name()))
-            .first()
-            .map(|(_, own)| *own);
+        let best_named =
+            ranked(evidence, |own| score(own).filter(|_| !is_inner(own)).map(|_| own.start_name()))
+                .first()
+                .map(|(_, own)| *own);
         let starts = ranked(evidence, |own| {
             // An hour is worth having only on the right day.
             let is_astray = || best_named.is_some_and(|named| own.column.contradicts(named.column));
@@ -103,10 +115,9 @@ impl<'t> Roles<'t> {
                 .or_else(|| is_timed.then(|| inquiry.mapped(index, &[Slot::StartTime]))?);
         };
         // Rows that lack the best may have another, as an all-day event has a date and no time.
-        let stand_ins = starts
-            .iter()
-            .skip(1)
-            .filter(|(_, own)| own.start_name() >= weight::WORD && !own.has(Senses::UTC));
+        let stand_ins = starts.iter().skip(1).filter(|(_, own)| {
+            own.start_name() >= weight::WORD && !own.has(Senses::UTC) && !is_inner(own)
+        });
         for start in starts.iter().take(1).chain(stand_ins.take(3)) {
             self.take(Slot::StartsAt, index, Some(start));
         }
