@@ -86,7 +86,7 @@ impl Crawl {
             record.listing_url = listing_url.filter(|_| record.url.is_none()).map(String::from);
         }
         drift::keep_years(&mut reading.records, listed, &self.site.zone);
-        extract::keep_dateless(&mut reading, listed, context);
+        extract::keep_dateless(&mut reading, listed.iter().chain(&self.out_of_sight()?), context);
 
         version.reread_at = reading.reread_at;
         // The digest passes over what HTML does not show, which in a feed may be the events.

@@ -11,10 +11,12 @@ use super::{
 };
 use crate::{
     drift::{Entries, GRACE, History, Older, PushedOff},
+    event::Record,
     store::{
         self,
         histories::{self, Histories},
         pages::Page,
+        sightings,
         sites::{Memory, OldCopy},
     },
 };
@@ -64,12 +66,11 @@ impl Versions {
 
 impl Crawl {
     /// Notes whether a page that has been read looks like an older version of itself.
-    pub fn compare(&mut self, seen: &mut Seen, filtered_out: usize) -> Result<(), store::Error> {
+    pub fn compare(&mut self, seen: &mut Seen, filtered_out: usize) {
         let Seen::Trusted(Visit { page, records: Some(records), .. }, next) = seen else {
-            return Ok(());
+            return;
         };
         let entries = Entries::of(records, &page.undated, filtered_out, self.now.date());
-        self.load_histories()?;
         let older = (self.versions.history(page.key).filter(|_| self.reads_as_before()))
             .and_then(|history| history.older(&entries, &self.now))
             .filter(|older| self.has_cache() || !older.only_restores);
@@ -80,7 +81,18 @@ impl Crawl {
             }
             None => self.versions.fresh.push((page.key, entries)),
         }
-        Ok(())
+    }
+
+    /// The events that were pushed off a list, and may come back to it.
+    pub fn out_of_sight(&self) -> Result<Vec<Record>, store::Error> {
+        let pushed_off = PushedOff::of(self.versions.histories.iter().flat_map(Histories::values));
+        if pushed_off.is_empty() {
+            return Ok(Vec::new());
+        }
+        let unlisted = self
+            .crawler
+            .query(|db| sightings::unlisted_from(db, &self.site.name, self.now.date()))?;
+        Ok(unlisted.into_iter().map(|(_, record)| record).filter(|it| pushed_off.has(it)).collect())
     }
 
     /// Puts the last accepted version in the place of each old copy that has not stayed.
@@ -121,7 +133,7 @@ impl Crawl {
         memory.settings == self.settings && !memory.rolled_back && self.waiver.is_none()
     }
 
-    fn load_histories(&mut self) -> Result<(), store::Error> {
+    pub fn load_histories(&mut self) -> Result<(), store::Error> {
         if self.versions.histories.is_none() {
             self.versions.histories = Some(match self.before.revision {
                 0 => Histories::new(),

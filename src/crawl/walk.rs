@@ -212,11 +212,13 @@ impl Crawl {
         self.compute(move |crawl| {
             let shown = shown.unwrap_or_else(|| Shown::of(&response.body));
             version.digest = version.digest.or_else(|| Some(shown.digest() ^ context));
+            crawl.load_histories()?;
             let filtered_before = crawl.filtered_out;
             let fetched = Fetched { response, shown };
             let mut seen = crawl.read(&stop, &fetched, version)?;
             crawl.note_suspect(stop, fetched.response, &seen);
-            crawl.compare(&mut seen, crawl.filtered_out - filtered_before).map(|()| seen)
+            crawl.compare(&mut seen, crawl.filtered_out - filtered_before);
+            Ok(seen)
         })
         .await
     }

@@ -19,15 +19,19 @@ const LONGEST_REMARK: usize = 80;
 const MOST_BYTES_SEARCHED: usize = 64 << 20;
 const MOST_SOUGHT: usize = 64;
 
-/// Gives each such entry the date that it had, and its remark as a note or a status. `listed` has
+/// Gives each such entry the date that it had, and its remark as a note or a status. `known` has
 /// the events of all the site's pages, since entries move from one to the next.
-pub fn keep_dateless(reading: &mut Reading, listed: &[Record], context: Context<'_>) {
+pub fn keep_dateless<'a>(
+    reading: &mut Reading,
+    known: impl Iterator<Item = &'a Record>,
+    context: Context<'_>,
+) {
     if reading.listing.is_none() {
         return;
     }
     let Reading { records, hedge, undated, .. } = reading;
     let read: FxHashSet<_> = records.iter().map(|new| (new.starts_at.date(), &new.title)).collect();
-    let missing = listed.iter().filter(|old| {
+    let missing = known.filter(|old| {
         old.ends_at.unwrap_or(old.starts_at).date() >= context.now.date()
             && !read.contains(&(old.starts_at.date(), &old.title))
             && context.options.wants(old)

@@ -28,6 +28,14 @@ fn an_event_pushed_off_a_full_list_is_withdrawn_only_when_its_turn_passes() {
 }
 
 #[test]
+fn an_event_that_was_pushed_off_may_come_back_sold_out() {
+    let reserve = Reserve::crawled();
+    reserve.verdict(2, &with_newts(&OUTINGS[..7]));
+    reserve.verdict(10, &diary(&OUTINGS).replace("28 May 2032, 6pm", "Sold out"));
+    assert_eq!(reserve.titles("listed AND note = 'Sold out'"), [OUTINGS[7].1]);
+}
+
+#[test]
 fn an_older_version_changes_nothing_unless_it_stays() {
     let reserve = Reserve::crawled();
     let (old, new) =
