@@ -16,6 +16,7 @@ pub mod fetch;
 pub mod filter;
 mod folding;
 pub mod hedge;
+mod list_or_table;
 pub mod merge;
 pub mod page;
 mod preview;

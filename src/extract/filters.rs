@@ -4,10 +4,10 @@ use std::cell::OnceCell;
 
 use regex::{Regex, RegexBuilder};
 use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer, de};
+use serde::Deserialize;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::event::Record;
+use crate::{event::Record, list_or_table::ListOrTable};
 
 /// Values that hold for every event of the site, whatever the page says.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -45,10 +45,21 @@ impl Fixed {
     }
 }
 
-/// Words or /regular expressions/ to look for in each field. One match is enough.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields, remote = "Self")]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(from = "WrittenFilter")]
 pub struct Filter {
+    /// By field, in the order of [`Searched`].
+    needles: [Vec<Needle>; 5],
+}
+
+/// A list stands for `title`.
+pub type WrittenFilter = ListOrTable<Needle, Fields>;
+
+/// Words or /regular expressions/ to look for in each field. One match is enough.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(rename = "EventFields")]
+pub struct Fields {
     title: Vec<Needle>,
     place: Vec<Needle>,
     description: Vec<Needle>,
@@ -56,44 +67,19 @@ pub struct Filter {
     tags: Vec<Needle>,
 }
 
-/// A filter as it may be written: a list stands for `title`.
-#[derive(JsonSchema)]
-#[schemars(untagged)]
-pub enum WrittenFilter {
-    Titles(Vec<String>),
-    Fields(Filter),
-}
-
-impl<'de> Deserialize<'de> for Filter {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Visitor;
-
-        impl<'de> de::Visitor<'de> for Visitor {
-            type Value = Filter;
-
-            fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.write_str("a sequence")
-            }
-
-            fn visit_seq<A: de::SeqAccess<'de>>(self, list: A) -> Result<Filter, A::Error> {
-                let title = Vec::deserialize(de::value::SeqAccessDeserializer::new(list))?;
-                Ok(Filter { title, ..Filter::default() })
-            }
-
-            fn visit_map<A: de::MapAccess<'de>>(self, table: A) -> Result<Filter, A::Error> {
-                Filter::deserialize(de::value::MapAccessDeserializer::new(table))
-            }
-        }
-
-        deserializer.deserialize_any(Visitor)
+impl From<WrittenFilter> for Filter {
+    fn from(written: WrittenFilter) -> Self {
+        let Fields { title, place, description, url, tags } = match written {
+            ListOrTable::List(title) => Fields { title, ..Fields::default() },
+            ListOrTable::Table(fields) => fields,
+        };
+        Self { needles: [title, place, description, url, tags] }
     }
 }
 
 impl Filter {
     pub(super) fn is_empty(&self) -> bool {
-        [&self.title, &self.place, &self.description, &self.url, &self.tags]
-            .iter()
-            .all(|list| list.is_empty())
+        self.needles.iter().all(Vec::is_empty)
     }
 
     pub(super) fn matches(&self, record: &Record) -> bool {
@@ -101,15 +87,14 @@ impl Filter {
     }
 
     pub fn is_met_by(&self, searched: &Searched) -> bool {
-        let needles = [&self.title, &self.place, &self.description, &self.url, &self.tags];
-        needles.iter().zip(&searched.0).any(|(needles, (texts, folded))| {
+        self.needles.iter().zip(&searched.0).any(|(needles, (texts, folded))| {
             let folded = || folded.get_or_init(|| texts.iter().map(|text| plain(text)).collect());
             needles.iter().any(|needle| folded().iter().any(|text| needle.is_in(text)))
         })
     }
 }
 
-/// A record's fields in the order of a filter's, each folded once however many filters look at it.
+/// A record's title, place, description, link and tags, each folded once however many filters look at it.
 pub struct Searched<'a>([(&'a [String], OnceCell<Vec<String>>); 5]);
 
 impl<'a> Searched<'a> {
@@ -124,7 +109,7 @@ impl<'a> Searched<'a> {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
 #[schemars(with = "String", inline)]
-enum Needle {
+pub enum Needle {
     Words(String),
     Expression(Regex),
 }

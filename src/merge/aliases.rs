@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer, de};
+use serde::Deserialize;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
     Venue,
     words::{Words, plain},
 };
-use crate::event::Coordinates;
+use crate::{event::Coordinates, list_or_table::ListOrTable};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "BTreeMap<String, Written>")]
@@ -24,12 +24,7 @@ pub struct Venues {
 }
 
 /// A venue's other names, or a table.
-#[derive(JsonSchema)]
-#[schemars(untagged, rename = "Venue")]
-pub(super) enum Written {
-    Aliases(Vec<String>),
-    Table(Table),
-}
+pub(super) type Written = ListOrTable<String, Table>;
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -44,31 +39,6 @@ pub(super) struct Table {
     longitude: Option<f64>,
 }
 
-/// serde's own `untagged` would not say what is wrong inside a table.
-impl<'de> Deserialize<'de> for Written {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Visitor;
-
-        impl<'de> de::Visitor<'de> for Visitor {
-            type Value = Written;
-
-            fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.write_str("a sequence")
-            }
-
-            fn visit_seq<A: de::SeqAccess<'de>>(self, list: A) -> Result<Written, A::Error> {
-                Vec::deserialize(de::value::SeqAccessDeserializer::new(list)).map(Written::Aliases)
-            }
-
-            fn visit_map<A: de::MapAccess<'de>>(self, table: A) -> Result<Written, A::Error> {
-                Table::deserialize(de::value::MapAccessDeserializer::new(table)).map(Written::Table)
-            }
-        }
-
-        deserializer.deserialize_any(Visitor)
-    }
-}
-
 impl TryFrom<BTreeMap<String, Written>> for Venues {
     type Error = String;
 
@@ -76,7 +46,7 @@ impl TryFrom<BTreeMap<String, Written>> for Venues {
         let mut venues = Self::default();
         for (name, written) in written {
             let Table { aliases, address, latitude, longitude } = match written {
-                Written::Aliases(aliases) => Table { aliases, ..Table::default() },
+                Written::List(aliases) => Table { aliases, ..Table::default() },
                 Written::Table(table) => table,
             };
             let coordinates = latitude.zip(longitude).and_then(|(y, x)| Coordinates::new(y, x));

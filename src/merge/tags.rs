@@ -36,8 +36,9 @@ impl Tags {
     }
 }
 
-/// Keeps the first of tags that differ only in case.
+/// Sorts tags, and keeps the first of those that differ only in case.
 pub(super) fn sort_tags(tags: &mut Vec<String>) {
     tags.sort_by_cached_key(|tag| tag.to_lowercase());
     tags.dedup_by(|a, b| a.to_lowercase() == b.to_lowercase());
+    tags.sort_unstable();
 }

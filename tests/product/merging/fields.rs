@@ -193,3 +193,16 @@ fn an_event_has_every_sites_links_and_a_note() {
         [format!("Sold out|{}", json!([tickets, video]))]
     );
 }
+
+#[test]
+fn a_time_that_is_labelled_as_the_doors_gives_way_even_at_a_higher_priority() {
+    let installation = Installation::new();
+    let event = json!({"@type": "Event", "name": "Ada Quartet", "startDate": "2031-07-10", "doorTime": "18:30"});
+    installation
+        .write("sites/hall.html", format!("<script type=\"application/ld+json\">{event}</script>"));
+    installation.site("hall", "hall.html", "timezone = \"America/New_York\"\npriority = 5");
+    installation.crawl("2031-07-01").succeeds();
+    assert_eq!(installation.query("SELECT starts_at FROM events"), ["2031-07-10T18:30:00-04:00"]);
+    import(&installation, &["town | a | 20:00 | Ada Quartet"]);
+    assert_eq!(installation.query("SELECT starts_at FROM events"), ["2031-07-10T20:00:00-04:00"]);
+}

@@ -26,7 +26,7 @@ fn rules_tag_any_sites_events_and_follow_the_settings() {
     installation.run(&["rebuild"]).succeeds();
     assert_eq!(
         installation.query(TAGS),
-        [r#"["family","Free","music"]"#, r#"["library","music"]"#, ""]
+        [r#"["Free","family","music"]"#, r#"["library","music"]"#, ""]
     );
 
     installation.write("hedgerow.toml", "");
