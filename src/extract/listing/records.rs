@@ -143,6 +143,7 @@ fn record(row: &Row, occurrence: Occurrence, page_title: &str) -> Record {
         price: text(Field::Price),
         status: notice.unwrap_or(status),
         extra: extra.collect(),
+        is_doors: occurrence.is_doors,
         year_inferred: occurrence.year_inferred,
         ..Record::new(title, occurrence.starts_at)
     }

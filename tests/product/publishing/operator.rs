@@ -112,7 +112,7 @@ fn a_bad_file_is_told_of_everywhere_and_loses_no_event_across_a_restart() {
     let daemon = as_operator(installation.daemon(&["--now", NOW]));
     shows(&daemon, "/metrics", "hedgerow_sites{health=\"bad-file\"} 2\n");
     shows(&daemon, "/metrics", "hedgerow_site_needs_attention{site=\"wildlife\"} 1\n");
-    shows(&daemon, "/sites/wildlife", "did you mean `schedule`?");
+    shows(&daemon, "/sites/wildlife", "did you mean <code>schedule</code>?");
     shows(&daemon, "/", "Bat Walk");
     let healths = || installation.query("SELECT site, health, listed FROM site_health ORDER BY 1");
     assert_eq!(healths(), ["fresh|bad-file|0", "wildlife|bad-file|3"]);
