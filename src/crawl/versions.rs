@@ -83,16 +83,11 @@ impl Crawl {
         }
     }
 
-    /// The events that were pushed off a list, and may come back to it.
+    /// The upcoming events that the site has stopped listing, and may list again.
     pub fn out_of_sight(&self) -> Result<Vec<Record>, store::Error> {
-        let pushed_off = PushedOff::of(self.versions.histories.iter().flat_map(Histories::values));
-        if pushed_off.is_empty() {
-            return Ok(Vec::new());
-        }
-        let unlisted = self
-            .crawler
-            .query(|db| sightings::unlisted_from(db, &self.site.name, self.now.date()))?;
-        Ok(unlisted.into_iter().map(|(_, record)| record).filter(|it| pushed_off.has(it)).collect())
+        let (site, today) = (&self.site.name, self.now.date());
+        let unlisted = self.crawler.query(|db| sightings::unlisted_from(db, site, today))?;
+        Ok(unlisted.into_iter().map(|(_, record)| record).collect())
     }
 
     /// Puts the last accepted version in the place of each old copy that has not stayed.

@@ -57,6 +57,12 @@ impl Entries {
         Self { length: without_archive(&all, today).len() + filtered_out, all }
     }
 
+    /// Tells the past entries of another version that are earlier than any of these.
+    pub(super) fn has_dropped(&self, today: Date) -> impl Fn(&Entry) -> bool {
+        let first = self.all.iter().filter_map(|entry| entry.start()).min();
+        move |entry| entry.starts_before(today) && entry.start() < first
+    }
+
     pub fn has(&self, entry: Entry) -> bool {
         self.all.contains(&entry)
     }

@@ -46,12 +46,14 @@ pub struct Older {
 }
 
 impl History {
-    /// Says how a page differs, if it looks like an earlier version. An empty page is no version.
+    /// Says how a page differs, if it looks like an earlier version. An empty page is no version,
+    /// and one that has dropped more past events is a later one.
     pub fn older(&self, page: &Entries, now: &ZonedDateTime) -> Option<Older> {
         let (gained, lost) = self.changes(page);
         let changed = gained.iter().chain(&lost).copied().collect::<FxHashSet<_>>();
         let is_older = !page.all.is_empty()
             && !changed.is_empty()
+            && !lost.iter().any(page.has_dropped(now.date()))
             && (self.has_passed_through(changed, now)
                 || !lost.is_empty() && self.is_all_from_before(&gained, now.date()));
         let is_past = |entry: &Entry| entry.starts_before(now.date());
@@ -80,16 +82,16 @@ impl History {
         })
     }
 
-    /// A copy from before the first crawl has past events that had dropped off by then, and
-    /// nothing else that is news.
+    /// A copy may be from before the first crawl, or show an entry as no crawl saw it. It still has
+    /// past events that have dropped off since, and no event that is news.
     fn is_all_from_before(&self, gained: &[Entry], today: Date) -> bool {
-        let first = self.current.all.iter().filter_map(|entry| entry.start()).min();
-        let has_dropped_off = |entry: &Entry| entry.starts_before(today) && entry.start() < first;
-        if !gained.iter().any(has_dropped_off) {
+        let has_dropped_off = self.current.has_dropped(today);
+        if !gained.iter().any(&has_dropped_off) {
             return false;
         }
-        let seen: FxHashSet<_> = self.steps.iter().flat_map(|step| &step.changed).collect();
-        gained.iter().all(|entry| has_dropped_off(entry) || seen.contains(entry))
+        let changed = self.steps.iter().flat_map(|step| &step.changed);
+        let titles: FxHashSet<_> = changed.map(|entry| entry.name().1).collect();
+        gained.iter().all(|entry| has_dropped_off(entry) || titles.contains(&entry.name().1))
     }
 
     /// Makes a page the current version, and says whether that is another than it was.
@@ -162,6 +164,13 @@ mod tests {
         for page in [&[moved, MOTHS, NEWTS][..], &[moved, MOTHS], &[OWLS, FUNGI], &[]] {
             assert!(!is_older(&history, page), "{page:?}");
         }
+    }
+
+    #[test]
+    fn past_events_show_which_of_two_versions_is_the_later() {
+        let (first, moved) = ("03-13 Moths", MOTHS);
+        assert!(is_older(&history(&[&[PAST, OWLS], &[OWLS, moved]]), &[PAST, OWLS, first]));
+        assert!(!is_older(&history(&[&[OWLS, moved], &[PAST, OWLS, first]]), &[OWLS, moved]));
     }
 
     #[test]

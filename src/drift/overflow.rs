@@ -78,12 +78,8 @@ impl PushedOff {
         Self(entries.map(|entry| entry.name()).collect())
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub fn has(&self, record: &Record) -> bool {
-        !self.is_empty() && {
+    pub(super) fn has(&self, record: &Record) -> bool {
+        !self.0.is_empty() && {
             let (day, title) = Entry::of(record).name();
             self.0.contains(&(day, title)) || self.0.contains(&(None, title))
         }
