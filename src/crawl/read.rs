@@ -1,11 +1,12 @@
 //! Reads and vets a page that has changed.
 
-use std::{borrow::Cow, hash::BuildHasher};
+use std::hash::BuildHasher;
 
 use jiff::Timestamp;
 use rustc_hash::FxBuildHasher;
 
 use super::{
+    held::without_secrets,
     pipeline::{Crawl, Visit},
     walk::{Fetched, Seen, Stop},
 };
@@ -144,18 +145,6 @@ impl Crawl {
         is_public.then_some(url.as_str())
     }
 
-    /// The page is stored beside its pattern, where any reader of the database can see it.
-    fn without_secrets<'a>(&self, stop: &Stop, page: &'a [u8]) -> Cow<'a, [u8]> {
-        if !fetch::has_secrets(&stop.url, &self.site.fetch) {
-            return page.into();
-        }
-        let (conceal, mut clean) = (fetch::concealer(&stop.url, &self.site.fetch), Vec::new());
-        for chunk in page.utf8_chunks() {
-            clean.extend(conceal(chunk.valid()).bytes().chain(chunk.invalid().iter().copied()));
-        }
-        clean.into()
-    }
-
     fn learn(&mut self, stop: &Stop, reading: &mut Reading, old: Option<&Pattern>, page: &[u8]) {
         let Some(listing) = &mut reading.listing else { return };
         let Some((pattern, reason)) = listing.learned.take() else { return };
@@ -172,7 +161,7 @@ impl Crawl {
         match self.learned.iter_mut().find(|learned| learned.address == stop.address) {
             Some(learned) => learned.pattern = pattern,
             None => {
-                let page = patterns::compress(&self.without_secrets(stop, page));
+                let page = patterns::compress(&without_secrets(page, &stop.url, &self.site.fetch));
                 self.learned.push(Learned { address: stop.address, pattern, reason, page });
             }
         }
