@@ -18,6 +18,7 @@ from functools import partial
 from pathlib import Path
 
 from commands import milliseconds
+
 from daemon import HOSTS, nginx, page
 
 ROWS = 40

@@ -32,6 +32,7 @@ const SECTIONS: [(&str, &[(&str, &str)]); 5] = [
                 "Defaults for the options of the same names.",
             ),
             ("HEDGEROW_LOG", "What to log, such as warn or hedgerow=debug."),
+            ("HEDGEROW_MODEL", "A fitted model to use in place of the one that is built in."),
             (
                 "HEDGEROW_IPADIC",
                 "The folder of the dictionary that rules find Japanese nouns with.",
@@ -61,7 +62,7 @@ pub(super) fn write(mut program: Command, out: &mut impl Write) -> io::Result<()
 
     let mut page = Roff::new();
     page.control("SH", ["COMMANDS"]);
-    for command in program.get_subcommands() {
+    for command in program.get_subcommands().filter(|command| !command.is_hide_set()) {
         describe(command, &mut page);
     }
     for (title, entries) in SECTIONS {

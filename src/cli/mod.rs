@@ -4,6 +4,7 @@ mod checking;
 mod crawling;
 mod dates;
 mod editing;
+mod help;
 mod logging;
 mod manual;
 mod merging;
@@ -16,11 +17,12 @@ mod service;
 
 use std::{io, path::PathBuf, process::ExitCode};
 
-use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{Args, FromArgMatches, Parser, Subcommand};
 use jiff::{ZonedDateTime, tz::TimeZone};
 
 use crate::{
     config::{self, Settings},
+    extract::listing::model::Model,
     when::Moment,
 };
 
@@ -103,21 +105,6 @@ enum Command {
     Rules(rules::Command),
 }
 
-/// The order of the commands in the help: the daily ones, then those for a site in trouble, the
-/// merge, the database, the parts on their own, and the packaging.
-const ORDER: &str = "add find crawl events run status check extract import \
-    log accept patterns rollback rename \
-    review edit new sightings history why doubtful merge split hide unhide decisions undecide rebuild \
-    backup prune index \
-    date convert learn match rules \
-    schema completions manual";
-
-fn program() -> clap::Command {
-    ORDER.split(' ').enumerate().fold(Cli::command(), |program, (place, name)| {
-        program.mut_subcommand(name, |command| command.display_order(place))
-    })
-}
-
 /// Marks an error as bad usage or configuration, which exits 2. Any other error exits 1.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
@@ -125,9 +112,9 @@ struct Usage(String);
 
 pub fn main() -> ExitCode {
     let Cli { globals, command } =
-        Cli::from_arg_matches(&program().get_matches()).unwrap_or_else(|error| error.exit());
+        Cli::from_arg_matches(&help::program().get_matches()).unwrap_or_else(|error| error.exit());
     logging::start(globals.log_format);
-    let outcome = match command {
+    let outcome = install_model().and_then(|()| match command {
         Command::Service(command) => command.run(&globals),
         Command::Reading(command) => command.run(&globals),
         Command::Crawling(command) => command.run(&globals),
@@ -137,7 +124,7 @@ pub fn main() -> ExitCode {
         Command::Dates(command) => command.run(&globals),
         Command::Patterns(command) => command.run(&globals),
         Command::Rules(command) => command.run(&globals),
-    };
+    });
     outcome.unwrap_or_else(|error| {
         if is_closed_pipe(&error) {
             return ExitCode::SUCCESS;
@@ -151,23 +138,16 @@ pub fn main() -> ExitCode {
     })
 }
 
+/// The fitting tool tries each fold's model this way.
+fn install_model() -> anyhow::Result<()> {
+    let Some(path) = std::env::var_os("HEDGEROW_MODEL") else { return Ok(()) };
+    let installed = std::fs::read(&path)
+        .map_err(|error| error.to_string())
+        .and_then(|file| Ok(Model::install(file)?));
+    installed.map_err(|why| Usage(format!("HEDGEROW_MODEL: {}: {why}", path.display())).into())
+}
+
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
     let cause = error.chain().find_map(|cause| cause.downcast_ref::<io::Error>());
     cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_command_has_its_place_and_every_argument_its_help() {
-        let program = program();
-        assert!(program.get_subcommands().map(clap::Command::get_name).eq(ORDER.split(' ')));
-        for command in program.get_subcommands() {
-            for argument in command.get_arguments() {
-                assert!(argument.get_help().is_some(), "{command} {}", argument.get_id());
-            }
-        }
-    }
 }

@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use super::{Globals, checking, manual, output::Format, program};
+use super::{Globals, checking, help, manual, output::Format};
 use crate::{
     config::{self, Listen},
     daemon::{self, Setup},
@@ -69,9 +69,9 @@ impl Command {
                 writeln!(text, "{:#}", schema.as_value())?;
             }
             Self::Completions { shell } => {
-                clap_complete::generate(shell, &mut program(), "hedgerow", &mut text);
+                clap_complete::generate(shell, &mut help::program(), "hedgerow", &mut text);
             }
-            Self::Manual => manual::write(program(), &mut text)?,
+            Self::Manual => manual::write(help::program(), &mut text)?,
         }
         io::stdout().write_all(&text)?;
         Ok(ExitCode::SUCCESS)

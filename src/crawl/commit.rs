@@ -130,6 +130,7 @@ impl Crawl {
                 crawled_at: now,
                 verdict,
                 reason,
+                read_by: self.read_by,
                 listed: memory.listed as u32,
                 changes: Changes::default(),
             },

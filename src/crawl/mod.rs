@@ -10,6 +10,7 @@ mod cores;
 mod decide;
 mod details;
 mod held;
+mod learning;
 mod lost_pages;
 mod outcome;
 mod pace;

@@ -11,7 +11,7 @@ use crate::{
     drift::{Doubt, Ground, Waiver},
     event::Record,
     fetch::Origin,
-    store::{self, pages::Page, patterns::Learned, sightings, sites},
+    store::{self, crawls::ReadBy, pages::Page, patterns::Learned, sightings, sites},
 };
 
 /// A clock that has gone back by more than this was wrong, then or now.
@@ -37,6 +37,7 @@ pub(super) struct Crawl {
     pub versions: Versions,
     pub learned: Vec<Learned>,
     pub details: store::details::Changes,
+    pub read_by: Option<ReadBy>,
     /// Why a stored pattern was replaced.
     pub relearned: Option<String>,
     pub filtered_out: usize,
@@ -113,6 +114,7 @@ impl Crawl {
             versions: Versions::default(),
             learned: Vec::new(),
             details: store::details::Changes::default(),
+            read_by: None,
             relearned: None,
             filtered_out: 0,
             setback: None,

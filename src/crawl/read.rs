@@ -6,22 +6,17 @@ use jiff::Timestamp;
 use rustc_hash::FxBuildHasher;
 
 use super::{
-    held::without_secrets,
     pipeline::{Crawl, Visit},
     walk::{Fetched, Seen, Stop},
 };
 use crate::{
     drift::{self, Doubt, Earlier, Look},
     event::Record,
-    extract::{
-        self, Context, Kind, Reading, Source, Undated,
-        listing::{Method, Pattern},
-    },
+    extract::{self, Context, Kind, Reading, Source, Undated},
     fetch,
     store::{
         self,
         pages::{Page, Version},
-        patterns::{self, Learned},
     },
 };
 
@@ -56,14 +51,7 @@ impl Crawl {
         listed: &[Record],
     ) -> Result<Seen, store::Error> {
         let is_retaught = self.is_retaught();
-        let learned = self.learned.iter().find(|learned| learned.address == stop.address);
-        let pattern = match learned {
-            Some(learned) => Some(learned.pattern.clone()),
-            None if is_retaught => None,
-            None => {
-                self.crawler.query(|db| patterns::current(db, &self.site.name, stop.address))?
-            }
-        };
+        let pattern = self.pattern_for(stop)?;
         let source = Source {
             bytes: &response.body,
             charset: response.charset.as_deref(),
@@ -107,7 +95,7 @@ impl Crawl {
         if let Some(doubt) = doubts.into_iter().find(|doubt| self.upholds(doubt)) {
             return Ok(Seen::Doubted(self.held_page(stop.key(), version, doubt)));
         }
-        self.learn(stop, &mut reading, pattern.as_ref(), shown.bytes());
+        self.keep_learned(stop, &mut reading, shown.bytes());
         self.filtered_out += reading.filtered_out;
         let page = remembered(stop.key(), version, &mut reading);
         Ok(Seen::Trusted(
@@ -144,28 +132,6 @@ impl Crawl {
         let is_public = url.scheme() != "file" && !fetch::has_secrets(url, &self.site.fetch);
         is_public.then_some(url.as_str())
     }
-
-    fn learn(&mut self, stop: &Stop, reading: &mut Reading, old: Option<&Pattern>, page: &[u8]) {
-        let Some(listing) = &mut reading.listing else { return };
-        let Some((pattern, reason)) = listing.learned.take() else { return };
-        let replaces = listing.method == Method::Relearned;
-        // An odd later page is read for what it has, but the first says what the site looks like.
-        let is_settled =
-            |visit: &Visit| visit.address == stop.address && visit.page.content.is_some();
-        if old == Some(&pattern) || replaces && self.visits.iter().any(is_settled) {
-            return;
-        }
-        if replaces {
-            self.relearned.get_or_insert_with(|| reason.clone());
-        }
-        match self.learned.iter_mut().find(|learned| learned.address == stop.address) {
-            Some(learned) => learned.pattern = pattern,
-            None => {
-                let page = patterns::compress(&without_secrets(page, &stop.url, &self.site.fetch));
-                self.learned.push(Learned { address: stop.address, pattern, reason, page });
-            }
-        }
-    }
 }
 
 /// A hash of a page's entries, if it has any.
@@ -197,7 +163,11 @@ fn remembered(key: i64, version: Version, reading: &mut Reading) -> Page {
         next,
         undated: std::mem::take(&mut reading.undated),
         content,
-        first_seen: Vec::new(),
+        first_seen: reading
+            .listing
+            .as_mut()
+            .map(|it| std::mem::take(&mut it.first_seen))
+            .unwrap_or_default(),
         hides_status: reading.hides_status,
         rules_broken: reading.listing.as_ref().is_some_and(|listing| listing.rules_broken),
         warnings,

@@ -63,12 +63,19 @@ pub fn vet_page(reading: &Reading, earlier: Earlier<'_>, now: &ZonedDateTime) ->
 }
 
 /// An unsure reading needs confirming once: by a person, or by agreeing with the stored events.
+/// A page that was being published, and has only lost its pattern to an upgrade, is confirmed.
 fn unsure(reading: &Reading, earlier: Earlier<'_>) -> Option<Doubt> {
-    let reason = reading.unsure.as_ref()?;
-    let is_new = reading.listing.as_ref().is_some_and(|listing| listing.learned.is_some());
-    let is_confirmed =
-        !is_new && !earlier.records.is_empty() || shares_events(&reading.records, earlier.listed);
-    (!is_confirmed).then(|| Ground::Unsure.because(reason))
+    let (reason, listing) = (reading.unsure.as_ref()?, reading.listing.as_ref());
+    let is_new =
+        earlier.retaught || listing.is_some_and(|listing| listing.method == Method::Relearned);
+    // A body's meetings keep their name when all the dates are new.
+    let titles: FxHashSet<&str> = earlier.records.iter().map(|old| old.title.as_str()).collect();
+    let named = reading.records.iter().filter(|new| titles.contains(new.title.as_str())).count();
+    let is_confirmed = !is_new && !earlier.records.is_empty()
+        || shares_events(&reading.records, earlier.listed)
+        || 2 * named > reading.records.len();
+    let ignores_example = listing.is_some_and(|listing| listing.ignores_example);
+    (ignores_example || !is_confirmed).then(|| Ground::Unsure.because(reason))
 }
 
 /// Signs that a page with no dated records is not the one that had them.

@@ -8,12 +8,16 @@ use super::{
     feed::{embedded, schema_org},
     find,
     finish::absolute,
-    listing::{self, Hints},
+    listing::{self, Hints, Listing, Method},
     paging,
     reconcile::{Additions, reconcile},
     recurring,
 };
-use crate::page::{self, Page};
+use crate::{
+    event::Record,
+    page::{self, Page},
+    when::Dialect,
+};
 
 /// A page with less text than this has no room for a list of events.
 const SHELL_TEXT: usize = 400;
@@ -26,11 +30,13 @@ pub(super) fn read(source: Source<'_>, context: Context<'_>) -> Result<(Reading,
     let mut page = page::read(source.bytes, source.charset, &options.page)?;
     let base = page.base.as_deref().and_then(|base| absolute(base, source.url));
     let base = base.unwrap_or_else(|| source.url.clone());
+    let language = options.language.as_deref().or(page.language.as_deref());
+    let dialect = Dialect::of_page(page.hedge.text(), language, context.now.time_zone());
     let mut reading = match options.json.is_set() {
         true => carried(source, context)?,
-        false => shown(&mut page, source, context)?,
+        false => shown(&mut page, &dialect, source, context)?,
     };
-    recurring::add_from_page(&mut reading, &page, context);
+    recurring::add_from_page(&mut reading, &page, &dialect, context);
     if let Some(listing) = &reading.listing
         && options.details
         && !options.is_taught()
@@ -74,21 +80,28 @@ fn are_expected(links: &[Undated], context: Context<'_>) -> bool {
     upcoming.peek().is_none() || upcoming.any(|old| titles.contains(&old.title))
 }
 
-fn shown(page: &mut Page, source: Source<'_>, context: Context<'_>) -> Result<Reading, Error> {
+fn shown(
+    page: &mut Page,
+    dialect: &Dialect,
+    source: Source<'_>,
+    context: Context<'_>,
+) -> Result<Reading, Error> {
     let options = context.options;
     let ruled = options.ranges(&page.hedge);
+    let marked = schema_org::read(page, context);
     let hints = Hints {
+        marked: &marked,
         url: source.url,
         now: context.now,
         title: page.title.as_deref(),
-        language: options.language.as_deref().or(page.language.as_deref()),
+        dialect,
         examples: &options.examples,
-        template: context.pattern,
+        pattern: context.pattern,
+        first_seen: context.first_seen,
         known: context.known,
         ruled: ruled.as_deref(),
     };
     let (mut records, mut listing) = listing::read(&mut page.hedge, hints);
-    let marked = schema_org::read(page, context);
     let is_trusted =
         ruled.is_some() || records.len() > FEW || options.is_taught() && !records.is_empty();
     let outweighs = |found: usize| !is_trusted && found > 2 * records.len();
@@ -106,6 +119,11 @@ fn shown(page: &mut Page, source: Source<'_>, context: Context<'_>) -> Result<Re
         }
     }
     let note = (!marked.is_empty()).then(|| reconcile(&mut records, marked, additions));
+    listing.warnings.extend(options.selector_misses(&page.hedge));
+    let is_listed = additions != Additions::All;
+    let unsure = check_examples(&records, &mut listing, page, context).or_else(|| {
+        listing.doubts.as_deref().filter(|_| is_listed && !options.is_taught()).map(next_step)
+    });
     // Scripts that hold no events today may tomorrow.
     let may_be_in_scripts = records.is_empty() && page.script_bytes > 0;
     Ok(Reading {
@@ -113,10 +131,41 @@ fn shown(page: &mut Page, source: Source<'_>, context: Context<'_>) -> Result<Re
         warnings: std::mem::take(&mut listing.warnings),
         has_markup: note.is_some(),
         notes: note.into_iter().collect(),
-        listing: (additions != Additions::All).then_some(listing),
+        unsure,
+        listing: is_listed.then_some(listing),
         reread_at: context.tomorrow().filter(|_| may_be_in_scripts),
         ..Reading::default()
     })
+}
+
+fn next_step(doubts: &str) -> String {
+    format!(
+        "{doubts}; if the events are right, `hedgerow accept` confirms them, and if not, give one as an [[example]]"
+    )
+}
+
+/// An example that is not honoured is a warning, and holds a reading that was learned from it.
+fn check_examples(
+    records: &[Record],
+    listing: &mut Listing,
+    page: &Page,
+    context: Context<'_>,
+) -> Option<String> {
+    let examples = context.options.examples.iter().filter(|_| listing.method != Method::Rules);
+    let faults = examples
+        .filter_map(|example| example.fault(records, page.hedge.text(), context.now.date()));
+    let is_first = context.pattern.is_none() && context.known.is_empty();
+    let (mut holding, mut warnings) = (None, Vec::new());
+    for fault in faults {
+        match (is_first, fault.is_excusable) {
+            (true, false) if holding.is_none() => holding = Some(fault.message),
+            (false, true) => {}
+            _ => warnings.push(fault.message),
+        }
+    }
+    listing.warnings.extend(warnings);
+    listing.ignores_example = holding.is_some();
+    holding
 }
 
 fn carried(source: Source<'_>, context: Context<'_>) -> Result<Reading, Error> {

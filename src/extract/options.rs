@@ -99,6 +99,10 @@ impl Options {
         !self.examples.is_empty() || self.rules.is_some() || self.select.is_some()
     }
 
+    pub(super) fn selector_misses(&self, hedge: &Hedge) -> Vec<String> {
+        self.select.iter().flat_map(|select| select.misses(hedge)).collect()
+    }
+
     /// What the site's rules or selectors find, if it has any.
     pub(super) fn ranges(&self, hedge: &Hedge) -> Option<Vec<Range>> {
         let ruled = self.rules.as_ref().map(|rules| rules.ranges(hedge));

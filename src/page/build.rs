@@ -171,8 +171,9 @@ impl<'a> Reader<'a> {
     fn attributes(&mut self, start: &StartTag<'a, '_>) -> Attributes {
         let first = self.tree.attributes.len() as u32;
         let are_all_wanted = self.options.every_attribute || self.options.prunes();
-        let wanted =
-            start.attributes().filter(|(name, _)| are_all_wanted || tags::is_telling(name));
+        let wanted = start.attributes().filter(|(name, value)| {
+            are_all_wanted || tags::is_telling(name) || tags::strikes_out(name, value)
+        });
         self.tree.attributes.extend(wanted);
         // An editor's styled span may end within a word, so it must not look like a bare one.
         if start.name == local_name!("span") && self.tree.attributes.len() as u32 == first {

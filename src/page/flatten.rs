@@ -70,7 +70,11 @@ struct Writer<'a> {
 impl<'a> Writer<'a> {
     fn treatment(&self, node: &Node) -> Treatment {
         let attributes = self.tree.attributes(&node.attributes);
-        let is_marked = || attributes.iter().any(|(name, _)| tags::is_telling(name));
+        let is_marked = || {
+            attributes
+                .iter()
+                .any(|(name, value)| tags::is_telling(name) || tags::strikes_out(name, value))
+        };
         let is_named = || {
             attributes.iter().any(|(name, _)| matches!(&**name, "class" | "itemprop" | "itemscope"))
         };
@@ -153,11 +157,10 @@ impl<'a> Writer<'a> {
         self.preformatted += usize::from(is_preformatted(node));
         if is_kept {
             let are_sifted = self.options.every_attribute || !self.options.prunes();
-            let attributes = self
-                .tree
-                .attributes(&node.attributes)
-                .iter()
-                .filter(|(name, _)| are_sifted || tags::is_telling(name));
+            let attributes =
+                self.tree.attributes(&node.attributes).iter().filter(|(name, value)| {
+                    are_sifted || tags::is_telling(name) || tags::strikes_out(name, value)
+                });
             self.values.clear();
             self.values.extend(attributes.map(|(name, value)| (&**name, decoded(value))));
             self.hedge.open(&node.name, self.values.iter().map(|(name, value)| (*name, &**value)));

@@ -99,6 +99,12 @@ impl<'a> Grid<'a> {
         self.rows[rows].iter().map(|row| row.node)
     }
 
+    /// The rows after one.
+    pub fn rows_below(&self, row: Node<'_>) -> impl Iterator<Item = Node<'a>> {
+        let below = self.row_number(row).map_or(self.rows.len(), |number| number + 1);
+        self.rows[below..].iter().map(|row| row.node)
+    }
+
     /// Every cell, row by row.
     pub fn cells(&self) -> impl Iterator<Item = Node<'a>> {
         self.cells.iter().map(|cell| cell.node)

@@ -9,6 +9,7 @@ mod flatten;
 mod grid;
 mod head;
 mod options;
+mod picture;
 mod prune;
 mod selector;
 mod shown;
@@ -22,6 +23,7 @@ mod unnest;
 pub use decode::{Charset, decode};
 pub use grid::Grid;
 pub use options::{Name, Options};
+pub use picture::picture_of;
 pub use selector::Selector;
 pub use shown::Shown;
 

@@ -49,12 +49,18 @@ pub(super) fn is_formatting(name: &LocalName) -> bool {
     )
 }
 
+/// Of an element's style, only a line through its text means anything: it cancels.
+pub(super) fn strikes_out(attribute: &str, value: &str) -> bool {
+    attribute == "style" && value.contains("line-through")
+}
+
 /// Whether an attribute can say what an element is, where it leads or when it takes place.
 pub(super) fn is_telling(attribute: &str) -> bool {
     match attribute {
         "class" | "href" | "id" | "src" | "alt" | "title" | "rel" | "role" | "datetime"
         | "content" | "rowspan" | "colspan" | "itemprop" | "itemscope" | "itemtype"
-        | "aria-label" | "data-src" => true,
+        | "aria-label" => true,
+        _ if super::picture::SOURCES.contains(&attribute) => true,
         _ => attribute.strip_prefix("data-").is_some_and(|name| {
             name.split(['-', '_']).any(|word| matches!(word, "date" | "datetime" | "day" | "start"))
         }),

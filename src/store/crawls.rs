@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use rusqlite::Connection;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::columns::{Instant, Name};
 use crate::drift::Verdict;
@@ -26,11 +26,27 @@ impl Changes {
     }
 }
 
+/// What read a crawl's web pages. Where they differ, the last of these is logged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ReadBy {
+    Pattern,
+    Rules,
+    Discovery,
+}
+
+impl std::fmt::Display for ReadBy {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(f)
+    }
+}
+
 #[derive(Debug, Serialize)]
 pub struct Entry {
     pub crawled_at: Timestamp,
     pub verdict: Verdict,
     pub reason: Option<String>,
+    pub read_by: Option<ReadBy>,
     /// How many events the site listed afterwards.
     pub listed: u32,
     #[serde(flatten)]
@@ -45,7 +61,7 @@ pub fn log(
 ) -> rusqlite::Result<()> {
     let Changes { added, changed, missing, withdrawn } = entry.changes;
     connection
-        .prepare_cached("REPLACE INTO crawls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?
+        .prepare_cached("REPLACE INTO crawls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?
         .execute((
             site,
             revision,
@@ -57,6 +73,7 @@ pub fn log(
             changed,
             missing,
             withdrawn,
+            entry.read_by.map(Name),
         ))?;
     if revision > ENTRIES_KEPT {
         let sql = "DELETE FROM crawls WHERE site = ?1 AND revision <= (SELECT revision FROM crawls
@@ -69,8 +86,8 @@ pub fn log(
 /// The oldest first.
 pub fn of(connection: &Connection, site: &str) -> rusqlite::Result<Vec<Entry>> {
     let mut query = connection.prepare_cached(
-        "SELECT crawled_at, verdict, reason, listed, added, changed, missing, withdrawn FROM crawls
-         WHERE site = ? ORDER BY revision",
+        "SELECT crawled_at, verdict, reason, listed, added, changed, missing, withdrawn, read_by
+         FROM crawls WHERE site = ? ORDER BY revision",
     )?;
     let entries = query.query_map([site], |row| {
         let (
@@ -82,9 +99,11 @@ pub fn of(connection: &Connection, site: &str) -> rusqlite::Result<Vec<Entry>> {
             changed,
             missing,
             withdrawn,
+            read_by,
         ) = row.try_into()?;
         let changes = Changes { added, changed, missing, withdrawn };
-        Ok(Entry { crawled_at, verdict, reason, listed, changes })
+        let read_by = Option::map(read_by, |Name(read_by)| read_by);
+        Ok(Entry { crawled_at, verdict, reason, read_by, listed, changes })
     });
     entries?.collect()
 }

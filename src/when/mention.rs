@@ -64,6 +64,12 @@ impl Mention {
         }
     }
 
+    /// A word such as "matinee" or 夜の部 comes before its time.
+    pub fn is_showing(&self) -> bool {
+        let mut values = self.atoms.iter().map(|atom| &atom.value);
+        values.any(|value| matches!(value, Value::Time(it) if it.standing == Standing::Showing))
+    }
+
     /// Its time is when the doors open, and it gives no start.
     pub fn is_doors(&self) -> bool {
         self.clocks().next().is_some_and(|first| first.role == Some(Role::Doors))

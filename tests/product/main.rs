@@ -19,4 +19,5 @@ mod rules;
 mod settings;
 mod simulation;
 mod support;
+mod tutorial;
 mod upgrading;

@@ -148,12 +148,14 @@ impl Log {
         let store = Store::open_read_only(&globals.db)?;
         stored_site(&store, &self.site)?;
         let entries = store.read(|connection| crawls::of(connection, &self.site))?;
-        let header = ["CRAWLED", "VERDICT", "ADDED", "CHANGED", "MISSING", "WITHDRAWN", "REASON"];
+        let header =
+            ["CRAWLED", "VERDICT", "ADDED", "CHANGED", "MISSING", "WITHDRAWN", "READ BY", "REASON"];
         self.format.print(entries, header, |entry| {
             let [added, changed, missing, withdrawn] = counts(entry.changes);
             let (verdict, reason) =
                 (entry.verdict.to_string(), entry.reason.clone().unwrap_or_default());
-            [shown(entry.crawled_at), verdict, added, changed, missing, withdrawn, reason]
+            let read_by = entry.read_by.map(|it| it.to_string()).unwrap_or_default();
+            [shown(entry.crawled_at), verdict, added, changed, missing, withdrawn, read_by, reason]
         })?;
         Ok(ExitCode::SUCCESS)
     }

@@ -3,6 +3,7 @@
 mod add;
 mod convert;
 mod extract;
+mod features;
 mod find;
 mod opened;
 mod preview;
@@ -21,6 +22,9 @@ pub(super) enum Command {
     Extract(extract::Extract),
     /// Print a PDF, Word file or workbook as the HTML that it is read as
     Convert(convert::Convert),
+    /// Print what the model is asked about some pages, for the fitting tool
+    #[command(hide = true)]
+    Features(features::Features),
 }
 
 impl Command {
@@ -28,6 +32,7 @@ impl Command {
         match self {
             Self::Add(add) => add.run(globals),
             Self::Find(find) => find.run(globals),
+            Self::Features(features) => features.run(),
             Self::Convert(convert) => convert.run(),
             Self::Extract(extract) => extract.run(globals),
         }

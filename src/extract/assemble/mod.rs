@@ -58,6 +58,22 @@ pub fn assemble<'a>(hedge: &Hedge, ranges: &'a [Range]) -> Vec<Row<'a>> {
     rows
 }
 
+/// A row for each event range, whose terms are known to be one record's. The first is its day.
+pub fn with_commons<'a>(hedge: &Hedge, ranges: &'a [Range]) -> Vec<Row<'a>> {
+    let events = ranges.iter().enumerate().filter(|(_, range)| range.role == Role::Event);
+    let mut rows: Vec<Row> = events
+        .map(|(range, own)| Row { range, own: own.terms.iter().collect(), inherited: Vec::new() })
+        .collect();
+    let mut in_page_order: Vec<(NodeId, &mut Row)> =
+        rows.iter_mut().filter_map(|row| Some((row.own.first()?.node, row))).collect();
+    in_page_order.sort_by_key(|(day, _)| *day);
+    let mut commons = Commons::new(hedge, ranges);
+    for (day, row) in in_page_order {
+        row.inherited = commons.governing(hedge.node(day));
+    }
+    rows
+}
+
 /// Each event range's terms in page order. A cell's terms stand in every row that it spans.
 fn placed_terms<'a, 'h>(
     hedge: &'h Hedge,

@@ -2,27 +2,35 @@
 
 use std::fmt::Write;
 
-use super::Template;
+use jiff::civil::Date;
+
+use super::Pattern;
 use crate::{extract::term::Term, hedge::Hedge};
 
 #[derive(Debug, Default)]
 pub struct Listing {
     pub method: Method,
-    /// A template to store in place of the old one, if the crawl is accepted, and the reason.
-    pub learned: Option<(Template, String)>,
+    /// A pattern to store in place of the old one, if the crawl is accepted, and the reason.
+    pub learned: Option<(Pattern, String)>,
     /// The site has rules or selectors, and they no longer read the page.
     pub rules_broken: bool,
 
     /// How much the records look like the known ones, from 0 to 1; 1 where none is known.
     pub likeness: f32,
-    /// How strongly the records look like events rather than other dated things, from 0 to 1.
+    /// The chance that the pattern read its first page rightly.
     pub confidence: f32,
+    /// What is doubtful about a new pattern, if its confidence is below the bar.
+    pub doubts: Option<String>,
+    /// It was learned from an example that it does not honour.
+    pub ignores_example: bool,
     /// Every term of every record.
     pub terms: Vec<Term>,
     /// The terms that records take from outside themselves, and how many records take each.
     pub inherited: Vec<(Term, usize)>,
     /// Where each record lies in the page's text.
     pub extents: Vec<std::ops::Range<usize>>,
+    /// For each entry that says "today" or the like: a hash of it, and the day that it means.
+    pub first_seen: Vec<(u64, Date)>,
     /// The dates that are no events.
     pub passed_over: Vec<PassedOver>,
     pub warnings: Vec<String>,
@@ -30,10 +38,10 @@ pub struct Listing {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Method {
-    /// No template was stored.
+    /// No pattern was stored.
     #[default]
     Discovered,
-    /// The stored template fits.
+    /// The stored pattern fits.
     Matched,
     Widened,
     Relearned,
@@ -66,8 +74,11 @@ impl Listing {
             Method::Rules => "by the site's rules",
         };
         writeln!(out, "Read {how}, with a confidence of {:.0}%.", self.confidence * 100.0)?;
-        if let Some((template, _)) = &self.learned {
-            write!(out, "\n{template}")?;
+        if let Some(doubts) = &self.doubts {
+            writeln!(out, "In doubt: {doubts}.")?;
+        }
+        if let Some((pattern, _)) = &self.learned {
+            write!(out, "\n{pattern}")?;
         }
         if !self.inherited.is_empty() {
             writeln!(out, "\nInherited:")?;

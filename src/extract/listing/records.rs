@@ -2,35 +2,38 @@
 
 use std::collections::BTreeMap;
 
+use jiff::civil::Date;
+
 use super::{
     Hints,
-    status::{status_of, take_status},
+    status::Markers,
     survey::Survey,
     vocabulary::{Senses, WORDS},
 };
 use crate::{
-    event::Record,
+    event::{Record, Status},
     extract::{
         assemble::Row,
         term::{Field, Term},
     },
-    when::{self, Clues, Dialect, Entry, Mention, Occurrence, Part},
+    when::{self, Clues, Entry, Mention, Occurrence, Part},
 };
 
 const LONGEST_TITLE: usize = 500;
 const LONGEST_DESCRIPTION: usize = 4000;
 
-/// Each row's records, with the row's index. The rows of one list resolve their years together.
+/// Each row's records, with the row's index. `origin` gives a row's list, whose rows resolve their
+/// years together, and the day that "today" means in it.
 pub(super) fn records(
     rows: &[Row],
-    list_of: impl Fn(&Row) -> u64,
+    origin: impl Fn(&Row) -> (usize, Option<Date>),
     survey: &Survey,
     hints: &Hints,
 ) -> Vec<(usize, Record)> {
     let (dialect, page_title) = (survey.dialect, page_title(hints));
-    let mut lists: BTreeMap<u64, Vec<usize>> = BTreeMap::new();
+    let mut lists: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
     for (index, row) in rows.iter().enumerate() {
-        lists.entry(list_of(row)).or_default().push(index);
+        lists.entry(origin(row).0).or_default().push(index);
     }
     let clues = Clues { now: hints.now, url: Some(hints.url.as_str()) };
     let is_period = |mention: &Mention| mention.has_year() && !mention.has_day();
@@ -38,8 +41,12 @@ pub(super) fn records(
         dialect.find(hints.title.unwrap_or_default()).into_iter().filter(is_period).collect();
     let mut records = Vec::new();
     for members in lists.values() {
-        let entries: Vec<Entry> =
-            members.iter().map(|&row| entry(&rows[row], dialect, &outermost)).collect();
+        let entries = members.iter().map(|&row| {
+            let mut entry = entry(&rows[row], survey, &outermost);
+            origin(&rows[row]).1.inspect(|&today| entry.count_from(today));
+            entry
+        });
+        let entries: Vec<Entry> = entries.collect();
         for (&row, occurrences) in members.iter().zip(when::resolve(&entries, &clues)) {
             records.extend(
                 occurrences
@@ -85,9 +92,13 @@ pub(super) fn inherited_terms(rows: &[Row]) -> Vec<(Term, usize)> {
     counts.into_values().map(|(term, count)| (term.clone(), count)).collect()
 }
 
-fn entry(row: &Row, dialect: &Dialect, outermost: &[Mention]) -> Entry {
+fn entry(row: &Row, survey: &Survey, outermost: &[Mention]) -> Entry {
     let mut entry = Entry::default();
     let has_day = row.own.iter().any(|term| matches!(term.field, Field::Day | Field::Date));
+    let has_start = row.own.iter().any(|term| {
+        term.field == Field::Time
+            && !mentions(term, survey).iter().all(|it| it.is_doors() || it.starts().is_empty())
+    });
     for (term, is_own) in row
         .own
         .iter()
@@ -96,14 +107,18 @@ fn entry(row: &Row, dialect: &Dialect, outermost: &[Mention]) -> Entry {
     {
         let is_day = matches!(term.field, Field::Day | Field::Date);
         let is_specific = is_own && (is_day || term.field == Field::Time) || is_day && !has_day;
+        // A time beside the date may be the doors, where the record gives its start elsewhere.
+        let dates = |it: Mention| {
+            if is_day && has_start && !it.is_range() { it.without_times() } else { it }
+        };
         (if is_specific { &mut entry.own } else { &mut entry.inherited })
-            .extend(mentions(term, dialect));
+            .extend(mentions(term, survey).into_iter().map(dates));
     }
     entry.inherited.extend_from_slice(outermost);
     entry
 }
 
-fn mentions(term: &Term, dialect: &Dialect) -> Vec<Mention> {
+fn mentions(term: &Term, survey: &Survey) -> Vec<Mention> {
     let (part, has_it): (Part, fn(&Mention) -> bool) = match term.field {
         Field::Year => (Part::Year, Mention::has_year),
         Field::Month => (Part::Month, Mention::has_month),
@@ -111,9 +126,13 @@ fn mentions(term: &Term, dialect: &Dialect) -> Vec<Mention> {
         Field::Time => (Part::Time, Mention::has_time),
         _ => return Vec::new(),
     };
-    let mut found = dialect.find(&term.text);
+    let (dialect, surveyed) = (survey.dialect, survey.mentions_in(&term.span));
+    let is_surveyed = matches!(surveyed, [only] if only.span == term.span && has_it(only))
+        && term.text.split(' ').eq(survey.slice(&term.span).split([' ', '\n']));
+    let mut found = if is_surveyed { surveyed.to_vec() } else { dialect.find(&term.text) };
     if term.field == Field::Time {
-        found.retain(|mention| mention.has_time() && !mention.has_day());
+        found =
+            found.iter().filter(|mention| mention.has_time()).map(Mention::only_times).collect();
     }
     if found.iter().any(has_it) {
         found
@@ -127,9 +146,8 @@ fn record(row: &Row, occurrence: Occurrence, page_title: &str) -> Record {
         row.get(&field).map(|term| term.text.trim().to_owned()).filter(|text| !text.is_empty())
     };
     let title = text(Field::Title).unwrap_or_else(|| page_title.to_owned());
-    let (title, status) = take_status(&shortened(title, LONGEST_TITLE));
-    let notice = text(Field::Status)
-        .and_then(|notice| status_of(WORDS.senses(&notice).within(Senses::STATUS)));
+    let Markers { rest: title, status, note } = Markers::of(&shortened(title, LONGEST_TITLE));
+    let notice = text(Field::Status).map(|notice| Markers::status_of(WORDS.senses(&notice)));
     let extra = row.inherited.iter().rev().chain(&row.own).filter_map(|term| match &term.field {
         Field::Other(name) => Some((name.clone(), term.text.clone())),
         _ => None,
@@ -141,9 +159,10 @@ fn record(row: &Row, occurrence: Occurrence, page_title: &str) -> Record {
         description: text(Field::Description).map(|text| shortened(text, LONGEST_DESCRIPTION)),
         image: text(Field::Image),
         price: text(Field::Price),
-        status: notice.unwrap_or(status),
-        extra: extra.collect(),
+        status: notice.filter(|notice| *notice != Status::Scheduled).unwrap_or(status),
+        note,
         is_doors: occurrence.is_doors,
+        extra: extra.collect(),
         year_inferred: occurrence.year_inferred,
         ..Record::new(title, occurrence.starts_at)
     }

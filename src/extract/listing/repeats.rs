@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::event::Record;
-use crate::folding::folded;
+use rustc_hash::FxHashSet;
+
+use crate::{event::Record, folding::folded};
 
 /// Only this many records of a day are compared with each new one, besides its exact copies.
 const MOST_COMPARED: usize = 50;
@@ -11,47 +12,50 @@ const MOST_COMPARED: usize = 50;
 /// A record, and how far it can be trusted to be an event of its own.
 pub(super) struct Candidate {
     pub record: Record,
-    pub list: u64,
+    pub list: usize,
     pub has_own_title: bool,
     pub has_own_time: bool,
     /// It names a paper, or mentions its day in passing, so any event of that day may be meant.
     pub is_echo: bool,
-    pub score: f32,
 }
 
-/// The records in page order, each once, with what its repeats add to it; and the titles that
-/// were written differently and taken for the same.
-pub(super) fn without_repeats(candidates: Vec<Candidate>) -> (Vec<Record>, Vec<String>) {
+/// The records in page order, each once, with what its repeats add to it.
+pub(super) fn without_repeats(mut candidates: Vec<Candidate>) -> Vec<Record> {
+    // A card's box may give the last day of its run.
+    let last_day = |it: &Candidate| {
+        Some((it.record.ends_at?.date(), it.record.title.clone()))
+            .filter(|(day, _)| *day > it.record.starts_at.date())
+    };
+    let last_days: FxHashSet<_> = candidates.iter().filter_map(last_day).collect();
+    candidates.retain(|Candidate { record, has_own_time, .. }| {
+        last_days.is_empty()
+            || *has_own_time
+            || record.ends_at.is_some()
+            || !last_days.contains(&(record.starts_at.date(), record.title.clone()))
+    });
     let mut ranked: Vec<(usize, String, Candidate)> = candidates
         .into_iter()
         .enumerate()
         .map(|(order, c)| (order, folded(&c.record.title), c))
         .collect();
-    let rank = |c: &Candidate| (c.is_echo, !c.has_own_time, !c.has_own_title, -(c.score as i32));
+    let rank = |c: &Candidate| (c.is_echo, !c.has_own_time, !c.has_own_title, c.list);
     ranked.sort_by_key(|(.., candidate)| rank(candidate));
     let mut days: BTreeMap<_, Vec<(usize, String, Candidate)>> = BTreeMap::new();
-    let mut linking = Vec::new();
     for (order, title, candidate) in ranked {
         let day = days.entry(candidate.record.starts_at.date()).or_default();
         let mut recent = day.iter_mut().rev().take(MOST_COMPARED);
         match recent.find(|(_, kept_title, kept)| is_repeat(kept, kept_title, &candidate, &title)) {
-            Some((_, kept_title, kept)) => {
-                if kept.record.title != candidate.record.title && are_one_title(kept_title, &title)
-                {
-                    linking.extend([kept.record.title.clone(), candidate.record.title.clone()]);
-                }
-                fill(&mut kept.record, candidate.record);
-            }
+            Some((.., kept)) => fill(&mut kept.record, candidate.record),
             None => day.push((order, title, candidate)),
         }
     }
     let mut kept: Vec<_> = days.into_values().flatten().collect();
     kept.sort_by_key(|(order, ..)| *order);
-    (kept.into_iter().map(|(.., candidate)| candidate.record).collect(), linking)
+    kept.into_iter().map(|(.., candidate)| candidate.record).collect()
 }
 
 /// Whether two folded titles, in different lists, may be of one event.
-pub(super) fn are_one_title(one: &str, other: &str) -> bool {
+fn are_one_title(one: &str, other: &str) -> bool {
     one.contains(other) || other.contains(one)
 }
 

@@ -1,12 +1,13 @@
 //! Reads a page by a site's rules or selectors, with what they leave out inferred.
 
+use rustc_hash::FxHashSet;
+
 use super::{
-    Hints, Listing, Method,
-    lesson::Lesson,
-    look::{Guidance, Looks},
+    Example, Hints, Listing, Method, Reader,
+    events::{self, Events},
+    known_titles, read_or_learn,
     records::{self, inherited_terms},
     survey::Survey,
-    unaided,
     vocabulary::Senses,
 };
 use crate::{
@@ -18,18 +19,49 @@ use crate::{
     hedge::Node,
 };
 
-/// This many of the rules' records teach the pattern that takes over when the rules break.
-const LESSONS: usize = 3;
+/// This many of the rules' records teach the pattern, which gives what the rules leave out and
+/// takes over when they break.
+const EXAMPLES: usize = 3;
 
-pub(super) fn read(
-    survey: &Survey,
-    ruled: &[Range],
-    hints: &Hints,
-    lessons: &mut Vec<Lesson>,
-    looks: &Guidance,
-) -> (Vec<Record>, Listing) {
-    let untaught = unaided::read(survey, hints, lessons, looks);
-    let mut ranges = with_inferred(ruled, untaught.ranges);
+pub(super) fn read(reader: &Reader, ruled: &[Range], hints: &Hints) -> Events {
+    let stored = hints.pattern.and_then(|pattern| {
+        let mut readings = pattern.layouts.iter().map(|layout| layout.read(reader));
+        readings.find(|entries| !entries.is_empty())
+    });
+    let unaided = match stored {
+        Some(entries) => events::of(reader, &entries, hints),
+        None => {
+            let bare = by_rules(reader.survey, ruled, Vec::new(), hints).records;
+            let spread = bare.iter().step_by(bare.len().div_ceil(EXAMPLES).max(1));
+            let examples: Vec<Example> =
+                hints.examples.iter().cloned().chain(spread.map(Example::of)).collect();
+            let are_working = !are_broken(&bare, hints.known, hints);
+            read_or_learn(
+                reader,
+                &Hints { examples: if are_working { &examples } else { hints.examples }, ..*hints },
+            )
+        }
+    };
+    let mut events = by_rules(reader.survey, ruled, unaided.ranges, hints);
+    if are_broken(&events.records, &unaided.records, hints) {
+        let mut events = read_or_learn(reader, hints);
+        events.listing.rules_broken = true;
+        return events;
+    }
+    let Listing { terms, inherited, .. } = events.listing;
+    events.listing = Listing {
+        method: Method::Rules,
+        confidence: 1.0,
+        doubts: None,
+        terms,
+        inherited,
+        ..unaided.listing
+    };
+    events
+}
+
+fn by_rules(survey: &Survey, ruled: &[Range], inferred: Vec<Range>, hints: &Hints) -> Events {
+    let mut ranges = with_inferred(ruled, inferred);
     if !names(&ranges, &Field::Title) {
         for range in ranges.iter_mut().filter(|range| range.role == Role::Event) {
             range.terms.extend(headline(survey, range));
@@ -40,40 +72,34 @@ pub(super) fn read(
         rows[*row].get(&Field::Title).is_some()
             || !names(ruled, &Field::Title) && hints.known.is_empty()
     };
-    let dated = records::records(&rows, |_| 0, survey, hints).into_iter();
-    let records: Vec<Record> =
-        dated.filter(|(row, _)| is_titled(row)).map(|(_, record)| record).collect();
-    if are_broken(&records, &untaught.records, hints, &looks.history) {
-        return (untaught.records, Listing { rules_broken: true, ..untaught.listing });
-    }
-    lessons.extend(
-        records.iter().step_by(records.len().div_ceil(LESSONS).max(1)).map(Lesson::of_record),
-    );
-    let taught = unaided::read(survey, hints, lessons, looks).listing;
+    let dated = records::records(&rows, |_| (0, None), survey, hints).into_iter();
     let listing = Listing {
-        method: Method::Rules,
-        confidence: 1.0,
         terms: rows.iter().flat_map(|row| &row.own).map(|&term| term.clone()).collect(),
         inherited: inherited_terms(&rows),
-        ..taught
+        ..Listing::default()
     };
-    (records, listing)
+    // A cell that spans rows gives its terms to each, which a crawl would store once.
+    let mut seen = FxHashSet::default();
+    let records = dated.filter(|(row, record)| is_titled(row) && seen.insert(record.clone()));
+    let records = records.map(|(_, record)| record).collect();
+    Events { records, listing, ranges }
 }
 
 /// Rules are broken when the page still lists events, and they find none, or far fewer than
 /// before, or titles that look less like the site's than those found without them. Rules that
 /// never worked are left to find nothing: what else is on the page may not be what was wanted.
-fn are_broken(ruled: &[Record], unaided: &[Record], hints: &Hints, looks: &Looks) -> bool {
+fn are_broken(ruled: &[Record], unaided: &[Record], hints: &Hints) -> bool {
     const CLEAR_LEAD: f32 = 0.25;
+    let titles = known_titles(hints);
     let likeness = |records: &[Record]| {
-        looks.title.mean_resemblance(records.iter().map(|record| record.title.as_str()))
+        titles.mean_resemblance(records.iter().map(|record| record.title.as_str()))
     };
-    let is_known = |record: &&Record| looks.title.knows(&record.title);
-    let has_worked = hints.template.is_some() || !hints.known.is_empty();
+    let known = unaided.iter().filter(|record| titles.knows(&record.title)).count();
+    let has_worked = hints.pattern.is_some() || !hints.known.is_empty();
     has_worked
         && !unaided.is_empty()
         && (ruled.is_empty()
-            || ruled.len() * 2 <= unaided.iter().filter(is_known).count().min(hints.known.len())
+            || ruled.len() * 2 <= known.min(hints.known.len())
             || likeness(unaided) > likeness(ruled) + CLEAR_LEAD)
 }
 
@@ -83,7 +109,7 @@ fn names(ranges: &[Range], field: &Field) -> bool {
     terms.any(|term| term.field == *field || is_day(field) && is_day(&term.field))
 }
 
-/// Discovery finds no title where it sees no date, as when the rules take that from an attribute.
+/// The pattern finds no title where it sees no date, as when the rules take that from an attribute.
 fn headline(survey: &Survey, range: &Range) -> Option<Term> {
     const MOST_NODES: usize = 200;
     let is_free = |node: &Node| {
@@ -101,7 +127,7 @@ fn headline(survey: &Survey, range: &Range) -> Option<Term> {
     Some(survey.term(Field::Title, node.span()))
 }
 
-/// Adds discovery's terms for the fields that the rules never give.
+/// Adds the pattern's terms for the fields that the rules never give.
 fn with_inferred(ruled: &[Range], discovered: Vec<Range>) -> Vec<Range> {
     let fields: std::collections::BTreeSet<&Field> =
         discovered.iter().flat_map(|r| &r.terms).map(|term| &term.field).collect();
@@ -114,9 +140,11 @@ fn with_inferred(ruled: &[Range], discovered: Vec<Range>) -> Vec<Range> {
     let is_taken = |term: &Term, range: &Range| {
         let overlaps =
             |own: &Term| own.span.start < term.span.end && term.span.start < own.span.end;
-        matches!(term.field, Field::Title | Field::Place | Field::Description)
-            && range.terms.len() < 50
-            && range.terms.iter().any(|own| own.field != Field::Url && overlaps(own))
+        let is_there = |own: &Term| own.field == term.field && own.span == term.span;
+        range.terms.iter().take(50).any(is_there)
+            || matches!(term.field, Field::Title | Field::Place | Field::Description)
+                && range.terms.len() < 50
+                && range.terms.iter().any(|own| own.field != Field::Url && overlaps(own))
     };
     for mut range in discovered {
         range.terms.retain(|term| unnamed.contains(&term.field));
@@ -125,10 +153,13 @@ fn with_inferred(ruled: &[Range], discovered: Vec<Range>) -> Vec<Range> {
             continue;
         }
         for term in range.terms {
-            let later = events.partition_point(|&at| ranges[at].nodes.start <= term.node);
+            let later = events
+                .partition_point(|&at| ranges[at].nodes.start <= term.node.max(range.nodes.start));
             let holder = later.checked_sub(1).map(|position| &mut ranges[events[position]]);
-            if let Some(holder) = holder
-                .filter(|holder| holder.nodes.contains(&term.node) && !is_taken(&term, holder))
+            // A title from a heading lies before its record.
+            let node = term.node.max(range.nodes.start);
+            if let Some(holder) =
+                holder.filter(|holder| holder.nodes.contains(&node) && !is_taken(&term, holder))
             {
                 holder.terms.push(term);
             }

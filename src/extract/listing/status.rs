@@ -7,21 +7,39 @@ const OPENERS: [char; 8] = ['(', '[', '（', '【', '＜', '<', '〔', '《'];
 const CLOSERS: [char; 8] = [')', ']', '）', '】', '＞', '>', '〕', '》'];
 const MARKS: [char; 13] = [':', '：', '-', '–', '—', '|', '/', '!', '！', '*', '※', ',', '・'];
 
-/// A title without its markers, such as "CANCELLED:", "(sold out)" or "【中止】", and the status
-/// that they give. A word counts only where it is set off, so "The Cancelled Cheque" is a title.
-pub fn take_status(title: &str) -> (String, Status) {
-    let mut status = Status::Scheduled;
-    let mut title = title.trim();
-    while let Some((rest, senses)) = without_marker(title) {
-        title = rest;
-        status = status_of(senses).unwrap_or(status);
-    }
-    (title.to_owned(), status)
+/// What is written into a title, such as "CANCELLED:", "(sold out)" or "【中止】". A word counts
+/// only where it is set off, so "The Cancelled Cheque" is a title.
+pub(super) struct Markers {
+    /// The title without them.
+    pub rest: String,
+    pub status: Status,
+    pub note: Option<String>,
 }
 
-pub(super) fn status_of(senses: Senses) -> Option<Status> {
-    let statuses = [(Senses::CANCELLED, Status::Cancelled), (Senses::POSTPONED, Status::Postponed)];
-    statuses.into_iter().find(|(sense, _)| senses.has(*sense)).map(|(_, status)| status)
+impl Markers {
+    pub fn of(title: &str) -> Self {
+        let (mut title, mut senses, mut note) = (title.trim(), Senses::NONE, None);
+        while let Some((rest, marker, its_senses)) = without_marker(title) {
+            (title, senses) = (rest, senses | its_senses);
+            note = its_senses.has(Senses::NOTE).then(|| marker.to_owned()).or(note);
+        }
+        Self { rest: title.to_owned(), status: Self::status_of(senses), note }
+    }
+
+    pub fn status_of(senses: Senses) -> Status {
+        let statuses =
+            [(Senses::CANCELLED, Status::Cancelled), (Senses::POSTPONED, Status::Postponed)];
+        statuses
+            .into_iter()
+            .find(|(sense, _)| senses.has(*sense))
+            .map_or(Status::Scheduled, |(_, status)| status)
+    }
+}
+
+/// A title without its markers, and the status that they give.
+pub fn take_status(title: &str) -> (String, Status) {
+    let Markers { rest, status, .. } = Markers::of(title);
+    (rest, status)
 }
 
 /// Whether a text says that its event is off, and not that it may be ("雨天中止") or once was
@@ -36,9 +54,11 @@ pub(super) fn is_notice(text: &str) -> bool {
             || WORDS.covers(text, Senses::FURNITURE | Senses::EVENT))
 }
 
-fn without_marker(title: &str) -> Option<(&str, Senses)> {
+fn without_marker(title: &str) -> Option<(&str, &str, Senses)> {
     let is_gap = |c: char| c.is_whitespace() || MARKS.contains(&c);
-    let markers = WORDS.find(title).filter(|word| word.senses.has(Senses::STATUS | Senses::BADGE));
+    let markers = WORDS
+        .find(title)
+        .filter(|word| word.senses.has(Senses::STATUS | Senses::BADGE | Senses::NOTE));
     let found = markers.filter_map(|word| {
         let (before, marker, after) =
             (&title[..word.span.start], &title[word.span.clone()], &title[word.span.end..]);
@@ -62,16 +82,16 @@ fn without_marker(title: &str) -> Option<(&str, Senses)> {
         let is_last_word =
             (word.senses.has(Senses::STATUS) || is_long_word) && before.ends_with(' ');
         if lead.trim_matches(is_gap).is_empty() && is_set_off(&after[..after.len() - tail.len()]) {
-            Some((tail.trim_start_matches(is_gap), word.senses))
+            Some((tail.trim_start_matches(is_gap), marker, word.senses))
         } else if tail.trim_matches(is_gap).is_empty()
             && (is_last_word || is_set_off(&before[lead.len()..]))
         {
-            Some((lead.trim_end_matches(is_gap), word.senses))
+            Some((lead.trim_end_matches(is_gap), marker, word.senses))
         } else {
             None
         }
     });
-    found.filter(|(rest, _)| !rest.is_empty()).min_by_key(|(rest, _)| rest.len())
+    found.filter(|(rest, ..)| !rest.is_empty()).min_by_key(|(rest, ..)| rest.len())
 }
 
 #[cfg(test)]

@@ -1,4 +1,5 @@
-//! Days that only a `datetime` attribute gives: its element says "Tomorrow", a time, or nothing.
+//! What a page's text leaves out of its dates: a day that only a `datetime` attribute gives, and the
+//! dash of a range that only a style sheet draws.
 
 use jiff::{
     Timestamp, ZonedDateTime,
@@ -6,7 +7,10 @@ use jiff::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::survey::{Span, Survey};
+use super::{
+    survey::{Span, Survey},
+    vocabulary::Senses,
+};
 use crate::{
     hedge::{Builder, Hedge, Node, NodeId},
     when::Mention,
@@ -37,7 +41,8 @@ pub(super) fn written_out(survey: &Survey, now: &ZonedDateTime) -> Option<Hedge>
             series.entry(survey.path(node)).or_default().push(unshown);
         }
     }
-    if series.is_empty() {
+    let dashes = drawn_dashes(survey);
+    if series.is_empty() && dashes.is_empty() {
         return None;
     }
     // Where the page shows most of a series' days, they are in its headings or its records.
@@ -46,7 +51,11 @@ pub(super) fn written_out(survey: &Survey, now: &ZonedDateTime) -> Option<Hedge>
         [Some(it.day.month()), None].iter().any(|&month| shown.contains(&(month, it.day.day())))
     };
     let wanted = series.values().filter(|all| all.iter().filter(is_shown).count() * 2 < all.len());
-    let texts: FxHashMap<NodeId, &str> = wanted.flatten().map(|it| (it.node, &*it.text)).collect();
+    let texts: FxHashMap<NodeId, &str> = wanted
+        .flatten()
+        .map(|it| (it.node, &*it.text))
+        .chain(dashes.into_iter().map(|node| (node, " – ")))
+        .collect();
     (!texts.is_empty()).then(|| {
         let mut copy = Builder::default();
         for root in survey.hedge.roots() {
@@ -54,6 +63,21 @@ pub(super) fn written_out(survey: &Survey, now: &ZonedDateTime) -> Option<Hedge>
         }
         copy.finish()
     })
+}
+
+/// The empty elements between two `<time>`s whose classes say that they divide them.
+fn drawn_dashes(survey: &Survey) -> Vec<NodeId> {
+    let times = survey.hedge.nodes().filter(|node| node.name() == "time" && node.id() > 0);
+    let before = times
+        .map(|time| survey.hedge.node(time.id() - 1))
+        .filter(|node| !node.is_text() && node.text().is_empty());
+    let follows_date = |node: &Node| {
+        !survey.mentions_in(&(node.span().start.saturating_sub(2)..node.span().start)).is_empty()
+    };
+    before
+        .filter(|node| survey.markup(*node).has(Senses::JOINT) && follows_date(node))
+        .map(Node::id)
+        .collect()
 }
 
 /// What is past is left alone, since "an hour ago" dates a post.

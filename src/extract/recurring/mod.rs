@@ -13,7 +13,7 @@ mod statements;
 mod verdict;
 mod words;
 
-use jiff::{ToSpan, civil::Date};
+use jiff::{Timestamp, ToSpan, civil::Date};
 use lines::Lines;
 use rustc_hash::FxHashMap;
 pub use stated::Stated;
@@ -21,7 +21,7 @@ use statements::Statement;
 use url::Url;
 use verdict::Verdict;
 
-use super::{Context, Reading, finish::finish, html::FEW};
+use super::{Context, Reading, finish::finish, html::FEW, tomorrow};
 use crate::{
     event::Record,
     page::Page,
@@ -30,11 +30,17 @@ use crate::{
 
 /// Schedules in words go stale unnoticed, so they are not believed for a whole year.
 const DAYS_AHEAD: i32 = 90;
+const LONG_LIST: usize = 12;
 /// Once a page's rules have given this many events, the rest are not read.
 const MOST_EVENTS: usize = 5000;
 
 /// Adds the events of a page's rules to those that it lists.
-pub(super) fn add_from_page(reading: &mut Reading, page: &Page, context: Context<'_>) {
+pub(super) fn add_from_page(
+    reading: &mut Reading,
+    page: &Page,
+    dialect: &Dialect,
+    context: Context<'_>,
+) {
     let (options, today) = (context.options, context.now.date());
     // A page that lists its dates has said more than any rule could.
     let upcoming = reading.records.iter().filter(|one| one.starts_at.date() >= today).count();
@@ -42,13 +48,22 @@ pub(super) fn add_from_page(reading: &mut Reading, page: &Page, context: Context
     if is_listing || options.is_taught() || !options.recurring.is_empty() {
         return;
     }
-    let language = options.language.as_deref().or(page.language.as_deref());
-    let dialect = Dialect::of_page(page.hedge.text(), language, context.now.time_zone());
-    let signs = dialect.signs_of_recurrence(page.hedge.text());
+    // A short list that is in doubt may be a rule's exceptions, misread.
+    let is_trusted = reading.unsure.is_none() || reading.records.len() > LONG_LIST;
+    let mut signs = dialect.signs_of_recurrence(page.hedge.text());
+    if let Some(listing) = reading.listing.as_ref().filter(|_| reading.records.len() > LONG_LIST) {
+        // What an entry of a long list says is about that entry.
+        let extents = &listing.extents;
+        signs.retain(|sign| {
+            !extents
+                .get(extents.partition_point(|it| it.end <= *sign))
+                .is_some_and(|it| it.contains(sign))
+        });
+    }
     if signs.is_empty() {
         return;
     }
-    let lines = Lines::of(page, &dialect);
+    let lines = Lines::of(page, dialect);
     let mut series: Vec<Series> = Vec::new();
     for statement in statements::find(&lines, &signs, context.now) {
         if series.iter().map(|series| series.occurrences.len()).sum::<usize>() >= MOST_EVENTS {
@@ -79,21 +94,21 @@ pub(super) fn add_from_page(reading: &mut Reading, page: &Page, context: Context
     if series.is_empty() {
         return;
     }
-    reading.reread_at = reading.reread_at.or(context.tomorrow());
     // A page that has listed the rule's past dates will list the coming ones when they are fixed.
     let listed = &reading.records;
-    if listed.len() > FEW
+    let has_own_titles = listed.iter().any(|one| one.title != listed[0].title);
+    if (listed.len() > FEW || has_own_titles)
         && series.iter().any(|series| listed::include(listed, series, context.now))
     {
         return;
     }
+    reading.reread_at = reading.reread_at.or(next_change(&series, context));
     drop_restated(&mut series);
     series.retain(|series| !series.occurrences.is_empty());
     if series.is_empty() {
         return;
     }
     let listed = std::mem::take(&mut reading.records);
-    let is_trusted = reading.unsure.is_none();
     if listed.len() <= FEW || !is_trusted {
         // There is no list to learn a pattern of.
         reading.listing = None;
@@ -102,10 +117,21 @@ pub(super) fn add_from_page(reading: &mut Reading, page: &Page, context: Context
     reading.notes.extend(series.iter().map(|Series { statement, .. }| {
         format!("{:?} is read as the rule {}.", statement.phrase, statement.recurrence.rule())
     }));
-    reading.unsure = series.iter().find_map(|Series { statement, doubt, .. }| {
+    let of_list = reading.unsure.take().filter(|_| is_trusted);
+    reading.unsure = of_list.or(series.iter().find_map(|Series { statement, doubt, .. }| {
         let (phrase, doubt) = (&statement.phrase, (*doubt)?);
         Some(format!("{phrase:?} is read as a repeating event, but {doubt}; accept it, or state it under [[recurring]]"))
-    });
+    }));
+}
+
+/// The rules are expanded again once their next event has passed, and at least weekly. A site's
+/// own horizon may be shorter than that, so it moves daily.
+fn next_change(series: &[Series], context: Context<'_>) -> Option<Timestamp> {
+    let today = context.now.date();
+    let days = series.iter().filter_map(|it| Some(it.occurrences.first()?.starts_at.date()));
+    let wait = days.fold(6, |wait, day| (day - today).get_days().clamp(0, wait));
+    let wait = if context.options.horizon.is_stated { 0 } else { wait };
+    tomorrow(&context.now.checked_add(wait.days()).ok()?)
 }
 
 /// Adds the events that the site's file states.

@@ -27,7 +27,8 @@ fn list(key: &str) -> Regex {
         // Japanese has no spaces, so its words have no edges.
         let edge = |c: Option<char>| match c {
             Some('*') => "[a-zäöüßé]*",
-            Some(c) if c.is_alphanumeric() && c < '\u{2e80}' => r"\b",
+            // A Unicode word boundary would keep the regex from its fast engine.
+            Some(c) if c.is_ascii_alphanumeric() => r"(?-u:\b)",
             _ => "",
         };
         if let Some(ending) = word.strip_suffix('$') {

@@ -142,15 +142,35 @@ impl Selectors {
         ranges
     }
 
-    /// A record has one of each field, but may have several dates. Dates or times on one line are
-    /// one expression, such as a start and an end.
+    /// A warning for each selector that finds nothing on a page.
+    pub fn misses(&self, hedge: &Hedge) -> Vec<String> {
+        let fields =
+            self.picks().filter_map(|(field, pick)| Some((field.name().to_owned(), pick.css()?)));
+        let selectors = self.record.iter().map(|css| ("record".to_owned(), css)).chain(fields);
+        let missing = selectors.filter(|(_, css)| css.find(hedge).is_empty());
+        missing
+            .map(|(name, _)| format!("the selector for `{name}` matches nothing on the page"))
+            .collect()
+    }
+
+    /// A record has one of each field, but may have several dates and showings. Dates or times on
+    /// one line are one expression, such as a start and an end.
     fn add(&self, term: Term, terms: &mut Vec<Term>, hedge: &Hedge) {
         let Some(last) = terms.last_mut().filter(|last| last.field == term.field) else {
             return terms.push(term);
         };
         let is_date = matches!(term.field, Field::Date | Field::Day);
         let between = hedge.text().get(last.span.end..term.span.start);
+        let holder = |term: &Term| {
+            hedge.node(term.node).parent().map(|it| (it.name(), it.attribute("class")))
+        };
+        // Times that are set alike, as links or on lines of their own, are showings.
+        let is_showing = term.field == Field::Time
+            && holder(last) == holder(&term)
+            && (holder(last).is_some_and(|(name, _)| name == "a")
+                || between.is_some_and(|it| it.contains('\n')));
         match between {
+            _ if is_showing => terms.push(term),
             Some(between) if (is_date || term.field == Field::Time) && !between.contains('\n') => {
                 last.text += if between.is_empty() { " " } else { between };
                 last.text += &term.text;
@@ -218,7 +238,9 @@ impl Pick {
         let written = match (attribute, field) {
             (Some(name), _) => Some(element.attribute(&name.to_ascii_lowercase())?),
             (None, Field::Url) => address("href"),
-            (None, Field::Image) => address("data-src").or_else(|| address("src")),
+            (None, Field::Image) => {
+                [element].into_iter().chain(element.descendants()).find_map(page::picture_of)
+            }
             (None, Field::Date) if regex.is_none() => {
                 element.attribute("datetime").filter(|_| !shows_day(element.text()))
             }

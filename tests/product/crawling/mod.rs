@@ -2,6 +2,7 @@
 
 mod absences;
 mod alerts;
+mod by_pattern;
 mod commands;
 mod edits;
 mod holds;
@@ -10,6 +11,7 @@ mod patterns;
 mod redesigns;
 mod renaming;
 mod shortcuts;
+mod teaching;
 
 use crate::support::{Installation, Output, Reply, Server};
 

@@ -74,12 +74,26 @@ fn a_learned_pattern_stands_in_for_broken_selectors() {
 }
 
 #[test]
+fn two_templates_that_alternate_are_both_kept() {
+    let reserve = Reserve::crawled();
+    let verdicts = [2, 3, 4, 5].map(|day| {
+        reserve.verdict(day, &if day % 2 == 0 { table(&OUTINGS) } else { diary(&OUTINGS) })
+    });
+    assert_eq!(verdicts[0], "re-learned");
+    assert!(!verdicts[1..].contains(&"re-learned".to_owned()), "{verdicts:?}");
+    assert_eq!(reserve.home.query("SELECT count(*) FROM patterns"), ["2"]);
+}
+
+#[test]
 fn patterns_and_the_log_stay_bounded() {
     let reserve = Reserve::crawled();
     for n in 0..56 {
         let title = format!("Orchid Count, team {n}");
         let outings = [&OUTINGS[..4], &[(19, &*title, "Long Meadow")], &OUTINGS[5..]].concat();
-        let page = if n < 24 && n % 2 == 0 { table(&outings) } else { diary(&outings) };
+        // Each of these designs is new, so each is learned.
+        let wrapped =
+            |depth| diary(&outings).replace("<h1>", &format!("{}<h1>", "<section>".repeat(depth)));
+        let page = wrapped(n.min(14));
         reserve.answer(2, Reply::ok(page)).succeeds();
     }
     let counts = ["patterns", "crawls", "sightings", "pages"]

@@ -1,6 +1,6 @@
 //! One example corrects a wrong guess for the whole page.
 
-use super::{events, extract, summary};
+use super::{events, extract, sample, summary};
 
 const SEMINARS: &str = "<h1>Thursdays</h1>\
     <div><h3>Dr A. Reed</h3><p>4 March 2027, 4pm<p>Knots and their shadows<p>Newton</div>\
@@ -9,33 +9,41 @@ const SEMINARS: &str = "<h1>Thursdays</h1>\
 
 #[test]
 fn an_example_says_which_part_is_the_title_and_which_the_place() {
-    assert_eq!(events(SEMINARS, "")[0]["title"], "Dr A. Reed");
-    let example =
-        "[[example]]\ntitle = 'Counting lattice paths'\nstarts_at = '2027-03-11'\nplace = 'Euler'";
+    let read = |title: &str, place: &str| {
+        let example =
+            format!("[[example]]\ntitle = '{title}'\nstarts_at = '2027-03-11'\nplace = '{place}'");
+        events(SEMINARS, &example).iter().map(summary).collect::<Vec<_>>()
+    };
     assert_eq!(
-        events(SEMINARS, example).iter().map(summary).collect::<Vec<_>>(),
+        read("Counting lattice paths", "Euler"),
         [
             "2027-03-04T16:00 | Knots and their shadows | Newton",
             "2027-03-11T16:00 | Counting lattice paths | Euler",
             "2027-03-18T16:00 | Primes in short intervals | Newton",
         ]
     );
-}
-
-#[test]
-fn an_example_brings_in_a_list_that_was_passed_over() {
-    let page = "<h2>News</h2><ul><li>6 March 2027 Beach Clean<li>20 March 2027 Hedge Laying</ul>";
-    assert!(events(page, "").is_empty());
     assert_eq!(
-        events(page, "[[example]]\ntitle = 'Beach Clean'\nstarts_at = '2027-03-06'").len(),
-        2
+        read("Prof. B. Sedge", "Euler"),
+        [
+            "2027-03-04T16:00 | Dr A. Reed | Newton",
+            "2027-03-11T16:00 | Prof. B. Sedge | Euler",
+            "2027-03-18T16:00 | Dr C. Rush | Newton",
+        ]
     );
 }
 
 #[test]
+fn an_example_brings_in_a_list_that_was_passed_over() {
+    let page = sample("news-posts.html");
+    assert!(events(&page, "").is_empty());
+    let example = "[[example]]\ntitle = 'Otters have returned'\nstarts_at = '2027-02-19'";
+    assert_eq!(events(&page, example).len(), 3);
+}
+
+#[test]
 fn an_example_that_is_not_on_the_page_is_told_what_came_closest() {
-    let example = "[[example]]\ntitle = 'Prof. B. Sedge'\nstarts_at = '2027-03-12'";
+    let example = "[[example]]\ntitle = 'Counting lattice paths'\nstarts_at = '2027-03-12'";
     extract(SEMINARS, example, &[])
         .says("is not on the page")
-        .says("\"Prof. B. Sedge\" at 2027-03-11");
+        .says("\"Counting lattice paths\" at 2027-03-11");
 }

@@ -1,8 +1,9 @@
-//! Finding events with nothing but the page. Each file in `pages/` is named for its trap, and
-//! opens with a comment that lists its events.
+//! Finding events with nothing but the page.
 
 mod examples;
+mod fields;
 mod patterns;
+mod traps;
 
 use std::{fs, path::Path};
 
@@ -36,27 +37,6 @@ fn summary(event: &Value) -> String {
 
 fn sample(name: &str) -> String {
     fs::read_to_string(Path::new(PAGES).join(name)).unwrap()
-}
-
-fn samples() -> Vec<(String, String)> {
-    let names =
-        fs::read_dir(PAGES).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    let mut samples: Vec<_> = names.map(|name| (name.clone(), sample(&name))).collect();
-    samples.sort();
-    samples
-}
-
-#[test]
-fn each_page_gives_the_events_that_it_lists() {
-    let mut faults = Vec::new();
-    for (name, page) in samples() {
-        let expected: Vec<_> = page.lines().skip(1).take_while(|line| *line != "-->").collect();
-        let found: Vec<_> = events(&page, "").iter().map(summary).collect();
-        if found != expected {
-            faults.push(format!("{name} gave\n{}", found.join("\n")));
-        }
-    }
-    assert!(faults.is_empty(), "{}", faults.join("\n\n"));
 }
 
 #[test]

@@ -141,7 +141,8 @@ fn repeated_widening_cannot_decay_a_pattern_into_matching_anything() {
         page(&format!("<tr><td>{{day}}<td>{{talk}}{cells}"), SPRING)
     };
     let specificity = |site: &Site| {
-        let stored = serde_json::to_value(&site.template).unwrap()["lists"][0]["pattern"].take();
+        let stored =
+            serde_json::to_value(&site.template).unwrap()["layouts"][0]["lists"][0]["hedge"].take();
         serde_json::from_value::<Pattern>(stored).unwrap().specificity()
     };
     let (mut site, mut widenings) = (Site::default(), 0);

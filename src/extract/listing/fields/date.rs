@@ -1,11 +1,10 @@
 //! A record's date, from all the places where the record states a part of it.
 
-use super::{elements, time};
 use crate::{
     extract::{
         listing::{
-            discover::{Anchor, Draft},
-            lesson::Lesson,
+            anchor::Anchor,
+            cut::Draft,
             survey::{Span, Survey},
             vocabulary::Senses,
         },
@@ -14,12 +13,13 @@ use crate::{
     when::Mention,
 };
 
-pub(super) fn terms(survey: &Survey, draft: &Draft, lessons: &[Lesson]) -> Vec<Term> {
-    let anchor = &draft.anchor;
+/// The first is the day's.
+pub(super) fn terms<'a>(survey: &Survey<'a>, draft: &Draft<'a>, end: Option<&Anchor>) -> Vec<Term> {
+    let anchor = draft.anchor;
     let own = survey.mentions_in(&anchor.span);
-    let mentions = || draft.spans().flat_map(|span| survey.mentions_in(span));
+    let mentions = || draft.spans().flat_map(|span| survey.mentions_in(span)).take(100);
     let fullness =
-        |mention: &Mention| (mention.has_month(), mention.has_year(), mention.has_time());
+        |mention: &Mention| (mention.has_month(), mention.has_year(), mention.is_range());
     // A card often gives its date twice: in a box, and in full.
     let is_partial =
         anchor.days.len() == 1 && own.first().is_some_and(|own| !own.has_time() && !own.is_range());
@@ -37,6 +37,7 @@ pub(super) fn terms(survey: &Survey, draft: &Draft, lessons: &[Lesson]) -> Vec<T
         mention.has_day()
             && mention.span.start >= span.end
             && (survey.is_unmarked_end(mention)
+                || end.is_some_and(|end| end.span == mention.span)
                 || survey.outer_senses(survey.line_at(mention.span.start)).has(Senses::ENDING)
                 || is_classed_as_end(survey, &span, mention))
     };
@@ -45,11 +46,6 @@ pub(super) fn terms(survey: &Survey, draft: &Draft, lessons: &[Lesson]) -> Vec<T
     }
 
     let mut terms = vec![date];
-    if !stated.iter().any(|mention| mention.has_time() && !mention.is_doors()) {
-        let time =
-            time::own_time(survey, draft, lessons).or_else(|| first_days_time(survey, draft));
-        terms.extend(time.into_iter().flat_map(|time| time::showings(survey, time)));
-    }
     let alone = |wanted: fn(&Mention) -> bool, field| {
         let is_alone = |mention: &&Mention| {
             let line = survey.whole_lines(&mention.span);
@@ -77,17 +73,6 @@ pub(super) fn terms(survey: &Survey, draft: &Draft, lessons: &[Lesson]) -> Vec<T
     terms
 }
 
-/// The time in "29日 10:00-18:00", where a record gives the hours of each of its days.
-fn first_days_time(survey: &Survey, draft: &Draft) -> Option<Term> {
-    let mentions = survey.mentions_in(&draft.span).iter();
-    let hours =
-        mentions.filter(|it| it.has_time()).find(|it| restates(survey, &draft.anchor, it))?;
-    let (day, _) = survey.slice(&hours.span).split_once(' ')?;
-    let time = hours.span.start + day.len() + 1..hours.span.end;
-    let is_time = matches!(&survey.dialect.find(survey.slice(&time))[..], [it] if !it.has_day());
-    (is_time && draft.anchor.days.len() == 1).then(|| survey.term(Field::Time, time))
-}
-
 /// It directly follows the start, and only its markup says what it is.
 fn is_classed_as_end(survey: &Survey, start: &Span, day: &Mention) -> bool {
     let is_end = |span: &Span| {
@@ -106,8 +91,8 @@ fn restates(survey: &Survey, anchor: &Anchor, mention: &Mention) -> bool {
 
 /// The year or month of a `datetime` attribute that names the record's day. Its time is not
 /// used: sites often give it in the wrong zone.
-fn machine_date(survey: &Survey, draft: &Draft, field: Field) -> Option<Term> {
-    elements(survey, draft).chain(draft.anchor.node.lineage().take(4)).find_map(|node| {
+fn machine_date<'a>(survey: &Survey<'a>, draft: &Draft<'a>, field: Field) -> Option<Term> {
+    draft.elements(survey).chain(draft.anchor.node.lineage().take(4)).find_map(|node| {
         let value = node.attribute("datetime").or(node.attribute("content"))?;
         let date: jiff::civil::Date = value.get(..10)?.parse().ok()?;
         let text =

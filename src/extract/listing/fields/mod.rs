@@ -1,171 +1,113 @@
 //! Which part of a record is which field.
 
-mod cases;
-mod choice;
-mod cutting;
+mod candidates;
 mod date;
-mod inline;
-mod label;
-mod piece;
+mod extras;
 mod place;
 mod prose;
-mod speaker;
 mod time;
 
+use serde_json::json;
+
 pub(super) use self::{
-    choice::{Candidate, Choice, candidates, choose},
-    cutting::{trimmed, without_words},
-    piece::{Piece, is_ordinal, pieces},
-    place::{has_address, place_in_sentence},
-    time::{speaks_in_general, stated_time},
+    candidates::{Candidate, Candidates},
+    extras::has_money,
+    place::{ends_in_place, has_address, place_in_sentence},
+    time::{stated_times, times},
 };
 use super::{
-    discover::Draft,
-    lesson::Lesson,
-    list::Member,
-    survey::{Prominence, Span, Survey, extent_of},
+    anchor::Anchor,
+    cut::Draft,
+    pieces::{Piece, trimmed, without_words},
+    survey::{Prominence, Span, Survey},
     vocabulary::Senses,
 };
 use crate::{
     extract::term::{Field, Term},
-    hedge::Node,
+    when::Mention,
 };
 
-pub(super) const SHORTEST_DESCRIPTION: usize = 40;
-
-/// All the terms of one record, given its title and place.
-pub(super) fn terms(survey: &Survey, member: &Member, lessons: &[Lesson]) -> Vec<Term> {
-    let Member { draft, pieces, choice, .. } = member;
-    let title = member.title();
-    let others = || {
-        let is_free =
-            |(index, _): &(usize, &Piece)| ![choice.title, choice.place].contains(&Some(*index));
-        pieces.iter().enumerate().filter(is_free).map(|(_, piece)| piece)
-    };
-    let price = others().find(|piece| piece.is_price());
-    let is_price = |piece: &Piece| price.is_some_and(|price| price.span == piece.span);
-    let description = others()
-        .filter(|piece| !is_price(piece))
-        .find_map(|piece| description(survey, member, piece));
-    let mut terms = date::terms(survey, draft, lessons);
-    terms.extend(title.map(|title| survey.term(Field::Title, title_span(survey, title))));
-    terms.extend(choice.place.map(|index| {
-        survey.term(Field::Place, place::whole_place(survey, pieces, index, choice.title))
-    }));
-    terms.extend(price.map(|price| survey.term(Field::Price, price.span.clone())));
-    terms.extend(description.map(|span| survey.term(Field::Description, span)));
-    terms.extend(status(survey, draft, title, others()));
-    terms.extend(
-        link(survey, draft, title, pieces).and_then(|link| attribute(Field::Url, link, "href")),
-    );
-    terms.extend(image(survey, draft));
-    terms
+/// A record as its pattern has read it.
+pub(super) struct Entry<'a> {
+    pub draft: Draft<'a>,
+    /// The place of its list in the layout, and how well it fits that list's hedge.
+    pub list: usize,
+    pub fit: f32,
+    pub title: Option<&'a Piece>,
+    /// The title is in the record, not in a heading above it.
+    pub has_own_title: bool,
+    pub place: Option<&'a Piece>,
+    /// The model doubts the place, so one that the page states for all its records is better.
+    pub is_place_weak: bool,
+    /// A date beside its own that is no event: its last day.
+    pub end: Option<&'a Anchor<'a>>,
+    /// One for each showing.
+    pub times: Vec<&'a Mention>,
+    /// The pieces that divide its lines between them.
+    pub parts: Vec<&'a Piece>,
 }
 
-/// The description that a piece begins. Prose goes on to the end of its line, dates and all.
-fn description(survey: &Survey, member: &Member, piece: &Piece) -> Option<Span> {
-    let line = &survey.lines[piece.line].span;
-    let is_called_so = (piece.label | piece.markup).has(Senses::DESCRIPTION_LABEL);
-    let is_other = piece.is_furniture
-        || member.title().is_some_and(|title| title.text == piece.text)
-        || piece.markup.has(Senses::HIDDEN)
-        || piece.label.has(Senses::LABEL) && !is_called_so;
-    let mut fields = [member.choice.title, member.choice.place].into_iter().flatten();
-    let has_line = piece.line != member.draft.anchor.line
-        && line.end <= member.draft.span.end
-        && fields.all(|field| member.pieces[field].line != piece.line);
-    let is_prose = is_called_so || survey.slice(line).ends_with(['.', '!', '?', '。', '！', '…']);
-    let span = match (has_line && is_prose, piece.label.has(Senses::LABEL)) {
-        (true, true) => piece.span.start..line.end,
-        (true, false) => line.clone(),
-        (false, _) => piece.span.clone(),
-    };
-    (!is_other && (is_called_so || extent_of(survey.slice(&span)) >= SHORTEST_DESCRIPTION))
-        .then_some(span)
-}
-
-/// "Agenda for the Finance Committee" is a link to the meeting of the "Finance Committee".
-pub(super) fn title_span(survey: &Survey, title: &Piece) -> Span {
-    let names_paper = title.words.has(Senses::DOCUMENT)
-        && title.words.has(Senses::EVENT)
-        && title.prominence <= Prominence::Bold;
-    if names_paper {
-        without_words(survey, title.span.clone(), Senses::DOCUMENT)
-    } else {
-        title.span.clone()
+impl<'a> Entry<'a> {
+    /// The terms of each of its showings.
+    pub fn terms(&self, survey: &Survey<'a>) -> Vec<Vec<Term>> {
+        let mut terms = date::terms(survey, &self.draft, self.end);
+        let date = terms[0].span.clone();
+        terms.extend(
+            self.title.map(|title| survey.term(Field::Title, self.title_span(survey, title))),
+        );
+        terms.extend(
+            self.place
+                .map(|piece| survey.term(Field::Place, place::whole_place(survey, self, piece))),
+        );
+        terms.extend(extras::terms(survey, self));
+        let showing = |start: &&Mention| {
+            let time =
+                (!date.contains(&start.span.start)).then(|| time::term(survey, &self.draft, start));
+            terms.iter().cloned().chain(time).collect()
+        };
+        if self.times.is_empty() { vec![terms] } else { self.times.iter().map(showing).collect() }
     }
-}
 
-/// A short notice anywhere in the record, or a date or title that is struck out.
-fn status<'a>(
-    survey: &Survey,
-    draft: &Draft,
-    title: Option<&Piece>,
-    mut others: impl Iterator<Item = &'a Piece<'a>>,
-) -> Option<Term> {
-    let is_struck = |node: Node| {
-        node.lineage().take(5).any(|node| matches!(node.name(), "s" | "del" | "strike"))
-    };
-    let notice = others
-        .find(|piece| piece.words.has(Senses::STATUS) && super::status::is_notice(piece.text));
-    if let Some(notice) = notice {
-        return Some(survey.term(Field::Status, notice.span.clone()));
+    pub fn own_title(&self) -> Option<&'a Piece> {
+        self.title.filter(|_| self.has_own_title)
     }
-    (is_struck(draft.anchor.node)
-        && title.is_none_or(|title| is_struck(title.node) || title.line != draft.anchor.line))
-    .then(|| Term {
-        text: "cancelled".into(),
-        ..survey.term(Field::Status, draft.anchor.span.clone())
-    })
-}
 
-/// The link on the title, else on the date, else one that only says "more".
-fn link<'a>(
-    survey: &Survey<'a>,
-    draft: &Draft<'a>,
-    title: Option<&Piece<'a>>,
-    pieces: &[Piece<'a>],
-) -> Option<Node<'a>> {
-    let leads_somewhere = |node: &Node| {
-        node.attribute("href").is_some_and(|href| {
-            !href.is_empty()
-                && !["#", "javascript:", "mailto:", "tel:"]
-                    .iter()
-                    .any(|start| href.starts_with(start))
-        })
-    };
-    let around = |node: Node<'a>| node.lineage().find(leads_somewhere);
-    let plain = pieces.iter().filter(|piece| piece.is_furniture && !piece.words.has(Senses::BADGE));
-    (title.and_then(|title| around(title.node)))
-        .or_else(|| around(draft.anchor.node))
-        .or_else(|| plain.clone().find_map(|piece| around(piece.node)))
-        .or_else(|| {
-            elements(survey, draft).find(|node| node.text().is_empty() && leads_somewhere(node))
-        })
-}
+    /// Its parts that are neither its title nor its place.
+    fn others(&self) -> impl Iterator<Item = &'a Piece> + Clone {
+        let is_free = |part: &&Piece| {
+            [self.title, self.place].iter().flatten().all(|field| !field.overlaps(part))
+        };
+        self.parts.iter().copied().filter(is_free)
+    }
 
-fn image(survey: &Survey, draft: &Draft) -> Option<Term> {
-    const SMALLEST_PICTURE: u32 = 64;
-    let is_picture = |url: &str| {
-        !url.is_empty() && !["data:", ".svg", ".gif", "icon"].iter().any(|part| url.contains(part))
-    };
-    let is_large = |node: &Node| {
-        node.attribute("width")
-            .and_then(|width| width.parse().ok())
-            .is_none_or(|width: u32| width >= SMALLEST_PICTURE)
-    };
-    elements(survey, draft).filter(|node| node.name() == "img").filter(is_large).find_map(|node| {
-        let sources = ["data-src", "src"].map(|name| attribute(Field::Image, node, name));
-        sources.into_iter().flatten().find(|term| is_picture(&term.text))
-    })
-}
+    /// "Agenda for the Finance Committee" is a link to the meeting of the "Finance Committee", and
+    /// "2027 Library Board Meeting Schedule" heads each "Library Board Meeting".
+    fn title_span(&self, survey: &Survey, title: &Piece) -> Span {
+        let mut span = title.span.clone();
+        if !self.has_own_title {
+            let period = survey
+                .mentions_in(&span)
+                .first()
+                .filter(|it| it.span.start == span.start && it.span.end < span.end);
+            span.start = period.map_or(span.start, |period| period.span.end);
+            return without_words(
+                survey,
+                trimmed(survey, span),
+                Senses::LISTING | Senses::DOCUMENT,
+            );
+        }
+        let words = title.traits(survey).words;
+        let names_paper = words.has(Senses::DOCUMENT)
+            && words.has(Senses::EVENT)
+            && survey.prominence(title.line) <= Prominence::Bold;
+        if names_paper { without_words(survey, span, Senses::DOCUMENT) } else { span }
+    }
 
-fn elements<'a>(survey: &Survey<'a>, draft: &Draft<'a>) -> impl Iterator<Item = Node<'a>> {
-    let (texts, hedge) = (survey.nodes_of(&draft.span), survey.hedge);
-    let item = draft.item.subtree();
-    (item.start.min(texts.start)..item.end.max(texts.end)).map(move |id| hedge.node(id))
-}
-
-fn attribute(field: Field, node: Node<'_>, name: &str) -> Option<Term> {
-    Some(Term { field, text: node.attribute(name)?.to_owned(), node: node.id(), span: node.span() })
+    /// What the fitting tool compares with the labels.
+    pub fn meaning(&self, survey: &Survey) -> serde_json::Value {
+        let [title, place] =
+            [self.title, self.place].map(|piece| piece.map(|piece| piece.text(survey)));
+        let starts = Vec::from_iter(self.times.iter().flat_map(|time| time.starts()));
+        json!({ "date": self.draft.anchor.meaning(), "title": title, "place": place, "starts": starts })
+    }
 }

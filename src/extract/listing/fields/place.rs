@@ -1,9 +1,10 @@
 //! Places: how one reads, how far it goes on, and one stated once for a list.
 
-use super::{Piece, cutting::next_label, prose::place_in_japanese, trimmed};
+use super::{Entry, prose::place_in_japanese};
 use crate::extract::{
     listing::{
-        lesson::Lesson,
+        Example,
+        pieces::{Piece, next_label, trimmed},
         survey::{Span, Survey, extent_of},
         vocabulary::{Senses, WORDS},
     },
@@ -23,31 +24,25 @@ pub(in crate::extract::listing) fn has_address(text: &str) -> bool {
     street.is_some_and(|street| after[..street.span.start].split(' ').count() <= 5)
 }
 
-pub(super) fn reads_as_place(text: &str) -> bool {
+fn reads_as_place(text: &str) -> bool {
     let senses = WORDS.senses(text);
     has_address(text) || senses.has(Senses::PLACE) && !senses.has(Senses::EVENT)
 }
 
 /// The last noun says what a phrase is: "Council Chambers" is a place, "Library Board" is not.
-pub(super) fn ends_in_place(text: &str) -> bool {
+pub(in crate::extract::listing) fn ends_in_place(text: &str) -> bool {
     let noun = WORDS.find(text).rfind(|word| word.senses.has(Senses::PLACE | Senses::EVENT));
     noun.is_some_and(|word| word.senses.has(Senses::PLACE))
 }
 
 /// A short place goes on over the next line where that gives its room or street.
-pub(super) fn whole_place(
-    survey: &Survey,
-    pieces: &[Piece],
-    index: usize,
-    title: Option<usize>,
-) -> Span {
-    let place = &pieces[index];
-    let next = pieces.get(index + 1).filter(|next| {
-        let shared = place.node.common_ancestor(next.node);
-        title != Some(index + 1)
-            && next.line == place.line + 1
+pub(super) fn whole_place(survey: &Survey, entry: &Entry, place: &Piece) -> Span {
+    let next = entry.others().find(|next| next.span.start > place.span.end).filter(|next| {
+        let shared =
+            survey.node_at(place.span.start).common_ancestor(survey.node_at(next.span.start));
+        next.line == place.line + 1
             && next.span.start <= place.span.end + 2
-            && reads_as_place(next.text)
+            && reads_as_place(next.text(survey))
             && shared.is_some_and(|shared| shared.name() != "tr")
             && extent_of(survey.slice(&(place.span.start..next.span.end))) <= LONGEST_PLACE / 2
     });
@@ -69,12 +64,12 @@ pub(in crate::extract::listing) fn place_in_sentence(
     survey: &Survey,
     line: usize,
     is_near: bool,
-    lessons: &[Lesson],
+    examples: &[Example],
 ) -> Option<Term> {
     let whole = &survey.lines[line].span;
     let text = survey.slice(whole);
-    let taught = lessons.iter().filter(|lesson| lesson.is_located()).find_map(|lesson| {
-        let place = lesson.example.place.as_deref().filter(|place| !place.is_empty())?;
+    let taught = examples.iter().find_map(|example| {
+        let place = example.place.as_deref().filter(|place| !place.is_empty())?;
         text.find(place).map(|at| whole.start + at..whole.start + at + place.len())
     });
     if survey.mentions_in(whole).iter().any(|mention| mention.has_day()) && !is_near {

@@ -1,4 +1,4 @@
-//! The title and the place within the sentences on a date's line.
+//! The place that a Japanese sentence gives for a list.
 
 use super::place::ends_in_place;
 use crate::extract::listing::{
@@ -7,26 +7,6 @@ use crate::extract::listing::{
 };
 
 const LONGEST_SENTENCE: usize = 400;
-/// A phrase that is set as a sentence has at most this many words.
-const LONGEST_PHRASE: usize = 6;
-
-/// The place and the title in "…、PLACEで「TITLE」を開催します。"
-pub(super) fn announcement(survey: &Survey, part: &Span) -> Option<Vec<Span>> {
-    let text = Some(survey.slice(part))
-        .filter(|text| text.len() <= LONGEST_SENTENCE && text.contains('。'))?;
-    let verb = WORDS.find(text).find(|word| {
-        word.senses.has(Senses::HELD) && text[..word.span.start].ends_with(['を', 'が'])
-    })?;
-    let clause = &text[..verb.span.start - 'を'.len_utf8()];
-    let quote = clause.find(['「', '『']).unwrap_or(clause.len());
-    let place = place_before_particle(&clause[..quote]);
-    let start = place.as_ref().map_or(0, |(_, end)| *end).max(after_comma(&clause[..quote]));
-    let is_quoted = start == quote && clause.ends_with(['」', '』']);
-    let mark = if is_quoted { '「'.len_utf8() } else { 0 };
-    let spans =
-        place.map(|(place, _)| place).into_iter().chain(Some(start + mark..clause.len() - mark));
-    Some(spans.map(|span| part.start + span.start..part.start + span.end).collect())
-}
 
 fn after_comma(text: &str) -> usize {
     text.rfind('、').map_or(0, |at| at + '、'.len_utf8())
@@ -68,19 +48,4 @@ pub(super) fn place_in_japanese(survey: &Survey, line: usize) -> Option<Span> {
     let is_name =
         !survey.slice(&place).contains(['は', 'を']) && survey.mentions_in(&place).is_empty();
     (is_name && ends_in_place(survey.slice(&place))).then_some(place)
-}
-
-/// The offset of the full stop after a place or a mere phrase: "at the Parish Hall. Please book."
-pub(super) fn first_stop(survey: &Survey, part: &Span) -> Option<usize> {
-    let text = survey.slice(part).trim_start_matches([' ', ',', '.']);
-    let start = part.end - text.len();
-    let end = text.contains(". ").then(|| survey.sentence_around(&(start..start)).end)?;
-    let phrase = survey.slice(&(start..end));
-    let first_word = phrase.split(' ').next()?;
-    let is_place = WORDS.wholly(first_word, Senses::AT).has(Senses::AT);
-    let is_name = phrase.starts_with(char::is_uppercase)
-        && phrase.split(' ').count() <= LONGEST_PHRASE
-        && !WORDS.senses(phrase).has(Senses::SENTENCE | Senses::HONORIFIC);
-    let is_stop = start < end && end < part.end && survey.slice(&(end..part.end)).starts_with('.');
-    (is_stop && (is_place || is_name)).then(|| end - part.start)
 }

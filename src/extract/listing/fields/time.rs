@@ -1,154 +1,225 @@
-//! A start time that stands apart from its date: elsewhere in the record, or once for the list.
+//! Which of a record's times are its starts.
+
+use jiff::civil::Time;
+use serde_json::json;
 
 use crate::{
     extract::{
         listing::{
-            discover::Draft,
-            evidence::{Case, OfTime},
-            lesson::Lesson,
-            survey::{Survey, extent_of, link_around},
+            cut::Draft,
+            model::{Features, Grams, Question, trace},
+            survey::{Survey, extent_of, is_struck, link_around},
             vocabulary::{Senses, WORDS},
         },
         term::{Field, Term},
     },
-    hedge::Node,
     when::Mention,
 };
 
-const SHORT_LINE: usize = 70;
+const MOST_TIMES: usize = 24;
+/// The log-odds that a record's likeliest time needs, and that each further showing needs.
+const LEAST_FIRST: f32 = -2.0;
+const LEAST_FURTHER: f32 = 0.8;
 
-pub(super) fn own_time(survey: &Survey, draft: &Draft, lessons: &[Lesson]) -> Option<Term> {
-    let times = draft.spans().flat_map(|span| survey.mentions_in(span)).filter(|m| is_time(m));
-    let cases: Vec<(&Mention, Case<OfTime>)> = times
-        .take(24)
-        .map(|mention| {
-            let mut case = case(survey, mention);
-            case.note(OfTime::InRecord, true);
-            case.note(OfTime::BesideDate, survey.line_at(mention.span.start) == draft.anchor.line);
-            case.note(
-                OfTime::Taught,
-                lessons.iter().any(|lesson| lesson.is_of(draft) && lesson.is_time(mention)),
-            );
-            (mention, case)
-        })
+/// The times in a record that could be starts on its day.
+pub(in crate::extract::listing) fn stated_times<'a>(
+    survey: &'a Survey,
+    draft: &Draft,
+) -> impl Iterator<Item = &'a Mention> {
+    let is_on_its_day = |time: &&Mention| {
+        !time.has_day()
+            || draft.anchor.span.contains(&time.span.start)
+            || time.days().next().is_some_and(|(month, day)| draft.anchor.falls_on(month, day))
+    };
+    let mentions =
+        draft.spans().flat_map(|span| survey.mentions_in(span).iter().take(8 * MOST_TIMES));
+    mentions.filter(|it| it.has_time()).filter(is_on_its_day).take(MOST_TIMES)
+}
+
+pub(in crate::extract::listing) fn times<'a>(
+    survey: &'a Survey,
+    draft: &Draft,
+) -> Vec<&'a Mention> {
+    let mut all: Vec<(&Mention, Vec<i32>)> = stated_times(survey, draft)
+        .map(|time| (time, time.starts()))
+        .filter(|(_, starts)| !starts.is_empty())
         .collect();
-    let (start, _) = best(cases.iter().copied())?;
-    let line = survey.line_at(start.span.start);
-    // Doors and start are told apart by their labels, which may stand apart from both.
-    let label = survey
-        .outer_label(line)
-        .filter(|label| WORDS.senses(survey.slice(label)).has(Senses::DOORS));
-    let mut term = survey.term(Field::Time, start.span.clone());
-    if let Some(label) = label {
-        term.text = format!("{} {}", survey.slice(&label), survey.slice(&survey.lines[line].span));
-    } else if let Some((end, _)) = cases.iter().find(|(_, case)| case.has(OfTime::Ending))
-        && !start.is_range()
-        && end.span.start > start.span.start
-    {
-        term.text = format!("{} - {}", term.text, survey.slice(&end.span));
+    let is_dates_own = |time: &Mention| draft.anchor.span.contains(&time.span.start);
+    // The start of a whole day's programme is not that of an item that has its own.
+    let opens_record = |time: &Mention| time.span.start == draft.span.start && !is_dates_own(time);
+    if all.iter().any(|(time, _)| opens_record(time) && !time.is_doors()) {
+        all.retain(|(time, _)| draft.span.contains(&time.span.start) || !is_dates_own(time));
     }
-    Some(term)
-}
-
-/// A record's time, or each of its showings where that is on a line of times that are links.
-pub(super) fn showings(survey: &Survey, time: Term) -> Vec<Term> {
-    let line = survey.whole_lines(&time.span);
-    if !survey.is_only(&line, Senses::SMALL) || !survey.mentions_in(&line).iter().all(is_time) {
-        return vec![time];
-    }
-    let nodes = survey.nodes_of(&line).map(|id| survey.hedge.node(id));
-    let texts = nodes.filter(|node| node.is_text() && node.text().contains(char::is_alphanumeric));
-    let showing = |text: Node| {
-        let is_button =
-            link_around(text)?.span() == text.span() && text.text().starts_with(char::is_numeric);
-        is_button.then(|| survey.term(Field::Time, text.span()))
+    // "We usually meet at 7pm." does not overrule a date that has its own start.
+    let is_aside = |time: &Mention| {
+        let line = survey.line_at(time.span.start);
+        line < draft.anchor.line && survey.line_text(line).ends_with(['.', '。'])
     };
-    let showings: Option<Vec<Term>> = texts.map(showing).collect();
-    showings.filter(|showings| showings.len() > 1).unwrap_or_else(|| vec![time])
+    let own = all.iter().map(|(time, _)| *time).find(|time| is_dates_own(time));
+    if own.is_some() && all.iter().all(|(time, _)| is_dates_own(time) || is_aside(time)) {
+        return Vec::from_iter(own);
+    }
+    let mut ranked: Vec<(usize, f32)> =
+        (0..all.len()).map(|at| (at, score(survey, draft, &all, at))).collect();
+    ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let mut chosen: Vec<usize> = Vec::new();
+    for (at, score) in ranked {
+        // A start or an end may be given again, as in a hidden `<time>`.
+        let is_new = chosen.iter().all(|&other| !all[other].0.may_be_at(clock(all[at].1[0])));
+        let least = if chosen.is_empty() { LEAST_FIRST } else { LEAST_FURTHER };
+        if is_new && (score >= least || all[at].0.is_showing()) {
+            chosen.push(at);
+        }
+    }
+    chosen.sort_unstable();
+    chosen.into_iter().map(|at| all[at].0).collect()
 }
 
-/// The time that a line outside the records gives for them: "All meetings begin at 7 pm."
-pub(in crate::extract::listing) fn stated_time(
-    survey: &Survey,
-    line: usize,
-    is_near: bool,
-    lessons: &[Lesson],
-) -> Option<Term> {
-    let span = &survey.lines[line].span;
-    let cases =
-        survey.mentions_in(span).iter().filter(|m| is_time(m)).take(8).filter_map(|mention| {
-            let mut case = case(survey, mention);
-            let is_held = speaks_in_general(survey, line);
-            // A sentence with a day in it speaks of that day alone.
-            if survey
-                .mentions_in(&survey.sentence_around(&mention.span))
-                .iter()
-                .any(Mention::has_day)
-            {
-                return None;
-            }
-            case.note(OfTime::Held, is_held);
-            case.note(OfTime::Footnote, survey.slice(span).starts_with(['*', '†']));
-            case.note(
-                OfTime::Taught,
-                lessons.iter().any(|lesson| lesson.is_located() && lesson.is_time(mention)),
-            );
-            (is_near || is_held || case.has(OfTime::Taught)).then_some((mention, case))
-        });
-    best(cases).map(|(mention, _)| survey.term(Field::Time, mention.span.clone()))
+fn clock(minutes: i32) -> Time {
+    Time::new((minutes / 60 % 24) as i8, (minutes % 60) as i8, 0, 0).unwrap_or_default()
 }
 
-/// Whether a line, or the one that it goes on from, says when or where events are held.
-pub(in crate::extract::listing) fn speaks_in_general(survey: &Survey, line: usize) -> bool {
-    let span = &survey.lines[line].span;
-    let above = &survey.lines[line.saturating_sub(usize::from(span.len() < 2 * SHORT_LINE))].span;
-    let start =
-        survey.text.ceil_char_boundary(above.start.max(span.start.saturating_sub(2 * SHORT_LINE)));
-    WORDS.senses(survey.slice(&(start..span.end))).has(Senses::HELD)
+/// The senses of a time's label, wherever that is, and of the classes around it.
+fn labels(survey: &Survey, time: &Mention) -> (Senses, Senses) {
+    let (line, node) = (survey.line_at(time.span.start), survey.node_at(time.span.start));
+    (
+        survey.lead_in(&time.span) | survey.outer_senses(line),
+        survey.markup_around(node, time.span.len() + 20),
+    )
 }
 
-fn is_time(mention: &Mention) -> bool {
-    mention.has_time() && !mention.has_day()
-}
-
-fn best<'a>(
-    cases: impl Iterator<Item = (&'a Mention, Case<OfTime>)>,
-) -> Option<(&'a Mention, Case<OfTime>)> {
-    cases.filter(|(_, case)| case.score() > 0.0).min_by(|a, b| b.1.score().total_cmp(&a.1.score()))
-}
-
-fn case(survey: &Survey, mention: &Mention) -> Case<OfTime> {
-    let line = survey.line_at(mention.span.start);
+fn score(survey: &Survey, draft: &Draft, all: &[(&Mention, Vec<i32>)], at: usize) -> f32 {
+    use Senses as S;
+    let (time, starts) = &all[at];
+    let (line, node) = (survey.line_at(time.span.start), survey.node_at(time.span.start));
     let whole = &survey.lines[line].span;
-    let lead_in = survey.lead_in(&mention.span);
-
-    let markup = survey.markup_around(survey.node_at(mention.span.start), whole.len() + 20);
-    let label =
-        lead_in | survey.outer_senses(line) | markup.within(Senses::DOORS | Senses::TIME_LABEL);
-    let is_short = whole.len() < 3 * SHORT_LINE && extent_of(survey.slice(whole)) <= SHORT_LINE;
-    let is_start = label.has(Senses::TIME_LABEL);
-    let calls_itself_start = || WORDS.senses(survey.slice(&mention.span)).has(Senses::TIME_LABEL);
-    let other_matter = Senses::NOT_EVENT | Senses::POSTING | Senses::OTHER_LABEL;
-    let mut case = Case::new();
-    case.note(OfTime::Labelled, is_start && !label.has(Senses::ENDING));
-    case.note(OfTime::Prominent, is_short);
-    case.note(OfTime::InProse, !is_short);
-    case.note(OfTime::Doors, mention.is_doors() || label.has(Senses::DOORS) && !is_start);
-    case.note(OfTime::Hidden, markup.has(Senses::HIDDEN));
-    case.note(OfTime::Ending, (label | markup).has(Senses::ENDING));
-    let is_other_matter = || {
-        label.has(other_matter) && !calls_itself_start()
-            || follows_other_matter(survey, mention, is_short)
+    let from = survey.text.ceil_char_boundary(whole.start.max(time.span.start.saturating_sub(24)));
+    let to = survey.text.floor_char_boundary(whole.end.min(time.span.end + 12));
+    let mut wording = Grams::of(survey.slice(&(from..to)));
+    wording.add_characters(1, survey.slice(&survey.outer_label(line).unwrap_or_default()));
+    let markup = survey.markup_grams(node, 3);
+    let mut features = Features::of_texts([("around it", &wording), ("markup", &markup)]);
+    let (label, classes) = labels(survey, time);
+    let sentence = WORDS.senses(survey.slice(&survey.sentence_around(&time.span)));
+    features.add("is the date's own", draft.anchor.span.contains(&time.span.start));
+    features.add("has a day", time.has_day());
+    features.add("is the doors", time.is_doors());
+    features.add("showings", starts.len());
+    features.add("start", starts[0]);
+    features.add("has odd minutes", starts[0] % 5 != 0);
+    features.add("length", time.span.len());
+    features.add_senses(
+        "label",
+        label,
+        &[S::TIME_LABEL, S::DATE_LABEL, S::DOORS, S::ENDING, S::NOT_EVENT],
+    );
+    features.add_senses("label", label, &[S::POSTING, S::OTHER_LABEL]);
+    features.add_senses(
+        "markup",
+        classes,
+        &[S::TIME_LABEL, S::DOORS, S::ENDING, S::HIDDEN, S::POSTING],
+    );
+    features.add_senses(
+        "sentence",
+        sentence,
+        &[S::HELD, S::NOT_EVENT, S::NEWS, S::OTHER_LABEL, S::EVENT],
+    );
+    features.add(
+        "length of its line",
+        extent_of(survey.slice(
+            &(whole.start..survey.text.floor_char_boundary(whole.end.min(whole.start + 400))),
+        )),
+    );
+    features.add("opens its line", time.span.start == whole.start);
+    features.add("prominence", survey.prominence(line).rank());
+    features.add(
+        "is a link",
+        link_around(node).is_some_and(|link| link.text().len() <= time.span.len() + 12),
+    );
+    features.add("is struck out", is_struck(node));
+    features.add("is shared", !draft.span.contains(&time.span.start));
+    features.add("lines after the date", line.cast_signed() - draft.anchor.line.cast_signed());
+    let date = &draft.anchor.span;
+    let between =
+        survey.mentions_in(&(date.end.min(time.span.end)..date.start.max(time.span.start)));
+    features.add(
+        "days between it and the date",
+        between.iter().take(30).filter(|it| it.has_day()).count(),
+    );
+    let follows = |other: &&Mention| {
+        other.has_day() && other.span.start < time.span.start && !date.contains(&other.span.start)
     };
-    case.note(OfTime::OtherMatter, !is_start && is_other_matter());
-    case
+    features.add(
+        "another day leads its line",
+        survey.mentions_in(whole).iter().take(30).any(|it| follows(&it)),
+    );
+    features.add("the date has a time", draft.anchor.mention.has_time());
+    features.add("times", all.len());
+    features.add("earlier times", at);
+    let is_alike = |other: &Mention| {
+        let other_node = survey.node_at(other.span.start);
+        let class = |node: crate::hedge::Node| {
+            node.parent().and_then(|it| it.attribute("class")).map(str::to_owned)
+        };
+        survey.path(other_node) == survey.path(node) && class(other_node) == class(node)
+    };
+    let others = || all.iter().filter(|(other, _)| other.span != time.span);
+    features.add("times set alike", others().filter(|(other, _)| is_alike(other)).count());
+    features.add("equal times", others().filter(|(_, other)| other[0] == starts[0]).count());
+    features.add(
+        "an earlier time mentions it",
+        all[..at].iter().any(|(other, _)| other.may_be_at(clock(starts[0]))),
+    );
+    features.add(
+        "others labelled a start",
+        others().filter(|(it, _)| labels(survey, it).0.has(S::TIME_LABEL)).count(),
+    );
+    for (side, other) in
+        [("previous time", all.get(at.wrapping_sub(1))), ("next time", all.get(at + 1))]
+    {
+        features.add_about(
+            side,
+            "minutes away",
+            other.map_or(-999, |(_, other)| other[0] - starts[0]),
+        );
+        features.add_about(
+            side,
+            "bytes away",
+            other.map_or(999, |(it, _)| it.span.start.abs_diff(time.span.start)),
+        );
+        features.add_about(
+            side,
+            "lines away",
+            other.map_or(99, |(it, _)| survey.line_at(it.span.start).abs_diff(line)),
+        );
+        features.add_about(side, "is set alike", other.is_some_and(|(it, _)| is_alike(it)));
+        features.add_about(side, "is the doors", other.is_some_and(|(it, _)| it.is_doors()));
+        features.add_about(side, "length", other.map_or(0, |(it, _)| it.span.len()));
+    }
+    trace::note(Question::Time, &features, || {
+        let about = json!({ "date": draft.anchor.meaning(), "starts": starts, "record": survey.slice(&draft.span) });
+        ((draft.span.start * 31 + draft.span.end + draft.anchor.index) as u64, about)
+    });
+    Question::Time.score(&features)
 }
 
-/// Whether a time's sentence has spoken of a deadline, of office hours or of whom to call.
-fn follows_other_matter(survey: &Survey, time: &Mention, is_short: bool) -> bool {
-    let sentence = survey.sentence_around(&time.span);
-    let words = WORDS.senses(survey.slice(&(sentence.start..time.span.start)));
-    let is_other =
-        words.has(Senses::NOT_EVENT | Senses::NEWS) || is_short && words.has(Senses::OTHER_LABEL);
-    is_other && !words.has(Senses::HELD)
+/// A start, with the end that follows it, or with the label that makes it the doors.
+pub(super) fn term(survey: &Survey, draft: &Draft, start: &Mention) -> Term {
+    let mut term = survey.term(Field::Time, start.span.clone());
+    let line = survey.line_at(start.span.start);
+    let later = survey.mentions_in(&(start.span.end..draft.span.end)).iter().take(4);
+    let is_end = |time: &Mention| {
+        let (label, classes) = labels(survey, time);
+        (label | classes).has(Senses::ENDING) || time.starts().is_empty()
+    };
+    let end = later.filter(|it| it.has_time() && !it.has_day()).take(1).find(|it| is_end(it));
+    if let Some(label) =
+        survey.outer_label(line).filter(|_| survey.outer_senses(line).has(Senses::DOORS))
+    {
+        term.text = format!("{} {}", survey.slice(&label), survey.line_text(line));
+    } else if let Some(end) = end {
+        let link = if end.starts().is_empty() { " " } else { " - " };
+        term.text = format!("{}{link}{}", term.text, survey.slice(&end.span));
+    }
+    term
 }

@@ -4,7 +4,9 @@ mod bare_days;
 mod bare_times;
 mod history;
 mod label;
+mod links;
 mod names;
+mod outline;
 mod setting;
 mod split_dates;
 mod unit_cells;
@@ -17,7 +19,8 @@ use std::{
 
 use rustc_hash::FxHashMap;
 
-pub(super) use self::setting::{Prominence, class_of, is_inline, items, link_around};
+pub(super) use self::setting::{Prominence, class_of, is_inline, is_struck, link_around};
+use self::{outline::Outline, setting::items};
 use super::vocabulary::{Senses, WORDS};
 use crate::{
     extract::term::{Field, Term},
@@ -37,12 +40,15 @@ pub(super) struct Survey<'a> {
     /// In page order, with split dates joined and the bare day numbers of calendars read.
     pub mentions: Vec<Mention>,
     unmarked_ends: Vec<usize>,
+    outline: OnceCell<Outline>,
+    /// For each node, a hash of the names of the blocks from the root down to it.
+    paths: Vec<u64>,
     markup: Vec<Cell<Option<Senses>>>,
     /// The senses of the classes met so far, by their hashes, since records repeat them.
     classes: RefCell<FxHashMap<u64, Senses>>,
     /// The `<h1>` elements, unless there are so many that they head records.
     page_headings: Vec<NodeId>,
-    /// The tables that have a date in a cell of their own.
+    /// The tables that have a date or a time in a cell of their own.
     grids: FxHashMap<NodeId, Grid<'a>>,
 }
 
@@ -67,19 +73,28 @@ impl<'a> Survey<'a> {
             lines: lines(hedge),
             mentions: dialect.find(text),
             unmarked_ends: Vec::new(),
+            outline: OnceCell::new(),
+            paths: setting::paths(hedge),
             markup: vec![Cell::new(None); hedge.len()],
             classes: RefCell::default(),
             page_headings: page_headings(hedge),
             grids: FxHashMap::default(),
         };
         history::forget(&mut survey);
-        for find in [split_dates::find, unit_cells::find, bare_days::find, bare_times::find] {
+        links::forget_prices(&mut survey);
+        for find in [
+            split_dates::find,
+            unit_cells::find,
+            bare_days::find,
+            bare_times::find,
+            links::showings,
+        ] {
             let better = find(&survey);
             survey.prefer(better);
         }
         names::forget(&mut survey);
         survey.unmarked_ends = unmarked_ends::find(&survey);
-        let days = survey.mentions.iter().filter(|mention| mention.has_day());
+        let days = survey.mentions.iter().filter(|it| it.has_day() || it.has_time());
         for table in days.filter_map(|day| table_of(hedge.node_at(day.span.start)?)) {
             survey.grids.entry(table.id()).or_insert_with(|| Grid::of(table));
         }
@@ -104,6 +119,17 @@ impl<'a> Survey<'a> {
         let mut mention = self.dialect.read_as(part, self.slice(&span))?;
         mention.span = span;
         Some(mention)
+    }
+
+    pub fn outline(&self) -> &Outline {
+        self.outline.get_or_init(|| Outline::of(self))
+    }
+
+    /// A span without the gaps at its ends.
+    pub fn without_gaps(&self, span: Span) -> Span {
+        let text = self.slice(&span).trim_end_matches([' ', '\n']);
+        let end = span.start + text.len();
+        end - text.trim_start_matches([' ', '\n']).len()..end
     }
 
     pub fn line_text(&self, line: usize) -> &'a str {

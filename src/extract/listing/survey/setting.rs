@@ -1,23 +1,38 @@
 //! How a text is set on the page: its prominence, its markup and its region.
 
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::{Survey, extent_of};
 use crate::{
-    extract::listing::vocabulary::{MARKUP, Senses, WORDS},
-    hedge::Node,
+    extract::listing::{
+        model::Grams,
+        vocabulary::{MARKUP, Senses, WORDS},
+    },
+    hedge::{Hedge, Node},
 };
 
 /// Longer text is no heading, however it is set.
 const LONGEST_HEADING: usize = 160;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(in crate::extract::listing) enum Prominence {
     Plain,
     /// Wholly bold, a table's heading, or marked up as a title.
     Bold,
     /// From 1 for `<h6>` to 6 for `<h1>`.
     Heading(u8),
+}
+
+impl Prominence {
+    pub fn rank(self) -> u8 {
+        match self {
+            Self::Plain => 0,
+            Self::Bold => 1,
+            Self::Heading(level) => 1 + level,
+        }
+    }
 }
 
 impl<'a> Survey<'a> {
@@ -129,11 +144,66 @@ impl<'a> Survey<'a> {
 
     /// A hash of the names of the blocks from the root down to a node.
     pub fn path(&self, node: Node<'_>) -> u64 {
-        let names = node.lineage().filter(|node| !is_inline(*node)).map(Node::name);
-        names.fold(0, |hash, name| {
-            xxh3_64_with_seed(if name == "th" { b"td" } else { name.as_bytes() }, hash)
-        })
+        self.paths[node.id()]
     }
+
+    /// The same for lines that are set alike.
+    pub fn style(&self, line: usize) -> u64 {
+        let node = self.lines[line].node;
+        let block = node.lineage().find(|node| !is_inline(*node));
+        let class = block.and_then(class_of).unwrap_or_default();
+        xxh3_64_with_seed(
+            class.as_bytes(),
+            self.path(node) ^ u64::from(self.prominence(line).rank()),
+        )
+    }
+
+    /// The names and classes of the elements around a node, up to so many. The nearest count twice.
+    pub fn markup_grams(&self, node: Node<'_>, levels: usize) -> Grams {
+        let mut grams = Grams::default();
+        for (level, holder) in node.lineage().skip(1).take(levels).enumerate() {
+            let names = holder
+                .attributes()
+                .filter(|(name, _)| matches!(*name, "class" | "id" | "itemprop"));
+            for words in names.map(|(_, value)| value).chain([holder.name()]) {
+                grams.add_words(0, words);
+                if level < 2 {
+                    grams.add_words(1, words);
+                }
+            }
+        }
+        grams
+    }
+
+    pub fn heading_grams(&self, line: usize) -> Grams {
+        let mut grams = Grams::default();
+        self.outline()
+            .above(self, line)
+            .take(2)
+            .for_each(|line| grams.add_characters(0, self.line_text(line)));
+        grams
+    }
+}
+
+pub(super) fn paths(hedge: &Hedge) -> Vec<u64> {
+    let mut paths: Vec<u64> = Vec::with_capacity(hedge.len());
+    for node in hedge.nodes() {
+        let outer = node.parent().map_or(0, |parent| paths[parent.id()]);
+        paths.push(match node.name() {
+            _ if is_inline(node) => outer,
+            "th" => xxh3_64_with_seed(b"td", outer),
+            name => xxh3_64_with_seed(name.as_bytes(), outer),
+        });
+    }
+    paths
+}
+
+pub(in crate::extract::listing) fn is_struck(node: Node<'_>) -> bool {
+    let is_styled_so =
+        |node: Node| node.attribute("style").is_some_and(|style| style.contains("line-through"));
+    node.lineage()
+        .take(6)
+        .any(|node| matches!(node.name(), "s" | "del" | "strike") || is_styled_so(node))
 }
 
 pub(in crate::extract::listing) fn is_inline(node: Node<'_>) -> bool {
@@ -167,7 +237,7 @@ pub(in crate::extract::listing) fn link_around(node: Node<'_>) -> Option<Node<'_
 }
 
 /// For each node, its largest ancestor that holds neither of its neighbours.
-pub(in crate::extract::listing) fn items<'a>(nodes: &[Node<'a>]) -> Vec<Node<'a>> {
+pub(super) fn items<'a>(nodes: &[Node<'a>]) -> Vec<Node<'a>> {
     let item = |(index, &node): (usize, &Node<'a>)| {
         let neighbours = [index.checked_sub(1), Some(index + 1)].map(|at| nodes.get(at?).copied());
         let is_own =

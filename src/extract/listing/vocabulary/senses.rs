@@ -12,6 +12,11 @@ macro_rules! senses {
         impl Senses {
             $($(#[$doc])* pub const $sense: Self = Self(1 << Bit::$sense as u32);)*
 
+            /// The name of a single sense.
+            pub fn name(self) -> &'static str {
+                [$($name,)*].get(self.0.trailing_zeros() as usize).copied().unwrap_or_default()
+            }
+
             pub(super) fn named(name: &str) -> Option<Self> {
                 match name {
                     $($name => Some(Self::$sense),)*
@@ -100,13 +105,21 @@ senses! {
     VERSUS = "versus",
     /// Heads a column of bare month numbers.
     MONTH_LABEL = "month-label",
+    /// May part a title from what follows it, as "with" does, or a start from its end.
+    JOINT = "joint",
+    /// A remark on an event that readers should see: "Sold out".
+    NOTE = "note",
+    /// Labels or marks up a kind of event.
+    CATEGORY = "category",
+    /// On a link to buy or to book.
+    TICKETS = "tickets",
+    CURRENCY = "currency",
     /// The words within this phrase lack their usual senses: "closed session".
     IDIOM = "idiom",
 }
 
 impl Senses {
     pub const NONE: Self = Self(0);
-    pub const ANY: Self = Self(u64::MAX);
     pub const STATUS: Self = Self::CANCELLED.or(Self::POSTPONED);
     pub const LABEL: Self = (Self::TITLE_LABEL.or(Self::PLACE_LABEL).or(Self::TIME_LABEL))
         .or(Self::DATE_LABEL.or(Self::PRICE_LABEL).or(Self::DESCRIPTION_LABEL))

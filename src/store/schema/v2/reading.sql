@@ -2,3 +2,6 @@
 
 DELETE FROM pages WHERE records IS NULL;
 ALTER TABLE pages DROP COLUMN wording;
+
+-- pattern, rules or discovery; NULL where no web page was read.
+ALTER TABLE crawls ADD COLUMN read_by TEXT;

@@ -1,0 +1,139 @@
+"""Fits one question's scorer, and packs it as src/extract/listing/model/scorer.rs reads it."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import lightgbm
+import numpy as np
+from numpy.typing import NDArray
+from pages import FOLDS, Json
+from scipy.sparse import csr_matrix
+from sklearn.linear_model import LogisticRegression
+
+Array = NDArray[np.float32]
+TABLE, DEPTH, ABREAST = 1 << 15, 5, 8
+LEAVES = 1 << DEPTH
+# A text's weights are stored as bytes, in these parts of a log-odds.
+STEPS = 20
+
+SETTINGS: Json = {
+    "objective": "cross_entropy",
+    "max_depth": DEPTH,
+    "num_leaves": 20,
+    "num_iterations": 128,
+    "learning_rate": 0.08,
+    "feature_fraction": 0.4,
+    "min_data_in_leaf": 20,
+    "lambda_l2": 3,
+    "max_bin": 63,
+    "use_missing": False,
+    "deterministic": True,
+    "force_col_wise": True,
+    "num_threads": 1,
+    "seed": 1,
+    "verbosity": -1,
+}
+# The fewer rows a question has, the simpler its trees.
+OWN_SETTINGS: dict[str, Json] = {
+    "series": {"num_leaves": 12, "learning_rate": 0.05, "min_data_in_leaf": 60},
+    "list": {"num_leaves": 6, "learning_rate": 0.05},
+    "title": {"num_iterations": 128, "learning_rate": 0.12},
+    "place": {"num_iterations": 80, "learning_rate": 0.12},
+    "time": {"num_leaves": 12, "num_iterations": 96},
+    "shortlist": {"num_leaves": 16},
+    "cut": {"num_leaves": 12, "num_iterations": 200, "learning_rate": 0.04},
+    "reading": {"num_leaves": 3, "num_iterations": 240, "learning_rate": 0.03, "min_data_in_leaf": 12},
+}
+# Features whose names start so can only speak for a candidate, or only against it.
+RISING = (
+    "text",
+    "chance of",
+    "chance by",
+    "lead o",
+    "mean score",
+    "best score",
+    "worst score",
+    "worst title",
+    "a date's score",
+)
+FALLING = (
+    "likely events passed over",
+    "unused times",
+    "share dated as posts",
+    "title below",
+    "second title of the same",
+)
+
+
+@dataclass
+class Rows:
+    names: list[str]
+    values: Array
+    texts: list[csr_matrix]
+    targets: Array
+    weights: Array
+    folds: NDArray[np.int64]
+
+
+def text_matrix(grams: list[list[int]]) -> csr_matrix:
+    lengths = np.array([len(row) for row in grams])
+    scale = np.repeat(1 / np.sqrt(np.maximum(lengths, 1)), lengths)
+    columns = np.fromiter((gram for row in grams for gram in row), np.int32, lengths.sum())
+    matrix = csr_matrix((scale, columns, np.concatenate([[0], lengths.cumsum()])), (len(grams), TABLE))
+    matrix.sum_duplicates()
+    return matrix
+
+
+def fit(question: str, rows: Rows) -> tuple[list[bytes], Json]:
+    """A scorer without each fold, then one from all the rows; and their shape."""
+    parts = [rows.folds != fold for fold in range(FOLDS + 1)]
+    with ThreadPoolExecutor(2) as pool:
+        tables = list(pool.map(lambda part: [weigh_text(text, rows, part) for text in rows.texts], parts))
+        # The trees must see text scores as they are on sites that the weights were not fitted to.
+        values = rows.values.copy()
+        for fold, own in enumerate(tables):
+            unseen = np.isin(rows.folds, (fold, fold - FOLDS))
+            for column, (text, table) in enumerate(zip(rows.texts, own)):
+                values[unseen, column] = text[unseen] @ table.astype(np.float64)
+        settings = SETTINGS | OWN_SETTINGS.get(question, {})
+        settings["monotone_constraints"] = [name.startswith(RISING) - name.startswith(FALLING) for name in rows.names]
+
+        def grow(part: NDArray[np.bool_]) -> bytes:
+            data = lightgbm.Dataset(values[part], rows.targets[part], weight=rows.weights[part])
+            trees = [tree["tree_structure"] for tree in lightgbm.train(settings, data).dump_model()["tree_info"]]
+            trees += [{"leaf_value": 0.0}] * (settings["num_iterations"] - len(trees))
+            return b"".join(map(pack, trees))
+
+        forests = list(pool.map(grow, parts))
+    scorers = [b"".join(table.tobytes() for table in own) + forest for own, forest in zip(tables, forests)]
+    shape = {
+        "question": question,
+        "texts": len(rows.texts),
+        "trees": settings["num_iterations"],
+        "features": rows.names,
+    }
+    return scorers, shape
+
+
+def weigh_text(text: csr_matrix, rows: Rows, part: NDArray[np.bool_]) -> NDArray[np.int8]:
+    model = LogisticRegression(
+        C=2.0, solver="liblinear", dual=True, fit_intercept=False, tol=0.2, max_iter=3000, random_state=1
+    )
+    model.fit(text[part], rows.targets[part] > 0.5, rows.weights[part])
+    return np.asarray(np.clip(np.round(model.coef_[0] * STEPS), -127, 127), np.int8)
+
+
+def pack(tree: Json) -> bytes:
+    """A full tree: a leaf above the last level stands for all those below it."""
+    features, thresholds, values = np.zeros(LEAVES, np.uint8), np.zeros(LEAVES, "<f4"), np.zeros(LEAVES, "<f4")
+
+    def place(node: Json, at: int) -> None:
+        if at >= LEAVES:
+            values[at - LEAVES] = node["leaf_value"]
+            return
+        features[at], thresholds[at] = node.get("split_feature", 0), node.get("threshold", 0)
+        place(node.get("left_child", node), 2 * at)
+        place(node.get("right_child", node), 2 * at + 1)
+
+    place(tree, 1)
+    return features.tobytes() + thresholds.tobytes() + values.tobytes()

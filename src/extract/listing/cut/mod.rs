@@ -1,0 +1,269 @@
+//! The ways to cut a list into records. Each date has a *scope*, the part of the page that is
+//! about it. Where a date heads several events, a *split* divides its scope.
+
+mod run;
+mod split;
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+pub(super) use self::{
+    run::{Opening, Run, is_after_break},
+    split::{Kind, Split},
+};
+use super::{
+    anchor::Anchor,
+    survey::{Span, Survey, cell_of, is_inline},
+    vocabulary::Senses,
+};
+use crate::hedge::Node;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Cut {
+    pub scope: Scope,
+    pub split: Option<Split>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Scope {
+    /// The block that lies so many levels above the date's own. It may hold several dates.
+    Element(usize),
+    /// The date's line, or its share of a line of several.
+    Line,
+    Run(Run),
+    /// Everything up to the next date, as on the programme of a day.
+    Section,
+    /// The cells below the date's cell.
+    Column,
+}
+
+/// A record before its fields are known.
+#[derive(Clone, Debug)]
+pub(super) struct Draft<'a> {
+    pub anchor: &'a Anchor<'a>,
+    pub span: Span,
+    /// What it has in common with its neighbours: a date's heading, or cells that span rows.
+    pub shared: Vec<Span>,
+}
+
+/// The dates of one list, and those of all the page's events, both in page order.
+#[derive(Clone, Copy)]
+pub(super) struct Dates<'d, 'a> {
+    pub own: &'d [&'a Anchor<'a>],
+    pub all: &'d [&'a Anchor<'a>],
+}
+
+impl<'a> Draft<'a> {
+    pub fn spans(&self) -> impl Iterator<Item = &Span> + Clone {
+        self.shared.iter().chain([&self.span])
+    }
+
+    /// The record as a hedge: the largest nodes within its text, up to its first few dozen.
+    pub fn nodes(&self, survey: &Survey<'a>) -> Vec<Node<'a>> {
+        const MOST: usize = 40;
+        let mut nodes = Vec::new();
+        for span in self.spans() {
+            let mut at = span.start;
+            while at < span.end && nodes.len() < MOST {
+                let text = survey.node_at(at);
+                let is_within = |node: &Node| {
+                    span.start <= node.span().start
+                        && node.span().end <= span.end
+                        && !matches!(node.name(), "body" | "main" | "tbody")
+                };
+                let within = text.lineage().take_while(is_within);
+                let node = within.filter(|node| !is_list_of_one(*node)).last().unwrap_or(text);
+                if nodes.last() != Some(&node) {
+                    nodes.push(node);
+                }
+                at = node.span().end.max(at + 1);
+            }
+        }
+        nodes
+    }
+
+    /// Its nodes and their descendants, with the pictures and empty links between and around them.
+    pub fn elements(
+        &self,
+        survey: &Survey<'a>,
+    ) -> impl Iterator<Item = Node<'a>> + Clone + use<'a> {
+        const MOST: usize = 400;
+        let (hedge, mut ids) = (survey.hedge, survey.nodes_of(&self.span));
+        let last = hedge.node(ids.end - 1);
+        for end in [hedge.node(ids.start), last] {
+            let is_within = |node: &Node| {
+                self.span.start <= node.span().start && node.span().end <= self.span.end
+            };
+            let subtree = end.lineage().take_while(is_within).last().unwrap_or(end).subtree();
+            ids = ids.start.min(subtree.start)..ids.end.max(subtree.end);
+        }
+        ids.take(MOST).map(move |id| hedge.node(id))
+    }
+}
+
+impl Cut {
+    pub fn drafts<'a>(&self, survey: &Survey<'a>, dates: Dates<'_, 'a>) -> Vec<Draft<'a>> {
+        self.divide(survey, &self.scope.drafts(survey, dates))
+    }
+
+    /// The records in some scopes.
+    pub fn divide<'a>(&self, survey: &Survey<'a>, scopes: &[Draft<'a>]) -> Vec<Draft<'a>> {
+        let mut drafts = Vec::with_capacity(scopes.len());
+        for scope in scopes {
+            let parts = self.split.map(|split| split.parts(survey, scope)).unwrap_or_default();
+            drafts.extend(parts.is_empty().then(|| scope.clone()));
+            drafts.extend(parts);
+        }
+        for draft in &mut drafts {
+            let spanning = cells_spanning_into(survey, &draft.span);
+            draft.shared.retain(|span| !spanning.iter().any(|cell| cell.contains(&span.start)));
+            draft.shared.extend(spanning);
+        }
+        drafts
+    }
+}
+
+impl Scope {
+    pub fn drafts<'a>(&self, survey: &Survey<'a>, dates: Dates<'_, 'a>) -> Vec<Draft<'a>> {
+        let spans = match self {
+            Self::Element(level) => {
+                let span = |anchor: &&Anchor| {
+                    let block = block_above(anchor.node, *level).span();
+                    block.start..block.end.max(anchor.span.end)
+                };
+                dates.own.iter().map(span).collect()
+            }
+            Self::Line => line_shares(survey, dates.own),
+            Self::Run(run) => run.spans(survey, dates),
+            Self::Section => {
+                let section = |anchor: &&Anchor| {
+                    let end = dates.next_start(survey, anchor).unwrap_or(survey.text.len());
+                    survey.lines[anchor.line].span.start..end.max(anchor.span.end)
+                };
+                dates.own.iter().map(section).collect()
+            }
+            Self::Column => {
+                return dates.own.iter().flat_map(|anchor| column(survey, anchor, dates)).collect();
+            }
+        };
+        let draft =
+            |(&anchor, span)| Draft { anchor, span: survey.without_gaps(span), shared: Vec::new() };
+        dates.own.iter().zip(spans).map(draft).collect()
+    }
+}
+
+impl<'a> Dates<'_, 'a> {
+    /// The line of the next date that is in the list, or is another day and leads its line.
+    fn next_start(&self, survey: &Survey, anchor: &Anchor) -> Option<usize> {
+        let later = &self.all[self.all.partition_point(|other| other.line <= anchor.line)..];
+        let parts = |other: &&&Anchor| {
+            other.path == anchor.path || other.opens_line && !other.is_same_day(anchor)
+        };
+        later.iter().find(parts).map(|next| survey.lines[next.line].span.start)
+    }
+}
+
+/// What holds a list's only item is no part of that item.
+fn is_list_of_one(node: Node<'_>) -> bool {
+    let mut children = node.children();
+    let holds_one_block =
+        children.next().is_some_and(|child| !is_inline(child)) && children.next().is_none();
+    let siblings = node.parent().into_iter().flat_map(Node::children).take(20);
+    let is_repeated = siblings.filter(|other| other.name() == node.name()).count() > 1;
+    holds_one_block && (matches!(node.name(), "ul" | "ol") || !is_repeated)
+}
+
+/// A link around a block is a card, and counts as that block.
+pub(super) fn block_above(text: Node<'_>, level: usize) -> Node<'_> {
+    let block =
+        text.lineage().filter(|node| !is_inline(*node)).take(level + 1).last().unwrap_or(text);
+    let mut around = block.lineage().skip(1).take_while(|node| is_inline(*node));
+    around.find(|node| node.name() == "a").filter(|_| level == 0).unwrap_or(block)
+}
+
+/// Dates with words between them divide their line. Those side by side share what they have.
+fn line_shares(survey: &Survey, anchors: &[&Anchor]) -> Vec<Span> {
+    let mut spans = Vec::with_capacity(anchors.len());
+    for line in anchors.chunk_by(|a, b| a.line == b.line) {
+        let whole = survey.whole_lines(&(line[0].span.start..line[line.len() - 1].span.end));
+        let are_side_by_side =
+            |a: &&Anchor, b: &&Anchor| survey.is_only(&(a.span.end..b.span.start), Senses::SMALL);
+        let groups: Vec<&[&Anchor]> = line.chunk_by(are_side_by_side).collect();
+        let border = |at: usize| match at {
+            0 => whole.start,
+            _ if at == groups.len() => whole.end,
+            _ if line[0].opens_line => groups[at][0].span.start,
+            _ => groups[at - 1][groups[at - 1].len() - 1].span.end,
+        };
+        for (at, group) in groups.iter().enumerate() {
+            spans.extend(std::iter::repeat_n(border(at)..border(at + 1), group.len()));
+        }
+    }
+    spans
+}
+
+/// The filled cells under a date, down to the next row of dates. Each shares its row's time.
+fn column<'a>(survey: &Survey<'a>, anchor: &'a Anchor<'a>, dates: Dates<'_, 'a>) -> Vec<Draft<'a>> {
+    let Some((cell, row)) = cell_of(anchor.node).and_then(|cell| Some((cell, cell.parent()?)))
+    else {
+        return Vec::new();
+    };
+    let (Some(grid), Some(column)) = (survey.grid(cell), survey.column(cell)) else {
+        return Vec::new();
+    };
+    let next = dates.own.partition_point(|other| other.span.start < row.span().end);
+    let end = dates.own.get(next).map_or(usize::MAX, |next| next.span.start);
+    let rows = grid.rows_below(row);
+    let below = rows.take_while(|row| row.span().end <= end).filter_map(|row| {
+        // A cell over several days is listed on its first.
+        let is_own = |cell: &Node| cell.parent() == Some(row) && grid.column(*cell) == Some(column);
+        let cell = grid.cell_in(row, column).filter(is_own)?;
+        let heading =
+            row.children().next().filter(|first| *first != cell && survey.has_time(&first.span()));
+        let is_filled =
+            cell.text().contains(|c: char| c.is_alphanumeric() || "○◯●◎★☆◆✓✔".contains(c));
+        is_filled.then(|| Draft {
+            anchor,
+            span: cell.span(),
+            shared: Vec::from_iter(heading.map(Node::span)),
+        })
+    });
+    below.collect()
+}
+
+/// The cells of earlier rows that reach into the row with which a span starts.
+fn cells_spanning_into(survey: &Survey, span: &Span) -> Vec<Span> {
+    let row = cell_of(survey.node_at(span.start)).and_then(Node::parent);
+    let row = row.filter(|row| row.span().start == span.start && row.span().end <= span.end);
+    let Some((row, grid)) = row.and_then(|row| Some((row, survey.grid(row)?))) else {
+        return Vec::new();
+    };
+    let cells = grid.cells_of(row).filter(|cell| cell.parent() != Some(row));
+    cells.map(Node::span).filter(|span| !span.is_empty()).collect()
+}
+
+impl fmt::Display for Cut {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let scope = match self.scope {
+            Scope::Element(_) => "an element around each date",
+            Scope::Line => "each date's line",
+            Scope::Run(Run { opening: Opening::Date | Opening::Dates, .. }) => {
+                "the lines from each date on"
+            }
+            Scope::Run(_) => "the lines around each date",
+            Scope::Section => "the section under each date",
+            Scope::Column => "the cells under each date",
+        };
+        let split = match self.split {
+            None => "",
+            Some(Split::Elements(_) | Split::TimedElements(_)) => ", split into like elements",
+            Some(Split::Style(_)) => ", split at like lines",
+            Some(Split::Cells) => ", split into cells",
+            Some(Split::Times) => ", split at its times",
+            Some(Split::Lines) => ", split into lines",
+        };
+        write!(f, "{scope}{split}")
+    }
+}

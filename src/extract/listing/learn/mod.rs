@@ -1,0 +1,231 @@
+//! Learns a page's pattern: judges its `series` of dates, proposes `cuts` for each list, gives each
+//! a `trial`, and takes the one with the best `merits`.
+
+mod choice;
+mod confidence;
+mod cuts;
+mod guide;
+mod likeness;
+mod merits;
+mod series;
+mod shortlist;
+mod trial;
+mod worth;
+
+use std::collections::BTreeMap;
+
+use self::{
+    choice::{Choice, choose},
+    guide::Guide,
+    series::Judged,
+    trial::Depth,
+};
+pub(super) use self::{confidence::Evidence, likeness::Likeness};
+use super::{
+    Hints, Reader,
+    anchor::Anchor,
+    cut::Dates,
+    fields::Entry,
+    model::{mean, probability},
+    pattern::{Claimed, Layout, List, Series, Unread},
+};
+
+/// A page's best lists get patterns, and any others are passed over.
+const MOST_LISTS: usize = 32;
+/// The log-odds that a list needs.
+const LEAST_WORTH: f32 = -0.9;
+/// A pattern is widened if it fits this well, and keeps this share of its first specificity.
+const FAIR_FIT: f32 = 0.6;
+const LEAST_SPECIFICITY: f32 = 0.6;
+
+pub(super) struct Learned<'a> {
+    pub layout: Layout,
+    pub entries: Vec<Entry<'a>>,
+    /// No list of the old layout had to be learned anew.
+    pub is_widened: bool,
+    pub evidence: Evidence,
+}
+
+/// A layout that reads part of the page, and what it leaves.
+#[derive(Clone, Copy)]
+pub(super) struct Old<'o, 'a> {
+    pub layout: &'o Layout,
+    pub entries: &'o [Entry<'a>],
+    pub unread: &'o [Unread],
+}
+
+/// How many dates of some series are likely to be events.
+pub(super) fn events_among(
+    reader: &Reader,
+    hints: &Hints,
+    is_asked: impl Fn(u64) -> bool,
+    is_guided: bool,
+) -> usize {
+    /// A site that has a pattern needs more than its least unlikely date to give it up.
+    const LIKELY: f32 = 0.25;
+    let mut series = series::judge(reader, hints);
+    if is_guided {
+        Guide::of(reader, hints, &series).teach(reader, &mut series);
+    }
+    let likely = series
+        .iter()
+        .filter(|series| is_asked(series.key()) && probability(series.score) >= LIKELY);
+    likely.map(|series| series.taken(reader).count()).sum()
+}
+
+pub(super) fn learn<'a>(
+    reader: &Reader<'a>,
+    hints: &Hints,
+    old: Option<Old<'_, 'a>>,
+) -> Learned<'a> {
+    let mut series = series::judge(reader, hints);
+    let guide = Guide::of(reader, hints, &series);
+    guide.teach(reader, &mut series);
+    let mut evidence = Evidence::of(reader, hints, &series);
+    let drafted = drafted_lists(reader, &series, old);
+    let mut all: Vec<&Anchor> =
+        drafted.iter().flat_map(|list| list.anchors.iter().copied()).collect();
+    all.sort_by_key(|anchor| anchor.index);
+
+    let (mut lists, mut claimed, mut is_widened) = (Vec::new(), Claimed::default(), old.is_some());
+    let mut earlier = Vec::new();
+    let count = drafted.len();
+    for (at, DraftedList { anchors, series, before, score }) in drafted.into_iter().enumerate() {
+        let mut title = 1.0;
+        let dates = Dates { own: &anchors, all: &all };
+        let before = old.zip(before).map(|(old, at)| (old, at, &old.layout.lists[at]));
+        let trouble =
+            before.and_then(|(old, at, _)| old.unread.iter().find(|it| it.list() == Some(at)));
+        let list = match before {
+            Some((.., list))
+                if trouble.is_none() && (list.series == series || anchors.is_empty()) =>
+            {
+                list.clone()
+            }
+            None if anchors.iter().all(|anchor| claimed.has(anchor, &anchor.span)) => continue,
+            _ => {
+                let widening = before.filter(|(old, at, _)| {
+                    let fits =
+                        old.entries.iter().filter(|entry| entry.list == *at).map(|entry| entry.fit);
+                    matches!(trouble, None | Some(Unread::Misfit(_))) && mean(fits) >= FAIR_FIT
+                });
+                let kept = before
+                    .map(|(.., list)| list.cut)
+                    .filter(|_| !matches!(trouble, Some(Unread::Grown(_))));
+                let Some(choice) = choose(reader, &guide, dates, kept) else { continue };
+                let widened = widening.and_then(|(.., list)| widen(reader, list, &choice));
+                is_widened &= widened.is_some()
+                    || before.is_none()
+                    || matches!(trouble, Some(Unread::Grown(_)));
+                let list = widened.unwrap_or_else(|| {
+                    let mut trial = choice.trial(reader, Depth::Full, None);
+                    guide.lift_columns(reader, &mut trial.list, &trial.records);
+                    trial.list
+                });
+                let worth = worth::score(reader, &choice, &list, score, &earlier);
+                let is_last_hope = lists.is_empty() && at + 1 == count;
+                if worth < LEAST_WORTH
+                    && before.is_none()
+                    && !is_last_hope
+                    && !anchors.iter().any(|it| guide.vouches_for(it))
+                {
+                    continue;
+                }
+                title = choice.standing.title;
+                evidence.add_list(score, worth, &choice);
+                List { series, ..list }
+            }
+        };
+        let drafts = list.cut.drafts(reader.survey, dates);
+        claimed.extend(&drafts);
+        earlier.push(worth::Earlier { drafts, series_score: score, title });
+        lists.push(list);
+    }
+    let is_listed =
+        |key: u64| lists.iter().any(|list| list.series.iter().any(|series| series.key == key));
+    let passed_over = series
+        .iter()
+        .filter(|it| !is_listed(it.key()))
+        .map(|it| (it.key(), it.members.len()))
+        .collect();
+    let mut layout = Layout { lists, passed_over, confidence: 0.0 };
+    let entries = layout.read(reader);
+    for (at, list) in layout.lists.iter_mut().enumerate() {
+        let fits = || entries.iter().filter(|entry| entry.list == at).map(|entry| entry.fit);
+        if let Some(least_fit) = fits().reduce(f32::min) {
+            let history = &mut list.history;
+            (history.mean_fit, history.least_fit) = (mean(fits()), least_fit);
+            history.records = history.records.max(fits().count());
+        }
+    }
+    Learned { layout, entries, is_widened, evidence }
+}
+
+/// The dates of a list, before it has a pattern.
+#[derive(Default)]
+struct DraftedList<'a> {
+    anchors: Vec<&'a Anchor<'a>>,
+    series: Vec<Series>,
+    /// Its place in the old layout.
+    before: Option<usize>,
+    /// The mean log-odds of its dates' series.
+    score: f32,
+}
+
+/// The old layout's lists, then a list for each other path that has events, the best first.
+fn drafted_lists<'a>(
+    reader: &Reader<'a>,
+    series: &[Judged<'a>],
+    old: Option<Old>,
+) -> Vec<DraftedList<'a>> {
+    let (old_lists, passed_over) =
+        old.map_or((&[][..], &[][..]), |old| (&old.layout.lists, &old.layout.passed_over));
+    let carried = old_lists.iter().enumerate().map(|(at, list)| DraftedList {
+        anchors: reader.anchors.iter().filter(|anchor| list.takes(reader, anchor)).collect(),
+        series: list.series.clone(),
+        before: Some(at),
+        score: 0.0,
+    });
+    let mut lists: Vec<DraftedList> = carried.collect();
+    let mut by_path: BTreeMap<u64, usize> = lists
+        .iter()
+        .enumerate()
+        .filter_map(|(at, list)| Some((list.anchors.first()?.path, at)))
+        .collect();
+    let is_settled = |judged: &&Judged| {
+        old_lists.iter().any(|list| list.series.iter().any(|series| series.key == judged.key()))
+            || passed_over
+                .iter()
+                .any(|&(key, count)| key == judged.key() && judged.members.len() <= 2 * count)
+    };
+    for judged in series.iter().filter(|judged| !is_settled(judged)) {
+        let taken: Vec<&Anchor> = judged.taken(reader).collect();
+        let Some(first) = taken.first() else { continue };
+        let at = *by_path.entry(first.path).or_insert(lists.len());
+        lists.resize_with(lists.len().max(at + 1), DraftedList::default);
+        let list = &mut lists[at];
+        let (had, more) = (list.anchors.len() as f32, taken.len() as f32);
+        list.score = (list.score * had + judged.score * more) / (had + more);
+        list.anchors.extend(taken);
+        list.series.push(judged.learned(reader));
+    }
+    lists.iter_mut().for_each(|list| list.anchors.sort_by_key(|anchor| anchor.index));
+    let weight = |list: &DraftedList| probability(list.score) * list.anchors.len() as f32;
+    lists[old_lists.len()..].sort_by(|a, b| weight(b).total_cmp(&weight(a)));
+    lists.truncate(MOST_LISTS);
+    lists
+}
+
+/// The old pattern, made to cover the new records. Its columns keep their meaning.
+fn widen<'a>(reader: &Reader<'a>, old: &List, choice: &Choice<'a>) -> Option<List> {
+    if choice.cut != old.cut {
+        return None;
+    }
+    let mut list = choice.trial(reader, Depth::Full, Some(old)).list;
+    list.columns.splice(..0, old.columns.iter().cloned());
+    list.columns.sort_by_key(|column| column.address);
+    list.columns.dedup_by_key(|column| column.address);
+    let is_specific =
+        list.history.specificity as f32 >= LEAST_SPECIFICITY * old.history.specificity as f32;
+    is_specific.then_some(List { time: old.time, history: old.history, ..list })
+}

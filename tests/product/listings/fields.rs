@@ -1,0 +1,69 @@
+//! The fields beside the title, the start and the place.
+
+use super::{events, extract};
+
+fn page(extra: [&str; 3]) -> String {
+    let titles = ["Harp Recital", "Folk Session", "Seed Swap"];
+    let card = |at: usize| {
+        let (title, day, extra) = (titles[at], 4 + at, extra[at]);
+        format!("<li><h3><a href=/e/{day}>{title}</a></h3><p>{day} May 2027, 7pm</p>{extra}")
+    };
+    format!("<h1>What's on</h1><ul>{}</ul>", [0, 1, 2].map(card).concat())
+}
+
+fn column(page: &str, settings: &str, field: &str) -> Vec<String> {
+    let text = |event: &serde_json::Value| event[field].as_str().unwrap_or_default().to_owned();
+    events(page, settings).iter().map(text).collect()
+}
+
+#[test]
+fn a_remark_is_kept_as_the_note() {
+    let page = page(["<p>Sold out", "<p>Tentative", "<p>満員"]);
+    assert_eq!(column(&page, "", "note"), ["Sold out", "Tentative", "満員"]);
+    assert_eq!(column(&page, "", "status"), ["scheduled"; 3]);
+}
+
+#[test]
+fn a_price_may_be_in_any_currency() {
+    let page = page(["<p>120 Kč", "<p>CHF 25.–", "<p>₹400"]);
+    let prices = column(&page, "", "price");
+    assert!(["120 Kč", "CHF 25", "₹400"].iter().zip(&prices).all(|(it, price)| price.contains(it)));
+}
+
+#[test]
+fn a_lazily_loaded_picture_is_taken_and_not_its_placeholder() {
+    let page = page([
+        "<img src='data:image/gif;base64,R0lGOD' data-src=/a.jpg>",
+        "<img src=/blank.png data-lazy-src=/b.jpg>",
+        "<img srcset='/c.jpg 800w'>",
+    ]);
+    let expected = ["a", "b", "c"].map(|name| format!("https://example.org/{name}.jpg"));
+    assert_eq!(column(&page, "", "image"), expected);
+}
+
+#[test]
+fn papers_are_kept_as_links() {
+    let events = events(&page(["<p><a href=/4.pdf>Agenda</a>", "", ""]), "");
+    assert_eq!(events[0]["links"][0]["url"], "https://example.org/4.pdf");
+    assert_eq!(events[0]["url"], "https://example.org/e/4");
+}
+
+#[test]
+fn a_selector_that_matches_nothing_is_named() {
+    let select = "[select]\nrecord = 'li'\ntitle = 'h3'\ndate = 'p'\nplace = '.venue'";
+    extract(&page([""; 3]), select, &[]).says("the selector for `place` matches nothing");
+}
+
+#[test]
+fn each_time_that_a_selector_matches_is_a_showing() {
+    let select = "[select]\nrecord = 'li'\ntitle = 'h3'\ndate = 'p'\ntime = '.time'";
+    let page = page([
+        "<a class=time href=/b>14:00</a> <a class=time href=/b>20:30</a>",
+        "<a class=time href=/b>18:00</a>",
+        "<a class=time href=/b>18:00</a>",
+    ])
+    .replace(", 7pm", "");
+    let starts = column(&page, select, "starts_at");
+    let times: Vec<&str> = starts.iter().map(|start| &start[11..16]).collect();
+    assert_eq!(times, ["14:00", "20:30", "18:00", "18:00"]);
+}

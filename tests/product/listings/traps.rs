@@ -1,0 +1,114 @@
+//! Each file in `pages/` is named for its trap, and opens with a comment that lists its events.
+
+use std::fs;
+
+use super::{PAGES, events, sample, summary};
+
+fn check(name: &str) {
+    let page = sample(&format!("{}.html", name.replace('_', "-")));
+    let expected: Vec<_> = page.lines().skip(1).take_while(|line| *line != "-->").collect();
+    assert_eq!(events(&page, "").iter().map(summary).collect::<Vec<_>>(), expected);
+}
+
+macro_rules! traps {
+    ($($name:ident)*) => {
+        $(#[test] fn $name() { check(stringify!($name)) })*
+
+        #[test]
+        fn every_page_is_named_here() {
+            assert_eq!(fs::read_dir(PAGES).unwrap().count(), [$(stringify!($name)),*].len());
+        }
+    };
+}
+
+traps! {
+    a_sentence_that_ends_in_a_day_off
+    announcements_in_japanese_sentences
+    banner_above_japanese_lines
+    banner_above_plain_lines
+    bare_spans_badges_and_a_moved_date
+    bold_titles_in_sentences
+    bold_titles_with_badges_between_breaks
+    cancelled_in_place_of_a_date
+    cards_that_are_only_links_and_spans
+    cards_with_posting_and_sale_dates
+    date_spans_rows_with_doors_column
+    date_split_across_elements
+    dates_across_and_times_down
+    day_heading_names_the_day
+    day_table_with_blank_days
+    days_only_in_attributes
+    deadline_column
+    deadlines_only
+    dotted_times_with_no_unit
+    end_after_a_drawn_divider
+    first_and_second_sets
+    fixtures_with_a_dash
+    fixtures_with_a_repeated_link
+    headline_gives_the_day
+    hours_for_each_day_of_a_fair
+    labelled_lines_in_one_paragraph
+    labels_within_a_line
+    lines_between_breaks
+    lone_term_and_definition
+    matinee_and_evening_in_japanese
+    meeting_point_stated_once
+    members_terms_beside_meetings
+    menu_cell_and_closed_rows
+    midnight_under_the_evening_before
+    monday_in_its_own_cell
+    month_and_day_columns
+    month_between_arrows
+    month_between_links_to_its_neighbours
+    month_cells_that_span_their_days
+    month_grid
+    month_grid_of_blocks
+    month_only_in_heading
+    news_is_no_listing
+    news_posts
+    next_meeting_of_a_club
+    next_meeting_under_a_sentence
+    notes_keep_to_their_section
+    notes_under_the_list
+    one_date_heads_several_events
+    one_day_heads_the_page
+    one_event_with_many_dates
+    opponents_and_todays_opening_hours
+    outage_banner_and_one_time_for_all
+    parallel_tracks
+    phrases_set_as_sentences
+    place_in_a_japanese_sentence
+    place_in_brackets_after_the_title
+    polish_dates
+    posting_date_above_the_events_own
+    remarks_about_other_days
+    sale_date_set_like_the_event_date
+    same_list_for_desktop_and_mobile
+    second_date_in_a_remark
+    series_above_the_title
+    several_dates_in_one_card
+    several_films_and_showings_a_day
+    short_months_under_their_headings
+    showings_with_their_ends
+    spaced_labels_and_a_call_for_papers
+    speaker_and_talk_on_one_line
+    speaker_in_bold
+    speaker_in_the_heading
+    speakers_before_their_talks
+    status_in_any_wording
+    striped_rows_under_a_days_row
+    tabs_that_are_no_links
+    tabs_that_choose_a_day
+    time_place_and_title_stated_once
+    timetable_far_below_its_date
+    title_runs_into_its_description
+    title_sized_as_a_subheading
+    titles_before_dates_as_siblings
+    titles_that_read_as_dates
+    titles_with_a_date_or_a_time_word
+    today_and_tomorrow_head_their_days
+    two_columns_with_spanning_dates
+    unclosed_records
+    verse_is_no_time
+    year_or_date_as_title
+}
