@@ -90,6 +90,10 @@ impl Crawl {
                 .map(|time| self.site.zone.to_datetime(time).date()),
             rolled_back: self.before.memory.rolled_back,
             retaught: is_retaught,
+            is_same_page: self.earlier_page(stop.key()).is_some_and(|page| {
+                page.doubt.is_none()
+                    && page.version.as_ref().is_some_and(|it| it.bytes == version.bytes)
+            }),
         };
         let doubts = drift::vet_page(&reading, earlier, &self.now);
         if let Some(doubt) = doubts.into_iter().find(|doubt| self.upholds(doubt)) {

@@ -25,6 +25,8 @@ pub struct Earlier<'a> {
     pub rolled_back: bool,
     /// The operator has changed the examples, so other records are to be expected.
     pub retaught: bool,
+    /// These very bytes were accepted, so only the reader has changed, as after an upgrade.
+    pub is_same_page: bool,
 }
 
 /// Everything that speaks against a page, the plainest first.
@@ -42,7 +44,7 @@ pub fn vet_page(reading: &Reading, earlier: Earlier<'_>, now: &ZonedDateTime) ->
         look.text_bytes > 0 && !look.has_lost_frame(before) && !look.is_renamed(before)
     };
     if look.entries > reading.undated.len() {
-        doubts.extend(vet_records(reading, &look, earlier, now));
+        doubts.extend(vet_records(reading, &look, earlier, now).filter(|_| !earlier.is_same_page));
     } else if look.entries > 0 {
         // Any page has links without dates.
         let is_new = earlier.look.filter(|_| !shares_titles(reading, earlier.records));

@@ -68,14 +68,8 @@ impl<'a> Guide<'a> {
         let found = events.filter_map(|(event, is_order)| {
             Found::on(reader, series, &folded_lines, event, is_order)
         });
-        let (examples, known) = (hints.examples.iter(), hints.known.iter());
-        let titles = examples
-            .clone()
-            .filter_map(|it| it.title.as_deref())
-            .chain(known.clone().map(|it| &*it.title));
-        let places = examples
-            .filter_map(|it| it.place.as_deref())
-            .chain(known.filter_map(|it| it.place.as_deref()));
+        let titles = hints.known.iter().map(|it| &*it.title);
+        let places = hints.known.iter().filter_map(|it| it.place.as_deref());
         Self { found: found.collect(), titles: Likeness::of(titles), places: Likeness::of(places) }
     }
 
@@ -160,25 +154,21 @@ impl<'a> Guide<'a> {
                 .first()
                 .filter(|(_, count)| count * 2 > holders.len())
                 .map(|(address, _)| *address);
-            // An example that corrects its own record speaks for every one that has its column.
-            let is_leading = |record: &Tried, holder: usize| {
-                let best = blend(list, record, field).min_by(|a, b| b.1.total_cmp(&a.1));
-                best.is_some_and(|(at, _)| at == holder)
-            };
-            let corrections: Vec<Address> = (holders.iter().rev())
-                .filter(|&&(is_order, record, holder, _)| is_order && !is_leading(record, holder))
-                .map(|&(.., address)| address)
-                .collect();
-            for address in corrections {
-                for record in records {
-                    let own = record.candidates.all.iter().position(|it| it.address == address);
-                    own.into_iter().for_each(|holder| lift(list, record, holder, field));
-                }
+            for &(_, record, holder, _) in
+                holders.iter().filter(|it| !it.0 && Some(it.3) == advised)
+            {
+                lift(list, record, holder, field);
             }
-            // Orders come last, and so have the last word.
-            for &(is_order, record, holder, address) in holders.iter().rev() {
-                if is_order || Some(address) == advised {
-                    lift(list, record, holder, field);
+            // An example that corrects its own record speaks for every one that has its column.
+            for &(_, record, holder, address) in holders.iter().rev().filter(|it| it.0) {
+                let best = blend(list, record, field).min_by(|a, b| b.1.total_cmp(&a.1));
+                if best.is_some_and(|(at, score)| at == holder && score > 0.0) {
+                    continue;
+                }
+                lift(list, record, holder, field);
+                for other in records {
+                    let own = other.candidates.all.iter().position(|it| it.address == address);
+                    own.into_iter().for_each(|holder| lift(list, other, holder, field));
                 }
             }
         }
@@ -222,16 +212,16 @@ fn lift(list: &mut List, record: &Tried, holder: usize, field: usize) {
         blend(list, record, field).partition(|(at, _)| *at == holder);
     let rivals = rivals.iter().filter(|(at, _)| record.candidates.all[*at].address != address);
     let Some(&(_, own)) = own.first() else { return };
-    let rival = rivals.map(|(_, score)| *score).fold(0.0, f32::max);
-    if own > rival {
+    let rival = rivals.clone().map(|(_, score)| *score).fold(0.0, f32::max);
+    let column_of = |address| list.columns.binary_search_by_key(&address, |it| it.address).ok();
+    let score = |at: usize| [list.columns[at].title, list.columns[at].place][field];
+    let Some(at) = column_of(address) else { return };
+    let rival_columns = rivals.filter_map(|(at, _)| column_of(record.candidates.all[*at].address));
+    let rival_column = rival_columns.map(score).fold(f32::MIN, f32::max);
+    if own > rival && score(at) >= rival_column {
         return;
     }
-    let lack = rival + MARGIN - own;
-    let Ok(at) = list.columns.binary_search_by_key(&address, |column| column.address) else {
-        return;
-    };
-    let score = |column: &mut Column| if field == 0 { column.title } else { column.place };
-    let lifted = score(&mut list.columns[at]) + lack / COLUMN_SHARE;
+    let lifted = rival_column.max(score(at) + (rival + MARGIN - own).max(0.0) / COLUMN_SHARE);
     let model = list.columns[at].clone();
     let mut set = |address: Address, score: f32| {
         let at = list
