@@ -70,14 +70,26 @@ fn unsure(reading: &Reading, earlier: Earlier<'_>) -> Option<Doubt> {
     let (reason, listing) = (reading.unsure.as_ref()?, reading.listing.as_ref());
     let is_new =
         earlier.retaught || listing.is_some_and(|listing| listing.method == Method::Relearned);
-    // A body's meetings keep their name when all the dates are new.
-    let titles: FxHashSet<&str> = earlier.records.iter().map(|old| old.title.as_str()).collect();
-    let named = reading.records.iter().filter(|new| titles.contains(new.title.as_str())).count();
     let is_confirmed = !is_new && !earlier.records.is_empty()
         || shares_events(&reading.records, earlier.listed)
-        || 2 * named > reading.records.len();
+        || is_familiar(reading, earlier.records);
     let ignores_example = listing.is_some_and(|listing| listing.ignores_example);
     (ignores_example || !is_confirmed).then(|| Ground::Unsure.because(reason))
+}
+
+/// When all the dates are new, a body's meetings still keep their name. Keeping their hour or their
+/// place says less, so it confirms only a reading that is more likely right than not.
+fn is_familiar(reading: &Reading, known: &[Record]) -> bool {
+    let titles: FxHashSet<_> = known.iter().map(|old| &old.title).collect();
+    let places: FxHashSet<_> = known.iter().filter_map(|old| old.place.as_ref()).collect();
+    let times: FxHashSet<_> = known.iter().filter_map(|old| old.starts_at.time()).collect();
+    let is_likely = reading.listing.as_ref().is_some_and(|listing| listing.confidence >= 0.5);
+    let familiar = reading.records.iter().filter(|new| {
+        let has_habits = new.place.as_ref().is_some_and(|place| places.contains(place))
+            || new.starts_at.time().is_some_and(|time| times.contains(&time));
+        titles.contains(&new.title) || is_likely && has_habits
+    });
+    2 * familiar.count() > reading.records.len()
 }
 
 /// Signs that a page with no dated records is not the one that had them.
