@@ -5,8 +5,8 @@
 use std::{env, fs, hint::black_box};
 
 use hedgerow::{
-    extract::rules::{Rules, Selectors},
     page::{self, Options},
+    rules::{Rules, Selectors},
 };
 use lol_html::{HtmlRewriter, Settings};
 

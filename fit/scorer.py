@@ -1,4 +1,4 @@
-"""Fits one question's scorer, and packs it as src/extract/listing/model/scorer.rs reads it."""
+"""Fits one question's scorer, and packs it as src/listing/model/scorer.rs reads it."""
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass

@@ -3,25 +3,33 @@
 //! `docs/architecture.md` is the map of these modules.
 
 mod adding;
+mod assemble;
 pub mod cli;
 pub mod config;
 pub mod crawl;
 mod daemon;
+mod detail;
 mod document;
 mod drift;
 mod edit;
 pub mod event;
 pub mod extract;
+mod feed;
 pub mod fetch;
 mod filter;
+mod find;
 mod folding;
 pub mod hedge;
 mod list_or_table;
+pub mod listing;
 pub mod merge;
 pub mod page;
+mod paging;
 mod preview;
 mod publish;
+mod recurring;
 mod review;
+pub mod rules;
 pub mod store;
 mod typos;
 pub mod when;

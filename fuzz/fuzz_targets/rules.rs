@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use hedgerow::{extract::rules::Rules, page};
+use hedgerow::{rules::Rules, page};
 
 libfuzzer_sys::fuzz_target!(|input: &str| {
     let (text, html) = input.split_once('\x0c').unwrap_or((input, ""));

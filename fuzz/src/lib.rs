@@ -1,7 +1,8 @@
 //! What the targets share.
 
 use hedgerow::{
-    extract::{self, Context, Options, Reading, Source, listing::Pattern},
+    extract::{self, Context, Options, Reading, Source},
+    listing::Pattern,
     hedge::Hedge,
     page,
 };

@@ -9,7 +9,8 @@ use url::Url;
 
 use crate::{
     config::{self, Settings, Site},
-    extract::{Reading, listing::Example, locale},
+    extract::{Reading, locale},
+    listing::Example,
 };
 
 /// Begins the comment by which `add --from` knows that a home page has been dealt with.

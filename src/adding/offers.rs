@@ -4,11 +4,9 @@ use url::Url;
 
 use super::{Adder, NewSite};
 use crate::{
-    extract::{
-        Kind,
-        paging::{Offer, offers},
-    },
+    extract::Kind,
     fetch::{self, Origin, redact},
+    paging::{Offer, offers},
     preview::{Preview, Trial},
 };
 

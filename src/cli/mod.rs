@@ -22,7 +22,7 @@ use jiff::{ZonedDateTime, tz::TimeZone};
 
 use crate::{
     config::{self, Settings},
-    extract::listing::model::Model,
+    listing::model::Model,
     when::Moment,
 };
 

@@ -10,7 +10,7 @@ use anyhow::Context;
 use jiff::tz::TimeZone;
 
 use super::{Globals, Usage, output::printable};
-use crate::{config, extract::rules::Table, page, publish::inert_cell};
+use crate::{config, page, publish::inert_cell, rules::Table};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {

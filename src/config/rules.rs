@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Error, document::read_text};
-use crate::extract::rules::{Mistake, Rules};
+use crate::rules::{Mistake, Rules};
 
 pub fn load_rules(path: &Path) -> Result<Rules, Error> {
     let text = read_text(path)?;

@@ -8,11 +8,9 @@ use url::Url;
 
 use super::{decide::Decision, pipeline::Crawl, walk::key_of};
 use crate::{
+    detail::{self, Detail, Facts},
     event::Record,
-    extract::{
-        Context, Source,
-        detail::{self, Detail, Facts},
-    },
+    extract::{Context, Source},
     fetch::{self, ErrorKind, Origin, Request, Response},
     store::{
         self,

@@ -8,10 +8,8 @@ use super::{
     walk::Stop,
 };
 use crate::{
-    extract::{
-        self, Context, Reading, Source,
-        listing::{Method, Pattern},
-    },
+    extract::{self, Context, Reading, Source},
+    listing::{Method, Pattern},
     store::{
         self,
         crawls::ReadBy,

@@ -8,9 +8,9 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::pipeline::{Crawl, Setback, Visit};
 use crate::{
-    extract::paging::{self, Series},
     fetch::{self, ErrorKind, Origin, Request, Response, Validators},
     page::Shown,
+    paging::{self, Series},
     store::{
         self,
         pages::{Page, Version},

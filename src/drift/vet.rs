@@ -7,11 +7,7 @@ use jiff::{ZonedDateTime, civil::Date};
 use rustc_hash::FxHashSet;
 
 use super::{Doubt, Ground, Look, is_upcoming};
-use crate::{
-    event::Record,
-    extract::{Reading, listing::Method},
-    folding::folded,
-};
+use crate::{event::Record, extract::Reading, folding::folded, listing::Method};
 
 /// What was accepted before.
 #[derive(Clone, Copy)]

@@ -4,13 +4,11 @@ use std::{cmp::Reverse, ops::Range};
 
 use rustc_hash::FxHashSet;
 
-use super::{
-    Context, Reading,
-    listing::vocabulary::{Senses, WORDS},
-};
+use super::{Context, Reading};
 use crate::{
     event::{Record, Status},
     hedge::{Hedge, Node},
+    listing::vocabulary::{Senses, WORDS},
 };
 
 const LONGEST_ENTRY: usize = 2000;

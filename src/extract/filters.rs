@@ -25,7 +25,7 @@ pub struct Fixed {
 }
 
 impl Fixed {
-    pub(super) fn apply(&self, record: &mut Record) {
+    pub(crate) fn apply(&self, record: &mut Record) {
         if let Some(title) = &self.title {
             record.title.clone_from(title);
         }
@@ -78,11 +78,11 @@ impl From<WrittenFilter> for Filter {
 }
 
 impl Filter {
-    pub(super) fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.needles.iter().all(Vec::is_empty)
     }
 
-    pub(super) fn matches(&self, record: &Record) -> bool {
+    pub(crate) fn matches(&self, record: &Record) -> bool {
         self.is_met_by(&Searched::new(record))
     }
 

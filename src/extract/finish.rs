@@ -9,7 +9,7 @@ use crate::event::Record;
 /// A source that is wrong throughout must not fill the log.
 const MOST_WARNINGS: usize = 20;
 
-pub(super) fn finish(reading: &mut Reading, base: &Url, options: &Options) {
+pub(crate) fn finish(reading: &mut Reading, base: &Url, options: &Options) {
     let Reading { records, warnings, undated, .. } = reading;
     records.retain_mut(|record| {
         record.keep_links(|link| absolute(&link, base).map(String::from));
@@ -40,7 +40,7 @@ pub(super) fn finish(reading: &mut Reading, base: &Url, options: &Options) {
 }
 
 /// A link that a reader could follow: never `javascript:`, and a file only from a file.
-pub(super) fn absolute(link: &str, base: &Url) -> Option<Url> {
+pub(crate) fn absolute(link: &str, base: &Url) -> Option<Url> {
     let link = link.trim();
     let url = if link.starts_with("www.") {
         Url::parse(&format!("https://{link}"))

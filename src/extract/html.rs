@@ -4,28 +4,28 @@ use rustc_hash::FxHashSet;
 use url::Url;
 
 use super::{
-    Appearance, Context, Error, Reading, Source, Undated, detail,
-    feed::{embedded, schema_org},
-    find,
+    Appearance, Context, Error, Reading, Source, Undated,
     finish::absolute,
-    listing::{self, Hints, Listing, Method},
-    paging,
     reconcile::{Additions, reconcile},
-    recurring,
 };
 use crate::{
+    detail,
     event::Record,
+    feed::{embedded, schema_org},
+    find,
+    listing::{self, Hints, Listing, Method},
     page::{self, Page},
+    paging, recurring,
     when::Dialect,
 };
 
 /// A page with less text than this has no room for a list of events.
 const SHELL_TEXT: usize = 400;
 /// So few dated things may be a notice or a footer, with the real listing elsewhere.
-pub(super) const FEW: usize = 2;
+pub(crate) const FEW: usize = 2;
 
 /// Also gives the address that the page's links are relative to.
-pub(super) fn read(source: Source<'_>, context: Context<'_>) -> Result<(Reading, Url), Error> {
+pub(crate) fn read(source: Source<'_>, context: Context<'_>) -> Result<(Reading, Url), Error> {
     let options = context.options;
     let mut page = page::read(source.bytes, source.charset, &options.page)?;
     let base = page.base.as_deref().and_then(|base| absolute(base, source.url));

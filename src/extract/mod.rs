@@ -1,34 +1,24 @@
 //! A source to records.
 
-pub mod assemble;
 mod cleaning;
 mod dateless;
-pub mod detail;
-mod feed;
 mod filters;
-pub mod find;
-mod finish;
-mod html;
-pub mod listing;
+pub(crate) mod finish;
+pub(crate) mod html;
 pub mod locale;
 mod options;
-pub mod paging;
 mod reading;
-mod reconcile;
-mod recurring;
-pub mod rules;
-pub mod term;
+pub(crate) mod reconcile;
 
 pub use cleaning::clean;
 pub use dateless::keep_dateless;
-pub use feed::parse_xml;
 pub use filters::{Filter, Searched, WrittenFilter};
 use jiff::{Timestamp, ZonedDateTime, civil::Date};
 pub use options::Options;
 pub use reading::{Appearance, Kind, Reading, Undated};
 use url::Url;
 
-use crate::event::Record;
+use crate::{event::Record, feed, listing, paging, recurring};
 
 /// A page or feed, as it was fetched.
 #[derive(Clone, Copy)]
@@ -59,7 +49,7 @@ impl<'a> Context<'a> {
     }
 
     /// When the horizon next moves.
-    fn tomorrow(&self) -> Option<Timestamp> {
+    pub(crate) fn tomorrow(&self) -> Option<Timestamp> {
         tomorrow(self.now)
     }
 }

@@ -4,15 +4,17 @@ use jiff::{Span, Timestamp, ToSpan, ZonedDateTime, civil::Date};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{
+use super::filters::{Filter, Fixed, WrittenFilter};
+use crate::{
+    assemble::term::Range,
+    event::Record,
     feed::{Clock, Fields, Json},
-    filters::{Filter, Fixed, WrittenFilter},
+    hedge::Hedge,
     listing::Example,
+    page,
     recurring::Stated,
     rules::{Rules, Selectors},
-    term::Range,
 };
-use crate::{event::Record, hedge::Hedge, page};
 
 /// How a site's pages are read.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -90,21 +92,21 @@ impl Options {
     }
 
     /// Whether a record passes `include` and `exclude`.
-    pub(super) fn wants(&self, record: &Record) -> bool {
+    pub(crate) fn wants(&self, record: &Record) -> bool {
         (self.include.is_empty() || self.include.matches(record)) && !self.exclude.matches(record)
     }
 
     /// The operator has said where on the page the events are.
-    pub(super) fn is_taught(&self) -> bool {
+    pub(crate) fn is_taught(&self) -> bool {
         !self.examples.is_empty() || self.rules.is_some() || self.select.is_some()
     }
 
-    pub(super) fn selector_misses(&self, hedge: &Hedge) -> Vec<String> {
+    pub(crate) fn selector_misses(&self, hedge: &Hedge) -> Vec<String> {
         self.select.iter().flat_map(|select| select.misses(hedge)).collect()
     }
 
     /// What the site's rules or selectors find, if it has any.
-    pub(super) fn ranges(&self, hedge: &Hedge) -> Option<Vec<Range>> {
+    pub(crate) fn ranges(&self, hedge: &Hedge) -> Option<Vec<Range>> {
         let ruled = self.rules.as_ref().map(|rules| rules.ranges(hedge));
         ruled.or_else(|| self.select.as_ref().map(|select| select.ranges(hedge)))
     }

@@ -6,8 +6,7 @@ use jiff::{Timestamp, tz::TimeZone};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use super::listing::Listing;
-use crate::{event::Record, hedge::Hedge, page::Charset};
+use crate::{event::Record, hedge::Hedge, listing::Listing, page::Charset};
 
 #[derive(Debug, Default)]
 pub struct Reading {

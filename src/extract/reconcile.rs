@@ -11,7 +11,7 @@ const MOST_COMPARED: usize = 200;
 
 /// Which of the markup's events are added, of those that no record stands for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Additions<'a> {
+pub(crate) enum Additions<'a> {
     None,
     /// Those whose title is a line of this text.
     Shown(&'a str),
@@ -19,7 +19,7 @@ pub(super) enum Additions<'a> {
 }
 
 /// Completes `shown` from `marked`, and says what was done.
-pub(super) fn reconcile(
+pub(crate) fn reconcile(
     shown: &mut Vec<Record>,
     marked: Vec<Record>,
     additions: Additions<'_>,
@@ -103,7 +103,7 @@ pub(super) fn reconcile(
 }
 
 /// Whether two folded titles name one event.
-pub(super) fn are_alike(one: &str, other: &str) -> bool {
+pub(crate) fn are_alike(one: &str, other: &str) -> bool {
     const LONGEST: usize = 400;
     let is_comparable = [one, other].iter().all(|title| (1..=LONGEST).contains(&title.len()));
     is_comparable

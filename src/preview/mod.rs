@@ -13,14 +13,12 @@ use url::Url;
 pub use self::trial::Trial;
 use crate::{
     config::Site,
+    detail::{self, Detail},
     document::Format,
-    extract::{
-        self, Context, Reading, Source,
-        detail::{self, Detail},
-        find::{self, Candidate},
-        paging,
-    },
+    extract::{self, Context, Reading, Source},
     fetch::{self, Fetcher, Origin, Request, Response},
+    find::{self, Candidate},
+    paging,
 };
 
 /// Enough to learn their pattern from, and soon fetched at a page a second.

@@ -5,11 +5,9 @@ use url::Url;
 
 use super::{Preview, Trial};
 use crate::{
-    extract::{
-        Kind,
-        find::{self, Candidate},
-    },
+    extract::Kind,
     fetch::Origin,
+    find::{self, Candidate},
 };
 
 const MOST_TRIED: usize = 5;

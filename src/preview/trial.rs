@@ -7,8 +7,9 @@ use url::Url;
 
 use super::Preview;
 use crate::{
+    detail,
     event::Record,
-    extract::{Reading, detail},
+    extract::Reading,
     fetch::{Response, redact},
     folding::folded,
 };

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::columns::Json;
-use crate::extract::detail::{Facts, Template};
+use crate::detail::{Facts, Template};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Known {

@@ -14,7 +14,7 @@ use super::{
     columns::{Instant, Json},
     sites,
 };
-use crate::extract::listing::Pattern;
+use crate::listing::Pattern;
 
 /// For each `url` of a site.
 const VERSIONS_KEPT: u32 = 10;

@@ -3,7 +3,7 @@
 use roxmltree::Node;
 
 use super::Listed;
-use crate::extract::parse_xml;
+use crate::feed::parse_xml;
 
 const DEEPEST_FOLDERS: usize = 8;
 

@@ -15,8 +15,9 @@ use serde_json::Value;
 
 use crate::{
     event::{Coordinates, Link, Record, Status},
-    extract::{clean, listing::take_status},
+    extract::clean,
     folding::folded,
+    listing::take_status,
     when::Moment,
 };
 

@@ -16,12 +16,10 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::{
     document,
     event::Record,
-    extract::{
-        self, Context, Options, Source,
-        listing::{
-            Example,
-            model::{Question, trace},
-        },
+    extract::{self, Context, Options, Source},
+    listing::{
+        Example,
+        model::{Question, trace},
     },
     page::{self, Charset},
     when::Moment,

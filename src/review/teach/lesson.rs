@@ -5,7 +5,7 @@ use regex::escape;
 use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, Value, value};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::{extract::listing::Example, review::visit::Form};
+use crate::{listing::Example, review::visit::Form};
 
 #[derive(Default)]
 pub(super) struct Lesson {

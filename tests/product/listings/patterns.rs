@@ -2,11 +2,9 @@
 
 use hedgerow::{
     event::Record,
-    extract::{
-        self, Context, Options, Source,
-        listing::{Example, Method, Pattern as Template},
-    },
+    extract::{self, Context, Options, Source},
     hedge::Pattern,
+    listing::{Example, Method, Pattern as Template},
 };
 
 /// A site as the crawler sees it: each page is read with what the last one left.

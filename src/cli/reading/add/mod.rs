@@ -12,8 +12,8 @@ use crate::{
     adding::{Adder, NewSite, Proposal, free_path, name_of, quoted, slug},
     cli::{Globals, Usage, output::Format},
     config::{self, Address, Settings},
-    extract::listing::Example,
     fetch::Fetcher,
+    listing::Example,
 };
 
 #[derive(clap::Args)]

@@ -5,7 +5,8 @@
 use std::ops::Range;
 
 use crate::{
-    extract::{Kind, Reading, term::Field},
+    assemble::term::Field,
+    extract::{Kind, Reading},
     hedge::{Hedge, Node},
 };
 

@@ -1,0 +1,139 @@
+//! One detail page, from its bytes to its facts.
+
+use jiff::{ZonedDateTime, tz::Offset};
+use url::Url;
+
+use super::{
+    Facts,
+    clues::{self, Clue, best, weight, with_time},
+    survey,
+};
+use crate::{
+    assemble::term::Field,
+    event::{Record, Status},
+    extract::{Context, Source, finish::absolute, reconcile::are_alike},
+    feed::schema_org,
+    folding::folded,
+    hedge::Hedge,
+    listing::take_status,
+    page,
+    when::{self, Clues, Dialect, Entry, Moment, Occurrence},
+};
+
+/// A page that shows the title that it was linked by.
+pub struct Detail {
+    pub(super) hedge: Hedge,
+    pub(super) clues: Vec<Clue>,
+    url: Url,
+    dialect: Dialect,
+    /// From the heading: "CANCELLED: …".
+    status: Status,
+    /// Its schema.org events of that title.
+    marked: Vec<Record>,
+}
+
+impl Detail {
+    /// None for what is not a page about this event, such as a notice of maintenance.
+    pub fn read(source: Source<'_>, title: &str, context: Context<'_>) -> Option<Self> {
+        let page =
+            page::read(source.bytes, source.charset, &context.options.page.for_linked_pages())
+                .ok()?;
+        let language = context.options.language.as_deref().or(page.language.as_deref());
+        let dialect = Dialect::of_page(page.hedge.text(), language, context.now.time_zone());
+        let mut marked = schema_org::read(&page, context);
+        marked.retain(|record| are_alike(&folded(&record.title), &folded(title)));
+        let heading = survey::heading(&page.hedge, title);
+        let clues = heading.map(|heading| survey::survey(heading, &dialect)).unwrap_or_default();
+        let status = heading.map(|heading| take_status(heading.text()).1);
+        let status = status.or(marked.first().map(|record| record.status))?;
+        Some(Self { hedge: page.hedge, clues, url: source.url.clone(), dialect, status, marked })
+    }
+
+    /// `clues` are the page's own, as the template has weighed them.
+    pub(super) fn facts(&self, clues: &[Clue], now: &ZonedDateTime) -> Facts {
+        let value = |field| Some(&self.hedge.text()[best(clues, &field)?.span.clone()]);
+        let time = value(Field::Time);
+        let date = value(Field::Date).map(|date| with_time(date, time, &self.dialect));
+        let shown = date.map(|date| self.dates(&date, now)).unwrap_or_default();
+        let hours = time.filter(|_| shown.is_empty()).and_then(|time| {
+            let today = *self.resolve(&format!("{} {time}", now.date()), now).first()?;
+            Some((today.starts_at.time()?, today.ends_at.and_then(Moment::time)))
+        });
+        let date = best(clues, &Field::Date).map(|clue| &clue.span);
+        let is_labelled =
+            self.clues.iter().any(|own| Some(&own.span) == date && own.score > weight::LABELLED);
+        let is_event =
+            shown.iter().any(|one| is_labelled && !is_timestamp(one) || is_no_posting(one, now));
+
+        let is_shown =
+            |mark: &&Record| shown.iter().any(|one| one.starts_at.date() == mark.starts_at.date());
+        let agreeing = self.marked.iter().find(is_shown);
+        let marked = |mark: &Record| (mark.starts_at, mark.ends_at);
+        let mut dates: Vec<_> = match (&shown[..], agreeing) {
+            ([Occurrence { starts_at: Moment::Day(_), ends_at: None, .. }], Some(mark))
+                if !is_noon_utc(mark.starts_at) =>
+            {
+                vec![marked(mark)]
+            }
+            (_, None) if !is_event && !self.marked.is_empty() => {
+                self.marked.iter().map(marked).collect()
+            }
+            _ => shown.iter().map(|one| (one.starts_at, one.ends_at)).collect(),
+        };
+        for (start, end) in &mut dates {
+            end.take_if(|end| end.is_before(*start));
+        }
+
+        let mark = agreeing.or(self.marked.first());
+        let or_marked = |field, marked: fn(&Record) -> &Option<String>| {
+            value(field).map(String::from).or_else(|| marked(mark?).clone())
+        };
+        Facts {
+            dates,
+            is_event: is_event || mark.is_some(),
+            year_inferred: mark.is_none() && shown.iter().any(|one| one.year_inferred),
+            hours,
+            place: or_marked(Field::Place, |mark| &mark.place),
+            price: or_marked(Field::Price, |mark| &mark.price),
+            description: or_marked(Field::Description, |mark| &mark.description),
+            image: mark.and_then(|mark| Some(absolute(mark.image.as_ref()?, &self.url)?.into())),
+            status: match (self.status, mark) {
+                (Status::Scheduled, Some(mark)) => mark.status,
+                (shown, _) => shown,
+            },
+        }
+    }
+
+    /// A date with no year is read as on the day that the page was written, if it says.
+    fn dates(&self, text: &str, now: &ZonedDateTime) -> Vec<Occurrence> {
+        let dates = self.resolve(text, now);
+        let written = dates.iter().any(|one| one.year_inferred).then(|| {
+            let posted = clues::posted(self.hedge.text(), &self.dialect)?;
+            now.with().date(self.resolve(posted, now).first()?.starts_at.date()).build().ok()
+        });
+        written.flatten().map_or(dates, |written| self.resolve(text, &written))
+    }
+
+    fn resolve(&self, text: &str, now: &ZonedDateTime) -> Vec<Occurrence> {
+        let entry = Entry { own: self.dialect.find(text), ..Entry::default() };
+        let clues = Clues { now, url: Some(self.url.as_str()) };
+        when::resolve(&[entry], &clues).pop().unwrap_or_default()
+    }
+}
+
+/// Nothing is posted in the future, and a post is not announced for an hour.
+fn is_no_posting(date: &Occurrence, now: &ZonedDateTime) -> bool {
+    let is_ahead = !date.year_inferred && date.starts_at.date() > now.date();
+    is_ahead || date.starts_at.time().is_some() && !is_timestamp(date)
+}
+
+/// No event starts at 10:42.
+fn is_timestamp(date: &Occurrence) -> bool {
+    date.starts_at.time().is_some_and(|time| time.minute() % 5 != 0)
+}
+
+/// The hour that software gives to an event that has none.
+fn is_noon_utc(moment: Moment) -> bool {
+    let utc = moment.instant().map(|instant| Offset::UTC.to_datetime(instant));
+    utc.is_some_and(|utc| (utc.hour(), utc.minute()) == (12, 0))
+}

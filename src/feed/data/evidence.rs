@@ -1,0 +1,300 @@
+//! How much speaks for a column as each field, by its name and by its values.
+
+use std::cell::OnceCell;
+
+use super::{
+    tables::{Column, Table},
+    values::Values,
+};
+use crate::{
+    extract::Context,
+    feed::{
+        draft::{Rank, Slot, VAGUE},
+        names::{self, Meaning, Senses},
+    },
+    folding::folded,
+};
+
+pub(super) mod weight {
+    /// The site's file says so, with a mapping or an example.
+    pub const TOLD: f32 = 12.0;
+    /// The whole name is in the list of usual ones.
+    pub const USUAL_NAME: f32 = 4.5;
+    /// A word of the name says it: "start", "title".
+    pub const WORD: f32 = 3.0;
+    /// "date" or "name", which much else has too.
+    pub const VAGUE_WORD: f32 = 2.0;
+    /// The name also has "event", "meeting" or the like.
+    pub const OF_EVENT: f32 = 1.0;
+    /// It is part of something else, such as an organiser or a picture.
+    pub const ASIDE: f32 = -5.0;
+    /// Enough for a start with its hour to beat a better-named day.
+    pub const TIMED: f32 = 1.8;
+    /// It is within an object that the event only has, such as its `season`.
+    pub const INNER: f32 = -3.0;
+    pub const STAMPS: f32 = -4.0;
+    pub const SPARSE: f32 = -2.5;
+}
+
+/// A column's values must be this much of one kind.
+const MOSTLY: f32 = 0.5;
+
+pub(super) struct Evidence<'t> {
+    pub column: &'t Column<'t>,
+    /// What the last of its keys usually mean.
+    pub usual: Option<Meaning>,
+    /// The keys before those, which lead to the object that it belongs to.
+    pub within: &'t [&'t str],
+    /// The keys that name it, which are its table's where its own say nothing.
+    naming: &'t [&'t str],
+    rows: usize,
+    context: Context<'t>,
+    senses: OnceCell<(Senses, Senses)>,
+    values: OnceCell<Values>,
+}
+
+impl<'t> Evidence<'t> {
+    pub fn of(column: &'t Column<'t>, table: &'t Table<'t>, context: Context<'t>) -> Self {
+        let keys = &column.keys[..];
+        // `summary.text` is a summary.
+        let last = keys.len().saturating_sub(1);
+        let is_padded = last > 0 && Senses::of(keys[last]).has(Senses::FILLER);
+        let usual = usual(keys).or_else(|| usual(&keys[..last]).filter(|_| is_padded));
+        let first = usual.map_or(last - usize::from(is_padded), |(first, _)| first);
+        let is_nameless = usual.is_none()
+            && last == 0
+            && keys.iter().all(|key| Senses::of(key) == Senses::FILLER);
+        Self {
+            column,
+            usual: usual.map(|(_, meaning)| meaning),
+            within: &keys[..first],
+            naming: if is_nameless {
+                &table.keys[table.keys.len().saturating_sub(1)..]
+            } else {
+                &keys[first..]
+            },
+            rows: table.rows.len(),
+            context,
+            senses: OnceCell::new(),
+            values: OnceCell::new(),
+        }
+    }
+
+    pub fn values(&self) -> &Values {
+        self.values.get_or_init(|| Values::of(self.column, self.rows, self.context))
+    }
+
+    /// Those of its own name, and those of the nearest key around it that says anything.
+    fn senses(&self) -> (Senses, Senses) {
+        *self.senses.get_or_init(|| {
+            let own = self.naming.iter().fold(Senses::default(), |all, key| all | Senses::of(key));
+            let mut around = self.within.iter().rev().map(|key| Senses::of(key));
+            (own, around.find(|senses| !senses.has(Senses::FILLER)).unwrap_or_default())
+        })
+    }
+
+    pub fn has(&self, any: Senses) -> bool {
+        let (own, around) = self.senses();
+        (own | around).has(any)
+    }
+
+    pub fn usual_rank(&self, wanted: Slot) -> Option<Rank> {
+        match self.usual {
+            Some(Meaning::Field(slot, rank)) if slot == wanted => Some(rank),
+            _ => None,
+        }
+    }
+
+    /// What a usual name is worth. The list's order settles ties.
+    fn as_usual(&self, slot: Slot) -> Option<f32> {
+        let rank = self.usual_rank(slot).filter(|rank| *rank < VAGUE)?;
+        Some(weight::USUAL_NAME - 0.01 * f32::from(rank))
+    }
+
+    /// Whether it belongs to something else than the event. A usual name's own words do not count.
+    fn is_aside(&self, senses: Senses) -> bool {
+        let (own, around) = self.senses();
+        // `sales.public.start` is still a sale's.
+        let outer = self.within.iter().rev().take(2).any(|key| Senses::of(key).has(senses));
+        around.has(senses)
+            || outer && !(own | around).has(Senses::EVENT)
+            || self.usual.is_none() && own.has(senses)
+    }
+
+    /// Whether it lies below the object with this title, under keys that say nothing of dates.
+    pub fn is_inner_to(&self, title: &Self) -> bool {
+        let dates =
+            Senses::DATE | Senses::START | Senses::EVENT | Senses::OCCURRENCE | Senses::FILLER;
+        let between = self.within.strip_prefix(title.within).unwrap_or_default();
+        !between.is_empty() && !between.iter().any(|key| Senses::of(key).has(dates))
+    }
+
+    fn is_other_date(&self) -> bool {
+        self.usual == Some(Meaning::Posted) || self.is_aside(Senses::OTHER_DATE)
+    }
+
+    fn holds_dates(&self) -> bool {
+        let values = self.values();
+        // Any large number could be Unix time.
+        let is_named = self.has(Senses::START | Senses::END | Senses::DATE);
+        values.dates >= MOSTLY
+            && (values.numbers < MOSTLY || is_named || self.usual_rank(Slot::StartsAt).is_some())
+    }
+
+    fn sparseness(&self) -> f32 {
+        weight::SPARSE * (1.0 - self.values().filled)
+    }
+
+    /// What its name alone says for it as the start.
+    pub fn start_name(&self) -> f32 {
+        let is_start = self.has(Senses::START) && self.usual_rank(Slot::StartsAt).is_none();
+        let is_date = self.has(Senses::DATE) || self.usual_rank(Slot::StartsAt).is_some();
+        let of_event =
+            if self.has(Senses::EVENT | Senses::OCCURRENCE) { weight::OF_EVENT } else { 0.0 };
+        self.as_usual(Slot::StartsAt).unwrap_or(match (is_start, is_date) {
+            (true, _) => weight::WORD + of_event / 2.0,
+            (_, true) => weight::VAGUE_WORD + of_event,
+            _ => of_event,
+        })
+    }
+
+    /// `has_hours` says that another column has the times of day.
+    pub fn as_start(&self, has_hours: bool) -> Option<f32> {
+        let is_usual = self.as_usual(Slot::StartsAt).is_some();
+        let is_end = self.has(Senses::END) && !is_usual || self.usual_rank(Slot::EndsAt).is_some();
+        let is_doors = self.usual_rank(Slot::Doors).is_some();
+        if is_end || is_doors || self.is_other_date() {
+            return None;
+        }
+        // A usual name is believed where its values cannot be read, so that each gets its warning.
+        let values = self.values();
+        if !(self.holds_dates() || is_usual && values.times + values.numbers < MOSTLY) {
+            return None;
+        }
+        let name = self.start_name();
+        let stamps = if name < weight::WORD { weight::STAMPS * values.stamps } else { 0.0 };
+        let is_aside = self.is_aside(Senses::ASIDE | Senses::PLACE);
+        let form = 0.5 * (values.standard + values.with_year + values.distinct)
+            + 3.0 * (values.dates - 1.0);
+        let utc = if self.has(Senses::UTC) { -0.3 } else { 0.0 };
+        let aside = if is_aside { weight::ASIDE } else { 0.0 };
+        Some(
+            name + weight::TIMED * (2.0 * values.timed).clamp(0.9 * f32::from(has_hours), 1.0)
+                + form
+                + stamps
+                + utc
+                + aside
+                + self.sparseness(),
+        )
+    }
+
+    pub fn as_end(&self) -> Option<f32> {
+        let is_end =
+            self.has(Senses::END) && !self.is_other_date() && !self.is_aside(Senses::ASIDE);
+        (is_end && self.holds_dates()).then(|| 1.0 + self.values().timed + self.values().standard)
+    }
+
+    /// As the start's or the end's time, apart from its date.
+    pub fn as_time(&self, slot: Slot) -> Option<f32> {
+        let is_end = self.has(Senses::END) || self.usual_rank(Slot::EndTime).is_some();
+        if is_end != (slot == Slot::EndTime) || self.is_other_date() || self.is_aside(Senses::ASIDE)
+        {
+            return None;
+        }
+        let (values, usual) = (self.values(), self.as_usual(slot));
+        let is_other = self.usual_rank(Slot::Duration).or(self.usual_rank(Slot::Doors)).is_some();
+        let is_time = values.times >= MOSTLY || usual.is_some() && values.dates < MOSTLY;
+        let word = if self.has(Senses::START) {
+            weight::WORD
+        } else if self.has(Senses::DATE) {
+            weight::VAGUE_WORD
+        } else {
+            0.5
+        };
+        (is_time && !is_other).then(|| usual.unwrap_or(word) + values.filled)
+    }
+
+    /// What its name alone says for it as the title.
+    pub fn title_name(&self) -> f32 {
+        let (own, _) = self.senses();
+        let words = [
+            (Senses::KIND, weight::VAGUE_WORD - 1.0),
+            (Senses::TITLE, weight::WORD),
+            (Senses::NAME, weight::VAGUE_WORD + 0.5),
+            (Senses::BODY, weight::VAGUE_WORD - 0.5),
+        ];
+        // A short description is what some systems have for a title.
+        let least = if self.usual_rank(Slot::Description).is_some() { 1.2 } else { 0.0 };
+        let word =
+            words.iter().find(|(sense, _)| own.has(*sense)).map_or(least, |(_, worth)| *worth);
+        let is_of_body = own.has(Senses::BODY) && own.has(Senses::NAME | Senses::TITLE);
+        let of_event =
+            weight::OF_EVENT * f32::from(own.has(Senses::EVENT)).max(0.6 * f32::from(is_of_body));
+        self.as_usual(Slot::Title).unwrap_or(word + of_event)
+    }
+
+    pub fn as_title(&self) -> Option<f32> {
+        let values = self.values();
+        let (is_usual, name) = (self.usual_rank(Slot::Title).is_some(), self.title_name());
+        let is_other_field =
+            !is_usual && self.usual.is_some() && self.usual_rank(Slot::Description).is_none();
+        // "1984" is a title, if it is called one and is not the number of each row's event.
+        let is_called_one =
+            is_usual && self.senses().0.has(Senses::TITLE | Senses::NAME) && values.dates < MOSTLY;
+        if is_other_field
+            || (if is_usual { values.phrases } else { values.worded }) < MOSTLY && !is_called_one
+        {
+            return None;
+        }
+        let others =
+            Senses::ASIDE | Senses::PLACE | Senses::ADDRESS | Senses::LINK | Senses::OTHER_DATE;
+        let aside = if self.is_aside(others) { weight::ASIDE } else { 0.0 };
+        // One board's meetings may all have one title, but a text that varies is the likelier.
+        let variety = if is_usual { 1.0 } else { values.distinct };
+        let form = variety + 0.5 * values.worded + (values.phrases - 1.0) + self.sparseness();
+        // Where nothing else could be the title, a `groupName` may be, though doubtfully.
+        let last_resort = if !is_usual && name >= weight::VAGUE_WORD { 0.1 } else { f32::MIN };
+        Some((name + form + aside).max(last_resort))
+    }
+
+    /// As a place or an address that has no usual name.
+    pub fn as_place(&self, sense: Senses) -> Option<f32> {
+        let is_other = self.has(Senses::ASIDE | Senses::LINK | Senses::OTHER_DATE)
+            || sense == Senses::PLACE && self.has(Senses::ADDRESS);
+        let (own, _) = self.senses();
+        let is_named = own.has(sense) || self.has(sense) && own.has(Senses::NAME | Senses::TITLE);
+        (is_named && !is_other && self.values().worded >= MOSTLY).then(|| {
+            self.values().filled + if own.has(Senses::NAME | Senses::TITLE) { 1.0 } else { 0.0 }
+        })
+    }
+
+    /// As a link to the event's own page that has no usual name.
+    pub fn as_url(&self) -> Option<f32> {
+        let is_other =
+            self.has(Senses::ASIDE | Senses::PLACE | Senses::OTHER_DATE) || self.usual.is_some();
+        let values = (self.has(Senses::LINK) && !is_other).then(|| self.values())?;
+        let of_event = if self.has(Senses::EVENT) { weight::OF_EVENT } else { 0.0 };
+        (values.links >= MOSTLY && values.filled >= 0.8 && values.distinct >= MOSTLY)
+            .then_some(1.0 + of_event)
+    }
+}
+
+/// Quick enough to ask of all the data in a page.
+pub(super) fn has_usual_name(column: &Column<'_>) -> bool {
+    let keys = &column.keys[..];
+    let padded = || {
+        keys.split_last()
+            .and_then(|(last, rest)| usual(rest).filter(|_| Senses::of(last).has(Senses::FILLER)))
+    };
+    usual(keys).or_else(padded).is_some()
+}
+
+/// The meaning of the longest ending of the keys that has one, and where that ending begins.
+fn usual(keys: &[&str]) -> Option<(usize, Meaning)> {
+    let first = keys.len().saturating_sub(4);
+    let names: Vec<_> = keys[first..].iter().map(|key| folded(key)).collect();
+    (0..names.len()).find_map(|skipped| {
+        let meaning = names::meaning(&names[skipped..].concat());
+        Some((first + skipped, meaning.filter(|meaning| *meaning != Meaning::Wrapper)?))
+    })
+}

@@ -1,0 +1,123 @@
+//! The rows of the chosen tables, as drafts.
+
+use serde_json::Value;
+
+use super::{
+    choice::{Choice, Inquiry},
+    layout::Layout,
+};
+use crate::feed::{
+    draft::{Draft, Drafts, Slot},
+    object::{self, one_or_many},
+};
+
+impl<'t> Layout<'t> {
+    pub fn add_drafts(&self, table: usize, drafts: &mut Drafts) -> Result<(), String> {
+        let mut way: Vec<_> =
+            std::iter::successors(Some(table), |at| self.table(*at).parent).collect();
+        way.reverse();
+        self.add_within(&way, 0, &Draft::default(), drafts)
+    }
+
+    /// Adds the events that `way` leads to from one row, whose draft is `outer`.
+    fn add_within(
+        &self,
+        way: &[usize],
+        parent: usize,
+        outer: &Draft,
+        drafts: &mut Drafts,
+    ) -> Result<(), String> {
+        let Some((&table, onward)) = way.split_first() else { return Ok(()) };
+        let rows = self.table(table).rows_of(parent);
+        let outer = outer.shortened_for(rows.len());
+        for row in rows {
+            let Some(draft) = self.draft(table, row, &outer) else { continue };
+            let before = drafts.list.len();
+            self.add_within(onward, row, &draft, drafts)?;
+            // An event whose list of dates is empty still has its own.
+            let stands_in =
+                || drafts.list.len() == before && draft.has_start() && self.is_event(table);
+            if onward.is_empty() && self.is_entry(table, &draft)
+                || !onward.is_empty() && stands_in()
+            {
+                drafts.push(draft)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A list may mix events with other things. Where it does not, a row with no date is reported.
+    fn is_entry(&self, table: usize, draft: &Draft) -> bool {
+        let level = &self.levels[table];
+        let dated =
+            level.roles.start.and_then(|start| start.column).map(|column| column.cells.len());
+        let is_uniform = dated.is_none_or(|dated| 2 * dated >= self.table(table).rows.len());
+        let is_titled =
+            level.title.is_none_or(|(own, _)| own == table) && draft.get(Slot::Title).is_some();
+        draft.has_start() || draft.get(Slot::Replaces).is_some() || is_uniform && is_titled
+    }
+
+    /// What a row says by the usual names and the site's mapping.
+    fn own_draft(&self, table: usize, row: &'t Value) -> Draft {
+        let (level, Inquiry { fields, url, .. }) = (&self.levels[table], self.inquiry);
+        let mapped = self.inquiry.mapped_object(row);
+        let around = |choice: Option<Choice<'t>>| {
+            let step = |value: &'t Value, key: &&str| one_or_many(&value[*key]).first();
+            choice.filter(|own| own.column.is_some())?.within.iter().try_fold(row, step)
+        };
+        let (of_title, of_start) = (around(level.roles.title), around(level.roles.start));
+        // What surrounds a lone event is its page's or its calendar's.
+        let mut objects = vec![of_title.or(of_start).unwrap_or(mapped)];
+        objects.extend(level.is_repeated.then_some(row).into_iter().chain(of_start));
+        objects.dedup_by(|one, other| std::ptr::eq(*one, *other));
+        let mut draft = Draft::default();
+        objects.into_iter().for_each(|object| object::gather(object, fields, &mut draft));
+        fields.fill(&mut draft, mapped, url);
+        draft
+    }
+
+    fn draft(&self, table: usize, row: usize, outer: &Draft) -> Option<Draft> {
+        let (level, value) = (&self.levels[table], self.table(table).rows.get(row)?.value);
+        let (fields, roles) = (self.inquiry.fields, &level.roles);
+        let mut draft = self.own_draft(table, value);
+
+        // Evidence has weighed the usual names for these against the other columns.
+        let is_in_parts = roles.start.is_some_and(|start| start.column.is_none());
+        let weighed = [Slot::Title, Slot::StartsAt, Slot::StartTime].into_iter();
+        let weighed = weighed
+            .chain((!is_in_parts).then_some(Slot::Day))
+            .chain(roles.is_place_taught.then_some(Slot::Place));
+        weighed.filter(|slot| !fields.has(*slot)).for_each(|slot| draft.clear(slot));
+        let has_title = level.title.is_some_and(|(own, _)| own == table);
+        for (slot, own, column) in &roles.columns {
+            if draft.get(*slot).is_none() && (has_title || *slot != Slot::Title) {
+                let row =
+                    if *own == table { Some(row) } else { self.table(*own).rows_of(row).next() };
+                draft.offer_all(*slot, 1, &row.map(|row| column.in_row(row)).unwrap_or_default());
+            }
+        }
+        // Outlook gives its times in UTC unless it is asked otherwise, and there that is meant.
+        if roles.is_utc || value["start"]["timeZone"] == "UTC" {
+            draft.set(Slot::Timezone, "Etc/UTC");
+        }
+
+        let parent = self.table(table).parent;
+        let is_of_event = !has_title || parent.is_some_and(|parent| self.is_event(parent));
+        let is_in_group = parent.is_some_and(|parent| self.levels[parent].is_repeated);
+        let has_start = level.start.is_some_and(|(own, _)| own == table);
+        draft.inherit(outer, |slot| match slot {
+            Slot::Timezone => true,
+            Slot::Month => is_in_group || !has_start,
+            Slot::Year | Slot::Day => !has_start,
+            Slot::Repeats => false,
+            _ if Slot::TIMES.contains(&slot) => {
+                !has_start && (is_of_event || slot == Slot::StartsAt)
+            }
+            _ => {
+                is_of_event && level.title.is_some()
+                    || is_in_group && (slot == Slot::Place || slot.is_of_venue())
+            }
+        });
+        Some(draft)
+    }
+}

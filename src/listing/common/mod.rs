@@ -1,0 +1,61 @@
+//! What a page states once for many records: a year, a month, a time or a place.
+
+mod periods;
+mod statements;
+mod time;
+
+use self::{
+    periods::{periods, pictured_months},
+    statements::statements,
+};
+use super::{Example, cut::Draft, survey::Survey};
+use crate::{
+    assemble::term::{Field, Range, Role, Term},
+    hedge::NodeId,
+    when::Mention,
+};
+
+/// The records are in page order.
+pub(super) fn ranges<'a>(
+    survey: &Survey<'a>,
+    drafts: &[&Draft<'a>],
+    examples: &[Example],
+) -> Vec<Range> {
+    let mut ranges = Vec::new();
+    if drafts.iter().any(|draft| draft.anchor.days.iter().any(|day| day.0.is_none())) {
+        ranges.extend(pictured_months(survey));
+    }
+    ranges.extend(statements(survey, drafts, examples));
+    let states_year = |term: &Term| survey.mentions_in(&term.span).iter().any(Mention::has_year);
+    let has_year = ranges.iter().flat_map(|range| &range.terms).any(states_year);
+    for Draft { anchor, .. } in
+        drafts.chunk_by(|a, b| a.anchor.index == b.anchor.index).map(|run| run[0])
+    {
+        let column = survey.column_heading(anchor.node);
+        let mut terms: Vec<Term> =
+            column.iter().flat_map(|cell| periods(survey, &cell.span())).collect();
+        // An example gives its year to its own day. That of an earlier year may be a yearly event's last.
+        let mut days =
+            examples.iter().filter(|_| !has_year).filter_map(|example| Some(example.start()?.0));
+        let taught = days.find(|day| {
+            anchor.falls_on(Some(day.month()), day.day()) && day.year() >= survey.this_year
+        });
+        terms.extend(taught.map(|day| Term {
+            text: day.year().to_string(),
+            ..survey.term(Field::Year, anchor.span.clone())
+        }));
+        if !terms.is_empty() {
+            let nodes = survey.nodes_of(&anchor.span);
+            ranges.push(governing(nodes.clone(), nodes, terms));
+        }
+    }
+    ranges
+}
+
+fn governing(
+    nodes: std::ops::Range<NodeId>,
+    reach: std::ops::Range<NodeId>,
+    terms: Vec<Term>,
+) -> Range {
+    Range { role: Role::Governing { first: reach.start, end: reach.end }, nodes, terms }
+}

@@ -1,0 +1,202 @@
+//! What the lines outside the records say of those near them: a period, a time or a place.
+
+use super::{
+    governing,
+    periods::{is_period_heading, periods},
+    time::{speaks_in_general, stated_time},
+};
+use crate::{
+    assemble::term::{Range, Term},
+    hedge::{Node, NodeId},
+    listing::{
+        Example,
+        cut::Draft,
+        fields::place_in_sentence,
+        survey::{Prominence, Span, Survey},
+        vocabulary::Senses,
+    },
+};
+
+/// A line with no word to say that it applies to a list must stand this near it.
+const NEAR_LINES: usize = 4;
+const NEAR_BYTES: usize = 250;
+/// A statement that is far from any list takes a sentence.
+const SENTENCE_BYTES: std::ops::RangeInclusive<usize> = 36..=2000;
+
+/// A line outside the records, and the records on either side of it.
+struct Statement<'s, 'a> {
+    survey: &'s Survey<'a>,
+    line: usize,
+    before: Option<&'s Draft<'a>>,
+    after: Option<&'s Draft<'a>>,
+}
+
+pub(super) fn statements<'a>(
+    survey: &Survey<'a>,
+    drafts: &[&Draft<'a>],
+    examples: &[Example],
+) -> Vec<Range> {
+    let (mut ranges, mut next) = (Vec::new(), 0);
+    for line in (0..survey.lines.len()).filter(|_| !drafts.is_empty()) {
+        let span = &survey.lines[line].span;
+        next += drafts[next..].iter().take_while(|draft| draft.span.end <= span.start).count();
+        let (before, after) = (drafts[..next].last().copied(), drafts.get(next).copied());
+        if after.is_none_or(|draft| span.end <= draft.span.start) {
+            Statement { survey, line, before, after }.read(examples, &mut ranges);
+        } else if has_period(survey, span)
+            && after.is_some_and(|draft| {
+                let is_first = line < draft.anchor.line && span.start == draft.span.start;
+                is_first && survey.prominence(line) > Prominence::Bold
+                    || line > draft.anchor.line + 1 && span.end == draft.span.end
+            })
+            && survey.is_only(span, Senses::SMALL | Senses::LISTING)
+            && is_period_heading(survey, line, true)
+        {
+            // A month's heading may lie within the element of its first record, or of the one before.
+            let reach = survey.lines[line].node.id()..survey.hedge.len();
+            ranges.push(governing(survey.nodes_of(span), reach, periods(survey, span)));
+        }
+    }
+    ranges
+}
+
+impl<'a> Statement<'_, 'a> {
+    fn read(&self, examples: &[Example], ranges: &mut Vec<Range>) {
+        let (survey, span) = (self.survey, self.span());
+        let (leads, closes) = (self.leads_list(), self.closes_section());
+        let is_near = leads || closes;
+        let has_date = !survey.mentions_in(span).is_empty();
+        if span.len() > *SENTENCE_BYTES.end()
+            || !(is_near || has_date || SENTENCE_BYTES.contains(&span.len()))
+        {
+            return;
+        }
+        let mut govern = |reach, terms| ranges.push(governing(survey.nodes_of(span), reach, terms));
+        let is_period = self.after.is_some() && is_period_heading(survey, self.line, leads);
+        if is_period && (leads || !self.is_elsewhere()) {
+            // A month or a year holds until the next one, since lists are often cut into blocks.
+            govern(self.node().id()..survey.hedge.len(), periods(survey, span));
+        }
+        let time = stated_time(survey, self.line, is_near, examples);
+        let place = place_in_sentence(survey, self.line, is_near, examples);
+        let notes: Vec<Term> = time.into_iter().chain(place).collect();
+        if notes.is_empty() || self.is_elsewhere() {
+            return;
+        }
+        let is_general = speaks_in_general(survey, self.line);
+        if let Some(first) = self.reach_up(is_general, closes) {
+            govern(first..self.node().id(), notes.clone());
+        }
+        if let Some(end) = self.reach_down(is_general, leads).filter(|_| is_general || !closes) {
+            govern(self.node().id()..end, notes);
+        }
+    }
+
+    fn span(&self) -> &Span {
+        &self.survey.lines[self.line].span
+    }
+
+    fn node(&self) -> Node<'a> {
+        self.survey.lines[self.line].node
+    }
+
+    fn leads_list(&self) -> bool {
+        self.after.is_some_and(|draft| {
+            draft.span.start <= self.span().end + NEAR_BYTES
+                || self.survey.line_at(draft.span.start) <= self.line + NEAR_LINES
+        })
+    }
+
+    /// It is labelled as a time or a place, and follows the last record of its section.
+    fn closes_section(&self) -> bool {
+        let is_near = self
+            .before
+            .is_some_and(|draft| self.survey.line_at(draft.span.end) + NEAR_LINES >= self.line);
+        is_near
+            && self.survey.line_text(self.line).contains([':', '：'])
+            && self.survey.senses(self.line).has(Senses::TIME_LABEL | Senses::PLACE_LABEL)
+            && self.heading().is_some()
+            && self.is_under_list()
+            && !self.section_has_more()
+            && self
+                .before
+                .and_then(|draft| self.scope(draft))
+                .is_some_and(|scope| self.node().lineage().take(4).any(|holder| holder == scope))
+    }
+
+    fn heading(&self) -> Option<usize> {
+        self.survey.outline().above(self.survey, self.line).next()
+    }
+
+    fn section_end(&self) -> usize {
+        self.survey.outline().end_of_section(self.survey, self.line)
+    }
+
+    fn section_has_more(&self) -> bool {
+        self.after.is_some_and(|draft| draft.span.start < self.section_end())
+    }
+
+    /// No heading stands between it and the record before.
+    fn is_under_list(&self) -> bool {
+        self.before.is_some_and(|draft| self.heading().is_none_or(|line| line < draft.anchor.line))
+    }
+
+    /// It is in a menu, a footer or a sidebar, and the records are not.
+    fn is_elsewhere(&self) -> bool {
+        let apart = Senses::NAVIGATION | Senses::FOOTER | Senses::ASIDE;
+        let region = |node| self.survey.region(node).within(apart);
+        let own = region(self.node());
+        own.has(apart)
+            && self.after.or(self.before).is_some_and(|draft| own != region(draft.anchor.node))
+    }
+
+    /// The element that holds both it and a record.
+    fn scope(&self, draft: &Draft) -> Option<Node<'a>> {
+        self.node().common_ancestor(draft.anchor.node)
+    }
+
+    /// A note under a list speaks of that list too.
+    fn reach_up(&self, is_general: bool, closes: bool) -> Option<NodeId> {
+        let above = self.scope(self.before?)?;
+        let is_last = self.after.and_then(|draft| self.scope(draft)).is_none();
+        if is_general && (self.is_under_list() || is_last) {
+            return Some(above.id());
+        }
+        self.heading()
+            .filter(|_| closes)
+            .map(|line| self.survey.lines[line].node.id().max(above.id()))
+    }
+
+    /// A general statement holds to the end of its element or section, whichever is later. Any
+    /// other stops at the end of its section, if that has records of its own.
+    fn reach_down(&self, is_general: bool, leads: bool) -> Option<NodeId> {
+        let below = self.scope(self.after?)?;
+        let above = self.before.and_then(|draft| self.scope(draft));
+        let is_with_earlier = above.is_some_and(|above| above.id() > below.id());
+        if is_with_earlier && (!leads || self.is_under_list()) {
+            return None;
+        }
+        let (element, section) =
+            (below.subtree().end, self.survey.node_at(self.section_end()).id());
+        let is_sections_own =
+            self.section_has_more() && self.section_end() < self.survey.text.len();
+        Some(match (is_general, is_sections_own) {
+            (true, _) => element.max(section + 1),
+            (false, true) if !self.is_in_period_section() => element.min(section + 1),
+            (false, _) => element,
+        })
+    }
+
+    /// What is said under "March" or "2027" goes on under the next month or year.
+    fn is_in_period_section(&self) -> bool {
+        self.heading()
+            .is_some_and(|line| !self.survey.mentions_in(&self.survey.lines[line].span).is_empty())
+    }
+}
+
+fn has_period(survey: &Survey, span: &Span) -> bool {
+    survey
+        .mentions_in(span)
+        .first()
+        .is_some_and(|it| !it.has_day() && (it.has_month() || it.has_year()))
+}

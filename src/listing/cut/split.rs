@@ -1,0 +1,173 @@
+//! One date over several events: a day's heading, a cell of a month grid, or a timetable.
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::{Draft, block_above};
+use crate::{
+    hedge::Node,
+    listing::{
+        survey::{Prominence, Span, Survey, cell_of, class_of, is_inline},
+        vocabulary::{Senses, WORDS},
+    },
+};
+
+/// A record that opens at a line runs on for at most this many.
+const MOST_LINES: usize = 12;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(in crate::listing) enum Split {
+    /// Each element of this kind is a record.
+    Elements(Kind),
+    /// Each that has a time is one, as in a programme among other lists.
+    TimedElements(Kind),
+    /// Each cell beside a time is one, as with parallel tracks.
+    Cells,
+    /// Each line of this style opens one.
+    Style(u64),
+    /// Each line with a time opens one.
+    Times,
+    /// Each line is one.
+    Lines,
+}
+
+/// Hashes of where an element lies and, if that matters, of its class.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(in crate::listing) struct Kind {
+    path: u64,
+    class: Option<u64>,
+}
+
+impl Kind {
+    pub fn of(survey: &Survey, node: Node, by_class: bool) -> Self {
+        let class = || xxh3_64_with_seed(class_of(node).unwrap_or_default().as_bytes(), 0);
+        Self {
+            path: survey.path(node) ^ u64::from(node.name() == "a"),
+            class: by_class.then(class),
+        }
+    }
+}
+
+impl Split {
+    /// The records of a scope. It has none if nothing follows its date.
+    pub fn parts<'a>(self, survey: &Survey<'a>, scope: &Draft<'a>) -> Vec<Draft<'a>> {
+        let anchor = &scope.anchor.span;
+        let date = if anchor.len() <= 2 { anchor.clone() } else { survey.whole_lines(anchor) };
+        let mut spans = match self {
+            Self::Elements(kind) => {
+                let is_item = |node: &Node| Kind::of(survey, *node, kind.class.is_some()) == kind;
+                Self::candidates(survey, scope).filter(is_item).map(Node::span).collect()
+            }
+            Self::TimedElements(kind) => {
+                let mut parts = Self::Elements(kind).parts(survey, scope);
+                parts
+                    .retain(|part| survey.has_time(&part.span) && !part.span.contains(&date.start));
+                return parts;
+            }
+            Self::Cells => return cells(survey, scope, date),
+            Self::Style(style) => runs(survey, scope, |line| survey.style(line) == style),
+            Self::Times => runs(survey, scope, |line| Self::opens_with_time(survey, scope, line)),
+            Self::Lines => runs(survey, scope, |_| true),
+        };
+        spans.retain(|span| {
+            !survey.is_only(span, Senses::FURNITURE) && !is_table_head(survey, span)
+                || survey.has_time(span) && !span.contains(&date.start)
+        });
+        let part = |span: Span| {
+            let heading = Some(date.clone()).filter(|date| !span.contains(&date.start));
+            Draft {
+                anchor: scope.anchor,
+                shared: heading.into_iter().chain(scope.shared.clone()).collect(),
+                span,
+            }
+        };
+        spans.into_iter().map(part).collect()
+    }
+
+    /// On the date's own line, a time opens a record only if a title follows it.
+    pub fn opens_with_time(survey: &Survey, scope: &Draft, line: usize) -> bool {
+        const SHORT_LINE: usize = 120;
+        let span = &survey.lines[line].span;
+        let time = survey.mentions_in(span).iter().take(4).find(|mention| mention.has_time());
+        time.is_some_and(|time| match line == scope.anchor.line {
+            true => !survey.is_only(&(time.span.end..span.end), Senses::FURNITURE | Senses::DOORS),
+            false => {
+                !time.has_day() && (time.span.start < span.start + 12 || span.len() < SHORT_LINE)
+            }
+        })
+    }
+
+    /// The elements of a scope that could be its records: whole lines, from its date on.
+    pub fn candidates<'a>(
+        survey: &Survey<'a>,
+        scope: &Draft<'a>,
+    ) -> impl Iterator<Item = Node<'a>> {
+        let (ids, date, span) =
+            (survey.nodes_of(&scope.span), scope.anchor.span.start, scope.span.clone());
+        // A month grid sets its links as blocks.
+        let (first, is_number) = (survey.hedge.node(ids.start), scope.anchor.span.len() <= 2);
+        let nodes = first.lineage().skip(1).chain(ids.map(|id| survey.hedge.node(id)));
+        nodes.filter(move |node| {
+            let own = node.span();
+            let is_card = || node.name() == "a" && (is_number || survey.whole_lines(&own) == own);
+            span.start <= own.start
+                && own.end <= span.end
+                && own.end > date
+                && !own.is_empty()
+                && (!is_inline(*node) || is_card())
+        })
+    }
+}
+
+fn is_table_head(survey: &Survey, span: &Span) -> bool {
+    let is_heading =
+        |offset| cell_of(survey.node_at(offset)).is_some_and(|cell| cell.name() == "th");
+    is_heading(span.start) && is_heading(span.end - 1)
+}
+
+fn cells<'a>(survey: &Survey<'a>, scope: &Draft<'a>, date: Span) -> Vec<Draft<'a>> {
+    let mut parts = Vec::new();
+    for row in Split::candidates(survey, scope).filter(|node| node.name() == "tr") {
+        let mut cells = row.children().map(Node::span);
+        let Some(time) = cells.next().filter(|first| survey.has_time(first)) else { continue };
+        // Columns that are headed "Title" and "Speaker" are fields, not tracks.
+        let mut headings = row.children().skip(1).filter_map(|cell| survey.column_heading(cell));
+        if headings.any(|heading| WORDS.senses(heading.text()).has(Senses::TITLE_LABEL)) {
+            continue;
+        }
+        let filled = cells.filter(|span| !survey.is_only(span, Senses::FURNITURE));
+        parts.extend(filled.map(|span| Draft {
+            anchor: scope.anchor,
+            span,
+            shared: vec![date.clone(), time.clone()],
+        }));
+    }
+    parts
+}
+
+/// The stretches from each opening line to the next, or to a greater heading.
+fn runs(survey: &Survey, scope: &Draft, opens: impl Fn(usize) -> bool) -> Vec<Span> {
+    let lines = survey.lines_in(&scope.span);
+    let (mut spans, mut open) = (Vec::<Span>::new(), None);
+    for line in lines.start.max(scope.anchor.line)..lines.end {
+        let span = &survey.lines[line].span;
+        if opens(line) {
+            spans.push(span.start.max(scope.span.start)..span.end.min(scope.span.end));
+            open = Some(line);
+            continue;
+        }
+        let goes_on = |first: &usize| {
+            let greatest = survey.prominence(*first).max(Prominence::Bold);
+            let holder = block_above(survey.lines[*first].node, 2).span();
+            line < first + MOST_LINES
+                && span.end <= holder.end
+                && (line == first + 1 || survey.prominence(line) <= greatest)
+        };
+        open = open.filter(goes_on);
+        if let Some(last) = spans.last_mut().filter(|_| open.is_some()) {
+            last.end = span.end.min(scope.span.end);
+        }
+    }
+    spans
+}

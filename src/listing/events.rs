@@ -1,0 +1,117 @@
+//! Entries to records: each takes what its page states once, and repeats are dropped.
+
+use jiff::civil::Date;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use super::{
+    Hints, Listing, PassedOver, Reader, common, empty_days,
+    fields::Entry,
+    records::{self, inherited_terms},
+    repeats::{Candidate, without_repeats},
+    survey::Survey,
+    vocabulary::Senses,
+};
+use crate::{
+    assemble::{
+        Row,
+        term::{Field, Range, Role},
+        with_commons,
+    },
+    event::Record,
+};
+
+pub(super) struct Events {
+    pub records: Vec<Record>,
+    pub listing: Listing,
+    /// The ranges that the records were assembled from.
+    pub ranges: Vec<Range>,
+}
+
+pub(super) fn of<'a>(reader: &Reader<'a>, all: &[Entry<'a>], hints: &Hints) -> Events {
+    let (survey, entries) = (reader.survey, empty_days::without(reader, all));
+    let (mut ranges, mut sources) = (Vec::new(), Vec::new());
+    for &entry in &entries {
+        for terms in entry.terms(survey) {
+            ranges.push(Range {
+                role: Role::Event,
+                nodes: survey.nodes_of(&entry.draft.span),
+                terms,
+            });
+            sources.push(entry);
+        }
+    }
+    ranges.extend(common::ranges(
+        survey,
+        &Vec::from_iter(all.iter().map(|entry| &entry.draft)),
+        hints.examples,
+    ));
+    let mut rows = with_commons(survey.hedge, &ranges);
+    for row in rows.iter_mut().filter(|row| sources[row.range].is_place_weak) {
+        let is_stated = row.inherited.iter().any(|term| term.field == Field::Place);
+        row.own.retain(|term| !is_stated || term.field != Field::Place);
+    }
+    let first_seen: Vec<Option<(u64, Date)>> =
+        sources.iter().map(|entry| first_seen(reader, entry, hints)).collect();
+    let origin = |row: &Row| (sources[row.range].list, first_seen[row.range].map(|(_, day)| day));
+    let candidates =
+        records::records(&rows, origin, survey, hints).into_iter().map(|(row, mut record)| {
+            let entry = sources[rows[row].range];
+            entry.complete(survey, &mut record);
+            candidate(survey, entry, &rows[row], record)
+        });
+    let records = without_repeats(candidates.collect());
+
+    let mut is_used = vec![false; reader.anchors.len()];
+    all.iter().for_each(|entry| is_used[entry.draft.anchor.index] = true);
+    let passed_over =
+        reader.anchors.iter().filter(|anchor| !is_used[anchor.index]).map(|anchor| PassedOver {
+            span: anchor.span.clone(),
+            reason: anchor.objection(survey),
+            is_posting_date: anchor.dates_post(survey),
+        });
+    let listing = Listing {
+        terms: rows.iter().flat_map(|row| &row.own).map(|&term| term.clone()).collect(),
+        inherited: inherited_terms(&rows),
+        extents: entries.iter().map(|entry| entry.draft.span.clone()).collect(),
+        passed_over: passed_over.collect(),
+        first_seen: first_seen.iter().flatten().copied().collect(),
+        ..Listing::default()
+    };
+    Events { records, listing, ranges }
+}
+
+/// "Today" is the day on which its entry was first seen, so that a page left stale moves nothing.
+/// The same entry is new once the list's next written day has changed.
+fn first_seen(reader: &Reader, entry: &Entry, hints: &Hints) -> Option<(u64, Date)> {
+    let (survey, anchor) = (reader.survey, entry.draft.anchor);
+    anchor.mention.is_relative().then(|| {
+        let later = reader.anchors[anchor.index..].iter().take(100);
+        let written =
+            later.filter(|it| it.path == anchor.path).find(|it| !it.mention.is_relative());
+        let seed = xxh3_64(written.map_or("", |it| survey.slice(&it.span)).as_bytes());
+        let texts =
+            [Some(&anchor.span), entry.title.map(|title| &title.span)].into_iter().flatten();
+        let key =
+            texts.fold(seed, |hash, span| xxh3_64_with_seed(survey.slice(span).as_bytes(), hash));
+        let earlier = hints.first_seen.iter().find(|(earlier, _)| *earlier == key);
+        earlier.copied().unwrap_or((key, hints.now.date()))
+    })
+}
+
+fn candidate(survey: &Survey, entry: &Entry, row: &Row, record: Record) -> Candidate {
+    let anchor = entry.draft.anchor;
+    let line = &survey.lines[anchor.line].span;
+    let is_paper = line.len() < 300 && survey.senses(anchor.line).has(Senses::DOCUMENT)
+        || !entry.has_own_title
+            && survey.outline().subject(survey, anchor.line).has(Senses::DOCUMENT);
+    let has_own_time =
+        !entry.times.is_empty() || row.own.iter().any(|term| term.field == Field::Time);
+    let is_in_passing = !anchor.opens_line && line.len() > 160;
+    Candidate {
+        list: entry.list,
+        has_own_title: entry.has_own_title,
+        has_own_time: has_own_time && record.starts_at.time().is_some(),
+        is_echo: is_paper || is_in_passing || !entry.has_own_title && !has_own_time,
+        record,
+    }
+}

@@ -1,0 +1,118 @@
+//! An event that the operator gives, to say how a page is to be read.
+
+use jiff::civil::{Date, Time};
+use serde::{Deserialize, Serialize};
+
+use crate::{event::Record, folding::folded, when::Mention};
+
+/// An event that is, or once was, on the page.
+#[derive(Clone, Debug, Default, Deserialize, Serialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Example {
+    /// The event's title, as the page gives it.
+    pub title: Option<String>,
+    /// Its start, such as "2027-07-17T19:00" or "2027-07-17".
+    pub starts_at: String,
+    /// Its place, as the page gives it.
+    pub place: Option<String>,
+}
+
+/// How a reading falls short of an example.
+pub(crate) struct Fault {
+    pub message: String,
+    /// Its day has passed and it is not on the page, so it may only have dropped off.
+    pub is_excusable: bool,
+}
+
+impl Example {
+    pub(super) fn of(record: &Record) -> Self {
+        Self {
+            title: Some(record.title.clone()),
+            starts_at: record.starts_at.to_string(),
+            place: record.place.clone(),
+        }
+    }
+
+    pub(super) fn start(&self) -> Option<(Date, Option<Time>)> {
+        let pieces = jiff::fmt::temporal::Pieces::parse(self.starts_at.trim()).ok()?;
+        Some((pieces.date(), pieces.time()))
+    }
+
+    pub(super) fn may_start_at(&self, mention: &Mention) -> bool {
+        self.start().and_then(|(_, time)| time).is_some_and(|time| mention.may_be_at(time))
+    }
+
+    /// Which of its parts the records lack, and whether the page has it.
+    pub(crate) fn fault(&self, records: &[Record], page: &str, today: Date) -> Option<Fault> {
+        let (date, time) = self.start()?;
+        let [title, place] =
+            [&self.title, &self.place].map(|text| folded(text.as_deref().unwrap_or_default()));
+        let has_title = |record: &Record| title.is_empty() || likeness(&title, &record.title) > 0.0;
+        let has_time = |record: &Record| time.is_none() || record.starts_at.time() == time;
+        let has_place = |record: &Record| {
+            place.is_empty() || likeness(&place, record.place.as_deref().unwrap_or_default()) > 0.0
+        };
+        let on_its_day =
+            records.iter().filter(|record| record.starts_at.date() == date && has_title(record));
+        let is_shown = |text: &str| folded(page).contains(text);
+        let problem = match on_its_day.max_by_key(|record| (has_time(record), has_place(record))) {
+            Some(record) if !has_time(record) => {
+                format!("is on the page, but not at that time: it reads as {}", record.starts_at)
+            }
+            Some(record) if has_place(record) => return None,
+            Some(_) if is_shown(&place) => {
+                "is on the page, but its place is in no part of its record".to_owned()
+            }
+            Some(_) => "is on the page, but its place is not".to_owned(),
+            None => {
+                let is_absent =
+                    title.is_empty() || !is_shown(&title) || records.iter().any(has_title);
+                let problem = match is_absent {
+                    true if date < today => {
+                        "is not on the page, which is no fault if it has dropped off"
+                    }
+                    true => "is not on the page",
+                    false => {
+                        "has its title on the page, but its day is not written in or above that record"
+                    }
+                };
+                let message =
+                    format!("{} {problem}; {}", self.name(), closest(records, &title, date));
+                return Some(Fault { message, is_excusable: date < today });
+            }
+        };
+        Some(Fault { message: format!("{} {problem}", self.name()), is_excusable: false })
+    }
+
+    fn name(&self) -> String {
+        let title = self.title.as_deref().map_or(String::new(), |title| format!("{title:?} "));
+        format!("the example {title}at {}", self.starts_at)
+    }
+}
+
+fn closest(records: &[Record], title: &str, date: Date) -> String {
+    let closeness = |record: &&Record| {
+        let days = (record.starts_at.date() - date).get_days().abs();
+        strsim::sorensen_dice(title, &folded(&record.title)) + 1.0 / f64::from(1 + days)
+    };
+    match records.iter().max_by(|a, b| closeness(a).total_cmp(&closeness(b))) {
+        Some(record) => format!("the closest is {:?} at {}", record.title, record.starts_at),
+        None => "the page has no events".to_owned(),
+    }
+}
+
+/// From 0 to 1; above 0 where one text is much of the other, or they differ in little. `wanted`
+/// is folded.
+pub(super) fn likeness(wanted: &str, text: &str) -> f32 {
+    const LONGEST: usize = 1000;
+    if wanted.is_empty() || text.len() > LONGEST {
+        return 0.0;
+    }
+    let text = folded(text);
+    let (shorter, longer) = (text.len().min(wanted.len()), text.len().max(wanted.len()));
+    if text.contains(wanted) || wanted.contains(&text) {
+        return Some(shorter as f32 / longer as f32).filter(|share| *share >= 0.2).unwrap_or(0.0);
+    }
+    let overlap = (shorter * 2 > longer).then(|| strsim::sorensen_dice(wanted, &text) as f32);
+    overlap.filter(|overlap| *overlap >= 0.7).map_or(0.0, |overlap| 0.9 * overlap)
+}

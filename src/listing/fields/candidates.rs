@@ -1,0 +1,233 @@
+//! The pieces that could be a record's title or place, and how each stands in that record.
+
+use std::cell::OnceCell;
+
+use serde_json::json;
+
+use crate::{
+    hedge::{Match, Node},
+    listing::{
+        Reader,
+        cut::Draft,
+        model::{Features, Question, ratio, trace},
+        pattern::{Address, Origin, Spread},
+        pieces::Piece,
+        survey::{Prominence, Survey, cell_of, link_around},
+        vocabulary::Senses,
+    },
+};
+
+const MOST_PIECES: usize = 120;
+const MOST_HEADINGS: usize = 4;
+
+pub(in crate::listing) struct Candidate<'a> {
+    pub piece: &'a Piece,
+    pub address: Address,
+    /// For a heading over the record: 1 for the nearest, and so on up.
+    pub height: usize,
+}
+
+pub(in crate::listing) struct Candidates<'a> {
+    /// The record's own in page order, then its headings'.
+    pub all: Vec<Candidate<'a>>,
+    rivals: OnceCell<Rivals<'a>>,
+}
+
+/// What the record offers as a whole.
+struct Rivals<'a> {
+    /// The parts that say something.
+    parts: Vec<&'a Piece>,
+    greatest: Prominence,
+    longest: usize,
+    /// The `href`, `alt` and `title` of its elements, in lower case.
+    links: String,
+    captions: String,
+}
+
+impl<'a> Candidates<'a> {
+    pub fn of(reader: &Reader<'a>, draft: &Draft<'a>, matched: &Match) -> Self {
+        let (survey, mut all) = (reader.survey, Vec::<Candidate>::new());
+        let own = draft.spans().flat_map(|span| reader.pieces.within(survey, span));
+        for piece in own.take(MOST_PIECES) {
+            let address = Address::of(piece, matched, all.last());
+            all.push(Candidate { piece, address, height: 0 });
+        }
+        let column = survey
+            .column_heading(draft.anchor.node)
+            .filter(|_| draft.anchor.span.len() > 2)
+            .map(|cell| (cell.span(), Origin::ColumnHeading));
+        let first = survey.line_at(draft.span.start).min(draft.anchor.line);
+        // Whatever a day of a calendar says is its event.
+        let most = if draft.anchor.span.len() <= 2 && !all.is_empty() { 0 } else { MOST_HEADINGS };
+        let headings = survey.outline().above(survey, first).take(most);
+        let headings = headings.map(|line| {
+            (survey.lines[line].span.clone(), Origin::Heading(survey.prominence(line)))
+        });
+        for ((span, origin), height) in column.into_iter().chain(headings).zip(1..) {
+            let pieces = reader.pieces.within(survey, &span).take(6);
+            all.extend(pieces.map(|piece| Candidate {
+                piece,
+                address: Address::outside(piece, origin),
+                height,
+            }));
+        }
+        Self { all, rivals: OnceCell::new() }
+    }
+
+    /// The record's own pieces that divide its lines between them.
+    pub fn parts(&self) -> impl Iterator<Item = &'a Piece> + Clone {
+        self.all.iter().filter(|it| it.height == 0 && it.piece.is_part).map(|it| it.piece)
+    }
+
+    /// The model's answers on one candidate, given how its column is spread over the list.
+    pub fn score<const N: usize>(
+        &self,
+        survey: &Survey<'a>,
+        draft: &Draft<'a>,
+        candidate: &Candidate<'a>,
+        spread: Spread,
+        questions: [Question; N],
+    ) -> [f32; N] {
+        let mut features = candidate.piece.features(survey);
+        self.add_position(survey, draft, candidate, &mut features);
+        self.add_rivals(survey, draft, candidate, &mut features);
+        spread.add_to(&mut features);
+        questions.map(|question| {
+            trace::note(question, &features, || {
+                let (text, group) = (candidate.piece.text(survey), draft.span.start * 31 + draft.span.end);
+                (group as u64, json!({ "date": draft.anchor.meaning(), "text": text, "record": survey.slice(&draft.span) }))
+            });
+            question.score(&features)
+        })
+    }
+
+    fn add_position(
+        &self,
+        survey: &Survey,
+        draft: &Draft,
+        candidate: &Candidate,
+        features: &mut Features,
+    ) {
+        let (piece, anchor) = (candidate.piece, draft.anchor);
+        let node = survey.node_at(piece.span.start);
+        let climb = |from: Node, to: Node| {
+            from.lineage().take(20).take_while(|it| !it.contains(to)).count()
+        };
+        let between =
+            piece.span.start.min(anchor.span.end)..piece.span.start.max(anchor.span.start);
+        let dates = survey
+            .mentions_in(&between)
+            .iter()
+            .take(20)
+            .filter(|it| it.has_day() && !anchor.span.contains(&it.span.start));
+        features.add("height of its heading", candidate.height);
+        features.add("heads the column", candidate.address.origin == Origin::ColumnHeading);
+        features.add("has no variable", candidate.address.origin == Origin::Stray);
+        features.add("is shared", candidate.height == 0 && !draft.span.contains(&piece.span.start));
+        features.add(
+            "lines after the date",
+            (piece.line.cast_signed() - anchor.line.cast_signed()).clamp(-20, 20),
+        );
+        features.add("follows the date", piece.span.start >= anchor.span.end);
+        features
+            .add("line in the record", piece.line.saturating_sub(survey.line_at(draft.span.start)));
+        features.add("lines of the record", survey.lines_in(&draft.span).len());
+        features.add("dates between it and the date", dates.count());
+        features.add("levels up to the date", climb(node, anchor.node));
+        features.add("levels down to the date", climb(anchor.node, node));
+        features.add(
+            "is in the date's cell",
+            cell_of(node).is_some_and(|cell| cell.contains(anchor.node)),
+        );
+        features.add(
+            "the date is in its link",
+            link_around(node).is_some_and(|link| link.contains(anchor.node)),
+        );
+    }
+
+    fn add_rivals(
+        &self,
+        survey: &Survey<'a>,
+        draft: &Draft<'a>,
+        candidate: &Candidate,
+        features: &mut Features,
+    ) {
+        let Rivals { parts, greatest, longest, links, captions } =
+            self.rivals.get_or_init(|| self.rivals(survey, draft));
+        let (piece, text) = (candidate.piece, candidate.piece.text(survey));
+        let others = || parts.iter().filter(|other| !other.overlaps(piece));
+        let earlier = || others().filter(|other| other.span.start < piece.span.start);
+        let has_role = |other: &Piece, role| (other.label | other.traits(survey).markup).has(role);
+        let is_place = |other: &&&Piece| other.traits(survey).words.has(Senses::PLACE);
+        let prominence = survey.prominence(piece.line);
+        features.add("other parts", others().count());
+        features.add("earlier parts", earlier().count());
+        features.add(
+            "earlier parts as prominent",
+            earlier().filter(|it| survey.prominence(it.line) >= prominence).count(),
+        );
+        features.add(
+            "prominence below the greatest",
+            i32::from(greatest.rank()) - i32::from(prominence.rank()),
+        );
+        features.add("length against the longest", ratio(piece.span.len(), *longest));
+        features.add(
+            "others called a title",
+            others().filter(|it| has_role(it, Senses::TITLE_LABEL)).count(),
+        );
+        features.add(
+            "others called a place",
+            others().filter(|it| has_role(it, Senses::PLACE_LABEL)).count(),
+        );
+        features.add(
+            "others that name an event",
+            others().filter(|it| it.traits(survey).words.has(Senses::EVENT)).count(),
+        );
+        features.add("others that name a place", others().filter(is_place).count());
+        features.add("earlier parts that name a place", earlier().filter(is_place).count());
+        features.add(
+            "other links",
+            others().filter(|it| link_around(survey.node_at(it.span.start)).is_some()).count(),
+        );
+        features.add("is repeated", others().any(|other| other.text(survey) == text));
+        let lower = text[..text.floor_char_boundary(80)].to_ascii_lowercase();
+        let words = || {
+            lower.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| word.len() > 3).take(5)
+        };
+        features.add(
+            "share of its words in a link",
+            ratio(words().filter(|word| links.contains(word)).count(), words().count()),
+        );
+        features.add("is a picture's caption", captions.contains(&lower));
+    }
+
+    fn rivals(&self, survey: &Survey<'a>, draft: &Draft<'a>) -> Rivals<'a> {
+        let parts: Vec<&Piece> =
+            self.parts().filter(|part| !part.traits(survey).is_furniture).collect();
+        let (mut links, mut captions) = (String::new(), String::new());
+        let elements = draft.elements(survey).chain(link_around(draft.anchor.node));
+        for (name, value) in elements.flat_map(Node::attributes) {
+            let value = &value[..value.floor_char_boundary(160)];
+            match name {
+                "href" if links.len() < 600 => {
+                    links.push_str(value.split('?').next().unwrap_or(value))
+                }
+                "alt" | "title" | "aria-label" if captions.len() < 600 => captions.push_str(value),
+                _ => {}
+            }
+        }
+        links.make_ascii_lowercase();
+        captions.make_ascii_lowercase();
+        Rivals {
+            greatest: parts
+                .iter()
+                .map(|part| survey.prominence(part.line))
+                .max()
+                .unwrap_or(Prominence::Plain),
+            longest: parts.iter().map(|part| part.span.len()).max().unwrap_or(0),
+            parts,
+            links,
+            captions,
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! A record's date, from all the places where the record states a part of it.
+
+use crate::{
+    assemble::term::{Field, Term},
+    listing::{
+        anchor::Anchor,
+        cut::Draft,
+        survey::{Span, Survey},
+        vocabulary::Senses,
+    },
+    when::Mention,
+};
+
+/// The first is the day's.
+pub(super) fn terms<'a>(survey: &Survey<'a>, draft: &Draft<'a>, end: Option<&Anchor>) -> Vec<Term> {
+    let anchor = draft.anchor;
+    let own = survey.mentions_in(&anchor.span);
+    let mentions = || draft.spans().flat_map(|span| survey.mentions_in(span)).take(100);
+    let fullness =
+        |mention: &Mention| (mention.has_month(), mention.has_year(), mention.is_range());
+    // A card often gives its date twice: in a box, and in full.
+    let is_partial =
+        anchor.days.len() == 1 && own.first().is_some_and(|own| !own.has_time() && !own.is_range());
+    let fuller = mentions().filter(|mention| {
+        is_partial
+            && own.first().is_some_and(|own| fullness(mention) > fullness(own))
+            && restates(survey, anchor, mention)
+    });
+    let fullest = fuller.min_by_key(|mention| std::cmp::Reverse(fullness(mention)));
+    let span = fullest.map_or(anchor.span.clone(), |mention| mention.span.clone());
+    let stated = survey.mentions_in(&span);
+    let is_number = survey.slice(&span).bytes().all(|byte| byte.is_ascii_digit());
+    let mut date = survey.term(if is_number { Field::Day } else { Field::Date }, span.clone());
+    let is_end = |mention: &&Mention| {
+        mention.has_day()
+            && mention.span.start >= span.end
+            && (survey.is_unmarked_end(mention)
+                || end.is_some_and(|end| end.span == mention.span)
+                || survey.outer_senses(survey.line_at(mention.span.start)).has(Senses::ENDING)
+                || is_classed_as_end(survey, &span, mention))
+    };
+    if let Some(end) = mentions().find(is_end).filter(|_| !stated.iter().any(Mention::is_range)) {
+        date.text = format!("{} - {}", date.text, survey.slice(&end.span));
+    }
+
+    let mut terms = vec![date];
+    let alone = |wanted: fn(&Mention) -> bool, field| {
+        let is_alone = |mention: &&Mention| {
+            let line = survey.whole_lines(&mention.span);
+            let goes_on_from_date = mention.span.start == line.start
+                && survey.line_at(line.start) == anchor.line + 1
+                && survey.slice(&(mention.span.end..line.end)).starts_with(',');
+            goes_on_from_date || survey.is_only(&line, Senses::SMALL)
+        };
+        let mention =
+            mentions().filter(|mention| !mention.has_day() && wanted(mention)).find(is_alone)?;
+        Some(survey.term(field, mention.span.clone()))
+    };
+    if !stated.iter().any(Mention::has_month) {
+        terms.extend(
+            alone(Mention::has_month, Field::Month)
+                .or_else(|| machine_date(survey, draft, Field::Month)),
+        );
+    }
+    if !stated.iter().any(Mention::has_year) {
+        terms.extend(
+            alone(Mention::has_year, Field::Year)
+                .or_else(|| machine_date(survey, draft, Field::Year)),
+        );
+    }
+    terms
+}
+
+/// It directly follows the start, and only its markup says what it is.
+fn is_classed_as_end(survey: &Survey, start: &Span, day: &Mention) -> bool {
+    let is_end = |span: &Span| {
+        survey.markup_around(survey.node_at(span.start), span.len()).has(Senses::ENDING)
+    };
+    day.span.start <= start.end + 1
+        && survey.slice(start) != survey.slice(&day.span)
+        && is_end(&day.span)
+        && !is_end(start)
+}
+
+fn restates(survey: &Survey, anchor: &Anchor, mention: &Mention) -> bool {
+    mention.days().next().is_some_and(|(month, day)| anchor.falls_on(month, day))
+        && !survey.lead_in(&mention.span).has(Senses::POSTING | Senses::NOT_EVENT)
+}
+
+/// The year or month of a `datetime` attribute that names the record's day. Its time is not
+/// used: sites often give it in the wrong zone.
+fn machine_date<'a>(survey: &Survey<'a>, draft: &Draft<'a>, field: Field) -> Option<Term> {
+    draft.elements(survey).chain(draft.anchor.node.lineage().take(4)).find_map(|node| {
+        let value = node.attribute("datetime").or(node.attribute("content"))?;
+        let date: jiff::civil::Date = value.get(..10)?.parse().ok()?;
+        let text =
+            if field == Field::Year { date.year().to_string() } else { date.month().to_string() };
+        let term = Term {
+            field: field.clone(),
+            text,
+            node: draft.anchor.node.id(),
+            span: draft.anchor.span.clone(),
+        };
+        draft.anchor.falls_on(Some(date.month()), date.day()).then_some(term)
+    })
+}

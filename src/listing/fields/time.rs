@@ -1,0 +1,220 @@
+//! Which of a record's times are its starts.
+
+use jiff::civil::Time;
+use serde_json::json;
+
+use crate::{
+    assemble::term::{Field, Term},
+    listing::{
+        cut::Draft,
+        model::{Features, Grams, Question, trace},
+        survey::{Survey, extent_of, is_struck, link_around},
+        vocabulary::{Senses, WORDS},
+    },
+    when::Mention,
+};
+
+const MOST_TIMES: usize = 24;
+/// The log-odds that a record's likeliest time needs, and that each further showing needs.
+const LEAST_FIRST: f32 = -2.0;
+const LEAST_FURTHER: f32 = 0.8;
+
+/// The times in a record that could be starts on its day.
+pub(in crate::listing) fn stated_times<'a>(
+    survey: &'a Survey,
+    draft: &Draft,
+) -> impl Iterator<Item = &'a Mention> {
+    let is_on_its_day = |time: &&Mention| {
+        !time.has_day()
+            || draft.anchor.span.contains(&time.span.start)
+            || time.days().next().is_some_and(|(month, day)| draft.anchor.falls_on(month, day))
+    };
+    let mentions =
+        draft.spans().flat_map(|span| survey.mentions_in(span).iter().take(8 * MOST_TIMES));
+    mentions.filter(|it| it.has_time()).filter(is_on_its_day).take(MOST_TIMES)
+}
+
+pub(in crate::listing) fn times<'a>(survey: &'a Survey, draft: &Draft) -> Vec<&'a Mention> {
+    let mut all: Vec<(&Mention, Vec<i32>)> = stated_times(survey, draft)
+        .map(|time| (time, time.starts()))
+        .filter(|(_, starts)| !starts.is_empty())
+        .collect();
+    let is_dates_own = |time: &Mention| draft.anchor.span.contains(&time.span.start);
+    // The start of a whole day's programme is not that of an item that has its own.
+    let opens_record = |time: &Mention| time.span.start == draft.span.start && !is_dates_own(time);
+    if all.iter().any(|(time, _)| opens_record(time) && !time.is_doors()) {
+        all.retain(|(time, _)| draft.span.contains(&time.span.start) || !is_dates_own(time));
+    }
+    // "We usually meet at 7pm." does not overrule a date that has its own start.
+    let is_aside = |time: &Mention| {
+        let line = survey.line_at(time.span.start);
+        line < draft.anchor.line && survey.line_text(line).ends_with(['.', '。'])
+    };
+    let own = all.iter().map(|(time, _)| *time).find(|time| is_dates_own(time));
+    if own.is_some() && all.iter().all(|(time, _)| is_dates_own(time) || is_aside(time)) {
+        return Vec::from_iter(own);
+    }
+    let mut ranked: Vec<(usize, f32)> =
+        (0..all.len()).map(|at| (at, score(survey, draft, &all, at))).collect();
+    ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let mut chosen: Vec<usize> = Vec::new();
+    for (at, score) in ranked {
+        // A start or an end may be given again, as in a hidden `<time>`.
+        let is_new = chosen.iter().all(|&other| !all[other].0.may_be_at(clock(all[at].1[0])));
+        let least = if chosen.is_empty() { LEAST_FIRST } else { LEAST_FURTHER };
+        if is_new && (score >= least || all[at].0.is_showing()) {
+            chosen.push(at);
+        }
+    }
+    chosen.sort_unstable();
+    chosen.into_iter().map(|at| all[at].0).collect()
+}
+
+fn clock(minutes: i32) -> Time {
+    Time::new((minutes / 60 % 24) as i8, (minutes % 60) as i8, 0, 0).unwrap_or_default()
+}
+
+/// The senses of a time's label, wherever that is, and of the classes around it.
+fn labels(survey: &Survey, time: &Mention) -> (Senses, Senses) {
+    let (line, node) = (survey.line_at(time.span.start), survey.node_at(time.span.start));
+    (
+        survey.lead_in(&time.span) | survey.outer_senses(line),
+        survey.markup_around(node, time.span.len() + 20),
+    )
+}
+
+fn score(survey: &Survey, draft: &Draft, all: &[(&Mention, Vec<i32>)], at: usize) -> f32 {
+    use Senses as S;
+    let (time, starts) = &all[at];
+    let (line, node) = (survey.line_at(time.span.start), survey.node_at(time.span.start));
+    let whole = &survey.lines[line].span;
+    let from = survey.text.ceil_char_boundary(whole.start.max(time.span.start.saturating_sub(24)));
+    let to = survey.text.floor_char_boundary(whole.end.min(time.span.end + 12));
+    let mut wording = Grams::of(survey.slice(&(from..to)));
+    wording.add_characters(1, survey.slice(&survey.outer_label(line).unwrap_or_default()));
+    let markup = survey.markup_grams(node, 3);
+    let mut features = Features::of_texts([("around it", &wording), ("markup", &markup)]);
+    let (label, classes) = labels(survey, time);
+    let sentence = WORDS.senses(survey.slice(&survey.sentence_around(&time.span)));
+    features.add("is the date's own", draft.anchor.span.contains(&time.span.start));
+    features.add("has a day", time.has_day());
+    features.add("is the doors", time.is_doors());
+    features.add("showings", starts.len());
+    features.add("start", starts[0]);
+    features.add("has odd minutes", starts[0] % 5 != 0);
+    features.add("length", time.span.len());
+    features.add_senses(
+        "label",
+        label,
+        &[S::TIME_LABEL, S::DATE_LABEL, S::DOORS, S::ENDING, S::NOT_EVENT],
+    );
+    features.add_senses("label", label, &[S::POSTING, S::OTHER_LABEL]);
+    features.add_senses(
+        "markup",
+        classes,
+        &[S::TIME_LABEL, S::DOORS, S::ENDING, S::HIDDEN, S::POSTING],
+    );
+    features.add_senses(
+        "sentence",
+        sentence,
+        &[S::HELD, S::NOT_EVENT, S::NEWS, S::OTHER_LABEL, S::EVENT],
+    );
+    features.add(
+        "length of its line",
+        extent_of(survey.slice(
+            &(whole.start..survey.text.floor_char_boundary(whole.end.min(whole.start + 400))),
+        )),
+    );
+    features.add("opens its line", time.span.start == whole.start);
+    features.add("prominence", survey.prominence(line).rank());
+    features.add(
+        "is a link",
+        link_around(node).is_some_and(|link| link.text().len() <= time.span.len() + 12),
+    );
+    features.add("is struck out", is_struck(node));
+    features.add("is shared", !draft.span.contains(&time.span.start));
+    features.add("lines after the date", line.cast_signed() - draft.anchor.line.cast_signed());
+    let date = &draft.anchor.span;
+    let between =
+        survey.mentions_in(&(date.end.min(time.span.end)..date.start.max(time.span.start)));
+    features.add(
+        "days between it and the date",
+        between.iter().take(30).filter(|it| it.has_day()).count(),
+    );
+    let follows = |other: &&Mention| {
+        other.has_day() && other.span.start < time.span.start && !date.contains(&other.span.start)
+    };
+    features.add(
+        "another day leads its line",
+        survey.mentions_in(whole).iter().take(30).any(|it| follows(&it)),
+    );
+    features.add("the date has a time", draft.anchor.mention.has_time());
+    features.add("times", all.len());
+    features.add("earlier times", at);
+    let is_alike = |other: &Mention| {
+        let other_node = survey.node_at(other.span.start);
+        let class = |node: crate::hedge::Node| {
+            node.parent().and_then(|it| it.attribute("class")).map(str::to_owned)
+        };
+        survey.path(other_node) == survey.path(node) && class(other_node) == class(node)
+    };
+    let others = || all.iter().filter(|(other, _)| other.span != time.span);
+    features.add("times set alike", others().filter(|(other, _)| is_alike(other)).count());
+    features.add("equal times", others().filter(|(_, other)| other[0] == starts[0]).count());
+    features.add(
+        "an earlier time mentions it",
+        all[..at].iter().any(|(other, _)| other.may_be_at(clock(starts[0]))),
+    );
+    features.add(
+        "others labelled a start",
+        others().filter(|(it, _)| labels(survey, it).0.has(S::TIME_LABEL)).count(),
+    );
+    for (side, other) in
+        [("previous time", all.get(at.wrapping_sub(1))), ("next time", all.get(at + 1))]
+    {
+        features.add_about(
+            side,
+            "minutes away",
+            other.map_or(-999, |(_, other)| other[0] - starts[0]),
+        );
+        features.add_about(
+            side,
+            "bytes away",
+            other.map_or(999, |(it, _)| it.span.start.abs_diff(time.span.start)),
+        );
+        features.add_about(
+            side,
+            "lines away",
+            other.map_or(99, |(it, _)| survey.line_at(it.span.start).abs_diff(line)),
+        );
+        features.add_about(side, "is set alike", other.is_some_and(|(it, _)| is_alike(it)));
+        features.add_about(side, "is the doors", other.is_some_and(|(it, _)| it.is_doors()));
+        features.add_about(side, "length", other.map_or(0, |(it, _)| it.span.len()));
+    }
+    trace::note(Question::Time, &features, || {
+        let about = json!({ "date": draft.anchor.meaning(), "starts": starts, "record": survey.slice(&draft.span) });
+        ((draft.span.start * 31 + draft.span.end + draft.anchor.index) as u64, about)
+    });
+    Question::Time.score(&features)
+}
+
+/// A start, with the end that follows it, or with the label that makes it the doors.
+pub(super) fn term(survey: &Survey, draft: &Draft, start: &Mention) -> Term {
+    let mut term = survey.term(Field::Time, start.span.clone());
+    let line = survey.line_at(start.span.start);
+    let later = survey.mentions_in(&(start.span.end..draft.span.end)).iter().take(4);
+    let is_end = |time: &Mention| {
+        let (label, classes) = labels(survey, time);
+        (label | classes).has(Senses::ENDING) || time.starts().is_empty()
+    };
+    let end = later.filter(|it| it.has_time() && !it.has_day()).take(1).find(|it| is_end(it));
+    if let Some(label) =
+        survey.outer_label(line).filter(|_| survey.outer_senses(line).has(Senses::DOORS))
+    {
+        term.text = format!("{} {}", survey.slice(&label), survey.line_text(line));
+    } else if let Some(end) = end {
+        let link = if end.starts().is_empty() { " " } else { " - " };
+        term.text = format!("{}{link}{}", term.text, survey.slice(&end.span));
+    }
+    term
+}

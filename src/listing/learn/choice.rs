@@ -1,0 +1,142 @@
+//! Chooses a list's cut: the proposals that hold the known events are shortlisted by their shape,
+//! and the shortlist is tried.
+
+use serde_json::json;
+
+use super::{
+    cuts,
+    guide::Guide,
+    merits::{Merits, Standing},
+    series::spread,
+    shortlist::Shape,
+    trial::{Depth, Trial},
+};
+use crate::listing::{
+    Reader,
+    cut::{Cut, Dates, Draft},
+    empty_days,
+    fields::Entry,
+    model::{Question, trace, variety},
+    pattern::List,
+};
+
+/// A cut is considered if it holds this share as much of the known events as the best does.
+const LEAST_AGREEMENT: f32 = 0.93;
+/// So many cuts are tried at most, and none that is this far behind the first, in log-odds.
+const SHORTLIST: usize = 4;
+const OUT_OF_REACH: f32 = 2.5;
+/// The cut that the list had is kept unless another is this much better.
+const LOYALTY: f32 = 1.0;
+
+/// A cut, and how it fared.
+pub(super) struct Choice<'a> {
+    pub cut: Cut,
+    pub drafts: Vec<Draft<'a>>,
+    /// The records that hold known events.
+    taught: Vec<usize>,
+    pub score: f32,
+    /// How far it is ahead of the best cut that gives another number of records.
+    pub lead: f32,
+    pub standing: Standing,
+}
+
+impl<'a> Choice<'a> {
+    /// What the fitting tool compares with the labels.
+    pub fn meanings(&self, reader: &Reader<'a>, list: &List) -> Vec<serde_json::Value> {
+        let entries: Vec<Entry> =
+            self.drafts.iter().take(150).map(|draft| list.read(reader, draft.clone(), 0)).collect();
+        empty_days::without(reader, &entries)
+            .iter()
+            .map(|entry| entry.meaning(reader.survey))
+            .collect()
+    }
+
+    pub fn trial(&self, reader: &Reader<'a>, depth: Depth, widening: Option<&List>) -> Trial<'a> {
+        let mut sample: Vec<usize> =
+            spread(&Vec::from_iter(0..self.drafts.len()), depth.records()).copied().collect();
+        // The longest record shows whether the cut has joined several events.
+        sample.extend((0..self.drafts.len()).max_by_key(|&at| self.drafts[at].span.len()));
+        sample.extend(&self.taught);
+        sample.sort_unstable();
+        sample.dedup();
+        let sample = sample.into_iter().map(|at| self.drafts[at].clone()).collect();
+        Trial::of(reader, self.cut, sample, depth, widening.map(|list| &list.hedge))
+    }
+}
+
+pub(super) fn choose<'a>(
+    reader: &Reader<'a>,
+    guide: &Guide<'a>,
+    dates: Dates<'_, 'a>,
+    kept: Option<Cut>,
+) -> Option<Choice<'a>> {
+    dates.own.first()?;
+    let proposed =
+        cuts::propose(reader.survey, dates, kept.as_slice()).into_iter().map(|(cut, drafts)| {
+            let (agreement, taught) = guide.agreement(reader.survey, &drafts);
+            (
+                Choice {
+                    cut,
+                    drafts,
+                    taught,
+                    score: 0.0,
+                    lead: 0.0,
+                    standing: Standing::default(),
+                },
+                agreement,
+            )
+        });
+    let proposed: Vec<(Choice, f32)> = proposed.collect();
+    let best = proposed.iter().map(|(_, agreement)| *agreement).fold(0.0, f32::max);
+    let agreeing =
+        proposed.into_iter().filter(|(_, agreement)| *agreement >= LEAST_AGREEMENT * best);
+    let loyalty = |choice: &Choice| if Some(choice.cut) == kept { LOYALTY } else { 0.0 };
+    let meaning = |choice: &Choice<'a>, coverage: f32, list: &List| {
+        let coverage = coverage * variety(choice.drafts.iter().map(|draft| &draft.span));
+        (
+            dates.own[0].index as u64,
+            json!({ "cut": choice.cut, "coverage": coverage, "events": choice.meanings(reader, list) }),
+        )
+    };
+
+    let shaped = agreeing
+        .map(|(choice, _)| (Shape::of(reader.survey, dates, choice.cut, &choice.drafts), choice));
+    let mut shaped: Vec<(Shape, Choice)> = shaped.collect();
+    Shape::compare(&mut Vec::from_iter(shaped.iter_mut().map(|(shape, _)| shape)));
+    for (shape, choice) in &mut shaped {
+        trace::note(Question::Shortlist, &shape.features, || {
+            meaning(choice, shape.coverage, &choice.trial(reader, Depth::Glance, None).list)
+        });
+        choice.score = Question::Shortlist.score(&shape.features) + loyalty(choice);
+    }
+    shaped.sort_by(|a, b| b.1.score.total_cmp(&a.1.score));
+    let least = shaped.first()?.1.score - OUT_OF_REACH;
+    let shortlist = shaped.into_iter().take(SHORTLIST).filter(|(_, choice)| choice.score >= least);
+    let tried = shortlist.map(|(mut shape, choice)| {
+        let trial = choice.trial(reader, Depth::Glance, None);
+        shape.features.add("chance by its shape", choice.score);
+        (
+            Merits::of(reader.survey, shape.features, &choice.drafts, &trial),
+            choice,
+            shape.coverage,
+            trial.list,
+        )
+    });
+    let tried: Vec<_> = tried.collect();
+    let standings: Vec<Standing> = tried.iter().map(|(merits, ..)| merits.standing).collect();
+    let scored = tried.into_iter().map(|(mut merits, choice, coverage, list)| {
+        merits.compare(&standings);
+        trace::note(Question::Cut, &merits.features, || meaning(&choice, coverage, &list));
+        Choice {
+            score: Question::Cut.score(&merits.features) + loyalty(&choice),
+            standing: merits.standing,
+            ..choice
+        }
+    });
+    let mut scored: Vec<Choice> = scored.collect();
+    scored.sort_by(|a, b| b.score.total_cmp(&a.score));
+    let mut scored = scored.into_iter();
+    let best = scored.next()?;
+    let rival = scored.find(|rival| rival.drafts.len() != best.drafts.len());
+    Some(Choice { lead: rival.map_or(10.0, |rival| best.score - rival.score), ..best })
+}

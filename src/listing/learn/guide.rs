@@ -1,0 +1,336 @@
+//! What is known of a site's events: its examples, which are orders, and its stored events or
+//! schema.org markup, which are advice. Both constrain the proposals; neither reads anything by itself.
+
+use std::cell::OnceCell;
+
+use super::{
+    cuts::commonest,
+    likeness::Likeness,
+    series::{Judged, spread},
+    trial::{Tried, blend},
+};
+use crate::{
+    event::Record,
+    folding::folded,
+    listing::{
+        Example, Hints, Reader,
+        anchor::Anchor,
+        cut::Draft,
+        example::likeness,
+        fields,
+        model::{mean, probability, share},
+        pattern::{Address, COLUMN_SHARE, Column, List, time_address},
+        survey::Survey,
+    },
+};
+
+/// So many stored events are looked for: a few on each of a few days.
+const MOST_DAYS: usize = 12;
+const MOST_A_DAY: usize = 3;
+/// A title is looked for this many lines from its date, and only then on the whole page.
+const NEAR_LINES: usize = 30;
+/// By how much a taught column is put ahead of its rivals, in log-odds.
+const MARGIN: f32 = 1.5;
+
+pub(in crate::listing) struct Guide<'a> {
+    found: Vec<Found<'a>>,
+    titles: Likeness,
+    places: Likeness,
+}
+
+/// A known event whose day is on the page.
+struct Found<'a> {
+    event: Example,
+    is_order: bool,
+    anchor: &'a Anchor<'a>,
+    /// The folded title and place, and the lines that show each.
+    texts: [String; 2],
+    lines: [Vec<usize>; 2],
+}
+
+impl<'a> Guide<'a> {
+    pub(super) fn of(reader: &Reader<'a>, hints: &Hints, series: &[Judged]) -> Self {
+        let mut known: Vec<&Record> =
+            Vec::from_iter(if hints.known.is_empty() { hints.marked } else { hints.known });
+        known.sort_by_key(|record| record.starts_at.date());
+        let days: Vec<&[&Record]> =
+            known.chunk_by(|a, b| a.starts_at.date() == b.starts_at.date()).collect();
+        let is_shown = |day: &&[&Record]| {
+            let date = day[0].starts_at.date();
+            reader.anchors.iter().any(|anchor| anchor.falls_on(Some(date.month()), date.day()))
+        };
+        let days: Vec<&[&Record]> =
+            spread(&days, 20 * MOST_DAYS).copied().filter(is_shown).collect();
+        let advice = spread(&days, MOST_DAYS).flat_map(|day| day.iter().take(MOST_A_DAY));
+        let orders = hints.examples.iter().map(|example| (example.clone(), true));
+        let events = orders.chain(advice.map(|record| (Example::of(record), false)));
+        let folded_lines: Vec<OnceCell<String>> = vec![OnceCell::new(); reader.survey.lines.len()];
+        let found = events.filter_map(|(event, is_order)| {
+            Found::on(reader, series, &folded_lines, event, is_order)
+        });
+        let titles = hints.known.iter().map(|it| &*it.title);
+        let places = hints.known.iter().filter_map(|it| it.place.as_deref());
+        Self { found: found.collect(), titles: Likeness::of(titles), places: Likeness::of(places) }
+    }
+
+    /// Takes the series that hold known events. Beside an example, another must be likely by itself.
+    pub(super) fn teach(&self, reader: &Reader<'a>, all: &mut [Judged<'a>]) {
+        let has_order = self.found.iter().any(|found| found.is_order);
+        for series in all {
+            let key = series.key();
+            let own: Vec<&Found> =
+                self.found.iter().filter(|found| found.anchor.series == key).collect();
+            let is_taught = own.iter().any(|it| it.is_order)
+                || own.len() >= 2
+                || own.len() == series.members.len();
+            if is_taught {
+                own.iter()
+                    .for_each(|found| series.teach(reader.score(found.anchor), found.is_order));
+            } else if has_order && probability(series.score) < 0.4 {
+                series.drop_dates();
+            }
+        }
+    }
+
+    pub(super) fn vouches_for(&self, anchor: &Anchor) -> bool {
+        self.found.iter().any(|found| found.anchor.index == anchor.index)
+    }
+
+    /// Each known event of a list with the record that is most like it, and how much of it is there.
+    fn records<'g>(
+        &'g self,
+        survey: &Survey,
+        drafts: &[&Draft],
+    ) -> Vec<(&'g Found<'a>, usize, f32)> {
+        let mut pairs: Vec<(&Found, usize, f32)> = Vec::new();
+        for found in &self.found {
+            let is_free = |at: usize| {
+                pairs
+                    .iter()
+                    .all(|(other, taken, _)| *taken != at || other.texts[0] == found.texts[0])
+            };
+            let on_its_day = drafts
+                .iter()
+                .enumerate()
+                .filter(|(at, it)| it.anchor.is_same_day(found.anchor) && is_free(*at));
+            let scored =
+                on_its_day.take(200).map(|(at, draft)| (at, found.share_in(survey, draft)));
+            if let Some((at, agreement)) = scored.min_by(|a, b| b.1.total_cmp(&a.1)) {
+                pairs.push((found, at, agreement));
+            }
+        }
+        pairs
+    }
+
+    /// How well a cut's records hold the known events, and the records that a trial must include.
+    pub(super) fn agreement(&self, survey: &Survey, drafts: &[Draft]) -> (f32, Vec<usize>) {
+        const ORDER: f32 = 100.0;
+        const MOST_ADVICE: usize = 3;
+        let pairs = self.records(survey, &Vec::from_iter(drafts));
+        let weights =
+            pairs.iter().map(|(found, _, share)| share * if found.is_order { ORDER } else { 1.0 });
+        let orders = pairs.iter().filter(|(found, ..)| found.is_order).count();
+        (weights.sum(), pairs.iter().take(orders + MOST_ADVICE).map(|(_, at, _)| *at).collect())
+    }
+
+    /// Puts the columns that hold the known titles, places and times ahead of the others.
+    pub(super) fn lift_columns(&self, reader: &Reader<'a>, list: &mut List, records: &[Tried<'a>]) {
+        self.lift_familiar(reader.survey, list, records);
+        let pairs = self
+            .records(reader.survey, &Vec::from_iter(records.iter().map(|record| &record.draft)));
+        for field in 0..2 {
+            let holders = pairs.iter().filter_map(|&(found, at, _)| {
+                let holder = found.holder(reader.survey, list, &records[at], field)?;
+                Some((
+                    found.is_order,
+                    &records[at],
+                    holder,
+                    records[at].candidates.all[holder].address,
+                ))
+            });
+            let holders: Vec<_> = holders.collect();
+            let votes = commonest(holders.iter().map(|(.., address)| *address));
+            let advised = votes
+                .first()
+                .filter(|(_, count)| count * 2 > holders.len())
+                .map(|(address, _)| *address);
+            for &(_, record, holder, _) in
+                holders.iter().filter(|it| !it.0 && Some(it.3) == advised)
+            {
+                lift(list, record, holder, field);
+            }
+            // An example that corrects its own record speaks for every one that has its column.
+            for &(_, record, holder, address) in holders.iter().rev().filter(|it| it.0) {
+                let best = blend(list, record, field).min_by(|a, b| b.1.total_cmp(&a.1));
+                if best.is_some_and(|(at, score)| at == holder && score > 0.0) {
+                    continue;
+                }
+                lift(list, record, holder, field);
+                for other in records {
+                    let own = other.candidates.all.iter().position(|it| it.address == address);
+                    own.into_iter().for_each(|holder| lift(list, other, holder, field));
+                }
+            }
+        }
+        for &(found, at, _) in pairs.iter().filter(|(found, ..)| found.is_order) {
+            let Tried { draft, matched, .. } = &records[at];
+            if !fields::times(reader.survey, draft)
+                .iter()
+                .any(|time| found.event.may_start_at(time))
+            {
+                let time = fields::stated_times(reader.survey, draft)
+                    .find(|time| found.event.may_start_at(time));
+                list.time = time.and_then(|time| time_address(reader, matched, time)).or(list.time);
+            }
+        }
+    }
+
+    /// A page with none of the known events still has titles and places of the same kind.
+    fn lift_familiar(&self, survey: &Survey, list: &mut List, records: &[Tried]) {
+        if self.titles.is_empty() {
+            return;
+        }
+        for column in &mut list.columns {
+            let candidates = records.iter().flat_map(|record| &record.candidates.all);
+            let texts = candidates
+                .filter(|it| it.address == column.address)
+                .map(|it| it.piece.text(survey));
+            let titles = share(texts.clone(), |text| self.titles.knows(text));
+            let places = share(texts.clone(), |text| self.places.knows(text));
+            let resemblance = mean(texts.map(|text| self.titles.resemblance(text)));
+            column.title +=
+                3.0 * titles - 6.0 * (places - titles).max(0.0) + 2.0 * (resemblance - 0.5);
+            column.place += 6.0 * places;
+        }
+    }
+}
+
+/// Raises a candidate's column until the candidate leads its record.
+fn lift(list: &mut List, record: &Tried, holder: usize, field: usize) {
+    let address = record.candidates.all[holder].address;
+    let (own, rivals): (Vec<_>, Vec<_>) =
+        blend(list, record, field).partition(|(at, _)| *at == holder);
+    let rivals = rivals.iter().filter(|(at, _)| record.candidates.all[*at].address != address);
+    let Some(&(_, own)) = own.first() else { return };
+    let rival = rivals.clone().map(|(_, score)| *score).fold(0.0, f32::max);
+    let column_of = |address| list.columns.binary_search_by_key(&address, |it| it.address).ok();
+    let score = |at: usize| [list.columns[at].title, list.columns[at].place][field];
+    let Some(at) = column_of(address) else { return };
+    let rival_columns = rivals.filter_map(|(at, _)| column_of(record.candidates.all[*at].address));
+    let rival_column = rival_columns.map(score).fold(f32::MIN, f32::max);
+    if own > rival && score(at) >= rival_column {
+        return;
+    }
+    let lifted = rival_column.max(score(at) + (rival + MARGIN - own).max(0.0) / COLUMN_SHARE);
+    let model = list.columns[at].clone();
+    let mut set = |address: Address, score: f32| {
+        let at = list
+            .columns
+            .binary_search_by_key(&address, |column| column.address)
+            .unwrap_or_else(|at| {
+                list.columns.insert(at, Column { address, ..model.clone() });
+                at
+            });
+        let column = &mut list.columns[at];
+        let own = if field == 0 { &mut column.title } else { &mut column.place };
+        *own = own.max(score);
+    };
+    set(address, lifted);
+    set(address.unclosed(), lifted - 3.0 * MARGIN / COLUMN_SHARE);
+}
+
+impl<'a> Found<'a> {
+    /// Looks for an event by its texts alone, whatever the model thinks of its date.
+    fn on(
+        reader: &Reader<'a>,
+        series: &[Judged],
+        folded_lines: &[OnceCell<String>],
+        event: Example,
+        is_order: bool,
+    ) -> Option<Self> {
+        let (survey, (date, _)) = (reader.survey, event.start()?);
+        let on_its_day = reader.anchors.iter().filter(|anchor| {
+            anchor.falls_on(Some(date.month()), date.day())
+                && anchor.mention.year().is_none_or(|year| {
+                    (year - date.year()).abs() <= i16::from(anchor.mention.is_range())
+                })
+        });
+        let anchors: Vec<&Anchor> = on_its_day.take(100).collect();
+        let texts =
+            [&event.title, &event.place].map(|text| folded(text.as_deref().unwrap_or_default()));
+        let lines = [0, 1].map(|field| {
+            let wanted = &texts[field];
+            let shows = |&line: &usize| {
+                let text = folded_lines[line].get_or_init(|| folded(survey.line_text(line)));
+                text.contains(wanted)
+                    || text.len() * 3 >= wanted.len() && is_much_of(is_order, wanted, text)
+            };
+            let is_near = |line: &usize| {
+                anchors.iter().any(|anchor| anchor.line.abs_diff(*line) <= NEAR_LINES)
+            };
+            let all = (0..survey.lines.len()).filter(|_| !wanted.is_empty() && !anchors.is_empty());
+            let near: Vec<usize> = all.clone().filter(is_near).filter(shows).collect();
+            if near.is_empty() && field == 0 { all.filter(shows).take(20).collect() } else { near }
+        });
+        if lines[0].is_empty() && !texts[0].is_empty() && !is_order {
+            return None;
+        }
+        let merit = |anchor: &Anchor| {
+            let distance =
+                lines[0].iter().map(|line| line.abs_diff(anchor.line)).min().unwrap_or(0);
+            let near = survey.lines[anchor.line].span.start
+                ..survey.lines[(anchor.line + 6).min(survey.lines.len() - 1)].span.end;
+            let has_time =
+                survey.mentions_in(&near).iter().take(30).any(|it| event.may_start_at(it));
+            let of_series =
+                series.iter().find(|it| it.key() == anchor.series).map_or(0.0, |it| it.score);
+            of_series.midpoint(reader.score(anchor)).clamp(-3.0, 2.0) + f32::from(has_time)
+                - 1.5 * (distance as f32 + 2.0).ln()
+        };
+        let anchor = anchors.iter().copied().min_by(|a, b| merit(b).total_cmp(&merit(a)))?;
+        // With no title to confirm it, an unlikely date on that day is a coincidence.
+        let is_confirmed =
+            !lines[0].is_empty() || texts[0].is_empty() || reader.score(anchor) > 0.0;
+        is_confirmed.then_some(Self { event, is_order, anchor, texts, lines })
+    }
+
+    /// How much of it a record has.
+    fn share_in(&self, survey: &Survey, draft: &Draft) -> f32 {
+        let holds = |field: usize, span| {
+            self.lines[field].iter().any(|line| survey.lines_in(span).contains(line))
+        };
+        let title = match () {
+            _ if holds(0, &draft.span) => 1.0,
+            _ if draft.shared.iter().any(|span| holds(0, span)) => 0.95,
+            _ if survey
+                .outline()
+                .above(survey, draft.anchor.line)
+                .any(|line| self.lines[0].contains(&line)) =>
+            {
+                0.95
+            }
+            _ => 0.2,
+        };
+        let has_time =
+            fields::stated_times(survey, draft).any(|time| self.event.may_start_at(time));
+        title
+            + 0.5 * f32::from(has_time)
+            + 0.5 * f32::from(draft.spans().any(|span| holds(1, span)))
+    }
+
+    /// The candidate of a record that is most like one of its fields, and of those the likeliest.
+    fn holder(&self, survey: &Survey, list: &List, record: &Tried, field: usize) -> Option<usize> {
+        let scored = blend(list, record, field).filter_map(|(at, score)| {
+            let likeness =
+                likeness(&self.texts[field], record.candidates.all[at].piece.text(survey));
+            (likeness > 0.0).then_some((at, likeness + 0.01 * score.clamp(-8.0, 8.0)))
+        });
+        scored.min_by(|a, b| b.1.total_cmp(&a.1)).map(|(at, _)| at)
+    }
+}
+
+/// A person may mistype a title, or give one that the page breaks over lines.
+fn is_much_of(is_typed: bool, wanted: &str, text: &str) -> bool {
+    wanted.contains(text)
+        || is_typed && text.len() <= 2 * wanted.len() && likeness(wanted, text) > 0.0
+}

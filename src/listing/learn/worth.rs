@@ -1,0 +1,82 @@
+//! Whether a list adds events to those before it. Its dates may be right and its records still be
+//! no events: a small calendar that links to the list, the minutes of its meetings, its last days.
+
+use serde_json::json;
+
+use super::{Choice, series::spread};
+use crate::listing::{
+    Reader,
+    anchor::Anchor,
+    cut::Draft,
+    model::{Features, Question, mean, share, trace, variety},
+    pattern::List,
+    vocabulary::Senses,
+};
+
+/// A list that has been taken.
+pub(super) struct Earlier<'a> {
+    pub drafts: Vec<Draft<'a>>,
+    pub series_score: f32,
+    pub title: f32,
+}
+
+/// The log-odds that its records are events.
+pub(super) fn score<'a>(
+    reader: &Reader<'a>,
+    choice: &Choice<'a>,
+    list: &List,
+    series_score: f32,
+    earlier: &[Earlier],
+) -> f32 {
+    let survey = reader.survey;
+    let anchors: Vec<&Anchor> = spread(&choice.drafts, 12).map(|draft| draft.anchor).collect();
+    let taken = || earlier.iter().flat_map(|list| &list.drafts);
+    let line_says = |senses| {
+        share(&anchors, |anchor| {
+            survey.lines[anchor.line].span.len() < 300 && survey.senses(anchor.line).has(senses)
+        })
+    };
+    let mut features = Features::of_texts([]);
+    features.add("chance of its series", series_score);
+    features.add("chance of its dates", mean(anchors.iter().map(|anchor| reader.score(anchor))));
+    features.add("chance of its cut", choice.score);
+    features.add("chance of its titles", choice.standing.title);
+    features.add("share with their own title", choice.standing.own_titles);
+    features.add("share with a time", choice.standing.timed);
+    features.add("place", choice.standing.place);
+    features.add("records", choice.drafts.len());
+    features.add("bytes", mean(choice.drafts.iter().map(|draft| draft.span.len() as f32)));
+    features.add("variety of days", variety(anchors.iter().map(|anchor| anchor.days.first())));
+    features.add("share that open their line", share(&anchors, |anchor| anchor.opens_line));
+    features.add("share that are relative", share(&anchors, |anchor| anchor.mention.is_relative()));
+    features.add("share with a month", share(&anchors, |anchor| anchor.mention.has_month()));
+    features.add("share that name a paper", line_says(Senses::DOCUMENT | Senses::REPORT));
+    features.add("share that name an event", line_says(Senses::EVENT));
+    features.add_senses(
+        "region",
+        survey.region(anchors[0].node),
+        &[Senses::ASIDE, Senses::FOOTER, Senses::NAVIGATION],
+    );
+    features.add("earlier lists", earlier.len());
+    features.add("earlier records", taken().count());
+    features.add(
+        "lead over the first list's series",
+        earlier.first().map_or(0.0, |it| series_score - it.series_score),
+    );
+    features.add(
+        "lead over the first list's titles",
+        earlier.first().map_or(0.0, |it| choice.standing.title - it.title),
+    );
+    features.add(
+        "share within earlier records",
+        share(&anchors, |anchor| taken().any(|it| it.span.contains(&anchor.span.start))),
+    );
+    features.add(
+        "share on earlier days",
+        share(&anchors, |anchor| taken().any(|it| it.anchor.is_same_day(anchor))),
+    );
+    trace::note(Question::List, &features, || {
+        (0, json!({ "events": choice.meanings(reader, list) }))
+    });
+    Question::List.score(&features)
+}

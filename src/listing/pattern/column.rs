@@ -1,0 +1,143 @@
+//! A column is what a list's records have in the same position: a variable of their maximal
+//! common hedge or, where a variable holds free text, one part of it.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    hedge::{Binding, Match, Source, Variable},
+    listing::{
+        fields::Candidate,
+        model::Features,
+        pieces::{Grain, Joint, Piece},
+        survey::Prominence,
+    },
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(into = "Packed", from = "Packed")]
+pub(in crate::listing) struct Address {
+    pub origin: Origin,
+    /// Which of the variable's statements it starts in, from 0.
+    statement: u8,
+    opener: Joint,
+    closer: Joint,
+    /// It runs on past its statement or its variable.
+    runs_on: bool,
+}
+
+type Packed = (Origin, u8, Joint, Joint, bool);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(in crate::listing) enum Origin {
+    Variable(Variable),
+    /// A part of the record that the pattern has no place for.
+    Stray,
+    Heading(Prominence),
+    ColumnHeading,
+}
+
+/// How a column was spread over the records that it was learned from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(in crate::listing) struct Spread {
+    pub records: u8,
+    /// In per cent: the records that have it, and those of its texts that differ.
+    pub coverage: u8,
+    pub variety: u8,
+    pub length: u8,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(in crate::listing) struct Column {
+    pub address: Address,
+    pub spread: Spread,
+    /// The log-odds that it holds the title, and the place.
+    pub title: f32,
+    pub place: f32,
+}
+
+impl Address {
+    /// `previous` is the record's piece before this one.
+    pub fn of(piece: &Piece, matched: &Match, previous: Option<&Candidate>) -> Self {
+        let binding = binding_at(matched, piece.span.start);
+        let origin = binding.map_or(Origin::Stray, |binding| Origin::Variable(binding.variable));
+        let whole = binding.map_or(piece.span.clone(), |binding| binding.span.clone());
+        let statement = previous.filter(|it| it.address.origin == origin).map_or(0, |previous| {
+            previous
+                .address
+                .statement
+                .saturating_add(u8::from(previous.piece.statement < piece.statement))
+        });
+        // The edge of a variable is the same joint whether or not its line goes on.
+        let is_edge = |joint: Joint, gap: usize| joint == Joint::Element && gap <= 3;
+        let opens = is_edge(piece.opener, piece.span.start - whole.start);
+        let closes = is_edge(piece.closer, whole.end.abs_diff(piece.span.end));
+        Self {
+            origin,
+            statement,
+            opener: if opens { Joint::Edge } else { piece.opener },
+            closer: if closes { Joint::Edge } else { piece.closer },
+            runs_on: piece.grain < Grain::Statement || piece.span.end > whole.end,
+        }
+    }
+
+    pub fn outside(piece: &Piece, origin: Origin) -> Self {
+        let runs_on = piece.grain < Grain::Statement;
+        Self { origin, statement: 0, opener: piece.opener, closer: piece.closer, runs_on }
+    }
+
+    /// What stands for it in a record whose text stops short of its closing joint.
+    pub fn unclosed(self) -> Self {
+        Self { closer: Joint::Edge, runs_on: false, ..self }
+    }
+}
+
+/// The narrowest variable whose text holds an offset.
+pub(in crate::listing) fn binding_at<'m, 'a>(
+    matched: &'m Match<'a>,
+    offset: usize,
+) -> Option<&'m Binding<'a>> {
+    let holds = |binding: &&Binding| {
+        binding.span.contains(&offset)
+            && !matches!(binding.source, Source::Attribute(_) | Source::Value)
+    };
+    matched.bindings.iter().rfind(holds)
+}
+
+impl Spread {
+    pub fn add_to(self, features: &mut Features) {
+        features.add("records in the list", self.records);
+        features.add("share of records with its column", self.coverage);
+        features.add("variety of its column", self.variety);
+        features.add("usual length of its column", self.length);
+    }
+}
+
+impl From<Address> for Packed {
+    fn from(Address { origin, statement, opener, closer, runs_on }: Address) -> Self {
+        (origin, statement, opener, closer, runs_on)
+    }
+}
+
+impl From<Packed> for Address {
+    fn from((origin, statement, opener, closer, runs_on): Packed) -> Self {
+        Self { origin, statement, opener, closer, runs_on }
+    }
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.statement > 0 || self.opener != Joint::Edge || self.closer != Joint::Edge {
+            f.write_str("part of ")?;
+        }
+        match self.origin {
+            Origin::Variable(variable) => write!(f, "{variable}"),
+            Origin::Stray => f.write_str("text outside the pattern"),
+            Origin::Heading(_) => f.write_str("the heading above"),
+            Origin::ColumnHeading => f.write_str("the column's heading"),
+        }?;
+        f.write_str(if self.runs_on { " and what follows" } else { "" })
+    }
+}

@@ -1,0 +1,201 @@
+//! The pattern of one list: its dates, its cut, its records' maximal common hedge, and what each
+//! column holds.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Column, Spread, binding_at};
+use crate::{
+    hedge::{self, Match, Variable},
+    listing::{
+        Reader,
+        anchor::Anchor,
+        cut::{Cut, Draft},
+        fields::{self, Candidate, Candidates, Entry},
+        model::Question,
+        pieces::Joint,
+    },
+    when::Mention,
+};
+
+/// A piece is judged by its column for this share, and for the rest by itself, so that one odd
+/// record cannot sway a column, and a column of free text does not bind an odd record.
+pub(in crate::listing) const COLUMN_SHARE: f32 = 0.6;
+/// A piece whose column is this far behind another in its record is not considered.
+const OUT_OF_REACH: f32 = 1.5;
+/// The log-odds of a piece that is in no column, and of a column that needs no second opinion.
+const NO_COLUMN: f32 = -3.5;
+const PLAIN: f32 = -1.0;
+/// The log-odds from which a piece is taken for the place.
+const LEAST_PLACE: f32 = -2.0;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(in crate::listing) struct List {
+    pub series: Vec<Series>,
+    pub cut: Cut,
+    pub hedge: hedge::Pattern,
+    /// Ordered by address.
+    pub columns: Vec<Column>,
+    /// Where the site's example has its time, if the model would have taken another.
+    pub time: Option<TimeAddress>,
+    pub history: History,
+}
+
+/// Dates that are laid out alike.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(in crate::listing) struct Series {
+    pub key: u64,
+    /// Where only some of them are events, as in prose: the score that a date needs.
+    pub bar: Option<f32>,
+}
+
+/// A variable, and which of its times.
+pub(in crate::listing) type TimeAddress = (Variable, usize);
+
+/// How the list stood when it was learned, which later pages are compared with.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(in crate::listing) struct History {
+    pub records: usize,
+    pub mean_fit: f32,
+    pub least_fit: f32,
+    pub specificity: usize,
+}
+
+impl List {
+    pub fn takes(&self, reader: &Reader, anchor: &Anchor) -> bool {
+        let series = self.series.iter().find(|series| series.key == anchor.series);
+        series.is_some_and(|series| series.bar.is_none_or(|bar| reader.score(anchor) >= bar))
+    }
+
+    /// A record's fields depend on nothing but the pattern, the record and its headings.
+    pub fn read<'a>(&self, reader: &Reader<'a>, draft: Draft<'a>, list: usize) -> Entry<'a> {
+        let survey = reader.survey;
+        let matched = self.hedge.matches_nodes(&draft.nodes(survey));
+        let candidates = Candidates::of(reader, &draft, &matched);
+        let title =
+            self.best(reader, &draft, &candidates, Question::Title, |_| true).map(|(at, _)| at);
+        let title_piece = title.map(|at| candidates.all[at].piece);
+        // A place may be part of a title, as in "Jazz at the Quay", but not its start.
+        let is_free = |it: &Candidate| {
+            let is_set_off = it.piece.opener > Joint::Period;
+            title_piece.is_none_or(|title| {
+                !it.piece.overlaps(title) || it.piece.span.start > title.span.start && is_set_off
+            })
+        };
+        let is_likely = |&(at, score): &(usize, f32)| {
+            let is_prose = survey.line_text(candidates.all[at].piece.line).ends_with(['.', '。']);
+            score >= if is_prose { LEAST_PLACE / 4.0 } else { LEAST_PLACE }
+        };
+        let place =
+            self.best(reader, &draft, &candidates, Question::Place, is_free).filter(is_likely);
+        let mut times = fields::times(survey, &draft);
+        let is_taught = |time: &&Mention| {
+            self.time.is_some() && time_address(reader, &matched, time) == self.time
+        };
+        if let Some(taught) = fields::stated_times(survey, &draft).find(is_taught) {
+            times = vec![taught];
+        }
+        let chosen = |at: Option<usize>| at.map(|at| &candidates.all[at]);
+        Entry {
+            title: chosen(title).map(|title| title.piece),
+            has_own_title: chosen(title).is_some_and(|title| title.height == 0),
+            place: place.map(|(at, _)| candidates.all[at].piece),
+            is_place_weak: place.is_some_and(|(_, score)| score < 0.0),
+            end: reader
+                .anchors
+                .get(draft.anchor.index + 1)
+                .filter(|it| it.is_second && !self.takes(reader, it) && !it.dates_post(survey)),
+            parts: candidates.parts().collect(),
+            fit: matched.fit,
+            times,
+            draft,
+            list,
+        }
+    }
+
+    fn best<'a>(
+        &self,
+        reader: &Reader<'a>,
+        draft: &Draft<'a>,
+        candidates: &Candidates<'a>,
+        field: Question,
+        is_free: impl Fn(&Candidate) -> bool,
+    ) -> Option<(usize, f32)> {
+        let survey = reader.survey;
+        let of_column =
+            |column: &Column| if field == Question::Title { column.title } else { column.place };
+        let mut open: Vec<(usize, Option<&Column>)> = (candidates.all.iter().enumerate())
+            .filter(|(_, it)| is_free(it))
+            .map(|(at, it)| (at, self.column(it)))
+            .collect();
+        let says_something = |at: usize| !candidates.all[at].piece.traits(survey).is_furniture;
+        let mut lead = if field == Question::Place { LEAST_PLACE } else { f32::MIN };
+        for &(at, column) in &open {
+            lead = column
+                .map(of_column)
+                .filter(|&score| score > lead && says_something(at))
+                .unwrap_or(lead);
+        }
+        // What no column knows can only be a field that no column plainly holds.
+        open.retain(|&(at, column)| {
+            column.map_or(NO_COLUMN, of_column) > lead - OUT_OF_REACH && says_something(at)
+        });
+        if let [(at, Some(column))] = open[..]
+            && of_column(column) > PLAIN
+        {
+            return Some((at, of_column(column)));
+        }
+        let scored = open.into_iter().map(|(at, column)| {
+            let spread = column
+                .map_or(Spread { records: self.records(), ..Spread::default() }, |column| {
+                    column.spread
+                });
+            let [own] = candidates.score(survey, draft, &candidates.all[at], spread, [field]);
+            (
+                at,
+                column.map_or(own, |column| {
+                    COLUMN_SHARE * of_column(column) + (1.0 - COLUMN_SHARE) * own
+                }),
+            )
+        });
+        scored.min_by(|a, b| b.1.total_cmp(&a.1))
+    }
+
+    fn column(&self, candidate: &Candidate) -> Option<&Column> {
+        self.columns.get(
+            self.columns.binary_search_by_key(&candidate.address, |column| column.address).ok()?,
+        )
+    }
+
+    fn records(&self) -> u8 {
+        self.columns.first().map_or(1, |column| column.spread.records)
+    }
+}
+
+pub(in crate::listing) fn time_address(
+    reader: &Reader,
+    matched: &Match,
+    time: &Mention,
+) -> Option<TimeAddress> {
+    let binding = binding_at(matched, time.span.end - 1)?;
+    let earlier = reader.survey.mentions_in(&(binding.span.start..time.span.start));
+    Some((
+        binding.variable,
+        earlier.iter().filter(|it| it.has_time() && it.span != time.span).count(),
+    ))
+}
+
+impl fmt::Display for List {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}\n  record = {}", self.hedge, self.cut)?;
+        let usual = self.columns.iter().filter(|column| column.spread.coverage >= 30);
+        if let Some(title) = usual.clone().max_by(|a, b| a.title.total_cmp(&b.title)) {
+            writeln!(f, "  title = {}", title.address)?;
+        }
+        let place = usual
+            .filter(|column| column.place >= LEAST_PLACE)
+            .max_by(|a, b| a.place.total_cmp(&b.place));
+        place.map_or(Ok(()), |place| writeln!(f, "  place = {}", place.address))
+    }
+}

@@ -1,0 +1,119 @@
+//! What a pattern has left unread on a page. Any of it calls for learning.
+
+use std::fmt;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Layout;
+use crate::listing::{
+    Hints, Reader,
+    fields::Entry,
+    learn,
+    model::{mean, ratio},
+};
+
+/// How far a list's records may fit worse than when it was learned: on average, and any one.
+const MEAN_SLACK: f32 = 0.1;
+const SINGLE_SLACK: f32 = 0.3;
+/// So few records show little of how a list is cut.
+const FEW: usize = 2;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::listing) enum Unread {
+    /// None of the pattern's lists is on the page, and other dates look like events.
+    Page,
+    NewDates(usize),
+    /// The records of this list depart from its pattern.
+    Misfit(usize),
+    /// This list was learned from a record or two, and has more now.
+    Grown(usize),
+    /// The pattern fits this list, but the known titles are in another column.
+    Moved(usize),
+}
+
+impl Layout {
+    pub fn unread(&self, reader: &Reader, entries: &[Entry], hints: &Hints) -> Vec<Unread> {
+        let mut unread = Vec::from_iter(self.new_dates(reader, entries, hints));
+        for (at, list) in self.lists.iter().enumerate() {
+            let own: Vec<&Entry> = entries.iter().filter(|entry| entry.list == at).collect();
+            let fits = || own.iter().map(|entry| entry.fit);
+            let is_misfit = mean(fits()) < list.history.mean_fit - MEAN_SLACK
+                || fits().any(|fit| fit < list.history.least_fit - SINGLE_SLACK);
+            match own.len() {
+                0 => {}
+                _ if has_moved(reader, &own, hints) => unread.push(Unread::Moved(at)),
+                count if list.history.records <= FEW && count > list.history.records => {
+                    unread.push(Unread::Grown(at))
+                }
+                _ => unread.extend(is_misfit.then_some(Unread::Misfit(at))),
+            }
+        }
+        unread
+    }
+
+    /// Dates outside the lists are judged only if their series is new or has doubled.
+    fn new_dates(&self, reader: &Reader, entries: &[Entry], hints: &Hints) -> Option<Unread> {
+        let mut counts: FxHashMap<u64, usize> = FxHashMap::default();
+        reader.anchors.iter().for_each(|anchor| *counts.entry(anchor.series).or_default() += 1);
+        for series in self.lists.iter().flat_map(|list| &list.series) {
+            counts.remove(&series.key);
+        }
+        for (key, before) in self.passed_over.iter().filter(|_| !entries.is_empty()) {
+            if counts.get(key).is_some_and(|count| *count <= 2 * before) {
+                counts.remove(key);
+            }
+        }
+        if counts.is_empty() {
+            return None;
+        }
+        let events = learn::events_among(
+            reader,
+            hints,
+            |series| counts.contains_key(&series),
+            entries.is_empty(),
+        );
+        match (events, entries.is_empty()) {
+            (0, _) => None,
+            (_, true) => Some(Unread::Page),
+            (count, false) => Some(Unread::NewDates(count)),
+        }
+    }
+}
+
+/// Whether most records have a known title that was not taken, or a known place for their title.
+fn has_moved(reader: &Reader, entries: &[&Entry], hints: &Hints) -> bool {
+    let titles: FxHashSet<&str> = hints.known.iter().map(|record| record.title.as_str()).collect();
+    let is_place = |text: &str| {
+        hints.known.iter().take(200).any(|record| record.place.as_deref() == Some(text))
+    };
+    let is_misread = |entry: &&&Entry| {
+        let Some(title) = entry.title.map(|title| title.text(reader.survey)) else { return false };
+        let mut others =
+            entry.parts.iter().filter(|part| entry.title.is_none_or(|title| !title.overlaps(part)));
+        !titles.contains(title)
+            && (is_place(title) || others.any(|part| titles.contains(part.text(reader.survey))))
+    };
+    ratio(entries.iter().filter(is_misread).count(), entries.len()) > 0.5
+}
+
+impl Unread {
+    pub fn list(self) -> Option<usize> {
+        match self {
+            Self::Misfit(list) | Self::Grown(list) | Self::Moved(list) => Some(list),
+            Self::Page | Self::NewDates(_) => None,
+        }
+    }
+}
+
+impl fmt::Display for Unread {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Page => f.write_str("the page has a new layout"),
+            Self::NewDates(1) => f.write_str("a date is outside the known lists"),
+            Self::NewDates(count) => write!(f, "{count} dates are outside the known lists"),
+            Self::Misfit(_) => f.write_str("the records' markup has changed"),
+            Self::Grown(_) => f.write_str("a short list has grown"),
+            Self::Moved(_) => f.write_str("the titles have moved to another column"),
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Takes marks and small words off the ends of a span.
+
+use crate::listing::{
+    survey::{Span, Survey},
+    vocabulary::{Found, Senses, WORDS, is_letter},
+};
+
+const SEPARATORS: &[char] = &[
+    '-', '–', '—', '|', '｜', ',', '、', ';', ':', '：', '/', '／', '·', '•', '・', '@', '＠', '*',
+    '■', '●', '◆', '▼', '▽', '▶', '»', '›', '>', '＞', '¶', '\u{200b}',
+];
+const BRACKETS: [(char, char); 5] =
+    [('(', ')'), ('（', '）'), ('[', ']'), ('【', '】'), ('〔', '〕')];
+
+/// A span without the words of some senses at its end, and the small words that led to them.
+pub(in crate::listing) fn without_words(
+    survey: &Survey,
+    mut span: Span,
+    mut senses: Senses,
+) -> Span {
+    loop {
+        let text = survey.slice(&span);
+        let is_last = |word: &Found| {
+            word.span.end == text.len() && word.span.start > 0 && word.senses.has(senses)
+        };
+        let Some(last) =
+            WORDS.find(text).find(is_last).filter(|word| !word.senses.has(Senses::EVENT))
+        else {
+            return span;
+        };
+        span = trimmed(survey, span.start..span.start + last.span.start);
+        senses = senses | Senses::SMALL;
+    }
+}
+
+/// A span without the separators at its ends, and without brackets that are loose or around it all.
+pub(in crate::listing) fn trimmed(survey: &Survey, mut span: Span) -> Span {
+    let is_edge = |c: char| c.is_whitespace() || SEPARATORS.contains(&c);
+    loop {
+        let whole = survey.slice(&span);
+        let is_content = |c: char| is_letter(c) || c.is_ascii_digit();
+        if whole.starts_with(is_content) && whole.ends_with(is_content) {
+            return span;
+        }
+        let mut text = whole.trim_start_matches(|c| is_edge(c) || c == '.');
+        let mut start = span.start + whole.len() - text.len();
+        let is_quoted = text.contains('«');
+        text = text.trim_end_matches(|c| is_edge(c) && !(is_quoted && c == '»'));
+        let is_bracket = |c| BRACKETS.iter().any(|&(open, close)| c == open || c == close);
+        let has_bracket = text.starts_with(is_bracket) || text.ends_with(is_bracket);
+        for (open, close) in BRACKETS.into_iter().filter(|_| has_bracket) {
+            let (opened, closed) = (text.matches(open).count(), text.matches(close).count());
+            let is_around =
+                opened == 1 && closed == 1 && text.starts_with(open) && text.ends_with(close);
+            if is_around || text.ends_with(open) || closed > opened && text.ends_with(close) {
+                text = text.strip_suffix([open, close]).unwrap_or(text);
+            }
+            if let Some(rest) = text
+                .strip_prefix([open, close])
+                .filter(|_| is_around || text.starts_with(close) || opened > closed)
+            {
+                start += text.len() - rest.len();
+                text = rest;
+            }
+        }
+        if text.len() == whole.len() || whole.len() > 1000 {
+            return start..start + text.len();
+        }
+        span = start..start + text.len();
+    }
+}

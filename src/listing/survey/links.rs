@@ -1,0 +1,40 @@
+//! Mentions that the words alone misread, and their setting shows up: times that are each a link
+//! of their own, and figures that are prices.
+
+use super::{Survey, link_around};
+use crate::{
+    listing::vocabulary::{Senses, WORDS},
+    when::{Mention, Part},
+};
+
+/// "14:00 19:30" may be a start and an end, but as two buttons it is two showings.
+pub(super) fn showings(survey: &Survey) -> Vec<Mention> {
+    let several =
+        survey.mentions.iter().filter(|it| it.has_time() && !it.has_day() && it.span.len() > 8);
+    let split = several.filter_map(|times| {
+        let nodes = survey.nodes_of(&times.span).map(|id| survey.hedge.node(id));
+        let buttons = nodes.filter(|node| node.is_text()).map(|text| {
+            let is_button = link_around(text)?.span() == text.span();
+            survey.read_as(Part::Time, Some(text.span()).filter(|_| is_button)?)
+        });
+        buttons.collect::<Option<Vec<Mention>>>().filter(|buttons| buttons.len() > 1)
+    });
+    split.flatten().collect()
+}
+
+/// Leaves "CHF 18.50" as plain words.
+pub(super) fn forget_prices(survey: &mut Survey) {
+    let text = survey.text;
+    survey.mentions.retain(|mention| {
+        let is_figure =
+            text[mention.span.clone()].bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
+        let word = || {
+            text[..mention.span.start]
+                .trim_end_matches(' ')
+                .rsplit([' ', '\n'])
+                .next()
+                .unwrap_or_default()
+        };
+        !(is_figure && WORDS.wholly(word(), Senses::CURRENCY).has(Senses::CURRENCY))
+    });
+}

@@ -1,0 +1,54 @@
+//! The last days of events that stand beside their first days, with a dash that only a style
+//! sheet draws.
+
+use rustc_hash::FxHashSet;
+
+use super::Survey;
+use crate::{listing::vocabulary::Senses, when::Mention};
+
+/// Where each such day starts, in page order. Records laid out like one that has three days in a
+/// row list their performances, so they have none.
+pub(super) fn find(survey: &Survey) -> Vec<usize> {
+    let are_adjacent = |a: &Mention, b: &Mention| {
+        a.has_day() && b.has_day() && survey.slice(&(a.span.end..b.span.start)) == " "
+    };
+    let runs: Vec<_> = survey.mentions.chunk_by(are_adjacent).filter(|run| run.len() > 1).collect();
+    let path = |run: &[Mention]| survey.path(survey.node_at(run[0].span.start));
+    let lists: FxHashSet<u64> =
+        runs.iter().filter(|run| run.len() > 2).map(|run| path(run)).collect();
+    let ranges = runs.iter().filter(|run| {
+        !lists.contains(&path(run))
+            && are_set_alike(survey, &run[0], &run[1])
+            && may_be_range(&run[0], &run[1])
+            && !run.iter().any(|day| dates_post(survey, day))
+    });
+    ranges.map(|run| run[1].span.start).collect()
+}
+
+/// Blogs set the day of a post beside that of its last edit.
+fn dates_post(survey: &Survey, day: &Mention) -> bool {
+    survey.markup_around(survey.node_at(day.span.start), day.span.len()).has(Senses::POSTING)
+}
+
+/// Each has an element of one kind. Bare spans leave no trace, so there both must be in full.
+fn are_set_alike(survey: &Survey, first: &Mention, last: &Mention) -> bool {
+    let [start, end] = [first, last].map(|day| survey.node_at(day.span.end - 1));
+    if start == end {
+        return first.has_year() && last.has_year();
+    }
+    let holders = start.parent().zip(end.parent());
+    holders.is_some_and(|(start, end)| start.name() == end.name() && end.span() == last.span)
+}
+
+/// Two days with a time each are two performances.
+fn may_be_range(first: &Mention, last: &Mention) -> bool {
+    let day = |mention: &Mention| {
+        let is_plain = !mention.has_time() && !mention.is_range() && mention.occurrences() == 1;
+        let (month, day) = mention.days().next().filter(|_| is_plain)?;
+        Some((month?, day))
+    };
+    day(first).zip(day(last)).is_some_and(|(from, to)| match first.year().zip(last.year()) {
+        Some((from_year, to_year)) => (from_year, from) < (to_year, to),
+        None => from < to || from.0 - to.0 > 6,
+    })
+}

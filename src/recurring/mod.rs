@@ -1,0 +1,192 @@
+//! Events that a page gives only as a rule, such as "we meet on the second Tuesday", and those that
+//! a site's file states by hand.
+//!
+//! `statements` finds the rules and the words around them, and `verdict` tells events from opening
+//! hours. `naming` and `place` complete them, and the dates that the page has `listed` outrank them.
+
+mod lines;
+mod listed;
+mod naming;
+mod place;
+mod stated;
+mod statements;
+mod verdict;
+mod words;
+
+use jiff::{Timestamp, ToSpan, civil::Date};
+use lines::Lines;
+use rustc_hash::FxHashMap;
+pub use stated::Stated;
+use statements::Statement;
+use url::Url;
+use verdict::Verdict;
+
+use crate::{
+    event::Record,
+    extract::{Context, Reading, finish::finish, html::FEW, tomorrow},
+    page::Page,
+    when::{Dialect, Moment, Occurrence, Recurrence},
+};
+
+/// Schedules in words go stale unnoticed, so they are not believed for a whole year.
+const DAYS_AHEAD: i32 = 90;
+const LONG_LIST: usize = 12;
+/// Once a page's rules have given this many events, the rest are not read.
+const MOST_EVENTS: usize = 5000;
+
+/// Adds the events of a page's rules to those that it lists.
+pub(super) fn add_from_page(
+    reading: &mut Reading,
+    page: &Page,
+    dialect: &Dialect,
+    context: Context<'_>,
+) {
+    let (options, today) = (context.options, context.now.date());
+    // A page that lists its dates has said more than any rule could.
+    let upcoming = reading.records.iter().filter(|one| one.starts_at.date() >= today).count();
+    let is_listing = upcoming > FEW && reading.unsure.is_none();
+    if is_listing || options.is_taught() || !options.recurring.is_empty() {
+        return;
+    }
+    // A short list that is in doubt may be a rule's exceptions, misread.
+    let is_trusted = reading.unsure.is_none() || reading.records.len() > LONG_LIST;
+    let mut signs = dialect.signs_of_recurrence(page.hedge.text());
+    if let Some(listing) = reading.listing.as_ref().filter(|_| reading.records.len() > LONG_LIST) {
+        // What an entry of a long list says is about that entry.
+        let extents = &listing.extents;
+        signs.retain(|sign| {
+            !extents
+                .get(extents.partition_point(|it| it.end <= *sign))
+                .is_some_and(|it| it.contains(sign))
+        });
+    }
+    if signs.is_empty() {
+        return;
+    }
+    let lines = Lines::of(page, dialect);
+    let mut series: Vec<Series> = Vec::new();
+    for statement in statements::find(&lines, &signs, context.now) {
+        if series.iter().map(|series| series.occurrences.len()).sum::<usize>() >= MOST_EVENTS {
+            reading
+                .warnings
+                .push(format!("its rules give over {MOST_EVENTS} events; the rest are skipped"));
+            break;
+        }
+        let doubt = match verdict::of(&statement, &lines, today) {
+            Verdict::Event => statement.recurrence.doubt(context.now.time_zone()),
+            Verdict::Doubtful(doubt) => Some(doubt),
+            Verdict::NoEvent => continue,
+        };
+        let occurrences = ahead(&statement.recurrence, context);
+        if statement.recurrence.lacks_anchor() {
+            reading.warnings.push(format!(
+                "skipped {:?}: it gives no date to count from; state it under [[recurring]]",
+                statement.phrase
+            ));
+        }
+        series.push(Series {
+            title: naming::title(&statement, &lines),
+            statement,
+            occurrences,
+            doubt,
+        });
+    }
+    if series.is_empty() {
+        return;
+    }
+    // A page that has listed the rule's past dates will list the coming ones when they are fixed.
+    let listed = &reading.records;
+    let has_own_titles = listed.iter().any(|one| one.title != listed[0].title);
+    if (listed.len() > FEW || has_own_titles)
+        && series.iter().any(|series| listed::include(listed, series, context.now))
+    {
+        return;
+    }
+    reading.reread_at = reading.reread_at.or(next_change(&series, context));
+    drop_restated(&mut series);
+    series.retain(|series| !series.occurrences.is_empty());
+    if series.is_empty() {
+        return;
+    }
+    let listed = std::mem::take(&mut reading.records);
+    if listed.len() <= FEW || !is_trusted {
+        // There is no list to learn a pattern of.
+        reading.listing = None;
+    }
+    reading.records = listed::combine(listed, is_trusted, &series, &lines);
+    reading.notes.extend(series.iter().map(|Series { statement, .. }| {
+        format!("{:?} is read as the rule {}.", statement.phrase, statement.recurrence.rule())
+    }));
+    let of_list = reading.unsure.take().filter(|_| is_trusted);
+    reading.unsure = of_list.or(series.iter().find_map(|Series { statement, doubt, .. }| {
+        let (phrase, doubt) = (&statement.phrase, (*doubt)?);
+        Some(format!("{phrase:?} is read as a repeating event, but {doubt}; accept it, or state it under [[recurring]]"))
+    }));
+}
+
+/// The rules are expanded again once their next event has passed, and at least weekly. A site's
+/// own horizon may be shorter than that, so it moves daily.
+fn next_change(series: &[Series], context: Context<'_>) -> Option<Timestamp> {
+    let today = context.now.date();
+    let days = series.iter().filter_map(|it| Some(it.occurrences.first()?.starts_at.date()));
+    let wait = days.fold(6, |wait, day| (day - today).get_days().clamp(0, wait));
+    let wait = if context.options.horizon.is_stated { 0 } else { wait };
+    tomorrow(&context.now.checked_add(wait.days()).ok()?)
+}
+
+/// Adds the events that the site's file states.
+pub(super) fn with_stated(mut reading: Reading, base: &Url, context: Context<'_>) -> Reading {
+    for stated in &context.options.recurring {
+        let mut own = Reading { records: stated.records(context), ..Reading::default() };
+        finish(&mut own, base, context.options);
+        reading.records.append(&mut own.records);
+        reading.reread_at = reading.reread_at.or(context.tomorrow());
+    }
+    reading
+}
+
+/// The events of one rule.
+struct Series {
+    statement: Statement,
+    title: naming::Title,
+    occurrences: Vec<Occurrence>,
+    doubt: Option<&'static str>,
+}
+
+/// From today to the rule's own end or the site's horizon, and failing both, for a few months.
+fn ahead(recurrence: &Recurrence, context: Context<'_>) -> Vec<Occurrence> {
+    let (horizon, today) = (context.options.horizon, context.now.date());
+    let last = match horizon.is_stated || recurrence.last_day().is_some() {
+        true => horizon.last_day(context.now),
+        false => today.saturating_add(DAYS_AHEAD.days()),
+    };
+    recurrence.occurrences(today..=last, context.now.time_zone())
+}
+
+fn record(title: &str, phrase: &str, occurrence: &Occurrence) -> Record {
+    Record {
+        ends_at: occurrence.ends_at,
+        is_doors: occurrence.is_doors,
+        note: Some(format!("From a rule: {phrase}")),
+        ..Record::new(title, occurrence.starts_at)
+    }
+}
+
+/// A page often gives a rule twice, once in passing. Two at one time are two events only if each
+/// has a name of its own.
+fn drop_restated(series: &mut [Series]) {
+    series.sort_by_key(|one| {
+        (!one.statement.recurrence.has_time(), one.doubt.is_some(), !one.title.is_own)
+    });
+    let mut taken: FxHashMap<Date, Vec<(Moment, naming::Title)>> = FxHashMap::default();
+    for Series { title, occurrences, .. } in series {
+        occurrences.retain(|&Occurrence { starts_at, .. }| {
+            let same_day = taken.entry(starts_at.date()).or_default();
+            let is_restated = same_day.iter().any(|(start, other)| {
+                (*start == starts_at || starts_at.time().is_none()) && !title.differs_from(other)
+            });
+            same_day.extend((!is_restated).then(|| (starts_at, title.clone())));
+            !is_restated
+        });
+    }
+}
