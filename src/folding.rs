@@ -65,6 +65,14 @@ pub fn levelled(text: &str) -> String {
     levelled
 }
 
+/// Whether two folded titles name one event.
+pub fn are_alike(one: &str, other: &str) -> bool {
+    const LONGEST: usize = 400;
+    let is_comparable = [one, other].iter().all(|title| (1..=LONGEST).contains(&title.len()));
+    is_comparable
+        && (one.contains(other) || other.contains(one) || strsim::sorensen_dice(one, other) >= 0.7)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -5,8 +5,8 @@ use url::Url;
 use super::{Adder, NewSite};
 use crate::{
     extract::Kind,
+    feed::platform::{Offer, offers},
     fetch::{self, Origin, redact},
-    paging::{Offer, offers},
     preview::{Preview, Trial},
 };
 

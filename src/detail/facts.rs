@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     event::{Record, Status},
-    extract::{Options, Undated, reconcile::are_alike},
-    folding::folded,
+    folding::{are_alike, folded},
     listing::take_status,
+    source::{Options, Undated},
     when::Moment,
 };
 

@@ -1,20 +1,18 @@
 //! Detail pages: each is about one event, and has what the listing leaves out.
 
-mod clues;
 mod facts;
 mod page;
 mod survey;
 mod template;
 mod undated;
 
-pub(super) use clues::stated_in;
 pub use facts::{Facts, complete, with_gaps};
 pub use page::Detail;
 pub use template::Template;
 pub(super) use undated::{dateless_rows, undated};
 use url::Url;
 
-use crate::extract::Context;
+use crate::source::Context;
 
 /// Whether a link is worth fetching as a page, by its ending.
 pub fn is_page(url: &Url) -> bool {

@@ -3,20 +3,18 @@
 use jiff::{ZonedDateTime, tz::Offset};
 use url::Url;
 
-use super::{
-    Facts,
-    clues::{self, Clue, best, weight, with_time},
-    survey,
-};
+use super::{Facts, survey};
 use crate::{
     assemble::term::Field,
+    clues::{self, Clue, best, weight, with_time},
     event::{Record, Status},
-    extract::{Context, Source, finish::absolute, reconcile::are_alike},
     feed::schema_org,
-    folding::folded,
+    folding::{are_alike, folded},
     hedge::Hedge,
     listing::take_status,
     page,
+    source::links::absolute,
+    source::{Context, Source},
     when::{self, Clues, Dialect, Entry, Moment, Occurrence},
 };
 

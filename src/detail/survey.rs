@@ -1,10 +1,9 @@
 //! One detail page's clues, weighed by where they stand in it.
 
-use super::clues::{Clue, clues, weight};
 use crate::{
     assemble::term::Field,
-    extract::reconcile::are_alike,
-    folding::folded,
+    clues::{Clue, clues, weight},
+    folding::{are_alike, folded},
     hedge::{Hedge, Node},
     listing::vocabulary::{MARKUP, Senses},
     when::Dialect,

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::clues::{Clue, best, weight};
 use crate::{
     assemble::term::Field,
+    clues::{Clue, best, weight},
     hedge::{self, Binding, Hedge, Match, Pattern, Source, Variable},
 };
 

@@ -6,13 +6,13 @@ use url::Url;
 use super::survey::{is_furniture, senses};
 use crate::{
     event::Record,
-    extract::{Undated, finish::absolute},
-    feed::text,
     hedge::{Hedge, Node},
     listing::{
         Listing,
         vocabulary::{Senses, WORDS},
     },
+    source::Undated,
+    source::{links::absolute, text},
 };
 
 /// How many enclosing elements must agree for two links to be in one list.

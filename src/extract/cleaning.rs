@@ -4,8 +4,10 @@ use std::sync::LazyLock;
 
 use url::Url;
 
-use super::finish::absolute;
-use crate::{event::Record, feed::text};
+use crate::{
+    event::Record,
+    source::{links::absolute, text},
+};
 
 /// A base that no link is relative to, so that only whole ones are kept.
 static NOWHERE: LazyLock<Url> = LazyLock::new(|| "about:blank".parse().expect("it is a URL"));

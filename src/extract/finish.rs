@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use url::Url;
 
 use super::{Options, Reading};
-use crate::event::Record;
+use crate::{event::Record, source::links::absolute};
 
 /// A source that is wrong throughout must not fill the log.
 const MOST_WARNINGS: usize = 20;
@@ -37,21 +37,6 @@ pub(crate) fn finish(reading: &mut Reading, base: &Url, options: &Options) {
         let more = warnings.drain(MOST_WARNINGS..).count();
         warnings.push(format!("and {more} more warnings"));
     }
-}
-
-/// A link that a reader could follow: never `javascript:`, and a file only from a file.
-pub(crate) fn absolute(link: &str, base: &Url) -> Option<Url> {
-    let link = link.trim();
-    let url = if link.starts_with("www.") {
-        Url::parse(&format!("https://{link}"))
-    } else {
-        base.join(link)
-    };
-    let is_followed = |url: &Url| match url.scheme() {
-        "http" | "https" | "webcal" => true,
-        scheme => scheme == "file" && base.scheme() == "file",
-    };
-    url.ok().filter(|url| !matches!(link, "" | "#") && is_followed(url))
 }
 
 /// Sources repeat an event, and give one id to all its dates or to unrelated events.

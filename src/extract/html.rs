@@ -5,7 +5,6 @@ use url::Url;
 
 use super::{
     Appearance, Context, Error, Reading, Source, Undated,
-    finish::absolute,
     reconcile::{Additions, reconcile},
 };
 use crate::{
@@ -16,13 +15,12 @@ use crate::{
     listing::{self, Hints, Listing, Method},
     page::{self, Page},
     paging, recurring,
+    source::{FEW, links::absolute},
     when::Dialect,
 };
 
 /// A page with less text than this has no room for a list of events.
 const SHELL_TEXT: usize = 400;
-/// So few dated things may be a notice or a footer, with the real listing elsewhere.
-pub(crate) const FEW: usize = 2;
 
 /// Also gives the address that the page's links are relative to.
 pub(crate) fn read(source: Source<'_>, context: Context<'_>) -> Result<(Reading, Url), Error> {

@@ -1,79 +1,29 @@
-//! A source to records.
+//! A source to records: picks the reader for its kind, and finishes what that finds.
 
 mod cleaning;
 mod dateless;
-mod filters;
-pub(crate) mod finish;
-pub(crate) mod html;
+mod finish;
+mod html;
 pub mod locale;
-mod options;
-mod reading;
-pub(crate) mod reconcile;
+mod reconcile;
 
 pub use cleaning::clean;
 pub use dateless::keep_dateless;
-pub use filters::{Filter, Searched, WrittenFilter};
-use jiff::{Timestamp, ZonedDateTime, civil::Date};
-pub use options::Options;
-pub use reading::{Appearance, Kind, Reading, Undated};
 use url::Url;
 
-use crate::{event::Record, feed, listing, paging, recurring};
-
-/// A page or feed, as it was fetched.
-#[derive(Clone, Copy)]
-pub struct Source<'a> {
-    pub bytes: &'a [u8],
-    /// The charset of the HTTP header.
-    pub charset: Option<&'a str>,
-    pub url: &'a Url,
-}
-
-/// What is known of the site.
-#[derive(Clone, Copy)]
-pub struct Context<'a> {
-    pub options: &'a Options,
-    /// The present, in the site's zone.
-    pub now: &'a ZonedDateTime,
-    /// The site's stored pattern, and the records of its last accepted crawl.
-    pub pattern: Option<&'a listing::Pattern>,
-    pub known: &'a [Record],
-    /// What "today" meant in each entry of the page that said so at that crawl.
-    pub first_seen: &'a [(u64, Date)],
-}
-
-impl<'a> Context<'a> {
-    /// For a site of which nothing is stored.
-    pub fn new(options: &'a Options, now: &'a ZonedDateTime) -> Self {
-        Self { options, now, pattern: None, known: &[], first_seen: &[] }
-    }
-
-    /// When the horizon next moves.
-    pub(crate) fn tomorrow(&self) -> Option<Timestamp> {
-        tomorrow(self.now)
-    }
-}
-
-/// The start of the next day, if the calendar has one.
-pub fn tomorrow(now: &ZonedDateTime) -> Option<Timestamp> {
-    Some(now.tomorrow().ok()?.start_of_day().ok()?.timestamp())
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error("it is {0}, which cannot be read; give the address of a web page, a feed or a PDF")]
-    Unsupported(&'static str),
-    #[error("it is {kind}, but {why}")]
-    Malformed { kind: Kind, why: String },
-    #[error(transparent)]
-    Page(#[from] crate::page::Error),
-}
+pub use crate::source::{
+    Appearance, Context, Error, Filter, Kind, Options, Reading, Searched, Source, Undated,
+    WrittenFilter, tomorrow,
+};
+use crate::{feed, paging, recurring};
 
 /// Reads a source of any kind. The kind is told from its content.
 pub fn read(source: Source<'_>, context: Context<'_>) -> Result<Reading, Error> {
     let feed = match context.options.has_no_source {
         true => Some(Reading::default()),
-        false => feed::read(source, context)?,
+        false => {
+            feed::read(source, context, &|page| html::read(page, context).ok().map(|it| it.0))?
+        }
     };
     let (mut reading, base) = match feed {
         Some(reading) => (reading, source.url.clone()),
@@ -88,6 +38,17 @@ pub fn read(source: Source<'_>, context: Context<'_>) -> Result<Reading, Error> 
             kind: reading.kind,
             why: format!("none of its events could be read: {first}"),
         }),
-        None => Ok(recurring::with_stated(reading, &base, context)),
+        None => Ok(with_stated(reading, &base, context)),
     }
+}
+
+/// Adds the events that the site's file states.
+fn with_stated(mut reading: Reading, base: &Url, context: Context<'_>) -> Reading {
+    for stated in &context.options.recurring {
+        let mut own = Reading { records: recurring::stated(stated, context), ..Reading::default() };
+        finish::finish(&mut own, base, context.options);
+        reading.records.append(&mut own.records);
+        reading.reread_at = reading.reread_at.or(context.tomorrow());
+    }
+    reading
 }

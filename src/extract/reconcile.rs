@@ -4,7 +4,10 @@
 use jiff::civil::Date;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{event::Record, folding::folded};
+use crate::{
+    event::Record,
+    folding::{are_alike, folded},
+};
 
 /// How many of a day's records are compared with one of the markup's.
 const MOST_COMPARED: usize = 200;
@@ -100,14 +103,6 @@ pub(crate) fn reconcile(
     format!(
         "schema.org markup has {total} events: {completed} agree with the page, and {added} were added.{doubt}"
     )
-}
-
-/// Whether two folded titles name one event.
-pub(crate) fn are_alike(one: &str, other: &str) -> bool {
-    const LONGEST: usize = 400;
-    let is_comparable = [one, other].iter().all(|title| (1..=LONGEST).contains(&title.len()));
-    is_comparable
-        && (one.contains(other) || other.contains(one) || strsim::sorensen_dice(one, other) >= 0.7)
 }
 
 fn complete(record: &mut Record, mark: Record, with_times: bool) {

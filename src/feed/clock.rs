@@ -5,26 +5,9 @@ use jiff::{
     tz::{Offset, TimeZone},
 };
 use rustc_hash::FxHashMap;
-use schemars::JsonSchema;
-use serde::Deserialize;
 
-use super::{
-    draft::{Draft, Slot},
-    times::Written,
-};
-use crate::{extract::Context, when::Dialect};
-
-/// What a feed's times mean.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Clock {
-    /// An offset or a `Z` is believed, and a time with neither is local.
-    Written,
-    /// Every time is local, whatever follows it.
-    Local,
-    /// A time with no offset is in UTC.
-    Utc,
-}
+use super::{draft::Draft, times::Written};
+use crate::{mapping::Slot, source::Clock, source::Context, when::Dialect};
 
 impl Clock {
     pub(super) const ALL: [(Self, &str); 3] =

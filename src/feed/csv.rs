@@ -4,16 +4,15 @@ use csv::{ReaderBuilder, StringRecord};
 use url::Url;
 
 use super::{
-    Fields,
-    draft::{Draft, Drafts, Rank, Slot},
+    draft::{Draft, Drafts},
     limits,
     merged_dates::MergedDates,
-    names::Meaning,
-    records,
+    object, records,
 };
 use crate::{
-    extract::{Context, Reading},
     folding::folded,
+    mapping::{Fields, Rank, Slot, names::Meaning},
+    source::{Context, Reading},
 };
 
 const DELIMITERS: [u8; 4] = *b",\t;|";
@@ -89,7 +88,7 @@ pub(super) fn read(text: &str, url: &Url, context: Context<'_>) -> Result<Readin
         }
         if fields.are_computed() {
             let cells = header.names.iter().zip(filled).filter(|(_, cell)| !cell.is_empty());
-            fields.fill(&mut draft, &cells.collect(), url);
+            object::fill(fields, &mut draft, &cells.collect(), url);
         }
         drafts.push(draft)?;
     }

@@ -6,13 +6,10 @@ use jiff::{
     tz::TimeZone,
 };
 
-use super::{
-    draft::{Draft, Slot},
-    icalendar,
-    times::Written,
-};
+use super::{draft::Draft, icalendar, times::Written};
 use crate::{
-    extract::Context,
+    mapping::Slot,
+    source::Context,
     when::{self, Clues, Dialect, Entry, Mention, Moment, Occurrence},
 };
 

@@ -8,12 +8,12 @@ use jiff::{
     fmt::temporal::Pieces,
 };
 
-use super::Clock;
 use crate::{
     event::Record,
-    extract::{Context, Options, Reading},
     folding::folded,
     listing::Example,
+    source::Clock,
+    source::{Context, Options, Reading},
 };
 
 /// How many stored events stand in.

@@ -2,7 +2,7 @@
 
 use csv::StringRecord;
 
-use super::draft::{Rank, Slot};
+use crate::mapping::{Rank, Slot};
 
 pub(super) struct MergedDates {
     /// The date columns that may be merged, from the left.

@@ -10,9 +10,7 @@ mod draft;
 mod examples;
 mod icalendar;
 mod limits;
-mod mapping;
 mod merged_dates;
-mod names;
 mod object;
 mod order;
 pub(super) mod platform;
@@ -20,22 +18,19 @@ mod records;
 mod repeats;
 mod rss;
 pub(super) mod schema_org;
-pub(super) mod text;
 mod times;
 mod workbook;
 mod xml;
 
-pub use clock::Clock;
 pub(super) use data::embedded;
-pub use mapping::{Fields, Json};
 pub use xml::parse as parse_xml;
 
 use std::borrow::Cow;
 
 use self::data::json;
 use crate::{
-    extract::{Context, Error, Kind, Reading, Source},
     page::{self, Charset},
+    source::{Context, Error, Kind, Reading, Source},
 };
 
 /// How much of a source is looked at to tell its kind.
@@ -50,8 +45,15 @@ const SIGNATURES: [(&[u8], &str); 7] = [
     (b"GIF8", "an image"),
 ];
 
+/// Reads the piece of a page that some APIs answer with.
+pub(super) type ReadPage<'a> = &'a dyn Fn(Source<'_>) -> Option<Reading>;
+
 /// None for a web page.
-pub(super) fn read(source: Source<'_>, context: Context<'_>) -> Result<Option<Reading>, Error> {
+pub(super) fn read(
+    source: Source<'_>,
+    context: Context<'_>,
+    read_page: ReadPage<'_>,
+) -> Result<Option<Reading>, Error> {
     if let Some((_, name)) = SIGNATURES.iter().find(|(start, _)| source.bytes.starts_with(start)) {
         return Err(Error::Unsupported(name));
     }
@@ -77,7 +79,10 @@ pub(super) fn read(source: Source<'_>, context: Context<'_>) -> Result<Option<Re
         }
         Kind::Json => {
             let documents = json::documents(&decode()?, &context.options.json);
-            Some(documents.and_then(|all| taught(&|context| data::read(&all, url, context))))
+            Some(
+                documents
+                    .and_then(|all| taught(&|context| data::read(&all, url, context, read_page))),
+            )
         }
         Kind::Rss => Some(
             xml::parse(&decode()?, |root| taught(&|context| rss::read(root, url, context)))
@@ -89,7 +94,7 @@ pub(super) fn read(source: Source<'_>, context: Context<'_>) -> Result<Option<Re
             parsed => Some(
                 parsed?
                     .map(|one| [one])
-                    .and_then(|all| taught(&|context| data::read(&all, url, context))),
+                    .and_then(|all| taught(&|context| data::read(&all, url, context, read_page))),
             ),
         },
         Kind::Csv => {
@@ -137,7 +142,7 @@ fn decoded<'a>(
 /// shows what it is. While events are still to come, that is more likely an outage.
 fn is_empty_export(source: Source<'_>, context: Context<'_>) -> bool {
     source.bytes.len() < HEAD
-        && super::paging::is_calendar(source.url.as_str())
+        && crate::source::links::is_calendar(source.url.as_str())
         && context.known.iter().all(|record| record.starts_at.date() < context.now.date())
 }
 

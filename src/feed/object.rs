@@ -1,16 +1,13 @@
 //! One JSON object as a draft, by the usual names of its keys and by the site's mapping.
 
-use std::borrow::Cow;
-
+use super::draft::Draft;
+use crate::{
+    folding::folded,
+    mapping::{Fields, MAPPED, Slot, member, names::Meaning, scalar},
+    source::text,
+};
 use serde_json::Value;
 use url::Url;
-
-use super::{
-    Fields,
-    draft::{Draft, MAPPED, Slot},
-    names::{self, Meaning},
-};
-use crate::folding::folded;
 
 /// How deep within an event a field is looked for, as in `location.address.streetAddress`.
 const DEEPEST_FIELD: usize = 4;
@@ -19,7 +16,7 @@ const DEEPEST_FIELD: usize = 4;
 pub(super) fn draft(object: &Value, fields: &Fields, url: &Url) -> Draft {
     let mut draft = Draft::default();
     gather(object, fields, &mut draft);
-    fields.fill(&mut draft, object, url);
+    fill(fields, &mut draft, object, url);
     draft
 }
 
@@ -75,29 +72,18 @@ fn link_to(document: &Value, draft: &mut Draft) {
     }
 }
 
-/// The value under a folded name, which may join several keys or lie within wrappers.
-pub(super) fn member<'a>(object: &'a Value, name: &str) -> Option<&'a Value> {
-    let members = one_or_many(object).first()?.as_object()?;
-    let keys = || members.iter().map(|(key, value)| (folded(key), value));
-    let own = keys().find(|(key, _)| key == name).map(|(_, value)| value);
-    own.or_else(|| {
-        keys().find_map(|(key, value)| match name.strip_prefix(&key) {
-            Some(rest) => member(value, rest),
-            None if names::meaning(&key) == Some(Meaning::Wrapper) => member(value, name),
-            None => None,
-        })
-    })
-}
-
-pub(super) fn one_or_many(value: &Value) -> &[Value] {
-    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
-}
-
-/// A text that is not blank, a number or a flag.
-pub(super) fn scalar(value: &Value) -> Option<Cow<'_, str>> {
-    match value {
-        Value::String(text) => Some(text.trim().into()).filter(|text: &Cow<_>| !text.is_empty()),
-        Value::Number(_) | Value::Bool(_) => Some(value.to_string().into()),
-        _ => None,
+/// Adds what paths, expressions and templates find in an event that was fetched from `url`.
+pub(super) fn fill(fields: &Fields, draft: &mut Draft, event: &Value, url: &Url) {
+    for (slot, locator) in fields.slots.iter().filter(|(slot, _)| fields.computes(**slot)) {
+        draft.offer_all(*slot, MAPPED, &locator.texts(event, url));
+    }
+    for (label, locator) in &fields.links {
+        for (own, link) in locator.labelled(event, url) {
+            draft.link(own.as_deref().unwrap_or(label), &link);
+        }
+    }
+    for (name, locator) in &fields.extra {
+        let value = locator.texts(event, url).first().and_then(|value| text::line(value));
+        draft.extra.extend(value.map(|value| (name.clone(), value)));
     }
 }

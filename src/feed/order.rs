@@ -2,8 +2,11 @@
 
 use jiff::tz::TimeZone;
 
-use super::draft::{Draft, Slot};
-use crate::when::{Dialect, Occurrence};
+use super::draft::Draft;
+use crate::{
+    mapping::Slot,
+    when::{Dialect, Occurrence},
+};
 
 /// The first two numbers of a start such as 04/05/2031, and its text.
 fn in_digits(draft: &Draft) -> Option<(u16, u16, &str)> {

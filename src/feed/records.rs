@@ -1,19 +1,16 @@
 //! Drafts to records.
 
-use super::{
-    Clock, clock, dating,
-    draft::{Draft, Slot},
-    limits::Room,
-    order, repeats, text,
-};
+use super::{clock, dating, draft::Draft, limits::Room, order, repeats};
 use crate::{
     event::{Coordinates, Record, Status},
-    extract::{Context, Kind, Reading, Undated},
     folding::is_kana_or_kanji,
     listing::{
         take_status,
         vocabulary::{Senses, WORDS},
     },
+    mapping::Slot,
+    source::{Clock, text},
+    source::{Context, Kind, Reading, Undated},
 };
 
 /// Adds each draft to the reading: as records, as a link to follow for its date, or as a warning.

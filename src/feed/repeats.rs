@@ -5,14 +5,10 @@ use std::fmt::Write;
 use jiff::tz::TimeZone;
 use rustc_hash::FxHashSet;
 
-use super::{
-    dating,
-    draft::{Draft, Slot},
-    icalendar,
-    times::Written,
-};
+use super::{dating, draft::Draft, icalendar, times::Written};
 use crate::{
-    extract::{Context, Reading},
+    mapping::Slot,
+    source::{Context, Reading},
     when::{Moment, Occurrence},
 };
 

@@ -5,17 +5,17 @@ use roxmltree::{NS_XML_URI, Node};
 use url::Url;
 
 use super::{
-    Fields,
-    draft::{Draft, Drafts, Slot, VAGUE},
-    names::Meaning,
-    records, text,
+    draft::{Draft, Drafts},
+    object, records,
     times::Written,
     xml,
 };
 use crate::{
-    detail,
-    extract::{Context, Reading},
+    clues,
     folding::folded,
+    mapping::{Fields, Slot, VAGUE, names::Meaning},
+    source::text,
+    source::{Context, Reading},
     when::Dialect,
 };
 
@@ -43,7 +43,7 @@ pub(super) fn read(root: Node<'_, '_>, url: &Url, context: Context<'_>) -> Resul
     let texts: Vec<_> = drafts.iter().map(plain).collect();
     let dialect = Dialect::of_page(&texts.join("\n"), language, context.now.time_zone());
     for (draft, text) in drafts.iter_mut().zip(&texts) {
-        let stated = detail::stated_in(text, &dialect);
+        let stated = clues::stated_in(text, &dialect);
         let posted = draft.posted.clone().filter(|_| by_posting);
         if let Some(date) = posted.or(stated.date).filter(|_| !draft.has_start()) {
             draft.offer(Slot::StartsAt, VAGUE, &date);
@@ -117,7 +117,7 @@ fn draft(item: Node<'_, '_>, fields: &Fields, url: &Url) -> Draft {
         }
     }
     if fields.are_computed() {
-        fields.fill(&mut draft, &xml::value(item), url);
+        object::fill(fields, &mut draft, &xml::value(item), url);
     }
     if draft.get(Slot::Id) == draft.get(Slot::Url) {
         draft.clear(Slot::Id);

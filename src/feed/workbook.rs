@@ -3,7 +3,7 @@
 use super::csv;
 use crate::{
     document::{SheetCell, sheets},
-    extract::{Context, Reading, Source},
+    source::{Context, Reading, Source},
 };
 
 /// None for any other page, and for a workbook that is laid out for the eye, such as a calendar.

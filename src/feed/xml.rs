@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use serde_json::{Map, Value};
 
 use super::limits;
-use crate::extract::Kind;
+use crate::source::Kind;
 
 /// The parser lets one entity lead to this many others.
 const MOST_NESTED_ENTITIES: usize = 256;
@@ -119,7 +119,7 @@ fn own_references(text: &str) -> usize {
 }
 
 /// Mends what one pasted title would lose the whole feed by: a control character, a bare `&`, or
-/// an entity that only HTML has. Those are left as text, for [`super::text`] to decode.
+/// an entity that only HTML has. Those are left as text, for [`crate::source::text`] to decode.
 fn mended(text: &str) -> Cow<'_, str> {
     // A feed with entities of its own was written with care.
     if text.contains("<!ENTITY") {

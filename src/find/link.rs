@@ -5,7 +5,7 @@ use percent_encoding::percent_decode_str;
 use url::Url;
 
 use super::words::Words;
-use crate::{extract::finish::absolute, hedge::Node, page::Page, when::Dialect};
+use crate::{hedge::Node, page::Page, source::links::absolute, when::Dialect};
 
 /// A longer text is a whole card or paragraph.
 const LONGEST_LABEL: usize = 200;

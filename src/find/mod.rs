@@ -12,8 +12,9 @@ use url::Url;
 
 pub(super) use self::schedules::schedules;
 use crate::{
-    extract::{Context, Error, Source, finish::absolute},
     page,
+    source::links::absolute,
+    source::{Context, Error, Source},
 };
 
 /// An address that may list events.

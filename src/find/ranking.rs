@@ -9,7 +9,7 @@ use super::{
     schedules::is_schedule,
     words::Words,
 };
-use crate::{detail, extract::Context, page::Page, paging};
+use crate::{detail, page::Page, paging, source::Context};
 
 const MOST: usize = 10;
 pub(super) const PROMISING: f64 = 1.5;

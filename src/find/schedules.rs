@@ -7,7 +7,7 @@ use super::{
     link::{Link, links},
     words::Words,
 };
-use crate::{extract::Context, page::Page};
+use crate::{page::Page, source::Context};
 
 /// A year of monthly sheets.
 const MOST: usize = 12;

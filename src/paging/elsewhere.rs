@@ -3,7 +3,10 @@
 use rustc_hash::FxHashSet;
 use url::{Position, Url};
 
-use crate::{extract::finish::absolute, page::Page};
+use crate::{
+    page::Page,
+    source::links::{absolute, is_calendar},
+};
 
 /// The frames that may hold the listing: any, if the page itself lists next to nothing.
 pub(crate) fn frames(page: &Page, base: &Url, records: usize) -> Vec<Url> {
@@ -46,13 +49,6 @@ pub(crate) fn feeds(page: &Page, base: &Url) -> Vec<Url> {
     let mut seen = FxHashSet::default();
     let all = declared("calendar").chain(linked).chain(embedded).chain(of_events);
     all.filter(|feed| seen.insert(feed[Position::BeforeHost..].to_owned())).take(3).collect()
-}
-
-/// Whether an address is that of an iCalendar feed, by its looks.
-pub(crate) fn is_calendar(address: &str) -> bool {
-    address.starts_with("webcal:")
-        || address.ends_with(".ics")
-        || [".ics?", "ical=1", "format=ical"].iter().any(|mark| address.contains(mark))
 }
 
 /// The feed behind an embedded Google calendar.

@@ -11,10 +11,11 @@ use super::{
     numbers::{self, page_number, shown_number},
 };
 use crate::{
-    extract::{Context, Reading, finish::absolute},
     folding::folded,
     hedge::Node,
     page::Page,
+    source::links::absolute,
+    source::{Context, Reading},
     when::{Dialect, Part},
 };
 

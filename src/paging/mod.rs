@@ -5,8 +5,7 @@ mod links;
 mod numbers;
 mod series;
 
-pub use super::feed::platform::{Offer, offers};
-pub(super) use elsewhere::{feeds, frames, is_calendar};
+pub(super) use elsewhere::{feeds, frames};
 pub(super) use links::next_pages;
 pub use series::{Series, series};
 
@@ -14,7 +13,7 @@ use jiff::civil::Date;
 use url::Url;
 
 use crate::{
-    extract::{Context, Reading},
+    source::{Context, Reading},
     when::year_and_month,
 };
 

@@ -3,7 +3,7 @@
 use jiff::{ToSpan, ZonedDateTime, civil::Date};
 use url::Url;
 
-use crate::extract::Options;
+use crate::source::Options;
 
 /// The pages of one month or year, or all those of an address that names neither.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -8,7 +8,6 @@ mod lines;
 mod listed;
 mod naming;
 mod place;
-mod stated;
 mod statements;
 mod verdict;
 mod words;
@@ -16,16 +15,14 @@ mod words;
 use jiff::{Timestamp, ToSpan, civil::Date};
 use lines::Lines;
 use rustc_hash::FxHashMap;
-pub use stated::Stated;
 use statements::Statement;
-use url::Url;
 use verdict::Verdict;
 
 use crate::{
     event::Record,
-    extract::{Context, Reading, finish::finish, html::FEW, tomorrow},
     page::Page,
-    when::{Dialect, Moment, Occurrence, Recurrence},
+    source::{Context, FEW, Reading, Stated, tomorrow},
+    when::{self, Dialect, Moment, Occurrence, Recurrence},
 };
 
 /// Schedules in words go stale unnoticed, so they are not believed for a whole year.
@@ -134,15 +131,19 @@ fn next_change(series: &[Series], context: Context<'_>) -> Option<Timestamp> {
     tomorrow(&context.now.checked_add(wait.days()).ok()?)
 }
 
-/// Adds the events that the site's file states.
-pub(super) fn with_stated(mut reading: Reading, base: &Url, context: Context<'_>) -> Reading {
-    for stated in &context.options.recurring {
-        let mut own = Reading { records: stated.records(context), ..Reading::default() };
-        finish(&mut own, base, context.options);
-        reading.records.append(&mut own.records);
-        reading.reread_at = reading.reread_at.or(context.tomorrow());
-    }
-    reading
+/// The events of a rule that the site's file states.
+pub(super) fn stated(stated: &Stated, context: Context<'_>) -> Vec<Record> {
+    let phrase = &stated.when.0;
+    let recurrences = when::read_recurrences(phrase, None, context.now);
+    let occurrences = recurrences.iter().flat_map(|recurrence| ahead(recurrence, context));
+    let record = |occurrence| Record {
+        place: stated.place.clone(),
+        url: stated.url.clone(),
+        description: stated.description.clone(),
+        price: stated.price.clone(),
+        ..record(stated.title.trim(), phrase, &occurrence)
+    };
+    occurrences.map(record).collect()
 }
 
 /// The events of one rule.

@@ -8,8 +8,9 @@ use super::{
     tables::{Column, Table, Tables},
 };
 use crate::{
-    extract::Context,
-    feed::{Fields, draft::Slot, examples::Known, object},
+    feed::{examples::Known, object},
+    mapping::{Fields, Slot},
+    source::Context,
 };
 
 /// Two columns that score within this of each other are as good as each other.

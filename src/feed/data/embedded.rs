@@ -4,11 +4,11 @@ use serde_json::{Deserializer, Value};
 use url::Url;
 
 use crate::{
-    extract::{Context, Reading},
     feed::{
         limits::{self, JSON_MARKS},
         platform,
     },
+    source::{Context, Reading},
 };
 
 /// The events in a page's JSON, whether it is a script of its own or a literal within one.

@@ -7,12 +7,12 @@ use super::{
     values::Values,
 };
 use crate::{
-    extract::Context,
-    feed::{
-        draft::{Rank, Slot, VAGUE},
+    folding::folded,
+    mapping::{
+        Rank, Slot, VAGUE,
         names::{self, Meaning, Senses},
     },
-    folding::folded,
+    source::Context,
 };
 
 pub(super) mod weight {

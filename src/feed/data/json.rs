@@ -2,9 +2,9 @@
 
 use serde_json::{Deserializer, Map, Value};
 
-use crate::feed::{
-    Json,
-    limits::{self, JSON_MARKS},
+use crate::{
+    feed::limits::{self, JSON_MARKS},
+    mapping::Json,
 };
 
 /// A longer text is no column's name.

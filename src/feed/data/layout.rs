@@ -9,7 +9,7 @@ use super::{
     roles::Roles,
     tables::Table,
 };
-use crate::feed::{draft::Slot, names::Senses};
+use crate::mapping::{Slot, names::Senses};
 
 /// How much better a list within a list of events must be, to be taken in its place.
 const CLEARLY: f32 = 1.0;

@@ -23,14 +23,16 @@ use url::Url;
 pub(super) use self::next_page::with_parameter;
 use self::{choice::Inquiry, layout::Layout, tables::Tables};
 use super::{
-    Json,
+    ReadPage,
     draft::Drafts,
     examples::Known,
-    names::Senses,
     platform::{self, Platform},
     records,
 };
-use crate::extract::{Context, Kind, Reading, Source, html};
+use crate::{
+    mapping::{Json, names::Senses},
+    source::{Context, Kind, Reading, Source},
+};
 
 const HOW_TO_TEACH: &str = "give one event as an [[example]], or say where they are with `events` \
     under [json], and `title` and `starts_at` under [fields]";
@@ -41,6 +43,7 @@ pub(super) fn read(
     documents: &[Value],
     url: &Url,
     context: Context<'_>,
+    read_page: ReadPage<'_>,
 ) -> Result<Reading, String> {
     let mapping = &context.options.json;
     let platform = documents.first().and_then(platform::of_response);
@@ -61,7 +64,7 @@ pub(super) fn read(
                     keys_seen(documents)
                 ));
             }
-            None => markup_within(documents, url, context).ok_or_else(|| {
+            None => markup_within(documents, url, read_page).ok_or_else(|| {
                 format!(
                     "nothing in it has a title and a start; {HOW_TO_TEACH}{}",
                     keys_seen(documents)
@@ -166,7 +169,7 @@ fn has_empty_list(document: &Value, mapping: &Json) -> bool {
 }
 
 /// Some APIs answer with a piece of a page, for a script to put in place.
-fn markup_within(documents: &[Value], url: &Url, context: Context<'_>) -> Option<Reading> {
+fn markup_within(documents: &[Value], url: &Url, read_page: ReadPage<'_>) -> Option<Reading> {
     let tables = Tables::of(documents, false);
     let columns = tables.list.iter().flat_map(|table| &table.columns);
     let pieces = columns.map(|column| {
@@ -180,8 +183,7 @@ fn markup_within(documents: &[Value], url: &Url, context: Context<'_>) -> Option
     let markup = pieces.max_by_key(String::len).filter(|markup| !markup.is_empty())?;
     let source =
         Source { bytes: &[b"\xef\xbb\xbf", markup.as_bytes()].concat(), charset: None, url };
-    let (page, _) =
-        html::read(source, context).ok().filter(|(page, _)| !page.records.is_empty())?;
+    let page = read_page(source).filter(|page| !page.records.is_empty())?;
     let doubt =
         "the events are read from HTML within it; check them, and accept them if they are right";
     Some(Reading { records: page.records, unsure: Some(doubt.into()), ..Reading::default() })

@@ -3,7 +3,7 @@
 use serde_json::Value;
 use url::Url;
 
-use crate::feed::{Json, object::scalar};
+use crate::mapping::{Json, scalar};
 
 /// Where APIs give their next page's address.
 const NEXT_ADDRESSES: [&str; 15] = [

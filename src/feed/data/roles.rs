@@ -6,7 +6,7 @@ use super::{
     tables::Column,
     taught::Taught,
 };
-use crate::feed::{draft::Slot, names::Senses};
+use crate::mapping::{Slot, names::Senses};
 
 #[derive(Default)]
 pub(super) struct Roles<'t> {

@@ -6,9 +6,12 @@ use super::{
     choice::{Choice, Inquiry},
     layout::Layout,
 };
-use crate::feed::{
-    draft::{Draft, Drafts, Slot},
-    object::{self, one_or_many},
+use crate::{
+    feed::{
+        draft::{Draft, Drafts},
+        object,
+    },
+    mapping::{Slot, one_or_many},
 };
 
 impl<'t> Layout<'t> {
@@ -72,7 +75,7 @@ impl<'t> Layout<'t> {
         objects.dedup_by(|one, other| std::ptr::eq(*one, *other));
         let mut draft = Draft::default();
         objects.into_iter().for_each(|object| object::gather(object, fields, &mut draft));
-        fields.fill(&mut draft, mapped, url);
+        object::fill(fields, &mut draft, mapped, url);
         draft
     }
 

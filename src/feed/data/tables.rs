@@ -6,11 +6,10 @@ use jiff::tz::TimeZone;
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value};
 
-use crate::feed::{
-    names::Senses,
-    object::{one_or_many, scalar},
-    text,
-    times::Written,
+use crate::{
+    feed::times::Written,
+    mapping::{names::Senses, one_or_many, scalar},
+    source::text,
 };
 
 /// Past these, a document is a dictionary or a program's state, and further keys are passed over.

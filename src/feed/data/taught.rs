@@ -8,9 +8,10 @@ use super::{
     values::as_date,
 };
 use crate::{
-    extract::Context,
-    feed::{examples::Known, text, times::Written},
+    feed::{examples::Known, times::Written},
     folding::folded,
+    source::Context,
+    source::text,
     when::Mention,
 };
 

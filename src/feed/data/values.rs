@@ -5,8 +5,9 @@ use rustc_hash::FxHashSet;
 
 use super::tables::Column;
 use crate::{
-    extract::Context,
-    feed::{text, times::Written},
+    feed::times::Written,
+    source::Context,
+    source::text,
     when::{Dialect, Mention},
 };
 

@@ -13,8 +13,9 @@ use super::{
 };
 use crate::{
     event::{Coordinates, Link, Record, Status},
-    feed::{draft::MOST_LINKS, text},
+    feed::draft::MOST_LINKS,
     listing::take_status,
+    source::text,
     when::Moment,
 };
 

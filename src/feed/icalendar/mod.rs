@@ -21,13 +21,11 @@ use self::{
     recurrence::Expander,
     zones::{Form, Zones},
 };
-use super::{
-    Clock,
-    limits::{self, Room},
-};
+use super::limits::{self, Room};
 use crate::{
     event::Status,
-    extract::{Context, Reading},
+    source::Clock,
+    source::{Context, Reading},
 };
 
 /// Joins folded lines.

@@ -17,7 +17,7 @@ use jiff::{
 
 use super::zones::{Form, Stamp, civil, offset};
 use crate::{
-    extract::Context,
+    source::Context,
     when::rule::{endless, spelled_out},
 };
 

@@ -13,7 +13,7 @@ use super::{
     recurrence::{Expander, Role},
     zones::{Form, Stamp},
 };
-use crate::{event::Record, extract::Reading, feed::limits::Room};
+use crate::{event::Record, feed::limits::Room, source::Reading};
 
 pub(super) fn occurrences(
     events: &[Event<'_>],

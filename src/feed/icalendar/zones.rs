@@ -17,7 +17,7 @@ use jiff::{
 use rustc_hash::FxHashMap;
 
 use super::{definition, extension, text_of};
-use crate::{feed::Clock, when::Moment};
+use crate::{source::Clock, when::Moment};
 
 /// A date or a time as the feed writes it. Events repeat on this clock.
 #[derive(Clone, Debug)]

@@ -9,14 +9,12 @@ use serde_json::Value;
 use url::Url;
 
 pub use self::offers::{Offer, offers};
-use super::{
-    Clock, Fields,
-    data::with_parameter,
-    draft::{Draft, Slot},
-    mapping::Path,
-    times::Written,
+use super::{data::with_parameter, draft::Draft, times::Written};
+use crate::{
+    mapping::{Fields, Path, Slot},
+    source::Clock,
+    source::{Context, Reading},
 };
-use crate::extract::{Context, Reading};
 
 const DESCRIPTIONS: &str = include_str!("../../../data/platforms.toml");
 

@@ -3,10 +3,9 @@
 use serde_json::Value;
 
 use super::graph::{Graph, members, text, types};
-use crate::feed::{
-    Fields,
-    draft::{Draft, MAPPED, Slot},
-    object::{self, scalar},
+use crate::{
+    feed::{draft::Draft, object},
+    mapping::{Fields, MAPPED, Slot, scalar},
 };
 
 pub(super) fn draft<'a>(event: &'a Value, graph: &Graph<'a>) -> Draft {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
-use crate::feed::object::{one_or_many, scalar};
+use crate::mapping::{one_or_many, scalar};
 
 /// The subtypes of Event whose names do not end in it.
 const OTHER_EVENTS: [&str; 4] = ["Festival", "Hackathon", "CourseInstance", "EventSeries"];

@@ -11,17 +11,17 @@ use serde_json::Value;
 
 use self::graph::{Graph, is_event_type};
 use super::{
-    draft::{Draft, Drafts, Slot},
+    draft::{Draft, Drafts},
     embedded,
     limits::{self, JSON_MARKS},
-    object::one_or_many,
     records,
     times::Written,
 };
 use crate::{
     event::Record,
-    extract::{Context, Reading},
+    mapping::{Slot, one_or_many},
     page::Page,
+    source::{Context, Reading},
 };
 
 /// A season, its shows, and their performances.

@@ -4,10 +4,9 @@ use jiff::{Span, ToSpan, civil::Date};
 use serde_json::Value;
 
 use super::graph::{members, text};
-use crate::feed::{
-    draft::{Draft, Slot},
-    object::{one_or_many, scalar},
-    times::Written,
+use crate::{
+    feed::{draft::Draft, times::Written},
+    mapping::{Slot, one_or_many, scalar},
 };
 
 const WEEKDAYS: [&str; 7] = ["MO", "TU", "WE", "TH", "FR", "SA", "SU"];

@@ -1,6 +1,11 @@
-//! Where a site's file, or the description of a platform, says that things are.
+//! Which key or column of a feed is which field: by its usual name, or as a site's file or the
+//! description of a platform says.
 
 mod locator;
+pub mod names;
+mod path;
+mod slot;
+mod value;
 
 use std::{borrow::Cow, collections::BTreeMap, fmt};
 
@@ -9,15 +14,12 @@ use serde::{
     Deserialize, Deserializer,
     de::{MapAccess, Visitor},
 };
-use serde_json::Value;
-use serde_json_path::JsonPath;
-use url::Url;
 
-use self::locator::Locator;
-use super::{
-    draft::{Draft, MAPPED, Slot},
-    names::{self, Meaning},
-    text,
+use self::{locator::Locator, names::Meaning};
+pub use self::{
+    path::Path,
+    slot::{MAPPED, Rank, Slot, VAGUE},
+    value::{member, one_or_many, scalar},
 };
 
 /// Where the events and the next page are in JSON or XML, or in JSON within a page.
@@ -26,66 +28,40 @@ use super::{
 pub struct Json {
     /// A JSONPath to the events, such as "$.data.shows[*]". By default they are searched for.
     #[schemars(with = "Option<String>")]
-    pub(super) events: Option<Path>,
+    pub events: Option<Path>,
     /// A JSONPath to the next page's address, or to the value for `next_parameter`.
     #[schemars(with = "Option<String>")]
-    pub(super) next: Option<Path>,
+    pub next: Option<Path>,
     /// The query parameter that takes what `next` finds, such as "cursor".
-    pub(super) next_parameter: Option<String>,
+    pub next_parameter: Option<String>,
 }
 
 impl Json {
-    pub(crate) fn is_set(&self) -> bool {
+    pub fn is_set(&self) -> bool {
         self.events.is_some()
-    }
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "String")]
-pub(super) struct Path(pub(super) JsonPath);
-
-impl Path {
-    /// What it finds, with each list that it finds taken apart.
-    pub(super) fn find<'a>(&self, value: &'a Value) -> impl Iterator<Item = &'a Value> + use<'a> {
-        self.0.query(value).into_iter().flat_map(super::object::one_or_many)
-    }
-}
-
-impl TryFrom<String> for Path {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        const LONGEST: usize = 500;
-        // The parser takes exponential time over filters within filters.
-        if text.len() > LONGEST || text.matches(['?', '(']).count() > 8 {
-            return Err("the JSONPath is too long or has too many filters".into());
-        }
-        JsonPath::parse(text.trim())
-            .map(Self)
-            .map_err(|error| format!("{text:?} is not a JSONPath such as \"$.events[*]\": {error}"))
     }
 }
 
 /// For each field, a CSV column, a feed's element, or a key or JSONPath within one event.
 #[derive(Clone, Debug, Default)]
 pub struct Fields {
-    slots: BTreeMap<Slot, Locator>,
-    links: BTreeMap<String, Locator>,
-    extra: BTreeMap<String, Locator>,
+    pub slots: BTreeMap<Slot, Locator>,
+    pub links: BTreeMap<String, Locator>,
+    pub extra: BTreeMap<String, Locator>,
 }
 
 impl Fields {
-    pub(super) fn has(&self, slot: Slot) -> bool {
+    pub fn has(&self, slot: Slot) -> bool {
         self.slots.contains_key(&slot)
     }
 
-    /// Whether a field takes more than [`Self::meaning`] can say, and so needs [`Self::fill`].
-    pub(super) fn computes(&self, slot: Slot) -> bool {
+    /// Whether a field takes more than [`Self::meaning`] can say, such as a path or a regex.
+    pub fn computes(&self, slot: Slot) -> bool {
         self.slots.get(&slot).is_some_and(|locator| locator.plain_name().is_none())
     }
 
     /// These, and a platform's for whatever these leave out.
-    pub(super) fn over(&self, platform: &Self) -> Self {
+    pub fn over(&self, platform: &Self) -> Self {
         let mut all = platform.clone();
         all.slots.extend(self.slots.clone());
         all.links.extend(self.links.clone());
@@ -94,7 +70,7 @@ impl Fields {
     }
 
     /// What a folded name means for this site. A field that is mapped has no other source.
-    pub(super) fn meaning(&self, name: &str) -> Option<Meaning> {
+    pub fn meaning(&self, name: &str) -> Option<Meaning> {
         let mut slots = self.slots.iter();
         if let Some((slot, _)) = slots.find(|(_, locator)| locator.plain_name() == Some(name)) {
             return Some(Meaning::Field(*slot, MAPPED));
@@ -103,29 +79,13 @@ impl Fields {
             .filter(|meaning| !matches!(meaning, Meaning::Field(slot, _) if self.has(*slot)))
     }
 
-    pub(super) fn are_computed(&self) -> bool {
+    pub fn are_computed(&self) -> bool {
         self.links.len() + self.extra.len() > 0
             || self.slots.keys().any(|slot| self.computes(*slot))
     }
 
-    /// Adds what paths, expressions and templates find in an event that was fetched from `url`.
-    pub(super) fn fill(&self, draft: &mut Draft, event: &Value, url: &Url) {
-        for (slot, locator) in self.slots.iter().filter(|(slot, _)| self.computes(**slot)) {
-            draft.offer_all(*slot, MAPPED, &locator.texts(event, url));
-        }
-        for (label, locator) in &self.links {
-            for (own, link) in locator.labelled(event, url) {
-                draft.link(own.as_deref().unwrap_or(label), &link);
-            }
-        }
-        for (name, locator) in &self.extra {
-            let value = locator.texts(event, url).first().and_then(|value| text::line(value));
-            draft.extra.extend(value.map(|value| (name.clone(), value)));
-        }
-    }
-
     /// The names that must be columns of a table, as the site's file gives them.
-    pub(super) fn columns(&self) -> impl Iterator<Item = &str> {
+    pub fn columns(&self) -> impl Iterator<Item = &str> {
         let all = self.slots.values().chain(self.links.values()).chain(self.extra.values());
         all.filter_map(Locator::written_name)
     }

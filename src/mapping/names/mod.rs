@@ -6,9 +6,11 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-pub(super) use self::words::Senses;
-use super::draft::{Rank, Slot, VAGUE};
-use crate::folding::folded;
+pub use self::words::Senses;
+use crate::{
+    folding::folded,
+    mapping::{Rank, Slot, VAGUE},
+};
 
 const FIELD_NAMES: &str = include_str!("../../../data/field-names.txt");
 
@@ -27,7 +29,7 @@ const VENUE_KEYS: [&str; 10] = [
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Meaning {
+pub enum Meaning {
     Field(Slot, Rank),
     /// A further link, with its label.
     Link(&'static str),
@@ -65,7 +67,7 @@ fn lists(text: &str) -> impl Iterator<Item = (&str, impl Iterator<Item = &str>)>
 }
 
 /// The meaning of a name that is already [`folded`].
-pub(super) fn meaning(name: &str) -> Option<Meaning> {
+pub fn meaning(name: &str) -> Option<Meaning> {
     MEANINGS.get(name).copied().or_else(|| within_venue(name, 0))
 }
 

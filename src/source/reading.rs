@@ -8,6 +8,9 @@ use url::Url;
 
 use crate::{event::Record, hedge::Hedge, listing::Listing, page::Charset};
 
+/// So few dated things may be a notice or a footer, with the real listing elsewhere.
+pub const FEW: usize = 2;
+
 #[derive(Debug, Default)]
 pub struct Reading {
     pub kind: Kind,

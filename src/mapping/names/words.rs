@@ -10,7 +10,7 @@ use crate::folding::folded;
 const LONGEST_KEY: usize = 80;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(in crate::feed) struct Senses(u32);
+pub struct Senses(u32);
 
 impl Senses {
     pub const START: Self = Self(1 << 0);

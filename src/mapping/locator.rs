@@ -15,12 +15,12 @@ use url::Url;
 
 use super::Path;
 use crate::{
-    feed::object::{member, one_or_many, scalar},
     folding::folded,
+    mapping::{member, one_or_many, scalar},
 };
 
 #[derive(Clone, Debug)]
-pub(super) enum Locator {
+pub enum Locator {
     /// As it was written, and folded.
     Name(String, String),
     Path(Path),
@@ -31,7 +31,7 @@ pub(super) enum Locator {
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Recipe {
+pub struct Recipe {
     /// A list within the event, to whose items the rest applies.
     each: Option<Path>,
     /// For a link: what it is called.
@@ -59,11 +59,11 @@ impl TryFrom<String> for Expression {
 
 impl Locator {
     /// The folded name, if that is all that there is to it.
-    pub(super) fn plain_name(&self) -> Option<&str> {
+    pub fn plain_name(&self) -> Option<&str> {
         if let Self::Name(_, name) = self { Some(name) } else { None }
     }
 
-    pub(super) fn written_name(&self) -> Option<&str> {
+    pub fn written_name(&self) -> Option<&str> {
         match self {
             Self::Name(written, _) => Some(written),
             Self::Recipe(recipe) => recipe.from.as_ref()?.written_name(),
@@ -72,12 +72,12 @@ impl Locator {
     }
 
     /// All that it finds, none of it blank.
-    pub(super) fn texts(&self, event: &Value, url: &Url) -> Vec<String> {
+    pub fn texts(&self, event: &Value, url: &Url) -> Vec<String> {
         self.labelled(event, url).into_iter().map(|(_, text)| text).collect()
     }
 
     /// Each text, after its label if it has one.
-    pub(super) fn labelled(&self, event: &Value, url: &Url) -> Vec<(Option<String>, String)> {
+    pub fn labelled(&self, event: &Value, url: &Url) -> Vec<(Option<String>, String)> {
         let plain = |value| Some((None, scalar(value)?.into_owned()));
         match self {
             Self::Name(_, name) => {

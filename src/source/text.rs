@@ -1,9 +1,9 @@
-//! A feed's values as plain text.
+//! A source's values as plain text.
 
 use crate::page;
 
 /// One line, with character references decoded. None if nothing is left.
-pub(crate) fn line(text: &str) -> Option<String> {
+pub fn line(text: &str) -> Option<String> {
     let words = |text: &str| {
         let words = text.split(|c: char| c.is_whitespace() || c.is_control());
         words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
@@ -16,13 +16,13 @@ pub(crate) fn line(text: &str) -> Option<String> {
 }
 
 /// One line, with a comma where each of several ended.
-pub(crate) fn address(text: &str) -> Option<String> {
+pub fn address(text: &str) -> Option<String> {
     let text = paragraphs(text)?;
     let lines: Vec<_> = text.lines().filter_map(|own| line(own.trim_end_matches(','))).collect();
     Some(lines.join(", ")).filter(|line| !line.is_empty())
 }
 
-pub(crate) fn paragraphs(text: &str) -> Option<String> {
+pub fn paragraphs(text: &str) -> Option<String> {
     let plain = without_markup(text).unwrap_or_else(|| htmlize::unescape_attribute(text).into());
     Some(plain.trim().replace("\r\n", "\n")).filter(|text| !text.is_empty())
 }
@@ -35,13 +35,13 @@ fn without_markup(text: &str) -> Option<String> {
     Some(page.ok()?.hedge.text().to_owned())
 }
 
-pub(super) fn is_link(text: &str) -> bool {
+pub fn is_link(text: &str) -> bool {
     ["http://", "https://", "/", "www."].iter().any(|start| text.starts_with(start))
         && !text.contains('\n')
 }
 
 /// A key that a program made up, such as a UUID or `room_12_b`.
-pub(super) fn is_code(text: &str) -> bool {
+pub fn is_code(text: &str) -> bool {
     let is_plain = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_:=".contains(&byte));
     is_plain
         && (text.contains('_') || text.len() >= 12 && text.contains(|c: char| c.is_ascii_digit()))

@@ -4,15 +4,17 @@ use jiff::{Span, Timestamp, ToSpan, ZonedDateTime, civil::Date};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::filters::{Filter, Fixed, WrittenFilter};
+use super::{
+    Stated,
+    filters::{Filter, Fixed, WrittenFilter},
+};
 use crate::{
     assemble::term::Range,
     event::Record,
-    feed::{Clock, Fields, Json},
     hedge::Hedge,
     listing::Example,
+    mapping::{Fields, Json},
     page,
-    recurring::Stated,
     rules::{Rules, Selectors},
 };
 
@@ -110,6 +112,18 @@ impl Options {
         let ruled = self.rules.as_ref().map(|rules| rules.ranges(hedge));
         ruled.or_else(|| self.select.as_ref().map(|select| select.ranges(hedge)))
     }
+}
+
+/// What a feed's times mean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Clock {
+    /// An offset or a `Z` is believed, and a time with neither is local.
+    Written,
+    /// Every time is local, whatever follows it.
+    Local,
+    /// A time with no offset is in UTC.
+    Utc,
 }
 
 /// A stretch of whole days.

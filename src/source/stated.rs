@@ -4,44 +4,27 @@ use jiff::{Timestamp, tz::TimeZone};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{ahead, record};
-use crate::{event::Record, extract::Context, when};
+use crate::when;
 
 /// An event that repeats by a rule.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Recurring")]
 pub struct Stated {
-    title: String,
+    pub title: String,
     /// Its days and time in words, such as "second Tuesdays at 7pm, except July".
     #[schemars(with = "String")]
-    when: Phrase,
-    place: Option<String>,
-    url: Option<String>,
-    description: Option<String>,
-    price: Option<String>,
-}
-
-impl Stated {
-    pub(super) fn records(&self, context: Context<'_>) -> Vec<Record> {
-        let Phrase(phrase) = &self.when;
-        let recurrences = when::read_recurrences(phrase, None, context.now);
-        let occurrences = recurrences.iter().flat_map(|recurrence| ahead(recurrence, context));
-        let record = |occurrence| Record {
-            place: self.place.clone(),
-            url: self.url.clone(),
-            description: self.description.clone(),
-            price: self.price.clone(),
-            ..record(self.title.trim(), phrase, &occurrence)
-        };
-        occurrences.map(record).collect()
-    }
+    pub when: Phrase,
+    pub place: Option<String>,
+    pub url: Option<String>,
+    pub description: Option<String>,
+    pub price: Option<String>,
 }
 
 /// Words that are known to give a rule.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
-struct Phrase(String);
+pub struct Phrase(pub String);
 
 impl TryFrom<String> for Phrase {
     type Error = String;
