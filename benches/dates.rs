@@ -2,7 +2,7 @@
 
 use std::{hint::black_box, time::Instant};
 
-use hedgerow::when::{self, Clues, Dialect, Entry};
+use hedgerow::when::{self, Clues, Dialect, RecordDate};
 use jiff::{ToSpan, civil::date};
 use regex::Regex;
 
@@ -35,7 +35,7 @@ fn main() -> anyhow::Result<()> {
                 (0..records).map(|index| day(index).strftime(record).to_string()).collect();
             let of_page = || Dialect::of_page(&text, None, now.time_zone());
             let dialect = of_page();
-            let entry = |mention| Entry { own: vec![mention], inherited: Vec::new() };
+            let entry = |mention| RecordDate { own: vec![mention], inherited: Vec::new() };
             let entries: Vec<_> = dialect.find(&text).into_iter().map(entry).collect();
             anyhow::ensure!(entries.len() == records as usize, "{name}: a mention for each record");
             let megabytes = text.len() as f64 / 1e6;

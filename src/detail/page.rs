@@ -15,7 +15,7 @@ use crate::{
     page,
     source::links::absolute,
     source::{Context, Source},
-    when::{self, Clues, Dialect, Entry, Moment, Occurrence},
+    when::{self, Clues, Dialect, Moment, Occurrence, RecordDate},
 };
 
 /// A page that shows the title that it was linked by.
@@ -113,7 +113,7 @@ impl Detail {
     }
 
     fn resolve(&self, text: &str, now: &ZonedDateTime) -> Vec<Occurrence> {
-        let entry = Entry { own: self.dialect.find(text), ..Entry::default() };
+        let entry = RecordDate { own: self.dialect.find(text), ..RecordDate::default() };
         let clues = Clues { now, url: Some(self.url.as_str()) };
         when::resolve(&[entry], &clues).pop().unwrap_or_default()
     }

@@ -9,15 +9,15 @@ use super::table::Table;
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Block {
     /// With its level, from 1.
-    Heading(usize, Line),
-    Paragraph(Vec<Line>),
+    Heading(usize, TextLine),
+    Paragraph(Vec<TextLine>),
     Table(Table),
     /// What is printed at the foot of every page.
-    Footer(Vec<Line>),
+    Footer(Vec<TextLine>),
 }
 
 impl Block {
-    pub fn lines(&self) -> Vec<&Line> {
+    pub fn lines(&self) -> Vec<&TextLine> {
         match self {
             Self::Heading(_, line) => vec![line],
             Self::Paragraph(lines) | Self::Footer(lines) => lines.iter().collect(),
@@ -29,12 +29,12 @@ impl Block {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Line {
-    pub spans: Vec<Span>,
+pub(super) struct TextLine {
+    pub spans: Vec<StyledText>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Span {
+pub(super) struct StyledText {
     pub text: String,
     pub style: Style,
 }
@@ -48,15 +48,15 @@ pub(super) struct Style {
     pub link: Option<Rc<str>>,
 }
 
-impl Line {
+impl TextLine {
     pub fn plain(text: &str) -> Self {
-        Self { spans: vec![Span { text: text.to_owned(), style: Style::default() }] }
+        Self { spans: vec![StyledText { text: text.to_owned(), style: Style::default() }] }
     }
 
     pub fn push(&mut self, text: &str, style: &Style) {
         match self.spans.last_mut() {
             Some(last) if last.style == *style || text.trim().is_empty() => last.text += text,
-            _ => self.spans.push(Span { text: text.to_owned(), style: style.clone() }),
+            _ => self.spans.push(StyledText { text: text.to_owned(), style: style.clone() }),
         }
     }
 
@@ -84,7 +84,7 @@ impl Line {
 }
 
 /// The size of the median character.
-pub(super) fn usual_size<'a>(lines: impl IntoIterator<Item = &'a Line>) -> f64 {
+pub(super) fn usual_size<'a>(lines: impl IntoIterator<Item = &'a TextLine>) -> f64 {
     let spans = lines.into_iter().flat_map(|line| &line.spans);
     median(spans.flat_map(|span| span.text.chars().map(|_| span.style.size)))
 }

@@ -1,6 +1,6 @@
 //! Finds the headings of a document that marks them only by how they look.
 
-use super::content::{Block, Line, usual_size};
+use super::content::{Block, TextLine, usual_size};
 
 /// How much larger than the body text a heading is.
 const LARGER: f64 = 1.15;
@@ -10,7 +10,7 @@ const MOST_LINES: usize = 3;
 
 pub(super) fn promote(blocks: Vec<Block>) -> Vec<Block> {
     let body = usual_size(blocks.iter().flat_map(Block::lines));
-    let is_heading = |lines: &[Line]| {
+    let is_heading = |lines: &[TextLine]| {
         lines.len() <= MOST_LINES
             && lines[0].size() >= LARGER * body
             && lines.iter().all(|line| line.text().chars().count() <= LONGEST)
@@ -26,7 +26,7 @@ pub(super) fn promote(blocks: Vec<Block>) -> Vec<Block> {
         .collect();
     sizes.sort_by(|a, b| b.total_cmp(a));
     sizes.dedup();
-    let level = |line: &Line| 1 + sizes.partition_point(|&size| size > line.size()).min(3);
+    let level = |line: &TextLine| 1 + sizes.partition_point(|&size| size > line.size()).min(3);
 
     let mut promoted = Vec::new();
     for block in blocks {
@@ -48,10 +48,10 @@ pub(super) fn promote(blocks: Vec<Block>) -> Vec<Block> {
     promoted
 }
 
-fn same_size(a: &Line, b: &Line) -> bool {
+fn same_size(a: &TextLine, b: &TextLine) -> bool {
     a.size() == b.size()
 }
 
-fn paragraph(lines: Vec<Line>) -> Option<Block> {
+fn paragraph(lines: Vec<TextLine>) -> Option<Block> {
     (!lines.is_empty()).then_some(Block::Paragraph(lines))
 }

@@ -3,8 +3,8 @@
 use htmlize::escape_attribute as escape;
 
 use super::{
-    Format,
-    content::{Block, Line, Span, usual_size},
+    DocumentFormat,
+    content::{Block, StyledText, TextLine, usual_size},
     table::Table,
 };
 
@@ -12,15 +12,15 @@ use super::{
 const SMALL: f64 = 0.85;
 
 /// The byte order mark outranks any `encoding` that the site's file sets for its web pages.
-pub(super) const fn opening(format: Format) -> &'static str {
+pub(super) const fn opening(format: DocumentFormat) -> &'static str {
     match format {
-        Format::Pdf => "\u{feff}<html data-document=\"pdf\">",
-        Format::Word => "\u{feff}<html data-document=\"word\">",
-        Format::Workbook => "\u{feff}<html data-document=\"workbook\">",
+        DocumentFormat::Pdf => "\u{feff}<html data-document=\"pdf\">",
+        DocumentFormat::Word => "\u{feff}<html data-document=\"word\">",
+        DocumentFormat::Workbook => "\u{feff}<html data-document=\"workbook\">",
     }
 }
 
-pub(super) fn page(format: Format, blocks: &[Block]) -> String {
+pub(super) fn page(format: DocumentFormat, blocks: &[Block]) -> String {
     let mut out = format!("{}\n<body>\n<main>\n", opening(format));
     write_blocks(&mut out, blocks);
     out + "</main>\n</body>\n</html>\n"
@@ -41,7 +41,7 @@ fn write_blocks(out: &mut String, blocks: &[Block]) {
     }
 }
 
-fn write_element(out: &mut String, name: &str, lines: &[Line]) {
+fn write_element(out: &mut String, name: &str, lines: &[TextLine]) {
     *out += &format!("<{name}>");
     write_lines(out, lines);
     *out += &format!("</{name}>\n");
@@ -79,7 +79,7 @@ fn write_table(out: &mut String, table: &Table) {
     *out += "</table>\n";
 }
 
-fn write_lines(out: &mut String, lines: &[Line]) {
+fn write_lines(out: &mut String, lines: &[TextLine]) {
     let usual = lines.iter().map(|line| usual_size([line])).fold(0.0, f64::max);
     for (number, line) in lines.iter().enumerate() {
         if number > 0 {
@@ -98,8 +98,8 @@ fn write_lines(out: &mut String, lines: &[Line]) {
     }
 }
 
-fn write_spans(out: &mut String, spans: &[Span], usual_size: f64) {
-    let tags = |Span { text, style }: &Span| {
+fn write_spans(out: &mut String, spans: &[StyledText], usual_size: f64) {
+    let tags = |StyledText { text, style }: &StyledText| {
         let is_capitals = text.contains(char::is_uppercase) && !text.contains(char::is_lowercase);
         let is_small = style.size < SMALL * usual_size && !is_capitals;
         [("s", style.struck), ("b", style.bold), ("small", is_small)]

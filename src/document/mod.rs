@@ -27,13 +27,13 @@ const MOST_TEXT_MEGABYTES: usize = 32;
 const MOST_CELLS: usize = 300_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
+pub enum DocumentFormat {
     Pdf,
     Word,
     Workbook,
 }
 
-impl Format {
+impl DocumentFormat {
     const ALL: [Self; 3] = [Self::Pdf, Self::Word, Self::Workbook];
 
     /// Tells a document by its content. Both of Office's containers name their parts in the clear.
@@ -61,7 +61,7 @@ impl Format {
     }
 }
 
-impl fmt::Display for Format {
+impl fmt::Display for DocumentFormat {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Pdf => "a PDF",
@@ -85,7 +85,7 @@ pub enum Error {
     #[error("it is not a PDF, a Word file or a workbook")]
     NoDocument,
     #[error("it is {0} that is damaged or cut off; check that it opens in a viewer")]
-    Damaged(Format),
+    Damaged(DocumentFormat),
     #[error("it is encrypted, and opens only with a password; ask for a copy without one")]
     Encrypted,
     #[error(
@@ -106,16 +106,16 @@ pub enum Error {
 
 /// Converts in this process, with no cap on time or memory. `process` adds those.
 fn convert(bytes: Vec<u8>) -> Result<String, Error> {
-    let format = Format::of(&bytes).ok_or(Error::NoDocument)?;
+    let format = DocumentFormat::of(&bytes).ok_or(Error::NoDocument)?;
     check_size(&bytes)?;
     if bytes.starts_with(OLD_OFFICE) && has_stream(&bytes, ENCRYPTED) {
         return Err(Error::Encrypted);
     }
     let blocks = match format {
-        Format::Pdf => headings::promote(unfold::all(pdf::read(bytes)?)),
-        Format::Word if bytes.starts_with(OLD_OFFICE) => return Err(Error::OldWord),
-        Format::Word => headings::promote(unfold::all(word::read(&bytes)?)),
-        Format::Workbook => unfold::all(workbook::read(&bytes)?),
+        DocumentFormat::Pdf => headings::promote(unfold::all(pdf::read(bytes)?)),
+        DocumentFormat::Word if bytes.starts_with(OLD_OFFICE) => return Err(Error::OldWord),
+        DocumentFormat::Word => headings::promote(unfold::all(word::read(&bytes)?)),
+        DocumentFormat::Workbook => unfold::all(workbook::read(&bytes)?),
     };
     let page = html::page(format, &blocks);
     if page.len() > MOST_TEXT_MEGABYTES << 20 {

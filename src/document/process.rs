@@ -17,7 +17,7 @@ use std::{
 use rustix::process::{Resource, Rlimit, Signal, setrlimit};
 use tokio::{io::AsyncWriteExt, process::Command, sync::Semaphore, time::timeout};
 
-use super::{Error, Format};
+use super::{DocumentFormat, Error};
 
 const MOST_MEMORY_MEGABYTES: u64 = 512;
 const MOST_SECONDS: u64 = 30;
@@ -28,7 +28,7 @@ static TURNS: LazyLock<Semaphore> =
     LazyLock::new(|| Semaphore::new(thread::available_parallelism().map_or(1, NonZeroUsize::get)));
 
 /// The document as HTML, or why it cannot be read.
-pub async fn convert(format: Format, bytes: &[u8]) -> Result<Vec<u8>, String> {
+pub async fn convert(format: DocumentFormat, bytes: &[u8]) -> Result<Vec<u8>, String> {
     super::check_size(bytes).map_err(|error| error.to_string())?;
     let _turn = TURNS.acquire().await;
     let output = timeout(Duration::from_secs(MOST_SECONDS), run(bytes))

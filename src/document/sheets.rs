@@ -4,7 +4,7 @@
 
 use roxmltree::{Document, Node, ParsingOptions};
 
-use super::{Format, MOST_CELLS};
+use super::{DocumentFormat, MOST_CELLS};
 
 /// A longer text in a merged cell is a description, and is not repeated.
 const LONGEST_REPEATED: usize = 200;
@@ -18,7 +18,7 @@ pub struct SheetCell {
 /// The rows of each table. A cell that is merged down several rows is in each of them. None for any
 /// other page.
 pub fn sheets(page: &[u8]) -> Option<Vec<Vec<Vec<SheetCell>>>> {
-    Format::behind(page).filter(|format| *format == Format::Workbook)?;
+    DocumentFormat::behind(page).filter(|format| *format == DocumentFormat::Workbook)?;
     let options = ParsingOptions { nodes_limit: 5 * MOST_CELLS as u32, ..Default::default() };
     let page = Document::parse_with_options(str::from_utf8(page).ok()?, options).ok()?;
     let main = page.descendants().find(|node| node.has_tag_name("main"))?;

@@ -7,17 +7,17 @@ use super::content::Block;
 /// The cells are in reading order. None is empty: a place that no cell covers is a blank.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Table {
-    pub cells: Vec<Cell>,
+    pub cells: Vec<TableCell>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Cell {
+pub(super) struct TableCell {
     pub rows: Range<usize>,
     pub columns: Range<usize>,
     pub content: Vec<Block>,
 }
 
-impl Cell {
+impl TableCell {
     pub fn at(row: usize, column: usize, content: Vec<Block>) -> Self {
         Self { rows: row..row + 1, columns: column..column + 1, content }
     }
@@ -30,7 +30,7 @@ impl Cell {
 
 impl Table {
     /// Leaves out the rows and columns in which nothing begins, such as those used for spacing.
-    pub fn new(mut cells: Vec<Cell>) -> Self {
+    pub fn new(mut cells: Vec<TableCell>) -> Self {
         cells.retain(|cell| !cell.content.is_empty());
         renumber(cells.iter_mut().map(|cell| &mut cell.rows).collect());
         renumber(cells.iter_mut().map(|cell| &mut cell.columns).collect());
@@ -47,19 +47,22 @@ impl Table {
     }
 
     /// The cells that begin in each row.
-    pub fn rows(&self) -> impl Iterator<Item = &[Cell]> {
+    pub fn rows(&self) -> impl Iterator<Item = &[TableCell]> {
         self.cells.chunk_by(|a, b| a.rows.start == b.rows.start)
     }
 
     /// Adds the rest of a table that a page break cut, less its repeated header.
     pub fn continue_with(&mut self, next: Self) {
-        let texts = |row: &[Cell]| row.iter().map(Cell::text).collect::<Vec<_>>();
+        let texts = |row: &[TableCell]| row.iter().map(TableCell::text).collect::<Vec<_>>();
         let repeated = self.rows().zip(next.rows()).take_while(|(a, b)| texts(a) == texts(b));
         let (repeated, height) = (repeated.count(), self.height());
         let rest = next.cells.into_iter().filter(|cell| cell.rows.start >= repeated);
         let moved = |row: usize| row - repeated + height;
         self.cells.extend(
-            rest.map(|cell| Cell { rows: moved(cell.rows.start)..moved(cell.rows.end), ..cell }),
+            rest.map(|cell| TableCell {
+                rows: moved(cell.rows.start)..moved(cell.rows.end),
+                ..cell
+            }),
         );
     }
 }

@@ -6,8 +6,8 @@ use std::ops::Range;
 use jiff::tz::TimeZone;
 
 use super::{
-    content::{Block, Line},
-    table::{Cell, Table},
+    content::{Block, TextLine},
+    table::{Table, TableCell},
 };
 use crate::when::{Dialect, Mention, Part};
 
@@ -28,7 +28,7 @@ fn unfold(table: &Table) -> Option<Vec<Block>> {
     let (header, parts) = table.rows().take(HEADER_ROWS).find_map(|row| {
         Some((row[0].rows.start, monthly_parts(row, table).or_else(|| repeated_parts(row))?))
     })?;
-    let part_of = |cell: &Cell| {
+    let part_of = |cell: &TableCell| {
         let holds =
             |part: &Range<usize>| part.start <= cell.columns.start && cell.columns.end <= part.end;
         parts.iter().position(holds)
@@ -49,7 +49,7 @@ fn unfold(table: &Table) -> Option<Vec<Block>> {
         }
     }
     // A note may run across the foot. Cells that run across further up mean that there is no fold.
-    let is_across = |cell: &&Cell| cell.columns.start < parts[parts.len() - 1].end;
+    let is_across = |cell: &&TableCell| cell.columns.start < parts[parts.len() - 1].end;
     if below.iter().any(|cell| is_across(cell) && cell.rows.end + HEADER_ROWS < table.height()) {
         return None;
     }
@@ -57,17 +57,17 @@ fn unfold(table: &Table) -> Option<Vec<Block>> {
         cells.into_iter().flat_map(|cells| sections(cells, header)).collect();
     sections.sort_by_key(|(row, _)| *row);
     let content =
-        |cells: Vec<&Cell>| cells.into_iter().flat_map(|cell| cell.content.clone()).collect();
+        |cells: Vec<&TableCell>| cells.into_iter().flat_map(|cell| cell.content.clone()).collect();
     let sections: Vec<_> = sections.into_iter().flat_map(|(_, blocks)| blocks).collect();
     Some([content(above), sections, content(below)].concat())
 }
 
-fn monthly_parts(row: &[Cell], table: &Table) -> Option<Vec<Range<usize>>> {
+fn monthly_parts(row: &[TableCell], table: &Table) -> Option<Vec<Range<usize>>> {
     let months: Vec<_> = row.iter().filter(|cell| is_month(cell)).collect();
     let [first, second, ..] = months[..] else { return None };
     // Months with months or nothing under them are a table's values, as in "From | To".
     let is_under =
-        |cell: &&Cell| cell.rows.start == first.rows.end && cell.columns == first.columns;
+        |cell: &&TableCell| cell.rows.start == first.rows.end && cell.columns == first.columns;
     if first.rows.end == table.height() || table.cells.iter().find(is_under).is_some_and(is_month) {
         return None;
     }
@@ -75,7 +75,7 @@ fn monthly_parts(row: &[Cell], table: &Table) -> Option<Vec<Range<usize>>> {
     let between = first.columns.end..second.columns.start;
     // In "曜 | 4月 | 曜 | 5月", each month ends its part.
     let is_last = row.iter().any(|cell| between.contains(&cell.columns.start));
-    let part = |(index, month): (usize, &&Cell)| match (is_last, months.get(index + 1)) {
+    let part = |(index, month): (usize, &&TableCell)| match (is_last, months.get(index + 1)) {
         (true, _) => month.columns.end.saturating_sub(width)..month.columns.end,
         (false, Some(next)) => month.columns.start..next.columns.start,
         (false, None) => month.columns.start..month.columns.end.max(month.columns.start + width),
@@ -84,7 +84,7 @@ fn monthly_parts(row: &[Cell], table: &Table) -> Option<Vec<Range<usize>>> {
 }
 
 /// With or without a year, and with nothing else.
-fn is_month(cell: &Cell) -> bool {
+fn is_month(cell: &TableCell) -> bool {
     let text = cell.text().replace('\n', " ");
     let text = text.trim();
     let is_whole =
@@ -96,17 +96,17 @@ fn is_month(cell: &Cell) -> bool {
 }
 
 /// Headers that say the same two or more things again.
-fn repeated_parts(row: &[Cell]) -> Option<Vec<Range<usize>>> {
-    let texts: Vec<_> = row.iter().map(Cell::text).collect();
+fn repeated_parts(row: &[TableCell]) -> Option<Vec<Range<usize>>> {
+    let texts: Vec<_> = row.iter().map(TableCell::text).collect();
     let period = 1 + texts[1..].iter().position(|text| *text == texts[0])?;
     let repeats = texts.chunks(period).all(|part| *part == texts[..period]);
-    let columns = |part: &[Cell]| part[0].columns.start..part[part.len() - 1].columns.end;
+    let columns = |part: &[TableCell]| part[0].columns.start..part[part.len() - 1].columns.end;
     (period > 1 && repeats).then(|| row.chunks(period).map(columns).collect())
 }
 
 /// One part, as a heading and a table for each month that heads some of it. Each section comes with
 /// its first row, so that a year of twelve boxes can be read across and then down.
-fn sections(cells: Vec<Cell>, header: usize) -> Vec<(usize, Vec<Block>)> {
+fn sections(cells: Vec<TableCell>, header: usize) -> Vec<(usize, Vec<Block>)> {
     let mut sections = vec![(0, None, Vec::new())];
     for row in cells.chunk_by(|a, b| a.rows.start == b.rows.start) {
         let may_head = row.len() == 1 || row[0].rows.start == header;
@@ -115,7 +115,7 @@ fn sections(cells: Vec<Cell>, header: usize) -> Vec<(usize, Vec<Block>)> {
             (month, _) => sections.push((row[0].rows.start, month.map(heading), Vec::new())),
         }
     }
-    let blocks = |(row, heading, cells): (usize, Option<Block>, Vec<Cell>)| {
+    let blocks = |(row, heading, cells): (usize, Option<Block>, Vec<TableCell>)| {
         let table = (!cells.is_empty()).then(|| Block::Table(Table::new(cells)));
         (row, heading.into_iter().chain(table).collect())
     };
@@ -125,7 +125,7 @@ fn sections(cells: Vec<Cell>, header: usize) -> Vec<(usize, Vec<Block>)> {
 /// A first row that alone runs across the table, such as a calendar's month, is its heading.
 fn captioned(mut table: Table) -> Vec<Block> {
     let width = table.width();
-    let runs_across = |cell: &Cell| cell.columns.len() == width;
+    let runs_across = |cell: &TableCell| cell.columns.len() == width;
     match table.cells.split_first() {
         Some((first, rest))
             if runs_across(first)
@@ -139,6 +139,6 @@ fn captioned(mut table: Table) -> Vec<Block> {
     }
 }
 
-fn heading(cell: &Cell) -> Block {
-    Block::Heading(3, Line::plain(&cell.text().replace('\n', " ")))
+fn heading(cell: &TableCell) -> Block {
+    Block::Heading(3, TextLine::plain(&cell.text().replace('\n', " ")))
 }

@@ -6,14 +6,14 @@ use calamine::{Data, Dimensions, ExcelDateTime, Ods, Reader, SheetVisible, Sheet
 use rustc_hash::FxHashMap;
 
 use super::{
-    Error, Format, MOST_CELLS, OLD_OFFICE,
-    content::{Block, Line, Span, Style},
-    table::{Cell, Table},
+    DocumentFormat, Error, MOST_CELLS, OLD_OFFICE,
+    content::{Block, Style, StyledText, TextLine},
+    table::{Table, TableCell},
 };
 
 type Workbook<'a> = Sheets<Cursor<&'a [u8]>>;
 
-const DAMAGED: Error = Error::Damaged(Format::Workbook);
+const DAMAGED: Error = Error::Damaged(DocumentFormat::Workbook);
 
 pub(super) fn read(bytes: &[u8]) -> Result<Vec<Block>, Error> {
     let mut workbook =
@@ -30,7 +30,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Vec<Block>, Error> {
             return Err(Error::TooLarge(MOST_CELLS, "cells"));
         }
         if !table.cells.is_empty() {
-            blocks.extend([Block::Heading(2, Line::plain(&sheet.name)), Block::Table(table)]);
+            blocks.extend([Block::Heading(2, TextLine::plain(&sheet.name)), Block::Table(table)]);
         }
     }
     // The name of an only sheet is most often "Sheet1", unless it has a year or a date in it.
@@ -63,10 +63,11 @@ fn table(workbook: &mut Workbook<'_>, sheet: &str) -> Result<Table, Error> {
     let cells = values.iter().map(|&(start, ref value)| {
         let end = merged.get(&start).map_or(start, |end| (end.0.max(start.0), end.1.max(start.1)));
         let style = Style { link: links.get(&start).cloned(), ..Style::default() };
-        let line =
-            |text: &str| Line { spans: vec![Span { text: text.into(), style: style.clone() }] };
+        let line = |text: &str| TextLine {
+            spans: vec![StyledText { text: text.into(), style: style.clone() }],
+        };
         let lines: Vec<_> = text(value).lines().map(line).filter(|line| !line.is_blank()).collect();
-        Cell {
+        TableCell {
             rows: start.0 as usize..end.0 as usize + 1,
             columns: start.1 as usize..end.1 as usize + 1,
             content: if lines.is_empty() { Vec::new() } else { vec![Block::Paragraph(lines)] },

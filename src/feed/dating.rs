@@ -10,7 +10,7 @@ use super::{draft::Draft, icalendar, times::Written};
 use crate::{
     mapping::Slot,
     source::Context,
-    when::{self, Clues, Dialect, Entry, Mention, Moment, Occurrence},
+    when::{self, Clues, Dialect, Mention, Moment, Occurrence, RecordDate},
 };
 
 /// The occurrences of each draft. They are read together, because the order of day and month, a
@@ -240,8 +240,11 @@ fn shown_in(zone: &TimeZone, moment: Moment) -> Moment {
         .map_or(moment, |instant| Moment::from(&instant.to_zoned_datetime(zone.clone())))
 }
 
-fn entry(dialect: &Dialect, text: Option<&str>) -> Entry {
-    Entry { own: text.map(|text| dialect.find(text)).unwrap_or_default(), ..Entry::default() }
+fn entry(dialect: &Dialect, text: Option<&str>) -> RecordDate {
+    RecordDate {
+        own: text.map(|text| dialect.find(text)).unwrap_or_default(),
+        ..RecordDate::default()
+    }
 }
 
 fn read(dialect: &Dialect, text: &str, now: &ZonedDateTime) -> Vec<Occurrence> {

@@ -101,7 +101,7 @@ impl Fetcher {
         // Boxed so that a crawl that is waiting to start does not carry the space for them.
         let page =
             self.download(Request { validators, ..request }).boxed().await.map_err(locate)?;
-        if let Some(format) = document::Format::of(&page.body) {
+        if let Some(format) = document::DocumentFormat::of(&page.body) {
             let converted = document::process::convert(format, &page.body).boxed().await;
             return Ok(Response { body: converted.map_err(Error::other).map_err(locate)?, ..page });
         }

@@ -4,32 +4,32 @@ use jiff::tz::TimeZone;
 use percent_encoding::percent_decode_str;
 use url::Url;
 
-use super::words::Words;
+use super::words::SpacedText;
 use crate::{hedge::Node, page::Page, source::links::absolute, when::Dialect};
 
 /// A longer text is a whole card or paragraph.
 const LONGEST_LABEL: usize = 200;
 const DOCUMENTS: [&str; 6] = ["pdf", "docx", "xlsx", "xlsm", "xls", "ods"];
 
-pub(super) struct Link<'a> {
+pub(super) struct PageLink<'a> {
     pub node: Node<'a>,
     /// With no fragment.
     pub url: Url,
     pub label: &'a str,
-    pub words: Words,
+    pub words: SpacedText,
     /// The last part of its path that is a name, with its query.
-    pub name: Words,
+    pub name: SpacedText,
 }
 
-pub(super) fn links<'a>(page: &'a Page, base: &Url) -> impl Iterator<Item = Link<'a>> {
+pub(super) fn links<'a>(page: &'a Page, base: &Url) -> impl Iterator<Item = PageLink<'a>> {
     let anchors = page.hedge.nodes().filter(|node| matches!(node.name(), "a" | "area"));
     anchors.filter_map(move |node| {
         let mut url = absolute(node.attribute("href")?, base)?;
         url.set_fragment(None);
         let label = label(node);
         let name =
-            Words::of(&decoded(&format!("{} {}", last_name(&url), url.query().unwrap_or(""))));
-        Some(Link { node, url, label, words: Words::of(label), name })
+            SpacedText::of(&decoded(&format!("{} {}", last_name(&url), url.query().unwrap_or(""))));
+        Some(PageLink { node, url, label, words: SpacedText::of(label), name })
     })
 }
 
@@ -52,7 +52,7 @@ pub(super) fn decoded(text: &str) -> String {
     percent_decode_str(text).decode_utf8_lossy().into_owned()
 }
 
-impl Link<'_> {
+impl PageLink<'_> {
     pub fn has(&self, list: &str) -> bool {
         self.words.has(list) || self.name.has(list)
     }
@@ -90,7 +90,7 @@ impl Link<'_> {
     }
 }
 
-fn last_year(words: &Words) -> Option<i16> {
+fn last_year(words: &SpacedText) -> Option<i16> {
     let mut last: Option<i16> = None;
     for number in words.numbers().filter_map(|digits| digits.parse::<i16>().ok()) {
         last = match last {

@@ -21,7 +21,7 @@ use crate::{
 #[derive(Clone, Debug, Serialize)]
 pub struct Candidate {
     pub url: Url,
-    pub kind: Kind,
+    pub kind: LinkKind,
     /// The text of its link.
     pub label: String,
     /// Only good for comparing candidates.
@@ -37,14 +37,14 @@ impl Candidate {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Kind {
+pub enum LinkKind {
     Page,
     Document,
     Feed,
     Frame,
 }
 
-impl fmt::Display for Kind {
+impl fmt::Display for LinkKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
     }

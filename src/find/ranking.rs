@@ -4,10 +4,10 @@ use rustc_hash::FxHashMap;
 use url::{Position, Url};
 
 use super::{
-    Candidate, Kind,
-    link::{Link, decoded, links},
+    Candidate, LinkKind,
+    link::{PageLink, decoded, links},
     schedules::is_schedule,
-    words::Words,
+    words::SpacedText,
 };
 use crate::{detail, page::Page, paging, source::Context};
 
@@ -42,13 +42,18 @@ pub(super) fn ranked(page: &Page, url: &Url, base: &Url, context: Context<'_>) -
     addresses.dedup();
 
     let embedded = |kind, score: f64, url| Candidate { url, kind, label: String::new(), score };
-    let feeds = paging::feeds(page, base).into_iter().map(|url| embedded(Kind::Feed, FEED, url));
+    let feeds =
+        paging::feeds(page, base).into_iter().map(|url| embedded(LinkKind::Feed, FEED, url));
     let frames = paging::frames(page, base, 0).into_iter().map(|frame| {
-        let says = worth(&Words::of(&decoded(frame.as_str())));
-        embedded(Kind::Frame, if says > 0.0 { FRAME + says } else { 0.0 } + platform(&frame), frame)
+        let says = worth(&SpacedText::of(&decoded(frame.as_str())));
+        embedded(
+            LinkKind::Frame,
+            if says > 0.0 { FRAME + says } else { 0.0 } + platform(&frame),
+            frame,
+        )
     });
     let linked = links.iter().filter_map(|link| {
-        let kind = if link.is_document() { Kind::Document } else { Kind::Page };
+        let kind = if link.is_document() { LinkKind::Document } else { LinkKind::Page };
         let is_readable =
             if link.is_document() { is_schedule(link) } else { detail::is_page(&link.url) };
         let score = is_readable.then(|| score(link, url, &addresses, context))?;
@@ -60,7 +65,7 @@ pub(super) fn ranked(page: &Page, url: &Url, base: &Url, context: Context<'_>) -
         let place = *places.entry(plain(&candidate.url)).or_insert(best.len());
         match best.get_mut(place) {
             None => best.push(candidate),
-            Some(known) if known.kind != Kind::Feed && known.score < candidate.score => {
+            Some(known) if known.kind != LinkKind::Feed && known.score < candidate.score => {
                 *known = candidate
             }
             Some(_) => {}
@@ -72,12 +77,12 @@ pub(super) fn ranked(page: &Page, url: &Url, base: &Url, context: Context<'_>) -
     best
 }
 
-fn score(link: &Link<'_>, page: &Url, addresses: &[String], context: Context<'_>) -> f64 {
+fn score(link: &PageLink<'_>, page: &Url, addresses: &[String], context: Context<'_>) -> f64 {
     let is_own = is_same_site(&link.url, page) || platform(&link.url) > 0.0 || link.is_document();
     // A site's calendar may have a host of its own, such as events.example.org.
     let subdomain = link.url.host_str().filter(|_| link.url.host() != page.host());
     let subdomain = subdomain.and_then(|host| host.split('.').next()).unwrap_or_default();
-    let address = worth(&link.name).max(worth(&Words::of(subdomain)));
+    let address = worth(&link.name).max(worth(&SpacedText::of(subdomain)));
     let says = (worth(&link.words) + IN_ADDRESS * address) * if is_own { 1.0 } else { OTHER_SITE };
 
     let folder = plain(&link.url) + "/";
@@ -98,14 +103,14 @@ fn score(link: &Link<'_>, page: &Url, addresses: &[String], context: Context<'_>
 }
 
 /// A word within a long text is worth half of one that stands alone.
-fn worth(words: &Words) -> f64 {
+fn worth(words: &SpacedText) -> f64 {
     let each =
         WORDS.iter().filter_map(|(list, weight)| Some(weight * (1.0 + words.share(list)?) / 2.0));
     each.fold(0.0, f64::max)
 }
 
 fn platform(url: &Url) -> f64 {
-    if Words::of(url.host_str().unwrap_or_default()).has("platform") { PLATFORM } else { 0.0 }
+    if SpacedText::of(url.host_str().unwrap_or_default()).has("platform") { PLATFORM } else { 0.0 }
 }
 
 fn is_same_site(link: &Url, page: &Url) -> bool {

@@ -4,8 +4,8 @@ use rustc_hash::FxHashSet;
 use url::Url;
 
 use super::{
-    link::{Link, links},
-    words::Words,
+    link::{PageLink, links},
+    words::SpacedText,
 };
 use crate::{page::Page, source::Context};
 
@@ -25,7 +25,7 @@ pub(crate) fn schedules(page: &Page, url: &Url, base: &Url, context: Context<'_>
 }
 
 /// A site's menu leads to its calendar from every page, so a link there says nothing of this one.
-pub(super) fn is_schedule(link: &Link<'_>) -> bool {
+pub(super) fn is_schedule(link: &PageLink<'_>) -> bool {
     let is_named = match link.is_document() {
         true => link.has("schedule") || link.has("yearly") || is_introduced(link),
         false => link.words.has("yearly") && !link.is_in_menu(),
@@ -34,10 +34,10 @@ pub(super) fn is_schedule(link: &Link<'_>) -> bool {
 }
 
 /// As in "The 2027 meeting schedule is <a>here</a>."
-fn is_introduced(link: &Link<'_>) -> bool {
+fn is_introduced(link: &PageLink<'_>) -> bool {
     let line = link.node.lineage().find(|node| node.text().len() > link.label.len());
     line.filter(|line| line.text().len() < 200).is_some_and(|line| {
         let is_only_link = line.descendants().filter(|node| node.name() == "a").count() == 1;
-        is_only_link && Words::of(line.text()).has("yearly")
+        is_only_link && SpacedText::of(line.text()).has("yearly")
     })
 }

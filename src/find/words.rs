@@ -18,7 +18,7 @@ static LISTS: LazyLock<FxHashMap<&str, Vec<String>>> = LazyLock::new(|| {
 });
 
 fn pattern(word: &str) -> String {
-    let spelled = Words::of(word).0;
+    let spelled = SpacedText::of(word).0;
     let is_unspaced = word.chars().any(|c| c >= '\u{2e80}');
     let start = usize::from(is_unspaced || word.starts_with('*'));
     let end = spelled.len() - usize::from(is_unspaced || word.ends_with('*'));
@@ -26,9 +26,9 @@ fn pattern(word: &str) -> String {
 }
 
 /// A text in one spelling, with one space on each side of every word and number.
-pub(super) struct Words(String);
+pub(super) struct SpacedText(String);
 
-impl Words {
+impl SpacedText {
     pub fn of(text: &str) -> Self {
         let mut apart = String::new();
         let mut last = ' ';

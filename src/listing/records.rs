@@ -16,7 +16,7 @@ use crate::{
         term::{Field, Term},
     },
     event::{Record, Status},
-    when::{self, Clues, Entry, Mention, Occurrence, Part},
+    when::{self, Clues, Mention, Occurrence, Part, RecordDate},
 };
 
 const LONGEST_TITLE: usize = 500;
@@ -46,7 +46,7 @@ pub(super) fn records(
             origin(&rows[row]).1.inspect(|&today| entry.count_from(today));
             entry
         });
-        let entries: Vec<Entry> = entries.collect();
+        let entries: Vec<RecordDate> = entries.collect();
         for (&row, occurrences) in members.iter().zip(when::resolve(&entries, &clues)) {
             records.extend(
                 occurrences
@@ -92,8 +92,8 @@ pub(super) fn inherited_terms(rows: &[Row]) -> Vec<(Term, usize)> {
     counts.into_values().map(|(term, count)| (term.clone(), count)).collect()
 }
 
-fn entry(row: &Row, survey: &Survey, outermost: &[Mention]) -> Entry {
-    let mut entry = Entry::default();
+fn entry(row: &Row, survey: &Survey, outermost: &[Mention]) -> RecordDate {
+    let mut entry = RecordDate::default();
     let has_day = row.own.iter().any(|term| matches!(term.field, Field::Day | Field::Date));
     let has_start = row.own.iter().any(|term| {
         term.field == Field::Time

@@ -14,7 +14,7 @@ pub use self::trial::Trial;
 use crate::{
     config::Site,
     detail::{self, Detail},
-    document::Format,
+    document::DocumentFormat,
     extract::{self, Context, Reading, Source},
     fetch::{self, Fetcher, Origin, Request, Response},
     find::{self, Candidate},
@@ -130,7 +130,8 @@ impl Preview {
 
 /// Such as "a web page" or "a PDF".
 pub fn kind_of(response: &Response, reading: &Reading) -> String {
-    Format::behind(&response.body).map_or(reading.kind.to_string(), |format| format.to_string())
+    DocumentFormat::behind(&response.body)
+        .map_or(reading.kind.to_string(), |format| format.to_string())
 }
 
 fn source<'a>(response: &'a Response, url: &'a Url) -> Source<'a> {

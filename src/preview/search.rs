@@ -122,7 +122,7 @@ impl Merit {
         let upcoming = trial.upcoming().count();
         let events = upcoming as f64 + 0.1 * (trial.reading.records.len() - upcoming) as f64;
         let confidence = trial.reading.listing.as_ref().map_or(1.0, |it| f64::from(it.confidence));
-        let lasting = if candidate.kind == find::Kind::Document { 0.5 } else { 1.0 };
+        let lasting = if candidate.kind == find::LinkKind::Document { 0.5 } else { 1.0 };
         let worth = confidence * events.ln_1p() * candidate.score.sqrt() * lasting;
         Self { is_sure: trial.is_sure(), has_upcoming: upcoming > 0, worth }
     }

@@ -2,7 +2,7 @@
 
 use jiff::{ToSpan, ZonedDateTime, civil::Date};
 
-use super::{Series, lines::Lines, naming::name_in, place, record};
+use super::{RuleEvents, lines::Lines, naming::name_in, place, record};
 use crate::{
     event::{Record, Status},
     folding::folded,
@@ -13,7 +13,7 @@ const FURTHEST_MOVE: i64 = 14;
 
 /// Whether one of some records is an occurrence of a rule. A weekly rule shares a day with one
 /// record in seven by chance, so its time must agree as well.
-pub(super) fn include(listed: &[Record], series: &Series, now: &ZonedDateTime) -> bool {
+pub(super) fn include(listed: &[Record], series: &RuleEvents, now: &ZonedDateTime) -> bool {
     let recurrence = &series.statement.recurrence;
     let years = now.date().saturating_sub(1.year())..=now.date().saturating_add(1.year());
     let days: Vec<Date> = recurrence.days(years).collect();
@@ -29,13 +29,13 @@ pub(super) fn include(listed: &[Record], series: &Series, now: &ZonedDateTime) -
 pub(super) fn combine(
     mut listed: Vec<Record>,
     is_trusted: bool,
-    all: &[Series],
+    all: &[RuleEvents],
     lines: &Lines,
 ) -> Vec<Record> {
     // A rule's limits and exceptions are dates too, but no events.
     listed.retain(|one| {
         let is_mentioned =
-            |series: &Series| series.statement.recurrence.mentions(one.starts_at.date());
+            |series: &RuleEvents| series.statement.recurrence.mentions(one.starts_at.date());
         one.status != Status::Scheduled || !all.iter().any(is_mentioned)
     });
     let mut records = Vec::new();

@@ -16,7 +16,7 @@ use jiff::{Timestamp, ToSpan, civil::Date};
 use lines::Lines;
 use rustc_hash::FxHashMap;
 use statements::Statement;
-use verdict::Verdict;
+use verdict::ScheduleVerdict;
 
 use crate::{
     event::Record,
@@ -61,7 +61,7 @@ pub(super) fn add_from_page(
         return;
     }
     let lines = Lines::of(page, dialect);
-    let mut series: Vec<Series> = Vec::new();
+    let mut series: Vec<RuleEvents> = Vec::new();
     for statement in statements::find(&lines, &signs, context.now) {
         if series.iter().map(|series| series.occurrences.len()).sum::<usize>() >= MOST_EVENTS {
             reading
@@ -70,9 +70,9 @@ pub(super) fn add_from_page(
             break;
         }
         let doubt = match verdict::of(&statement, &lines, today) {
-            Verdict::Event => statement.recurrence.doubt(context.now.time_zone()),
-            Verdict::Doubtful(doubt) => Some(doubt),
-            Verdict::NoEvent => continue,
+            ScheduleVerdict::Event => statement.recurrence.doubt(context.now.time_zone()),
+            ScheduleVerdict::Doubtful(doubt) => Some(doubt),
+            ScheduleVerdict::NoEvent => continue,
         };
         let occurrences = ahead(&statement.recurrence, context);
         if statement.recurrence.lacks_anchor() {
@@ -81,7 +81,7 @@ pub(super) fn add_from_page(
                 statement.phrase
             ));
         }
-        series.push(Series {
+        series.push(RuleEvents {
             title: naming::title(&statement, &lines),
             statement,
             occurrences,
@@ -111,11 +111,11 @@ pub(super) fn add_from_page(
         reading.listing = None;
     }
     reading.records = listed::combine(listed, is_trusted, &series, &lines);
-    reading.notes.extend(series.iter().map(|Series { statement, .. }| {
+    reading.notes.extend(series.iter().map(|RuleEvents { statement, .. }| {
         format!("{:?} is read as the rule {}.", statement.phrase, statement.recurrence.rule())
     }));
     let of_list = reading.unsure.take().filter(|_| is_trusted);
-    reading.unsure = of_list.or(series.iter().find_map(|Series { statement, doubt, .. }| {
+    reading.unsure = of_list.or(series.iter().find_map(|RuleEvents { statement, doubt, .. }| {
         let (phrase, doubt) = (&statement.phrase, (*doubt)?);
         Some(format!("{phrase:?} is read as a repeating event, but {doubt}; accept it, or state it under [[recurring]]"))
     }));
@@ -123,7 +123,7 @@ pub(super) fn add_from_page(
 
 /// The rules are expanded again once their next event has passed, and at least weekly. A site's
 /// own horizon may be shorter than that, so it moves daily.
-fn next_change(series: &[Series], context: Context<'_>) -> Option<Timestamp> {
+fn next_change(series: &[RuleEvents], context: Context<'_>) -> Option<Timestamp> {
     let today = context.now.date();
     let days = series.iter().filter_map(|it| Some(it.occurrences.first()?.starts_at.date()));
     let wait = days.fold(6, |wait, day| (day - today).get_days().clamp(0, wait));
@@ -147,7 +147,7 @@ pub(super) fn stated(stated: &Stated, context: Context<'_>) -> Vec<Record> {
 }
 
 /// The events of one rule.
-struct Series {
+struct RuleEvents {
     statement: Statement,
     title: naming::Title,
     occurrences: Vec<Occurrence>,
@@ -175,12 +175,12 @@ fn record(title: &str, phrase: &str, occurrence: &Occurrence) -> Record {
 
 /// A page often gives a rule twice, once in passing. Two at one time are two events only if each
 /// has a name of its own.
-fn drop_restated(series: &mut [Series]) {
+fn drop_restated(series: &mut [RuleEvents]) {
     series.sort_by_key(|one| {
         (!one.statement.recurrence.has_time(), one.doubt.is_some(), !one.title.is_own)
     });
     let mut taken: FxHashMap<Date, Vec<(Moment, naming::Title)>> = FxHashMap::default();
-    for Series { title, occurrences, .. } in series {
+    for RuleEvents { title, occurrences, .. } in series {
         occurrences.retain(|&Occurrence { starts_at, .. }| {
             let same_day = taken.entry(starts_at.date()).or_default();
             let is_restated = same_day.iter().any(|(start, other)| {

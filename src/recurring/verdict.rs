@@ -14,13 +14,13 @@ const MANY_DAYS: usize = 4;
 /// In a longer line, a weekday with no time is only mentioned.
 const SHORT_LINE: usize = 80;
 
-pub(super) enum Verdict {
+pub(super) enum ScheduleVerdict {
     Event,
     Doubtful(&'static str),
     NoEvent,
 }
 
-pub(super) fn of(statement: &Statement, lines: &Lines, today: Date) -> Verdict {
+pub(super) fn of(statement: &Statement, lines: &Lines, today: Date) -> ScheduleVerdict {
     let Statement { recurrence, line, before, phrase, after, .. } = statement;
     let sentence = without_asides(&format!("{before}{phrase} {after}"));
     let labels: Vec<&str> =
@@ -45,7 +45,7 @@ pub(super) fn of(statement: &Statement, lines: &Lines, today: Date) -> Verdict {
         || (is_like_hours && !is_named)
         || (!recurrence.is_explicit && !is_scheduled())
     {
-        return Verdict::NoEvent;
+        return ScheduleVerdict::NoEvent;
     }
     let page_says = || headings.iter().chain([&lines.page_title]).any(|text| EVENT.is_match(text));
     let is_short = lines.text(*line).len() <= SHORT_LINE;
@@ -53,19 +53,23 @@ pub(super) fn of(statement: &Statement, lines: &Lines, today: Date) -> Verdict {
     match (is_named, recurrence.has_time()) {
         _ if recurrence.days_a_week() >= Some(MANY_DAYS) => {
             match sentence_says && recurrence.has_time() {
-                true => Verdict::Doubtful("it is on most days of the week, as opening hours are"),
-                false => Verdict::NoEvent,
+                true => ScheduleVerdict::Doubtful(
+                    "it is on most days of the week, as opening hours are",
+                ),
+                false => ScheduleVerdict::NoEvent,
             }
         }
-        (true, true) => Verdict::Event,
+        (true, true) => ScheduleVerdict::Event,
         (true, false) if is_monthly || (sentence_says && sentence.len() <= 3 * SHORT_LINE) => {
-            Verdict::Event
+            ScheduleVerdict::Event
         }
-        (true, false) if is_short => Verdict::Doubtful("it gives no time"),
-        (false, true) if is_monthly || page_says() => Verdict::Event,
-        (false, true) => Verdict::Doubtful("nothing near it says that it is an event"),
-        (false, false) if is_monthly && page_says() => Verdict::Doubtful("it gives no time"),
-        (_, false) => Verdict::NoEvent,
+        (true, false) if is_short => ScheduleVerdict::Doubtful("it gives no time"),
+        (false, true) if is_monthly || page_says() => ScheduleVerdict::Event,
+        (false, true) => ScheduleVerdict::Doubtful("nothing near it says that it is an event"),
+        (false, false) if is_monthly && page_says() => {
+            ScheduleVerdict::Doubtful("it gives no time")
+        }
+        (_, false) => ScheduleVerdict::NoEvent,
     }
 }
 

@@ -7,12 +7,12 @@ use super::zone::Zone;
 /// One date, time or duration, and how it is tied to the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Atom {
-    pub link: Link,
-    pub value: Value,
+    pub link: Joiner,
+    pub value: AtomValue,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Link {
+pub(super) enum Joiner {
     None,
     /// A range.
     To,
@@ -25,32 +25,32 @@ pub(super) enum Link {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Value {
-    Date(Parts),
-    Time(Clock),
+pub(super) enum AtomValue {
+    Date(PartialDate),
+    Time(ClockTime),
     Length(Length),
     /// A word such as "doors", until it is given to its time.
-    Label(Role),
+    Label(TimeRole),
 }
 
 impl Atom {
-    pub fn date(&self) -> Option<Parts> {
-        if let Value::Date(parts) = self.value { Some(parts) } else { None }
+    pub fn date(&self) -> Option<PartialDate> {
+        if let AtomValue::Date(parts) = self.value { Some(parts) } else { None }
     }
 
     /// A time of day, or how long it lasts.
     pub fn is_of_time(&self) -> bool {
-        matches!(self.value, Value::Time(_) | Value::Length(Length::Minutes(_)))
+        matches!(self.value, AtomValue::Time(_) | AtomValue::Length(Length::Minutes(_)))
     }
 
-    pub fn clock(&self) -> Option<Clock> {
-        if let Value::Time(clock) = self.value { Some(clock) } else { None }
+    pub fn clock(&self) -> Option<ClockTime> {
+        if let AtomValue::Time(clock) = self.value { Some(clock) } else { None }
     }
 }
 
 /// As much of a date as is written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Parts {
+pub(super) struct PartialDate {
     pub year: Option<Year>,
     pub month: Option<i8>,
     pub day: Option<i8>,
@@ -64,7 +64,7 @@ pub(super) struct Parts {
     pub trails_month: bool,
 }
 
-impl Parts {
+impl PartialDate {
     /// `None` if no year has such a day.
     pub fn of(year: Option<Year>, month: i8, day: i8) -> Option<Self> {
         const LEAP_YEAR: i16 = 2000;
@@ -173,18 +173,18 @@ pub(super) const HALF_DAY: i32 = 12 * HOUR;
 pub(super) const DAY: i32 = 24 * HOUR;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Clock {
+pub(super) struct ClockTime {
     /// From midnight. 25:00 is more than a day.
     pub minutes: i32,
     pub face: Face,
-    pub role: Option<Role>,
-    pub standing: Standing,
+    pub role: Option<TimeRole>,
+    pub standing: TimeStanding,
     pub zone: Option<Zone>,
 }
 
-impl Clock {
+impl ClockTime {
     pub fn new(minutes: i32, face: Face) -> Self {
-        Self { minutes, face, role: None, standing: Standing::InProse, zone: None }
+        Self { minutes, face, role: None, standing: TimeStanding::InProse, zone: None }
     }
 
     /// Nothing in its spelling tells the half of the day.
@@ -200,7 +200,7 @@ impl Clock {
 
 /// What a time's surroundings say of whether it is a showing of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Standing {
+pub(super) enum TimeStanding {
     InProse,
     /// With only dates, times and their labels beside it.
     Bare,
@@ -222,7 +222,7 @@ pub(super) enum Face {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Role {
+pub(super) enum TimeRole {
     Doors,
     Start,
     End,

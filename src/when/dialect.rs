@@ -4,10 +4,10 @@ use jiff::{civil::Date, tz::TimeZone};
 
 use super::{
     Mention,
-    grammar::{Chain, Reader},
+    grammar::{Chain, Parser},
     languages::{Languages, Order},
     tokens::{self, Token},
-    words::{COMMON_WORDS, Words, kind::*},
+    words::{COMMON_WORDS, DateWords, kind::*},
 };
 
 /// Evidence that a page needs before a language that it does not declare comes into play. A full
@@ -45,7 +45,7 @@ impl Dialect {
         let is_phrase = !text.trim().contains('\n');
         let local = zone.iana_name().and_then(Languages::of_zone);
         let survey_by = |words, languages| {
-            let mut survey = Survey::default();
+            let mut survey = DialectClues::default();
             tokens::each_passage_by(words, text, languages, |tokens| survey.add(tokens));
             let enough = if is_phrase { 1 } else { ENOUGH_EVIDENCE };
             (survey.languages(declared, local, enough), survey)
@@ -53,7 +53,7 @@ impl Dialect {
         let ((languages, main), survey) = match survey_by(&COMMON_WORDS, Languages::ALL) {
             // With its small words known, the Polish "do" is no longer a German Thursday.
             ((found, _), _) if !found.are_common() => {
-                survey_by(Words::of(found), found.with(Languages::COMMON))
+                survey_by(DateWords::of(found), found.with(Languages::COMMON))
             }
             first => first,
         };
@@ -76,7 +76,7 @@ impl Dialect {
     pub(super) fn scan(&self, text: &str, expects_date: bool) -> Vec<Mention> {
         let mut mentions = Vec::new();
         tokens::each_passage(text, self.languages, |tokens| {
-            Reader::new(text, tokens, self, expects_date).read_into(&mut mentions);
+            Parser::new(text, tokens, self, expects_date).read_into(&mut mentions);
         });
         mentions
     }
@@ -84,7 +84,7 @@ impl Dialect {
 
 /// What a page's own dates show.
 #[derive(Default)]
-struct Survey {
+struct DialectClues {
     /// The weight of the words that belong to each set of languages.
     words: Vec<(Languages, u32)>,
     /// Dates in digits that can be read in one order only.
@@ -94,7 +94,7 @@ struct Survey {
     named_day_first: i32,
 }
 
-impl Survey {
+impl DialectClues {
     fn add(&mut self, tokens: &[Token]) {
         let edge = Token::line_end(0);
         let token_at = |index: usize| tokens.get(index).unwrap_or(&edge);

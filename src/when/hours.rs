@@ -1,6 +1,8 @@
 //! Picks the starts and ends among the times of one day, and settles their half of the day.
 
-use super::atom::{Atom, Clock, DAY, Face, HALF_DAY, HOUR, Length, Link, Role, Standing, Value};
+use super::atom::{
+    Atom, AtomValue, ClockTime, DAY, Face, HALF_DAY, HOUR, Joiner, Length, TimeRole, TimeStanding,
+};
 
 /// Two times parted by a slash are the doors and the start if they are this close.
 const LONGEST_WAIT: i32 = 90;
@@ -10,33 +12,35 @@ const MOST_SHOWINGS: usize = 24;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Hours {
-    pub start: Option<Clock>,
-    pub end: Option<Clock>,
+    pub start: Option<ClockTime>,
+    pub end: Option<ClockTime>,
 }
 
 /// One time or range of times, and its link to the one before.
 #[derive(Clone, Copy)]
-struct Slot {
-    link: Link,
-    start: Clock,
-    end: Option<Clock>,
+struct TimeSlot {
+    link: Joiner,
+    start: ClockTime,
+    end: Option<ClockTime>,
     /// A time after it that is labelled as an end.
-    closing: Option<Clock>,
+    closing: Option<ClockTime>,
 }
 
 /// The showings that some times describe.
 pub(super) fn showings(atoms: &[Atom]) -> Vec<Hours> {
     let slots = slots(atoms);
-    let closing = atoms.iter().filter_map(Atom::clock).rfind(|clock| clock.role == Some(Role::End));
+    let closing =
+        atoms.iter().filter_map(Atom::clock).rfind(|clock| clock.role == Some(TimeRole::End));
     let first_with = |role| slots.iter().position(|slot| slot.start.role == role);
-    let Some(best) = [Some(Role::Start), None, Some(Role::Doors)].into_iter().find_map(first_with)
+    let Some(best) =
+        [Some(TimeRole::Start), None, Some(TimeRole::Doors)].into_iter().find_map(first_with)
     else {
         return closing.map(|end| Hours { start: None, end: Some(end) }).into_iter().collect();
     };
     let doors = |index: usize| {
         let (before, after) = slots.split_at(index + 1);
         let mut near = before.iter().rev().chain(after).map(|slot| slot.start);
-        near.find(|clock| clock.role == Some(Role::Doors))
+        near.find(|clock| clock.role == Some(TimeRole::Doors))
     };
     let others = other_showings(&slots, best);
     let Some(last) = others.last().map(|&index| slots[index].start) else {
@@ -48,7 +52,7 @@ pub(super) fn showings(atoms: &[Atom]) -> Vec<Hours> {
     };
     let mut showings: Vec<Hours> = Vec::new();
     for index in std::iter::once(best).chain(others) {
-        let Slot { mut start, end, closing, .. } = slots[index];
+        let TimeSlot { mut start, end, closing, .. } = slots[index];
         let end = end.or(closing);
         start.zone = start.zone.or(last.zone);
         // The 9:45 of "4:30, 7:00, 9:45" is in the evening too.
@@ -57,7 +61,7 @@ pub(super) fn showings(atoms: &[Atom]) -> Vec<Hours> {
             && before
                 .is_some_and(|before| (1..HALF_DAY).contains(&(before.minutes - start.minutes)))
         {
-            start = Clock { minutes: start.minutes + HALF_DAY, face: Face::Said, ..start };
+            start = ClockTime { minutes: start.minutes + HALF_DAY, face: Face::Said, ..start };
         }
         showings.push(settled(start, end, end.or(Some(last)), doors(index)));
     }
@@ -66,71 +70,80 @@ pub(super) fn showings(atoms: &[Atom]) -> Vec<Hours> {
 
 /// The slots after the best that are further showings. Most times near a start are not: they are
 /// the doors, the end, a part of the programme, or the start again on another clock.
-fn other_showings(slots: &[Slot], best: usize) -> Vec<usize> {
+fn other_showings(slots: &[TimeSlot], best: usize) -> Vec<usize> {
     let first = slots[best];
     let is_restated = |index: usize| {
         let this = slots[index].start;
-        let is_same = |other: Clock| other.minutes == this.minutes;
+        let is_same = |other: ClockTime| other.minutes == this.minutes;
         this.zone.zip(first.start.zone).is_some_and(|(this, first)| this != first)
             || slots[best..index].iter().any(|earlier| {
                 is_same(earlier.start)
-                    || (slots[index].link == Link::None
+                    || (slots[index].link == Joiner::None
                         && slots[index].end.is_none()
                         && earlier.end.is_some_and(is_same))
             })
     };
     let later = (best + 1..slots.len()).take(3 * MOST_SHOWINGS);
     let later: Vec<usize> = later.filter(|&index| !is_restated(index)).collect();
-    let is_linked =
-        |slot: &&Slot| matches!(slot.link, Link::And | Link::Slash) && slot.start.role.is_none();
+    let is_linked = |slot: &&TimeSlot| {
+        matches!(slot.link, Joiner::And | Joiner::Slash) && slot.start.role.is_none()
+    };
     let linked = best + slots[best + 1..].iter().take_while(is_linked).count();
     let is_alike = |index: usize| slots[index].start.role == first.start.role;
-    let is_bare = |index: usize| is_alike(index) && slots[index].start.standing == Standing::Bare;
-    let bare: Vec<&Slot> = later.iter().filter(|&&at| is_bare(at)).map(|&at| &slots[at]).collect();
+    let is_bare =
+        |index: usize| is_alike(index) && slots[index].start.standing == TimeStanding::Bare;
+    let bare: Vec<&TimeSlot> =
+        later.iter().filter(|&&at| is_bare(at)).map(|&at| &slots[at]).collect();
     // Two bare times may be a start and an end, unless each is shown to be a start.
-    let is_list = first.start.standing != Standing::InProse
+    let is_list = first.start.standing != TimeStanding::InProse
         && match bare[..] {
             [] => false,
             [second] => {
-                first.start.role == Some(Role::Start) || first.closing.and(second.closing).is_some()
+                first.start.role == Some(TimeRole::Start)
+                    || first.closing.and(second.closing).is_some()
             }
             _ => true,
         };
-    let doors = slots.iter().filter(|slot| slot.start.role == Some(Role::Doors)).count();
-    let each_has_doors = doors > 1 && first.start.role == Some(Role::Start);
+    let doors = slots.iter().filter(|slot| slot.start.role == Some(TimeRole::Doors)).count();
+    let each_has_doors = doors > 1 && first.start.role == Some(TimeRole::Start);
     let is_showing = |&index: &usize| {
         index <= linked
             || (is_list && is_bare(index))
             || (is_alike(index)
-                && (each_has_doors || slots[index].start.standing == Standing::Showing))
+                && (each_has_doors || slots[index].start.standing == TimeStanding::Showing))
     };
     later.iter().copied().filter(is_showing).take(MOST_SHOWINGS - 1).collect()
 }
 
-fn slots(atoms: &[Atom]) -> Vec<Slot> {
-    let mut slots: Vec<Slot> = Vec::new();
+fn slots(atoms: &[Atom]) -> Vec<TimeSlot> {
+    let mut slots: Vec<TimeSlot> = Vec::new();
     for &Atom { link, value } in atoms {
         match (value, slots.last_mut().filter(|slot| slot.end.is_none())) {
-            (Value::Time(end @ Clock { role: Some(Role::End), .. }), open) => {
+            (AtomValue::Time(end @ ClockTime { role: Some(TimeRole::End), .. }), open) => {
                 open.into_iter().for_each(|open| open.closing = Some(end))
             }
-            (Value::Time(end @ Clock { role: None, .. }), Some(open)) if link == Link::To => {
+            (AtomValue::Time(end @ ClockTime { role: None, .. }), Some(open))
+                if link == Joiner::To =>
+            {
                 open.end = Some(end)
             }
-            (Value::Time(start), _) => slots.push(Slot { link, start, end: None, closing: None }),
-            (Value::Length(Length::Minutes(minutes)), Some(open)) => {
-                open.end = Some(Clock { minutes: open.start.minutes + minutes, ..open.start });
+            (AtomValue::Time(start), _) => {
+                slots.push(TimeSlot { link, start, end: None, closing: None })
+            }
+            (AtomValue::Length(Length::Minutes(minutes)), Some(open)) => {
+                open.end = Some(ClockTime { minutes: open.start.minutes + minutes, ..open.start });
             }
             _ => {}
         }
     }
     if slots.iter().all(|slot| slot.start.role.is_none()) {
-        for run in slots.chunk_by_mut(|_, next| next.link == Link::Slash) {
-            if let [first @ Slot { end: None, .. }, second] = run
+        for run in slots.chunk_by_mut(|_, next| next.link == Joiner::Slash) {
+            if let [first @ TimeSlot { end: None, .. }, second] = run
                 && first.start.zone.is_none()
                 && (1..=LONGEST_WAIT).contains(&(second.start.minutes - first.start.minutes))
             {
-                (first.start.role, second.start.role) = (Some(Role::Doors), Some(Role::Start));
+                (first.start.role, second.start.role) =
+                    (Some(TimeRole::Doors), Some(TimeRole::Start));
             }
         }
     }
@@ -139,10 +152,10 @@ fn slots(atoms: &[Atom]) -> Vec<Slot> {
 
 /// Lets a time whose half of the day is known decide that of the others.
 fn settled(
-    mut start: Clock,
-    end: Option<Clock>,
-    later: Option<Clock>,
-    doors: Option<Clock>,
+    mut start: ClockTime,
+    end: Option<ClockTime>,
+    later: Option<ClockTime>,
+    doors: Option<ClockTime>,
 ) -> Hours {
     let keeps_twelve_hours = start.face == Face::Said || start.is_ambiguous();
     if start.is_ambiguous() && is_afternoon(start, later, doors) {
@@ -165,10 +178,10 @@ fn settled(
     Hours { start: Some(start), end }
 }
 
-fn is_afternoon(start: Clock, later: Option<Clock>, doors: Option<Clock>) -> bool {
+fn is_afternoon(start: ClockTime, later: Option<ClockTime>, doors: Option<ClockTime>) -> bool {
     let morning = start.minutes % HALF_DAY;
     let is_early_hour =
-        |clock: Clock| clock.face == Face::OpenTwelve && clock.minutes < EARLIEST_MORNING;
+        |clock: ClockTime| clock.face == Face::OpenTwelve && clock.minutes < EARLIEST_MORNING;
     match (later, doors) {
         // "6-8 pm" and "10-2 am", but not "11-1 pm".
         (Some(later), _) if later.face == Face::Said => {
@@ -179,6 +192,6 @@ fn is_afternoon(start: Clock, later: Option<Clock>, doors: Option<Clock>) -> boo
         (_, Some(doors)) if doors.minutes >= HALF_DAY => {
             start.is_open() && morning + HALF_DAY >= doors.minutes
         }
-        _ => is_early_hour(start) && later.is_none_or(Clock::is_open),
+        _ => is_early_hour(start) && later.is_none_or(ClockTime::is_open),
     }
 }

@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-pub(super) struct Language {
+pub(super) struct DateLanguage {
     pub code: &'static str,
     file: &'static str,
     pub locales: &'static [Names],
@@ -23,7 +23,7 @@ pub(super) struct Names {
 
 macro_rules! languages {
     ($($code:literal $($locale:ident)*),* $(,)?) => {
-        [$(Language {
+        [$(DateLanguage {
             code: $code,
             file: include_str!(concat!("../../data/languages/", $code, ".txt")),
             locales: &[$({
@@ -42,7 +42,7 @@ macro_rules! languages {
 }
 
 /// Japanese, Chinese and Korean number their months, so they need no locale.
-static LANGUAGES: [Language; 42] = languages![
+static LANGUAGES: [DateLanguage; 42] = languages![
     "en" en_US, "ja", "zh", "ko", "de" de_DE de_AT, "fr" fr_FR, "es" es_ES, "it" it_IT,
     "nl" nl_NL, "pt" pt_PT, "da" da_DK, "no" nb_NO, "sv" sv_SE, "fi" fi_FI, "is" is_IS,
     // `Languages::COMMON` ends here.
@@ -52,7 +52,7 @@ static LANGUAGES: [Language; 42] = languages![
     "ga" ga_IE, "id" id_ID, "vi" vi_VN, "th" th_TH, "he" he_IL, "ar" ar_EG ar_SY, "hi" hi_IN,
 ];
 
-impl Language {
+impl DateLanguage {
     /// Each line of its file, as a key and a list.
     pub fn entries(&self) -> impl Iterator<Item = (&'static str, &'static str)> + use<> {
         entries(self.file)
@@ -71,15 +71,15 @@ pub(super) fn entries(file: &str) -> impl Iterator<Item = (&str, &str)> {
 
 /// What the files say besides their words.
 #[derive(Default)]
-struct Facts {
+struct Conventions {
     orders: Vec<Order>,
     spoken: Vec<(&'static str, Languages)>,
     books: Vec<(&'static str, Languages)>,
     years_ahead: Vec<(i16, Languages)>,
 }
 
-static FACTS: LazyLock<Facts> = LazyLock::new(|| {
-    let mut facts = Facts::default();
+static FACTS: LazyLock<Conventions> = LazyLock::new(|| {
+    let mut facts = Conventions::default();
     for (bit, language) in Languages::ALL.members() {
         for (key, list) in language.entries() {
             let items = list.split(',').map(|item| (item.trim(), bit));
@@ -151,7 +151,7 @@ impl Languages {
         self.members().map(|(bit, _)| bit)
     }
 
-    pub fn members(self) -> impl Iterator<Item = (Self, &'static Language)> {
+    pub fn members(self) -> impl Iterator<Item = (Self, &'static DateLanguage)> {
         let all = LANGUAGES.iter().enumerate().map(|(index, one)| (Self(1 << index), one));
         all.filter(move |(bit, _)| bit.meets(self))
     }

@@ -3,9 +3,12 @@
 use std::ops::Range;
 
 use super::{
-    atom::{Atom, Clock, HALF_DAY, HOUR, Link, Parts, Role, Standing, Value, Year},
+    atom::{
+        Atom, AtomValue, ClockTime, HALF_DAY, HOUR, Joiner, PartialDate, TimeRole, TimeStanding,
+        Year,
+    },
     hours,
-    plan::{self, Plan},
+    plan::{self, Unresolved},
 };
 
 /// One expression, which may be partial.
@@ -48,7 +51,7 @@ impl Mention {
     /// Counts "today" and "tomorrow" from this day, in place of the day of reading.
     pub fn count_from(&mut self, today: jiff::civil::Date) {
         for atom in &mut self.atoms {
-            if let Value::Date(parts) = &mut atom.value {
+            if let AtomValue::Date(parts) = &mut atom.value {
                 *parts = parts.counted_from(today);
             }
         }
@@ -58,8 +61,8 @@ impl Mention {
     /// the second of two times with nothing between them is passed over, as it may be an end.
     pub fn mark_as_showing(&mut self) {
         for atom in &mut self.atoms {
-            if let Value::Time(clock) = &mut atom.value {
-                clock.standing = Standing::Showing;
+            if let AtomValue::Time(clock) = &mut atom.value {
+                clock.standing = TimeStanding::Showing;
             }
         }
     }
@@ -67,18 +70,20 @@ impl Mention {
     /// A word such as "matinee" or 夜の部 comes before its time.
     pub fn is_showing(&self) -> bool {
         let mut values = self.atoms.iter().map(|atom| &atom.value);
-        values.any(|value| matches!(value, Value::Time(it) if it.standing == Standing::Showing))
+        values.any(
+            |value| matches!(value, AtomValue::Time(it) if it.standing == TimeStanding::Showing),
+        )
     }
 
     /// Its time is when the doors open, and it gives no start.
     pub fn is_doors(&self) -> bool {
-        self.clocks().next().is_some_and(|first| first.role == Some(Role::Doors))
-            && self.clocks().all(|clock| clock.role != Some(Role::Start))
+        self.clocks().next().is_some_and(|first| first.role == Some(TimeRole::Doors))
+            && self.clocks().all(|clock| clock.role != Some(TimeRole::Start))
     }
 
     /// It runs over several days, months or years. Hours within a day are no range.
     pub fn is_range(&self) -> bool {
-        self.atoms.len() > 1 && self.plans().iter().any(Plan::is_range)
+        self.atoms.len() > 1 && self.plans().iter().any(Unresolved::is_range)
     }
 
     /// How many occurrences it lists: one for a range, and at least one.
@@ -103,7 +108,7 @@ impl Mention {
 
     pub fn only_times(&self) -> Self {
         let mut times = self.keeping(Atom::is_of_time);
-        times.atoms.iter_mut().take(1).for_each(|first| first.link = Link::None);
+        times.atoms.iter_mut().take(1).for_each(|first| first.link = Joiner::None);
         times
     }
 
@@ -133,15 +138,15 @@ impl Mention {
         })
     }
 
-    pub(super) fn dates(&self) -> impl Iterator<Item = Parts> {
+    pub(super) fn dates(&self) -> impl Iterator<Item = PartialDate> {
         self.atoms.iter().filter_map(Atom::date)
     }
 
-    fn clocks(&self) -> impl Iterator<Item = Clock> {
+    fn clocks(&self) -> impl Iterator<Item = ClockTime> {
         self.atoms.iter().filter_map(Atom::clock)
     }
 
-    fn plans(&self) -> Vec<Plan> {
+    fn plans(&self) -> Vec<Unresolved> {
         plan::of_atoms(&self.atoms)
     }
 }

@@ -33,4 +33,4 @@ pub use mention::Mention;
 pub use moment::Moment;
 pub use parts::{Part, normalise, respellings};
 pub use recurrence::{Recurrence, read_recurrences, rule};
-pub use resolve::{Clues, Entry, Occurrence, read, read_months, resolve};
+pub use resolve::{Clues, Occurrence, RecordDate, read, read_months, resolve};

@@ -2,10 +2,10 @@
 
 use super::{
     Dialect, Mention,
-    atom::{Atom, Clock, Face, HOUR, Length, Link, Parts, Value, Year},
+    atom::{Atom, AtomValue, ClockTime, Face, HOUR, Joiner, Length, PartialDate, Year},
     languages::{Languages, Order},
-    plan::{self, Plan},
-    tokens::{self, Form, Token},
+    plan::{self, Unresolved},
+    tokens::{self, Token, TokenKind},
     words::kind::*,
 };
 
@@ -31,27 +31,29 @@ impl Part {
     }
 
     /// What a token is, given that it is this part.
-    fn value_of(self, token: &Token) -> Option<Value> {
+    fn value_of(self, token: &Token) -> Option<AtomValue> {
         let number = token.number();
         let small = number.and_then(|number| i8::try_from(number).ok());
         let parts = match self {
-            Self::Year => Parts::of_year(match number? {
+            Self::Year => PartialDate::of_year(match number? {
                 digits @ 1..100 => Year::Short { digits, maybe_era: true },
                 year @ 1868..2100 => Year::Full(year),
                 _ => return None,
             }),
-            Self::Month if token.is(ANY_MONTH) => Parts::of_month(None, token.sense.value as i8)?,
-            Self::Month => Parts::of_month(None, small?)?,
-            Self::Day => Parts::of_day(small?)?,
+            Self::Month if token.is(ANY_MONTH) => {
+                PartialDate::of_month(None, token.sense.value as i8)?
+            }
+            Self::Month => PartialDate::of_month(None, small?)?,
+            Self::Day => PartialDate::of_day(small?)?,
             Self::Time => {
                 let number = i32::from(number?);
                 let (hour, minute) =
                     if token.digits() > 2 { (number / 100, number % 100) } else { (number, 0) };
-                let clock = Clock::new(hour * HOUR + minute, Face::TwentyFour);
-                return (hour < 30 && minute < 60).then_some(Value::Time(clock));
+                let clock = ClockTime::new(hour * HOUR + minute, Face::TwentyFour);
+                return (hour < 30 && minute < 60).then_some(AtomValue::Time(clock));
             }
         };
-        Some(Value::Date(parts))
+        Some(AtomValue::Date(parts))
     }
 }
 
@@ -75,7 +77,7 @@ impl Dialect {
     fn bare_list(&self, part: Part, text: &str) -> Option<Mention> {
         let (mut atoms, mut span) = (Vec::new(), None::<std::ops::Range<usize>>);
         tokens::each_passage(text, self.languages, |tokens| {
-            let mut link = Some(Link::None).filter(|_| atoms.is_empty());
+            let mut link = Some(Joiner::None).filter(|_| atoms.is_empty());
             for (at, token) in tokens.iter().enumerate() {
                 let is_counted = tokens.get(at + 1).is_some_and(|unit| unit.is(LENGTH));
                 match (part.value_of(token), link) {
@@ -85,8 +87,8 @@ impl Dialect {
                         link = None;
                     }
                     _ if atoms.is_empty() && !token.is_number() => {}
-                    _ if token.is_mark("-~") || token.is(TO) => link = Some(Link::To),
-                    _ if token.is_mark(",·&") || token.is(AND) => link = Some(Link::And),
+                    _ if token.is_mark("-~") || token.is(TO) => link = Some(Joiner::To),
+                    _ if token.is_mark(",·&") || token.is(AND) => link = Some(Joiner::And),
                     _ => break,
                 }
             }
@@ -108,8 +110,8 @@ impl Dialect {
     }
 }
 
-fn covered(part: Part, plan: &Plan) -> Vec<i16> {
-    let number = |parts: Parts| match part {
+fn covered(part: Part, plan: &Unresolved) -> Vec<i16> {
+    let number = |parts: PartialDate| match part {
         Part::Year => parts.year.map(|year| year.of_month(parts.month.unwrap_or(12))),
         Part::Month => parts.month.map(i16::from),
         Part::Day => parts.day.map(i16::from),
@@ -172,7 +174,7 @@ pub fn respellings(text: &str) -> Vec<(std::ops::Range<usize>, String)> {
             let spelling = match (token.form, weekday) {
                 _ if token.is(ANY_MONTH) => format!("{value}月"),
                 _ if token.is(NAMED_DAY) => format!("{}月{}日", value / 100, value % 100),
-                (Form::Number { value, digits: 0 }, _) => value.to_string(),
+                (TokenKind::Number { value, digits: 0 }, _) => value.to_string(),
                 (_, Some(weekday)) if token.is(WEEKDAY) => format!("{weekday}曜日"),
                 (_, Some(weekday)) => (*weekday).to_owned(),
                 _ => continue,

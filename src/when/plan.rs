@@ -1,7 +1,7 @@
 //! Combines atoms into occurrences, sharing the parts that a range or a list leaves out.
 
 use super::{
-    atom::{Atom, Length, Link, Parts, Role, Value},
+    atom::{Atom, AtomValue, Joiner, Length, PartialDate, TimeRole},
     hours::{self, Hours},
     midnight,
 };
@@ -11,18 +11,19 @@ const MOST_PLANS: usize = 400;
 
 /// One occurrence as written. It may still lack its year or its month.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Plan {
-    pub first: Parts,
-    pub last: Option<Parts>,
+pub(super) struct Unresolved {
+    pub first: PartialDate,
+    pub last: Option<PartialDate>,
     pub length: Option<Length>,
     pub hours: Hours,
 }
 
-impl Plan {
+impl Unresolved {
     pub fn is_range(&self) -> bool {
         self.length.is_some()
             || self.last.is_some_and(|last| {
-                let day = |parts: Parts| (parts.year, parts.month, parts.day, parts.from_today);
+                let day =
+                    |parts: PartialDate| (parts.year, parts.month, parts.day, parts.from_today);
                 day(last) != day(self.first)
             })
     }
@@ -30,8 +31,8 @@ impl Plan {
 
 /// Dates that share their times.
 #[derive(Default)]
-struct Group {
-    plans: Vec<Plan>,
+struct DateGroup {
+    plans: Vec<Unresolved>,
     times: Vec<Atom>,
     times_lead: bool,
     /// A range is open whose start has a time, so the next time or date is its end.
@@ -41,19 +42,19 @@ struct Group {
 }
 
 /// The occurrences of the finest dates among the atoms: days if there are any, else months.
-pub(super) fn of_atoms(atoms: &[Atom]) -> Vec<Plan> {
+pub(super) fn of_atoms(atoms: &[Atom]) -> Vec<Unresolved> {
     let finest =
         atoms.iter().filter_map(Atom::date).min_by_key(|parts| parts.written().trailing_zeros());
     let Some(finest) = finest.filter(|parts| parts.weekday.is_none() || parts.has_day()) else {
         return Vec::new();
     };
-    let mut builder = Builder::default();
+    let mut builder = Gatherer::default();
     for (index, atom) in atoms.iter().enumerate().take(MOST_PLANS * 4) {
         match atom.value {
-            Value::Date(_) if is_needless(atoms, index) => {}
-            Value::Date(parts) if parts.is_like(&finest) => builder.add_date(atom.link, parts),
-            Value::Date(parts) => builder.add_coarser(atom.link, parts),
-            Value::Length(length @ (Length::Days(_) | Length::Months(_))) => {
+            AtomValue::Date(_) if is_needless(atoms, index) => {}
+            AtomValue::Date(parts) if parts.is_like(&finest) => builder.add_date(atom.link, parts),
+            AtomValue::Date(parts) => builder.add_coarser(atom.link, parts),
+            AtomValue::Length(length @ (Length::Days(_) | Length::Months(_))) => {
                 if let Some(plan) = builder.group.plans.last_mut() {
                     plan.length = Some(length);
                 }
@@ -75,11 +76,13 @@ fn is_needless(atoms: &[Atom], index: usize) -> bool {
     let is_stated = |other: usize| {
         let parts = atoms.get(other).and_then(Atom::date);
         parts.is_some_and(|parts| parts.has_day() && !parts.is_relative())
-            && atoms[other.max(index)].link != Link::To
+            && atoms[other.max(index)].link != Joiner::To
     };
     let follows_start = || {
-        atoms[index].link == Link::To
-            && atoms.get(index + 1).is_some_and(|end| end.link == Link::To && end.date().is_some())
+        atoms[index].link == Joiner::To
+            && atoms
+                .get(index + 1)
+                .is_some_and(|end| end.link == Joiner::To && end.date().is_some())
             && atoms[..index].iter().filter_map(Atom::date).any(|parts| parts.has_day())
     };
     atoms[index].date().is_some_and(|parts| parts.is_relative())
@@ -87,44 +90,45 @@ fn is_needless(atoms: &[Atom], index: usize) -> bool {
 }
 
 #[derive(Default)]
-struct Builder {
-    plans: Vec<Plan>,
-    group: Group,
+struct Gatherer {
+    plans: Vec<Unresolved>,
+    group: DateGroup,
     /// A year, month or weekday that waits for its day, and the link before it.
-    waiting: Parts,
-    waiting_link: Option<Link>,
+    waiting: PartialDate,
+    waiting_link: Option<Joiner>,
     follows_time: bool,
 }
 
-impl Builder {
-    fn add_date(&mut self, link: Link, mut parts: Parts) {
+impl Gatherer {
+    fn add_date(&mut self, link: Joiner, mut parts: PartialDate) {
         parts.fill(std::mem::take(&mut self.waiting));
-        let link = self.waiting_link.take().filter(|link| *link == Link::To).unwrap_or(link);
+        let link = self.waiting_link.take().filter(|link| *link == Joiner::To).unwrap_or(link);
         let group = &mut self.group;
         if let Some(open) = group.plans.last_mut() {
-            if open.last.is_none() && (link == Link::To || (group.is_closing && group.times_lead)) {
+            if open.last.is_none() && (link == Joiner::To || (group.is_closing && group.times_lead))
+            {
                 open.last = Some(parts);
                 group.is_closing = !group.times.is_empty();
                 return;
             }
-            if link == Link::Instead {
-                *open = Plan { first: parts, ..Plan::default() };
+            if link == Joiner::Instead {
+                *open = Unresolved { first: parts, ..Unresolved::default() };
                 group.is_moved = true;
                 return;
             }
             // "1日(土) 3回中山3日" names one day.
-            if link == Link::None && parts.written() == 1 && open.first.weekday.is_some() {
+            if link == Joiner::None && parts.written() == 1 && open.first.weekday.is_some() {
                 return;
             }
             if !group.times.is_empty() && !group.times_lead {
                 self.end_group();
             }
         }
-        self.group.plans.push(Plan { first: parts, ..Plan::default() });
+        self.group.plans.push(Unresolved { first: parts, ..Unresolved::default() });
     }
 
     /// A month, year or weekday completes the date before it, or else the next one.
-    fn add_coarser(&mut self, link: Link, parts: Parts) {
+    fn add_coarser(&mut self, link: Joiner, parts: PartialDate) {
         let open =
             self.group.plans.last_mut().map(|plan| plan.last.as_mut().unwrap_or(&mut plan.first));
         match open {
@@ -141,9 +145,9 @@ impl Builder {
         let follows_date = !self.follows_time && !self.group.plans.is_empty();
         if follows_date && self.group.times_lead {
             match atom.link {
-                Link::To => self.group.is_closing = true,
-                Link::And | Link::Slash => self.end_group(),
-                Link::None | Link::Instead => {}
+                Joiner::To => self.group.is_closing = true,
+                Joiner::And | Joiner::Slash => self.end_group(),
+                Joiner::None | Joiner::Instead => {}
             }
         }
         let group = &mut self.group;
@@ -151,22 +155,22 @@ impl Builder {
         if std::mem::take(&mut group.is_moved) {
             group.times.clear();
         }
-        if let Value::Time(clock) = &mut atom.value {
+        if let AtomValue::Time(clock) = &mut atom.value {
             // "1-10 May 23:59" can only be the end.
             let is_last_minute = clock.minutes == 24 * 60 - 1
                 && follows_date
-                && group.plans.last().is_some_and(Plan::is_range);
+                && group.plans.last().is_some_and(Unresolved::is_range);
             if group.is_closing || is_last_minute {
-                clock.role = Some(Role::End);
+                clock.role = Some(TimeRole::End);
             } else if follows_date {
-                atom.link = Link::None;
+                atom.link = Joiner::None;
             }
         }
         group.times.push(atom);
     }
 
     fn end_group(&mut self) {
-        let Group { plans, times, .. } = std::mem::take(&mut self.group);
+        let DateGroup { plans, times, .. } = std::mem::take(&mut self.group);
         let showings = hours::showings(&times);
         for plan in plans {
             if showings.is_empty() {
@@ -174,16 +178,17 @@ impl Builder {
             }
             // A run of days with several showings is still one event.
             let count = if plan.is_range() { 1 } else { showings.len() };
-            self.plans.extend(showings.iter().take(count).map(|&hours| Plan { hours, ..plan }));
+            self.plans
+                .extend(showings.iter().take(count).map(|&hours| Unresolved { hours, ..plan }));
         }
         self.plans.truncate(MOST_PLANS);
     }
 }
 
 /// Hands months and years on: forwards in 3月14日～18日, backwards in "14-18 March 2027".
-fn share_parts(plans: &mut [Plan]) {
-    let mut dates: Vec<(&mut Parts, bool)> = Vec::new();
-    if let [Plan { last: None, .. }] = plans {
+fn share_parts(plans: &mut [Unresolved]) {
+    let mut dates: Vec<(&mut PartialDate, bool)> = Vec::new();
+    if let [Unresolved { last: None, .. }] = plans {
         return;
     }
     for plan in plans {
@@ -204,7 +209,12 @@ fn share_parts(plans: &mut [Plan]) {
 }
 
 /// `step` is 1 if `parts` comes after `neighbour`, and -1 if before.
-fn share_month(parts: Parts, neighbour: Parts, step: i8, is_range: bool) -> Parts {
+fn share_month(
+    parts: PartialDate,
+    neighbour: PartialDate,
+    step: i8,
+    is_range: bool,
+) -> PartialDate {
     let (None, Some(day), Some(month), Some(other)) =
         (parts.month, parts.day, neighbour.month, neighbour.day)
     else {
@@ -215,15 +225,15 @@ fn share_month(parts: Parts, neighbour: Parts, step: i8, is_range: bool) -> Part
     }
     let turns = (other - day) * step > if is_range { 0 } else { 14 };
     let month = if turns { (month - 1 + step).rem_euclid(12) + 1 } else { month };
-    Parts { month: Some(month), ..parts }
+    PartialDate { month: Some(month), ..parts }
 }
 
-fn share_year(parts: Parts, neighbour: Parts, step: i8, is_range: bool) -> Parts {
+fn share_year(parts: PartialDate, neighbour: PartialDate, step: i8, is_range: bool) -> PartialDate {
     let (None, Some(year), Some(month), Some(other)) =
         (parts.year, neighbour.year, parts.month, neighbour.month)
     else {
         return parts;
     };
     let turns = (other - month) * step > if is_range { 0 } else { 6 };
-    Parts { year: Some(year.shifted(if turns { step.into() } else { 0 })), ..parts }
+    PartialDate { year: Some(year.shifted(if turns { step.into() } else { 0 })), ..parts }
 }

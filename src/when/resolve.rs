@@ -5,15 +5,15 @@ use rustc_hash::FxHashSet;
 
 use super::{
     Dialect, Mention, Moment, address,
-    atom::{Atom, Clock, DAY, Length, Parts, Role, Year},
+    atom::{Atom, ClockTime, DAY, Length, PartialDate, TimeRole, Year},
     hours, midnight, months,
-    plan::{self, Plan},
+    plan::{self, Unresolved},
     years,
 };
 
 /// What one record of a list says of its date.
 #[derive(Clone, Debug, Default)]
-pub struct Entry {
+pub struct RecordDate {
     /// In page order. They are combined: a day here and a time there.
     pub own: Vec<Mention>,
     /// Nearest first. These fill only what is missing.
@@ -38,9 +38,9 @@ pub struct Occurrence {
 }
 
 /// An occurrence on its way to a date.
-pub(super) struct Item {
+pub(super) struct Pending {
     entry: usize,
-    pub plan: Plan,
+    pub plan: Unresolved,
     /// A year from outside the entry, which weekdays and order can overrule.
     pub heading: Option<Year>,
     /// The heading itself was inferred from the day of reading.
@@ -48,14 +48,14 @@ pub(super) struct Item {
     borrows_month: bool,
 }
 
-impl Item {
+impl Pending {
     pub fn month(&self) -> i8 {
         self.plan.first.month.unwrap_or(1)
     }
 }
 
 /// The occurrences of each entry of one list, given in page order. An entry with no day has none.
-pub fn resolve(entries: &[Entry], clues: &Clues) -> Vec<Vec<Occurrence>> {
+pub fn resolve(entries: &[RecordDate], clues: &Clues) -> Vec<Vec<Occurrence>> {
     let today = clues.now.date();
     let items = entries.iter().enumerate().flat_map(|(index, entry)| {
         entry.plans().into_iter().map(move |plan| entry.item(index, plan, today))
@@ -66,7 +66,7 @@ pub fn resolve(entries: &[Entry], clues: &Clues) -> Vec<Vec<Occurrence>> {
 /// The occurrences in one text.
 pub fn read(text: &str, language: Option<&str>, now: &ZonedDateTime) -> Vec<Occurrence> {
     let own = Dialect::of_page(text, language, now.time_zone()).scan(text, true);
-    resolve(&[Entry { own, inherited: Vec::new() }], &Clues { now, url: None }).concat()
+    resolve(&[RecordDate { own, inherited: Vec::new() }], &Clues { now, url: None }).concat()
 }
 
 /// Whole months, as in 3月から6ヶ月間, each from its first day to its last.
@@ -77,22 +77,26 @@ pub fn read_months(text: &str, language: Option<&str>, now: &ZonedDateTime) -> V
         plans.filter(|plan| plan.first.month.is_some() && !plan.first.has_day()).map(|mut plan| {
             plan.last = plan.last.or(Some(plan.first));
             plan.first.day = Some(1);
-            Entry::default().item(0, plan, now.date())
+            RecordDate::default().item(0, plan, now.date())
         });
     settle(items.collect(), 1, &Clues { now, url: None }).concat()
 }
 
 /// A showing on a day that is known in full.
 pub(super) fn on(day: Date, hours: hours::Hours, zone: &TimeZone) -> Option<Occurrence> {
-    let plan = Plan { first: Parts::of(None, day.month(), day.day())?, hours, ..Plan::default() };
-    Entry::default().item(0, plan, day).occurrence(day.year(), zone)
+    let plan = Unresolved {
+        first: PartialDate::of(None, day.month(), day.day())?,
+        hours,
+        ..Unresolved::default()
+    };
+    RecordDate::default().item(0, plan, day).occurrence(day.year(), zone)
 }
 
 fn atoms_of(mentions: &[Mention]) -> Vec<Atom> {
     mentions.iter().flat_map(|mention| &mention.atoms).copied().collect()
 }
 
-impl Entry {
+impl RecordDate {
     /// Whether it takes its day from "today", "tomorrow" or "now".
     pub fn is_relative(&self) -> bool {
         self.own.iter().chain(&self.inherited).any(Mention::is_relative)
@@ -104,7 +108,7 @@ impl Entry {
         self.own.iter_mut().chain(&mut self.inherited).for_each(|one| one.count_from(today));
     }
 
-    fn plans(&self) -> Vec<Plan> {
+    fn plans(&self) -> Vec<Unresolved> {
         let mut atoms = atoms_of(&self.own);
         if !self.own.iter().any(Mention::has_day) {
             let Some(heading) = self.inherited.iter().find(|mention| mention.has_day()) else {
@@ -115,7 +119,7 @@ impl Entry {
             atoms.splice(..0, borrowed.copied());
         }
         let mut plans = plan::of_atoms(&atoms);
-        let lacks_start = |plan: &Plan| plan.hours.start.is_none();
+        let lacks_start = |plan: &Unresolved| plan.hours.start.is_none();
         if plans.iter().any(lacks_start) {
             let timed = self.inherited.iter().filter(|mention| mention.has_time());
             let times =
@@ -131,7 +135,7 @@ impl Entry {
         plans
     }
 
-    fn item(&self, entry: usize, mut plan: Plan, today: Date) -> Item {
+    fn item(&self, entry: usize, mut plan: Unresolved, today: Date) -> Pending {
         for parts in std::iter::once(&mut plan.first).chain(&mut plan.last) {
             *parts = parts.counted_from(today);
         }
@@ -152,12 +156,12 @@ impl Entry {
             }
             heading => heading,
         };
-        Item { entry, plan, heading, is_guessed: false, borrows_month }
+        Pending { entry, plan, heading, is_guessed: false, borrows_month }
     }
 }
 
-fn settle(mut items: Vec<Item>, entries: usize, clues: &Clues) -> Vec<Vec<Occurrence>> {
-    let has_year = |item: &Item| item.plan.first.year.or(item.heading).is_some();
+fn settle(mut items: Vec<Pending>, entries: usize, clues: &Clues) -> Vec<Vec<Occurrence>> {
+    let has_year = |item: &Pending| item.plan.first.year.or(item.heading).is_some();
     let address = clues.url.and_then(address::year_and_month);
     let addressed_month = address.and_then(|(year, month)| Date::new(year, month?, 1).ok());
     // The page's own years outrank the address.
@@ -199,9 +203,9 @@ fn drop_repeats(list: &mut Vec<Occurrence>) {
     });
 }
 
-impl Item {
+impl Pending {
     fn occurrence(&self, year: i16, zone: &TimeZone) -> Option<Occurrence> {
-        let Plan { first, hours, .. } = self.plan;
+        let Unresolved { first, hours, .. } = self.plan;
         let mut day = Date::new(year, first.month?, first.day?).ok()?;
         if self.borrows_month {
             day = months::across_edge(&first, day);
@@ -221,7 +225,7 @@ impl Item {
             }
             (Some(last), Some(start), Some(mut end)) => {
                 // "1-3 May 18:00-00:00" ends when the 3rd does.
-                if end.minutes == 0 && end.role != Some(Role::End) && start.minutes > 0 {
+                if end.minutes == 0 && end.role != Some(TimeRole::End) && start.minutes > 0 {
                     end.minutes += DAY;
                 }
                 moment(last, Some(end), zone)
@@ -233,7 +237,7 @@ impl Item {
             starts_at,
             ends_at: ends_at.filter(|end| starts_at.is_before(*end)),
             year_inferred: false,
-            is_doors: hours.start.is_some_and(|start| start.role == Some(Role::Doors)),
+            is_doors: hours.start.is_some_and(|start| start.role == Some(TimeRole::Doors)),
         })
     }
 
@@ -271,8 +275,8 @@ fn add_days(date: Date, days: i32) -> Option<Date> {
     date.checked_add(Span::new().try_days(days).ok()?).ok()
 }
 
-fn moment(day: Date, clock: Option<Clock>, zone: &TimeZone) -> Option<Moment> {
-    let Some(Clock { minutes, zone: own, .. }) = clock else { return Some(Moment::Day(day)) };
+fn moment(day: Date, clock: Option<ClockTime>, zone: &TimeZone) -> Option<Moment> {
+    let Some(ClockTime { minutes, zone: own, .. }) = clock else { return Some(Moment::Day(day)) };
     let day = if minutes < DAY { day } else { add_days(day, minutes / DAY)? };
     let time =
         jiff::civil::Time::new((minutes % DAY / 60) as i8, (minutes % 60) as i8, 0, 0).ok()?;

@@ -5,10 +5,10 @@ use super::languages::Languages;
 const SLOTS: usize = 1 << 13;
 
 /// For each hash of a run of ASCII letters, the languages with a word that contains such a run.
-pub(super) struct Sieve(Box<[Slot]>);
+pub(super) struct Sieve(Box<[SieveSlot]>);
 
 #[derive(Clone, Copy, Default)]
-struct Slot {
+struct SieveSlot {
     /// As `Languages::summary` gives them, which keeps the table in the fastest cache.
     any: u16,
     /// Only words that can be an expression with no digit beside them.
@@ -17,7 +17,7 @@ struct Slot {
 
 impl Default for Sieve {
     fn default() -> Self {
-        Self(vec![Slot::default(); SLOTS].into())
+        Self(vec![SieveSlot::default(); SLOTS].into())
     }
 }
 

@@ -3,14 +3,14 @@
 use super::{
     languages::Languages,
     letters::{fold, is_silent, is_spaced_letter},
-    words::{COMMON_WORDS, Kinds, Sense, Words, kind::*},
+    words::{COMMON_WORDS, DateWords, Kinds, Sense, kind::*},
 };
 
 /// A passage is cut here at the latest, which bounds memory on a text that is all numbers.
 const LONGEST_PASSAGE: usize = 1 << 14;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Form {
+pub(super) enum TokenKind {
     /// `digits` is 0 for a number in kanji.
     Number {
         value: u32,
@@ -27,7 +27,7 @@ pub(super) enum Form {
 pub(super) struct Token {
     pub start: usize,
     pub end: usize,
-    pub form: Form,
+    pub form: TokenKind,
     pub sense: Sense,
     /// No space parts it from the token before.
     pub glued: bool,
@@ -38,7 +38,14 @@ pub(super) struct Token {
 impl Token {
     pub fn line_end(at: usize) -> Self {
         let sense = Sense::default();
-        Self { start: at, end: at, form: Form::LineEnd, sense, glued: false, in_bare_line: false }
+        Self {
+            start: at,
+            end: at,
+            form: TokenKind::LineEnd,
+            sense,
+            glued: false,
+            in_bare_line: false,
+        }
     }
 
     pub fn is(&self, kinds: Kinds) -> bool {
@@ -46,25 +53,25 @@ impl Token {
     }
 
     pub fn is_mark(&self, marks: &str) -> bool {
-        matches!(self.form, Form::Mark(mark) if marks.chars().any(|c| c == mark))
+        matches!(self.form, TokenKind::Mark(mark) if marks.chars().any(|c| c == mark))
     }
 
     pub fn is_number(&self) -> bool {
-        matches!(self.form, Form::Number { .. })
+        matches!(self.form, TokenKind::Number { .. })
     }
 
     pub fn is_wording(&self) -> bool {
-        matches!(self.form, Form::Word | Form::Prose)
+        matches!(self.form, TokenKind::Word | TokenKind::Prose)
     }
 
     pub fn digits(&self) -> u8 {
-        if let Form::Number { digits, .. } = self.form { digits } else { 0 }
+        if let TokenKind::Number { digits, .. } = self.form { digits } else { 0 }
     }
 
     /// A number of at most four digits, in any script.
     pub fn number(&self) -> Option<i16> {
         match self.form {
-            Form::Number { value, digits: 0..=4 } => value.try_into().ok(),
+            TokenKind::Number { value, digits: 0..=4 } => value.try_into().ok(),
             _ => None,
         }
     }
@@ -72,7 +79,7 @@ impl Token {
     /// A number of one or two digits.
     pub fn small(&self) -> Option<i8> {
         match self.form {
-            Form::Number { value, digits: 1..=2 } => Some(value as i8),
+            TokenKind::Number { value, digits: 1..=2 } => Some(value as i8),
             _ => None,
         }
     }
@@ -86,11 +93,11 @@ impl Token {
 /// Calls `visit` with each passage that may hold an expression. A passage runs on over line ends
 /// until a line ends in prose, since a label or a dash can bear on the next line.
 pub(super) fn each_passage(text: &str, languages: Languages, visit: impl FnMut(&[Token])) {
-    each_passage_by(Words::of(languages), text, languages, visit);
+    each_passage_by(DateWords::of(languages), text, languages, visit);
 }
 
 pub(super) fn each_passage_by(
-    words: &Words,
+    words: &DateWords,
     text: &str,
     languages: Languages,
     mut visit: impl FnMut(&[Token]),
@@ -113,19 +120,19 @@ pub(super) fn each_passage_by(
             continue;
         }
         let (form, sense, length) = match first {
-            '\n' => (Form::LineEnd, Sense::default(), 1),
+            '\n' => (TokenKind::LineEnd, Sense::default(), 1),
             '0'..='9' => digits(rest),
             _ => wording(words, rest, first, raw.len_utf8(), languages),
         };
         let end = at + length;
-        let is_over = form == Form::LineEnd && passage.end_line();
+        let is_over = form == TokenKind::LineEnd && passage.end_line();
         if is_over || passage.tokens.len() >= LONGEST_PASSAGE {
             passage.flush(&mut visit);
         }
         if !is_over {
             passage.push(Token { start: at, end, form, sense, glued, in_bare_line: false });
         }
-        opens_line = form == Form::LineEnd;
+        opens_line = form == TokenKind::LineEnd;
         (at, glued) = (end, !opens_line);
     }
     passage.end_line();
@@ -144,8 +151,10 @@ impl Passage {
     #[inline]
     fn push(&mut self, token: Token) {
         match (token.form, self.tokens.last_mut()) {
-            (Form::Prose, Some(last)) if last.form == Form::Prose => return last.end = token.end,
-            (Form::Prose, _) => self.line_has_prose = true,
+            (TokenKind::Prose, Some(last)) if last.form == TokenKind::Prose => {
+                return last.end = token.end;
+            }
+            (TokenKind::Prose, _) => self.line_has_prose = true,
             _ => self.has_anchor |= token.is_number() || token.is(ANCHORS | SIGN),
         }
         self.tokens.push(token);
@@ -160,7 +169,7 @@ impl Passage {
                 .for_each(|token| token.in_bare_line = true);
         }
         self.line_start = self.tokens.len();
-        self.tokens.last().is_none_or(|last| last.form == Form::Prose)
+        self.tokens.last().is_none_or(|last| last.form == TokenKind::Prose)
     }
 
     fn flush(&mut self, visit: &mut impl FnMut(&[Token])) {
@@ -172,7 +181,7 @@ impl Passage {
     }
 }
 
-pub(super) fn digits(text: &str) -> (Form, Sense, usize) {
+pub(super) fn digits(text: &str) -> (TokenKind, Sense, usize) {
     let (mut value, mut digits, mut length) = (0u32, 0u8, 0);
     for c in text.chars() {
         let Some(digit) = fold(c).to_digit(10) else { break };
@@ -180,35 +189,40 @@ pub(super) fn digits(text: &str) -> (Form, Sense, usize) {
         digits = digits.saturating_add(1);
         length += c.len_utf8();
     }
-    (Form::Number { value, digits }, Sense::default(), length)
+    (TokenKind::Number { value, digits }, Sense::default(), length)
 }
 
 #[inline]
 fn wording(
-    words: &Words,
+    words: &DateWords,
     text: &str,
     first: char,
     width: usize,
     languages: Languages,
-) -> (Form, Sense, usize) {
+) -> (TokenKind, Sense, usize) {
     match words.longest(text, languages) {
         Some((sense, length)) if sense.kinds & DIGIT != 0 => kanji(text, sense, length, languages),
-        Some((sense, length)) => (Form::Word, sense, length),
+        Some((sense, length)) => (TokenKind::Word, sense, length),
         None if is_spaced_letter(first) => {
             let ascii = text.bytes().take_while(u8::is_ascii_alphabetic).count();
             let rest = text.get(ascii..).unwrap_or_default().chars();
             let rest = rest.take_while(|&c| is_spaced_letter(fold(c)) || is_silent(c));
-            (Form::Prose, Sense::default(), ascii + rest.map(char::len_utf8).sum::<usize>())
+            (TokenKind::Prose, Sense::default(), ascii + rest.map(char::len_utf8).sum::<usize>())
         }
         None if ('\u{3041}'..='\u{d7af}').contains(&first) => {
-            (Form::Prose, Sense::default(), width)
+            (TokenKind::Prose, Sense::default(), width)
         }
-        None => (Form::Mark(first), Sense::default(), width),
+        None => (TokenKind::Mark(first), Sense::default(), width),
     }
 }
 
 /// Reads both 二十五 and 二〇二七.
-fn kanji(text: &str, first: Sense, width: usize, languages: Languages) -> (Form, Sense, usize) {
+fn kanji(
+    text: &str,
+    first: Sense,
+    width: usize,
+    languages: Languages,
+) -> (TokenKind, Sense, usize) {
     let (mut tens, mut units, mut length) = (0u32, 0u32, 0);
     while let Some((sense, width)) =
         text.get(length..).and_then(|rest| COMMON_WORDS.longest(rest, languages))
@@ -221,5 +235,5 @@ fn kanji(text: &str, first: Sense, width: usize, languages: Languages) -> (Form,
         length += width;
     }
     let sense = if length == width { first } else { Sense::default() };
-    (Form::Number { value: tens.saturating_add(units), digits: 0 }, sense, length)
+    (TokenKind::Number { value: tens.saturating_add(units), digits: 0 }, sense, length)
 }

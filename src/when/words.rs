@@ -5,15 +5,16 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use super::{
-    languages::{Language, Languages, Names},
+    languages::{DateLanguage, Languages, Names},
     letters::{fold, is_silent, is_spaced_letter},
     sieve::Sieve,
 };
 
 /// The common languages, and the months by which a page shows one of the others.
-pub(super) static COMMON_WORDS: LazyLock<Words> = LazyLock::new(|| Words::load(Languages::COMMON));
+pub(super) static COMMON_WORDS: LazyLock<DateWords> =
+    LazyLock::new(|| DateWords::load(Languages::COMMON));
 /// Only a page in one of the others pays for loading these.
-static ALL_WORDS: LazyLock<Words> = LazyLock::new(|| Words::load(Languages::ALL));
+static ALL_WORDS: LazyLock<DateWords> = LazyLock::new(|| DateWords::load(Languages::ALL));
 
 /// The zone that a word names, by the number in its sense.
 pub(super) fn zone_name(number: i16) -> Option<&'static str> {
@@ -97,7 +98,7 @@ impl Sense {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Node {
+struct TrieNode {
     /// The languages with a word that passes through here, and with one that ends here.
     passing: Languages,
     ending: Languages,
@@ -106,22 +107,22 @@ struct Node {
 }
 
 #[derive(Default)]
-pub(super) struct Words {
+pub(super) struct DateWords {
     /// The key is a node and the next folded character. The root is 0.
     edges: FxHashMap<(u32, char), u32>,
-    nodes: Vec<Node>,
+    nodes: Vec<TrieNode>,
     senses: Vec<(Sense, Option<u32>)>,
     pub sieve: Sieve,
     zones: Vec<&'static str>,
 }
 
-impl Words {
+impl DateWords {
     pub fn of(languages: Languages) -> &'static Self {
         if languages.are_common() { &COMMON_WORDS } else { &ALL_WORDS }
     }
 
     pub fn new() -> Self {
-        Self { nodes: vec![Node::default()], ..Self::default() }
+        Self { nodes: vec![TrieNode::default()], ..Self::default() }
     }
 
     fn load(in_full: Languages) -> Self {
@@ -148,7 +149,7 @@ impl Words {
         words
     }
 
-    fn add_names(&mut self, languages: Languages, language: &Language, is_full: bool) {
+    fn add_names(&mut self, languages: Languages, language: &DateLanguage, is_full: bool) {
         use kind::*;
         let barred: Vec<&str> = if is_full { language.list("not names").collect() } else { vec![] };
         for names @ Names { months, weekdays, .. } in language.locales {
@@ -200,7 +201,7 @@ impl Words {
         let mut at = 0;
         for c in word.chars().filter(|c| !is_silent(*c)).map(fold) {
             at = *self.edges.entry((at, c)).or_insert_with(|| {
-                self.nodes.push(Node::default());
+                self.nodes.push(TrieNode::default());
                 self.nodes.len() as u32 - 1
             });
             let node = &mut self.nodes[at as usize];

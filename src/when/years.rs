@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use jiff::civil::Date;
 
-use super::{atom::Year, resolve::Item};
+use super::{atom::Year, resolve::Pending};
 
 /// A wrong weekday. One is a slip of the pen; two outweigh a heading.
 const WRONG_WEEKDAY: f32 = 1.5;
@@ -33,7 +33,7 @@ const OLDEST: i16 = 7;
 /// What must be added to the short years of Reiwa and Heisei.
 const ERAS: [i16; 2] = [2018, 1988];
 
-struct Run {
+struct YearRun {
     items: Range<usize>,
     stated: Option<Year>,
     heading: Option<i16>,
@@ -47,14 +47,14 @@ struct Run {
 }
 
 /// The year of each item. All have a month and a day.
-pub(super) fn infer(items: &[Item], today: Date) -> Vec<i16> {
+pub(super) fn infer(items: &[Pending], today: Date) -> Vec<i16> {
     let direction = direction(items);
     let runs = runs(items, direction);
     let mut undated =
         runs.iter().filter(|run| !run.is_anchored() && !run.follows_new_year).peekable();
     let first_undated = undated.peek().map_or(0, |run| run.items.start);
     let undated = undated.map(|run| run.items.len()).sum();
-    let list = List { items, today, direction, undated, first_undated };
+    let list = DatedList { items, today, direction, undated, first_undated };
     // For each run: its possible years, each with the least cost so far and the choice before it.
     let mut table: Vec<Vec<(i16, f32, usize)>> = Vec::with_capacity(runs.len());
     for (index, run) in runs.iter().enumerate() {
@@ -89,12 +89,12 @@ const MONTH: i32 = 31;
 /// A longer step may as well be a short one the other way, over a new year.
 const LONG_STEP: i32 = 7 * MONTH;
 
-fn position(item: &Item) -> i32 {
+fn position(item: &Pending) -> i32 {
     i32::from(item.month() - 1) * MONTH + i32::from(item.plan.first.day.unwrap_or(1))
 }
 
 /// 1 if the list runs forwards in time, and -1 if backwards.
-fn direction(items: &[Item]) -> i32 {
+fn direction(items: &[Pending]) -> i32 {
     let steps = items.windows(2).map(|pair| {
         let step = position(&pair[1]) - position(&pair[0]);
 
@@ -103,8 +103,8 @@ fn direction(items: &[Item]) -> i32 {
     if steps.sum::<i32>() < 0 { -1 } else { 1 }
 }
 
-fn runs(items: &[Item], direction: i32) -> Vec<Run> {
-    let mut runs: Vec<Run> = Vec::new();
+fn runs(items: &[Pending], direction: i32) -> Vec<YearRun> {
+    let mut runs: Vec<YearRun> = Vec::new();
     for (index, item) in items.iter().enumerate() {
         let stated = item.plan.first.year.map(|year| match year {
             Year::Straddling { .. } => Year::Full(year.of_month(item.month())),
@@ -121,7 +121,7 @@ fn runs(items: &[Item], direction: i32) -> Vec<Run> {
             {
                 (run.items.end, run.to, run.reach) = (index + 1, at, at);
             }
-            _ => runs.push(Run {
+            _ => runs.push(YearRun {
                 items: index..index + 1,
                 stated,
                 heading,
@@ -141,7 +141,7 @@ fn runs(items: &[Item], direction: i32) -> Vec<Run> {
     runs
 }
 
-fn is_new_year(runs: &[Run], index: usize, direction: i32) -> bool {
+fn is_new_year(runs: &[YearRun], index: usize, direction: i32) -> bool {
     let (before, run) = (&runs[index - 1], &runs[index]);
     let shares_heading =
         |index: usize| runs.get(index).is_some_and(|other| other.heading == run.heading);
@@ -161,15 +161,15 @@ fn is_new_year(runs: &[Run], index: usize, direction: i32) -> bool {
     (run.from - before.to) * direction < -LONG_STEP && !is_second_list
 }
 
-impl Run {
+impl YearRun {
     fn is_anchored(&self) -> bool {
         self.stated.is_some() || self.heading.is_some()
     }
 }
 
 #[derive(Clone, Copy)]
-struct List<'a> {
-    items: &'a [Item],
+struct DatedList<'a> {
+    items: &'a [Pending],
     today: Date,
     direction: i32,
     /// How many items only the day of reading can place.
@@ -177,8 +177,8 @@ struct List<'a> {
     first_undated: usize,
 }
 
-impl List<'_> {
-    fn candidates(self, runs: &[Run], index: usize) -> Vec<i16> {
+impl DatedList<'_> {
+    fn candidates(self, runs: &[YearRun], index: usize) -> Vec<i16> {
         let run = &runs[index];
         match run.stated {
             Some(Year::Short { digits, maybe_era }) => {
@@ -198,9 +198,9 @@ impl List<'_> {
         years
     }
 
-    fn cost(self, run: &Run, year: i16) -> f32 {
+    fn cost(self, run: &YearRun, year: i16) -> f32 {
         let items = &self.items[run.items.clone()];
-        let is_wrong = |item: &&Item| {
+        let is_wrong = |item: &&Pending| {
             let parts = item.plan.first;
             // 29 February is as telling as a weekday.
             (parts.weekday.is_some() || position(item) == MONTH + 29)
@@ -230,7 +230,7 @@ impl List<'_> {
         weekdays + heading + share * self.distance_cost(run, year)
     }
 
-    fn distance_cost(self, run: &Run, year: i16) -> f32 {
+    fn distance_cost(self, run: &YearRun, year: i16) -> f32 {
         let today = i32::from(self.today.month() - 1) * MONTH + i32::from(self.today.day());
         let shift = i32::from(year - self.today.year()) * YEAR - today;
         let last = &self.items[run.items.end - 1];
@@ -254,7 +254,7 @@ impl List<'_> {
     }
 
     /// The cost of `run` lying `years` after the run before it.
-    fn step_cost(self, before: &Run, run: &Run, years: i16) -> f32 {
+    fn step_cost(self, before: &YearRun, run: &YearRun, years: i16) -> f32 {
         let shares_heading = run.heading.is_some() && run.heading == before.heading;
         let (expected, cost) = match (run.from - before.to) * self.direction {
             _ if run.follows_new_year => (self.direction, MISSED_NEW_YEAR),

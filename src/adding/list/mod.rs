@@ -13,11 +13,11 @@ use unicode_normalization::UnicodeNormalization;
 use super::NewSite;
 use crate::{
     config::{Address, zone_named},
-    document::{self, Format, MOST_MEGABYTES},
+    document::{self, DocumentFormat, MOST_MEGABYTES},
     page::{self, Charset},
 };
 
-pub struct Entry {
+pub struct ListedSite {
     /// As it is written.
     pub address: String,
     /// The error says where in the list it is.
@@ -41,7 +41,7 @@ pub async fn read(
     path: &Path,
     encoding: Option<Charset>,
     defaults: &NewSite,
-) -> Result<Vec<Entry>, String> {
+) -> Result<Vec<ListedSite>, String> {
     let mut bytes = Vec::new();
     let most = MOST_MEGABYTES << 20;
     (File::open(path).and_then(|file| file.take(most as u64 + 1).read_to_end(&mut bytes)))
@@ -49,9 +49,9 @@ pub async fn read(
     if bytes.len() > most {
         return Err(format!("it is over {MOST_MEGABYTES} MB; divide it into several lists"));
     }
-    let listed = match Format::of(&bytes) {
-        Some(Format::Workbook) => {
-            let page = document::process::convert(Format::Workbook, &bytes).await?;
+    let listed = match DocumentFormat::of(&bytes) {
+        Some(DocumentFormat::Workbook) => {
+            let page = document::process::convert(DocumentFormat::Workbook, &bytes).await?;
             let sheets = (1..).zip(document::sheets(&page).unwrap_or_default());
             let sheet = |(sheet, rows): (usize, Vec<_>)| {
                 table::entries(
@@ -81,13 +81,13 @@ pub async fn read(
         );
     }
     let folder = path.parent().unwrap_or(path);
-    let entry = |listed: Listed| Entry {
+    let entry = |listed: Listed| ListedSite {
         site: listed.site(folder, defaults).map_err(|why| format!("{}: {why}", listed.place)),
         address: if listed.url.is_empty() { listed.name } else { listed.url },
     };
     let mut seen = FxHashSet::default();
     let is_first =
-        |entry: &Entry| entry.site.as_ref().map_or(true, |new| seen.insert(new.url.clone()));
+        |entry: &ListedSite| entry.site.as_ref().map_or(true, |new| seen.insert(new.url.clone()));
     Ok(listed.into_iter().map(entry).filter(is_first).collect())
 }
 

@@ -11,7 +11,7 @@ use super::{
 use crate::{config::zone_named, document::SheetCell, folding::folded};
 
 /// With its place in the list.
-pub(super) type Row = (String, Vec<SheetCell>);
+pub(super) type ListRow = (String, Vec<SheetCell>);
 
 /// Each column's name, with the field that it is and how far down that field's names it stands.
 static COLUMNS: LazyLock<FxHashMap<String, (&str, usize)>> = LazyLock::new(|| {
@@ -42,14 +42,14 @@ fn address(cell: &SheetCell) -> Option<&str> {
     }
 }
 
-pub(super) fn entries(mut rows: Vec<Row>) -> Vec<Listed> {
+pub(super) fn entries(mut rows: Vec<ListRow>) -> Vec<Listed> {
     rows.retain(|(_, row)| {
         let is_comment = row.first().is_some_and(|cell| cell.text.trim_start().starts_with('#'));
         row.iter().any(|cell| cell.text.contains(char::is_alphanumeric))
             && (!is_comment || row.len() > 1 && is_header(row))
     });
     // Titles and notes may stand above the header, or above the first address.
-    let has_address = |(_, row): &Row| row.iter().any(|cell| address(cell).is_some());
+    let has_address = |(_, row): &ListRow| row.iter().any(|cell| address(cell).is_some());
     let header = rows.iter().position(|(_, row)| {
         is_header(row) && (row.len() > 1 || meaning(&row[0]).is_some_and(|it| it.0 == "url"))
     });

@@ -4,16 +4,17 @@ use csv::ReaderBuilder;
 
 use super::{
     addresses::{has_scheme, with_scheme},
-    table::{Row, is_header},
+    table::{ListRow, is_header},
 };
 use crate::document::SheetCell;
 
-pub(super) fn rows(text: &str) -> Vec<Row> {
+pub(super) fn rows(text: &str) -> Vec<ListRow> {
     let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\x1a', "");
     let tables = b"\t;,|".map(|delimiter| delimited(&text, delimiter));
-    let has_header = |rows: &Vec<Row>| rows.iter().any(|(_, row)| row.len() > 1 && is_header(row));
+    let has_header =
+        |rows: &Vec<ListRow>| rows.iter().any(|(_, row)| row.len() > 1 && is_header(row));
     // A query may hold a comma or a semicolon, so a cut within one does not count.
-    let is_divided = |(_, row): &&Row| {
+    let is_divided = |(_, row): &&ListRow| {
         let address = row.iter().position(|cell| with_scheme(&cell.text).is_some());
         row.len() > 1 && address.is_some_and(|at| at > 0 || !row[0].text.contains('?'))
     };
@@ -32,7 +33,7 @@ pub(super) fn rows(text: &str) -> Vec<Row> {
     }
 }
 
-fn delimited(text: &str, delimiter: u8) -> Vec<Row> {
+fn delimited(text: &str, delimiter: u8) -> Vec<ListRow> {
     let mut builder = ReaderBuilder::new();
     builder.delimiter(delimiter).has_headers(false).flexible(true);
     let row = |record: csv::StringRecord| {

@@ -70,7 +70,7 @@ impl Job {
     fn run(self, question: Question) -> anyhow::Result<serde_json::Value> {
         let now = self.today.to_zoned_datetime(crate::zones::get(&self.timezone)?)?;
         let mut bytes = fs::read(&self.file)?;
-        if document::Format::of(&bytes).is_some() {
+        if document::DocumentFormat::of(&bytes).is_some() {
             bytes = document::process::convert_here(bytes)?.into_bytes();
         }
         let mut options = Options::default();

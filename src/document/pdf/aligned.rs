@@ -3,26 +3,26 @@
 use std::ops::Range;
 
 use super::{
-    flow::{Frame, bands},
+    flow::{TextArea, bands},
     lines::{area_of, lines, pieces, size_of, text_of},
     paragraphs::paragraphs,
     rows,
-    words::Word,
+    words::PdfWord,
 };
 use crate::document::{
     content::{Block, opening},
-    table::{Cell, Table},
+    table::{Table, TableCell},
 };
 
 /// A blank of more ems than this ends a table.
 const WIDEST_ROW_GAP: f64 = 3.0;
 
 /// Words that stand side by side, in the pieces that tabs divide.
-type Row = Vec<Vec<Word>>;
+type TabbedRow = Vec<Vec<PdfWord>>;
 
 /// The tables among some words, and the paragraphs between them.
-pub(super) fn blocks(words: Vec<Word>, frame: Frame) -> Vec<Block> {
-    let rows: Vec<Row> = bands(words, |word| word.area).into_iter().map(pieces).collect();
+pub(super) fn blocks(words: Vec<PdfWord>, frame: TextArea) -> Vec<Block> {
+    let rows: Vec<TabbedRow> = bands(words, |word| word.area).into_iter().map(pieces).collect();
     let (mut blocks, mut plain, mut rest) = (Vec::new(), Vec::new(), &rows[..]);
     while !rest.is_empty() {
         let run;
@@ -41,7 +41,7 @@ pub(super) fn blocks(words: Vec<Word>, frame: Frame) -> Vec<Block> {
 
 /// How many rows go with the first. An undivided one does if it is indented beyond the first column,
 /// or begins as the last divided row does.
-fn table_length(rows: &[Row]) -> usize {
+fn table_length(rows: &[TabbedRow]) -> usize {
     let mut divided = &rows[0];
     for (length, row) in rows.iter().enumerate().skip(1) {
         let (above, own) =
@@ -60,7 +60,7 @@ fn table_length(rows: &[Row]) -> usize {
     rows.len()
 }
 
-fn table(rows: &[Row], frame: Frame) -> Option<Table> {
+fn table(rows: &[TabbedRow], frame: TextArea) -> Option<Table> {
     let divided: Vec<_> = rows.iter().filter(|row| row.len() > 1).collect();
     let columns = columns(&divided);
     // Within a cell, a remark is often pushed to the right of a line or two.
@@ -71,15 +71,16 @@ fn table(rows: &[Row], frame: Frame) -> Option<Table> {
     let mut cells = Vec::new();
     for (row, words) in placed.into_iter().enumerate() {
         for (column, words) in words.into_iter().enumerate() {
-            let frame = Frame { width: columns[column].end - columns[column].start, is_cell: true };
-            cells.push(Cell::at(row, column, paragraphs(lines(words), frame)));
+            let frame =
+                TextArea { width: columns[column].end - columns[column].start, is_cell: true };
+            cells.push(TableCell::at(row, column, paragraphs(lines(words), frame)));
         }
     }
     Some(Table::new(cells))
 }
 
 /// Where the rows have text. A few long pieces may run on from one column into the next.
-fn columns(rows: &[&Row]) -> Vec<Range<f64>> {
+fn columns(rows: &[&TabbedRow]) -> Vec<Range<f64>> {
     let pieces = rows.iter().flat_map(|row| row.iter()).map(area_of);
     let mut ends: Vec<_> = pieces.flat_map(|area| [(area.x0, 1), (area.x1, -1)]).collect();
     ends.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -97,8 +98,8 @@ fn columns(rows: &[&Row]) -> Vec<Range<f64>> {
 }
 
 /// Two columns that many long pieces bridge are still two, if twice as many rows have a gap there.
-fn parted(column: Range<f64>, rows: &[&Row]) -> Vec<Range<f64>> {
-    let within = |row: &&Row| -> Vec<_> {
+fn parted(column: Range<f64>, rows: &[&TabbedRow]) -> Vec<Range<f64>> {
+    let within = |row: &&TabbedRow| -> Vec<_> {
         row.iter().map(area_of).filter(|it| it.x1 > column.start && it.x0 < column.end).collect()
     };
     let rows: Vec<_> = rows.iter().map(within).collect();
@@ -115,7 +116,7 @@ fn parted(column: Range<f64>, rows: &[&Row]) -> Vec<Range<f64>> {
 }
 
 /// The words of a row in each column.
-fn place(row: &Row, columns: &[Range<f64>]) -> Vec<Vec<Word>> {
+fn place(row: &TabbedRow, columns: &[Range<f64>]) -> Vec<Vec<PdfWord>> {
     let mut cells = vec![Vec::new(); columns.len()];
     let mut free = 0;
     for piece in row {

@@ -5,9 +5,9 @@ use std::ops::Range;
 use hayro_interpret::kurbo::Rect;
 
 use super::{
-    flow::Item,
+    flow::FlowItem,
     lines::{area_of, lines, size_of, text_of},
-    words::Word,
+    words::PdfWord,
 };
 use crate::document::content::{median, shared_opening};
 
@@ -22,16 +22,16 @@ struct Gutter {
 }
 
 /// What is above the columns, in the first, in the others and below them; or the bands again.
-pub(super) fn split(bands: Vec<Vec<Item>>) -> Result<[Vec<Item>; 4], Vec<Vec<Item>>> {
+pub(super) fn split(bands: Vec<Vec<FlowItem>>) -> Result<[Vec<FlowItem>; 4], Vec<Vec<FlowItem>>> {
     let size = |gutter: &Gutter| {
-        let areas = bands[gutter.bands.clone()].iter().flatten().map(Item::area);
+        let areas = bands[gutter.bands.clone()].iter().flatten().map(FlowItem::area);
         width(&gutter.x) * areas.reduce(|a, b| a.union(b)).unwrap_or_default().height()
     };
     let dividing = gutters(&bands).into_iter().filter(|gutter| divides(gutter, &bands));
     let Some(gutter) = dividing.max_by(|a, b| size(a).total_cmp(&size(b))) else {
         return Err(bands);
     };
-    let mut parts: [Vec<Item>; 4] = Default::default();
+    let mut parts: [Vec<FlowItem>; 4] = Default::default();
     for (index, band) in bands.into_iter().enumerate() {
         for item in band {
             let part = match index {
@@ -51,7 +51,7 @@ fn width(x: &Range<f64>) -> f64 {
 }
 
 /// Each gap within a band, followed up and down for as long as it stays open.
-fn gutters(bands: &[Vec<Item>]) -> Vec<Gutter> {
+fn gutters(bands: &[Vec<FlowItem>]) -> Vec<Gutter> {
     let blanks: Vec<_> = bands.iter().map(|band| blanks(band)).collect();
     let narrowed = |x: &Range<f64>, band: usize| {
         let shared = blanks.get(band)?.iter().map(|it| it.start.max(x.start)..it.end.min(x.end));
@@ -80,8 +80,8 @@ fn gutters(bands: &[Vec<Item>]) -> Vec<Gutter> {
 }
 
 /// The first and the last are the margins.
-fn blanks(band: &[Item]) -> Vec<Range<f64>> {
-    let mut areas: Vec<_> = band.iter().map(Item::area).collect();
+fn blanks(band: &[FlowItem]) -> Vec<Range<f64>> {
+    let mut areas: Vec<_> = band.iter().map(FlowItem::area).collect();
     areas.sort_by(|a, b| a.x0.total_cmp(&b.x0));
     let (mut blanks, mut right) = (Vec::new(), f64::NEG_INFINITY);
     for area in areas {
@@ -94,7 +94,7 @@ fn blanks(band: &[Item]) -> Vec<Range<f64>> {
     blanks
 }
 
-fn divides(gutter: &Gutter, bands: &[Vec<Item>]) -> bool {
+fn divides(gutter: &Gutter, bands: &[Vec<FlowItem>]) -> bool {
     let bands = &bands[gutter.bands.clone()];
     let is_left = |area: Rect| area.x0 < gutter.x.start;
     let tables = bands.iter().flatten().filter(|item| item.word().is_none());
@@ -106,7 +106,7 @@ fn divides(gutter: &Gutter, bands: &[Vec<Item>]) -> bool {
         _ => return true,
     }
 
-    let mut words: Vec<_> = bands.iter().flatten().filter_map(Item::word).cloned().collect();
+    let mut words: Vec<_> = bands.iter().flatten().filter_map(FlowItem::word).cloned().collect();
     words.sort_by_key(|word| word.order);
     let turns = words.chunk_by(|a, b| is_left(a.area) == is_left(b.area)).count();
     let (left, right): (Vec<_>, Vec<_>) = words.into_iter().partition(|word| is_left(word.area));
@@ -115,7 +115,7 @@ fn divides(gutter: &Gutter, bands: &[Vec<Item>]) -> bool {
     // Programs draw a table row by row, and columns one by one. But so they draw text boxes that
     // are placed to look like a table.
     let is_drawn_by_column = fewer >= 2 && turns <= 2 + fewer / 3;
-    let is_list = |lines: &[Vec<Word>]| {
+    let is_list = |lines: &[Vec<PdfWord>]| {
         shared_opening(&lines.iter().map(|line| text_of(line)).collect::<Vec<_>>())
     };
     is_drawn_by_column
@@ -125,12 +125,12 @@ fn divides(gutter: &Gutter, bands: &[Vec<Item>]) -> bool {
 }
 
 /// How many lines on the left have one on the right at the same height.
-fn level_lines(left: &[Vec<Word>], right: &[Vec<Word>]) -> usize {
+fn level_lines(left: &[Vec<PdfWord>], right: &[Vec<PdfWord>]) -> usize {
     let right: Vec<_> = right.iter().map(area_of).collect();
     let is_level = |a: &Rect| right.iter().any(|b| (a.y1 - b.y1).abs() < 0.25 * a.height());
     left.iter().map(area_of).filter(is_level).count()
 }
 
-fn is_prose(lines: &[Vec<Word>]) -> bool {
+fn is_prose(lines: &[Vec<PdfWord>]) -> bool {
     median(lines.iter().map(|line| area_of(line).width() / size_of(line))) >= PROSE
 }

@@ -2,15 +2,15 @@
 
 use hayro_interpret::kurbo::Rect;
 
-use super::{aligned, columns, words::Word};
+use super::{aligned, columns, words::PdfWord};
 use crate::document::{content::Block, table::Table};
 
-pub(super) enum Item {
-    Word(Word),
+pub(super) enum FlowItem {
+    Word(PdfWord),
     Table(Rect, Table),
 }
 
-impl Item {
+impl FlowItem {
     pub fn area(&self) -> Rect {
         match self {
             Self::Word(word) => word.area,
@@ -18,7 +18,7 @@ impl Item {
         }
     }
 
-    pub fn word(&self) -> Option<&Word> {
+    pub fn word(&self) -> Option<&PdfWord> {
         match self {
             Self::Word(word) => Some(word),
             Self::Table(..) => None,
@@ -28,27 +28,27 @@ impl Item {
 
 /// What text is set in.
 #[derive(Clone, Copy)]
-pub(super) struct Frame {
+pub(super) struct TextArea {
     pub width: f64,
     pub is_cell: bool,
 }
 
-pub(super) fn page(items: Vec<Item>) -> Vec<Block> {
-    let bands = bands(items, Item::area);
+pub(super) fn page(items: Vec<FlowItem>) -> Vec<Block> {
+    let bands = bands(items, FlowItem::area);
     match columns::split(bands) {
         Ok(parts) => parts.into_iter().flat_map(page).collect(),
         Err(bands) => {
-            let area = bands.iter().flatten().map(Item::area).reduce(|a, b| a.union(b));
-            column(bands, Frame { width: area.unwrap_or_default().width(), is_cell: false })
+            let area = bands.iter().flatten().map(FlowItem::area).reduce(|a, b| a.union(b));
+            column(bands, TextArea { width: area.unwrap_or_default().width(), is_cell: false })
         }
     }
 }
 
-pub(super) fn cell(items: Vec<Item>, area: Rect) -> Vec<Block> {
-    column(bands(items, Item::area), Frame { width: area.width(), is_cell: true })
+pub(super) fn cell(items: Vec<FlowItem>, area: Rect) -> Vec<Block> {
+    column(bands(items, FlowItem::area), TextArea { width: area.width(), is_cell: true })
 }
 
-fn column(bands: Vec<Vec<Item>>, frame: Frame) -> Vec<Block> {
+fn column(bands: Vec<Vec<FlowItem>>, frame: TextArea) -> Vec<Block> {
     let (mut blocks, mut words) = (Vec::new(), Vec::new());
     for mut band in bands {
         // Notes beside a table are read before or after it, by the side that they are on.
@@ -56,8 +56,8 @@ fn column(bands: Vec<Vec<Item>>, frame: Frame) -> Vec<Block> {
         let mut has_table = false;
         for item in band {
             match item {
-                Item::Word(word) => words.push(word),
-                Item::Table(_, table) => {
+                FlowItem::Word(word) => words.push(word),
+                FlowItem::Table(_, table) => {
                     blocks.extend(aligned::blocks(std::mem::take(&mut words), frame));
                     blocks.push(Block::Table(table));
                     has_table = true;

@@ -7,13 +7,13 @@ const NEAR: f64 = 3.0;
 
 /// A horizontal or vertical line: its place on one axis, and its ends on the other.
 #[derive(Clone, Copy)]
-struct Rule {
+struct Stroke {
     at: f64,
     from: f64,
     to: f64,
 }
 
-impl Rule {
+impl Stroke {
     fn reaches(&self, place: f64) -> bool {
         (self.from - NEAR..=self.to + NEAR).contains(&place)
     }
@@ -21,9 +21,9 @@ impl Rule {
 
 /// Lines that are connected to each other.
 #[derive(Default)]
-struct Grid {
-    across: Vec<Rule>,
-    down: Vec<Rule>,
+struct Ruling {
+    across: Vec<Stroke>,
+    down: Vec<Stroke>,
 }
 
 /// The cells of each grid, small grids first, since one may stand in a cell of another.
@@ -31,14 +31,14 @@ pub(super) fn grids(rules: &[Rect], shades: &[Rect]) -> Vec<Vec<Rect>> {
     let thin = |width: f64| width <= NEAR;
     let across = rules.iter().filter(|it| thin(it.height()));
     let down = rules.iter().filter(|it| thin(it.width()));
-    let mut across = joined(across.map(|it| Rule { at: it.center().y, from: it.x0, to: it.x1 }));
-    let mut down = joined(down.map(|it| Rule { at: it.center().x, from: it.y0, to: it.y1 }));
-    let edges = |it: &Rect| [it.y0, it.y1].map(|at| Rule { at, from: it.x0, to: it.x1 });
+    let mut across = joined(across.map(|it| Stroke { at: it.center().y, from: it.x0, to: it.x1 }));
+    let mut down = joined(down.map(|it| Stroke { at: it.center().x, from: it.y0, to: it.y1 }));
+    let edges = |it: &Rect| [it.y0, it.y1].map(|at| Stroke { at, from: it.x0, to: it.x1 });
     let shade_edges = joined(shades.iter().flat_map(edges));
 
     let mut grids = Vec::new();
     while let Some(first) = across.pop() {
-        let mut grid = Grid { across: vec![first], down: Vec::new() };
+        let mut grid = Ruling { across: vec![first], down: Vec::new() };
         let (mut seen_across, mut seen_down) = (0, 0);
         while seen_across < grid.across.len() {
             grid.down.extend(take_crossing(&mut down, &grid.across[seen_across..]));
@@ -56,18 +56,18 @@ pub(super) fn grids(rules: &[Rect], shades: &[Rect]) -> Vec<Vec<Rect>> {
     grids
 }
 
-fn extent(rules: &[Rule]) -> (f64, f64) {
+fn extent(rules: &[Stroke]) -> (f64, f64) {
     rules.iter().fold((f64::MAX, f64::MIN), |(from, to), it| (from.min(it.from), to.max(it.to)))
 }
 
-fn take_crossing(rules: &mut Vec<Rule>, others: &[Rule]) -> Vec<Rule> {
+fn take_crossing(rules: &mut Vec<Stroke>, others: &[Stroke]) -> Vec<Stroke> {
     let crosses =
-        |rule: &mut Rule| others.iter().any(|it| it.reaches(rule.at) && rule.reaches(it.at));
+        |rule: &mut Stroke| others.iter().any(|it| it.reaches(rule.at) && rule.reaches(it.at));
     rules.extract_if(.., crosses).collect()
 }
 
 /// Joins the dashes and pieces that a line is drawn in.
-fn joined(rules: impl Iterator<Item = Rule>) -> Vec<Rule> {
+fn joined(rules: impl Iterator<Item = Stroke>) -> Vec<Stroke> {
     let mut rules: Vec<_> = rules.collect();
     rules.sort_by(|a, b| a.at.total_cmp(&b.at));
     let mut whole = Vec::new();
@@ -90,11 +90,11 @@ fn joined(rules: impl Iterator<Item = Rule>) -> Vec<Rule> {
 }
 
 /// The places at which a grid is divided along one axis, each with the lines that lie there.
-struct Edges(Vec<(f64, Vec<Rule>)>);
+struct Edges(Vec<(f64, Vec<Stroke>)>);
 
 impl Edges {
     /// The ends of the `others` count too, for a table that is open at its sides.
-    fn new(rules: &[Rule], others: &[Rule]) -> Self {
+    fn new(rules: &[Stroke], others: &[Stroke]) -> Self {
         let (first, last) = extent(others);
         let mut edges: Vec<_> = rules.iter().map(|rule| (rule.at, vec![*rule])).collect();
         edges.extend([(first, Vec::new()), (last, Vec::new())]);
@@ -116,16 +116,16 @@ impl Edges {
     /// Whether a line lies on an edge all along one step of the other axis.
     fn is_drawn(&self, edge: usize, other: &Self, step: usize) -> bool {
         let spans =
-            |rule: &Rule| rule.reaches(other.at(step) + 1.0) && rule.reaches(other.at(step + 1));
+            |rule: &Stroke| rule.reaches(other.at(step) + 1.0) && rule.reaches(other.at(step + 1));
         self.0[edge].1.iter().any(spans)
     }
 }
 
-impl Grid {
+impl Ruling {
     /// A shaded row needs no line around it. Narrower shading may be that of one line of text.
-    fn add_shaded_rows(&mut self, edges: &[Rule]) {
+    fn add_shaded_rows(&mut self, edges: &[Stroke]) {
         let ((left, right), (top, bottom)) = (extent(&self.across), extent(&self.down));
-        let divides = |edge: &&Rule| {
+        let divides = |edge: &&Stroke| {
             (edge.from - left).abs().max((edge.to - right).abs()) <= NEAR
                 && (top..bottom).contains(&edge.at)
         };

@@ -2,8 +2,8 @@
 
 use hayro_interpret::kurbo::Rect;
 
-use super::words::{SPACE, Word};
-use crate::document::content::{Line, is_unspaced, median};
+use super::words::{PdfWord, SPACE};
+use crate::document::content::{TextLine, is_unspaced, median};
 
 /// A wider gap than this, in ems, is a tab and not a space.
 const TAB: f64 = 1.3;
@@ -12,18 +12,18 @@ const BARE_TAB: f64 = 0.8;
 /// Word processors put a quarter of an em between Japanese and digits, which is no space.
 const SPACE_IN_JAPANESE: f64 = 0.45;
 
-pub(super) fn area_of<'a>(words: impl IntoIterator<Item = &'a Word>) -> Rect {
+pub(super) fn area_of<'a>(words: impl IntoIterator<Item = &'a PdfWord>) -> Rect {
     words.into_iter().map(|word| word.area).reduce(|a, b| a.union(b)).unwrap_or_default()
 }
 
-pub(super) fn size_of<'a>(words: impl IntoIterator<Item = &'a Word>) -> f64 {
+pub(super) fn size_of<'a>(words: impl IntoIterator<Item = &'a PdfWord>) -> f64 {
     median(words.into_iter().flat_map(|word| word.text.chars().map(|_| word.style.size)))
 }
 
 /// From the top, and each from the left.
-pub(super) fn lines(mut words: Vec<Word>) -> Vec<Vec<Word>> {
+pub(super) fn lines(mut words: Vec<PdfWord>) -> Vec<Vec<PdfWord>> {
     words.sort_by(|a, b| a.area.center().y.total_cmp(&b.area.center().y));
-    let mut lines = Vec::<Vec<Word>>::new();
+    let mut lines = Vec::<Vec<PdfWord>>::new();
     // The height that all words of the last line share. A tall word cannot join two lines into one.
     let (mut top, mut bottom) = (0.0_f64, 0.0_f64);
     for word in words {
@@ -44,9 +44,9 @@ pub(super) fn lines(mut words: Vec<Word>) -> Vec<Vec<Word>> {
 }
 
 /// Leaves out furigana: small hiragana set right on top of larger Japanese text.
-pub(super) fn without_furigana(words: Vec<Word>) -> Vec<Word> {
-    let is_reading = |word: &Word| {
-        let is_base = |base: &Word| {
+pub(super) fn without_furigana(words: Vec<PdfWord>) -> Vec<PdfWord> {
+    let is_reading = |word: &PdfWord| {
+        let is_base = |base: &PdfWord| {
             let below = word.area.center() + (0.0, 0.5 * (word.style.size + base.style.size));
             word.style.size < 0.62 * base.style.size
                 && base.area.inflate(word.style.size, -0.25 * base.style.size).contains(below)
@@ -58,9 +58,9 @@ pub(super) fn without_furigana(words: Vec<Word>) -> Vec<Word> {
 }
 
 /// Cuts words that stand side by side wherever a tab divides them.
-pub(super) fn pieces(mut words: Vec<Word>) -> Vec<Vec<Word>> {
+pub(super) fn pieces(mut words: Vec<PdfWord>) -> Vec<Vec<PdfWord>> {
     words.sort_by(|a, b| a.area.x0.total_cmp(&b.area.x0));
-    let mut pieces = Vec::<Vec<Word>>::new();
+    let mut pieces = Vec::<Vec<PdfWord>>::new();
     let mut right = f64::MIN;
     for word in words {
         let gap = (word.area.x0 - right) / word.style.size;
@@ -74,32 +74,32 @@ pub(super) fn pieces(mut words: Vec<Word>) -> Vec<Vec<Word>> {
     pieces
 }
 
-fn is_tab(before: &Word, word: &Word, gap: f64) -> bool {
+fn is_tab(before: &PdfWord, word: &PdfWord, gap: f64) -> bool {
     gap > if word.follows_space || is_spread(before, word) { TAB } else { BARE_TAB }
 }
 
 /// A bullet, or the first half of a label that is spread to fill its width, as in 会　　場.
-fn is_lead_in(piece: &[Word], next: &Word, gap: f64) -> bool {
+fn is_lead_in(piece: &[PdfWord], next: &PdfWord, gap: f64) -> bool {
     let [first] = piece else { return false };
     let is_bullet = is_single(first) && !first.text.contains(char::is_alphanumeric);
     is_bullet || gap < 3.5 && is_spread(first, next)
 }
 
-fn is_single(word: &Word) -> bool {
+fn is_single(word: &PdfWord) -> bool {
     word.text.chars().count() == 1
 }
 
-fn is_spread(a: &Word, b: &Word) -> bool {
+fn is_spread(a: &PdfWord, b: &PdfWord) -> bool {
     let is_letter = |c: char| is_unspaced(c) && c.is_alphabetic();
     [a, b].iter().all(|word| is_single(word) && word.text.starts_with(is_letter))
 }
 
-pub(super) fn text_of(words: &[Word]) -> String {
+pub(super) fn text_of(words: &[PdfWord]) -> String {
     line_of(words).text()
 }
 
-pub(super) fn line_of(words: &[Word]) -> Line {
-    let mut line = Line::default();
+pub(super) fn line_of(words: &[PdfWord]) -> TextLine {
+    let mut line = TextLine::default();
     for (index, word) in words.iter().enumerate() {
         let mut style = word.style.clone();
         match index.checked_sub(1).map(|before| &words[before]) {
@@ -115,7 +115,7 @@ pub(super) fn line_of(words: &[Word]) -> Line {
     line
 }
 
-fn has_space_before(words: &[Word], index: usize) -> bool {
+fn has_space_before(words: &[PdfWord], index: usize) -> bool {
     let (before, word) = (&words[index - 1], &words[index]);
     let gap = (word.area.x0 - before.area.x1) / before.style.size.max(word.style.size);
     // In "5 月 入学式" and "4 日 月", a unit after a number is no spread letter.

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::{
-    Page,
+    PdfPage,
     lines::{area_of, line_of, lines, text_of},
-    words::Word,
+    words::PdfWord,
 };
 use crate::document::content::Block;
 
@@ -13,7 +13,7 @@ use crate::document::content::Block;
 const MARGIN: f64 = 0.09;
 
 /// A header stays where it first stands. The footer is returned, to go after the last page.
-pub(super) fn strip(pages: &mut [Page]) -> Option<Block> {
+pub(super) fn strip(pages: &mut [PdfPage]) -> Option<Block> {
     let mut found = Vec::new();
     for (number, page) in pages.iter_mut().enumerate() {
         let inner = page.area.inflate(0.0, -MARGIN * page.area.height());
@@ -43,7 +43,7 @@ pub(super) fn strip(pages: &mut [Page]) -> Option<Block> {
 
 /// A line's height on the page and its text. Only a footer is compared without its page's number,
 /// because a header with such a number may be a calendar's month.
-fn key(line: &[Word], page: usize, is_footer: bool) -> (i64, String) {
+fn key(line: &[PdfWord], page: usize, is_footer: bool) -> (i64, String) {
     let (text, number) = (text_of(line), (page + 1).to_string());
     let words = text.split(|c: char| c.is_whitespace() || "-/|".contains(c));
     let is_number = |word: &&str| is_footer && *word == number;

@@ -29,13 +29,13 @@ use hayro_interpret::{
     kurbo::Rect,
 };
 
-use self::{marks::Marks, words::Word};
-use super::{Error, Format, MOST_PAGES, content::Block};
+use self::{marks::Marks, words::PdfWord};
+use super::{DocumentFormat, Error, MOST_PAGES, content::Block};
 
 /// A page that has been turned upright.
-struct Page {
+struct PdfPage {
     area: Rect,
-    words: Vec<Word>,
+    words: Vec<PdfWord>,
     /// Horizontal and vertical lines, each as a thin rectangle.
     rules: Vec<Rect>,
     shades: Vec<Rect>,
@@ -44,11 +44,11 @@ struct Page {
 pub(super) fn read(bytes: Vec<u8>) -> Result<Vec<Block>, Error> {
     // The parser salvages what it can of half a file, which would pass for a shorter schedule.
     if !is_whole(&bytes) {
-        return Err(Error::Damaged(Format::Pdf));
+        return Err(Error::Damaged(DocumentFormat::Pdf));
     }
     let pdf = Pdf::new(bytes).map_err(|error| match error {
         LoadPdfError::Decryption(_) => Error::Encrypted,
-        LoadPdfError::Invalid => Error::Damaged(Format::Pdf),
+        LoadPdfError::Invalid => Error::Damaged(DocumentFormat::Pdf),
     })?;
     if pdf.pages().len() > MOST_PAGES {
         return Err(Error::TooLarge(MOST_PAGES, "pages"));
@@ -57,7 +57,7 @@ pub(super) fn read(bytes: Vec<u8>) -> Result<Vec<Block>, Error> {
     let (mut pages, mut mapped, mut unmapped, mut is_drawn_on) = (Vec::new(), 0, 0, false);
     for page in pdf.pages().iter() {
         if page.raw().contains_key(b"Contents") && page.page_stream().is_none() {
-            return Err(Error::Damaged(Format::Pdf));
+            return Err(Error::Damaged(DocumentFormat::Pdf));
         }
         let marks = Marks::of(page, &cache);
         mapped += marks.glyphs.iter().filter(|glyph| !glyph.is_space()).count();
@@ -69,7 +69,7 @@ pub(super) fn read(bytes: Vec<u8>) -> Result<Vec<Block>, Error> {
         // Bullets and logos often stand for no letter.
         _ if 4 * unmapped > mapped => return Err(Error::Unmapped),
         0 if is_drawn_on => return Err(Error::Scanned),
-        0 => return Err(Error::Damaged(Format::Pdf)),
+        0 => return Err(Error::Damaged(DocumentFormat::Pdf)),
         _ => {}
     }
 

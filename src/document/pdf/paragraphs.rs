@@ -1,11 +1,11 @@
 //! Groups lines into paragraphs, and joins the lines that were only wrapped.
 
 use super::{
-    flow::Frame,
+    flow::TextArea,
     lines::{area_of, line_of, size_of},
-    words::Word,
+    words::PdfWord,
 };
-use crate::document::content::{Block, Line, is_unspaced, opening};
+use crate::document::content::{Block, TextLine, is_unspaced, opening};
 
 /// A blank of this many ems more than the tightest line spacing begins a paragraph.
 const PARAGRAPH_GAP: f64 = 0.45;
@@ -18,25 +18,25 @@ const NARROWEST_COLUMN: f64 = 200.0;
 /// A paragraph that does not fill its column was wrapped only if its lines have this many ems.
 const SHORTEST_WRAPPED: f64 = 20.0;
 
-pub(super) fn paragraphs(lines: Vec<Vec<Word>>, frame: Frame) -> Vec<Block> {
+pub(super) fn paragraphs(lines: Vec<Vec<PdfWord>>, frame: TextArea) -> Vec<Block> {
     let is_cell = frame.is_cell;
-    let gap = |above: &[Word], below: &[Word]| {
+    let gap = |above: &[PdfWord], below: &[PdfWord]| {
         (area_of(below).y0 - area_of(above).y1) / size_of(above).max(size_of(below))
     };
     let gaps = lines.windows(2).map(|pair| gap(&pair[0], &pair[1]));
     let tightest = gaps.filter(|gap| *gap > -0.5).fold(WIDEST_LINE_GAP, f64::min).max(0.2);
     let widest = (tightest + PARAGRAPH_GAP).min(WIDEST_LINE_GAP);
-    let paragraph = |lines: &[Vec<Word>]| {
+    let paragraph = |lines: &[Vec<PdfWord>]| {
         let own_width = area_of(lines.iter().flatten()).width();
         let sentences = lines.chunk_by(|above, below| is_wrapped(above, below, frame, own_width));
-        let join = |mut line: Line, rest| {
+        let join = |mut line: TextLine, rest| {
             line.continue_with(rest);
             line
         };
-        let joined = |parts: &[Vec<Word>]| parts.iter().map(|part| line_of(part)).reduce(join);
+        let joined = |parts: &[Vec<PdfWord>]| parts.iter().map(|part| line_of(part)).reduce(join);
         Block::Paragraph(sentences.filter_map(joined).collect())
     };
-    let follows = |above: &Vec<Word>, below: &Vec<Word>| {
+    let follows = |above: &Vec<PdfWord>, below: &Vec<PdfWord>| {
         let (upper, lower) = (area_of(above), area_of(below));
         let is_under = lower.x0 < upper.x1 && upper.x0 < lower.x1;
         gap(above, below) <= widest && (is_under || is_cell || lower.y0 < upper.center().y)
@@ -46,7 +46,7 @@ pub(super) fn paragraphs(lines: Vec<Vec<Word>>, frame: Frame) -> Vec<Block> {
 
 /// A line was wrapped if the next one's first word would not have fitted, and nothing shows that
 /// the next one is a new item.
-fn is_wrapped(above: &[Word], below: &[Word], frame: Frame, own_width: f64) -> bool {
+fn is_wrapped(above: &[PdfWord], below: &[PdfWord], frame: TextArea, own_width: f64) -> bool {
     let (Some(last), Some(first)) = (above.last(), below.first()) else { return false };
     let (upper, lower) = (line_of(above), line_of(below));
     let (text, next, size) = (upper.text(), lower.text(), last.style.size);
@@ -90,6 +90,6 @@ fn is_mostly_figures(text: &str) -> bool {
 }
 
 /// Japanese can be wrapped after any character.
-pub(super) fn first_word_width(word: &Word) -> f64 {
+pub(super) fn first_word_width(word: &PdfWord) -> f64 {
     if word.text.starts_with(is_unspaced) { word.style.size } else { word.area.width() }
 }

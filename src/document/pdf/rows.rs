@@ -2,16 +2,16 @@
 
 use std::ops::Range;
 
-use super::{lines::text_of, paragraphs::first_word_width, words::Word};
+use super::{lines::text_of, paragraphs::first_word_width, words::PdfWord};
 use crate::document::content::shared_opening;
 
 const MOST_LINES: usize = 12;
 
 /// The words of each column.
-type Row = Vec<Vec<Word>>;
+type ColumnWords = Vec<Vec<PdfWord>>;
 
-pub(super) fn whole(lines: Vec<Row>, columns: &[Range<f64>]) -> Vec<Row> {
-    let mut rows = Vec::<Row>::new();
+pub(super) fn whole(lines: Vec<ColumnWords>, columns: &[Range<f64>]) -> Vec<ColumnWords> {
+    let mut rows = Vec::<ColumnWords>::new();
     let mut rest = &lines[..];
     while !rest.is_empty() {
         let group;
@@ -19,7 +19,7 @@ pub(super) fn whole(lines: Vec<Row>, columns: &[Range<f64>]) -> Vec<Row> {
         // Text boxes that stand side by side are drawn together too, however many rows they hold.
         let is_one_row = group.len() > 1 && group.len() <= MOST_LINES && !has_list(group);
         for (number, line) in group.iter().enumerate() {
-            let belongs = |above: &&mut Row| match is_one_row {
+            let belongs = |above: &&mut ColumnWords| match is_one_row {
                 true => number > 0,
                 false => continues(above, line, columns),
             };
@@ -35,7 +35,7 @@ pub(super) fn whole(lines: Vec<Row>, columns: &[Range<f64>]) -> Vec<Row> {
 }
 
 /// A table is drawn cell by cell, so the lines of one row take turns in the order of drawing.
-fn drawn_together(lines: &[Row]) -> usize {
+fn drawn_together(lines: &[ColumnWords]) -> usize {
     let orders = |index: usize| lines[index].iter().flatten().map(|word| word.order);
     let mut last = orders(0).max();
     let mut length = 1;
@@ -46,7 +46,7 @@ fn drawn_together(lines: &[Row]) -> usize {
     length
 }
 
-fn has_list(lines: &[Row]) -> bool {
+fn has_list(lines: &[ColumnWords]) -> bool {
     (0..lines[0].len()).any(|column| {
         let cells = lines.iter().map(|line| &line[column]).filter(|words| !words.is_empty());
         shared_opening(&cells.map(|words| text_of(words)).collect::<Vec<_>>()).is_some()
@@ -55,8 +55,8 @@ fn has_list(lines: &[Row]) -> bool {
 
 /// Whether a line with nothing in the first column is the rest of the row above: each of its texts
 /// fills a blank or was wrapped. Otherwise it is a row of its own, such as a day's second event.
-fn continues(above: &[Vec<Word>], cells: &[Vec<Word>], columns: &[Range<f64>]) -> bool {
-    let goes_on = |((above, own), column): ((&Vec<Word>, &Vec<Word>), &Range<f64>)| {
+fn continues(above: &[Vec<PdfWord>], cells: &[Vec<PdfWord>], columns: &[Range<f64>]) -> bool {
+    let goes_on = |((above, own), column): ((&Vec<PdfWord>, &Vec<PdfWord>), &Range<f64>)| {
         let (Some(last), Some(first)) = (above.last(), own.first()) else { return true };
         let needed = first_word_width(first);
         last.area.x1 + needed > column.end && !first.text.starts_with(char::is_numeric)

@@ -3,23 +3,23 @@
 use hayro_interpret::kurbo::Rect;
 
 use super::{
-    Page,
-    flow::{self, Item},
+    PdfPage,
+    flow::{self, FlowItem},
     grid::grids,
     lines::{area_of, lines, pieces, text_of, without_furigana},
-    words::Word,
+    words::PdfWord,
 };
 use crate::document::{
     content::{opening, shared_opening},
-    table::{Cell, Table},
+    table::{Table, TableCell},
 };
 
 /// A cell's place on the page, and what is in it.
-type Filled = (Rect, Vec<Item>);
+type Filled = (Rect, Vec<FlowItem>);
 
 /// Replaces the words that stand in a grid by its table.
-pub(super) fn tables(Page { words, rules, shades, .. }: Page) -> Vec<Item> {
-    let mut items: Vec<_> = without_furigana(words).into_iter().map(Item::Word).collect();
+pub(super) fn tables(PdfPage { words, rules, shades, .. }: PdfPage) -> Vec<FlowItem> {
+    let mut items: Vec<_> = without_furigana(words).into_iter().map(FlowItem::Word).collect();
     for mut cells in grids(&rules, &shades) {
         cells.extend(open_header(&cells, &items));
         let Some(area) = cells.iter().copied().reduce(|a, b| a.union(b)) else { continue };
@@ -30,7 +30,7 @@ pub(super) fn tables(Page { words, rules, shades, .. }: Page) -> Vec<Item> {
         if is_frame(&filled, area) {
             items.extend(filled.into_iter().flat_map(|(_, items)| items));
         } else {
-            items.push(Item::Table(area, table(filled)));
+            items.push(FlowItem::Table(area, table(filled)));
         }
     }
     items
@@ -41,16 +41,16 @@ fn is_frame(cells: &[Filled], area: Rect) -> bool {
     let used: Vec<_> = cells.iter().filter(|(_, items)| !items.is_empty()).collect();
     let is_row = |(cell, items): &&&Filled| {
         cell.width() == area.width()
-            && pieces(items.iter().filter_map(Item::word).cloned().collect()).len() > 1
+            && pieces(items.iter().filter_map(FlowItem::word).cloned().collect()).len() > 1
     };
     used.len() < 2 || 2 * used.iter().filter(is_row).count() > used.len()
 }
 
 /// A header may stand on top of a grid with no lines of its own, a name above most of the columns.
-fn open_header(cells: &[Rect], items: &[Item]) -> Vec<Rect> {
+fn open_header(cells: &[Rect], items: &[FlowItem]) -> Vec<Rect> {
     let first_row = cells.iter().filter(|cell| cell.y0 == cells[0].y0);
-    let words = || items.iter().filter_map(Item::word);
-    let is_above = |word: &Word, cell: &Rect| {
+    let words = || items.iter().filter_map(FlowItem::word);
+    let is_above = |word: &PdfWord, cell: &Rect| {
         (0.0..1.3 * word.style.size).contains(&(cell.y0 - word.area.center().y))
             && (cell.x0..cell.x1).contains(&word.area.center().x)
     };
@@ -67,7 +67,7 @@ fn open_header(cells: &[Rect], items: &[Item]) -> Vec<Rect> {
     first_row.map(|cell| Rect { y0: top, y1: cell.y0, ..*cell }).collect()
 }
 
-fn take_inside(items: &mut Vec<Item>, area: Rect) -> Vec<Item> {
+fn take_inside(items: &mut Vec<FlowItem>, area: Rect) -> Vec<FlowItem> {
     items.extract_if(.., |item| area.contains(item.area().center())).collect()
 }
 
@@ -92,7 +92,7 @@ fn table(mut cells: Vec<Filled>) -> Table {
         let step = |place: f64| (10.0 * (place - origin)) as usize;
         step(from)..step(to).max(step(from) + 1)
     };
-    let cell = |(area, items): Filled| Cell {
+    let cell = |(area, items): Filled| TableCell {
         rows: steps(area.y0, area.y1, origin.y),
         columns: steps(area.x0, area.x1, origin.x),
         content: flow::cell(items, area),
@@ -106,11 +106,11 @@ fn table(mut cells: Vec<Filled>) -> Table {
 /// Gives the place of the list in the row, and the heights at which to divide.
 fn undrawn_lines(row: &[Filled]) -> Option<(usize, Vec<f64>)> {
     let cells: Vec<_> = (row.iter())
-        .map(|(_, items)| lines(items.iter().filter_map(Item::word).cloned().collect()))
+        .map(|(_, items)| lines(items.iter().filter_map(FlowItem::word).cloned().collect()))
         .collect();
     let key = cells.iter().position(|lines| lines.len() > 1 && list_items(lines).is_some())?;
     let items = list_items(&cells[key])?;
-    let has_line_beside = |lines: &[Vec<Word>], item: &Rect| {
+    let has_line_beside = |lines: &[Vec<PdfWord>], item: &Rect| {
         lines.iter().any(|line| (area_of(line).center().y - item.center().y).abs() < item.height())
     };
     let beside = cells[key + 1..].iter().find(|lines| {
@@ -118,7 +118,7 @@ fn undrawn_lines(row: &[Filled]) -> Option<(usize, Vec<f64>)> {
         lines.len() >= matched && matched >= 2 && 3 * matched >= 2 * items.len()
     })?;
     // In a calendar's week, each cell is a list of its own.
-    let first = |lines: &[Vec<Word>]| opening(&text_of(&lines[0]));
+    let first = |lines: &[Vec<PdfWord>]| opening(&text_of(&lines[0]));
     let are_alike =
         cells.iter().filter(|it| !it.is_empty()).all(|it| first(it) == first(&cells[key]));
     let is_centred = area_of(&beside[0]).center().y < items[0].y0;
@@ -126,7 +126,7 @@ fn undrawn_lines(row: &[Filled]) -> Option<(usize, Vec<f64>)> {
     (!are_alike).then(|| (key, items.windows(2).map(cut).collect()))
 }
 
-fn list_items(lines: &[Vec<Word>]) -> Option<Vec<Rect>> {
+fn list_items(lines: &[Vec<PdfWord>]) -> Option<Vec<Rect>> {
     let texts: Vec<_> = lines.iter().map(|line| text_of(line)).collect();
     // Two times in a cell are a start and an end.
     let shared =

@@ -6,7 +6,7 @@
 use hayro_interpret::kurbo::{Affine, Rect};
 
 use super::{
-    Page,
+    PdfPage,
     marks::{Glyph, Marks},
 };
 use crate::document::content::{Style, is_unspaced};
@@ -17,7 +17,7 @@ pub(super) const SPACE: f64 = 0.17;
 const SHORTEST_STACK: usize = 4;
 
 #[derive(Clone)]
-pub(super) struct Word {
+pub(super) struct PdfWord {
     pub text: String,
     pub area: Rect,
     pub style: Style,
@@ -27,7 +27,7 @@ pub(super) struct Word {
     pub follows_space: bool,
 }
 
-pub(super) fn page(Marks { area, mut glyphs, rules, shades, .. }: Marks) -> Page {
+pub(super) fn page(Marks { area, mut glyphs, rules, shades, .. }: Marks) -> PdfPage {
     let stacks = glyphs.chunk_by(is_stacked).map(<[Glyph]>::len);
     let is_vertical =
         2 * stacks.filter(|&length| length >= SHORTEST_STACK).sum::<usize>() > glyphs.len();
@@ -38,7 +38,7 @@ pub(super) fn page(Marks { area, mut glyphs, rules, shades, .. }: Marks) -> Page
     let count = |turns: &usize| glyphs.iter().filter(|glyph| glyph.turns == *turns).count();
     let usual = (0..4).rev().max_by_key(count).unwrap_or(0);
 
-    let mut words = Vec::<Word>::new();
+    let mut words = Vec::<PdfWord>::new();
     let mut last: Option<&Glyph> = None;
     for (order, glyph) in glyphs.iter().enumerate() {
         let before = last.replace(glyph);
@@ -51,7 +51,7 @@ pub(super) fn page(Marks { area, mut glyphs, rules, shades, .. }: Marks) -> Page
                 word.text += &glyph.text;
                 word.area = word.area.union(area);
             }
-            None => words.push(Word {
+            None => words.push(PdfWord {
                 text: glyph.text.clone(),
                 area,
                 style: glyph.style.clone(),
@@ -66,7 +66,7 @@ pub(super) fn page(Marks { area, mut glyphs, rules, shades, .. }: Marks) -> Page
         word.style.struck = flat.iter().any(|rule| strikes(rule, word));
     }
     let shades = shades.into_iter().map(|shade| turned(shade, usual)).collect();
-    Page { area: turned(area, usual), words, rules, shades }
+    PdfPage { area: turned(area, usual), words, rules, shades }
 }
 
 /// Some programs set vertical text by placing each character as if it were a line.
@@ -91,7 +91,7 @@ fn continues(last: &Glyph, next: &Glyph, usual: usize) -> bool {
 }
 
 /// A table's border may run through text that overflows, but a line that strikes it out ends with it.
-fn strikes(rule: &Rect, word: &Word) -> bool {
+fn strikes(rule: &Rect, word: &PdfWord) -> bool {
     let (area, size) = (word.area, word.style.size);
     (rule.center().y - area.center().y).abs() < 0.17 * size
         && area.height() < 1.5 * size

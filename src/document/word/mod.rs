@@ -14,19 +14,19 @@ use zip::ZipArchive;
 
 use self::{paragraph::Paragraph, styles::Styles};
 use super::{
-    Error, Format, MOST_TEXT_MEGABYTES,
-    content::{Block, Line},
-    table::{Cell, Table},
+    DocumentFormat, Error, MOST_TEXT_MEGABYTES,
+    content::{Block, TextLine},
+    table::{Table, TableCell},
 };
 
-const DAMAGED: Error = Error::Damaged(Format::Word);
+const DAMAGED: Error = Error::Damaged(DocumentFormat::Word);
 /// As many as Word allows.
 const MOST_COLUMNS: usize = 63;
 
 type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
 /// What the body refers to by id.
-struct Parts {
+struct Referenced {
     styles: Styles,
     targets: FxHashMap<String, Rc<str>>,
 }
@@ -43,7 +43,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Vec<Block>, Error> {
     let relations = part(&mut archive, &format!("_rels/{name}.rels"))?;
     let target =
         |node| Some((attribute(node, "Id")?.to_owned(), attribute(node, "Target")?.into()));
-    let parts = Parts {
+    let parts = Referenced {
         styles: Styles::read(parse(&styles)?.root_element()),
         targets: parse(&relations)?.descendants().filter_map(target).collect(),
     };
@@ -77,7 +77,7 @@ fn parse(text: &str) -> Result<Document<'_>, Error> {
     Document::parse(text).map_err(|_| DAMAGED)
 }
 
-fn blocks(parent: Node<'_, '_>, parts: &Parts) -> Vec<Block> {
+fn blocks(parent: Node<'_, '_>, parts: &Referenced) -> Vec<Block> {
     let (mut blocks, mut run) = (Vec::new(), Vec::new());
     for node in within(parent, &["p", "tbl"]) {
         if node.has_tag_name("tbl") {
@@ -105,14 +105,14 @@ fn blocks(parent: Node<'_, '_>, parts: &Parts) -> Vec<Block> {
 }
 
 /// Lines with no blank one between them are a paragraph, or a table if tabs divide them.
-fn laid_out(lines: Vec<Vec<Line>>) -> Vec<Block> {
-    let block = |lines: &[Vec<Line>]| {
+fn laid_out(lines: Vec<Vec<TextLine>>) -> Vec<Block> {
+    let block = |lines: &[Vec<TextLine>]| {
         if lines.len() == 1 || lines[0].len() == 1 {
             return Block::Paragraph(lines.iter().cloned().map(joined).collect());
         }
         let cells = lines.iter().enumerate().flat_map(|(row, parts)| {
-            let cell = move |(column, part): (usize, &Line)| {
-                Cell::at(row, column, vec![Block::Paragraph(vec![part.clone()])])
+            let cell = move |(column, part): (usize, &TextLine)| {
+                TableCell::at(row, column, vec![Block::Paragraph(vec![part.clone()])])
             };
             parts.iter().enumerate().map(cell)
         });
@@ -121,8 +121,8 @@ fn laid_out(lines: Vec<Vec<Line>>) -> Vec<Block> {
     lines.chunk_by(|a, b| (a.len() > 1) == (b.len() > 1)).map(block).collect()
 }
 
-fn joined(parts: Vec<Line>) -> Line {
-    let join = |mut line: Line, part: Line| {
+fn joined(parts: Vec<TextLine>) -> TextLine {
+    let join = |mut line: TextLine, part: TextLine| {
         line.push(" ", &Default::default());
         line.spans.extend(part.spans);
         line
@@ -130,8 +130,8 @@ fn joined(parts: Vec<Line>) -> Line {
     parts.into_iter().reduce(join).unwrap_or_default()
 }
 
-fn table(node: Node<'_, '_>, parts: &Parts) -> Option<Block> {
-    let mut cells = Vec::<Cell>::new();
+fn table(node: Node<'_, '_>, parts: &Referenced) -> Option<Block> {
+    let mut cells = Vec::<TableCell>::new();
     let mut last_in_column = FxHashMap::<usize, usize>::default();
     for (row, tr) in within(node, &["tr"]).into_iter().enumerate() {
         let count = |node, properties, name| {
@@ -148,7 +148,7 @@ fn table(node: Node<'_, '_>, parts: &Parts) -> Option<Block> {
             } else {
                 last_in_column.insert(column, cells.len());
                 let content = blocks(tc, parts);
-                cells.push(Cell { rows: row..row + 1, columns: columns.clone(), content });
+                cells.push(TableCell { rows: row..row + 1, columns: columns.clone(), content });
             }
             column = columns.end;
         }

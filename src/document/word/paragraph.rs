@@ -2,8 +2,8 @@
 
 use roxmltree::Node;
 
-use super::{Parts, attribute, child, styles::Formatting, value, within};
-use crate::document::content::{Line, Style};
+use super::{Referenced, attribute, child, styles::Formatting, value, within};
+use crate::document::content::{Style, TextLine};
 
 /// What Word uses where nothing sets a size.
 const DEFAULT_SIZE: f64 = 10.0;
@@ -12,17 +12,17 @@ pub(super) struct Paragraph {
     /// If it is a heading.
     pub level: Option<usize>,
     /// Each line as the parts that its tabs divide. None of them is blank.
-    pub lines: Vec<Vec<Line>>,
+    pub lines: Vec<Vec<TextLine>>,
 }
 
 impl Paragraph {
-    pub fn read(node: Node<'_, '_>, parts: &Parts) -> Self {
+    pub fn read(node: Node<'_, '_>, parts: &Referenced) -> Self {
         let formatting = |node, properties, style| {
             let style = child(node, properties).and_then(|it| value(it, style));
             Formatting::of(node).or(parts.styles.named(style))
         };
         let inherited = formatting(node, "pPr", "pStyle").or(parts.styles.default);
-        let mut lines = vec![vec![Line::default()]];
+        let mut lines = vec![vec![TextLine::default()]];
         for piece in within(node, &["t", "tab", "ptab", "br", "cr", "noBreakHyphen"]) {
             let own = formatting(piece.parent().unwrap_or(piece), "rPr", "rStyle").or(inherited);
             let link = piece.ancestors().find(|it| it.tag_name().name() == "hyperlink");
@@ -36,10 +36,10 @@ impl Paragraph {
                 continue;
             };
             match (piece.tag_name().name(), line.last_mut()) {
-                ("br" | "cr", _) => lines.push(vec![Line::default()]),
+                ("br" | "cr", _) => lines.push(vec![TextLine::default()]),
                 ("t", Some(part)) => part.push(piece.text().unwrap_or_default(), &style),
                 ("noBreakHyphen", Some(part)) => part.push("-", &style),
-                _ => line.push(Line::default()),
+                _ => line.push(TextLine::default()),
             }
         }
         lines.iter_mut().for_each(|line| line.retain(|part| !part.is_blank()));

@@ -13,7 +13,7 @@ use crate::{
         survey::{Prominence, Survey, cell_of},
         vocabulary::{Senses, WORDS},
     },
-    when::{self, Clues, Entry},
+    when::{self, Clues, RecordDate},
 };
 
 /// A series is judged by so many of its dates.
@@ -247,8 +247,11 @@ fn add_neighbours(reader: &Reader, sample: &[&Anchor], features: &mut Features) 
 
 /// Listings look ahead and run forwards. News looks back and runs backwards.
 fn add_calendar(hints: &Hints, sample: &[&Anchor], features: &mut Features) {
-    let entry = |anchor: &&Anchor| Entry { own: vec![anchor.mention.clone()], ..Entry::default() };
-    let entries: Vec<Entry> = sample.iter().map(entry).collect();
+    let entry = |anchor: &&Anchor| RecordDate {
+        own: vec![anchor.mention.clone()],
+        ..RecordDate::default()
+    };
+    let entries: Vec<RecordDate> = sample.iter().map(entry).collect();
     let resolved = when::resolve(&entries, &Clues { now: hints.now, url: None });
     let ahead = |found: &Vec<when::Occurrence>| {
         Some((found.first()?.starts_at.date() - hints.now.date()).get_days())

@@ -1,26 +1,26 @@
 //! Dates with the names of months and weekdays.
 
-use super::{Context, Read, Reader, links::link_of};
+use super::{Neighbour, Parsed, Parser, links::link_of};
 use crate::when::{
-    atom::{Link, Parts, Year},
+    atom::{Joiner, PartialDate, Year},
     languages::Order,
-    tokens::Form,
+    tokens::TokenKind,
     words::kind::*,
 };
 
-impl Reader<'_> {
+impl Parser<'_> {
     /// A date in any form, with its weekday before or after it.
-    pub(super) fn date(&self, at: usize, context: Context) -> Read<Parts> {
+    pub(super) fn date(&self, at: usize, context: Neighbour) -> Parsed<PartialDate> {
         let prefix = self.weekday_before(at);
         if let Some((weekday, next)) = prefix
-            && let Some((parts, next)) = self.plain_date(next, Context::NONE, true)
+            && let Some((parts, next)) = self.plain_date(next, Neighbour::NONE, true)
             && parts.has_day()
         {
             let next = self
                 .weekday_after(next)
                 .filter(|(again, _)| *again == weekday)
                 .map_or(next, |(_, next)| next);
-            return Some((Parts { weekday: Some(weekday), ..parts }, next));
+            return Some((PartialDate { weekday: Some(weekday), ..parts }, next));
         }
         if let Some((parts, next)) = self.plain_date(at, context, false) {
             return Some(if parts.has_day() {
@@ -34,27 +34,28 @@ impl Reader<'_> {
         // "Mon - Fri 9 - 5" gives hours, and "so 3 more" nothing.
         let ends_week =
             context.date_before().is_some_and(|before| before.month.is_none() && !before.has_day());
-        let in_prose = self.at(next).form == Form::Prose
+        let in_prose = self.at(next).form == TokenKind::Prose
             && (self.is_lower_case(next) || self.is_lower_case(at));
         let is_day =
             !ends_week && !in_prose && !self.is_counted(next) && !self.leads_to_time(day_at);
-        is_day.then_some((Parts { weekday: Some(weekday), ..parts }, next))
+        is_day.then_some((PartialDate { weekday: Some(weekday), ..parts }, next))
     }
 
-    fn plain_date(&self, at: usize, context: Context, has_weekday: bool) -> Read<Parts> {
+    fn plain_date(&self, at: usize, context: Neighbour, has_weekday: bool) -> Parsed<PartialDate> {
         let token = self.at(at);
         if token.is(ANY_MONTH) {
             return self.month_first(at);
         }
         if token.is(NAMED_DAY) {
             let value = token.sense.value;
-            let parts = Parts::of(None, (value / 100) as i8, (value % 100) as i8)?;
+            let parts = PartialDate::of(None, (value / 100) as i8, (value % 100) as i8)?;
             // 大晦日ライブ is a title.
-            return (self.at(at + 1).form != Form::Prose || self.expects_date)
+            return (self.at(at + 1).form != TokenKind::Prose || self.expects_date)
                 .then_some((parts, at + 1));
         }
         if token.is(RELATIVE | NOW) {
-            let parts = Parts { from_today: Some(token.sense.value as i8), ..Parts::default() };
+            let parts =
+                PartialDate { from_today: Some(token.sense.value as i8), ..PartialDate::default() };
             return self.names_day(at).then_some((parts, at + 1));
         }
         if self.time(at).is_some() {
@@ -72,10 +73,10 @@ impl Reader<'_> {
         let starts_date = |at: usize| {
             let at = self.skip_word(at, OF);
             !self.at(at).is(RELATIVE | NOW)
-                && self.date(at, Context::NONE).is_some_and(|(parts, _)| parts.has_day())
+                && self.date(at, Neighbour::NONE).is_some_and(|(parts, _)| parts.has_day())
         };
         let opens_phrase = !before.is_wording() || before.is(TO | AND | FILLER | ANY_WEEKDAY);
-        if link_of(after) == Link::To && starts_date(at + 2) {
+        if link_of(after) == Joiner::To && starts_date(at + 2) {
             return opens_phrase;
         }
         let time_at = self.skip_word(self.skip_mark(at + 1, ",:-|·@("), FILLER);
@@ -88,8 +89,8 @@ impl Reader<'_> {
     }
 
     /// "14", "14th" or "14.", unless it begins a time or a longer figure.
-    pub(super) fn bare_day(&self, at: usize) -> Read<Parts> {
-        let parts = Parts::of_day(self.at(at).small()?)?;
+    pub(super) fn bare_day(&self, at: usize) -> Parsed<PartialDate> {
+        let parts = PartialDate::of_day(self.at(at).small()?)?;
         let is_figure = self.runs_on(at + 1, ".:") && self.at(at + 2).year().is_none();
         if is_figure || self.time(at).is_some() {
             return None;
@@ -108,14 +109,14 @@ impl Reader<'_> {
         }
     }
 
-    pub(super) fn month_name(&self, at: usize) -> Read<i8> {
+    pub(super) fn month_name(&self, at: usize) -> Parsed<i8> {
         let token = Some(self.at(at)).filter(|token| token.is(ANY_MONTH))?;
         let is_short = token.is(SHORT_MONTH) || self.at(at + 2).is_number();
         Some((token.sense.value as i8, if is_short { self.skip_dot(at + 1) } else { at + 1 }))
     }
 
     /// "March 5, 2027" or "March 2027".
-    fn month_first(&self, at: usize) -> Read<Parts> {
+    fn month_first(&self, at: usize) -> Parsed<PartialDate> {
         let (month, after_month) = self.month_name(at)?;
         let day_at = match self.runs_on(after_month, "-/") {
             true => after_month + 1,
@@ -127,10 +128,10 @@ impl Reader<'_> {
             && (!self.before(day_at).is_mark(",") || self.year_after(after_day).is_some())
         {
             let (year, next) = self.optional_year(after_day);
-            return Some((Parts::of(year, month, parts.day?)?, next));
+            return Some((PartialDate::of(year, month, parts.day?)?, next));
         }
         let (year, next) = self.year_after(after_month)?;
-        Some((Parts::of_month(Some(year), month)?, next))
+        Some((PartialDate::of_month(Some(year), month)?, next))
     }
 
     /// The 8/9 of "May 8/9" or "8/9 May".
@@ -140,7 +141,7 @@ impl Reader<'_> {
     }
 
     /// "5 March 2027", "5th of March", "05-Mar-27".
-    pub(super) fn day_first(&self, at: usize, has_weekday: bool) -> Read<Parts> {
+    pub(super) fn day_first(&self, at: usize, has_weekday: bool) -> Parsed<PartialDate> {
         let (parts, after_day) = self.bare_day(at)?;
         let is_hyphenated = self.is_glued_mark(after_day, "-/") && self.at(after_day + 1).glued;
         // A calendar leaf may read "19 Sun Dec".
@@ -159,7 +160,7 @@ impl Reader<'_> {
             && (year_at > after_month || self.is_short_year(year_at, has_weekday))
         {
             let year = Year::Short { digits: self.at(year_at).number()?, maybe_era: false };
-            return Some((Parts::of(Some(year), month, parts.day?)?, year_at + 1));
+            return Some((PartialDate::of(Some(year), month, parts.day?)?, year_at + 1));
         }
         // In "District 5 March 12" the month belongs to the second number.
         let is_taken = self.month_first(month_at).is_some_and(|(other, _)| {
@@ -180,9 +181,9 @@ impl Reader<'_> {
             && self.weekday_after(next).is_none();
         Some((
             if is_month_twice {
-                Parts::of_month(year, month)
+                PartialDate::of_month(year, month)
             } else {
-                Parts::of(year, month, parts.day?)
+                PartialDate::of(year, month, parts.day?)
             }?,
             next,
         ))
@@ -200,14 +201,16 @@ impl Reader<'_> {
     }
 
     /// "2027-Mar-05" or "2027 March".
-    fn year_first(&self, at: usize) -> Read<Parts> {
+    fn year_first(&self, at: usize) -> Parsed<PartialDate> {
         let year = Some(Year::Full(self.at(at).year()?));
         let month_at = at + 1 + usize::from(self.is_glued_mark(at + 1, "-/."));
         let (month, next) = self.month_name(month_at)?;
         match self.month_first(month_at) {
-            Some((parts, next)) => parts.year.is_none().then_some((Parts { year, ..parts }, next)),
+            Some((parts, next)) => {
+                parts.year.is_none().then_some((PartialDate { year, ..parts }, next))
+            }
             None if self.is_verb(month_at, next) => None,
-            None => Some((Parts::of_month(year, month)?, next)),
+            None => Some((PartialDate::of_month(year, month)?, next)),
         }
     }
 
@@ -215,7 +218,7 @@ impl Reader<'_> {
     fn is_verb(&self, month_at: usize, next: usize) -> bool {
         self.at(month_at).is(DOUBTFUL)
             && self.is_lower_case(month_at)
-            && (self.at(next).form == Form::Prose || self.is_counted(next))
+            && (self.at(next).form == TokenKind::Prose || self.is_counted(next))
             && self.dialect.is_english
     }
 
@@ -223,7 +226,7 @@ impl Reader<'_> {
         self.year_after(at).map_or((None, at), |(year, next)| (Some(year), next))
     }
 
-    fn year_after(&self, at: usize) -> Read<Year> {
+    fn year_after(&self, at: usize) -> Parsed<Year> {
         let year_at = match self.runs_on(at, "-/") {
             true => at + 1,
             false => self.skip_word(self.skip_mark(self.skip_dot(at), ","), OF),
@@ -246,18 +249,18 @@ impl Reader<'_> {
     }
 
     /// "20 27" at the end of a line: editors split a year into two elements when it is retyped.
-    pub(super) fn broken_year(&self, at: usize) -> Read<i16> {
+    pub(super) fn broken_year(&self, at: usize) -> Parsed<i16> {
         let (head, tail) = (self.at(at), self.at(at + 1));
         let year = match (head.number()?, tail.digits()) {
             (20, 2) => 2000 + tail.number()?,
             (head @ 200..205, 1) => head * 10 + tail.number()?,
             _ => return None,
         };
-        (year < 2050 && self.at(at + 2).form == Form::LineEnd).then_some((year, at + 2))
+        (year < 2050 && self.at(at + 2).form == TokenKind::LineEnd).then_some((year, at + 2))
     }
 
     /// A weekday, and where the date that it heads would begin.
-    fn weekday_before(&self, at: usize) -> Read<i8> {
+    fn weekday_before(&self, at: usize) -> Parsed<i8> {
         let token = Some(self.at(at)).filter(|token| token.is(ANY_WEEKDAY))?;
         // The 日 of 開催日 is no Sunday.
         let ends_word = token.glued && self.before(at).is_wording();
@@ -269,15 +272,15 @@ impl Reader<'_> {
         Some((token.sense.weekday, next))
     }
 
-    pub(super) fn with_weekday(&self, parts: Parts, at: usize) -> (Parts, usize) {
+    pub(super) fn with_weekday(&self, parts: PartialDate, at: usize) -> (PartialDate, usize) {
         match self.weekday_after(at) {
-            Some((weekday, next)) => (Parts { weekday: Some(weekday), ..parts }, next),
+            Some((weekday, next)) => (PartialDate { weekday: Some(weekday), ..parts }, next),
             None => (parts, at),
         }
     }
 
     /// "(Fri)", ".Fri.", " Friday", (月・祝).
-    pub(super) fn weekday_after(&self, at: usize) -> Read<i8> {
+    pub(super) fn weekday_after(&self, at: usize) -> Parsed<i8> {
         let at = self.skip_dot(at);
         if self.at(at).is_mark("(") {
             let mut weekday = None;
@@ -299,10 +302,11 @@ impl Reader<'_> {
         }
         let after = self.at(at + 1);
         // 水族館, "Sun Ra", and the Finnish Thursday in "5 May to 7 May".
-        let begins_words = after.form == Form::Prose && (after.glued || self.is_lower_case(at));
+        let begins_words =
+            after.form == TokenKind::Prose && (after.glued || self.is_lower_case(at));
         let is_other = token.is(TO | ANY_MONTH)
             || (token.glued && token.is(DAY_UNIT | MONTH_UNIT) && self.before(at).is_number());
-        let is_name = after.form == Form::Prose
+        let is_name = after.form == TokenKind::Prose
             && self.spelling(at).contains(char::is_lowercase)
             && self.dialect.order != Order::YearMonthDay;
         let next = self.skip_word(self.skip_dot(at + 1), HOLIDAY);

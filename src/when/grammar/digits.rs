@@ -1,10 +1,10 @@
 //! Dates in digits: 2027-03-05, 5.3.27, 3/5.
 
-use super::{Context, Read, Reader, links::link_of, units::taiwanese};
+use super::{Neighbour, Parsed, Parser, links::link_of, units::taiwanese};
 use crate::when::{
-    atom::{Link, Parts, Year},
+    atom::{Joiner, PartialDate, Year},
     languages::Order,
-    tokens::{Form, Token},
+    tokens::{Token, TokenKind},
     words::kind::*,
 };
 
@@ -21,12 +21,12 @@ impl<'a> Chain<'a> {
     /// `None` if the numbers go on, as in a phone number.
     pub fn at(tokens: &'a [Token], at: usize) -> Option<Self> {
         let first = tokens.get(at).filter(|first| first.digits() > 0)?;
-        let Form::Mark(separator @ ('.' | '/' | '-' | '·')) = tokens.get(at + 1)?.form else {
+        let TokenKind::Mark(separator @ ('.' | '/' | '-' | '·')) = tokens.get(at + 1)?.form else {
             return None;
         };
         let linked = |at: usize| {
             let (mark, number) = (tokens.get(at)?, tokens.get(at + 1)?);
-            (mark.form == Form::Mark(separator) && number.digits() > 0)
+            (mark.form == TokenKind::Mark(separator) && number.digits() > 0)
                 .then_some((number, mark.glued && number.glued))
         };
         let (second, is_tight) = linked(at + 1)?;
@@ -49,9 +49,10 @@ impl<'a> Chain<'a> {
             let is_padded = [Some(first), Some(second), third]
                 .iter()
                 .all(|part| part.is_some_and(|part| part.digits() >= 2));
-            let stands_alone =
-                tokens.get(next).is_none_or(|after| !after.glued || after.form == Form::LineEnd);
-            let follows_word = first.glued && at > 0 && tokens[at - 1].form != Form::LineEnd;
+            let stands_alone = tokens
+                .get(next)
+                .is_none_or(|after| !after.glued || after.form == TokenKind::LineEnd);
+            let follows_word = first.glued && at > 0 && tokens[at - 1].form != TokenKind::LineEnd;
             (is_padded && stands_alone && is_tight && !follows_word).then_some(())?;
         }
         let holds = is_tight || third.is_some() || is_spaced_pair || is_iso && separator != '-';
@@ -63,7 +64,7 @@ impl<'a> Chain<'a> {
     }
 
     /// The day that the numbers name in one order, if there is such a day.
-    pub fn read(&self, order: Order) -> Option<Parts> {
+    pub fn read(&self, order: Order) -> Option<PartialDate> {
         let year = |token: &Token| match token.digits() {
             2 => token.number().map(|digits| Year::Short { digits, maybe_era: false }),
             3 if order == Order::YearMonthDay && self.separator != '-' => {
@@ -74,16 +75,20 @@ impl<'a> Chain<'a> {
         let (first, second) = (self.first, self.second.small()?);
         match (order, self.third) {
             (Order::YearMonthDay, Some(third)) => {
-                Parts::of(Some(year(first)?), second, third.small()?)
+                PartialDate::of(Some(year(first)?), second, third.small()?)
             }
-            (Order::MonthDay, Some(third)) => Parts::of(Some(year(third)?), first.small()?, second),
-            (Order::DayMonth, Some(third)) => Parts::of(Some(year(third)?), second, first.small()?),
-            (Order::DayMonth, None) => Parts::of(None, second, first.small()?),
-            (_, None) => Parts::of(None, first.small()?, second),
+            (Order::MonthDay, Some(third)) => {
+                PartialDate::of(Some(year(third)?), first.small()?, second)
+            }
+            (Order::DayMonth, Some(third)) => {
+                PartialDate::of(Some(year(third)?), second, first.small()?)
+            }
+            (Order::DayMonth, None) => PartialDate::of(None, second, first.small()?),
+            (_, None) => PartialDate::of(None, first.small()?, second),
         }
     }
 
-    fn read_any(&self, usual: Order) -> Option<Parts> {
+    fn read_any(&self, usual: Order) -> Option<PartialDate> {
         let orders = [usual, Order::MonthDay, Order::DayMonth, Order::YearMonthDay];
         orders.into_iter().find_map(|order| self.read(order))
     }
@@ -93,13 +98,13 @@ impl<'a> Chain<'a> {
     }
 }
 
-impl Reader<'_> {
+impl Parser<'_> {
     pub(super) fn date_in_digits(
         &self,
         at: usize,
-        context: Context,
+        context: Neighbour,
         has_weekday: bool,
-    ) -> Read<Parts> {
+    ) -> Parsed<PartialDate> {
         let Some(chain) = Chain::at(self.tokens, at) else { return self.compact_date(at) };
         let read = match chain.third {
             Some(third) => self.triple(at, &chain, third),
@@ -113,7 +118,7 @@ impl Reader<'_> {
         read.map(|parts| (parts, next + usize::from(has_unit)))
     }
 
-    fn triple(&self, at: usize, chain: &Chain, third: &Token) -> Option<Parts> {
+    fn triple(&self, at: usize, chain: &Chain, third: &Token) -> Option<PartialDate> {
         let order = self.dialect.order;
         if chain.first.digits() == 4 || third.digits() == 4 {
             return chain.read_any(order);
@@ -132,7 +137,13 @@ impl Reader<'_> {
             .filter(|_| !is_version && !is_address && !self.at(chain.next).is_mark("%"))
     }
 
-    fn pair(&self, at: usize, chain: &Chain, context: Context, has_weekday: bool) -> Option<Parts> {
+    fn pair(
+        &self,
+        at: usize,
+        chain: &Chain,
+        context: Neighbour,
+        has_weekday: bool,
+    ) -> Option<PartialDate> {
         let (order, next) = (self.dialect.order, chain.next);
         let weekday_follows = self.weekday_after(next).is_some();
         let is_closed = self.is_glued_mark(next, ".");
@@ -169,7 +180,7 @@ impl Reader<'_> {
 
     /// "1/2 off", "2 3/4" and "24/7".
     fn is_fraction(&self, at: usize, chain: &Chain) -> bool {
-        let in_prose = self.at(chain.next).form == Form::Prose
+        let in_prose = self.at(chain.next).form == TokenKind::Prose
             && (self.is_lower_case(chain.next) || self.before(at).is(OF));
         match (chain.first.small(), chain.second.small()) {
             (Some(24), Some(7)) => {
@@ -183,12 +194,13 @@ impl Reader<'_> {
     }
 
     /// Whether "5.14" is a date rather than a decimal or a time.
-    fn supports_dotted_pair(&self, at: usize, chain: &Chain, context: Context) -> bool {
+    fn supports_dotted_pair(&self, at: usize, chain: &Chain, context: Neighbour) -> bool {
         let (order, next, is_alone) = (self.dialect.order, chain.next, self.at(at).in_bare_line);
         let is_usual = match order {
             Order::DayMonth if self.is_glued_mark(next, ".") => true,
             Order::YearMonthDay => {
-                is_alone || (self.before(at).form == Form::LineEnd && chain.second.digits() == 2)
+                is_alone
+                    || (self.before(at).form == TokenKind::LineEnd && chain.second.digits() == 2)
             }
             _ => {
                 is_alone
@@ -201,7 +213,7 @@ impl Reader<'_> {
             None => before.year.is_some(),
             // After 5.3.2027, whose year is last, comes a time.
             Some(_) => {
-                context.link != Link::None
+                context.link != Joiner::None
                     && self.follows_dotted_date()
                     && (before.year.is_none()
                         || self.placed.last().is_some_and(|last| {
@@ -209,7 +221,7 @@ impl Reader<'_> {
                         }))
             }
         });
-        let leads = link_of(self.at(next)) == Link::To
+        let leads = link_of(self.at(next)) == Joiner::To
             && Chain::at(self.tokens, next + 1).is_some_and(|end| !end.is_pair());
         is_usual || follows || leads || self.time(next).is_some()
     }
@@ -220,36 +232,37 @@ impl Reader<'_> {
     }
 
     /// 2027/03, 03/2027, 2026-27 or 2026/2027.
-    fn month_or_season(&self, at: usize, chain: &Chain) -> Option<Parts> {
+    fn month_or_season(&self, at: usize, chain: &Chain) -> Option<PartialDate> {
         if !self.is_free(at, chain.next) {
             return None;
         }
         let Some(year) = chain.first.year() else {
             let year = chain.second.year().filter(|_| chain.separator != '-')?;
-            return Parts::of_month(Some(Year::Full(year)), chain.first.small()?);
+            return PartialDate::of_month(Some(Year::Full(year)), chain.first.small()?);
         };
         let second = chain.second.number()?;
         let is_next_year = second == year + 1
             || (second == (year + 1) % 100 && (second > 12 || chain.separator == '-'));
         if is_next_year {
-            return Some(Parts::of_year(Year::season(year)));
+            return Some(PartialDate::of_year(Year::season(year)));
         }
         // "Ordinance 2019-04" is a serial number.
         let is_serial = chain.separator == '-' && !self.at(at).in_bare_line;
         let goes_on =
             self.runs_on(chain.next, "./") || self.at(chain.next).is(MONTH_UNIT | ANY_MONTH);
-        Parts::of_month(Some(Year::Full(year)), chain.second.small()?)
+        PartialDate::of_month(Some(Year::Full(year)), chain.second.small()?)
             .filter(|_| !is_serial && !goes_on)
     }
 
     /// 20270305, where a date is expected.
-    fn compact_date(&self, at: usize) -> Read<Parts> {
-        let Form::Number { value: value @ 19_000_000..21_000_000, digits: 8 } = self.at(at).form
+    fn compact_date(&self, at: usize) -> Parsed<PartialDate> {
+        let TokenKind::Number { value: value @ 19_000_000..21_000_000, digits: 8 } =
+            self.at(at).form
         else {
             return None;
         };
         let year = Year::Full((value / 10_000) as i16);
-        let parts = Parts::of(Some(year), (value / 100 % 100) as i8, (value % 100) as i8)?;
+        let parts = PartialDate::of(Some(year), (value / 100 % 100) as i8, (value % 100) as i8)?;
         (self.expects_date && self.at(at).in_bare_line).then_some((parts, at + 1))
     }
 }

@@ -1,22 +1,22 @@
 //! Bare numbers that borrow their meaning from a neighbour: the 14 of "14-18 March", the 15 of
 //! "5/14,15", the 6 of "6-8 pm".
 
-use super::{Context, Read, Reader, links::link_of};
+use super::{Neighbour, Parsed, Parser, links::link_of};
 use crate::when::{
-    atom::{Clock, Link, Parts, Value},
+    atom::{AtomValue, ClockTime, Joiner, PartialDate},
     languages::Order,
-    tokens::Form,
+    tokens::TokenKind,
     words::kind::*,
 };
 
 /// How many bare numbers may wait for the month that ends their list.
 const LONGEST_LIST: usize = 16;
 
-impl Reader<'_> {
-    pub(super) fn elided(&self, at: usize, context: Context) -> Read<Value> {
+impl Parser<'_> {
+    pub(super) fn elided(&self, at: usize, context: Neighbour) -> Parsed<AtomValue> {
         self.at(at).small()?;
-        let date = |(parts, next)| (Value::Date(parts), next);
-        let time = |(clock, next)| (Value::Time(clock), next);
+        let date = |(parts, next)| (AtomValue::Date(parts), next);
+        let time = |(clock, next)| (AtomValue::Time(clock), next);
         None.or_else(|| self.bare_time(at, context).map(time))
             .or_else(|| self.leading_part(at).map(date))
             .or_else(|| self.trailing_part(at, context).map(date))
@@ -26,14 +26,14 @@ impl Reader<'_> {
     pub(super) fn leads_to_time(&self, at: usize) -> bool {
         self.figure(at).is_some_and(|(figure, next)| {
             let link = self.at(next);
-            let is_linked = link_of(link) == Link::To || link.is(AND) || link.is_mark("&");
+            let is_linked = link_of(link) == Joiner::To || link.is(AND) || link.is_mark("&");
             let end_at = if link.is(AT) { next } else { next + 1 };
             // In "Ward 5 - 6:00 pm" and "Fri 14 - 20:00" the dash only parts two things.
             let is_separator = link.is_mark("-")
                 && !link.glued
                 && next == at + 1
                 && self.at(end_at + 1).is_mark(":")
-                && (self.before(at).form == Form::Prose || self.before(at).is(ANY_WEEKDAY));
+                && (self.before(at).form == TokenKind::Prose || self.before(at).is(ANY_WEEKDAY));
             let is_too_late = figure.hour > 12 && self.at(end_at + 1).is(AM | PM);
             is_linked
                 && !is_separator
@@ -43,22 +43,22 @@ impl Reader<'_> {
         })
     }
 
-    fn bare_time(&self, at: usize, context: Context) -> Read<Clock> {
+    fn bare_time(&self, at: usize, context: Neighbour) -> Parsed<ClockTime> {
         let (figure, next) = self.figure(at)?;
         if !self.is_free(at, next) || self.runs_on(next, "./,") || figure.hour > 24 {
             return None;
         }
         let has_minutes = next > at + 1;
         let ends_phrase =
-            self.at(next).form != Form::Prose && !self.at(next).is(ANY_MONTH | ORDINAL | OF);
+            self.at(next).form != TokenKind::Prose && !self.at(next).is(ANY_MONTH | ORDINAL | OF);
         let is_round = has_minutes && figure.minute % 5 == 0;
         let is_supported = match context.before {
-            Some(Value::Time(_)) if context.link == Link::To => has_minutes || ends_phrase,
-            Some(Value::Time(_)) => is_round,
-            Some(Value::Label(_)) => {
+            Some(AtomValue::Time(_)) if context.link == Joiner::To => has_minutes || ends_phrase,
+            Some(AtomValue::Time(_)) => is_round,
+            Some(AtomValue::Label(_)) => {
                 has_minutes || (ends_phrase && self.dialect.is_english && figure.hour <= 12)
             }
-            Some(Value::Date(before)) if before.has_day() || before.weekday.is_some() => {
+            Some(AtomValue::Date(before)) if before.has_day() || before.weekday.is_some() => {
                 let is_introduced = self.before(at).is_mark("@")
                     || self.spelling(at - 1).eq_ignore_ascii_case("at");
                 (has_minutes && self.dialect.order != Order::YearMonthDay)
@@ -71,7 +71,7 @@ impl Reader<'_> {
     }
 
     /// A day or month whose list ends in a full one.
-    fn leading_part(&self, at: usize) -> Read<Parts> {
+    fn leading_part(&self, at: usize) -> Parsed<PartialDate> {
         if self.is_labelled(at) {
             return None;
         }
@@ -80,25 +80,25 @@ impl Reader<'_> {
         let (mut link_at, mut number) = (next, parts.day);
         for _ in 0..LONGEST_LIST {
             let link = link_of(self.at(link_at));
-            if link == Link::None {
+            if link == Joiner::None {
                 return None;
             }
             let item_at = self.skip_word(self.skip_word(link_at + 1, AND), OF);
             if self.with_unit(item_at, MONTH_UNIT).is_some() {
                 let is_month =
-                    self.with_unit(item_at + 2, DAY_UNIT).is_none() && link != Link::Slash;
-                return Some((Parts::of_month(None, parts.day?).filter(|_| is_month)?, next));
+                    self.with_unit(item_at + 2, DAY_UNIT).is_none() && link != Joiner::Slash;
+                return Some((PartialDate::of_month(None, parts.day?).filter(|_| is_month)?, next));
             }
             let is_day_first = self.day_first(item_at, false).is_some()
                 || self.with_unit(item_at, DAY_UNIT).is_some()
                 || (self.dialect.order == Order::DayMonth && self.at(item_at).digits() <= 2);
             if is_day_first
-                && let Some((last, _)) = self.date(item_at, Context::NONE)
+                && let Some((last, _)) = self.date(item_at, Neighbour::NONE)
                 && last.day.is_some()
                 && (last.month.is_some() || self.at(item_at + 1).is(DAY_UNIT))
             {
                 // "30 - 2 May" crosses a month; "Session 12 - 3 May" is no range.
-                let crosses = link == Link::To && number >= Some(25) && last.day <= Some(7);
+                let crosses = link == Joiner::To && number >= Some(25) && last.day <= Some(7);
                 return (number < last.day || crosses).then_some((parts, next));
             }
             let (later, after) = item(item_at)?;
@@ -108,17 +108,17 @@ impl Reader<'_> {
     }
 
     /// A day or month that goes on from a full one.
-    fn trailing_part(&self, at: usize, context: Context) -> Read<Parts> {
+    fn trailing_part(&self, at: usize, context: Neighbour) -> Parsed<PartialDate> {
         let before = context.date_before().filter(|_| match context.link {
-            Link::Slash => self.at(at).glued && self.before(at - 2).is(ANY_MONTH),
-            link => matches!(link, Link::To | Link::And),
+            Joiner::Slash => self.at(at).glued && self.before(at - 2).is(ANY_MONTH),
+            link => matches!(link, Joiner::To | Joiner::And),
         })?;
         let (parts, next) = self.bare_day(at).filter(|(_, next)| !self.is_counted(*next))?;
         if !before.has_day() {
             let is_month = before.month.is_some()
                 && self.before(at - 1).is(MONTH_UNIT)
                 && !self.at(next).is_wording();
-            return Some((Parts::of_month(None, parts.day?).filter(|_| is_month)?, next));
+            return Some((PartialDate::of_month(None, parts.day?).filter(|_| is_month)?, next));
         }
         let (parts, next) = self.with_weekday(parts, next);
         let (year, next) = self.optional_year(next);
@@ -133,6 +133,6 @@ impl Reader<'_> {
             || (parts.day > before.day
                 && !year_is_past
                 && (is_tight || ends_phrase || year.is_some()));
-        (is_day && !self.runs_on(next, "/")).then_some((Parts { year, ..parts }, next))
+        (is_day && !self.runs_on(next, "/")).then_some((PartialDate { year, ..parts }, next))
     }
 }

@@ -1,14 +1,14 @@
 //! Groups neighbouring atoms into mentions.
 
-use super::{Placed, Reader, links::link_of};
+use super::{Parser, PlacedAtom, links::link_of};
 use crate::when::{
     Mention,
-    atom::{Atom, Clock, Face, Link, Parts, Role, Standing, Value},
-    tokens::Form,
+    atom::{Atom, AtomValue, ClockTime, Face, Joiner, PartialDate, TimeRole, TimeStanding},
+    tokens::TokenKind,
     words::kind::*,
 };
 
-impl Reader<'_> {
+impl Parser<'_> {
     pub(super) fn group_into(&self, mentions: &mut Vec<Mention>) {
         let mut rest = self.placed.as_slice();
         while !rest.is_empty() {
@@ -18,8 +18,8 @@ impl Reader<'_> {
         }
     }
 
-    fn mention(&self, group: &[Placed]) -> Option<Mention> {
-        let is_label = |placed: &Placed| matches!(placed.atom.value, Value::Label(_));
+    fn mention(&self, group: &[PlacedAtom]) -> Option<Mention> {
+        let is_label = |placed: &PlacedAtom| matches!(placed.atom.value, AtomValue::Label(_));
         // Labels belong to the mention only beside its times.
         let is_kept = |index: usize| {
             let near = index.saturating_sub(1)..group.len().min(index + 3);
@@ -36,28 +36,29 @@ impl Reader<'_> {
         let (mut first, mut next) = (group.first()?.first, group.last()?.next);
 
         let is_until = self.at(next).is(UNTIL)
-            || (self.before(first).is_mark("~") && self.before(first - 1).form == Form::LineEnd);
-        if let [Atom { value: Value::Time(clock), .. }] = atoms.as_mut_slice()
+            || (self.before(first).is_mark("~")
+                && self.before(first - 1).form == TokenKind::LineEnd);
+        if let [Atom { value: AtomValue::Time(clock), .. }] = atoms.as_mut_slice()
             && is_until
         {
-            clock.role = Some(Role::End);
+            clock.role = Some(TimeRole::End);
         }
         // "Until 30 June" runs from now, unless the entry gives a start as well.
         let opens_line =
-            self.before(first).is(ENDING) && self.before(first - 1).form == Form::LineEnd;
+            self.before(first).is(ENDING) && self.before(first - 1).form == TokenKind::LineEnd;
         if opens_line
             && atoms.iter().filter_map(Atom::date).count() == 1
             && atoms[0].date().is_some_and(|parts| parts.day.is_some())
-            && atoms[0].link == Link::None
+            && atoms[0].link == Joiner::None
         {
-            let now = Parts { from_today: Some(0), ..Parts::default() };
-            atoms[0].link = Link::To;
-            atoms.insert(0, Atom { link: Link::To, value: Value::Date(now) });
+            let now = PartialDate { from_today: Some(0), ..PartialDate::default() };
+            atoms[0].link = Joiner::To;
+            atoms.insert(0, Atom { link: Joiner::To, value: AtomValue::Date(now) });
             first -= 1;
         }
         // The open end of 19:00〜 or 19時から.
         let tail = self.at(next);
-        if tail.is(UNTIL) || (link_of(tail) == Link::To && tail.glued && !tail.is_mark("-")) {
+        if tail.is(UNTIL) || (link_of(tail) == Joiner::To && tail.glued && !tail.is_mark("-")) {
             next += 1;
             if !tail.is(UNTIL) {
                 relink_open_times(&mut atoms);
@@ -80,15 +81,15 @@ impl Reader<'_> {
 /// 10:00〜 14:00〜 are two showings, each with an open end.
 fn relink_open_times(atoms: &mut [Atom]) {
     let is_end = |atom: &&mut Atom| {
-        atom.link == Link::To && atom.clock().is_some_and(|clock| clock.role.is_none())
+        atom.link == Joiner::To && atom.clock().is_some_and(|clock| clock.role.is_none())
     };
-    atoms.iter_mut().rev().take_while(is_end).for_each(|atom| atom.link = Link::And);
+    atoms.iter_mut().rev().take_while(is_end).for_each(|atom| atom.link = Joiner::And);
 }
 
 /// "9:00 AM 10:00 AM" is a range whose dash the style sheet draws.
-fn relink_adjacent_times(group: &[Placed], atoms: &mut [Atom]) {
-    let said = |placed: &Placed| placed.atom.clock().filter(|clock| clock.face == Face::Said);
-    let is_range = |pair: &[Placed]| {
+fn relink_adjacent_times(group: &[PlacedAtom], atoms: &mut [Atom]) {
+    let said = |placed: &PlacedAtom| placed.atom.clock().filter(|clock| clock.face == Face::Said);
+    let is_range = |pair: &[PlacedAtom]| {
         pair[0].next == pair[1].first
             && said(&pair[0])
                 .zip(said(&pair[1]))
@@ -98,7 +99,7 @@ fn relink_adjacent_times(group: &[Placed], atoms: &mut [Atom]) {
         && group.iter().filter_map(said).count() == 2
         && let Some(index) = group.windows(2).position(is_range)
     {
-        atoms[index + 1].link = Link::To;
+        atoms[index + 1].link = Joiner::To;
     }
 }
 
@@ -108,22 +109,24 @@ fn mark_row_of_times(atoms: &mut [Atom]) {
         return;
     }
     for atom in atoms {
-        if let Value::Time(clock @ Clock { standing: Standing::InProse, .. }) = &mut atom.value {
-            clock.standing = Standing::Bare;
+        if let AtomValue::Time(clock @ ClockTime { standing: TimeStanding::InProse, .. }) =
+            &mut atom.value
+        {
+            clock.standing = TimeStanding::Bare;
         }
     }
 }
 
 /// A date joins a mention if it is linked to its like, or adds a part that is missing.
-fn group_length(placed: &[Placed]) -> usize {
-    let mut known: Option<Parts> = None;
+fn group_length(placed: &[PlacedAtom]) -> usize {
+    let mut known: Option<PartialDate> = None;
     for (index, this) in placed.iter().enumerate() {
         if index > 0 && !this.adjoins {
             return index;
         }
         let Some(parts) = this.atom.date() else { continue };
         known = Some(match known {
-            Some(before) if this.atom.link != Link::None && before.is_like(&parts) => parts,
+            Some(before) if this.atom.link != Joiner::None && before.is_like(&parts) => parts,
             Some(before) if before.written() & parts.written() != 0 => return index,
             Some(mut before) => {
                 before.fill(parts);

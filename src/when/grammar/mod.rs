@@ -15,12 +15,12 @@ mod units;
 mod zones;
 
 pub(super) use digits::Chain;
-use links::Gap;
+use links::Between;
 
 use super::{
     Dialect, Mention,
-    atom::{Atom, Link, Parts, Value},
-    tokens::{Form, Token},
+    atom::{Atom, AtomValue, Joiner, PartialDate},
+    tokens::{Token, TokenKind},
     words::{Kinds, kind::*},
 };
 
@@ -38,11 +38,11 @@ const OPENERS: Kinds = ANY_MONTH
     | ROLE;
 
 /// What was read, and the index of the token after it.
-type Read<T> = Option<(T, usize)>;
+type Parsed<T> = Option<(T, usize)>;
 
 /// An atom with its tokens.
 #[derive(Clone, Copy)]
-struct Placed {
+struct PlacedAtom {
     atom: Atom,
     first: usize,
     next: usize,
@@ -57,17 +57,17 @@ pub(super) struct Located {
     pub adjoins: bool,
 }
 
-pub(super) struct Reader<'a> {
+pub(super) struct Parser<'a> {
     text: &'a str,
     tokens: &'a [Token],
     dialect: &'a Dialect,
     /// The text is known to be about a date, so "tomorrow" is one.
     expects_date: bool,
     edge: Token,
-    placed: Vec<Placed>,
+    placed: Vec<PlacedAtom>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> Parser<'a> {
     pub fn new(
         text: &'a str,
         tokens: &'a [Token],
@@ -85,7 +85,7 @@ impl<'a> Reader<'a> {
     /// The atoms one by one, for a grammar that groups them otherwise.
     pub fn into_atoms(mut self) -> Vec<Located> {
         self.place_atoms();
-        let locate = |&Placed { atom, first, next, adjoins }: &Placed| Located {
+        let locate = |&PlacedAtom { atom, first, next, adjoins }: &PlacedAtom| Located {
             atom,
             span: self.at(first).start..self.before(next).end,
             adjoins,
@@ -104,7 +104,7 @@ impl<'a> Reader<'a> {
             match self.atom(at, gap) {
                 Some((value, next)) => {
                     let atom = Atom { link: gap.link, value };
-                    self.placed.push(Placed { atom, first: at, next, adjoins: gap.adjoins });
+                    self.placed.push(PlacedAtom { atom, first: at, next, adjoins: gap.adjoins });
                     at = next;
                 }
                 None => at = self.after_figure(at),
@@ -114,11 +114,11 @@ impl<'a> Reader<'a> {
         self.mark_showings();
     }
 
-    fn atom(&self, at: usize, gap: Gap) -> Read<Value> {
-        let time = |(clock, next)| (Value::Time(clock), next);
-        let date = |(parts, next)| (Value::Date(parts), next);
+    fn atom(&self, at: usize, gap: Between) -> Parsed<AtomValue> {
+        let time = |(clock, next)| (AtomValue::Time(clock), next);
+        let date = |(parts, next)| (AtomValue::Date(parts), next);
         let before = self.placed.last().filter(|_| gap.adjoins).map(|placed| placed.atom.value);
-        let context = Context { before, link: gap.link };
+        let context = Neighbour { before, link: gap.link };
         None.or_else(|| self.length(at, context))
             .or_else(|| self.time(at).map(time))
             .or_else(|| self.date(at, context).map(date))
@@ -179,7 +179,7 @@ impl<'a> Reader<'a> {
     fn is_labelled(&self, at: usize) -> bool {
         let before = self.before(at);
         let is_code = self.at(at).glued
-            && before.form == Form::Prose
+            && before.form == TokenKind::Prose
             && self.spelling(at - 1).ends_with(|c: char| c.is_ascii_alphabetic());
         is_code
             || before.is(LABEL)
@@ -205,15 +205,15 @@ impl<'a> Reader<'a> {
 
 /// The atom that adjoins the one being read, and the link between them.
 #[derive(Clone, Copy)]
-struct Context {
-    before: Option<Value>,
-    link: Link,
+struct Neighbour {
+    before: Option<AtomValue>,
+    link: Joiner,
 }
 
-impl Context {
-    const NONE: Self = Self { before: None, link: Link::None };
+impl Neighbour {
+    const NONE: Self = Self { before: None, link: Joiner::None };
 
-    fn date_before(self) -> Option<Parts> {
-        if let Some(Value::Date(parts)) = self.before { Some(parts) } else { None }
+    fn date_before(self) -> Option<PartialDate> {
+        if let Some(AtomValue::Date(parts)) = self.before { Some(parts) } else { None }
     }
 }

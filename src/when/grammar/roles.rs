@@ -2,22 +2,22 @@
 
 use std::collections::VecDeque;
 
-use super::{Placed, Read, Reader};
+use super::{Parsed, Parser, PlacedAtom};
 use crate::when::{
-    atom::{Link, Role, Standing, Value},
-    tokens::Form,
+    atom::{AtomValue, Joiner, TimeRole, TimeStanding},
+    tokens::TokenKind,
     words::kind::*,
 };
 
-impl Reader<'_> {
-    pub(super) fn label(&self, at: usize) -> Read<Value> {
-        let roles = [(DOORS, Role::Doors), (START, Role::Start), (END, Role::End)];
+impl Parser<'_> {
+    pub(super) fn label(&self, at: usize) -> Parsed<AtomValue> {
+        let roles = [(DOORS, TimeRole::Doors), (START, TimeRole::Start), (END, TimeRole::End)];
         let (_, role) = roles.into_iter().find(|(kind, _)| self.at(at).is(*kind))?;
         // "7 pm Open Mic" is a title.
-        let begins_phrase = self.at(at + 1).form == Form::Prose
+        let begins_phrase = self.at(at + 1).form == TokenKind::Prose
             && self.spelling(at).is_ascii()
             && self.spelling(at + 1).starts_with(|c: char| c.is_ascii());
-        (!begins_phrase).then_some((Value::Label(role), at + 1))
+        (!begins_phrase).then_some((AtomValue::Label(role), at + 1))
     }
 
     /// Gives each label to its time, whether they stand as "doors 7, show 8", as
@@ -42,8 +42,8 @@ impl Reader<'_> {
             let is_pair = doors.next + 1 == start.first
                 && self.at(doors.next).is(LASTING)
                 && start.atom.clock().is_some();
-            if is_pair && let Value::Time(clock) = &mut self.placed[index - 1].atom.value {
-                clock.role = Some(Role::Doors);
+            if is_pair && let AtomValue::Time(clock) = &mut self.placed[index - 1].atom.value {
+                clock.role = Some(TimeRole::Doors);
             }
         }
     }
@@ -52,14 +52,14 @@ impl Reader<'_> {
     pub(super) fn mark_showings(&mut self) {
         let mut is_showing = false;
         for index in 0..self.placed.len() {
-            let Placed { first, adjoins, .. } = self.placed[index];
+            let PlacedAtom { first, adjoins, .. } = self.placed[index];
             let from = index.checked_sub(1).map_or(0, |before| self.placed[before].next);
             let word = self.tokens[from..first].iter().rfind(|token| token.is_wording());
             is_showing = word.is_some_and(|word| word.is(SHOWING)) || (is_showing && adjoins);
             let is_bare = self.at(first).in_bare_line;
             match &mut self.placed[index].atom.value {
-                Value::Time(clock) if is_showing => clock.standing = Standing::Showing,
-                Value::Time(clock) if is_bare => clock.standing = Standing::Bare,
+                AtomValue::Time(clock) if is_showing => clock.standing = TimeStanding::Showing,
+                AtomValue::Time(clock) if is_bare => clock.standing = TimeStanding::Bare,
                 _ => {}
             }
         }
@@ -69,7 +69,7 @@ impl Reader<'_> {
     fn continues_times(&self, index: usize) -> bool {
         let (before, this) = (&self.placed[index - 1], &self.placed[index]);
         let heads = || {
-            matches!(before.atom.value, Value::Label(_))
+            matches!(before.atom.value, AtomValue::Label(_))
                 && self.at(before.first).in_bare_line
                 && this.first - before.next <= 4
                 && (before.next..this.first)
@@ -85,7 +85,7 @@ impl Reader<'_> {
 
     fn give_roles_within(&mut self, range: std::ops::Range<usize>) {
         let run = &mut self.placed[range];
-        let is_label = |value: Option<Value>| matches!(value, Some(Value::Label(_)));
+        let is_label = |value: Option<AtomValue>| matches!(value, Some(AtomValue::Label(_)));
         let ends_in_label = is_label(run.last().map(|placed| placed.atom.value));
         let mut waiting = VecDeque::new();
         let mut unlabelled: Vec<usize> = Vec::new();
@@ -93,32 +93,34 @@ impl Reader<'_> {
             let following = run.get(index + 1).map(|placed| placed.atom.value);
             let (role, target) = match run[index].atom.value {
                 // In "4pm - close" the word stands for a time.
-                Value::Label(Role::End)
-                    if run[index].atom.link == Link::To && following.is_none() =>
+                AtomValue::Label(TimeRole::End)
+                    if run[index].atom.link == Joiner::To && following.is_none() =>
                 {
                     continue;
                 }
-                Value::Label(role)
+                AtomValue::Label(role)
                     if !unlabelled.is_empty() && (ends_in_label || is_label(following)) =>
                 {
                     let skipped = usize::from(is_label(following) && unlabelled.len() > 1);
                     let time = unlabelled.remove(unlabelled.len() - 1 - skipped);
                     (role, time)
                 }
-                Value::Label(role) => {
+                AtomValue::Label(role) => {
                     unlabelled.clear();
                     waiting.push_back(role);
                     continue;
                 }
-                Value::Time(_) => match waiting.pop_front() {
+                AtomValue::Time(_) => match waiting.pop_front() {
                     // One time for "open / start" is the start.
-                    Some(_) if following.is_none() && waiting.contains(&Role::Start) => {
-                        (Role::Start, index)
+                    Some(_) if following.is_none() && waiting.contains(&TimeRole::Start) => {
+                        (TimeRole::Start, index)
                     }
                     Some(role) => (role, index),
                     None => {
-                        let ends_range = run[index].atom.link == Link::To && !unlabelled.is_empty();
-                        let has_own_label = matches!(following, Some(Value::Label(Role::End)));
+                        let ends_range =
+                            run[index].atom.link == Joiner::To && !unlabelled.is_empty();
+                        let has_own_label =
+                            matches!(following, Some(AtomValue::Label(TimeRole::End)));
                         if !ends_range || has_own_label {
                             unlabelled.push(index);
                         }
@@ -127,7 +129,7 @@ impl Reader<'_> {
                 },
                 _ => continue,
             };
-            if let Value::Time(clock) = &mut run[target].atom.value {
+            if let AtomValue::Time(clock) = &mut run[target].atom.value {
                 clock.role = Some(role);
             }
         }

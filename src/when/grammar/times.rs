@@ -1,10 +1,10 @@
 //! Times of day.
 
-use super::{Read, Reader};
+use super::{Parsed, Parser};
 use crate::when::{
-    atom::{Clock, Face, HOUR},
+    atom::{ClockTime, Face, HOUR},
     languages::Order,
-    tokens::Form,
+    tokens::TokenKind,
     words::{Kinds, kind::*},
     zone::Zone,
 };
@@ -25,13 +25,13 @@ pub(super) struct Figure {
     pub has_unit: bool,
 }
 
-fn in_zone(clock: Clock, next: usize, zone: Read<Zone>) -> (Clock, usize) {
-    zone.map_or((clock, next), |(zone, next)| (Clock { zone: Some(zone), ..clock }, next))
+fn in_zone(clock: ClockTime, next: usize, zone: Parsed<Zone>) -> (ClockTime, usize) {
+    zone.map_or((clock, next), |(zone, next)| (ClockTime { zone: Some(zone), ..clock }, next))
 }
 
-impl Reader<'_> {
+impl Parser<'_> {
     /// A time that needs no support from its neighbours.
-    pub(super) fn time(&self, at: usize) -> Read<Clock> {
+    pub(super) fn time(&self, at: usize) -> Parsed<ClockTime> {
         let is_introduced = self.at(at).is(AT);
         let at = if is_introduced { self.skip_mark(at + 1, ".:") } else { at };
         let token = self.at(at);
@@ -60,26 +60,26 @@ impl Reader<'_> {
         let clock =
             self.clock(figure, if half == 0 { leading } else { half }).filter(|_| is_time)?;
         if token.glued && self.is_time_designator(at.wrapping_sub(1)) {
-            let clock = Clock { face: Face::TwentyFour, ..clock };
+            let clock = ClockTime { face: Face::TwentyFour, ..clock };
             return Some(in_zone(clock, next, self.timestamp_zone(next)));
         }
         Some(in_zone(clock, next, self.zone(next)))
     }
 
     /// "Noon", but not the band "Midnight Oil".
-    fn named_hour(&self, at: usize) -> Read<Clock> {
+    fn named_hour(&self, at: usize) -> Parsed<ClockTime> {
         let is_introduced = self.before(at).is_mark("-~@,") || self.before(at).is(TO | FILLER);
-        let is_name = self.at(at + 1).form == Form::Prose && !self.is_lower_case(at);
-        let clock = Clock::new(i32::from(self.at(at).sense.value) * HOUR, Face::Said);
+        let is_name = self.at(at + 1).form == TokenKind::Prose && !self.is_lower_case(at);
+        let clock = ClockTime::new(i32::from(self.at(at).sense.value) * HOUR, Face::Said);
         // "Orchestre Minuit"
-        let ends_name = self.before(at).form == Form::Prose
+        let ends_name = self.before(at).form == TokenKind::Prose
             && !self.is_lower_case(at)
             && self
                 .spelling(at - 1)
                 .rsplit(' ')
                 .next()
                 .is_some_and(|word| word.starts_with(char::is_uppercase))
-            && self.at(at + 1).form == Form::LineEnd;
+            && self.at(at + 1).form == TokenKind::LineEnd;
         (is_introduced || !is_name && !ends_name).then(|| in_zone(clock, at + 1, self.zone(at + 1)))
     }
 
@@ -121,7 +121,7 @@ impl Reader<'_> {
         (is_passage && verse % 5 != 0) || ((is_passage || !is_round) && follows_book())
     }
 
-    pub(super) fn figure(&self, at: usize) -> Read<Figure> {
+    pub(super) fn figure(&self, at: usize) -> Parsed<Figure> {
         let token = self.at(at);
         let number = token.number()?;
         let is_padded = token.digits() == 2 && number < 10;
@@ -177,14 +177,14 @@ impl Reader<'_> {
         // "20 heures 30"
         let is_round =
             minutes.digits() == 2 && minutes.small().is_some_and(|minute| minute % 15 == 0);
-        if mark.is(OCLOCK) && is_round && self.at(at + 3).form == Form::LineEnd {
+        if mark.is(OCLOCK) && is_round && self.at(at + 3).form == TokenKind::LineEnd {
             return figure(minutes.small()?, true, at + 3);
         }
         figure(0, false, at + 1)
     }
 
     /// The 30 of "20h30", 7時30分 or 7時半.
-    pub(super) fn minutes_after_unit(&self, at: usize) -> Read<i8> {
+    pub(super) fn minutes_after_unit(&self, at: usize) -> Parsed<i8> {
         let token = self.at(at);
         if token.is(NAMED_MINUTES) {
             return Some((token.sense.value as i8, at + 1));
@@ -197,7 +197,7 @@ impl Reader<'_> {
         })
     }
 
-    fn half_day_after(&self, figure_at: usize, figure: Figure, at: usize) -> Read<Kinds> {
+    fn half_day_after(&self, figure_at: usize, figure: Figure, at: usize) -> Parsed<Kinds> {
         let token = self.at(at);
         if token.is(NAMED_HOUR) && figure.hour == 12 {
             return Some((if token.sense.value == 0 { AM } else { PM }, at + 1));
@@ -219,7 +219,7 @@ impl Reader<'_> {
             .then_some((token.sense.kinds & HALF_DAY, at + 1))
     }
 
-    pub(super) fn clock(&self, figure: Figure, half: Kinds) -> Option<Clock> {
+    pub(super) fn clock(&self, figure: Figure, half: Kinds) -> Option<ClockTime> {
         let Figure { hour, minute, .. } = figure;
         if hour > LAST_HOUR || minute > 59 {
             return None;
@@ -240,6 +240,6 @@ impl Reader<'_> {
             }
             _ => (hour, Face::Open),
         };
-        Some(Clock::new(i32::from(hour) * HOUR + i32::from(minute), face))
+        Some(ClockTime::new(i32::from(hour) * HOUR + i32::from(minute), face))
     }
 }

@@ -1,8 +1,8 @@
 //! Dates and durations whose numbers carry units: 令和9年3月5日, 3월 5일, 6ヶ月間.
 
-use super::{Context, Read, Reader};
+use super::{Neighbour, Parsed, Parser};
 use crate::when::{
-    atom::{HOUR, Length, Link, Parts, Value, Year},
+    atom::{AtomValue, HOUR, Joiner, Length, PartialDate, Year},
     languages::Order,
     words::{Kinds, kind::*},
 };
@@ -15,8 +15,8 @@ pub(super) fn taiwanese(number: i16) -> Option<Year> {
     (100..130).contains(&number).then_some(Year::Full(number + 1911))
 }
 
-impl Reader<'_> {
-    pub(super) fn date_in_units(&self, at: usize, context: Context) -> Read<Parts> {
+impl Parser<'_> {
+    pub(super) fn date_in_units(&self, at: usize, context: Neighbour) -> Parsed<PartialDate> {
         if let Some(read) = self.era_date_in_digits(at) {
             return Some(read);
         }
@@ -26,7 +26,7 @@ impl Reader<'_> {
             return match year {
                 // 3年 alone is a length of time or a school year.
                 Some(Year::Short { .. }) => None,
-                Some(year) => Some((Parts::of_year(year), after_year)),
+                Some(year) => Some((PartialDate::of_year(year), after_year)),
                 None => self.day_with_unit(at, context),
             };
         };
@@ -39,28 +39,28 @@ impl Reader<'_> {
             (is_day && !self.leads_to_time(after_month)).then_some((day, next))
         };
         match self.with_unit(after_month, DAY_UNIT).or_else(bare_day) {
-            Some((day, next)) => Some((Parts::of(year, month, day)?, next)),
-            None => Some((Parts::of_month(year, month)?, after_month)),
+            Some((day, next)) => Some((PartialDate::of(year, month, day)?, next)),
+            None => Some((PartialDate::of_month(year, month)?, after_month)),
         }
     }
 
-    pub(super) fn with_unit(&self, at: usize, unit: Kinds) -> Read<i8> {
+    pub(super) fn with_unit(&self, at: usize, unit: Kinds) -> Parsed<i8> {
         let number = self.at(at).number().filter(|_| self.at(at + 1).is(unit))?;
         Some((number.try_into().ok()?, at + 2))
     }
 
-    fn day_with_unit(&self, at: usize, context: Context) -> Read<Parts> {
+    fn day_with_unit(&self, at: usize, context: Neighbour) -> Parsed<PartialDate> {
         let (day, next) = self.with_unit(at, DAY_UNIT)?;
         let is_supported = context.date_before().is_some() || self.weekday_after(next).is_some();
         // 一日 is mostly "all day", and "5 日本" has no unit at all.
         let is_plain =
             self.at(at).digits() > 0 && (self.at(at + 1).glued || self.at(at).in_bare_line);
         let is_day = is_supported || (is_plain && self.is_free(at, next));
-        is_day.then_some((Parts { trails_month: true, ..Parts::of_day(day)? }, next))
+        is_day.then_some((PartialDate { trails_month: true, ..PartialDate::of_day(day)? }, next))
     }
 
     /// 令和9, or R9.
-    fn era_year(&self, at: usize) -> Read<i16> {
+    fn era_year(&self, at: usize) -> Parsed<i16> {
         let era = Some(self.at(at)).filter(|era| era.is(ERA))?;
         let number_at = self.skip_dot(at + 1);
         let number = self.at(number_at).number().filter(|number| (1..200).contains(number))?;
@@ -70,16 +70,16 @@ impl Reader<'_> {
     }
 
     /// H28.4.1
-    fn era_date_in_digits(&self, at: usize) -> Read<Parts> {
+    fn era_date_in_digits(&self, at: usize) -> Parsed<PartialDate> {
         let (year, next) = self.era_year(at)?;
         if !self.runs_on(next, "./") || !self.runs_on(next + 2, "./") {
             return None;
         }
         let (month, day) = (self.at(next + 1).small()?, self.at(next + 3).small()?);
-        Some((Parts::of(Some(Year::Full(year)), month, day)?, next + 4))
+        Some((PartialDate::of(Some(Year::Full(year)), month, day)?, next + 4))
     }
 
-    fn year_with_unit(&self, at: usize) -> Read<Year> {
+    fn year_with_unit(&self, at: usize) -> Parsed<Year> {
         if self.at(at).is(FISCAL_PREFIX) {
             return self.fiscal_year(at + 1);
         }
@@ -113,7 +113,7 @@ impl Reader<'_> {
         close.filter(|&close| self.at(close).is_mark(")")).map_or(at, |close| close + 1)
     }
 
-    fn fiscal_year(&self, at: usize) -> Read<Year> {
+    fn fiscal_year(&self, at: usize) -> Parsed<Year> {
         let token = self.at(at);
         let year = token.year().or(token.small().map(|digits| 2000 + i16::from(digits)))?;
         Some(match self.dialect.order {
@@ -125,19 +125,19 @@ impl Reader<'_> {
     }
 
     /// A duration after its start: 3月から6ヶ月間, "7 pm for 2 hours".
-    pub(super) fn length(&self, at: usize, context: Context) -> Read<Value> {
+    pub(super) fn length(&self, at: usize, context: Neighbour) -> Parsed<AtomValue> {
         let (count, unit) = (i32::from(self.at(at).number()?), self.at(at + 1));
         let is_introduced = self.before(at).is(LASTING)
-            || (context.link == Link::To && !self.before(at).is_mark("-"));
+            || (context.link == Joiner::To && !self.before(at).is_mark("-"));
         if !unit.is(LENGTH) || !is_introduced || count == 0 {
             return None;
         }
         let (length, next) = match context.before? {
-            Value::Time(_) if unit.is(HOURS_LONG) => {
+            AtomValue::Time(_) if unit.is(HOURS_LONG) => {
                 let (minutes, next) = self.minutes_after_unit(at + 2).unwrap_or((0, at + 2));
                 (Length::Minutes(count * HOUR + i32::from(minutes)), next)
             }
-            Value::Time(_) if unit.is(MINUTES_LONG) => (Length::Minutes(count), at + 2),
+            AtomValue::Time(_) if unit.is(MINUTES_LONG) => (Length::Minutes(count), at + 2),
             _ if unit.is(DAYS_LONG) => (Length::Days(count), at + 2),
             _ if unit.is(WEEKS_LONG) => (Length::Days(count * 7), at + 2),
             _ if unit.is(MONTHS_LONG) => (Length::Months(count), at + 2),
@@ -145,6 +145,6 @@ impl Reader<'_> {
             _ => return None,
         };
         // 2時間程度 is a guess, not an end.
-        (!self.at(next).is(COUNTER)).then_some((Value::Length(length), next))
+        (!self.at(next).is(COUNTER)).then_some((AtomValue::Length(length), next))
     }
 }

@@ -1,15 +1,15 @@
 //! The zone after a time.
 
-use super::{Read, Reader};
+use super::{Parsed, Parser};
 use crate::when::{
-    tokens::Form,
+    tokens::TokenKind,
     words::{kind::*, zone_name},
     zone::Zone,
 };
 
-impl Reader<'_> {
+impl Parser<'_> {
     /// "PT", "(Eastern Time)", "GMT+2".
-    pub(super) fn zone(&self, at: usize) -> Read<Zone> {
+    pub(super) fn zone(&self, at: usize) -> Parsed<Zone> {
         let name_at = self.skip_mark(at, "(");
         let number = self.at(name_at).sense.value;
         if !self.at(name_at).is(ZONE) || self.is_ordinary_word(name_at) {
@@ -33,14 +33,14 @@ impl Reader<'_> {
     fn is_ordinary_word(&self, at: usize) -> bool {
         let (token, spelling) = (self.at(at), self.spelling(at));
         if token.is(DOUBTFUL) {
-            return self.at(at + 1).form == Form::Prose || self.at(at + 1).is(LABEL | COUNTER);
+            return self.at(at + 1).form == TokenKind::Prose || self.at(at + 1).is(LABEL | COUNTER);
         }
         if spelling.len() > 4 || !spelling.is_ascii() {
             return false;
         }
         let is_capitals = |text: &str| !text.contains(char::is_lowercase);
         let heads_name = self.is_glued_mark(at + 1, ".")
-            && self.at(at + 2).form == Form::Prose
+            && self.at(at + 2).form == TokenKind::Prose
             && is_capitals(self.spelling(at + 2));
         match self.dialect.is_english {
             true => heads_name || !is_capitals(spelling) && !self.is_lower_case(at),
@@ -49,7 +49,7 @@ impl Reader<'_> {
     }
 
     /// The end of a timestamp: "Z" or "+09:00", after any fraction of a second.
-    pub(super) fn timestamp_zone(&self, at: usize) -> Read<Zone> {
+    pub(super) fn timestamp_zone(&self, at: usize) -> Parsed<Zone> {
         let at = if self.runs_on(at, ".") { at + 2 } else { at };
         if self.at(at).glued && self.spelling(at) == "Z" {
             return Some((Zone::Offset(0), at + 1));
@@ -57,7 +57,7 @@ impl Reader<'_> {
         self.offset(at).filter(|(_, next)| self.at(at + 1).digits() == 4 || *next > at + 2)
     }
 
-    fn offset(&self, at: usize) -> Read<Zone> {
+    fn offset(&self, at: usize) -> Parsed<Zone> {
         let is_signed = self.runs_on(at, "+-") || self.at(at).is_mark("+");
         let number = self.at(at + 1).number().filter(|_| is_signed)?;
         let (minutes, next) = match self.at(at + 1).digits() {

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use crate::when::{
     languages::{Languages, entries},
-    words::{Kinds, Words, kinds, split_key},
+    words::{DateWords, Kinds, kinds, split_key},
 };
 
 macro_rules! files {
@@ -36,8 +36,8 @@ pub(super) mod cue {
     }
 }
 
-pub(super) static CUES: LazyLock<Words> = LazyLock::new(|| {
-    let mut words = Words::new();
+pub(super) static CUES: LazyLock<DateWords> = LazyLock::new(|| {
+    let mut words = DateWords::new();
     for (code, file) in FILES {
         for (key, list) in entries(file) {
             let (name, first) = split_key(key);

@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use super::{
     cues::cue::*,
-    pieces::{GLUE, Item, Piece, before, skip},
+    pieces::{GLUE, Lexeme, Meaning, before, skip},
 };
 
 /// Days that are named together, such as "the first and third Monday".
 #[derive(Clone, Debug, Default)]
-pub(super) struct Days {
+pub(super) struct NamedDays {
     /// Which pieces of the sentence name them.
     pub pieces: Range<usize>,
     /// From the lowest bit for Monday.
@@ -21,14 +21,14 @@ pub(super) struct Days {
     pub is_habitual: bool,
 }
 
-impl Days {
+impl NamedDays {
     pub fn is_weekly(&self) -> bool {
         self.nths.is_empty() && self.of_month.is_empty()
     }
 }
 
-pub(super) fn find(pieces: &[Piece]) -> Vec<Days> {
-    let (mut found, mut at) = (Vec::<Days>::new(), 0);
+pub(super) fn find(pieces: &[Lexeme]) -> Vec<NamedDays> {
+    let (mut found, mut at) = (Vec::<NamedDays>::new(), 0);
     while at < pieces.len() {
         let Some(mut days) = weekdays_at(pieces, at).or_else(|| days_of_month_at(pieces, at))
         else {
@@ -57,7 +57,7 @@ pub(super) fn find(pieces: &[Piece]) -> Vec<Days> {
 }
 
 /// "The Tuesday after the first Monday" is the Tuesday from the 2nd to the 8th.
-fn beside(days: Days, base: &Days, is_after: bool) -> Option<Days> {
+fn beside(days: NamedDays, base: &NamedDays, is_after: bool) -> Option<NamedDays> {
     let gap = days.weekdays.trailing_zeros() as i16 - base.weekdays.trailing_zeros() as i16;
     let first = match (&base.nths[..], &base.of_month[..], is_after) {
         ([nth], _, true) => 7 * nth - 6 + (gap - 1).rem_euclid(7) + 1,
@@ -66,14 +66,15 @@ fn beside(days: Days, base: &Days, is_after: bool) -> Option<Days> {
         (_, [day], false) => day - 7,
         _ => return None,
     };
-    let days = Days { nths: Vec::new(), ..days };
-    (first > 0 && first + 6 <= 28).then(|| Days { of_month: (first..first + 7).collect(), ..days })
+    let days = NamedDays { nths: Vec::new(), ..days };
+    (first > 0 && first + 6 <= 28)
+        .then(|| NamedDays { of_month: (first..first + 7).collect(), ..days })
 }
 
 /// A list of numbers, and the index after the last.
-pub(super) fn numbers_at(pieces: &[Piece], at: usize) -> (Vec<i16>, usize) {
+pub(super) fn numbers_at(pieces: &[Lexeme], at: usize) -> (Vec<i16>, usize) {
     let (mut numbers, mut end, mut next) = (Vec::new(), at, at);
-    while let Some(number) = pieces.get(next).and_then(Piece::number) {
+    while let Some(number) = pieces.get(next).and_then(Lexeme::number) {
         match numbers.last() {
             Some(&last @ 1..) if pieces[next - 1].is(TO) => numbers.extend(last + 1..=number),
             _ => numbers.push(number),
@@ -89,7 +90,7 @@ pub(super) fn numbers_at(pieces: &[Piece], at: usize) -> (Vec<i16>, usize) {
 }
 
 /// Numbers that can count the weekdays of a month.
-fn nths_at(pieces: &[Piece], at: usize) -> Option<(Vec<i16>, usize)> {
+fn nths_at(pieces: &[Lexeme], at: usize) -> Option<(Vec<i16>, usize)> {
     let (numbers, end) = numbers_at(pieces, at);
     let is_ordinal = numbers.len() > 1 || pieces[at.min(end)..end].iter().any(|one| one.is(NTH));
     let is_day = pieces[at.min(end)..end].iter().any(|one| one.is(DAY));
@@ -97,15 +98,15 @@ fn nths_at(pieces: &[Piece], at: usize) -> Option<(Vec<i16>, usize)> {
         .then_some((numbers, end))
 }
 
-fn weekdays_at(pieces: &[Piece], at: usize) -> Option<Days> {
+fn weekdays_at(pieces: &[Lexeme], at: usize) -> Option<NamedDays> {
     let (mut nths, mut next) = match nths_at(pieces, at) {
         Some((nths, end)) => (nths, skip(pieces, end, GLUE | OPEN | CLOSE)),
         None => (Vec::new(), at),
     };
     let (mut weekdays, mut end) = (0u8, next);
-    while let Some(&Piece { item: Item::Weekdays(days), .. }) = pieces.get(next) {
+    while let Some(&Lexeme { item: Meaning::Weekdays(days), .. }) = pieces.get(next) {
         if weekdays != 0 && pieces[next - 1].is(TO) {
-            let from = if let Item::Weekdays(from) = pieces[end - 1].item { from } else { days };
+            let from = if let Meaning::Weekdays(from) = pieces[end - 1].item { from } else { days };
             let steps = (days.trailing_zeros() + 7 - from.trailing_zeros()) % 7;
             (0..steps).for_each(|step| weekdays |= 1 << ((from.trailing_zeros() + step) % 7));
         }
@@ -119,7 +120,7 @@ fn weekdays_at(pieces: &[Piece], at: usize) -> Option<Days> {
     if nths.is_empty()
         && let Some((later, after)) = nths_at(pieces, skip(pieces, end, OPEN | AND | TO | SMALL))
         && pieces.get(after).is_none_or(|word| word.is(CLOSE | WEEK | OF) || word.is_time())
-        && !pieces.get(skip(pieces, after, GLUE)).is_some_and(Piece::is_weekday)
+        && !pieces.get(skip(pieces, after, GLUE)).is_some_and(Lexeme::is_weekday)
     {
         (nths, end) = (later, after);
     }
@@ -127,16 +128,16 @@ fn weekdays_at(pieces: &[Piece], at: usize) -> Option<Days> {
     let is_of_other = pieces.get(end).is_some_and(|word| word.is(OF))
         && pieces
             .get(skip(pieces, end, SMALL | OF | EVERY))
-            .is_some_and(|word| word.item == Item::Prose);
+            .is_some_and(|word| word.item == Meaning::Prose);
     // "Monday evenings" is a plural too.
     let is_habitual = pieces[at..pieces.len().min(end + 1)].iter().any(|piece| piece.is(HABITUAL))
         || before(pieces, at, SMALL | OPEN | CLOSE).is_some_and(|word| word.is(EVERY | WEEKLY));
     let weekdays = if is_of_other && !nths.is_empty() { 0 } else { weekdays };
-    Some(Days { pieces: at..end, weekdays, nths, of_month: Vec::new(), is_habitual })
+    Some(NamedDays { pieces: at..end, weekdays, nths, of_month: Vec::new(), is_habitual })
 }
 
 /// "The 1st and 15th of each month", 毎月15日.
-fn days_of_month_at(pieces: &[Piece], at: usize) -> Option<Days> {
+fn days_of_month_at(pieces: &[Lexeme], at: usize) -> Option<NamedDays> {
     let (numbers, end) = numbers_at(pieces, at);
     let own = pieces.get(at..end).filter(|own| !own.is_empty())?;
     let next = skip(pieces, end, SMALL | OF | EVERY | DAY);
@@ -147,7 +148,9 @@ fn days_of_month_at(pieces: &[Piece], at: usize) -> Option<Days> {
     let is_marked = own.iter().any(|piece| piece.is(NTH | DAY));
     let month_leads = is_marked
         && before(pieces, at, SMALL | DAY | AND).is_some_and(|word| word.is(MONTHLY))
-        && (word.is_none_or(|word| word.item != Item::Prose) || own.iter().any(|one| one.is(DAY)));
-    let days = Days { pieces: at..end, of_month: numbers, is_habitual: true, ..Days::default() };
+        && (word.is_none_or(|word| word.item != Meaning::Prose)
+            || own.iter().any(|one| one.is(DAY)));
+    let days =
+        NamedDays { pieces: at..end, of_month: numbers, is_habitual: true, ..NamedDays::default() };
     (month_follows || month_leads).then_some(days)
 }

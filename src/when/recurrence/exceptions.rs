@@ -9,18 +9,18 @@ use super::{
     days::numbers_at,
     holidays::Holidays,
     period::months_of,
-    pieces::{GLUE, Item, Piece},
+    pieces::{GLUE, Lexeme, Meaning},
 };
-use crate::when::{atom::Parts, plan};
+use crate::when::{atom::PartialDate, plan};
 
 /// How many other words may part "no" from what it denies: "no evening classes in July".
 const MOST_WORDS_BETWEEN: usize = 3;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Exceptions {
-    patterns: Vec<Pattern>,
+    patterns: Vec<DaySet>,
     /// First and last days. With no year, they hold in every year.
-    days: Vec<(Parts, Parts)>,
+    days: Vec<(PartialDate, PartialDate)>,
     pub holidays: bool,
     /// It names days that no calendar gives, such as the school holidays.
     pub is_vague: bool,
@@ -28,13 +28,13 @@ pub(super) struct Exceptions {
 
 /// "July", "the fifth week" or "the first Monday in January". An empty part stands for any.
 #[derive(Clone, Debug, Default, PartialEq)]
-struct Pattern {
+struct DaySet {
     months: u16,
     weekdays: u8,
     nths: Vec<i16>,
 }
 
-impl Pattern {
+impl DaySet {
     fn covers(&self, day: Date) -> bool {
         let nths = [(day.day() + 6) / 7, (day.day() - day.days_in_month() - 7) / 7];
         (self.months == 0 || self.months >> (day.month() - 1) & 1 != 0)
@@ -55,7 +55,7 @@ impl Exceptions {
         self.days.iter().any(|(first, last)| {
             let [from, to] = [first, last].map(|parts| (parts.month, parts.day));
             let this = (Some(day.month()), Some(day.day()));
-            let year = |parts: &Parts| Some(parts.year?.of_month(parts.month?));
+            let year = |parts: &PartialDate| Some(parts.year?.of_month(parts.month?));
             let is_within =
                 if from <= to { from <= this && this <= to } else { from <= this || this <= to };
             is_within
@@ -73,11 +73,11 @@ impl Exceptions {
 
     pub fn add_months(&mut self, months: impl Iterator<Item = u8>) {
         let months = months.fold(0, |all, month| all | 1 << (month - 1));
-        self.patterns.push(Pattern { months, ..Pattern::default() });
+        self.patterns.push(DaySet { months, ..DaySet::default() });
     }
 
     /// Takes them out of a sentence, with any other day that holds only on a condition.
-    pub fn take(pieces: &mut [Piece], follows_rule: bool) -> Self {
+    pub fn take(pieces: &mut [Lexeme], follows_rule: bool) -> Self {
         let mut all = Self::default();
         for at in 0..pieces.len() {
             let word = &pieces[at];
@@ -93,35 +93,37 @@ impl Exceptions {
             } else {
                 continue;
             };
-            let is_kept = |piece: &Piece| piece.is_time() || piece.is(OPEN | CLOSE);
+            let is_kept = |piece: &Lexeme| piece.is_time() || piece.is(OPEN | CLOSE);
             for piece in pieces[range].iter_mut().filter(|piece| !is_kept(piece)) {
-                (piece.item, piece.cues) = (Item::Cue, SMALL);
+                (piece.item, piece.cues) = (Meaning::Cue, SMALL);
             }
         }
         all
     }
 
-    fn read(&mut self, pieces: &[Piece]) {
+    fn read(&mut self, pieces: &[Lexeme]) {
         // Each "and" parts two exceptions, unless it is in a list of numbers.
         let is_apart =
             |at: &usize| pieces[*at].is(AND) && (*at == 0 || pieces[at - 1].number().is_none());
-        let (mut start, mut earlier) = (0, Pattern::default());
+        let (mut start, mut earlier) = (0, DaySet::default());
         for end in (0..pieces.len()).filter(is_apart).chain([pieces.len()]) {
             let part = &pieces[std::mem::replace(&mut start, end)..end];
-            let mut pattern = Pattern { months: months_of(part), ..Pattern::default() };
+            let mut pattern = DaySet { months: months_of(part), ..DaySet::default() };
             for (at, piece) in part.iter().enumerate() {
                 match &piece.item {
-                    Item::Weekdays(days) => pattern.weekdays |= days,
-                    Item::Number(_) if piece.is(NTH) => pattern.nths.extend(numbers_at(part, at).0),
-                    Item::Dates(atoms) => {
+                    Meaning::Weekdays(days) => pattern.weekdays |= days,
+                    Meaning::Number(_) if piece.is(NTH) => {
+                        pattern.nths.extend(numbers_at(part, at).0)
+                    }
+                    Meaning::Dates(atoms) => {
                         let plans = plan::of_atoms(atoms).into_iter();
                         self.days.extend(
                             plans.map(|plan| (plan.first, plan.last.unwrap_or(plan.first))),
                         );
                     }
-                    _ if piece.is(YEAR_END) => {
-                        self.days.extend(Parts::of(None, 12, 29).zip(Parts::of(None, 1, 3)))
-                    }
+                    _ if piece.is(YEAR_END) => self
+                        .days
+                        .extend(PartialDate::of(None, 12, 29).zip(PartialDate::of(None, 1, 3))),
                     _ => {}
                 }
                 self.holidays |= piece.is(HOLIDAYS);
@@ -129,49 +131,51 @@ impl Exceptions {
             }
             // "The first Monday in July and August"
             if earlier.months != 0 && pattern.months != 0 && pattern.nths.is_empty() {
-                pattern = Pattern { months: pattern.months, ..earlier };
+                pattern = DaySet { months: pattern.months, ..earlier };
             }
             earlier = pattern.clone();
-            self.patterns.extend(Some(pattern).filter(|pattern| *pattern != Pattern::default()));
+            self.patterns.extend(Some(pattern).filter(|pattern| *pattern != DaySet::default()));
         }
     }
 }
 
 /// What an exception can name.
-fn is_excepted(piece: &Piece) -> bool {
-    matches!(piece.item, Item::Month(..) | Item::Dates(_) | Item::Weekdays(_) | Item::Number(_))
-        || piece.is(HOLIDAYS | YEAR_END | VAGUE)
+fn is_excepted(piece: &Lexeme) -> bool {
+    matches!(
+        piece.item,
+        Meaning::Month(..) | Meaning::Dates(_) | Meaning::Weekdays(_) | Meaning::Number(_)
+    ) || piece.is(HOLIDAYS | YEAR_END | VAGUE)
 }
 
 /// How many pieces an exception takes, going away from its cue.
-fn reach<'a>(pieces: impl Iterator<Item = &'a Piece>, mut words_allowed: usize) -> Option<usize> {
+fn reach<'a>(pieces: impl Iterator<Item = &'a Lexeme>, mut words_allowed: usize) -> Option<usize> {
     let (mut length, mut has_words) = (None, false);
     for (index, piece) in pieces.enumerate() {
         match piece.item {
             // In "Tuesdays unless cancelled" the weekday is the rule's own.
-            Item::Weekdays(_) if has_words && length.is_none() => break,
+            Meaning::Weekdays(_) if has_words && length.is_none() => break,
             _ if is_excepted(piece) => length = Some(index + 1),
-            Item::Prose if length.is_none() && words_allowed > 0 => {
+            Meaning::Prose if length.is_none() && words_allowed > 0 => {
                 (words_allowed, has_words) = (words_allowed - 1, true)
             }
-            Item::Cue if piece.is(EVERY | MONTHLY | WEEKLY) && length.is_some() => break,
-            Item::Cue if piece.is(AND) && length.is_none() => break,
-            Item::Cue if piece.is(GLUE | AND | TO | FROM | UNTIL | DAY) => {}
+            Meaning::Cue if piece.is(EVERY | MONTHLY | WEEKLY) && length.is_some() => break,
+            Meaning::Cue if piece.is(AND) && length.is_none() => break,
+            Meaning::Cue if piece.is(GLUE | AND | TO | FROM | UNTIL | DAY) => {}
             _ => break,
         }
     }
     length
 }
 
-fn after(pieces: &[Piece], at: usize) -> Option<Range<usize>> {
+fn after(pieces: &[Lexeme], at: usize) -> Option<Range<usize>> {
     let words_allowed = if pieces[at].is(EXCEPT) { MOST_WORDS_BETWEEN } else { 0 };
     Some(at + 1..at + 1 + reach(pieces[at + 1..].iter(), words_allowed)?)
 }
 
-fn before(pieces: &[Piece], at: usize, follows_rule: bool) -> Option<Range<usize>> {
+fn before(pieces: &[Lexeme], at: usize, follows_rule: bool) -> Option<Range<usize>> {
     let start = at - reach(pieces[..at].iter().rev(), MOST_WORDS_BETWEEN)?;
     // In 毎週水曜日、祝日を除く the weekday is the rule's own.
-    let is_first = !follows_rule && !pieces[..start].iter().any(Piece::is_weekday);
+    let is_first = !follows_rule && !pieces[..start].iter().any(Lexeme::is_weekday);
     let own_end = (start..at).find(|&index| pieces[index].is_weekday()).and_then(|weekday| {
         (weekday..at).find(|&index| is_excepted(&pieces[index]) && !pieces[index].is_weekday())
     });
@@ -179,7 +183,7 @@ fn before(pieces: &[Piece], at: usize, follows_rule: bool) -> Option<Range<usize
 }
 
 /// The brackets around "if", or else the rest of the sentence, up to any rule that it leads to.
-fn conditional(pieces: &[Piece], at: usize) -> Range<usize> {
+fn conditional(pieces: &[Lexeme], at: usize) -> Range<usize> {
     let opening = pieces[..at].iter().rposition(|piece| piece.is(OPEN | CLOSE));
     let opening = opening.filter(|&index| pieces[index].is(OPEN));
     let ends = if opening.is_some() { CLOSE } else { EVERY | WEEKLY | MONTHLY };

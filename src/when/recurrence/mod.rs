@@ -24,7 +24,7 @@ use calcard::icalendar::{ICalendarFrequency as Frequency, ICalendarRecurrenceRul
 use exceptions::Exceptions;
 use holidays::Holidays;
 use jiff::{ZonedDateTime, civil::Date, tz::TimeZone};
-use period::Period;
+use period::Limits;
 
 use super::{
     Dialect, Occurrence,
@@ -46,7 +46,7 @@ pub struct Recurrence {
     rule: Rule,
     /// A day on which it takes place, from which alternate weeks or months are counted.
     anchor: Option<Date>,
-    period: Period,
+    period: Limits,
     showings: Vec<Hours>,
     exceptions: Exceptions,
     doubt: Option<&'static str>,

@@ -4,21 +4,21 @@ use jiff::{ToSpan, ZonedDateTime, civil::Date};
 
 use super::{
     cues::cue::*,
-    pieces::{GLUE, Item, Piece, before, skip},
+    pieces::{GLUE, Lexeme, Meaning, before, skip},
 };
 use crate::when::{
-    Clues, Entry, Mention,
-    atom::{Atom, Link, Parts, Value, Year},
+    Clues, Mention, RecordDate,
+    atom::{Atom, AtomValue, Joiner, PartialDate, Year},
     resolve,
 };
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Period {
+pub(super) struct Limits {
     pub first: Option<Date>,
     pub last: Option<Date>,
 }
 
-impl Period {
+impl Limits {
     pub fn or(self, other: Self) -> Self {
         Self { first: self.first.or(other.first), last: self.last.or(other.last) }
     }
@@ -27,7 +27,7 @@ impl Period {
 /// What a sentence says of the calendar.
 #[derive(Default)]
 pub(super) struct Calendar {
-    pub period: Period,
+    pub period: Limits,
     /// Each list or range of months, with the index of its first piece.
     pub seasons: Vec<(usize, u16)>,
     /// Dates that are neither a start nor an end, as in "next on 5 May".
@@ -35,14 +35,14 @@ pub(super) struct Calendar {
 }
 
 /// The months that some pieces list, from the lowest bit for January.
-pub(super) fn months_of(pieces: &[Piece]) -> u16 {
+pub(super) fn months_of(pieces: &[Lexeme]) -> u16 {
     const ODD: u16 = 0b0101_0101_0101;
     let (mut months, mut earlier) = (0, None);
     for (at, piece) in pieces.iter().enumerate() {
         let month = match piece.item {
-            Item::Month(month, _) => month,
+            Meaning::Month(month, _) => month,
             // The 4 of 4～11月.
-            Item::Number(month @ 1..=12) if leads_to_month(pieces, at) => month as i8,
+            Meaning::Number(month @ 1..=12) if leads_to_month(pieces, at) => month as i8,
             _ if piece.is(MONTH_PARITY) => return ODD << (piece.value - 1),
             _ => continue,
         };
@@ -55,21 +55,21 @@ pub(super) fn months_of(pieces: &[Piece]) -> u16 {
     months
 }
 
-fn leads_to_month(pieces: &[Piece], at: usize) -> bool {
-    let is_item = |piece: &&Piece| piece.number().is_some() && piece.cues == 0;
+fn leads_to_month(pieces: &[Lexeme], at: usize) -> bool {
+    let is_item = |piece: &&Lexeme| piece.number().is_some() && piece.cues == 0;
     let mut rest = pieces[at..].iter().skip_while(|piece| is_item(piece) || piece.is(AND | TO));
     is_item(&&pieces[at])
         && pieces.get(at + 1).is_some_and(|link| link.is(AND | TO))
-        && rest.next().is_some_and(|piece| matches!(piece.item, Item::Month(..)))
+        && rest.next().is_some_and(|piece| matches!(piece.item, Meaning::Month(..)))
 }
 
 impl Calendar {
-    pub fn of(pieces: &[Piece], now: &ZonedDateTime) -> Self {
+    pub fn of(pieces: &[Lexeme], now: &ZonedDateTime) -> Self {
         let (mut calendar, mut at) = (Self::default(), 0);
         while let Some(piece) = pieces.get(at) {
             let is_month = |at: usize| {
                 pieces.get(at).is_some_and(|piece| {
-                    matches!(piece.item, Item::Month(..))
+                    matches!(piece.item, Meaning::Month(..))
                         || piece.is(MONTH_PARITY)
                         || leads_to_month(pieces, at)
                 })
@@ -86,8 +86,8 @@ impl Calendar {
                 || later.is_some_and(|word| word.is(UNTIL_AFTER));
             let limits = (is_start && !is_end, is_end);
             match &piece.item {
-                Item::Dates(atoms) => calendar.add_dates(atoms, limits, now),
-                Item::Year(year) if is_year_of_rule(pieces, at) => {
+                Meaning::Dates(atoms) => calendar.add_dates(atoms, limits, now),
+                Meaning::Year(year) if is_year_of_rule(pieces, at) => {
                     calendar.add_limits(whole_year(*year), limits)
                 }
                 _ if is_month(at) => calendar.add_months(pieces, at..end, limits, now),
@@ -99,18 +99,18 @@ impl Calendar {
     }
 
     /// Both ends of a stretch of time, or only the one that "from" or "until" picks.
-    fn add_limits(&mut self, stretch: Period, (is_start, is_end): (bool, bool)) {
+    fn add_limits(&mut self, stretch: Limits, (is_start, is_end): (bool, bool)) {
         let first = stretch.first.filter(|_| !is_end);
-        self.period = self.period.or(Period { first, last: stretch.last.filter(|_| !is_start) });
+        self.period = self.period.or(Limits { first, last: stretch.last.filter(|_| !is_start) });
     }
 
     fn add_dates(&mut self, atoms: &[Atom], limits: (bool, bool), now: &ZonedDateTime) {
         match days_of(atoms.to_vec(), now)[..] {
             [(first, Some(last))] => {
-                self.add_limits(Period { first: Some(first), last: Some(last) }, (false, false))
+                self.add_limits(Limits { first: Some(first), last: Some(last) }, (false, false))
             }
             [(day, None)] if limits.0 || limits.1 => {
-                self.add_limits(Period { first: Some(day), last: Some(day) }, limits)
+                self.add_limits(Limits { first: Some(day), last: Some(day) }, limits)
             }
             ref days => self.dates.extend(days.iter().map(|(first, _)| *first)),
         }
@@ -118,7 +118,7 @@ impl Calendar {
 
     fn add_months(
         &mut self,
-        pieces: &[Piece],
+        pieces: &[Lexeme],
         run: std::ops::Range<usize>,
         limits: (bool, bool),
         now: &ZonedDateTime,
@@ -128,26 +128,26 @@ impl Calendar {
         // "In May, we meet…" is a season, and "our May concert" is none.
         let earlier = before(pieces, run.start, GLUE | OPEN | AND);
         let later = pieces.get(skip(pieces, run.end, GLUE | AND | CLOSE));
-        let is_attached = earlier.map_or(run.start > 0, |piece| piece.item != Item::Prose)
+        let is_attached = earlier.map_or(run.start > 0, |piece| piece.item != Meaning::Prose)
             || later.is_some_and(|piece| piece.is_weekday() || piece.is(NTH | WEEKLY));
         let is_limit = is_single && (limits.0 || limits.1);
         if is_single && !is_limit && !is_attached {
             return;
         }
         let first_days = pieces[run.clone()].iter().filter_map(|piece| match piece.item {
-            Item::Month(month, year) => Parts::of(year, month, 1),
+            Meaning::Month(month, year) => PartialDate::of(year, month, 1),
             _ => None,
         });
-        let first_days: Vec<Parts> = first_days.collect();
+        let first_days: Vec<PartialDate> = first_days.collect();
         if is_limit || first_days.iter().any(|parts| parts.year.is_some()) {
-            let ends = [(Link::None, first_days.first()), (Link::To, first_days.last())];
-            let atom = |(link, parts): (Link, Option<&Parts>)| {
-                Some(Atom { link, value: Value::Date(*parts?) })
+            let ends = [(Joiner::None, first_days.first()), (Joiner::To, first_days.last())];
+            let atom = |(link, parts): (Joiner, Option<&PartialDate>)| {
+                Some(Atom { link, value: AtomValue::Date(*parts?) })
             };
             if let Some(&(first, last)) =
                 days_of(ends.into_iter().filter_map(atom).collect(), now).first()
             {
-                let stretch = Period {
+                let stretch = Limits {
                     first: Some(first),
                     last: Some(last.unwrap_or(first).last_of_month()),
                 };
@@ -162,20 +162,20 @@ impl Calendar {
 
 /// "The 2027 meetings are…" or "…of each month in 2027", but not "Founded in 1990, we meet…" or
 /// "…at 2079 Quay Street".
-fn is_year_of_rule(pieces: &[Piece], at: usize) -> bool {
+fn is_year_of_rule(pieces: &[Lexeme], at: usize) -> bool {
     let follows_words =
-        before(pieces, at, GLUE | OPEN).is_some_and(|word| word.item == Item::Prose);
-    let precedes_words = pieces.get(at + 1).is_some_and(|word| word.item == Item::Prose);
-    match pieces[..at].iter().any(Piece::is_weekday) {
+        before(pieces, at, GLUE | OPEN).is_some_and(|word| word.item == Meaning::Prose);
+    let precedes_words = pieces.get(at + 1).is_some_and(|word| word.item == Meaning::Prose);
+    match pieces[..at].iter().any(Lexeme::is_weekday) {
         true => !follows_words && !precedes_words,
         false => !follows_words || precedes_words,
     }
 }
 
-fn whole_year(year: Year) -> Period {
+fn whole_year(year: Year) -> Limits {
     let month = if let Year::Straddling { first_month, .. } = year { first_month } else { 1 };
     let first = Date::new(year.of_month(month), month, 1).ok();
-    Period {
+    Limits {
         first,
         last: first.map(|first| first.saturating_add(1.year()).saturating_sub(1.day())),
     }
@@ -183,7 +183,7 @@ fn whole_year(year: Year) -> Period {
 
 /// The first and last day of each date or range, with their years inferred.
 fn days_of(atoms: Vec<Atom>, now: &ZonedDateTime) -> Vec<(Date, Option<Date>)> {
-    let entry = Entry { own: vec![Mention { span: 0..0, atoms }], inherited: Vec::new() };
+    let entry = RecordDate { own: vec![Mention { span: 0..0, atoms }], inherited: Vec::new() };
     let occurrences = resolve(&[entry], &Clues { now, url: None }).concat().into_iter();
     occurrences.map(|one| (one.starts_at.date(), one.ends_at.map(|end| end.date()))).collect()
 }

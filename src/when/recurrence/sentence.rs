@@ -11,16 +11,16 @@ use jiff::{ZonedDateTime, civil::Date};
 use super::{
     Recurrence,
     cues::cue::*,
-    days::{self, Days},
+    days::{self, NamedDays},
     exceptions::Exceptions,
     interval,
     period::Calendar,
-    pieces::{GLUE, Item, Piece, before, skip},
+    pieces::{GLUE, Lexeme, Meaning, before, skip},
     rule::WEEK as WEEKDAYS,
     sharing::{seasons_of, share_of},
 };
 use crate::when::{
-    atom::{Atom, Face, HALF_DAY, Value},
+    atom::{Atom, AtomValue, Face, HALF_DAY},
     hours::{self, Hours},
     words::Kinds,
 };
@@ -29,16 +29,16 @@ use crate::when::{
 pub(super) const MOST_OTHER_WORDS: usize = 4;
 
 pub(super) struct Sentence {
-    pub pieces: Vec<Piece>,
+    pub pieces: Vec<Lexeme>,
     pub exceptions: Exceptions,
     /// Every so many weeks or months.
     interval: Option<(Frequency, u16)>,
-    pub days: Vec<Days>,
+    pub days: Vec<NamedDays>,
     pub calendar: Calendar,
 }
 
 impl Sentence {
-    pub fn of(mut pieces: Vec<Piece>, follows_rule: bool, now: &ZonedDateTime) -> Self {
+    pub fn of(mut pieces: Vec<Lexeme>, follows_rule: bool, now: &ZonedDateTime) -> Self {
         let interval = interval::take(&mut pieces);
         let exceptions = Exceptions::take(&mut pieces, follows_rule);
         let (days, calendar) = (days::find(&pieces), Calendar::of(&pieces, now));
@@ -50,12 +50,12 @@ impl Sentence {
     }
 
     pub fn other_words(&self) -> usize {
-        self.pieces.iter().filter(|piece| piece.item == Item::Prose).count()
+        self.pieces.iter().filter(|piece| piece.item == Meaning::Prose).count()
     }
 
     pub fn times(&self) -> Vec<(usize, Atom)> {
-        let time = |(at, piece): (usize, &Piece)| match piece.item {
-            Item::Time(atom) => Some((at, atom)),
+        let time = |(at, piece): (usize, &Lexeme)| match piece.item {
+            Meaning::Time(atom) => Some((at, atom)),
             _ => None,
         };
         self.pieces.iter().enumerate().filter_map(time).collect()
@@ -64,7 +64,7 @@ impl Sentence {
     /// "Evenings at 8" is 20:00, and "mornings at 7" is 7:00.
     pub fn showings(&self, times: &[(usize, Atom)]) -> Vec<Hours> {
         let mut atoms: Vec<Atom> = times.iter().map(|(_, atom)| *atom).collect();
-        if let Some(Atom { value: Value::Time(clock), .. }) = atoms.first_mut()
+        if let Some(Atom { value: AtomValue::Time(clock), .. }) = atoms.first_mut()
             && clock.is_open()
             && clock.minutes < HALF_DAY
             && self.has(MORNING) != self.has(EVENING)
@@ -109,15 +109,15 @@ impl Sentence {
 
     /// The bytes from some days to their times and seasons, with words such as "every" and
     /// "of the month" at either end.
-    fn span(&self, days: &Days, others: impl Iterator<Item = usize>) -> Range<usize> {
+    fn span(&self, days: &NamedDays, others: impl Iterator<Item = usize>) -> Range<usize> {
         let (mut first, mut last) = (days.pieces.start, days.pieces.end - 1);
         others.for_each(|at| (first, last) = (first.min(at), last.max(at)));
-        let is_part = |piece: &&Piece| match piece.item {
-            Item::Prose | Item::Time(_) | Item::Weekdays(_) | Item::Number(_) => false,
+        let is_part = |piece: &&Lexeme| match piece.item {
+            Meaning::Prose | Meaning::Time(_) | Meaning::Weekdays(_) | Meaning::Number(_) => false,
             _ => !piece.is(CLOSE | OPEN),
         };
-        let is_word = |piece: &&Piece| {
-            piece.item != Item::Cue || piece.cues & !(SMALL | OF | AND | TO | AT | FROM) != 0
+        let is_word = |piece: &&Lexeme| {
+            piece.item != Meaning::Cue || piece.cues & !(SMALL | OF | AND | TO | AT | FROM) != 0
         };
         let start = self.pieces[..first].iter().rev().take_while(is_part).filter(is_word).last();
         let end = self.pieces[last + 1..].iter().take_while(is_part).filter(is_word).last();
@@ -130,7 +130,7 @@ impl Sentence {
             ..closing.or(end).unwrap_or(&self.pieces[last]).span.end
     }
 
-    fn is_explicit(&self, days: &Days) -> bool {
+    fn is_explicit(&self, days: &NamedDays) -> bool {
         let is_limited = self.calendar.period.first.and(self.calendar.period.last).is_some();
         let says_weekly = self.has(WEEKLY | WEEK_PARITY)
             || self.pieces.windows(2).any(|pair| pair[0].is(EVERY) && pair[1].is(WEEK));
@@ -145,7 +145,7 @@ impl Sentence {
                 let is_recent = self.pieces[days.pieces.start].is(RECENT)
                     && !earlier.is_some_and(|word| word.is(SMALL) && word.span.len() > 1);
                 let is_schedule = days.nths.len() > 1
-                    || self.pieces.iter().any(Piece::is_time)
+                    || self.pieces.iter().any(Lexeme::is_time)
                     || self.other_words() <= MOST_OTHER_WORDS;
                 self.calendar.dates.is_empty() && !is_recent && is_schedule
             }
@@ -153,23 +153,23 @@ impl Sentence {
     }
 
     /// Leaves out a weekday that only comes up in passing: "…and the agenda is out by Friday".
-    fn ruling_days(&self) -> Vec<&Days> {
+    fn ruling_days(&self) -> Vec<&NamedDays> {
         let has_explicit = self.days.iter().any(|days| days.is_habitual || !days.is_weekly());
-        let is_ruling = |days: &&Days| {
+        let is_ruling = |days: &&NamedDays| {
             let earlier = before(&self.pieces, days.pieces.start, SMALL);
             let later =
                 self.pieces.get(skip(&self.pieces, days.pieces.end, GLUE | AND | TO | OPEN));
-            let is_listed = earlier.is_some_and(|word| word.item != Item::Prose);
+            let is_listed = earlier.is_some_and(|word| word.item != Meaning::Prose);
             !has_explicit
                 || days.is_habitual
                 || !days.is_weekly()
                 || is_listed
-                || later.is_some_and(Piece::is_time)
+                || later.is_some_and(Lexeme::is_time)
         };
         self.days.iter().filter(is_ruling).collect()
     }
 
-    fn rule(&self, days: &Days, months: u16) -> Option<Rule> {
+    fn rule(&self, days: &NamedDays, months: u16) -> Option<Rule> {
         let freq = if days.is_weekly() { Frequency::Weekly } else { Frequency::Monthly };
         let interval = self.interval.filter(|(unit, _)| *unit == freq).map(|(_, count)| count);
         // "Monthly on Tuesdays" does not say which.

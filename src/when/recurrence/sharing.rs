@@ -2,14 +2,14 @@
 
 use super::{
     cues::cue::*,
-    days::Days,
-    pieces::{Piece, skip},
+    days::NamedDays,
+    pieces::{Lexeme, skip},
 };
 
 /// The times or seasons that belong to one of a sentence's days. They all stand before their days
 /// or all after, and days with none of their own share those of their neighbours.
 pub(super) fn share_of<'a, T>(
-    days: &[&Days],
+    days: &[&NamedDays],
     index: usize,
     items: &'a [(usize, T)],
 ) -> &'a [(usize, T)] {
@@ -34,8 +34,8 @@ pub(super) fn share_of<'a, T>(
 
 /// As [`share_of`], but in 第4土曜日（12月は第3土曜日） the one season is the last days' alone.
 pub(super) fn seasons_of<'a>(
-    pieces: &[Piece],
-    days: &[&Days],
+    pieces: &[Lexeme],
+    days: &[&NamedDays],
     index: usize,
     seasons: &'a [(usize, u16)],
 ) -> &'a [(usize, u16)] {

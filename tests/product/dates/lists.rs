@@ -1,6 +1,6 @@
 //! What a list as a whole says of its entries' years and months.
 
-use hedgerow::when::{self, Clues, Dialect, Entry};
+use hedgerow::when::{self, Clues, Dialect, RecordDate};
 use jiff::tz::TimeZone;
 
 use super::{brief, today};
@@ -10,7 +10,7 @@ fn resolved_at(url: Option<&str>, list: &str) -> String {
     let dialect = Dialect::of_page(list, None, &TimeZone::UTC);
     let entry = |text: &str| {
         let mut parts = text.split('<').map(|part| dialect.find(part));
-        Entry { own: parts.next().unwrap(), inherited: parts.flatten().collect() }
+        RecordDate { own: parts.next().unwrap(), inherited: parts.flatten().collect() }
     };
     let entries: Vec<_> = list.split(';').map(entry).collect();
     let lists = when::resolve(&entries, &Clues { now: &today(), url });

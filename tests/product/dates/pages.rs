@@ -1,6 +1,6 @@
 //! What is and is not a mention in the text of a page.
 
-use hedgerow::when::{self, Clues, Dialect, Entry, Mention};
+use hedgerow::when::{self, Clues, Dialect, Mention, RecordDate};
 use jiff::tz::TimeZone;
 
 use super::{brief, today};
@@ -81,7 +81,7 @@ fn the_page_decides_the_order_of_day_and_month() {
         let dialect = Dialect::of_page(text, language, &TimeZone::get(zone).unwrap());
         let own = dialect.find(text).into_iter().take(1).collect();
         let clues = Clues { now: &today(), url: None };
-        brief(&when::resolve(&[Entry { own, inherited: Vec::new() }], &clues)[0])
+        brief(&when::resolve(&[RecordDate { own, inherited: Vec::new() }], &clues)[0])
     };
     let (may, march) = ("27-05-03", "27-03-05");
     assert_eq!(first("5/3/2027\nx", Some("en"), "America/Chicago"), may);
@@ -97,10 +97,10 @@ fn the_page_decides_the_order_of_day_and_month() {
 #[test]
 fn relative_days_count_from_the_day_that_the_caller_gives() {
     let text = "Tonight 8pm Jazz\nNow – 30 June\nTomorrow\nToday, 5 March";
-    let entry = |mention| Entry { own: vec![mention], inherited: Vec::new() };
+    let entry = |mention| RecordDate { own: vec![mention], inherited: Vec::new() };
     let mut entries: Vec<_> = mentions(text, "en").into_iter().map(entry).collect();
     entries.iter_mut().for_each(|entry| entry.count_from(jiff::civil::date(2027, 3, 1)));
-    let relative: Vec<_> = entries.iter().map(Entry::is_relative).collect();
+    let relative: Vec<_> = entries.iter().map(RecordDate::is_relative).collect();
     assert_eq!(relative, [true, true, true, false]);
     let read = when::resolve(&entries, &Clues { now: &today(), url: None }).concat();
     assert_eq!(brief(&read), "27-03-01T20:00 27-03-01>27-06-30 27-03-02 27-03-05");
@@ -110,7 +110,7 @@ fn relative_days_count_from_the_day_that_the_caller_gives() {
 fn two_bare_times_are_showings_if_the_caller_says_so() {
     let mut own = mentions("25 August\n21:00\n15:45", "en");
     own.iter_mut().for_each(Mention::mark_as_showing);
-    let entries = [Entry { own, inherited: Vec::new() }];
+    let entries = [RecordDate { own, inherited: Vec::new() }];
     let read = when::resolve(&entries, &Clues { now: &today(), url: None }).concat();
     assert_eq!(brief(&read), "27-08-25T21:00 27-08-25T15:45");
 }
@@ -118,7 +118,7 @@ fn two_bare_times_are_showings_if_the_caller_says_so() {
 #[test]
 fn midnight_after_an_evening_is_the_next_day() {
     let read = |text| {
-        let entry = |mention| Entry { own: vec![mention], inherited: Vec::new() };
+        let entry = |mention| RecordDate { own: vec![mention], inherited: Vec::new() };
         let entries: Vec<_> = mentions(text, "fr").into_iter().map(entry).collect();
         brief(&when::resolve(&entries, &Clues { now: &today(), url: None }).concat())
     };

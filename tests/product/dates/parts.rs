@@ -1,6 +1,6 @@
 //! Texts that are known to be one part of a date.
 
-use hedgerow::when::{self, Clues, Dialect, Entry, Part};
+use hedgerow::when::{self, Clues, Dialect, Part, RecordDate};
 use jiff::tz::TimeZone;
 
 use super::{brief, today};
@@ -13,7 +13,7 @@ fn japanese() -> Dialect {
 fn parts_combine_in_any_order() {
     let read = |parts: &[(Part, &str)]| {
         let own = parts.iter().map(|&(part, text)| japanese().read_as(part, text).expect(text));
-        let entry = Entry { own: own.collect(), inherited: Vec::new() };
+        let entry = RecordDate { own: own.collect(), inherited: Vec::new() };
         brief(&when::resolve(&[entry], &Clues { now: &today(), url: None })[0])
     };
     let (year, month, day, time) = (Part::Year, Part::Month, Part::Day, Part::Time);

@@ -8,15 +8,15 @@ use std::ops::Range;
 
 use super::{
     cues::{CUES, cue::*},
-    pieces::{Item, Piece},
+    pieces::{Lexeme, Meaning},
 };
 use crate::when::{
     Dialect,
-    atom::Value,
-    grammar::{Located, Reader},
+    atom::AtomValue,
+    grammar::{Located, Parser},
     letters::{fold, is_spaced_letter},
-    tokens::{self, Form},
-    words::{Kinds, Sense, Words, kind},
+    tokens::{self, TokenKind},
+    words::{DateWords, Kinds, Sense, kind},
 };
 
 /// The cues that the words of dates already supply.
@@ -29,8 +29,8 @@ const SHARED: [(Kinds, Kinds); 6] = [
     (kind::OF | kind::FILLER | kind::ROLE | kind::OCLOCK | kind::ZONE | kind::LASTING, SMALL),
 ];
 
-pub(super) fn cut(text: &str, dialect: &Dialect) -> Vec<Piece> {
-    let mut cutter = Cutter { text, dialect, pieces: Vec::new() };
+pub(super) fn cut(text: &str, dialect: &Dialect) -> Vec<Lexeme> {
+    let mut cutter = Lexer { text, dialect, pieces: Vec::new() };
     let mut atoms = dates_and_times(text, dialect).into_iter().peekable();
     let mut at = 0;
     while let Some(c) = text[at..].chars().next() {
@@ -46,47 +46,47 @@ pub(super) fn cut(text: &str, dialect: &Dialect) -> Vec<Piece> {
 }
 
 /// What the grammar of dates is sure of.
-fn dates_and_times(text: &str, dialect: &Dialect) -> Vec<(Range<usize>, Item)> {
+fn dates_and_times(text: &str, dialect: &Dialect) -> Vec<(Range<usize>, Meaning)> {
     let mut atoms = Vec::new();
     tokens::each_passage(text, dialect.languages, |tokens| {
-        atoms.extend(Reader::new(text, tokens, dialect, false).into_atoms());
+        atoms.extend(Parser::new(text, tokens, dialect, false).into_atoms());
     });
     let has_day = |one: &Located| one.atom.date().is_some_and(|parts| parts.day.is_some());
     let runs = atoms.chunk_by(|one, next| has_day(one) && has_day(next) && next.adjoins);
     let item = |run: &[Located]| match run[0].atom.date() {
-        None if matches!(run[0].atom.value, Value::Label(_)) => None,
-        None => Some(Item::Time(run[0].atom)),
+        None if matches!(run[0].atom.value, AtomValue::Label(_)) => None,
+        None => Some(Meaning::Time(run[0].atom)),
         Some(_) if has_day(&run[0]) => {
             let has_month =
                 run.iter().any(|one| one.atom.date().is_some_and(|at| at.month.is_some()));
-            has_month.then(|| Item::Dates(run.iter().map(|one| one.atom).collect()))
+            has_month.then(|| Meaning::Dates(run.iter().map(|one| one.atom).collect()))
         }
         Some(parts) => parts.year.map(|year| match parts.month {
-            Some(month) => Item::Month(month, Some(year)),
-            None => Item::Year(year),
+            Some(month) => Meaning::Month(month, Some(year)),
+            None => Meaning::Year(year),
         }),
     };
     runs.filter_map(|run| Some((run[0].span.start..run.last()?.span.end, item(run)?))).collect()
 }
 
-struct Cutter<'a> {
+struct Lexer<'a> {
     text: &'a str,
     dialect: &'a Dialect,
-    pieces: Vec<Piece>,
+    pieces: Vec<Lexeme>,
 }
 
-impl Cutter<'_> {
-    fn push(&mut self, span: Range<usize>, item: Item, cues: Kinds, value: i16) -> usize {
+impl Lexer<'_> {
+    fn push(&mut self, span: Range<usize>, item: Meaning, cues: Kinds, value: i16) -> usize {
         let end = span.end;
         match self.pieces.last_mut() {
             // Japanese has no spaces, so a run of its letters counts as one word.
             Some(last)
                 if (&last.item, &item, last.span.end)
-                    == (&Item::Prose, &Item::Prose, span.start) =>
+                    == (&Meaning::Prose, &Meaning::Prose, span.start) =>
             {
                 last.span.end = end
             }
-            _ => self.pieces.push(Piece { span, item, cues, value }),
+            _ => self.pieces.push(Lexeme { span, item, cues, value }),
         }
         end
     }
@@ -98,7 +98,7 @@ impl Cutter<'_> {
     /// The longest word at an offset: what it means in dates, what it means here, and its end.
     fn word(&self, at: usize) -> (Sense, Sense, usize) {
         let languages = self.dialect.languages;
-        let found = [Words::of(languages), &CUES]
+        let found = [DateWords::of(languages), &CUES]
             .map(|words| words.longest(&self.text[at..], languages).unwrap_or_default());
         let longest = found[0].1.max(found[1].1);
         let [date, mut cue] =
@@ -109,19 +109,19 @@ impl Cutter<'_> {
         (date, cue, at + longest)
     }
 
-    fn add_read(&mut self, span: Range<usize>, item: Item) -> usize {
+    fn add_read(&mut self, span: Range<usize>, item: Meaning) -> usize {
         // In "every Thursday, 9 Jan – 12 Mar" the weekday is the rule's as well.
         let (date, cue, end) = self.word(span.start);
         if date.kinds & kind::ANY_WEEKDAY != 0
             && (cue.kinds & HABITUAL != 0
                 || self.last_is(EVERY | WEEKLY | OTHER | NTH | EVERY_WEEKS))
         {
-            self.push(span.start..end, Item::Weekdays(1 << (date.weekday - 1)), cue.kinds, 0);
+            self.push(span.start..end, Meaning::Weekdays(1 << (date.weekday - 1)), cue.kinds, 0);
         }
         // "7 p.m." has taken the sentence's full stop.
         let has_day = || {
-            let mut sentence = self.pieces.iter().rev().take_while(|one| one.item != Item::Stop);
-            sentence.any(Piece::is_weekday)
+            let mut sentence = self.pieces.iter().rev().take_while(|one| one.item != Meaning::Stop);
+            sentence.any(Lexeme::is_weekday)
         };
         let stops = self.text[span.clone()].ends_with('.')
             && self.capital_after(span.end).is_some_and(|next| {
@@ -129,7 +129,7 @@ impl Cutter<'_> {
             })
             && has_day();
         let end = self.push(span, item, 0, 0);
-        if stops { self.push(end..end, Item::Stop, 0, 0) } else { end }
+        if stops { self.push(end..end, Meaning::Stop, 0, 0) } else { end }
     }
 
     /// Where the next word begins, if a space and a capital follow.
@@ -147,26 +147,26 @@ impl Cutter<'_> {
         let item = match () {
             _ if end == at => return self.add_unknown(at, c),
             _ if date.kinds & kind::DIGIT != 0 => return self.add_number(at..end, date.value),
-            _ if cue.kinds & DAYS != 0 => Item::Weekdays(cue.value as u8),
-            _ if date.kinds & kind::WEEKDAY != 0 => Item::Weekdays(1 << (date.weekday - 1)),
-            _ if cue.kinds & (NTH | COUNT) != 0 => Item::Number(cue.value),
+            _ if cue.kinds & DAYS != 0 => Meaning::Weekdays(cue.value as u8),
+            _ if date.kinds & kind::WEEKDAY != 0 => Meaning::Weekdays(1 << (date.weekday - 1)),
+            _ if cue.kinds & (NTH | COUNT) != 0 => Meaning::Number(cue.value),
             _ if cue.kinds & LAST != 0 => {
-                return self.push(at..end, Item::Number(-cue.value), cue.kinds | NTH, 0);
+                return self.push(at..end, Meaning::Number(-cue.value), cue.kinds | NTH, 0);
             }
             _ if cue.kinds & LAST_DAY != 0 => {
-                return self.push(at..end, Item::Number(-1), DAY | MONTH, 0);
+                return self.push(at..end, Meaning::Number(-1), DAY | MONTH, 0);
             }
             _ if date.kinds & kind::ANY_MONTH != 0
                 && !is_verb
                 && !(follows_nth && date.weekday > 0) =>
             {
-                Item::Month(date.value as i8, None)
+                Meaning::Month(date.value as i8, None)
             }
             _ if date.weekday > 0 && (cue.kinds & !SMALL == 0 || !c.is_ascii()) => {
-                Item::ShortWeekday(1 << (date.weekday - 1))
+                Meaning::ShortWeekday(1 << (date.weekday - 1))
             }
-            _ if cue.kinds & !ORDINAL != 0 => Item::Cue,
-            _ => Item::Prose,
+            _ if cue.kinds & !ORDINAL != 0 => Meaning::Cue,
+            _ => Meaning::Prose,
         };
         // The dot of "Sept." ends no sentence.
         let is_short = date.kinds & (kind::SHORT_MONTH | kind::SHORT_WEEKDAY) != 0;
@@ -178,26 +178,26 @@ impl Cutter<'_> {
         let (rest, mut end) = (&self.text[at..], at + c.len_utf8());
         let (item, cues) = match fold(c) {
             '0'..='9' => {
-                let (Form::Number { value, .. }, _, length) = tokens::digits(rest) else {
+                let (TokenKind::Number { value, .. }, _, length) = tokens::digits(rest) else {
                     return end;
                 };
                 return self.add_number(at..at + length, value.try_into().unwrap_or(i16::MAX));
             }
-            '\n' | '。' | '!' | '?' | '※' => (Item::Stop, 0),
+            '\n' | '。' | '!' | '?' | '※' => (Meaning::Stop, 0),
             '.' if self.capital_after(end).is_some() && !self.follows_abbreviation() => {
-                (Item::Stop, 0)
+                (Meaning::Stop, 0)
             }
-            ',' | ';' | '&' | '+' | '/' | '·' => (Item::Cue, AND),
-            '-' | '~' => (Item::Cue, TO),
-            '(' => (Item::Cue, OPEN),
-            ')' => (Item::Cue, CLOSE),
-            '@' => (Item::Cue, SMALL | AT),
+            ',' | ';' | '&' | '+' | '/' | '·' => (Meaning::Cue, AND),
+            '-' | '~' => (Meaning::Cue, TO),
+            '(' => (Meaning::Cue, OPEN),
+            ')' => (Meaning::Cue, CLOSE),
+            '@' => (Meaning::Cue, SMALL | AT),
             letter if is_spaced_letter(letter) => {
                 end = at + rest.find(|c| !is_spaced_letter(fold(c))).unwrap_or(rest.len());
-                (Item::Prose, 0)
+                (Meaning::Prose, 0)
             }
-            other if other.is_alphabetic() => (Item::Prose, 0),
-            _ => (Item::Cue, SMALL),
+            other if other.is_alphabetic() => (Meaning::Prose, 0),
+            _ => (Meaning::Cue, SMALL),
         };
         self.push(at..end, item, cues, 0)
     }
