@@ -8,6 +8,7 @@ mod documents;
 mod faults;
 mod feeds;
 mod fetching;
+mod links;
 mod listings;
 mod merging;
 mod paging;

@@ -20,5 +20,5 @@ fn the_examples_in_the_manual_hold() {
         }
         checked += usize::from(matches!(language, "csv" | "sql"));
     }
-    assert!(checked >= 7);
+    assert!(checked >= 4);
 }

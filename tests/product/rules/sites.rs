@@ -37,6 +37,26 @@ fn every_part_of_a_date_may_be_a_term() {
     );
 }
 
+#[test]
+fn a_cell_counts_in_every_row_that_it_spans_and_other_terms_are_extra() {
+    let page = "<h2>7月</h2><table><tr><td rowspan=2 class=name>特別企画展<td>17日 オープニング\
+        <tr><td>18日 勉強会<tr><td class=name>文化セミナー<td>25日 講演</table>";
+    let rules = r#"rules = '''event(<TR>, #row, </TR>) common(<H2>, #heading, </H2>)
+        term((<TD CLASS="name">, @X, </TD>, #row), (EVENT, @X))
+        term((<TD ^CLASS>, @X, "日", #row), (DAY, @X))
+        term(("日 ", @X, </TD>, #row), (PART, @X))
+        term((<H2>, @X, "月", #heading), (MONTH, @X))'''"#;
+    let sql = "SELECT title, starts_at, extra ->> 'PART' FROM sightings ORDER BY starts_at";
+    assert_eq!(
+        crawled(page, rules, sql),
+        [
+            "特別企画展|2027-07-17|オープニング",
+            "特別企画展|2027-07-18|勉強会",
+            "文化セミナー|2027-07-25|講演"
+        ]
+    );
+}
+
 const CARDS: &str = "<div class=card><h3>Star party</h3><em>Members</em>\
     <p><time>July 17, 2027</time> – <time>July 18, 2027</time><p>Venue: Observatory</div>\
     <div class=card><h3>Jazz night</h3><em>Public</em><p><time>July 24, 2027</time><p>Venue: Town Hall</div>\
