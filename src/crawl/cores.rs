@@ -16,17 +16,17 @@ use std::{
 
 use tokio::sync::oneshot;
 
-type Job = Box<dyn FnOnce() + Send>;
+type CoreJob = Box<dyn FnOnce() + Send>;
 
 /// The queue holds at most one job for each crawl under way. The threads end when it is dropped.
 pub(super) struct Cores {
-    queue: mpsc::Sender<Job>,
+    queue: mpsc::Sender<CoreJob>,
     unfinished: Arc<AtomicUsize>,
 }
 
 impl Cores {
     pub fn start() -> Self {
-        let (queue, jobs) = mpsc::channel::<Job>();
+        let (queue, jobs) = mpsc::channel::<CoreJob>();
         let (jobs, unfinished) = (Arc::new(Mutex::new(jobs)), Arc::new(AtomicUsize::new(0)));
         for _ in 0..thread::available_parallelism().map_or(1, NonZeroUsize::get) {
             let (jobs, unfinished) = (Arc::clone(&jobs), Arc::clone(&unfinished));

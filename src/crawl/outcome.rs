@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::Serialize;
 
-use crate::{config::Site, drift::Verdict, store::crawls::Changes};
+use crate::{config::Site, drift::Verdict, store::crawls::ChangeCounts};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Outcome {
@@ -14,7 +14,7 @@ pub struct Outcome {
     /// How many sightings the site now lists.
     pub listed: usize,
     #[serde(flatten)]
-    pub changes: Changes,
+    pub changes: ChangeCounts,
     /// The host asked for no request before this.
     pub retry_at: Option<Timestamp>,
     /// Those that the last crawl did not give.
@@ -29,7 +29,7 @@ impl Outcome {
             verdict: Verdict::Failed,
             reason: Some(reason),
             listed: 0,
-            changes: Changes::default(),
+            changes: ChangeCounts::default(),
             retry_at: None,
             warnings: Vec::new(),
         }
@@ -37,7 +37,7 @@ impl Outcome {
 
     pub fn log(&self) {
         let Self { site, verdict, reason, listed, .. } = self;
-        let Changes { added, changed, missing, withdrawn } = self.changes;
+        let ChangeCounts { added, changed, missing, withdrawn } = self.changes;
         if self.changes.any() || matches!(verdict, Verdict::Accepted | Verdict::Relearned) {
             tracing::info!(site, %verdict, reason, listed, added, changed, missing, withdrawn, "crawled");
         } else {

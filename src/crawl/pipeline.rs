@@ -1,208 +1,122 @@
-//! The steps of a crawl, and what they share.
+//! Runs a crawl's stages in order.
 
-use std::{any::Any, sync::Arc};
+use std::{any::Any, ops::ControlFlow, panic::AssertUnwindSafe, sync::Arc};
 
-use jiff::{SignedDuration, Timestamp, ZonedDateTime};
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use futures_util::FutureExt;
 
-use super::{Crawler, decide::Decision, held::Suspects, versions::Versions};
-use crate::{
-    config::Site,
-    drift::{Doubt, Ground, Waiver},
-    event::Record,
-    fetch::Origin,
-    store::{self, crawls::ReadBy, pages::Page, patterns::Learned, sightings, sites},
+use super::{
+    commit::Writes,
+    context::Crawl,
+    crawler::Crawler,
+    decide::{self, Decision},
+    details::{self, Details, Followed},
+    outcome::Outcome,
+    remember::{Findings, remember},
+    walk::Walk,
+    whereabouts,
 };
+use crate::{config::Site, drift::Ground, store};
 
-/// A clock that has gone back by more than this was wrong, then or now.
-const CLOCK_SLACK: SignedDuration = SignedDuration::from_hours(1);
+/// A crawl starts again if another process has changed its site meanwhile.
+const MOST_ATTEMPTS: usize = 4;
 
-pub(super) struct Crawl {
-    pub crawler: Crawler,
-    pub site: Arc<Site>,
-    pub now: ZonedDateTime,
-    pub before: sites::State,
-    pub waiver: Option<Waiver>,
-    /// A hash of the site's file and of hedgerow's version.
-    pub settings: u64,
-    /// The listed sightings, loaded when a page first needs reading.
-    listed: Option<(Vec<i64>, Vec<Record>)>,
-
-    pub pages_left: usize,
-    /// The pages that can be trusted, in the order they were fetched.
-    pub visits: Vec<Visit>,
-    /// The pages that cannot.
-    pub doubted: Vec<Page>,
-    pub suspects: Suspects,
-    pub versions: Versions,
-    pub learned: Vec<Learned>,
-    pub details: store::details::Changes,
-    pub read_by: Option<ReadBy>,
-    /// Why a stored pattern was replaced.
-    pub relearned: Option<String>,
-    pub filtered_out: usize,
-    /// The first trouble with a page that the site needs.
-    pub setback: Option<Setback>,
-    /// Why a page that had events is no more.
-    pub vanished: Option<String>,
-    /// A page that the operator named does not exist.
-    pub is_not_found: bool,
-    /// There are further pages, which were not read.
-    pub truncated: bool,
-    pub retry_at: Option<Timestamp>,
-    pub warnings: Vec<String>,
-}
-
-pub(super) struct Visit {
-    pub page: Page,
-    pub address: u32,
-    /// The origin of its links.
-    pub links: Origin,
-    /// None if the page is as it was.
-    pub records: Option<Vec<Record>>,
-}
-
-#[derive(Clone, Debug)]
-pub(super) enum Setback {
-    Failed(String),
-    Held(Doubt),
-}
-
-impl Setback {
-    pub fn reason(&self) -> &str {
-        match self {
-            Self::Failed(reason) | Self::Held(Doubt { reason, .. }) => reason,
-        }
+impl Crawler {
+    /// Crawls a site and logs how it went. Whatever goes wrong fails this site alone.
+    pub async fn crawl(&self, site: &Arc<Site>, leave: impl Fn()) -> Outcome {
+        let outcome = self.try_crawl(site, None, leave).await;
+        let outcome = outcome.unwrap_or_else(|error| Outcome::unrecorded(site, error.to_string()));
+        outcome.log();
+        self.recent.as_ref().inspect(|recent| recent.count(outcome.verdict));
+        outcome
     }
-}
 
-pub(super) fn settings_of(site: &Site) -> u64 {
-    xxh3_64_with_seed(env!("CARGO_PKG_VERSION").as_bytes(), site.fingerprint)
-}
-
-impl Crawl {
-    pub fn begin(
-        crawler: Crawler,
-        site: Arc<Site>,
+    /// Crawls a site, overruling the ground that it is held for. An error is the database's.
+    /// `leave` is called when the crawl has done with its host and has only its commit to wait for.
+    pub async fn try_crawl(
+        &self,
+        site: &Arc<Site>,
         waived: Option<Ground>,
-    ) -> Result<Box<Self>, store::Error> {
-        let now = crawler.clock.now_in(&site.zone);
-        let mut before = crawler.query(|db| sites::load(db, &site.name))?.unwrap_or_default();
-        let last = before.last.as_ref();
-        let clock_went_back =
-            last.is_some_and(|last| now.timestamp().duration_until(last.crawled_at) > CLOCK_SLACK);
-        let reason = || last.and_then(|last| last.reason.clone()).unwrap_or_default();
-        let waiver = waived.map(|ground| Waiver::new(ground, reason()));
-        if clock_went_back {
-            before.memory.retry_at = None;
-        }
-        if clock_went_back || waived.is_some() {
-            before.memory.pages.iter_mut().for_each(|page| page.version = None);
-        }
-        Ok(Box::new(Self {
-            settings: settings_of(&site),
-            pages_left: site.max_pages,
-            crawler,
-            site,
-            now,
-            before,
-            waiver,
-            listed: None,
-            visits: Vec::new(),
-            doubted: Vec::new(),
-            suspects: Suspects::default(),
-            versions: Versions::default(),
-            learned: Vec::new(),
-            details: store::details::Changes::default(),
-            read_by: None,
-            relearned: None,
-            filtered_out: 0,
-            setback: None,
-            vanished: None,
-            is_not_found: false,
-            truncated: false,
-            retry_at: None,
-            warnings: Vec::new(),
-        }))
-    }
-
-    pub async fn run(mut self: Box<Self>) -> Result<(Box<Self>, Decision), store::Error> {
-        if let Some((time, reason)) = self.unfinished_wait() {
-            self.retry_at = Some(time);
-            return Ok((self, Decision::refusal(Setback::Failed(reason))));
-        }
-        self = self.walk().await?;
-        let decision;
-        (self, decision) = match self.decide_at_once().filter(|_| !self.are_details_due()) {
-            Some(decision) => (self, decision),
-            None => self.decide_with_details().await?,
-        };
-        self.look_for_listing(&decision).await;
-        Ok((self, decision))
-    }
-
-    /// The time before which the host asked not to be visited, if it is still to come.
-    fn unfinished_wait(&self) -> Option<(Timestamp, String)> {
-        let time = self.before.memory.retry_at.filter(|time| *time > self.now.timestamp())?;
-        Some((time, self.before.last.as_ref()?.reason.clone()?))
-    }
-
-    pub fn abandon(self: Box<Self>, panic: &(dyn Any + Send)) -> (Box<Self>, Decision) {
-        let text = panic.downcast_ref::<String>().map(String::as_str);
-        let message = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic");
-        let reason = format!("a fault in hedgerow ({message}); please report it, with the page");
-        (self, Decision::refusal(Setback::Failed(reason)))
-    }
-
-    /// Runs a step off the async threads.
-    pub async fn compute<T: Send + 'static>(
-        mut self: Box<Self>,
-        step: impl FnOnce(&mut Self) -> Result<T, store::Error> + Send + 'static,
-    ) -> Result<(Box<Self>, T), store::Error> {
-        let cores = Arc::clone(&self.crawler.cores);
-        cores.run(move || step(&mut self).map(|value| (self, value))).await
-    }
-
-    /// The listed sightings' ids and records, to be given back with [`Self::keep_listed`].
-    pub fn take_listed(&mut self) -> Result<(Vec<i64>, Vec<Record>), store::Error> {
-        match self.listed.take() {
-            Some(listed) => Ok(listed),
-            None => {
-                let listed = self.crawler.query(|db| sightings::listed(db, &self.site.name))?;
-                Ok(listed.into_iter().unzip())
+        leave: impl Fn(),
+    ) -> Result<Outcome, store::Error> {
+        let _notice = self.writer().backlog().expect();
+        for _ in 0..MOST_ATTEMPTS {
+            let crawl = Crawl::begin(self, site, waived)?;
+            if crawl.is_new() {
+                if self.has_lost_its_file(&site.name) {
+                    return Ok(Outcome::unrecorded(site, "its file has just gone".to_owned()));
+                } else if Box::pin(self.follow_rename(site)).await? {
+                    continue;
+                }
+            }
+            // Boxed, so that a crawl which waits for its commit is small.
+            let writes = Box::pin(prepare(crawl)).await?;
+            leave();
+            if let Some(outcome) = writes.commit(self.writer()).await? {
+                Box::pin(self.send_alerts(&site.name)).await?;
+                return Ok(outcome);
             }
         }
+        Ok(Outcome::unrecorded(site, "another process keeps changing this site".to_owned()))
+    }
+}
+
+/// Does all of a crawl but the writing. A panic fails the crawl like any other trouble.
+async fn prepare(crawl: Arc<Crawl>) -> Result<Box<Writes>, store::Error> {
+    let findings = match AssertUnwindSafe(explore(&crawl)).catch_unwind().await {
+        Ok(findings) => findings?,
+        Err(panic) => Findings::failure(reason_for(&*panic), None),
+    };
+    Ok(Box::new(remember(&crawl, findings)))
+}
+
+async fn explore(crawl: &Arc<Crawl>) -> Result<Findings, store::Error> {
+    // The host has asked not to be visited yet.
+    let retry_at = crawl.before.memory.retry_at.filter(|time| *time > crawl.now.timestamp());
+    let last_reason = crawl.before.last.as_ref().and_then(|last| last.reason.as_ref());
+    if let (Some(_), Some(reason)) = (retry_at, last_reason) {
+        return Ok(Findings::failure(reason.clone(), retry_at));
     }
 
-    pub fn keep_listed(&mut self, listed: (Vec<i64>, Vec<Record>)) {
-        self.listed = Some(listed);
-    }
+    let walk = Walk::run(crawl).await?;
+    let (walk, followed, decision) = match decide::without_sightings(crawl, &walk) {
+        Some(decision) if !details::are_due(crawl, &walk) => (walk, None, decision),
+        _ => complete_and_decide(crawl, walk).await?,
+    };
+    let search = whereabouts::look(crawl, &walk, &decision).await;
+    Ok(Findings { walk, followed, decision, search })
+}
 
-    pub fn earlier_page(&self, key: i64) -> Option<&Page> {
-        self.before.memory.pages.iter().find(|page| page.key == key)
-    }
+type Decided = (Box<Walk>, Option<Followed>, Decision);
 
-    /// A site that can have only one page needs no copy of its records: they are its sightings.
-    pub fn keeps_page_records(&self) -> bool {
-        self.site.max_pages > 1 || self.site.urls.len() > 1
+async fn complete_and_decide(
+    crawl: &Arc<Crawl>,
+    mut walk: Box<Walk>,
+) -> Result<Decided, store::Error> {
+    let finish = |crawl: &Crawl, mut walk: Box<Walk>, details: Details| {
+        let (records, followed) = details.finish(crawl, &walk);
+        let decision = decide::decide(crawl, &mut walk, records, &followed)?;
+        Ok((walk, Some(followed), decision))
+    };
+    // With no detail page to fetch, as is usual, the crawl is decided without leaving its core.
+    let begun = crawl.compute(move |crawl| {
+        let records = walk.records(crawl)?;
+        let details = Details::new(crawl, &walk, records)?;
+        Ok(match details.has_pages_to_fetch() {
+            true => ControlFlow::Continue((walk, details)),
+            false => ControlFlow::Break(finish(crawl, walk, details)?),
+        })
+    });
+    match begun.await? {
+        ControlFlow::Break(decided) => Ok(decided),
+        ControlFlow::Continue((walk, details)) => {
+            let details = Box::pin(details.fetch(crawl)).await?;
+            crawl.compute(move |crawl| finish(crawl, walk, details)).await
+        }
     }
+}
 
-    pub fn earlier_records(&self, page: i64) -> Result<Vec<Record>, store::Error> {
-        self.crawler.query(|db| store::pages::records(db, &self.site.name, page))
-    }
-
-    pub fn examples(&self) -> u64 {
-        xxh3_64(&serde_json::to_vec(&self.site.extract.examples).unwrap_or_default())
-    }
-
-    /// The operator has changed the examples, so what was learned and stored is no guide.
-    pub fn is_retaught(&self) -> bool {
-        let memory = &self.before.memory;
-        let is_edited = memory.settings != 0 && memory.settings != self.settings;
-        is_edited && memory.examples != self.examples()
-    }
-
-    pub fn upholds(&self, doubt: &Doubt) -> bool {
-        self.waiver.as_ref().is_none_or(|waiver| !waiver.covers(doubt))
-    }
+fn reason_for(panic: &(dyn Any + Send)) -> String {
+    let text = panic.downcast_ref::<String>().map(String::as_str);
+    let message = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic");
+    format!("a fault in hedgerow ({message}); please report it, with the page")
 }

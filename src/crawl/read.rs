@@ -2,18 +2,21 @@
 
 use std::hash::BuildHasher;
 
-use jiff::Timestamp;
 use rustc_hash::FxBuildHasher;
 
 use super::{
-    pipeline::{Crawl, Visit},
-    walk::{Fetched, Seen, Stop},
+    context::Crawl,
+    learning::Learning,
+    stop::Stop,
+    visit::{self, PageFate, PageVisit},
 };
 use crate::{
-    drift::{self, Doubt, Earlier, Look},
+    config::Site,
+    drift::{self, Earlier, Fingerprint},
     event::Record,
     extract::{self, Context, Kind, Reading, Source, Undated},
-    fetch,
+    fetch::{self, Response},
+    page::Shown,
     store::{
         self,
         pages::{Page, Version},
@@ -23,119 +26,84 @@ use crate::{
 /// For each page. A feed can have a warning for each of its thousands of entries.
 const WARNINGS_KEPT: usize = 5;
 
-impl Crawl {
-    pub fn read(
-        &mut self,
-        stop: &Stop,
-        fetched: &Fetched,
-        version: Version,
-    ) -> Result<Seen, store::Error> {
-        tracing::debug!(site = self.site.name, url = fetch::redact(&stop.url), "reading");
-        let listed = self.take_listed()?;
-        let own = match self.keeps_page_records() {
-            true => self.earlier_records(stop.key())?,
-            false => Vec::new(),
-        };
-        let known = if own.is_empty() { &listed.1 } else { &own };
-        let seen = self.read_knowing(stop, fetched, version, known, &listed.1);
-        self.keep_listed(listed);
-        seen
+/// `visits` has the pages that this crawl has trusted so far.
+pub(super) fn read(
+    crawl: &Crawl,
+    stop: &Stop,
+    response: &Response,
+    shown: &Shown,
+    mut version: Version,
+    learning: &mut Learning,
+    visits: &[PageVisit],
+) -> Result<PageFate, store::Error> {
+    let Crawl { site, now, before, .. } = crawl;
+    tracing::debug!(site = site.name, url = fetch::redact(&stop.url), "reading");
+    let (earlier_page, is_retaught) = (crawl.earlier_page(stop.key()), crawl.is_retaught());
+    let listed = &crawl.listed()?.records;
+    let own = match crawl.keeps_page_records() {
+        true => crawl.earlier_records(stop.key())?,
+        false => Vec::new(),
+    };
+    let known = if own.is_empty() { listed } else { &own };
+    let pattern = learning.pattern_for(crawl, stop)?;
+    let source =
+        Source { bytes: &response.body, charset: response.charset.as_deref(), url: &response.url };
+    let context = Context {
+        options: &site.extract,
+        now,
+        pattern: pattern.as_ref(),
+        known: if is_retaught { &[] } else { known },
+        first_seen: earlier_page.map_or(&[], |page| &page.first_seen),
+    };
+    let mut reading = match extract::read(source, context) {
+        Ok(reading) => reading,
+        Err(error) => return Ok(PageFate::Unreadable(error.to_string())),
+    };
+    let listing_url = listing_url(site, stop).filter(|_| reading.kind == Kind::Html);
+    for record in &mut reading.records {
+        record.keep_links(|link| crawl.concealer().link(link));
+        record.listing_url = listing_url.filter(|_| record.url.is_none()).map(String::from);
     }
+    drift::keep_years(&mut reading.records, listed, &site.zone);
+    let out_of_sight = &crawl.out_of_sight()?.records;
+    extract::keep_dateless(&mut reading, listed.iter().chain(out_of_sight), context);
 
-    fn read_knowing(
-        &mut self,
-        stop: &Stop,
-        Fetched { response, shown }: &Fetched,
-        mut version: Version,
-        known: &[Record],
-        listed: &[Record],
-    ) -> Result<Seen, store::Error> {
-        let is_retaught = self.is_retaught();
-        let pattern = self.pattern_for(stop)?;
-        let source = Source {
-            bytes: &response.body,
-            charset: response.charset.as_deref(),
-            url: &response.url,
-        };
-        let context = Context {
-            options: &self.site.extract,
-            now: &self.now,
-            pattern: pattern.as_ref(),
-            known: if is_retaught { &[] } else { known },
-            first_seen: self.earlier_page(stop.key()).map_or(&[], |page| &page.first_seen),
-        };
-        let mut reading = match extract::read(source, context) {
-            Ok(reading) => reading,
-            Err(error) => return Ok(Seen::Unreadable(error.to_string())),
-        };
-        let conceal = fetch::concealer(&stop.url, &self.site.fetch);
-        let listing_url = self.listing_url(stop).filter(|_| reading.kind == Kind::Html);
-        for record in &mut reading.records {
-            record.keep_links(|link| fetch::publishable(link, &conceal));
-            record.listing_url = listing_url.filter(|_| record.url.is_none()).map(String::from);
-        }
-        drift::keep_years(&mut reading.records, listed, &self.site.zone);
-        extract::keep_dateless(&mut reading, listed.iter().chain(&self.out_of_sight()?), context);
-
-        version.reread_at = reading.reread_at;
-        // The digest passes over what HTML does not show, which in a feed may be the events.
-        version.digest = version.digest.filter(|_| reading.kind == Kind::Html);
-        let earlier = Earlier {
-            look: self.earlier_page(stop.key()).and_then(|page| page.look.as_ref()),
-            records: known,
-            listed,
-            confirmed_on: self
-                .before
-                .confirmed_at
-                .map(|time| self.site.zone.to_datetime(time).date()),
-            rolled_back: self.before.memory.rolled_back,
-            retaught: is_retaught,
-            is_same_page: self.earlier_page(stop.key()).is_some_and(|page| {
-                page.doubt.is_none()
-                    && page.version.as_ref().is_some_and(|it| it.bytes == version.bytes)
-            }),
-        };
-        let doubts = drift::vet_page(&reading, earlier, &self.now);
-        if let Some(doubt) = doubts.into_iter().find(|doubt| self.upholds(doubt)) {
-            return Ok(Seen::Doubted(self.held_page(stop.key(), version, doubt)));
-        }
-        self.keep_learned(stop, &mut reading, shown.bytes());
-        self.filtered_out += reading.filtered_out;
-        let page = remembered(stop.key(), version, &mut reading);
-        Ok(Seen::Trusted(
-            Visit {
-                page,
-                address: stop.address,
-                links: response.links.clone(),
-                records: Some(reading.records),
-            },
-            reading.next_pages,
-        ))
+    version.reread_at = reading.reread_at;
+    // The digest passes over what HTML does not show, which in a feed may be the events.
+    version.digest = version.digest.filter(|_| reading.kind == Kind::Html);
+    let earlier = Earlier {
+        fingerprint: earlier_page.and_then(|page| page.fingerprint.as_ref()),
+        records: known,
+        listed,
+        confirmed_on: before.confirmed_at.map(|time| site.zone.to_datetime(time).date()),
+        rolled_back: before.memory.rolled_back,
+        retaught: is_retaught,
+        is_same_page: earlier_page.is_some_and(|page| {
+            page.doubt.is_none()
+                && page.version.as_ref().is_some_and(|it| it.bytes == version.bytes)
+        }),
+    };
+    let doubts = drift::vet_page(&reading, earlier, now);
+    if let Some(doubt) = doubts.into_iter().find(|doubt| crawl.upholds(doubt)) {
+        return Ok(PageFate::Doubted(visit::doubted(crawl, stop.key(), version, doubt)));
     }
+    learning.keep(crawl, stop, &mut reading, shown.bytes(), visits);
+    let visit = PageVisit {
+        page: remembered(stop.key(), version, &mut reading),
+        address: stop.address,
+        links: response.links.clone(),
+        records: Some(reading.records),
+        filtered_out: reading.filtered_out,
+    };
+    Ok(PageFate::Trusted(visit, reading.next_pages))
+}
 
-    /// A held page is vetted again each day, since the events that it lacks may have passed.
-    pub fn held_page(&self, key: i64, version: Version, doubt: Doubt) -> Page {
-        let reread_at = Some(self.tomorrow());
-        let accepted = self.earlier_page(key).cloned().unwrap_or_default();
-        Page {
-            key,
-            version: Some(Version { reread_at, ..version }),
-            doubt: Some(doubt),
-            ..accepted
-        }
-    }
-
-    fn tomorrow(&self) -> Timestamp {
-        extract::tomorrow(&self.now).unwrap_or(Timestamp::MIN)
-    }
-
-    /// The page to send readers to: a list's first, since events move from one to the next.
-    fn listing_url<'a>(&'a self, stop: &'a Stop) -> Option<&'a str> {
-        let named = self.site.urls.get(stop.address as usize)?;
-        let url = if named.template().contains('{') { &stop.url } else { named.url() };
-        let is_public = url.scheme() != "file" && !fetch::has_secrets(url, &self.site.fetch);
-        is_public.then_some(url.as_str())
-    }
+/// The page to send readers to: a list's first, since events move from one to the next.
+fn listing_url<'a>(site: &'a Site, stop: &'a Stop) -> Option<&'a str> {
+    let named = site.urls.get(stop.address as usize)?;
+    let url = if named.template().contains('{') { &stop.url } else { named.url() };
+    let is_public = url.scheme() != "file" && !fetch::has_secrets(url, &site.fetch);
+    is_public.then_some(url.as_str())
 }
 
 /// A hash of a page's entries, if it has any.
@@ -163,7 +131,7 @@ fn remembered(key: i64, version: Version, reading: &mut Reading) -> Page {
         key,
         version: has_links.then_some(version),
         doubt: None,
-        look: Look::of(reading),
+        fingerprint: Fingerprint::of(reading),
         next,
         undated: std::mem::take(&mut reading.undated),
         content,

@@ -17,7 +17,7 @@ const MOST_PAGES: usize = 256;
 const VERDICTS: [Verdict; 5] =
     [Verdict::Unchanged, Verdict::Accepted, Verdict::Relearned, Verdict::Held, Verdict::Failed];
 
-pub struct Fetched {
+pub struct RecentPage {
     pub body: Vec<u8>,
     pub charset: Option<String>,
     pub url: Url,
@@ -30,7 +30,7 @@ pub struct Recent(Mutex<Kept>);
 #[derive(Default)]
 struct Kept {
     /// By site, the oldest first.
-    pages: VecDeque<(String, Arc<Fetched>)>,
+    pages: VecDeque<(String, Arc<RecentPage>)>,
     bytes: usize,
     crawls: [u64; VERDICTS.len()],
 }
@@ -38,7 +38,7 @@ struct Kept {
 impl Recent {
     pub(super) fn keep_page(&self, site: &str, response: &Response, at: Timestamp) {
         let Response { body, charset, url, .. } = response;
-        let page = (body.len() <= MOST_BYTES / 4).then(|| Fetched {
+        let page = (body.len() <= MOST_BYTES / 4).then(|| RecentPage {
             body: body.clone(),
             charset: charset.clone(),
             url: url.clone(),
@@ -61,7 +61,7 @@ impl Recent {
     }
 
     /// The first page of a site, as it was last downloaded.
-    pub fn page(&self, site: &str) -> Option<Arc<Fetched>> {
+    pub fn page(&self, site: &str) -> Option<Arc<RecentPage>> {
         self.kept().pages.iter().find(|(name, _)| name == site).map(|(_, page)| page.clone())
     }
 

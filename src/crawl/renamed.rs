@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Crawler, walk::key_of};
+use super::{context::settings_of, crawler::Crawler, stop::key_of};
 use crate::{
     config::{self, Site},
     store::{self, renaming, sites},
@@ -23,14 +23,13 @@ impl Crawler {
             // Sites that share a `url` differ in their other settings.
             let settings = |name: &str| self.query(|db| sites::load(db, name)).ok().flatten();
             earlier.retain(|name| {
-                settings(name)
-                    .is_some_and(|old| old.memory.settings == super::pipeline::settings_of(site))
+                settings(name).is_some_and(|old| old.memory.settings == settings_of(site))
             });
         }
         let [old] = &earlier[..] else { return Ok(false) };
         let (names, merge, now) =
             ((old.clone(), site.name.clone()), Arc::clone(&self.merge), self.clock.now());
-        let renamed = self.writer.write(move |batch| {
+        let renamed = self.writer().write(move |batch| {
             let (old, new) = &names;
             let is_free = sites::load(batch, old)?.is_some() && sites::load(batch, new)?.is_none();
             if is_free {

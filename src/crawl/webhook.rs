@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use super::Crawler;
+use super::crawler::Crawler;
 use crate::{
     drift::{Alert, Health},
     store::{self, alerts},
@@ -56,7 +56,7 @@ impl Crawler {
             if !self.post_alert(&body).await {
                 break;
             }
-            self.writer.write(move |batch| alerts::remove(batch, id)).await?;
+            self.writer().write(move |batch| alerts::remove(batch, id)).await?;
         }
         Ok(())
     }

@@ -2,13 +2,10 @@
 //!
 //! The site's file is never changed: a page that lists events may still be the wrong one.
 
-use jiff::SignedDuration;
+use jiff::{SignedDuration, Timestamp};
 use url::Url;
 
-use super::{
-    decide::Decision,
-    pipeline::{Crawl, Setback},
-};
+use super::{context::Crawl, decide::Decision, standing::is_quiet, troubles::Setback, walk::Walk};
 use crate::{
     config::Site,
     drift::Ground,
@@ -19,30 +16,36 @@ use crate::{
 
 const BETWEEN_SEARCHES: SignedDuration = SignedDuration::from_hours(7 * 24);
 
-impl Crawl {
-    pub async fn look_for_listing(&mut self, decision: &Decision) {
-        let now = self.now.timestamp();
-        let has_news = decision.update.as_ref().is_some_and(|it| !it.plan.added.is_empty());
-        let is_missing = match &decision.setback {
-            Some(Setback::Failed(_)) => self.is_not_found,
-            Some(Setback::Held(doubt)) => {
-                matches!(doubt.ground, Ground::AnotherPage | Ground::Unread)
-            }
-            None => !has_news && self.is_quiet(&self.before.memory),
-        };
-        let memory = &mut self.before.memory;
-        if !is_missing && decision.setback.is_none() {
-            (memory.searched_at, memory.moved_to) = (None, None);
-        }
-        let is_due =
-            memory.searched_at.is_none_or(|at| at.duration_until(now).abs() >= BETWEEN_SEARCHES);
-        if is_missing && is_due && self.pages_left > 0 && self.before.confirmed_at.is_some() {
-            let site = Site { max_pages: self.pages_left, ..for_other_pages(&self.site) };
-            let preview = Preview::new(self.crawler.fetcher.clone(), site, self.now.clone());
-            memory.moved_to = Box::pin(search(preview)).await.map(|url| redact(&url));
-            memory.searched_at = Some(now);
-        }
+pub(super) enum ListingSearch {
+    /// The listing is where it should be, so any earlier search is out of date.
+    NotNeeded,
+    /// What the last search found still stands.
+    NotMade,
+    Made {
+        at: Timestamp,
+        found: Option<String>,
+    },
+}
+
+pub(super) async fn look(crawl: &Crawl, walk: &Walk, decision: &Decision) -> ListingSearch {
+    let Crawl { site, now, before, .. } = crawl;
+    let has_news = decision.update.as_ref().is_some_and(|it| !it.plan.added.is_empty());
+    let is_missing = match &decision.setback {
+        Some(Setback::Failed(_)) => walk.troubles.is_not_found,
+        Some(Setback::Held(doubt)) => matches!(doubt.ground, Ground::AnotherPage | Ground::Unread),
+        None if has_news || !is_quiet(&before.memory, now) => return ListingSearch::NotNeeded,
+        None => true,
+    };
+    let is_due = (before.memory.searched_at)
+        .is_none_or(|at| at.duration_until(now.timestamp()).abs() >= BETWEEN_SEARCHES);
+    if !is_missing || !is_due || walk.pages_left == 0 || before.confirmed_at.is_none() {
+        return ListingSearch::NotMade;
     }
+    let searching = Box::pin(async {
+        let site = Site { max_pages: walk.pages_left, ..for_other_pages(site) };
+        search(Preview::new(crawl.crawler.fetcher.clone(), site, now.clone())).await
+    });
+    ListingSearch::Made { at: now.timestamp(), found: searching.await.map(|url| redact(&url)) }
 }
 
 /// Without what the operator set for the listing alone.

@@ -13,12 +13,12 @@ const MINUTES_A_DAY: i32 = 24 * 60;
 /// A record's start in [`minutes`], a hash of its title, and a hash of its other main fields.
 /// An entry whose date is on its own page has no start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Entry(Option<i32>, u32, u32);
+pub struct RecordDigest(Option<i32>, u32, u32);
 
 /// An entry's day and title, which an edit of its time, place or status leaves alone.
-pub(super) type Name = (Option<i32>, u32);
+pub(super) type DayAndTitle = (Option<i32>, u32);
 
-impl Entry {
+impl RecordDigest {
     pub(super) fn of(record: &Record) -> Self {
         let rest = (record.ends_at, &record.place, record.status, &record.note);
         Self(Some(minutes(record.starts_at)), hash(&record.title), hash(rest))
@@ -28,7 +28,7 @@ impl Entry {
         self.0
     }
 
-    pub(super) fn name(self) -> Name {
+    pub(super) fn name(self) -> DayAndTitle {
         (self.0.map(|start| start.div_euclid(MINUTES_A_DAY)), self.1)
     }
 
@@ -41,7 +41,7 @@ impl Entry {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Entries {
     /// In the page's order.
-    pub(super) all: Vec<Entry>,
+    pub(super) all: Vec<RecordDigest>,
     /// How long the list is, with what filters left out, but without any archive below it.
     pub(super) length: usize,
 }
@@ -49,27 +49,28 @@ pub struct Entries {
 impl Entries {
     pub fn of(records: &[Record], undated: &[Undated], filtered_out: usize, today: Date) -> Self {
         let all: Vec<_> = match records {
-            [] => {
-                undated.iter().map(|link| Entry(None, hash(&link.title), hash(&link.url))).collect()
-            }
-            records => records.iter().map(Entry::of).collect(),
+            [] => undated
+                .iter()
+                .map(|link| RecordDigest(None, hash(&link.title), hash(&link.url)))
+                .collect(),
+            records => records.iter().map(RecordDigest::of).collect(),
         };
         Self { length: without_archive(&all, today).len() + filtered_out, all }
     }
 
     /// Tells the past entries of another version that are earlier than any of these.
-    pub(super) fn has_dropped(&self, today: Date) -> impl Fn(&Entry) -> bool {
+    pub(super) fn has_dropped(&self, today: Date) -> impl Fn(&RecordDigest) -> bool {
         let first = self.all.iter().filter_map(|entry| entry.start()).min();
         move |entry| entry.starts_before(today) && entry.start() < first
     }
 
-    pub fn has(&self, entry: Entry) -> bool {
+    pub fn has(&self, entry: RecordDigest) -> bool {
         self.all.contains(&entry)
     }
 }
 
 /// The entries up to the last that is not past.
-pub(super) fn without_archive(entries: &[Entry], today: Date) -> &[Entry] {
+pub(super) fn without_archive(entries: &[RecordDigest], today: Date) -> &[RecordDigest] {
     let last = entries.iter().rposition(|entry| !entry.starts_before(today));
     &entries[..last.map_or(0, |last| last + 1)]
 }

@@ -67,9 +67,9 @@ display_by_name!(Verdict, Health, Alert);
 
 /// The troubles that the operator has been told of since the site was last well.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Watch(Vec<Health>);
+pub struct Alerted(Vec<Health>);
 
-impl Watch {
+impl Alerted {
     /// What to say after a crawl. Each trouble is told once, however long it lasts.
     pub fn alerts(&mut self, verdict: Verdict, health: Health, failures: u32) -> Vec<Alert> {
         let mut alerts =
@@ -94,7 +94,7 @@ mod tests {
 
     #[test]
     fn a_flapping_outage_is_told_once_for_each_kind_and_once_at_its_end() {
-        let mut watch = Watch::default();
+        let mut watch = Alerted::default();
         let (failed, held) = ((Verdict::Failed, Health::Failing), (Verdict::Held, Health::Held));
         let well = (Verdict::Unchanged, Health::Ok);
         let crawls =

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    entries::{Entries, Entry},
+    entries::{Entries, RecordDigest},
     overflow::Overflow,
 };
 
@@ -21,24 +21,24 @@ const MOST_CHANGES: usize = 1000;
 pub struct History {
     current: Entries,
     /// The oldest first.
-    steps: Vec<Step>,
+    steps: Vec<Transition>,
     pub(super) overflow: Overflow,
 }
 
 /// From one version to the next.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Step {
+struct Transition {
     at: Timestamp,
     length_before: usize,
     /// The entries that came or went. An edited one does both.
-    changed: Vec<Entry>,
+    changed: Vec<RecordDigest>,
 }
 
 /// How an older version differs from the current one.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Older {
     /// One of the entries that it lacks.
-    pub lacks: Option<Entry>,
+    pub lacks: Option<RecordDigest>,
     /// It lacks nothing, and only brings back events that are still to come.
     pub only_restores: bool,
     /// Of the entries that differ.
@@ -56,7 +56,7 @@ impl History {
             && !lost.iter().any(page.has_dropped(now.date()))
             && (self.has_passed_through(changed, now)
                 || !lost.is_empty() && self.is_all_from_before(&gained, now.date()));
-        let is_past = |entry: &Entry| entry.starts_before(now.date());
+        let is_past = |entry: &RecordDigest| entry.starts_before(now.date());
         is_older.then(|| Older {
             lacks: lost.last().copied(),
             only_restores: lost.is_empty() && !gained.iter().any(is_past),
@@ -72,7 +72,11 @@ impl History {
     }
 
     /// Undoes the steps, the latest first, until one accounts for all that still differs.
-    fn has_passed_through(&self, mut changed: FxHashSet<Entry>, now: &ZonedDateTime) -> bool {
+    fn has_passed_through(
+        &self,
+        mut changed: FxHashSet<RecordDigest>,
+        now: &ZonedDateTime,
+    ) -> bool {
         let mut steps = self.steps.iter().rev().take_while(|step| step.is_recent(now));
         steps.any(|step| {
             let undone = step.changed.iter().copied().collect();
@@ -84,7 +88,7 @@ impl History {
 
     /// A copy may be from before the first crawl, or show an entry as no crawl saw it. It still has
     /// past events that have dropped off since, and no event that is news.
-    fn is_all_from_before(&self, gained: &[Entry], today: Date) -> bool {
+    fn is_all_from_before(&self, gained: &[RecordDigest], today: Date) -> bool {
         let has_dropped_off = self.current.has_dropped(today);
         if !gained.iter().any(&has_dropped_off) {
             return false;
@@ -103,7 +107,7 @@ impl History {
         self.steps.retain(|step| step.is_recent(now));
         if !self.current.all.is_empty() {
             let (at, changed) = (now.timestamp(), [gained, lost].concat());
-            self.steps.push(Step { at, length_before: self.current.length, changed });
+            self.steps.push(Transition { at, length_before: self.current.length, changed });
         }
         let longest = self.steps.iter().map(|step| step.length_before).max().unwrap_or(0);
         self.overflow.follow(&self.current, &page, longest, now.date());
@@ -120,7 +124,7 @@ impl History {
     }
 
     /// What a page has gained, and what it has lost, each once.
-    fn changes(&self, page: &Entries) -> (Vec<Entry>, Vec<Entry>) {
+    fn changes(&self, page: &Entries) -> (Vec<RecordDigest>, Vec<RecordDigest>) {
         let only_in = |own: &Entries, other: &Entries| {
             let mut seen: FxHashSet<_> = other.all.iter().copied().collect();
             own.all.iter().copied().filter(|entry| seen.insert(*entry)).collect()
@@ -129,7 +133,7 @@ impl History {
     }
 }
 
-impl Step {
+impl Transition {
     fn is_recent(&self, now: &ZonedDateTime) -> bool {
         self.at.duration_until(now.timestamp()).abs() <= KEPT_FOR
     }

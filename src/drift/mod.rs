@@ -1,15 +1,15 @@
 //! Whether to trust a crawl, and which stored sighting each record is.
 //!
 //! A crawl is vetted twice. [`vet_page`] asks whether each page is still the listing, and
-//! [`Plan::doubt`] whether what all the pages together would do to the sightings is believable.
+//! [`SightingChanges::doubt`] whether what all the pages together would do to the sightings is believable.
 //! A page's [`History`] says when an event's absence means nothing.
 
 mod doubt;
 mod entries;
+mod fingerprint;
 mod health;
 mod history;
 mod identity;
-mod look;
 mod overflow;
 mod plan;
 mod titles;
@@ -18,13 +18,13 @@ mod waiver;
 mod years;
 
 pub use doubt::{Doubt, Ground};
-pub use entries::{Entries, Entry};
-pub use health::{Alert, Health, Verdict, Watch};
+pub use entries::{Entries, RecordDigest};
+pub use fingerprint::Fingerprint;
+pub use health::{Alert, Alerted, Health, Verdict};
 pub use history::{History, Older};
 use jiff::ZonedDateTime;
-pub use look::Look;
 pub use overflow::PushedOff;
-pub use plan::{Circumstances, FEWEST_FOR_ALARM, GRACE, Plan};
+pub use plan::{Circumstances, FEWEST_FOR_ALARM, GRACE, SightingChanges};
 pub use vet::{Earlier, vet_emptiness, vet_page};
 pub use waiver::Waiver;
 pub use years::keep_years;
@@ -32,10 +32,10 @@ pub use years::keep_years;
 use crate::{event::Record, when::Moment};
 
 /// A record as it is stored.
-#[derive(Clone, Debug)]
-pub struct Sighting {
+#[derive(Clone, Copy, Debug)]
+pub struct Sighting<'a> {
     pub id: i64,
-    pub record: Record,
+    pub record: &'a Record,
     pub listed: bool,
 }
 
@@ -80,9 +80,9 @@ mod samples {
         history
     }
 
-    pub fn sightings(lines: &[&str]) -> Vec<Sighting> {
+    pub fn sightings(lines: &[&str]) -> Vec<Sighting<'static>> {
         (0..)
-            .zip(records(lines))
+            .zip(&*records(lines).leak())
             .map(|(id, record)| Sighting { id, record, listed: true })
             .collect()
     }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     History,
-    entries::{Entries, Entry, Name, without_archive},
+    entries::{DayAndTitle, Entries, RecordDigest, without_archive},
 };
 use crate::event::Record;
 
@@ -18,7 +18,7 @@ const MOST_KEPT: usize = 500;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct Overflow {
-    pushed_off: Vec<Entry>,
+    pushed_off: Vec<RecordDigest>,
     /// One of them has come back, which shows that the list has a limit.
     has_limit: bool,
 }
@@ -30,7 +30,7 @@ impl Overflow {
             entries.all.iter().map(|entry| entry.name()).collect()
         };
         let (were_shown, are_shown) = (names(before), names(after));
-        let is_shown = |entry: &Entry| are_shown.contains(&entry.name());
+        let is_shown = |entry: &RecordDigest| are_shown.contains(&entry.name());
         self.has_limit |= self.pushed_off.iter().any(is_shown);
 
         let list = without_archive(&after.all, today);
@@ -44,14 +44,14 @@ impl Overflow {
             is_as_full && !is_due && !is_shown(entry) && !entry.starts_before(today)
         });
 
-        let is_new = |entry: &Entry| !were_shown.contains(&entry.name());
+        let is_new = |entry: &RecordDigest| !were_shown.contains(&entry.name());
         let old_list = without_archive(&before.all, today);
         if (is_surely_full || after.length >= longest)
             && list.iter().any(is_new)
             && let Some(last_kept) = old_list.iter().rposition(is_shown)
         {
             // Where a new entry ends the list, it may have taken the place of one that was removed.
-            let is_pushed = |entry: &&Entry| match is_by_date {
+            let is_pushed = |entry: &&RecordDigest| match is_by_date {
                 true if is_new(last) => entry.start() > last.start(),
                 true => entry.start() >= last.start(),
                 false => !is_new(last),
@@ -63,14 +63,14 @@ impl Overflow {
 }
 
 /// A featured event or two may be out of turn.
-fn is_in_order_of_date(list: &[Entry]) -> bool {
+fn is_in_order_of_date(list: &[RecordDigest]) -> bool {
     let steps_back = list.windows(2).filter(|pair| pair[1].start() < pair[0].start()).count();
     list.iter().all(|entry| entry.start().is_some()) && 5 * steps_back < list.len()
 }
 
 /// The events that have been pushed off any of a site's pages.
 #[derive(Clone, Debug, Default)]
-pub struct PushedOff(FxHashSet<Name>);
+pub struct PushedOff(FxHashSet<DayAndTitle>);
 
 impl PushedOff {
     pub fn of<'a>(pages: impl IntoIterator<Item = &'a History>) -> Self {
@@ -80,7 +80,7 @@ impl PushedOff {
 
     pub(super) fn has(&self, record: &Record) -> bool {
         !self.0.is_empty() && {
-            let (day, title) = Entry::of(record).name();
+            let (day, title) = RecordDigest::of(record).name();
             self.0.contains(&(day, title)) || self.0.contains(&(None, title))
         }
     }

@@ -34,7 +34,7 @@ pub struct Circumstances {
 }
 
 #[derive(Debug, Default)]
-pub struct Plan {
+pub struct SightingChanges {
     pub added: Vec<Record>,
     /// Sightings that have changed, or come back.
     pub edited: Vec<(i64, Record)>,
@@ -51,7 +51,7 @@ pub struct Plan {
     pub doubt: Option<Doubt>,
 }
 
-impl Plan {
+impl SightingChanges {
     /// `stored` has the listed sightings first.
     pub fn new(
         mut records: Vec<Record>,
@@ -63,7 +63,7 @@ impl Plan {
         let partners = pair(&records, stored, circumstances.redesigned, now);
         let edge = circumstances.truncated.then(|| last_day_read(&records)).flatten();
         let is_beyond = |old: &Sighting| edge.is_some_and(|day| old.record.starts_at.date() >= day);
-        let is_pushed_off = |old: &Sighting| circumstances.pushed_off.has(&old.record);
+        let is_pushed_off = |old: &Sighting| circumstances.pushed_off.has(old.record);
         // Events are pushed off the end by others, which leaves the list about as long.
         let listed = stored.iter().filter(|old| old.listed).count();
         let is_as_long = 2 * records.len() > listed;
@@ -71,13 +71,13 @@ impl Plan {
             let is_out_of_sight = is_pushed_off(old) || is_as_long && is_beyond(old);
             old.listed && is_upcoming(old.record.starts_at, now) && !is_out_of_sight
         };
-        let mut count = Count {
+        let mut count = Tally {
             records: records.len(),
             known: partners.iter().flatten().count(),
             listed,
             recent_losses: circumstances.recent_losses,
             upcoming: stored.iter().filter(|old| is_awaited(old)).count(),
-            ..Count::default()
+            ..Tally::default()
         };
 
         let mut plan = Self::default();
@@ -90,7 +90,7 @@ impl Plan {
             };
             let old = &stored[index];
             seen[index] = true;
-            if is_under_way(&old.record, &record, now) && !is_upcoming(old.record.starts_at, now) {
+            if is_under_way(old.record, &record, now) && !is_upcoming(old.record.starts_at, now) {
                 record.starts_at = old.record.starts_at;
             }
             // In another zone, the same instant may fall on another day.
@@ -106,7 +106,7 @@ impl Plan {
                 retitled.entry(record.title.clone()).or_default().insert(&old.record.title);
             }
             plan.returned += usize::from(!old.listed);
-            if !old.listed || differs(&mut record, &old.record) {
+            if !old.listed || differs(&mut record, old.record) {
                 plan.edited.push((old.id, record));
             }
         }
@@ -165,7 +165,7 @@ fn differs(record: &mut Record, old: &Record) -> bool {
 }
 
 #[derive(Default)]
-struct Count {
+struct Tally {
     records: usize,
     /// The records that are stored already.
     known: usize,
@@ -181,7 +181,7 @@ struct Count {
     titled_alike: usize,
 }
 
-impl Count {
+impl Tally {
     fn doubt(&self) -> Option<Doubt> {
         let Self {
             records, known, listed, upcoming, missing, titled_by_place, titled_alike, ..
@@ -236,11 +236,16 @@ mod tests {
         "03-18 Fungi",
     ];
 
-    fn plan(page: &[&str], circumstances: Circumstances) -> Plan {
-        Plan::new(records(page), &sightings(&STORED), circumstances, &at("2031-03-10T12:00"))
+    fn plan(page: &[&str], circumstances: Circumstances) -> SightingChanges {
+        SightingChanges::new(
+            records(page),
+            &sightings(&STORED),
+            circumstances,
+            &at("2031-03-10T12:00"),
+        )
     }
 
-    fn to_withdraw(plan: &Plan) -> Vec<i64> {
+    fn to_withdraw(plan: &SightingChanges) -> Vec<i64> {
         plan.missing.iter().filter_map(|(id, when)| when.map(|_| *id)).collect()
     }
 
@@ -276,9 +281,9 @@ mod tests {
     #[test]
     fn a_run_shown_from_today_keeps_its_first_day() {
         let run = |line| Record { ends_at: "2031-04-30".parse().ok(), ..record(line) };
-        let stored = [Sighting { id: 0, record: run("03-01 Woodcuts"), listed: true }];
+        let stored = [Sighting { id: 0, record: &run("03-01 Woodcuts"), listed: true }];
         let now = at("2031-03-10T12:00");
-        let plan = Plan::new(vec![run("03-10 Woodcuts")], &stored, <_>::default(), &now);
+        let plan = SightingChanges::new(vec![run("03-10 Woodcuts")], &stored, <_>::default(), &now);
         assert!(plan.is_empty());
     }
 }

@@ -6,13 +6,13 @@
 use jiff::{ZonedDateTime, civil::Date};
 use rustc_hash::FxHashSet;
 
-use super::{Doubt, Ground, Look, is_upcoming};
+use super::{Doubt, Fingerprint, Ground, is_upcoming};
 use crate::{event::Record, extract::Reading, folding::folded, listing::Method};
 
 /// What was accepted before.
 #[derive(Clone, Copy)]
 pub struct Earlier<'a> {
-    pub look: Option<&'a Look>,
+    pub fingerprint: Option<&'a Fingerprint>,
     /// The page's records, and the whole site's.
     pub records: &'a [Record],
     pub listed: &'a [Record],
@@ -28,30 +28,41 @@ pub struct Earlier<'a> {
 /// Everything that speaks against a page, the plainest first.
 pub fn vet_page(reading: &Reading, earlier: Earlier<'_>, now: &ZonedDateTime) -> Vec<Doubt> {
     // A feed that is cut off, or is no feed, has failed to parse already.
-    let Some(look) = Look::of(reading) else { return Vec::from_iter(unsure(reading, earlier)) };
+    let Some(fingerprint) = Fingerprint::of(reading) else {
+        return Vec::from_iter(unsure(reading, earlier));
+    };
     let mut doubts = Vec::new();
     let is_shell = reading.appearance.as_ref().is_some_and(|appearance| appearance.is_shell);
     let method = reading.listing.as_ref().map(|listing| listing.method);
-    if earlier.look.is_some_and(|before| look.is_cut_short(before)) {
+    if earlier.fingerprint.is_some_and(|before| fingerprint.is_cut_short(before)) {
         doubts.push(Ground::CutOff.because("the page is cut off before its end"));
     }
     // A small page that has only lost its list has little text too.
-    let is_itself = |before: &Look| {
-        look.text_bytes > 0 && !look.has_lost_frame(before) && !look.is_renamed(before)
+    let is_itself = |before: &Fingerprint| {
+        fingerprint.text_bytes > 0
+            && !fingerprint.has_lost_frame(before)
+            && !fingerprint.is_renamed(before)
     };
-    if look.entries > reading.undated.len() {
-        doubts.extend(vet_records(reading, &look, earlier, now).filter(|_| !earlier.is_same_page));
-    } else if look.entries > 0 {
+    if fingerprint.entries > reading.undated.len() {
+        doubts.extend(
+            vet_records(reading, &fingerprint, earlier, now).filter(|_| !earlier.is_same_page),
+        );
+    } else if fingerprint.entries > 0 {
         // Any page has links without dates.
-        let is_new = earlier.look.filter(|_| !shares_titles(reading, earlier.records));
-        doubts.extend(is_new.and_then(|before| vet_dateless(&look, before)));
-    } else if is_shell && reading.next_pages.is_empty() && !earlier.look.is_some_and(is_itself) {
+        let is_new = earlier.fingerprint.filter(|_| !shares_titles(reading, earlier.records));
+        doubts.extend(is_new.and_then(|before| vet_dateless(&fingerprint, before)));
+    } else if is_shell
+        && reading.next_pages.is_empty()
+        && !earlier.fingerprint.is_some_and(is_itself)
+    {
         doubts.push(Ground::Shell.because(
             "the page has scripts and next to no text: it is a bot challenge, or its scripts add \
              the events, which takes `render = true` and perhaps `wait_for`",
         ));
-    } else if let Some(before) = earlier.look {
-        doubts.extend(vet_dateless(&look, before).or_else(|| vet_emptiness(&look, before)));
+    } else if let Some(before) = earlier.fingerprint {
+        doubts.extend(
+            vet_dateless(&fingerprint, before).or_else(|| vet_emptiness(&fingerprint, before)),
+        );
     }
     doubts.extend(unsure(reading, earlier));
     if earlier.rolled_back && method == Some(Method::Relearned) {
@@ -89,14 +100,14 @@ fn is_familiar(reading: &Reading, known: &[Record]) -> bool {
 }
 
 /// Signs that a page with no dated records is not the one that had them.
-fn vet_dateless(look: &Look, before: &Look) -> Option<Doubt> {
-    let reason = if look.text_bytes == 0 {
+fn vet_dateless(fingerprint: &Fingerprint, before: &Fingerprint) -> Option<Doubt> {
+    let reason = if fingerprint.text_bytes == 0 {
         "the page is blank".to_owned()
-    } else if look.has_new_posts(before) && before.entries > 0 {
+    } else if fingerprint.has_new_posts(before) && before.entries > 0 {
         "the page has dated posts, like news, and no events".to_owned()
-    } else if look.is_renamed(before) {
-        format!("the page has no events, and {}", look.renaming(before))
-    } else if look.has_lost_frame(before) && look.shrinkage(before) > 0.0 {
+    } else if fingerprint.is_renamed(before) {
+        format!("the page has no events, and {}", fingerprint.renaming(before))
+    } else if fingerprint.has_lost_frame(before) && fingerprint.shrinkage(before) > 0.0 {
         "the page has no events, and has lost the site's menus and most of its text".to_owned()
     } else {
         return None;
@@ -105,9 +116,9 @@ fn vet_dateless(look: &Look, before: &Look) -> Option<Doubt> {
 }
 
 /// A list that has run out leaves its page shorter, with no dates in its place.
-pub fn vet_emptiness(look: &Look, before: &Look) -> Option<Doubt> {
-    let has_dates = before.entries > 0 && look.other_dates >= before.other_dates + 3;
-    let is_as_long = before.entries >= 3 && look.text_bytes >= before.text_bytes;
+pub fn vet_emptiness(fingerprint: &Fingerprint, before: &Fingerprint) -> Option<Doubt> {
+    let has_dates = before.entries > 0 && fingerprint.other_dates >= before.other_dates + 3;
+    let is_as_long = before.entries >= 3 && fingerprint.text_bytes >= before.text_bytes;
     (has_dates || is_as_long).then(|| {
         Ground::Unread.because(
             "the page is not empty, but no events can be read from it; if it lists some, add one \
@@ -129,11 +140,11 @@ const TOO_SUSPECT: f32 = 3.0;
 /// has dates.
 fn vet_records(
     reading: &Reading,
-    look: &Look,
+    fingerprint: &Fingerprint,
     earlier: Earlier<'_>,
     now: &ZonedDateTime,
 ) -> Option<Doubt> {
-    let (listing, before) = (reading.listing.as_ref()?, earlier.look?);
+    let (listing, before) = (reading.listing.as_ref()?, earlier.fingerprint?);
     let records = &reading.records;
     if earlier.retaught || records.is_empty() || shares_events(records, earlier.listed) {
         return None;
@@ -142,20 +153,21 @@ fn vet_records(
     let is_new = matches!(listing.method, Method::Relearned | Method::Discovered);
     // A plain pattern fits any heading over a date, so it says nothing for a page that has lost the
     // rest of itself.
-    let is_remnant =
-        records.len() <= 2 && look.has_lost_frame(before) && look.shrinkage(before) > 0.0;
+    let is_remnant = records.len() <= 2
+        && fingerprint.has_lost_frame(before)
+        && fingerprint.shrinkage(before) > 0.0;
     let new_pattern = sign(is_new || is_remnant);
     let any_upcoming = |records: &[Record]| records.iter().any(|r| is_upcoming(r.starts_at, now));
     let was_over = |record: &Record| Some(record.starts_at.date()) <= earlier.confirmed_on;
-    let fewness = match (look.entries, before.entries) {
+    let fewness = match (fingerprint.entries, before.entries) {
         (1, 0 | 2..) => 1.0,
         (2, 5..) => 0.6,
         _ => 0.0,
     };
-    let (renamed, renaming) = (sign(look.is_renamed(before)), look.renaming(before));
-    let in_frame = sign(look.has_frame_of(before));
+    let (renamed, renaming) = (sign(fingerprint.is_renamed(before)), fingerprint.renaming(before));
+    let in_frame = sign(fingerprint.has_frame_of(before));
     let is_bare = records.iter().all(|record| record.url.is_none() && record.place.is_none());
-    let is_untitled = records.iter().all(|record| look.is_named(&record.title));
+    let is_untitled = records.iter().all(|record| fingerprint.is_named(&record.title));
     let evidence = [
         // Error pages and other sections name themselves.
         (1.0, renamed, renaming.as_str()),
@@ -163,7 +175,7 @@ fn vet_records(
         (0.6, renamed * in_frame, "the rest of the site is as it was"),
         // A notice says when the site will be back, in few words; a listing repeats.
         (1.5, new_pattern * fewness, "it has next to no dates"),
-        (1.5, new_pattern * look.shrinkage(before), "most of its text has gone"),
+        (1.5, new_pattern * fingerprint.shrinkage(before), "most of its text has gone"),
         // A notice takes the list's place within the old menus, and has no link or venue.
         (1.2, new_pattern * fewness * in_frame * sign(is_bare), "other text has replaced its list"),
         // A date in a sentence has no title of its own.
@@ -174,7 +186,7 @@ fn vet_records(
         (1.7, sign(records.iter().all(was_over)), "none was listed before its day"),
         // A redesign keeps the events that are still to come.
         (2.0, sign(any_upcoming(earlier.records)), "none of the upcoming events is on it"),
-        (1.0, sign(look.has_new_posts(before)), "it has dated posts"),
+        (1.0, sign(fingerprint.has_new_posts(before)), "it has dated posts"),
         (1.0, 1.0 - listing.likeness, "its entries are unlike the earlier ones"),
         (2.0, 1.0 - listing.confidence, "its entries do not read as events"),
         // Other pages seldom have the listing's markup.

@@ -33,9 +33,7 @@ pub use self::{
     error::{Error, ErrorKind},
     guard::Origin,
     options::{Options, Settings},
-    secrets::{
-        check_environment, concealer, expand, has_secrets, is_secret_name, publishable, redact,
-    },
+    secrets::{Concealer, check_environment, expand, has_secrets, is_secret_name, redact},
     validators::Validators,
 };
 use self::{

@@ -4,6 +4,8 @@
 //! Each secret has a name: its variable's, or one made up here if it is written out. Where a server
 //! repeats a secret, `${NAME}` takes its place before anything else sees the page or the address.
 
+use std::borrow::Cow;
+
 use base64::{Engine, prelude::BASE64_STANDARD};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderValue};
@@ -143,19 +145,12 @@ impl<'a> Secrets<'a> {
             let is_key = name.starts_with(ENCODED_LOGIN)
                 || spelling.len() > LONGEST_WORD
                 || spelling.contains(char::is_numeric) && spelling.contains(char::is_alphabetic);
-            let is_secret = |at: &usize| match &page[..*at] {
+            let is_secret = |before: &[u8]| match before {
                 [.., b'<', b'/'] => false,
                 [.., b'=' | b'/'] => true,
-                before => is_key || before.ends_with(b"Bearer ") || before.ends_with(b"Basic "),
+                _ => is_key || before.ends_with(b"Bearer ") || before.ends_with(b"Basic "),
             };
-            let (mut concealed, mut copied) = (Vec::with_capacity(page.len()), 0);
-            for at in memchr::memmem::find_iter(&page, &spelling).filter(is_secret) {
-                concealed.extend_from_slice(&page[copied..at]);
-                concealed.extend_from_slice(format!("${{{name}}}").as_bytes());
-                copied = at + spelling.len();
-            }
-            concealed.extend_from_slice(&page[copied..]);
-            page = concealed;
+            page = replace(&page, &spelling, &format!("${{{name}}}"), is_secret);
         }
         page
     }
@@ -180,33 +175,63 @@ pub fn check_environment(url: &Url, options: &Options) -> Result<(), Error> {
     Secrets::of(url, options).map(drop)
 }
 
-/// Hides a site's secrets wherever a text from the site repeats them.
-pub fn concealer(url: &Url, options: &Options) -> impl Fn(&str) -> String + use<> {
-    let mut secrets = Vec::new();
-    if let Ok(known) = Secrets::of(url, options) {
-        secrets.extend(known.spellings().map(|(_, spelling)| spelling));
-        // A link that holds a secret's name in place of its value leads nowhere.
-        secrets.extend(known.variables.iter().flat_map(|(name, _)| placeholders(name)));
+/// Hides a site's secrets in what is stored or shown. Unlike a page that is still to be read, that
+/// can lose every mention of one, even where it may be an ordinary word.
+pub struct Concealer(Vec<String>);
+
+impl Concealer {
+    pub fn new<'a>(urls: impl IntoIterator<Item = &'a Url>, options: &Options) -> Self {
+        let mut spellings = Vec::new();
+        for known in urls.into_iter().filter_map(|url| Secrets::of(url, options).ok()) {
+            spellings.extend(known.spellings().map(|(_, spelling)| spelling));
+            // A link that holds a secret's name in place of its value leads nowhere.
+            spellings.extend(known.variables.iter().flat_map(|(name, _)| placeholders(name)));
+        }
+        Self(spellings)
     }
-    move |text| secrets.iter().fold(text.to_owned(), |text, secret| text.replace(secret, "***"))
+
+    pub fn page<'a>(&self, page: &'a [u8]) -> Cow<'a, [u8]> {
+        let conceal =
+            |page: Cow<'a, [u8]>, secret: &String| replace(&page, secret, "***", |_| true).into();
+        self.0.iter().fold(page.into(), conceal)
+    }
+
+    pub fn text(&self, text: &str) -> String {
+        String::from_utf8_lossy(&self.page(text.as_bytes())).into_owned()
+    }
+
+    /// A link less the parameters that repeat a secret, as one to `#top` does. If the secret is
+    /// anywhere else in it, there is no link to give.
+    pub fn link(&self, link: String) -> Option<String> {
+        let is_clean = |text: &str| !self.0.iter().any(|secret| text.contains(secret));
+        if is_clean(&link) {
+            return Some(link);
+        }
+        let mut url = without_login(link.parse().ok()?);
+        let kept: Vec<_> =
+            url.query()?.split('&').filter(|parameter| is_clean(parameter)).collect();
+        url.set_query(Some(kept.join("&")).filter(|query| !query.is_empty()).as_deref());
+        Some(String::from(url)).filter(|link| is_clean(link))
+    }
 }
 
-/// A link less the parameters that repeat a secret, as one to `#top` does. If the secret is
-/// anywhere else in it, there is no link to give.
-pub fn publishable(link: String, conceal: impl Fn(&str) -> String) -> Option<String> {
-    let is_clean = |text: &str| conceal(text) == text;
-    if is_clean(&link) {
-        return Some(link);
+/// Replaces each mention of a secret that `is_secret` confirms, given all that comes before it.
+fn replace(page: &[u8], secret: &str, mask: &str, is_secret: impl Fn(&[u8]) -> bool) -> Vec<u8> {
+    let (mut concealed, mut copied) = (Vec::with_capacity(page.len()), 0);
+    for at in memchr::memmem::find_iter(page, secret).filter(|at| is_secret(&page[..*at])) {
+        concealed.extend_from_slice(&page[copied..at]);
+        concealed.extend_from_slice(mask.as_bytes());
+        copied = at + secret.len();
     }
-    let mut url = without_login(link.parse().ok()?);
-    let kept: Vec<_> = url.query()?.split('&').filter(|parameter| is_clean(parameter)).collect();
-    url.set_query(Some(kept.join("&")).filter(|query| !query.is_empty()).as_deref());
-    Some(String::from(url)).filter(|link| is_clean(link))
+    concealed.extend_from_slice(&page[copied..]);
+    concealed
 }
 
+/// Whether a request carries anything that is not for the public. Any posted form may.
 pub fn has_secrets(url: &Url, options: &Options) -> bool {
+    let mut headers = options.headers.0.iter();
     has_login(url)
-        || !options.headers.0.is_empty()
+        || headers.any(|(name, value)| is_secret_name(name.as_str()) || value.contains("${"))
         || options.body.is_some()
         || decoded(url.as_str()).contains("${")
         || url.query_pairs().any(|(name, _)| is_secret_name(&name))
@@ -267,7 +292,7 @@ fn sensitive(text: &str) -> Result<HeaderValue, Error> {
     Ok(value)
 }
 
-fn decoded(text: &str) -> std::borrow::Cow<'_, str> {
+fn decoded(text: &str) -> Cow<'_, str> {
     percent_decode_str(text).decode_utf8_lossy()
 }
 

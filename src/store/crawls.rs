@@ -12,7 +12,7 @@ const ENTRIES_KEPT: i64 = 50;
 
 /// How many sightings a crawl touched.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Changes {
+pub struct ChangeCounts {
     pub added: u32,
     pub changed: u32,
     /// No longer listed, whether past or still to come.
@@ -20,7 +20,7 @@ pub struct Changes {
     pub withdrawn: u32,
 }
 
-impl Changes {
+impl ChangeCounts {
     pub fn any(self) -> bool {
         self != Self::default()
     }
@@ -42,7 +42,7 @@ impl std::fmt::Display for ReadBy {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Entry {
+pub struct LoggedCrawl {
     pub crawled_at: Timestamp,
     pub verdict: Verdict,
     pub reason: Option<String>,
@@ -50,16 +50,16 @@ pub struct Entry {
     /// How many events the site listed afterwards.
     pub listed: u32,
     #[serde(flatten)]
-    pub changes: Changes,
+    pub changes: ChangeCounts,
 }
 
 pub fn log(
     connection: &Connection,
     site: &str,
     revision: i64,
-    entry: &Entry,
+    entry: &LoggedCrawl,
 ) -> rusqlite::Result<()> {
-    let Changes { added, changed, missing, withdrawn } = entry.changes;
+    let ChangeCounts { added, changed, missing, withdrawn } = entry.changes;
     connection
         .prepare_cached("REPLACE INTO crawls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?
         .execute((
@@ -84,7 +84,7 @@ pub fn log(
 }
 
 /// The oldest first.
-pub fn of(connection: &Connection, site: &str) -> rusqlite::Result<Vec<Entry>> {
+pub fn of(connection: &Connection, site: &str) -> rusqlite::Result<Vec<LoggedCrawl>> {
     let mut query = connection.prepare_cached(
         "SELECT crawled_at, verdict, reason, listed, added, changed, missing, withdrawn, read_by
          FROM crawls WHERE site = ? ORDER BY revision",
@@ -101,9 +101,9 @@ pub fn of(connection: &Connection, site: &str) -> rusqlite::Result<Vec<Entry>> {
             withdrawn,
             read_by,
         ) = row.try_into()?;
-        let changes = Changes { added, changed, missing, withdrawn };
+        let changes = ChangeCounts { added, changed, missing, withdrawn };
         let read_by = Option::map(read_by, |Name(read_by)| read_by);
-        Ok(Entry { crawled_at, verdict, reason, read_by, listed, changes })
+        Ok(LoggedCrawl { crawled_at, verdict, reason, read_by, listed, changes })
     });
     entries?.collect()
 }

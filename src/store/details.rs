@@ -9,7 +9,7 @@ use super::columns::Json;
 use crate::detail::{Facts, Template};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Known {
+pub struct KnownDetail {
     /// A hash of what the listing said of the page when it was fetched.
     pub listed_as: u64,
     pub due_at: Timestamp,
@@ -18,14 +18,14 @@ pub struct Known {
 }
 
 #[derive(Debug, Default)]
-pub struct Changes {
+pub struct DetailChanges {
     /// None forgets the page.
-    pub pages: Vec<(i64, Option<Known>)>,
+    pub pages: Vec<(i64, Option<KnownDetail>)>,
     pub template: Option<Template>,
 }
 
 /// What another version of hedgerow wrote differently is left out, and so is read again.
-pub fn load(connection: &Connection, site: &str) -> rusqlite::Result<FxHashMap<i64, Known>> {
+pub fn load(connection: &Connection, site: &str) -> rusqlite::Result<FxHashMap<i64, KnownDetail>> {
     let mut query = connection.prepare_cached("SELECT page, detail FROM details WHERE site = ?")?;
     let rows = query.query_map([site], |row| {
         Ok(row.try_into().ok().map(|(page, Json(known))| (page, known)))
@@ -40,7 +40,7 @@ pub fn template(connection: &Connection, site: &str) -> rusqlite::Result<Option<
     Ok(found.flatten().map(|Json(template)| template))
 }
 
-pub fn save(connection: &Connection, site: &str, changes: &Changes) -> rusqlite::Result<()> {
+pub fn save(connection: &Connection, site: &str, changes: &DetailChanges) -> rusqlite::Result<()> {
     for (page, known) in &changes.pages {
         match known {
             Some(known) => connection

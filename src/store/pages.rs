@@ -7,7 +7,7 @@ use url::Url;
 
 use super::columns::Json;
 use crate::{
-    drift::{Doubt, Look},
+    drift::{Doubt, Fingerprint},
     event::Record,
     extract::Undated,
 };
@@ -21,7 +21,8 @@ pub struct Page {
     pub version: Option<Version>,
     pub doubt: Option<Doubt>,
     /// The rest is of the last version that was accepted.
-    pub look: Option<Look>,
+    #[serde(rename = "look")]
+    pub fingerprint: Option<Fingerprint>,
     pub next: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub undated: Vec<Undated>,

@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::columns::{Instant, Json, coordinates};
 use crate::{
-    drift::Plan,
+    drift::{Sighting, SightingChanges},
     event::{Coordinates, Record, Status},
     when::Moment,
 };
@@ -51,8 +51,28 @@ fn from_row(row: &Row) -> rusqlite::Result<(i64, Record)> {
     Ok((row.get(RECORD_COLUMNS)?, record(row)?))
 }
 
+/// Some of a site's sightings. The records lie together, since a page's reader needs only them.
+#[derive(Default)]
+pub struct SiteSightings {
+    pub ids: Vec<i64>,
+    pub records: Vec<Record>,
+}
+
+impl SiteSightings {
+    pub fn sightings(&self, listed: bool) -> impl Iterator<Item = Sighting<'_>> {
+        self.ids.iter().zip(&self.records).map(move |(&id, record)| Sighting { id, record, listed })
+    }
+}
+
+impl FromIterator<(i64, Record)> for SiteSightings {
+    fn from_iter<I: IntoIterator<Item = (i64, Record)>>(rows: I) -> Self {
+        let (ids, records) = rows.into_iter().unzip();
+        Self { ids, records }
+    }
+}
+
 /// The sightings of the site's last accepted crawl, by start.
-pub fn listed(connection: &Connection, site: &str) -> rusqlite::Result<Vec<(i64, Record)>> {
+pub fn listed(connection: &Connection, site: &str) -> rusqlite::Result<SiteSightings> {
     let sql = select!("id FROM sightings WHERE site = ? AND listed = 1 ORDER BY starts_at, id");
     connection.prepare_cached(sql)?.query_map([site], from_row)?.collect()
 }
@@ -61,7 +81,7 @@ pub fn unlisted_from(
     connection: &Connection,
     site: &str,
     day: Date,
-) -> rusqlite::Result<Vec<(i64, Record)>> {
+) -> rusqlite::Result<SiteSightings> {
     let sql = select!(
         "id FROM sightings WHERE site = ? AND listed = 0 AND starts_at >= ? ORDER BY starts_at, id"
     );
@@ -77,7 +97,7 @@ pub fn ids_of(connection: &Connection, site: &str) -> rusqlite::Result<Vec<i64>>
 pub fn apply(
     connection: &Connection,
     site: &str,
-    plan: &Plan,
+    plan: &SightingChanges,
     last_confirmed: Option<Timestamp>,
     now: Timestamp,
 ) -> rusqlite::Result<Vec<i64>> {

@@ -8,7 +8,7 @@ use super::{
     columns::{Instant, Json, Name},
     pages::Page,
 };
-use crate::drift::{Entry, Ground, Health, Verdict, Watch};
+use crate::drift::{Alerted, Ground, Health, RecordDigest, Verdict};
 
 /// A site as its last crawl left it.
 #[derive(Clone, Debug, Default)]
@@ -53,7 +53,7 @@ pub struct Memory {
     pub details_due_at: Option<Timestamp>,
     pub rolled_back: bool,
     pub warnings: Vec<String>,
-    pub watch: Watch,
+    pub watch: Alerted,
     /// When a listing that is gone or quiet was last looked for, and where it was found.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub searched_at: Option<Timestamp>,
@@ -77,7 +77,7 @@ pub struct OldCopy {
     pub page: i64,
     pub since: Timestamp,
     /// An entry of the newer version, by which its return is known.
-    pub lacks: Option<Entry>,
+    pub lacks: Option<RecordDigest>,
 }
 
 /// The part of a memory that tells how its site is doing, which is quicker to read.

@@ -11,7 +11,7 @@ use std::{process::ExitCode, sync::LazyLock};
 use jiff::{Timestamp, tz::TimeZone};
 
 use super::{Globals, Usage};
-use crate::store::{Store, crawls::Changes, sites};
+use crate::store::{Store, crawls::ChangeCounts, sites};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -64,6 +64,6 @@ fn shown(time: Timestamp) -> String {
     ZONE.to_datetime(time).strftime("%Y-%m-%d %H:%M").to_string()
 }
 
-fn counts(Changes { added, changed, missing, withdrawn }: Changes) -> [String; 4] {
+fn counts(ChangeCounts { added, changed, missing, withdrawn }: ChangeCounts) -> [String; 4] {
     [added, changed, missing, withdrawn].map(|count| count.to_string())
 }

@@ -17,7 +17,7 @@ impl<'a> Keys<'a> {
     /// `same` has the pairs of a sighting and a record that are surely one event.
     pub fn of(
         records: &'a [Record],
-        stored: &'a [Sighting],
+        stored: &'a [Sighting<'a>],
         same: &[(&Record, &Record)],
         redesigned: bool,
     ) -> Self {

@@ -53,7 +53,7 @@ pub(super) fn pair(
     redesigned: bool,
     now: &ZonedDateTime,
 ) -> Vec<Option<usize>> {
-    let mut pairing = Pairing {
+    let mut pairing = Identities {
         records,
         stored,
         now,
@@ -73,7 +73,7 @@ pub(super) fn pair(
         .join(|r| Some((r.starts_at.date(), r.starts_at.time()?, &r.title, &r.place)), |_, _| true);
     let paired = records.iter().zip(&pairing.partners);
     let same: Vec<_> =
-        paired.filter_map(|(new, old)| Some((&stored[(*old)?].record, new))).collect();
+        paired.filter_map(|(new, old)| Some((stored[(*old)?].record, new))).collect();
     let keys = Keys::of(records, stored, &same, redesigned);
     pairing.join_within_days(&keys, redesigned);
     pairing.join(|r| Some((r.ends_at?, &r.title)), |old, new| is_under_way(old, new, now));
@@ -87,15 +87,15 @@ pub(super) fn is_under_way(old: &Record, new: &Record, now: &ZonedDateTime) -> b
     began < shown && shown <= now.date() && old.ends_at.is_some() && old.ends_at == new.ends_at
 }
 
-struct Pairing<'a> {
+struct Identities<'a> {
     records: &'a [Record],
-    stored: &'a [Sighting],
+    stored: &'a [Sighting<'a>],
     now: &'a ZonedDateTime,
     partners: Vec<Option<usize>>,
     taken: Vec<bool>,
 }
 
-impl<'a> Pairing<'a> {
+impl<'a> Identities<'a> {
     /// The unpaired records and sightings that share each key, by index.
     fn groups<K: Hash + Eq>(
         &self,
@@ -108,7 +108,7 @@ impl<'a> Pairing<'a> {
             }
         }
         for (old, sighting) in self.stored.iter().enumerate() {
-            let key = (!self.taken[old] && !groups.is_empty()).then(|| key(&sighting.record));
+            let key = (!self.taken[old] && !groups.is_empty()).then(|| key(sighting.record));
             if let Some(group) = key.flatten().and_then(|key| groups.get_mut(&key)) {
                 group.1.push(old);
             }
@@ -131,7 +131,7 @@ impl<'a> Pairing<'a> {
     ) {
         let groups = self.groups(key).flat_map(|(news, olds)| news.into_iter().zip(olds));
         for (new, old) in groups.collect::<Vec<_>>() {
-            if agree(&self.stored[old].record, &self.records[new]) {
+            if agree(self.stored[old].record, &self.records[new]) {
                 self.link(new, old);
             }
         }
@@ -194,7 +194,7 @@ impl<'a> Pairing<'a> {
             let days =
                 old.record.starts_at.date().duration_until(new.starts_at.date()).as_hours() / 24;
             let may_move =
-                is_upcoming(old.record.starts_at, now) && !keys.tell_apart(&old.record, new);
+                is_upcoming(old.record.starts_at, now) && !keys.tell_apart(old.record, new);
             may_move.then_some(-days.abs())
         };
         // On the day itself, a site may already show the next of a series in the event's place.
@@ -227,7 +227,7 @@ impl<'a> Pairing<'a> {
                 let is_near = nearness(old, new)? >= -FURTHEST_MOVE_DAYS;
                 let is_another = is_today(old) || !days.is_empty() && !old.listed;
                 nearest(old, new)
-                    .filter(|_| is_near && !is_another && rank(&old.record) == rank(new))
+                    .filter(|_| is_near && !is_another && rank(old.record) == rank(new))
             },
         );
 
@@ -236,7 +236,7 @@ impl<'a> Pairing<'a> {
             |_| Some(()),
             |old, new, _| {
                 let is_near = old.listed && nearness(old, new)? >= -FURTHEST_RETITLED_MOVE_DAYS;
-                if !is_near || keys.have_same_link(&old.record, new) == Some(false) {
+                if !is_near || keys.have_same_link(old.record, new) == Some(false) {
                     return None;
                 }
                 let (was, is) = (folded(&old.record.title), folded(&new.title));

@@ -72,7 +72,7 @@ fn a_source_id_follows_any_edit_but_never_moves_the_past() {
     let keyed = |line| Record { source_id: Some("7".into()), ..record(line) };
     let now = at("2031-03-10T12:00");
     for (old, partner) in [("03-14 Owl prowl", Some(0)), ("03-04 Owl prowl", None)] {
-        let stored = [Sighting { id: 0, record: keyed(old), listed: true }];
+        let stored = [Sighting { id: 0, record: &keyed(old), listed: true }];
         assert_eq!(pair(&[keyed("05-01 Cider tasting")], &stored, false, &now), [partner]);
     }
 }
@@ -81,7 +81,7 @@ fn a_source_id_follows_any_edit_but_never_moves_the_past() {
 fn a_new_id_is_a_new_event_unless_ids_change_at_each_download() {
     let keyed = |(id, line): (&str, &str)| Record { source_id: Some(id.into()), ..record(line) };
     let stored = [("1", "03-12 Owl prowl"), ("2", "03-14T19:00 Film Club: Otter Island")]
-        .map(|old| Sighting { id: 0, record: keyed(old), listed: true });
+        .map(|old| Sighting { id: 0, record: Box::leak(Box::new(keyed(old))), listed: true });
     for (first, partner) in [("1", None), ("8", Some(1))] {
         let page = [(first, "03-12 Owl prowl"), ("9", "03-14T19:00 Film Club: Otter Isle")];
         let pairs = pair(&page.map(keyed), &stored, false, &at("2031-03-10T12:00"));

@@ -14,7 +14,7 @@ use super::lesson::Lesson;
 use crate::{
     adding::{Adder, NewSite, Proposal, free_path, name_of},
     config::{Address, Site},
-    crawl::Fetched,
+    crawl::RecentPage,
     extract::{self, Reading},
     fetch::{Fetcher, Origin, Response},
     preview::Preview,
@@ -96,7 +96,7 @@ impl Draft {
 
 fn page_of(response: &Response, address: u32, at: Timestamp) -> KeptPage {
     let Response { body, charset, url, .. } = response;
-    let fetched = Fetched { body: body.clone(), charset: charset.clone(), url: url.clone(), at };
+    let fetched = RecentPage { body: body.clone(), charset: charset.clone(), url: url.clone(), at };
     KeptPage { name: "The page".into(), fetched: fetched.into(), address, key: None }
 }
 

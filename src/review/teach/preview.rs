@@ -56,7 +56,8 @@ impl Preview {
             reading.hedge = feed::hedge_of(&text, reading.kind);
         }
         let written = site.urls.get(draft.page.address as usize).map_or(site.url(), |it| it.url());
-        let conceal = fetch::concealer(written, &site.fetch);
+        let concealer = fetch::Concealer::new([written], &site.fetch);
+        let conceal = |text: &str| concealer.text(text);
         let mut page = String::new();
         outline::write(&mut page, &reading.hedge, &marked::marks(&reading), &conceal)?;
 

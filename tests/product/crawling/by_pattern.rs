@@ -14,8 +14,9 @@ fn readers(reserve: &Reserve) -> Vec<String> {
 #[test]
 fn the_log_says_whether_the_pattern_or_discovery_read_a_page() {
     let reserve = Reserve::crawled();
-    reserve.verdict(2, &diary(&[&OUTINGS[1..], &[(30, "Newt Hunt", "Old Pond")]].concat()));
-    reserve.verdict(3, &table(&OUTINGS));
+    let outings = [&OUTINGS[1..], &[(30, "Newt Hunt", "Old Pond")]].concat();
+    reserve.verdict(2, &diary(&outings));
+    reserve.verdict(3, &table(&outings));
     assert_eq!(readers(&reserve), ["discovery", "pattern", "discovery"]);
     reserve.run_on(3, &["log", "reserve"]).says("READ BY").says("pattern");
 }

@@ -3,7 +3,7 @@
 use askama::Template;
 use jiff::Timestamp;
 
-use crate::store::crawls::Entry;
+use crate::store::crawls::LoggedCrawl;
 
 const WIDTH: u64 = 200;
 const HEIGHT: u64 = 40;
@@ -21,7 +21,7 @@ pub(super) struct Chart {
 }
 
 impl Chart {
-    pub fn of(crawls: &[Entry]) -> Option<Self> {
+    pub fn of(crawls: &[LoggedCrawl]) -> Option<Self> {
         let counts = || crawls.iter().map(|crawl| crawl.listed);
         let (fewest, most) = (counts().min()?, counts().max()?);
         let x = |index: usize| index as u64 * WIDTH / crawls.len() as u64;

@@ -32,7 +32,7 @@ pub struct Detail<'a> {
     pub actions: String,
     hosts: BTreeSet<String>,
     chart: Option<Chart>,
-    crawls: Vec<(crawls::Entry, Effects<'a>)>,
+    crawls: Vec<(crawls::LoggedCrawl, Effects<'a>)>,
     /// The last crawl that learned the site again, by its place in `crawls`.
     redesign: Option<(usize, Vec<Move>)>,
     versions: Vec<patterns::Version>,
@@ -93,7 +93,8 @@ impl Page {
         };
         let Some(page) = page else { return Ok(None) };
         let written = site.urls.get(page.address as usize).map_or(site.url(), |it| it.url());
-        let conceal = fetch::concealer(written, &site.fetch);
+        let concealer = fetch::Concealer::new([written], &site.fetch);
+        let conceal = |text: &str| concealer.text(text);
         let marked = match page.read(view.connection, site)? {
             Ok(reading) => Ok(Marked::of(&reading, &conceal)),
             Err(error) => Err(conceal(&error.to_string())),

@@ -14,7 +14,7 @@ use crate::{
     config::Site,
     extract::Reading,
     store::{
-        crawls::Entry,
+        crawls::LoggedCrawl,
         effects::{self, Changed, Unlisted},
         patterns::Version,
     },
@@ -35,7 +35,7 @@ pub(super) struct Effects<'a> {
 
 impl<'a> Effects<'a> {
     /// One for each of a site's crawls, which are given with the oldest first.
-    pub fn of_each(view: &'a View, site: &str, crawls: &[Entry]) -> Result<Vec<Self>> {
+    pub fn of_each(view: &'a View, site: &str, crawls: &[LoggedCrawl]) -> Result<Vec<Self>> {
         let none = |_| Self { links: &view.links, changed: Vec::new(), gone: Vec::new() };
         let mut all: Vec<_> = crawls.iter().map(none).collect();
         for change in effects::changed(view.connection, site)?.into_iter().rev() {
@@ -46,8 +46,9 @@ impl<'a> Effects<'a> {
             }
         }
         for gone in effects::unlisted(view.connection, site)? {
-            let missed_it =
-                |crawl: &Entry| crawl.changes.missing > 0 && crawl.crawled_at > gone.last_seen_at;
+            let missed_it = |crawl: &LoggedCrawl| {
+                crawl.changes.missing > 0 && crawl.crawled_at > gone.last_seen_at
+            };
             let was_ahead = |&at: &usize| gone.starts_at.date() >= day_of(crawls[at].crawled_at);
             if let Some(at) = crawls.iter().position(missed_it).filter(was_ahead) {
                 all[at].gone.push(gone);

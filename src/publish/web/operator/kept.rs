@@ -9,7 +9,7 @@ use rusqlite::{Connection, Result};
 use super::View;
 use crate::{
     config::Site,
-    crawl::Fetched,
+    crawl::RecentPage,
     event::Record,
     extract::{self, Context, Reading, Source},
     store::{held, pages, patterns, sightings},
@@ -18,7 +18,7 @@ use crate::{
 pub struct KeptPage {
     /// Which page it is, to begin a sentence.
     pub name: String,
-    pub fetched: Arc<Fetched>,
+    pub fetched: Arc<RecentPage>,
     /// The place in the site's file of the `url` that leads to it, from 0.
     pub address: u32,
     /// Its key among the site's pages, where that is known.
@@ -36,7 +36,8 @@ impl KeptPage {
                     1 => "The page that was held".to_owned(),
                     _ => format!("The page of url {} that was held", page.address + 1),
                 },
-                fetched: Fetched { body, charset: page.charset, url, at: page.fetched_at }.into(),
+                fetched: RecentPage { body, charset: page.charset, url, at: page.fetched_at }
+                    .into(),
                 address: page.address,
                 key: Some(page.key),
             }
@@ -63,7 +64,7 @@ impl KeptPage {
         let url = site.urls.get(address as usize).map_or(site.url(), |it| it.url()).clone();
         Ok(Self {
             name: format!("The page that pattern {} was learned from", version.version),
-            fetched: Fetched { body, charset: None, url, at: version.learned_at }.into(),
+            fetched: RecentPage { body, charset: None, url, at: version.learned_at }.into(),
             address,
             key: None,
         })
@@ -101,13 +102,13 @@ impl KeptPage {
     }
 
     fn source(&self) -> Source<'_> {
-        let Fetched { body, charset, url, .. } = &*self.fetched;
+        let RecentPage { body, charset, url, .. } = &*self.fetched;
         Source { bytes: body, charset: charset.as_deref(), url }
     }
 }
 
 pub(super) fn listed(connection: &Connection, site: &str) -> Result<Vec<Record>> {
-    Ok(sightings::listed(connection, site)?.into_iter().map(|(_, record)| record).collect())
+    Ok(sightings::listed(connection, site)?.records)
 }
 
 /// Of a damaged page, as much as can be read.

@@ -7,7 +7,7 @@ use super::titles::are_alike;
 use crate::{extract::Reading, folding::folded};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Look {
+pub struct Fingerprint {
     title: String,
     pub(super) text_bytes: usize,
     /// A hash of the first line, where that is the site's menu or the page's heading and no part
@@ -24,7 +24,7 @@ pub struct Look {
     has_end: bool,
 }
 
-impl Look {
+impl Fingerprint {
     pub fn of(reading: &Reading) -> Option<Self> {
         let appearance = reading.appearance.as_ref()?;
         let others = reading.listing.as_ref().map_or(&[][..], |listing| &listing.passed_over);
@@ -109,7 +109,8 @@ mod tests {
 
     #[test]
     fn a_page_is_renamed_by_its_own_name_and_not_its_sites() {
-        let look = |title: &str| Look { title: title.into(), ..Look::default() };
+        let with_title =
+            |title: &str| Fingerprint { title: title.into(), ..Fingerprint::default() };
         for (before, after, renamed) in [
             ("Diary | Long Meadow Village Hall", "Error | Long Meadow Village Hall", true),
             ("催し物｜みどり市民文化会館", "メンテナンス中｜みどり市民文化会館", true),
@@ -117,7 +118,11 @@ mod tests {
             ("Events | Hall", "All events | Hall", false),
             ("", "", false),
         ] {
-            assert_eq!(look(after).is_renamed(&look(before)), renamed, "{before} → {after}");
+            assert_eq!(
+                with_title(after).is_renamed(&with_title(before)),
+                renamed,
+                "{before} → {after}"
+            );
         }
     }
 }
