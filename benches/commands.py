@@ -68,7 +68,7 @@ def milliseconds(work: Callable[[int], object]) -> float:
 
 def measure(binary: Path, scratch: Path, sites: int) -> dict[str, float]:
     def command(line: str, run: int) -> None:
-        done = subprocess.run([binary, *line.format(run=run).split()], cwd=scratch, capture_output=True)
+        done = subprocess.run([binary, *line.format(run=run).split()], cwd=scratch, capture_output=True, check=False)
         assert done.returncode == 0, (line, done.stderr)
 
     def get(url: str, _run: int) -> None:

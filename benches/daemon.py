@@ -19,7 +19,7 @@ import time
 import urllib.request
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from datetime import date, datetime, timedelta, timezone
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
 HOSTS = [f"127.0.1.{n}" for n in range(1, 201)]
@@ -123,7 +123,7 @@ class Daemon:
 def measure(binary: Path, scratch: Path, sites: int, events: int) -> Figures:
     for folder in "sites", "www":
         (scratch / folder).mkdir(parents=True)
-    start = datetime.now(timezone.utc).replace(microsecond=0)
+    start = datetime.now(UTC).replace(microsecond=0)
     with nginx(scratch) as port:
         settings = 'schedule = "1h"\ndelay = "0s"\nmax_pages = 1\ntimezone = "UTC"\n'
         for n in range(sites):

@@ -97,7 +97,7 @@ def f1(clustered: Iterable[tuple[str, object]]) -> float:
 
 
 def measure(*command: object) -> tuple[float, float]:
-    done = subprocess.run([sys.executable, "-c", MEASURE, *map(str, command)], capture_output=True, text=True)
+    done = subprocess.run([sys.executable, "-c", MEASURE, *map(str, command)], capture_output=True, text=True, check=False)
     if done.returncode:
         sys.exit(done.stderr)
     seconds, kilobytes = map(float, done.stdout.split())
