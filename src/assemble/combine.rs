@@ -8,7 +8,7 @@ use crate::{
 /// Two lists multiply (dates by times) up to this many rows. Longer ones pair up by position.
 const LARGEST_PRODUCT: usize = 400;
 
-/// A term, and the node at which it counts.
+/// A term, and where it stands for combining: its own node, or a later row that its cell spans.
 #[derive(Clone, Copy)]
 pub(super) struct Placed<'a, 'h> {
     pub term: &'a Term,
@@ -47,6 +47,7 @@ impl<'a, 'h> Branch<'a, 'h> {
         self.fields.iter().any(|field| other.fields.contains(field))
     }
 
+    /// Whether both are items of one enumeration, such as "12, 26".
     fn is_listed_with(&self, next: &Self) -> bool {
         let source = |branch: &Self| Some(branch.rows.first()?.first()?.term.span.clone());
         let is_one_text = || {
@@ -58,7 +59,7 @@ impl<'a, 'h> Branch<'a, 'h> {
             && (self.fields.iter().all(|field| is_date(field)) || is_one_text())
     }
 
-    /// The title or date that opens this branch's last row goes on to a branch that lacks it.
+    /// The title or date that opens this branch's last row, which the next one takes if it has none.
     fn carried_to(&self, next: &Self) -> Option<Self> {
         let carried: PartialRow = (self.rows.last()?.iter().copied())
             .take_while(|placed| !next.fields.contains(&&placed.term.field))
@@ -101,7 +102,8 @@ fn enumerations_joined<'a, 'h>(
     joined
 }
 
-/// A branch heads those after it, until a field of its own comes again.
+/// A branch applies to those after it until one of its fields comes again, as one date does to the
+/// titles below it.
 fn in_order<'a, 'h>(branches: Vec<Branch<'a, 'h>>) -> Vec<PartialRow<'a, 'h>> {
     let mut rows = Vec::new();
     let mut open: Vec<Branch> = Vec::new();

@@ -14,12 +14,12 @@ pub(super) struct Commons<'a, 'h> {
     /// The nodes of the events' terms, in page order.
     events: Vec<NodeId>,
     /// Ranges of known reach that no row has come to yet, the next one last.
-    ahead: Vec<Reach<'a>>,
+    ahead: Vec<Governed<'a>>,
     /// Those that have begun, the innermost last.
-    begun: Vec<Reach<'a>>,
+    begun: Vec<Governed<'a>>,
 }
 
-struct Reach<'a> {
+struct Governed<'a> {
     first: NodeId,
     end: NodeId,
     terms: &'a [Term],
@@ -33,7 +33,7 @@ impl<'a, 'h> Commons<'a, 'h> {
             match range.role {
                 Role::Event => events.extend(range.terms.iter().map(|term| term.node)),
                 Role::Governing { first, end } => {
-                    ahead.push(Reach { first, end, terms: &range.terms });
+                    ahead.push(Governed { first, end, terms: &range.terms });
                 }
                 Role::Common => {
                     for term in &range.terms {
@@ -68,7 +68,8 @@ impl<'a, 'h> Commons<'a, 'h> {
         found
     }
 
-    /// A range around the row governs it; then the nearer in the tree; then the one before.
+    /// Chooses between the terms just before and just after a row. One whose range holds the row
+    /// wins, then the one that is nearer in the tree, then the one before.
     fn nearest(&self, terms: &[(&'a Term, &Range)], here: Node<'_>) -> Option<&'a Term> {
         let after = terms.partition_point(|(term, _)| term.node <= here.id());
         let neighbours = &terms[after.saturating_sub(1)..terms.len().min(after + 1)];

@@ -1,7 +1,7 @@
 //! Terms to rows (Miyake et al., section 3.4).
 //!
 //! The terms of an event range combine by the tag hierarchy and their order. What a row still
-//! lacks comes from the common ranges that govern it.
+//! lacks comes from the common ranges that govern it, as a month's heading governs the days below.
 
 mod combine;
 mod common;
@@ -18,8 +18,8 @@ use crate::{
     page::Grid,
 };
 
-/// Terms are repeated in the rows that they span at most this many times more than the page has
-/// nodes, so that huge rowspans cannot multiply the work.
+/// A term is copied into each row that its cell spans. A page gets one copy for each of its nodes
+/// and this many more, so that huge rowspans cannot multiply the work.
 const SPARE_SPANS: usize = 100_000;
 
 /// The terms of one record.
@@ -59,7 +59,8 @@ pub fn assemble<'a>(hedge: &Hedge, ranges: &'a [Range]) -> Vec<Row<'a>> {
     rows
 }
 
-/// A row for each event range, whose terms are known to be one record's. The first is its day.
+/// As [`assemble`], where each event range is known to hold one record, so nothing is combined.
+/// A range's first term must be its day, whose position decides which common terms apply.
 pub fn with_commons<'a>(hedge: &Hedge, ranges: &'a [Range]) -> Vec<Row<'a>> {
     let events = ranges.iter().enumerate().filter(|(_, range)| range.role == Role::Event);
     let mut rows: Vec<Row> = events

@@ -1,12 +1,10 @@
-//! The score of pairing an item with a symbol: the paper's `k` and `l`, or the extended evidence.
+//! The score of pairing two nodes: the paper's `k` and `l` (its table 3), or in the extended method
+//! the sum of the evidence that they are the same part of a template.
 
 use super::{
     Options, Scoring,
-    align::Purpose,
-    item::{Item, Text},
-    summary::{Head, overlap},
-    symbol::Symbol,
-    words::{self, Looks},
+    head::{Head, overlap},
+    words::{self, TraitRange},
 };
 
 /// The paper's scores are scaled, so that the costs of gaps and stray nodes only break ties.
@@ -20,7 +18,7 @@ const CLASSES: i64 = 16;
 const ID: i64 = 30;
 /// A link to the same address is the same link.
 const ATTRIBUTES: i64 = 4;
-/// Any text may be another value of the same variable. Each trait of its look adds one.
+/// Any text may be another value of the same variable. Each trait that they share adds one.
 const TEXT: i64 = 6;
 /// Texts that begin alike often have the same label.
 const FIRST_WORD: i64 = 16;
@@ -33,18 +31,6 @@ const SAME_TEXT: i64 = 20;
 pub(super) const LANDMARK: i64 = 120;
 /// Pairing a bare text with a wrapped one earns this many times less than pairing like with like.
 pub(super) const REWRAPPING: i64 = 3;
-
-/// The cost of a stretch that goes unpaired. Lists grow at their end, so there it costs nothing.
-const GAP: i64 = 10;
-
-/// The cost of a gap between siblings, and that of a gap after the last.
-pub(super) fn gaps(options: Options, purpose: Purpose) -> (i64, i64) {
-    match purpose {
-        _ if options.is_extended() => (GAP, 0),
-        Purpose::Learning => (1, 1),
-        Purpose::Matching | Purpose::ExactMatching => (0, 0),
-    }
-}
 
 /// The score of a node paired with itself.
 pub(super) fn best(head: &Head, options: Options) -> i64 {
@@ -67,9 +53,10 @@ pub(super) fn of_elements(one: &Head, other: &Head, options: Options) -> i64 {
         + if_shared(one.content, other.content, ATTRIBUTES)
 }
 
-pub(super) fn of_texts(text: &Text, head: &Head, other: &Head) -> i64 {
-    let looks = text.looks.unwrap_or(Looks::of(head.look));
-    TEXT + i64::from(looks.agreement(other.look)) + of_words(head, other)
+/// For two texts. `seen` is what the first one's variable has held so far.
+pub(super) fn of_texts(seen: Option<TraitRange>, head: &Head, other: &Head) -> i64 {
+    let seen = seen.unwrap_or(TraitRange::of(head.traits));
+    TEXT + i64::from(seen.agreement(other.traits)) + of_words(head, other)
 }
 
 fn of_words(one: &Head, other: &Head) -> i64 {
@@ -80,11 +67,4 @@ fn of_words(one: &Head, other: &Head) -> i64 {
 
 fn if_shared(one: u64, other: u64, score: i64) -> i64 {
     if one != 0 && one == other { score } else { 0 }
-}
-
-/// Guesses the score of two elements' children from their summaries, in constant time.
-pub(super) fn estimate(item: &Item, symbol: &Symbol<'_>, options: Options) -> i64 {
-    let (one, other) = (&item.summary, &symbol.summary);
-    let most = (one.best - best(&item.head, options)).min(other.best - best(&symbol.head, options));
-    (overlap(one.shapes, other.shapes, most) + overlap(one.words, other.words, 2 * most)) / 3
 }

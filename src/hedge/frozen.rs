@@ -2,12 +2,12 @@
 
 use super::{
     Builder, Gap, Hedge, Node, Options, Pattern, Variable,
-    item::{Attribute, Item, Kind},
+    item::{Attribute, Item, ItemKind},
 };
 
 /// What a frozen pattern has in place of its own constructs: elements with names no document uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mark {
+pub enum Construct {
     /// Its text is the variable's name.
     Variable,
     Optional,
@@ -17,7 +17,7 @@ pub enum Mark {
 /// Starts the value of a frozen attribute that is a variable. No document holds this character.
 const VARIABLE_VALUE: char = '\0';
 
-impl Mark {
+impl Construct {
     pub fn named(name: &str) -> Option<Self> {
         [Self::Variable, Self::Optional, Self::Repeat].into_iter().find(|mark| mark.name() == name)
     }
@@ -38,7 +38,7 @@ impl Mark {
 }
 
 impl Pattern {
-    /// The pattern as a ground hedge, with a [`Mark`] for each variable, optional part and repeat.
+    /// The pattern as a ground hedge, with a [`Construct`] for each variable, optional part and repeat.
     pub fn frozen(&self) -> Hedge {
         let mut builder = Builder::default();
         freeze(&self.items, self.options, &mut builder);
@@ -49,16 +49,16 @@ impl Pattern {
 fn freeze(items: &[Item], options: Options, builder: &mut Builder) {
     for group in items.chunk_by(|one, next| one.repeat == next.repeat) {
         let is_repeat = group.iter().any(|item| item.repeat.is_some());
-        marked(is_repeat.then_some(Mark::Repeat), builder, |builder| {
+        marked(is_repeat.then_some(Construct::Repeat), builder, |builder| {
             for item in group {
-                let mark = item.optional.then_some(Mark::Optional);
+                let mark = item.optional.then_some(Construct::Optional);
                 marked(mark, builder, |builder| freeze_item(item, options, builder));
             }
         });
     }
 }
 
-fn marked(mark: Option<Mark>, builder: &mut Builder, content: impl FnOnce(&mut Builder)) {
+fn marked(mark: Option<Construct>, builder: &mut Builder, content: impl FnOnce(&mut Builder)) {
     let Some(mark) = mark else { return content(builder) };
     builder.open(mark.name(), []);
     content(builder);
@@ -68,10 +68,10 @@ fn marked(mark: Option<Mark>, builder: &mut Builder, content: impl FnOnce(&mut B
 fn freeze_item(item: &Item, options: Options, builder: &mut Builder) {
     let freeze_variable = |variable: Option<Variable>, builder: &mut Builder| {
         let name = variable.map(|variable| variable.to_string()).unwrap_or_default();
-        marked(Some(Mark::Variable), builder, |builder| builder.text(&name));
+        marked(Some(Construct::Variable), builder, |builder| builder.text(&name));
     };
     match &item.kind {
-        Kind::Element(element) => {
+        ItemKind::Element(element) => {
             let value = |attribute: &Attribute| match attribute.variable {
                 Some(variable) => format!("{VARIABLE_VALUE}{variable}"),
                 None => attribute.constant.clone().unwrap_or_default(),
@@ -82,18 +82,18 @@ fn freeze_item(item: &Item, options: Options, builder: &mut Builder) {
             freeze(&item.children, options, builder);
             builder.close();
         }
-        Kind::Text(text) => {
+        ItemKind::Text(text) => {
             builder.gap(if options.by_character() { Gap::None } else { Gap::Space });
-            match &text.frame {
+            match &text.affixes {
                 _ if text.is_constant() => builder.text(&text.seen),
-                Some(frame) if !frame.is_empty() => {
-                    builder.text(&frame.label);
+                Some(affixes) if !affixes.is_empty() => {
+                    builder.text(&affixes.label);
                     freeze_variable(text.value, builder);
-                    builder.text(&frame.unit);
+                    builder.text(&affixes.unit);
                 }
                 _ => freeze_variable(text.variable, builder),
             }
         }
-        Kind::Run(variable) => freeze_variable(*variable, builder),
+        ItemKind::Run(variable) => freeze_variable(*variable, builder),
     }
 }

@@ -4,13 +4,12 @@ use std::{collections::BTreeMap, ops::Range, slice};
 
 use super::{
     Options,
-    align::{Aligner, Purpose, Step},
-    frame::Frame,
-    item::{Attribute, Element, Item, Kind, Text, repeat_around},
-    pairing::Pairing,
-    summary::Head,
-    symbol::{Symbol, Symbols, guides, value_attributes},
-    words::Looks,
+    affixes::Affixes,
+    align::{Aligner, Pairing, Purpose, Step},
+    head::Head,
+    item::{Attribute, Element, Item, ItemKind, Text, repeat_around},
+    symbol::{Symbol, Symbols, class_and_id, value_attributes},
+    words::TraitRange,
 };
 
 pub(super) struct Learner<'s, 'a> {
@@ -38,9 +37,9 @@ impl<'s, 'a> Learner<'s, 'a> {
 
     fn copy_around(&mut self, symbol: &Symbol<'a>, children: Vec<Item>) -> Item {
         let kind = if symbol.head.is_text() {
-            Kind::Text(Text::constant(symbol.text()))
+            ItemKind::Text(Text::constant(symbol.text()))
         } else {
-            Kind::Element(self.element(symbol))
+            ItemKind::Element(self.element(symbol))
         };
         let mut item = self.item(kind, symbol.head, children);
         self.note_origin(&mut item, symbol);
@@ -52,7 +51,7 @@ impl<'s, 'a> Learner<'s, 'a> {
         if !self.options.is_extended() {
             return plain;
         }
-        let (class, id) = guides(symbol.node);
+        let (class, id) = class_and_id(symbol.node);
         let attributes = value_attributes(symbol.node).map(|(name, value)| Attribute {
             name: name.into(),
             constant: Some(value.into()),
@@ -61,7 +60,7 @@ impl<'s, 'a> Learner<'s, 'a> {
         Element { class: class.into(), id: id.into(), attributes: attributes.collect(), ..plain }
     }
 
-    fn item(&mut self, kind: Kind, head: Head, children: Vec<Item>) -> Item {
+    fn item(&mut self, kind: ItemKind, head: Head, children: Vec<Item>) -> Item {
         let mut item = Item::new(self.next_id, kind, head, children);
         self.next_id += 1;
         item.summarise(self.options);
@@ -111,7 +110,7 @@ impl<'s, 'a> Learner<'s, 'a> {
             let runs = old.by_ref().take(missing).filter(Item::is_run);
             let earliest = runs.reduce(|earliest, _| earliest);
             items.push(
-                earliest.unwrap_or_else(|| self.item(Kind::Run(None), Head::default(), vec![])),
+                earliest.unwrap_or_else(|| self.item(ItemKind::Run(None), Head::default(), vec![])),
             );
         }
     }
@@ -123,7 +122,7 @@ impl<'s, 'a> Learner<'s, 'a> {
         steps: &[Step],
     ) {
         // Each round of a repeat may bring extra symbols to the same place.
-        let mut additions: BTreeMap<Place, Vec<Item>> = BTreeMap::new();
+        let mut additions: BTreeMap<Insertion, Vec<Item>> = BTreeMap::new();
         for (place, extra) in places_of_extras(items, symbols.len(), steps) {
             let added = additions.entry(place).or_default();
             if added.is_empty() {
@@ -150,8 +149,8 @@ impl<'s, 'a> Learner<'s, 'a> {
         }
         let children = self.symbols.children(symbol);
         match (Pairing::of(item, symbol), &mut item.kind) {
-            (Pairing::Texts, Kind::Text(text)) => self.merge_text(text, &item.head, symbol),
-            (Pairing::Elements, Kind::Element(element)) => {
+            (Pairing::Texts, ItemKind::Text(text)) => self.merge_text(text, &item.head, symbol),
+            (Pairing::Elements, ItemKind::Element(element)) => {
                 if self.options.is_extended() {
                     merge_attributes(element, symbol);
                 }
@@ -161,9 +160,8 @@ impl<'s, 'a> Learner<'s, 'a> {
                     keep_meaning_of_whole(element, &mut item.children);
                 }
             }
-            (Pairing::Bare, Kind::Element(element)) => {
-                element.loose = true;
-                element.attributes.iter_mut().for_each(|attribute| attribute.constant = None);
+            (Pairing::Bare, ItemKind::Element(element)) => {
+                element.loosen();
                 self.widen(&mut item.children, slice::from_ref(symbol));
             }
             _ => return self.wrap(item, symbol),
@@ -180,16 +178,16 @@ impl<'s, 'a> Learner<'s, 'a> {
     }
 
     fn merge_text(&self, text: &mut Text, head: &Head, symbol: &Symbol<'a>) {
-        match &mut text.frame {
-            Some(frame) if frame.is_empty() => {}
-            Some(frame) => frame.narrow(symbol.text()),
+        match &mut text.affixes {
+            Some(affixes) if affixes.is_empty() => {}
+            Some(affixes) => affixes.narrow(symbol.text()),
             None if text.seen == symbol.text() => return,
             None if self.options.split_labels => {
-                text.frame = Some(Frame::between(&text.seen, symbol.text()));
+                text.affixes = Some(Affixes::between(&text.seen, symbol.text()));
             }
-            None => text.frame = Some(Frame::default()),
+            None => text.affixes = Some(Affixes::default()),
         }
-        text.looks.get_or_insert(Looks::of(head.look)).add(symbol.head.look);
+        text.traits.get_or_insert(TraitRange::of(head.traits)).add(symbol.head.traits);
     }
 
     /// Puts a loose copy of the symbol's element around a text.
@@ -201,9 +199,8 @@ impl<'s, 'a> Learner<'s, 'a> {
             self.merge(&mut text, child);
         }
         item.children.push(text);
-        if let Kind::Element(element) = &mut item.kind {
-            element.loose = true;
-            element.attributes.iter_mut().for_each(|attribute| attribute.constant = None);
+        if let ItemKind::Element(element) = &mut item.kind {
+            element.loosen();
         }
         item.summarise(self.options);
     }
@@ -227,23 +224,27 @@ fn merge_attributes(element: &mut Element, symbol: &Symbol<'_>) {
 /// A variable that was all of an element's text stays so when the element gains other children.
 fn keep_meaning_of_whole(element: &mut Element, children: &mut [Item]) {
     for child in children {
-        if let (Kind::Text(text), None) = (&mut child.kind, element.whole) {
+        if let (ItemKind::Text(text), None) = (&mut child.kind, element.whole) {
             element.whole = text.variable.take();
-            text.frame = text.frame.take().or(element.whole.map(|_| Frame::default()));
+            text.affixes = text.affixes.take().or(element.whole.map(|_| Affixes::default()));
         }
     }
 }
 
 /// Where new items go among the old ones.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Place {
+struct Insertion {
     before: usize,
     /// Reversed, so that additions to the end of a repeat come before those that follow it.
     repeat: std::cmp::Reverse<Option<u32>>,
 }
 
 /// Each run of unpaired symbols, and its place: in a repeat, if it lies between two of its items.
-fn places_of_extras(items: &[Item], symbols: usize, steps: &[Step]) -> Vec<(Place, Range<usize>)> {
+fn places_of_extras(
+    items: &[Item],
+    symbols: usize,
+    steps: &[Step],
+) -> Vec<(Insertion, Range<usize>)> {
     let pairs = steps.iter().filter_map(|step| match *step {
         Step::Pair(i, j) => Some((i, j)),
         _ => None,
@@ -257,7 +258,7 @@ fn places_of_extras(items: &[Item], symbols: usize, steps: &[Step]) -> Vec<(Plac
                 Some(previous) => (previous + 1, items[i].repeat),
                 None => (body.start, None),
             };
-            places.push((Place { before, repeat: std::cmp::Reverse(repeat) }, unpaired..j));
+            places.push((Insertion { before, repeat: std::cmp::Reverse(repeat) }, unpaired..j));
         }
         (previous, unpaired) = (Some(i), j + 1);
     }

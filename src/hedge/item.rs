@@ -1,20 +1,32 @@
 //! The parts of which a pattern is made.
 
-use std::ops::Range;
+use std::{fmt, ops::Range};
 
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Node, Variable,
-    frame::Frame,
-    summary::{Head, Summary},
+    Node, Options,
+    affixes::Affixes,
+    head::Head,
+    summary::{Summary, UNBOUNDED},
     symbol::{SymbolId, value_attributes},
-    words::Looks,
+    words::TraitRange,
 };
 
+/// Prints as `X1`. Widening a pattern never renumbers its variables.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Variable(pub u32);
+
+impl fmt::Display for Variable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "X{}", self.0)
+    }
+}
+
+/// One node of a pattern.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Item {
-    pub kind: Kind,
+    pub kind: ItemKind,
     pub optional: bool,
     /// Neighbours with the same number are the body of one repeat, which occurs any number of times.
     pub repeat: Option<u32>,
@@ -29,7 +41,7 @@ pub(super) struct Item {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Kind {
+pub(super) enum ItemKind {
     Element(Element),
     /// A text, or one character of it under types A and B.
     Text(Text),
@@ -51,7 +63,7 @@ pub(super) struct Element {
     /// The content may stand without this element, as a title does that is only sometimes a link.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub loose: bool,
-    /// Holds all the text within.
+    /// A variable for all the text within the element.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub whole: Option<Variable>,
 }
@@ -75,32 +87,32 @@ pub(super) struct Text {
     /// As first seen: the constant, or an example that guides the alignment.
     pub seen: String,
     /// None until two samples differ.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub frame: Option<Frame>,
-    /// Holds the text after the label, where the frame has a unit too.
+    #[serde(rename = "frame", skip_serializing_if = "Option::is_none")]
+    pub affixes: Option<Affixes>,
+    /// A variable for the text after the label, where there is a unit too.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub with_unit: Option<Variable>,
-    /// Holds the text inside the frame.
+    /// A variable for the text between the affixes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub value: Option<Variable>,
     /// None until two samples differ.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub looks: Option<Looks>,
+    #[serde(rename = "looks", skip_serializing_if = "Option::is_none")]
+    pub traits: Option<TraitRange>,
 }
 
 impl Item {
     /// An item that occurs once. Its summary is yet to be made.
-    pub fn new(id: usize, kind: Kind, head: Head, children: Vec<Item>) -> Self {
+    pub fn new(id: usize, kind: ItemKind, head: Head, children: Vec<Item>) -> Self {
         let (summary, origins) = (Summary::default(), Vec::new());
         Self { kind, optional: false, repeat: None, children, id, head, summary, origins }
     }
 
     pub fn is_run(&self) -> bool {
-        matches!(self.kind, Kind::Run(_))
+        matches!(self.kind, ItemKind::Run(_))
     }
 
     pub fn is_loose(&self) -> bool {
-        matches!(&self.kind, Kind::Element(element) if element.loose)
+        matches!(&self.kind, ItemKind::Element(element) if element.loose)
     }
 
     /// Whether every match has it exactly once.
@@ -110,8 +122,55 @@ impl Item {
 
     pub fn text(&self) -> Option<&Text> {
         match &self.kind {
-            Kind::Text(text) => Some(text),
+            ItemKind::Text(text) => Some(text),
             _ => None,
+        }
+    }
+
+    /// Renews the summary from the children's.
+    pub fn summarise(&mut self, options: Options) {
+        let mut summary = Summary::of(&self.head, options);
+        let is_constant = match &self.kind {
+            ItemKind::Element(element) => {
+                !element.loose && element.attributes.iter().all(|one| one.constant.is_some())
+            }
+            ItemKind::Text(text) => {
+                summary.landmarks = usize::from(text.is_landmark());
+                text.is_constant()
+            }
+            ItemKind::Run(_) => {
+                summary = Summary::default();
+                false
+            }
+        };
+        summary.ground = summary.ground.filter(|_| is_constant);
+        summary.first_constant = summary.first_constant.filter(|_| is_constant);
+        summary.size -= usize::from(self.is_loose());
+        for child in &self.children {
+            let mut part = child.summary;
+            if !child.is_fixed() {
+                part = Summary { ground: None, size: 0, landmarks: 0, ..part };
+            }
+            if child.repeat.is_some() {
+                part = Summary { best: UNBOUNDED, is_one_text: false, ..part };
+            }
+            summary.add_child(&part, self.children.len() == 1);
+        }
+        self.summary = summary;
+    }
+}
+
+impl ItemKind {
+    pub fn head(&self, options: Options) -> Head {
+        match self {
+            Self::Element(element) => {
+                let constants = element.attributes.iter().filter_map(|attribute| {
+                    Some((attribute.name.as_str(), attribute.constant.as_deref()?))
+                });
+                Head::of_element(&element.name, &element.class, &element.id, constants)
+            }
+            Self::Text(text) => Head::of_text(&text.seen, options),
+            Self::Run(_) => Head::default(),
         }
     }
 }
@@ -136,6 +195,12 @@ impl Element {
         self.attributes.iter().filter(is_changed).count() + unknown.count()
     }
 
+    /// Lets the content stand without this element, whose attributes may then be absent too.
+    pub fn loosen(&mut self) {
+        self.loose = true;
+        self.attributes.iter_mut().for_each(|attribute| attribute.constant = None);
+    }
+
     pub fn has_attribute(&self, name: &str) -> bool {
         self.attributes.iter().any(|attribute| attribute.name == name)
     }
@@ -146,25 +211,25 @@ impl Text {
         Self {
             variable: None,
             seen: text.into(),
-            frame: None,
+            affixes: None,
             with_unit: None,
             value: None,
-            looks: None,
+            traits: None,
         }
     }
 
     pub fn is_constant(&self) -> bool {
-        self.variable.is_none() && self.frame.is_none()
+        self.variable.is_none() && self.affixes.is_none()
     }
 
-    /// Whether it has words that say what the values beside them are.
+    /// A landmark is a constant or a label such as "Venue:", which says what the value beside it is.
     pub fn is_landmark(&self) -> bool {
-        self.is_constant() || self.frame.as_ref().is_some_and(Frame::names_value)
+        self.is_constant() || self.affixes.as_ref().is_some_and(Affixes::names_value)
     }
 
     pub fn fits(&self, text: &str) -> bool {
-        match &self.frame {
-            Some(frame) => frame.fits(text),
+        match &self.affixes {
+            Some(affixes) => affixes.fits(text),
             None => self.variable.is_some() || self.seen == text,
         }
     }

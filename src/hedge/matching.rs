@@ -4,27 +4,26 @@ use std::{fmt::Write, ops::Range, slice};
 
 use super::{
     Hedge, Node, NodeId, Pattern, Variable,
-    align::{Aligner, Purpose, Step},
-    item::{Element, Item, Kind, Text},
-    pairing::Pairing,
+    align::{Aligner, Pairing, Purpose, Step},
+    item::{Element, Item, ItemKind, Text},
     symbol::{Symbol, SymbolId, Symbols},
 };
 
 /// What a pattern found. A hedge that departs from the pattern still gives what fits.
 #[derive(Clone, Debug, Default)]
 pub struct Match<'a> {
-    /// In document order; a whole comes before its parts. A variable with no value has none.
+    /// In document order; a whole comes before its parts. A variable with no value is left out.
     pub bindings: Vec<Binding<'a>>,
     /// The share of nodes that agree: from 0 to 1, and exactly 1 only for an exact match.
     pub fit: f32,
     /// The subtrees that the pattern has no place for.
     pub strays: Vec<NodeId>,
     /// The way taken through the pattern's optional parts and repeats.
-    pub(super) trail: Vec<Turn>,
+    pub(super) trail: Vec<TrailStep>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Turn {
+pub(super) enum TrailStep {
     /// To the sibling with this index, which stands for this node, and on to its children.
     Enter(usize, NodeId),
     /// The same, where the hedge has only the children.
@@ -82,7 +81,7 @@ impl Pattern {
         if likeliest.is_exact() {
             return likeliest;
         }
-        // The evidence may have led past an alignment that has no fault at all.
+        // The best-scoring alignment has faults, but one with a lower score may have none.
         Some(read(Purpose::ExactMatching)).filter(Match::is_exact).unwrap_or(likeliest)
     }
 
@@ -110,13 +109,14 @@ impl Pattern {
         purpose: Purpose,
         nodes: usize,
     ) -> Match<'a> {
-        let mut reader = Reader::new(Aligner::new(symbols, self.options, purpose), nodes);
-        reader.read(&self.items, symbols.run(roots));
-        reader.finish()
+        let mut binder = Binder::new(Aligner::new(symbols, self.options, purpose), nodes);
+        binder.read(&self.items, symbols.run(roots));
+        binder.finish()
     }
 }
 
-struct Reader<'s, 'a> {
+/// Follows an alignment down the pattern, giving each variable its value.
+struct Binder<'s, 'a> {
     aligner: Aligner<'s, 'a>,
     /// The steps of each alignment in progress.
     steps: Vec<Step>,
@@ -126,7 +126,7 @@ struct Reader<'s, 'a> {
     found: Match<'a>,
 }
 
-impl<'s, 'a> Reader<'s, 'a> {
+impl<'s, 'a> Binder<'s, 'a> {
     fn new(aligner: Aligner<'s, 'a>, nodes: usize) -> Self {
         let (bindings, trail) = (Vec::with_capacity(nodes.min(32)), Vec::with_capacity(2 * nodes));
         let found = Match { bindings, trail, ..Match::default() };
@@ -167,7 +167,7 @@ impl<'s, 'a> Reader<'s, 'a> {
                     }
                 }
                 Step::Missing(i) => match items[i].kind {
-                    Kind::Run(variable) => {
+                    ItemKind::Run(variable) => {
                         self.read_run(i, variable, &symbols[run.take().unwrap_or_default()]);
                     }
                     _ if items[i].optional => {}
@@ -180,11 +180,11 @@ impl<'s, 'a> Reader<'s, 'a> {
 
     fn read_pair(&mut self, index: usize, item: &Item, symbol: &Symbol<'a>) {
         let pairing = Pairing::of(item, symbol);
-        let turn = if pairing == Pairing::Bare { Turn::Bypass } else { Turn::Enter };
+        let turn = if pairing == Pairing::Bare { TrailStep::Bypass } else { TrailStep::Enter };
         self.found.trail.push(turn(index, symbol.node.id()));
         match &item.kind {
-            Kind::Text(text) => self.read_text(text, symbol),
-            Kind::Element(element) => {
+            ItemKind::Text(text) => self.read_text(text, symbol),
+            ItemKind::Element(element) => {
                 self.bind(element.whole, symbol, symbol.span.clone(), Source::Whole);
                 if pairing == Pairing::Bare {
                     self.faults += usize::from(!element.loose);
@@ -194,9 +194,9 @@ impl<'s, 'a> Reader<'s, 'a> {
                     self.read_children(item, symbol);
                 }
             }
-            Kind::Run(_) => {}
+            ItemKind::Run(_) => {}
         }
-        self.found.trail.push(Turn::Leave);
+        self.found.trail.push(TrailStep::Leave);
     }
 
     fn read_children(&mut self, item: &Item, symbol: &Symbol<'a>) {
@@ -234,8 +234,8 @@ impl<'s, 'a> Reader<'s, 'a> {
         self.agreed += usize::from(fits);
         self.faults += usize::from(!fits) + usize::from(!symbol.head.is_text());
         self.bind(text.variable, symbol, symbol.span.clone(), Source::Text);
-        if let (Some(frame), Some(_)) = (&text.frame, text.value) {
-            let inside = frame.inside(found);
+        if let (Some(affixes), Some(_)) = (&text.affixes, text.value) {
+            let inside = affixes.inside(found);
             for (variable, end) in [(text.with_unit, found.len()), (text.value, inside.end)] {
                 let value = found[inside.start..end].trim_start();
                 let start = symbol.span.start + end - value.len();
@@ -248,7 +248,7 @@ impl<'s, 'a> Reader<'s, 'a> {
         if let (Some(first), Some(last)) = (run.first(), run.last()) {
             let span = first.span.start..last.span.end.max(first.span.start);
             self.bind(variable, first, span, Source::Run(last.node.id()));
-            self.found.trail.extend([Turn::Enter(index, first.node.id()), Turn::Leave]);
+            self.found.trail.extend([TrailStep::Enter(index, first.node.id()), TrailStep::Leave]);
         }
     }
 

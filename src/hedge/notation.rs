@@ -7,7 +7,7 @@ use std::fmt::{self, Display, Formatter};
 
 use super::{
     Options, Pattern, Variable,
-    item::{Attribute, Element, Item, Kind, Text},
+    item::{Attribute, Element, Item, ItemKind, Text},
 };
 
 impl Display for Pattern {
@@ -28,9 +28,9 @@ fn write_siblings(f: &mut Formatter<'_>, items: &[Item], options: Options) -> fm
         write_if(f, previous.is_some_and(|previous| !continues_text(previous)), " ")?;
         write_if(f, bounds_repeat(previous), "{")?;
         match &item.kind {
-            Kind::Element(element) => write_element(f, element, &item.children, options)?,
-            Kind::Text(text) => write_text(f, text)?,
-            Kind::Run(variable) => write_variable(f, *variable, "")?,
+            ItemKind::Element(element) => write_element(f, element, &item.children, options)?,
+            ItemKind::Text(text) => write_text(f, text)?,
+            ItemKind::Run(variable) => write_variable(f, *variable, "")?,
         }
         write_if(f, item.optional, "?")?;
         write_if(f, bounds_repeat(items.get(index + 1)), "}*")?;
@@ -55,13 +55,13 @@ fn write_element(
 }
 
 fn write_text(f: &mut Formatter<'_>, text: &Text) -> fmt::Result {
-    match (&text.frame, text.value) {
+    match (&text.affixes, text.value) {
         _ if text.is_constant() => f.write_str(&text.seen),
-        (Some(frame), Some(value)) => {
+        (Some(affixes), Some(value)) => {
             write_variable(f, text.variable, "=")?;
-            write!(f, "\"{}", frame.label)?;
+            write!(f, "\"{}", affixes.label)?;
             write_variable(f, text.with_unit, "=")?;
-            write!(f, "{value}{}\"", frame.unit)
+            write!(f, "{value}{}\"", affixes.unit)
         }
         _ => write_variable(f, text.variable, ""),
     }

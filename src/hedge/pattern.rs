@@ -6,8 +6,8 @@ use super::{
     Hedge, Node, Options,
     generalise::Learner,
     item::Item,
+    numbering::Numbering,
     symbol::{SymbolId, Symbols},
-    variables::Numbering,
 };
 
 /// What some hedges have in common, with a variable wherever they differ.
@@ -43,7 +43,7 @@ impl Pattern {
         options: Options,
     ) -> Self {
         if options.is_extended() {
-            // The fullest sample shows which parts are distinct, before one can pass for another.
+            // Start from the largest sample: with all parts present, none is mistaken for another.
             samples.sort_by_cached_key(|sample| {
                 let roots = symbols.run(sample.clone());
                 Reverse(roots.iter().map(|root| root.summary.size).sum::<usize>())

@@ -9,8 +9,8 @@ use rustc_hash::FxHashSet;
 
 use super::{
     generalise::Learner,
-    item::{Item, Kind, Text},
-    summary::overlap,
+    head::overlap,
+    item::{Item, ItemKind, Text},
     symbol::Symbols,
 };
 
@@ -55,8 +55,9 @@ impl Learner<'_, '_> {
                 0 => Vec::new(),
                 more => items[start..].chunks(period).take(more + 1).collect(),
             };
-            let is_free: Vec<_> = (0..rounds.len()).map(|at| self.is_free(&rounds, at)).collect();
-            for stretch in is_free.chunk_by(|one, next| one == next) {
+            let is_ordinary: Vec<_> =
+                (0..rounds.len()).map(|at| self.is_ordinary(&rounds, at)).collect();
+            for stretch in is_ordinary.chunk_by(|one, next| one == next) {
                 let list = start..start + stretch.len() * period;
                 if stretch.contains(&true) && varies_in_length(&items[list.clone()], period) {
                     lists.push(list.clone());
@@ -68,8 +69,8 @@ impl Learner<'_, '_> {
         lists
     }
 
-    /// Whether a round is just one more of its kind, with no part of its own in the template.
-    fn is_free(&self, rounds: &[&[Item]], at: usize) -> bool {
+    /// Whether a round is just one more of the list, not a row with a fixed meaning such as "Price".
+    fn is_ordinary(&self, rounds: &[&[Item]], at: usize) -> bool {
         let round = rounds[at];
         if round.iter().any(|item| item.id < self.first_new) {
             return false;
@@ -137,8 +138,8 @@ fn has_own_label(round: &[Item], neighbours: [&[Item]; 2]) -> bool {
         return false;
     };
     let mut others = neighbours.into_iter().filter_map(|round| first_text(round)?.text());
-    match &text.frame {
-        Some(frame) => !frame.is_empty() && !others.any(|other| frame.fits(&other.seen)),
+    match &text.affixes {
+        Some(affixes) => !affixes.is_empty() && !others.any(|other| affixes.fits(&other.seen)),
         None => !others.any(|other| other.seen == text.seen),
     }
 }
@@ -167,7 +168,7 @@ fn visit(items: &[Item], visitor: &mut impl FnMut(&Item)) {
 
 fn first_text(items: &[Item]) -> Option<&Item> {
     items.iter().find_map(|item| match item.kind {
-        Kind::Text(_) => Some(item),
+        ItemKind::Text(_) => Some(item),
         _ => first_text(&item.children),
     })
 }

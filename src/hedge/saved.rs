@@ -8,8 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
 use super::{
     Options, Pattern,
-    item::{Item, Kind},
-    summary::Head,
+    item::{Item, ItemKind},
     symbol::DEEPEST,
 };
 
@@ -18,18 +17,18 @@ const VERSION: u32 = 1;
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Saved<'p> {
-    hedgerow_pattern: Version,
+    hedgerow_pattern: FormatVersion,
     options: Options,
     variables: u32,
-    items: Vec<Line<'p>>,
+    items: Vec<SavedItem<'p>>,
 }
 
-/// Comes first, so that a later version is named as such before its fields are found strange.
+/// Comes first, so that a newer file is refused for its version, not for an unknown field.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(try_from = "u32")]
-struct Version(u32);
+struct FormatVersion(u32);
 
-impl TryFrom<u32> for Version {
+impl TryFrom<u32> for FormatVersion {
     type Error = String;
 
     fn try_from(version: u32) -> Result<Self, String> {
@@ -42,7 +41,7 @@ impl TryFrom<u32> for Version {
 
 /// An item's depth, how often it occurs, and what it is.
 #[derive(Serialize, Deserialize)]
-struct Line<'p>(usize, Occurs, Cow<'p, Kind>);
+struct SavedItem<'p>(usize, Occurs, Cow<'p, ItemKind>);
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -57,7 +56,7 @@ impl Pattern {
     /// The saved form as a file for people: an item to a line, indented by depth.
     pub fn to_outline(&self) -> serde_json::Result<String> {
         let Saved { options, variables, items, .. } = self.saved();
-        let line = |line: &Line<'_>| {
+        let line = |line: &SavedItem<'_>| {
             serde_json::to_string(line).map(|json| format!("\n{}{json}", " ".repeat(line.0)))
         };
         let lines = items.iter().map(line).collect::<Result<Vec<_>, _>>()?.join(",");
@@ -72,11 +71,11 @@ impl Pattern {
         let mut items = Vec::with_capacity(self.size);
         flatten(&self.items, 0, &mut items);
         let Self { options, variables, .. } = *self;
-        Saved { hedgerow_pattern: Version(VERSION), options, variables, items }
+        Saved { hedgerow_pattern: FormatVersion(VERSION), options, variables, items }
     }
 }
 
-fn flatten<'p>(items: &'p [Item], depth: usize, lines: &mut Vec<Line<'p>>) {
+fn flatten<'p>(items: &'p [Item], depth: usize, lines: &mut Vec<SavedItem<'p>>) {
     for item in items {
         let occurs = match (item.repeat, item.optional) {
             (None, false) => Occurs::Once,
@@ -84,7 +83,7 @@ fn flatten<'p>(items: &'p [Item], depth: usize, lines: &mut Vec<Line<'p>>) {
             (Some(repeat), false) => Occurs::InRepeat(repeat),
             (Some(repeat), true) => Occurs::OptionalInRepeat(repeat),
         };
-        lines.push(Line(depth, occurs, Cow::Borrowed(&item.kind)));
+        lines.push(SavedItem(depth, occurs, Cow::Borrowed(&item.kind)));
         flatten(&item.children, depth + 1, lines);
     }
 }
@@ -110,19 +109,19 @@ impl<'de> Deserialize<'de> for Pattern {
 
 /// Takes the siblings at one depth, and leaves any line that cannot be one.
 fn nest<'p>(
-    lines: &mut Peekable<impl Iterator<Item = (usize, Line<'p>)>>,
+    lines: &mut Peekable<impl Iterator<Item = (usize, SavedItem<'p>)>>,
     depth: usize,
     options: Options,
 ) -> Vec<Item> {
-    let belongs = |(_, Line(at, _, kind)): &(usize, Line<'_>)| {
+    let belongs = |(_, SavedItem(at, _, kind)): &(usize, SavedItem<'_>)| {
         // Loose elements make a pattern deeper than any of its samples.
         *at == depth
             && depth <= 3 * DEEPEST
-            && !matches!(&**kind, Kind::Element(element) if element.name.is_empty())
+            && !matches!(&**kind, ItemKind::Element(element) if element.name.is_empty())
     };
     let mut items = Vec::new();
-    while let Some((id, Line(_, occurs, kind))) = lines.next_if(belongs) {
-        let head = Head::of_kind(&kind, options);
+    while let Some((id, SavedItem(_, occurs, kind))) = lines.next_if(belongs) {
+        let head = kind.head(options);
         let children = if head.is_text() { Vec::new() } else { nest(lines, depth + 1, options) };
         let mut item = Item::new(id, kind.into_owned(), head, children);
         (item.repeat, item.optional) = match occurs {

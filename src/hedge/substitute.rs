@@ -4,8 +4,8 @@ use std::{iter::Peekable, slice};
 
 use super::{
     Binding, Builder, Hedge, Match, NodeId, Pattern, Source, Variable,
-    item::{Item, Kind},
-    matching::Turn,
+    item::{Item, ItemKind},
+    matching::TrailStep,
 };
 
 impl Pattern {
@@ -25,7 +25,7 @@ impl Pattern {
 }
 
 struct Substitution<'m, 'a> {
-    trail: slice::Iter<'m, Turn>,
+    trail: slice::Iter<'m, TrailStep>,
     bindings: Peekable<slice::Iter<'m, Binding<'a>>>,
     hedge: &'m Hedge,
     builder: Builder,
@@ -37,14 +37,14 @@ impl<'m, 'a> Substitution<'m, 'a> {
     }
 
     fn siblings(&mut self, items: &[Item]) {
-        while let Some(&turn @ (Turn::Enter(index, node) | Turn::Bypass(index, node))) =
+        while let Some(&turn @ (TrailStep::Enter(index, node) | TrailStep::Bypass(index, node))) =
             self.trail.next()
         {
             let Some(item) = items.get(index) else { return };
-            let is_present = matches!(turn, Turn::Enter(..));
+            let is_present = matches!(turn, TrailStep::Enter(..));
             if is_present {
                 self.open(&item.kind, node);
-            } else if let Kind::Element(element) = &item.kind {
+            } else if let ItemKind::Element(element) = &item.kind {
                 self.take(element.whole, node);
             }
             self.siblings(&item.children);
@@ -54,9 +54,9 @@ impl<'m, 'a> Substitution<'m, 'a> {
         }
     }
 
-    fn open(&mut self, kind: &Kind, node: NodeId) {
+    fn open(&mut self, kind: &ItemKind, node: NodeId) {
         match kind {
-            Kind::Element(element) => {
+            ItemKind::Element(element) => {
                 self.take(element.whole, node);
                 let mut attributes = Vec::new();
                 for attribute in &element.attributes {
@@ -66,13 +66,13 @@ impl<'m, 'a> Substitution<'m, 'a> {
                 }
                 self.builder.open(&element.name, attributes);
             }
-            Kind::Text(text) => {
+            ItemKind::Text(text) => {
                 let bound = self.take(text.variable, node);
                 self.take(text.with_unit, node);
                 self.take(text.value, node);
                 self.builder.text(bound.map_or(&text.seen, |binding| binding.text));
             }
-            Kind::Run(variable) => {
+            ItemKind::Run(variable) => {
                 if let Some(binding) = self.take(*variable, node) {
                     self.copy_run(binding);
                 }

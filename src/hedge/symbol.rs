@@ -1,11 +1,8 @@
-//! Ground hedges made ready for alignment: siblings side by side, each with its summary.
+//! Hedges made ready for alignment: siblings side by side, each with its summary.
 
 use std::ops::Range;
 
-use super::{
-    Node, Options,
-    summary::{Head, Summary},
-};
+use super::{Node, Options, head::Head, summary::Summary};
 
 /// An element nested deeper than this counts as one text, which bounds all recursion.
 pub(super) const DEEPEST: usize = 120;
@@ -19,8 +16,7 @@ pub(super) fn value_attributes<'a>(node: Node<'a>) -> impl Iterator<Item = (&'a 
     })
 }
 
-/// An element's `class` and `id`.
-pub(super) fn guides(node: Node<'_>) -> (&str, &str) {
+pub(super) fn class_and_id(node: Node<'_>) -> (&str, &str) {
     (node.attribute("class").unwrap_or_default(), node.attribute("id").unwrap_or_default())
 }
 
@@ -101,7 +97,7 @@ impl<'a> Symbols<'a> {
         if !self.options.is_extended() {
             return Head::of_element(node.name(), "", "", std::iter::empty());
         }
-        let (class, id) = guides(node);
+        let (class, id) = class_and_id(node);
         Head::of_element(node.name(), class, id, value_attributes(node))
     }
 

@@ -63,23 +63,23 @@ pub(super) fn are_variants(one: &str, other: &str) -> bool {
 }
 
 /// Traits of a text, one a bit, that tell a date from a price or a title without reading it.
-pub(super) type Look = u16;
+pub(super) type Traits = u16;
 
 /// Only this many characters are looked at.
 const GLANCE: usize = 24;
 pub(super) const TRAITS: u32 = 14;
 
-pub(super) fn look(text: &str) -> Look {
-    let (mut length, mut digits, mut look) = (0, 0, 0);
+pub(super) fn traits(text: &str) -> Traits {
+    let (mut length, mut digits, mut traits) = (0, 0, 0);
     for c in text.chars().take(GLANCE) {
         length += 1;
         match Class::of(c) {
             Class::Digit => digits += 1,
-            Class::Letter => look |= 1,
-            Class::Han | Class::Hiragana | Class::Katakana => look |= 1 << 1,
-            Class::Sign if matches!(c, ':' | '：') => look |= 1 << 2,
-            Class::Sign if matches!(c, '/' | '／' | '-') => look |= 1 << 3,
-            Class::Sign if matches!(c, '$' | '£' | '€' | '¥' | '￥') => look |= 1 << 4,
+            Class::Letter => traits |= 1,
+            Class::Han | Class::Hiragana | Class::Katakana => traits |= 1 << 1,
+            Class::Sign if matches!(c, ':' | '：') => traits |= 1 << 2,
+            Class::Sign if matches!(c, '/' | '／' | '-') => traits |= 1 << 3,
+            Class::Sign if matches!(c, '$' | '£' | '€' | '¥' | '￥') => traits |= 1 << 4,
             Class::Sign | Class::Space => {}
         }
     }
@@ -94,26 +94,27 @@ pub(super) fn look(text: &str) -> Look {
         text.len() > 36,
         text.len() > 108,
     ];
-    look | others.into_iter().fold(0, |bits, has| bits << 1 | Look::from(has)) << 5
+    traits | others.into_iter().fold(0, |bits, has| bits << 1 | Traits::from(has)) << 5
 }
 
 /// The traits that all of a variable's texts had, and those that any had.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Looks(Look, Look);
+pub(super) struct TraitRange(Traits, Traits);
 
-impl Looks {
-    pub fn of(look: Look) -> Self {
-        Self(look, look)
+impl TraitRange {
+    pub fn of(traits: Traits) -> Self {
+        Self(traits, traits)
     }
 
-    pub fn add(&mut self, look: Look) {
-        *self = Self(self.0 & look, self.1 | look);
+    pub fn add(&mut self, traits: Traits) {
+        *self = Self(self.0 & traits, self.1 | traits);
     }
 
-    /// The settled traits that a text shares, less those that it contradicts.
-    pub fn agreement(self, look: Look) -> u32 {
+    /// How many of the traits on which all those texts agreed a new text shares, less those that it
+    /// contradicts.
+    pub fn agreement(self, traits: Traits) -> u32 {
         let Self(all, any) = self;
         let settled = TRAITS.saturating_sub((all ^ any).count_ones());
-        settled.saturating_sub(2 * ((all & !look) | (look & !any)).count_ones())
+        settled.saturating_sub(2 * ((all & !traits) | (traits & !any)).count_ones())
     }
 }

@@ -10,15 +10,15 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Error, Options, Page,
-    head::Content,
-    tags::{self, Kind, any_of},
+    head::RawText,
+    tags::{self, Appearance, any_of},
     tokens::{self, Receiver, StartTag},
-    tree::{Attributes, Id, Node, ROOT, Sink, Tree},
+    tree::{Attributes, Id, ROOT, Sink, Tree, TreeNode},
 };
 
 /// Positions in a page and in its hedge are 32 bits wide.
 const MOST_BYTES: usize = 1 << 30;
-/// About the least that real pages spend on a node.
+/// Real pages have at least about this many bytes for each node.
 const BYTES_PER_NODE: usize = 48;
 
 /// The page's tree, and everything of the page but its hedge.
@@ -28,24 +28,25 @@ pub(super) fn build<'a>(html: &'a str, options: &'a Options) -> Result<(Tree<'a>
     }
     let settings =
         TreeBuilderOpts { scripting_enabled: !options.keeps("noscript"), ..Default::default() };
-    let mut reader = Reader {
+    let mut filter = TokenFilter {
         options,
         builder: TreeBuilder::new(Sink::with_capacity(html.len() / BYTES_PER_NODE), settings),
         tree: Tree { nodes: Vec::new(), attributes: Vec::new(), unclosed_divs: 0 },
         page: Page::default(),
-        content: Content::Other,
+        content: RawText::Other,
         formatting: FxHashMap::default(),
         left_out: None,
         noscript: Noscript::Outside,
         is_after_block: true,
         awaits_end_tag: false,
     };
-    let is_unfinished = tokens::scan(html, &mut reader)?;
-    // A comment lands in whichever element is still open.
-    reader.send(Token::CommentToken(StrTendril::new()))?;
-    let Reader { builder, mut tree, mut page, .. } = reader;
+    let is_unfinished = tokens::scan(html, &mut filter)?;
+    // To learn which elements are still open, add a comment and see where it lands.
+    filter.send(Token::CommentToken(StrTendril::new()))?;
+    let TokenFilter { builder, mut tree, mut page, .. } = filter;
     tree.nodes = builder.sink.finish();
-    let parent = |node: &&Node| (node.parent != ROOT).then(|| &tree.nodes[node.parent as usize]);
+    let parent =
+        |node: &&TreeNode| (node.parent != ROOT).then(|| &tree.nodes[node.parent as usize]);
     let is_open = std::iter::successors(tree.nodes.last(), parent)
         .skip(1)
         .any(|node| !tags::may_stay_open(&node.name));
@@ -54,12 +55,12 @@ pub(super) fn build<'a>(html: &'a str, options: &'a Options) -> Result<(Tree<'a>
     Ok((tree, page))
 }
 
-struct Reader<'a> {
+struct TokenFilter<'a> {
     options: &'a Options,
     builder: TreeBuilder<Id, Sink>,
     tree: Tree<'a>,
     page: Page,
-    content: Content,
+    content: RawText,
     /// Formatting tags that are written alike share their attributes, so that they compare equal.
     formatting: FxHashMap<&'a str, Attributes>,
     /// The element with raw text whose start tag was not passed on.
@@ -78,7 +79,7 @@ enum Noscript {
     Within,
 }
 
-impl<'a> Receiver<'a> for Reader<'a> {
+impl<'a> Receiver<'a> for TokenFilter<'a> {
     fn doctype(&mut self, doctype: Doctype) -> Result<(), Error> {
         self.send(Token::DoctypeToken(doctype))
     }
@@ -88,7 +89,7 @@ impl<'a> Receiver<'a> for Reader<'a> {
         let is_html = start.is_html
             && !(start.name == local_name!("title")
                 && self.builder.adjusted_current_node_present_but_not_in_html_namespace());
-        self.content = if is_html { self.page.note_tag(&start) } else { Content::Other };
+        self.content = if is_html { self.page.note_tag(&start) } else { RawText::Other };
         if is_html && !self.is_wanted(&start) {
             self.left_out = start.is_raw.then_some(start.name);
             return Ok(());
@@ -114,13 +115,13 @@ impl<'a> Receiver<'a> for Reader<'a> {
                 self.formatting.extend(is_compared.then_some((start.written, attributes)));
             }
         } else {
-            // A hidden input's value is often a token, which the digest passes over.
+            // `Shown` ignores hidden inputs, so their changing tokens must not reach the hedge.
             let is_hidden = start.name == local_name!("input")
                 && start.attribute("type").is_some_and(|kind| kind.eq_ignore_ascii_case("hidden"));
             let attributes = if is_html && !is_hidden { self.attributes(&start) } else { 0..0 };
             self.builder.sink.arriving.set(Some((start.name, attributes)));
         }
-        self.is_after_block = tags::kind(&tag.name) == Kind::Block;
+        self.is_after_block = tags::appearance(&tag.name) == Appearance::Block;
         self.send(Token::TagToken(tag))
     }
 
@@ -130,7 +131,7 @@ impl<'a> Receiver<'a> for Reader<'a> {
         }
         self.tree.unclosed_divs -= isize::from(name == local_name!("div"));
         self.page.has_end |= matches!(name, any_of!("body" "html"));
-        self.is_after_block = tags::kind(&name) == Kind::Block;
+        self.is_after_block = tags::appearance(&name) == Appearance::Block;
         self.send(Token::TagToken(tag(TagKind::EndTag, name)))
     }
 
@@ -148,14 +149,14 @@ impl<'a> Receiver<'a> for Reader<'a> {
             self.noscript = Noscript::Within;
             tokens::scan(text, self)?;
             self.noscript = Noscript::Outside;
-        } else if self.awaits_end_tag && !matches!(self.content, Content::Script) {
+        } else if self.awaits_end_tag && !matches!(self.content, RawText::Script) {
             self.text(text)?;
         }
         Ok(())
     }
 }
 
-impl<'a> Reader<'a> {
+impl<'a> TokenFilter<'a> {
     fn is_wanted(&self, start: &StartTag<'_, '_>) -> bool {
         let shows = match start.name {
             any_of!("base" "meta" "link") => start.attribute("itemprop").is_some(),
@@ -171,9 +172,9 @@ impl<'a> Reader<'a> {
     fn attributes(&mut self, start: &StartTag<'a, '_>) -> Attributes {
         let first = self.tree.attributes.len() as u32;
         let are_all_wanted = self.options.every_attribute || self.options.prunes();
-        let wanted = start.attributes().filter(|(name, value)| {
-            are_all_wanted || tags::is_telling(name) || tags::strikes_out(name, value)
-        });
+        let wanted = start
+            .attributes()
+            .filter(|(name, value)| are_all_wanted || tags::is_meaningful(name, value));
         self.tree.attributes.extend(wanted);
         // An editor's styled span may end within a word, so it must not look like a bare one.
         if start.name == local_name!("span") && self.tree.attributes.len() as u32 == first {

@@ -7,14 +7,14 @@ use html5ever::local_name;
 use super::{
     Options,
     head::decoded,
-    tags::{self, Kind, any_of},
-    tree::{Id, Node, ROOT, Tree},
+    tags::{self, Appearance, any_of},
+    tree::{Id, ROOT, Tree, TreeNode},
 };
 use crate::hedge::{Builder, Gap, Hedge};
 
 /// `kept` is told of each element that the hedge gets, in order.
 pub(super) fn flatten(tree: &Tree<'_>, options: &Options, mut kept: impl FnMut(Id)) -> Hedge {
-    let mut writer = Writer {
+    let mut flattener = Flattener {
         tree,
         options,
         hedge: Builder::with_capacity(tree.nodes.len()),
@@ -23,124 +23,114 @@ pub(super) fn flatten(tree: &Tree<'_>, options: &Options, mut kept: impl FnMut(I
         after_bare_span: false,
         preformatted: 0,
     };
-    let mut open: Vec<(&Node, Treatment)> = Vec::new();
-    let mut id = tree.nodes[ROOT as usize].first_child;
+    let mut open: Vec<(Id, Treatment)> = Vec::new();
+    let mut id = tree.node(ROOT).first_child;
     loop {
         if id == ROOT {
-            let Some((node, treatment)) = open.pop() else { return writer.hedge.finish() };
-            writer.close(node, treatment);
-            id = node.next;
+            let Some((parent, treatment)) = open.pop() else { return flattener.hedge.finish() };
+            flattener.close(parent, treatment);
+            id = tree.node(parent).next;
             continue;
         }
-        let node = &tree.nodes[id as usize];
+        let node = tree.node(id);
         if node.name.is_empty() {
-            writer.text(&node.text);
+            flattener.text(&node.text);
             id = node.next;
         } else {
-            let treatment = writer.treatment(node);
-            writer.open(node, treatment);
+            let treatment = flattener.treatment(node);
+            flattener.open(node, treatment);
             if treatment.is_kept {
                 kept(id);
             }
-            open.push((node, treatment));
-            id = if treatment.kind == Kind::Unread { ROOT } else { node.first_child };
+            open.push((id, treatment));
+            id = if treatment.appearance == Appearance::Unread { ROOT } else { node.first_child };
         }
     }
 }
 
 #[derive(Clone, Copy)]
 struct Treatment {
-    kind: Kind,
+    appearance: Appearance,
     is_kept: bool,
 }
 
-struct Writer<'a> {
+struct Flattener<'a> {
     tree: &'a Tree<'a>,
     options: &'a Options,
     hedge: Builder,
     /// Room for one element's decoded attributes.
     values: Vec<(&'a str, Cow<'a, str>)>,
     /// The inline element that has ended since the last text.
-    just_closed: Option<&'a Node>,
+    just_closed: Option<&'a TreeNode>,
     after_bare_span: bool,
     /// How many open elements keep their line breaks.
     preformatted: usize,
 }
 
-impl<'a> Writer<'a> {
-    fn treatment(&self, node: &Node) -> Treatment {
+impl<'a> Flattener<'a> {
+    fn treatment(&self, node: &TreeNode) -> Treatment {
         let attributes = self.tree.attributes(&node.attributes);
-        let is_marked = || {
-            attributes
-                .iter()
-                .any(|(name, value)| tags::is_telling(name) || tags::strikes_out(name, value))
-        };
+        let is_marked = || attributes.iter().any(|(name, value)| tags::is_meaningful(name, value));
         let is_named = || {
             attributes.iter().any(|(name, _)| matches!(&**name, "class" | "itemprop" | "itemscope"))
         };
         let is_asked_for = self.options.keeps(&node.name);
-        let kind = match tags::kind(&node.name) {
-            Kind::Unread if is_asked_for => Kind::Block,
-            Kind::Inline if node.name == local_name!("span") && !is_marked() => {
-                Kind::Presentational
+        let appearance = match tags::appearance(&node.name) {
+            Appearance::Unread if is_asked_for => Appearance::Block,
+            Appearance::Inline if node.name == local_name!("span") && !is_marked() => {
+                Appearance::Presentational
             }
-            Kind::Inline if self.repeats_parent(node) => Kind::Presentational,
-            Kind::Presentational if is_named() => Kind::Inline,
-            kind => kind,
+            Appearance::Inline if self.repeats_parent(node) => Appearance::Presentational,
+            Appearance::Presentational if is_named() => Appearance::Inline,
+            appearance => appearance,
         };
-        let is_telling = matches!(kind, Kind::Block | Kind::Inline)
+        let has_meaning = matches!(appearance, Appearance::Block | Appearance::Inline)
             && !matches!(node.name, any_of!("html" "center"));
-        let is_kept = is_telling || is_asked_for || self.options.every_element;
-        Treatment { kind, is_kept: is_kept && !self.options.unwraps(&node.name) }
+        let is_kept = has_meaning || is_asked_for || self.options.every_element;
+        Treatment { appearance, is_kept: is_kept && !self.options.unwraps(&node.name) }
     }
 
-    /// Site builders nest like spans dozens deep, one for each edit of a text's style.
-    fn repeats_parent(&self, node: &Node) -> bool {
-        let parent = &self.tree.nodes[node.parent as usize];
-        let is_only_child = || {
-            node.next == ROOT && std::ptr::eq(node, &self.tree.nodes[parent.first_child as usize])
-        };
+    /// Site builders nest identical spans dozens deep, one for each edit of a text's style.
+    fn repeats_parent(&self, node: &TreeNode) -> bool {
+        let parent = self.tree.node(node.parent);
+        let is_only_child =
+            || node.next == ROOT && std::ptr::eq(node, self.tree.node(parent.first_child));
         node.name == local_name!("span")
             && parent.name == node.name
             && is_only_child()
             && self.tree.attributes(&node.attributes) == self.tree.attributes(&parent.attributes)
     }
 
-    /// Like links in a row, each made of several parts, are cards that a style sheet sets as blocks.
-    fn is_card_before_card(&self, node: &Node) -> bool {
-        let nodes = &self.tree.nodes;
-        let from = |first: Id| {
-            let some = |id: Id| (id != ROOT).then(|| &nodes[id as usize]);
-            let all = std::iter::successors(some(first), move |node| some(node.next));
-            all.filter(|node| !node.name.is_empty() || !node.text.trim().is_empty())
+    /// Links of one class in a row, each made of several parts, are cards. A style sheet shows them
+    /// as blocks, so each gets a line of its own.
+    fn is_card_before_card(&self, id: Id) -> bool {
+        let tree = self.tree;
+        let shows =
+            |&id: &Id| !tree.node(id).name.is_empty() || !tree.node(id).text.trim().is_empty();
+        let class = |id: Id| tree.class(id)?.split_ascii_whitespace().next();
+        let is_card = |id: Id| {
+            let parts = tree.children(id).filter(shows).take(2);
+            tree.node(id).name == local_name!("a") && parts.filter_map(class).count() == 2
         };
-        let class = |node: &Node| {
-            let mut attributes = self.tree.attributes(&node.attributes).iter();
-            attributes.find(|(name, _)| name == "class")?.1.split_ascii_whitespace().next()
-        };
-        let is_card = |node: &Node| {
-            node.name == local_name!("a")
-                && from(node.first_child).take(2).filter(|part| class(part).is_some()).count() == 2
-        };
-        is_card(node)
-            && from(node.next)
-                .next()
-                .is_some_and(|next| is_card(next) && class(next) == class(node))
+        let next = || tree.siblings_from(id).skip(1).find(shows);
+        is_card(id) && next().is_some_and(|next| is_card(next) && class(next) == class(id))
     }
 
-    /// A span with no attributes around more than a letter, which only a style sheet sets apart.
-    fn is_bare_span(&self, node: &Node) -> bool {
+    /// A span with no attributes, around more than one letter. Two of them in a row are separate
+    /// words, which a style sheet spaces out.
+    fn is_bare_span(&self, node: &TreeNode) -> bool {
         node.name == local_name!("span")
             && node.attributes.is_empty()
-            && self.tree.nodes[node.first_child as usize].text.chars().nth(1).is_some()
+            && self.tree.node(node.first_child).text.chars().nth(1).is_some()
     }
 
-    fn open(&mut self, node: &'a Node, Treatment { kind, is_kept }: Treatment) {
-        match kind {
-            Kind::Block => self.hedge.gap(Gap::Line),
-            // Style sheets set such neighbours apart, unless an editor has split one bold word.
-            Kind::Inline if is_kept => {
-                let continues = |last: &Node| {
+    fn open(&mut self, node: &'a TreeNode, Treatment { appearance, is_kept }: Treatment) {
+        match appearance {
+            Appearance::Block => self.hedge.gap(Gap::Line),
+            // Style sheets put space between inline neighbours. Two bold or struck-out ones are
+            // more often one word that an editor has split.
+            Appearance::Inline if is_kept => {
+                let continues = |last: &TreeNode| {
                     last.name == node.name && matches!(node.name, any_of!("b" "strong" "s"))
                 };
                 if self.just_closed.is_some_and(|last| !continues(last)) {
@@ -156,26 +146,29 @@ impl<'a> Writer<'a> {
         }
         self.preformatted += usize::from(is_preformatted(node));
         if is_kept {
-            let are_sifted = self.options.every_attribute || !self.options.prunes();
-            let attributes =
-                self.tree.attributes(&node.attributes).iter().filter(|(name, value)| {
-                    are_sifted || tags::is_telling(name) || tags::strikes_out(name, value)
-                });
+            // For `keep` and `drop` the tree has every attribute. Otherwise it has only those wanted.
+            let are_all_wanted = self.options.every_attribute || !self.options.prunes();
+            let attributes = self
+                .tree
+                .attributes(&node.attributes)
+                .iter()
+                .filter(|(name, value)| are_all_wanted || tags::is_meaningful(name, value));
             self.values.clear();
             self.values.extend(attributes.map(|(name, value)| (&**name, decoded(value))));
             self.hedge.open(&node.name, self.values.iter().map(|(name, value)| (*name, &**value)));
         }
     }
 
-    fn close(&mut self, node: &'a Node, Treatment { kind, is_kept }: Treatment) {
+    fn close(&mut self, id: Id, Treatment { appearance, is_kept }: Treatment) {
+        let node = self.tree.node(id);
         if is_kept {
             self.hedge.close();
         }
         self.preformatted -= usize::from(is_preformatted(node));
-        match kind {
-            Kind::Block => self.hedge.gap(Gap::Line),
-            Kind::Inline if self.is_card_before_card(node) => self.hedge.gap(Gap::Line),
-            Kind::Inline if is_kept => self.just_closed = Some(node),
+        match appearance {
+            Appearance::Block => self.hedge.gap(Gap::Line),
+            Appearance::Inline if self.is_card_before_card(id) => self.hedge.gap(Gap::Line),
+            Appearance::Inline if is_kept => self.just_closed = Some(node),
             _ => self.after_bare_span = self.is_bare_span(node),
         }
     }
@@ -220,7 +213,7 @@ impl<'a> Writer<'a> {
     }
 }
 
-fn is_preformatted(node: &Node) -> bool {
+fn is_preformatted(node: &TreeNode) -> bool {
     matches!(node.name, any_of!("pre" "listing" "plaintext" "xmp"))
 }
 

@@ -10,20 +10,20 @@ use crate::hedge::Node;
 const MOST_COLUMNS: usize = 256;
 
 pub struct Grid<'a> {
-    rows: Vec<Row<'a>>,
+    rows: Vec<GridRow<'a>>,
     /// In document order.
-    cells: Vec<Cell<'a>>,
+    cells: Vec<GridCell<'a>>,
     /// For each column, the cells that start in it, from the top.
     starting_in: Vec<Vec<usize>>,
 }
 
-struct Row<'a> {
+struct GridRow<'a> {
     node: Node<'a>,
     /// The nearest rows of headings, at or above this one.
     headings: Range<usize>,
 }
 
-struct Cell<'a> {
+struct GridCell<'a> {
     node: Node<'a>,
     rows: Range<usize>,
     columns: Range<usize>,
@@ -39,7 +39,7 @@ impl<'a> Grid<'a> {
             for row in rows {
                 grid.place_cells(row, group_end, &mut taken_until);
                 let headings = grid.headings_at(row, group.name() == "thead");
-                grid.rows.push(Row { node: row, headings });
+                grid.rows.push(GridRow { node: row, headings });
             }
         }
         grid
@@ -62,7 +62,7 @@ impl<'a> Grid<'a> {
             taken_until[left..right].iter_mut().for_each(|until| *until = bottom.max(*until));
             self.starting_in.resize(self.starting_in.len().max(left + 1), Vec::new());
             self.starting_in[left].push(self.cells.len());
-            self.cells.push(Cell { node, rows: top..bottom, columns: left..right });
+            self.cells.push(GridCell { node, rows: top..bottom, columns: left..right });
             left = right;
         }
     }
@@ -129,7 +129,7 @@ impl<'a> Grid<'a> {
         self.covering(row, cell.columns.start).map(|heading| heading.node)
     }
 
-    fn cell(&self, node: Node<'_>) -> Option<&Cell<'a>> {
+    fn cell(&self, node: Node<'_>) -> Option<&GridCell<'a>> {
         let place = self.cells.binary_search_by_key(&node.id(), |cell| cell.node.id());
         self.cells.get(place.ok()?)
     }
@@ -138,7 +138,7 @@ impl<'a> Grid<'a> {
         self.rows.binary_search_by_key(&row.id(), |row| row.node.id()).ok()
     }
 
-    fn covering(&self, row: usize, column: usize) -> Option<&Cell<'a>> {
+    fn covering(&self, row: usize, column: usize) -> Option<&GridCell<'a>> {
         let mut leftwards = (0..=column.min(MOST_COLUMNS)).rev();
         leftwards
             .find_map(|start| self.starting(row, start))
@@ -146,7 +146,7 @@ impl<'a> Grid<'a> {
     }
 
     /// The cell that covers a row and whose first column is `column`.
-    fn starting(&self, row: usize, column: usize) -> Option<&Cell<'a>> {
+    fn starting(&self, row: usize, column: usize) -> Option<&GridCell<'a>> {
         let cells = self.starting_in.get(column)?;
         let above = cells.partition_point(|&cell| self.cells[cell].rows.start <= row);
         Some(&self.cells[*cells[..above].last()?]).filter(|cell| cell.rows.contains(&row))

@@ -4,11 +4,11 @@ use std::borrow::Cow;
 
 use html5ever::local_name;
 
-use super::{Link, Page, tags::any_of, tokens::StartTag};
+use super::{HeadLink, Page, tags::any_of, tokens::StartTag};
 
 /// What the raw text after a start tag is.
 #[derive(Clone, Copy)]
-pub(super) enum Content {
+pub(super) enum RawText {
     Title,
     Data,
     Script,
@@ -16,7 +16,7 @@ pub(super) enum Content {
 }
 
 impl Page {
-    pub(super) fn note_tag(&mut self, tag: &StartTag<'_, '_>) -> Content {
+    pub(super) fn note_tag(&mut self, tag: &StartTag<'_, '_>) -> RawText {
         let get = |name| tag.attribute(name).map(|value| decoded(value).into_owned());
         let lower = |name| tag.attribute(name).map(str::to_ascii_lowercase);
         match tag.name {
@@ -25,36 +25,35 @@ impl Page {
                     get("lang").or_else(|| get("xml:lang")).filter(|code| !code.is_empty());
             }
             local_name!("base") if self.base.is_none() => self.base = get("href"),
-
-            local_name!("link") => self.links.extend(get("href").map(|href| Link {
+            local_name!("link") => self.links.extend(get("href").map(|href| HeadLink {
                 rel: lower("rel").unwrap_or_default(),
                 media_type: lower("type").unwrap_or_default(),
                 href,
             })),
             any_of!("frame" "iframe") => self.frames.extend(get("data-src").or_else(|| get("src"))),
-            local_name!("title") if self.title.is_none() => return Content::Title,
+            local_name!("title") if self.title.is_none() => return RawText::Title,
             local_name!("script") if lower("type").is_some_and(|kind| kind.contains("json")) => {
-                return Content::Data;
+                return RawText::Data;
             }
             local_name!("script") => {
                 self.script_bytes += tag.written.len();
-                return Content::Script;
+                return RawText::Script;
             }
             _ => {}
         }
-        Content::Other
+        RawText::Other
     }
 
-    pub(super) fn note_content(&mut self, content: Content, text: &str) {
+    pub(super) fn note_content(&mut self, content: RawText, text: &str) {
         match content {
-            Content::Title => {
+            RawText::Title => {
                 let title =
                     htmlize::unescape(text).split_whitespace().collect::<Vec<_>>().join(" ");
                 self.title = Some(title).filter(|title| !title.is_empty());
             }
-            Content::Data => self.data_scripts.push(text.to_owned()),
-            Content::Script => self.script_bytes += text.len(),
-            Content::Other => {}
+            RawText::Data => self.data_scripts.push(text.to_owned()),
+            RawText::Script => self.script_bytes += text.len(),
+            RawText::Other => {}
         }
     }
 }

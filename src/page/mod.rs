@@ -1,7 +1,8 @@
 //! Bytes to a hedge.
 //!
-//! lol_html finds the tokens, html5ever arranges them as a browser would, and what a reader would
-//! see of that tree is copied into a hedge.
+//! The bytes become text (`decode`), lol_html finds its `tokens`, and html5ever arranges them in a
+//! `tree` as a browser would (`build`). That tree is cut down to what the site's file asks for
+//! (`prune`) and mended (`unnest`). What a reader would see of it is copied into a hedge (`flatten`).
 
 mod build;
 mod decode;
@@ -20,9 +21,11 @@ mod tokens;
 mod tree;
 mod unnest;
 
-pub use decode::{Charset, decode};
+use std::borrow::Cow;
+
+pub use decode::Charset;
 pub use grid::Grid;
-pub use options::{Name, Options};
+pub use options::{Options, TagName};
 pub use picture::picture_of;
 pub use selector::Selector;
 pub use shown::Shown;
@@ -44,7 +47,7 @@ pub struct Page {
     pub language: Option<String>,
     /// The `href` of `<base>`, as written.
     pub base: Option<String>,
-    pub links: Vec<Link>,
+    pub links: Vec<HeadLink>,
     /// The `src` of each frame and iframe, as written.
     pub frames: Vec<String>,
     /// The text of each script that holds JSON or JSON-LD.
@@ -59,7 +62,7 @@ pub struct Page {
 
 /// A `<link>`. Its `rel` and `type` are in lower case, and empty where it has none.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Link {
+pub struct HeadLink {
     pub rel: String,
     pub media_type: String,
     pub href: String,
@@ -80,9 +83,20 @@ pub enum Error {
     NothingKept,
 }
 
+/// The text of a source that is not read as a page. `charset` is that of the HTTP header.
+pub fn decode<'a>(
+    bytes: &'a [u8],
+    charset: Option<&str>,
+    options: &Options,
+) -> Result<Cow<'a, str>, Error> {
+    let decoded = decode::Decoded::new(bytes, charset, options.encoding);
+    decoded.check(&decoded.text)?;
+    Ok(decoded.text)
+}
+
 /// Reads a page. `charset` is that of the HTTP header.
 pub fn read(bytes: &[u8], charset: Option<&str>, options: &Options) -> Result<Page, Error> {
-    let decoded = decode::Decoded::new(bytes, charset, options);
+    let decoded = decode::Decoded::new(bytes, charset, options.encoding);
     let (mut tree, mut page) = build::build(&decoded.text, options)?;
     if options.prunes() {
         prune::prune(&mut tree, options)?;

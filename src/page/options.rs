@@ -15,10 +15,10 @@ pub struct Options {
     pub encoding: Option<Charset>,
     /// Tags to keep that would be unwrapped or dropped, such as "font" or "select".
     #[schemars(with = "Vec<String>")]
-    pub keep_tags: Vec<Name>,
+    pub keep_tags: Vec<TagName>,
     /// Tags to remove while their content stays, such as "b".
     #[schemars(with = "Vec<String>")]
-    pub unwrap_tags: Vec<Name>,
+    pub unwrap_tags: Vec<TagName>,
     /// CSS selectors for the only parts of the page to read, such as "main".
     #[schemars(with = "Vec<String>")]
     pub keep: Vec<Selector>,
@@ -55,9 +55,9 @@ impl Options {
 /// A tag's name, in lower case.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "String")]
-pub struct Name(String);
+pub struct TagName(String);
 
-impl TryFrom<String> for Name {
+impl TryFrom<String> for TagName {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {

@@ -1,8 +1,8 @@
-//! The address of an image, which a script may be meant to put in place of a placeholder.
+//! The address of an image. With lazy loading, `src` is a placeholder and the real one is elsewhere.
 
 use crate::hedge::Node;
 
-/// The likeliest to be the real one first.
+/// The attributes that may hold it, the likeliest first.
 pub(super) const SOURCES: [&str; 7] = [
     "data-src",
     "data-lazy-src",

@@ -5,7 +5,7 @@ use html5ever::LocalName;
 use super::{
     Error, Options, Selector,
     flatten::flatten,
-    tree::{Id, Node, ROOT, Tree},
+    tree::{Id, ROOT, Tree},
 };
 
 pub(super) fn prune(tree: &mut Tree<'_>, options: &Options) -> Result<(), Error> {
@@ -23,7 +23,7 @@ pub(super) fn prune(tree: &mut Tree<'_>, options: &Options) -> Result<(), Error>
         if kept.is_empty() {
             return Err(Error::NothingKept);
         }
-        dropped.extend(beside(&tree.nodes, &kept));
+        dropped.extend(beside(tree, &kept));
     }
     for id in dropped {
         // It becomes an empty text.
@@ -35,7 +35,8 @@ pub(super) fn prune(tree: &mut Tree<'_>, options: &Options) -> Result<(), Error>
 }
 
 /// The largest subtrees that neither hold a kept element nor lie in one.
-fn beside(nodes: &[Node], kept: &[Id]) -> Vec<Id> {
+fn beside(tree: &Tree<'_>, kept: &[Id]) -> Vec<Id> {
+    let nodes = &tree.nodes;
     let (mut is_kept, mut holds_kept) = (vec![false; nodes.len()], vec![false; nodes.len()]);
     for &id in kept {
         is_kept[id as usize] = true;
@@ -46,14 +47,12 @@ fn beside(nodes: &[Node], kept: &[Id]) -> Vec<Id> {
     }
     let (mut beside, mut holders) = (Vec::new(), vec![ROOT]);
     while let Some(holder) = holders.pop() {
-        let mut child = nodes[holder as usize].first_child;
-        while child != ROOT {
+        for child in tree.children(holder) {
             match (is_kept[child as usize], holds_kept[child as usize]) {
                 (true, _) => {}
                 (false, true) => holders.push(child),
                 (false, false) => beside.push(child),
             }
-            child = nodes[child as usize].next;
         }
     }
     beside

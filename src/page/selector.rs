@@ -78,13 +78,13 @@ struct Css;
 
 impl SelectorImpl for Css {
     type ExtraMatchingData<'a> = ();
-    type AttrValue = Word;
-    type Identifier = Word;
-    type LocalName = Word;
-    type NamespaceUrl = Word;
-    type NamespacePrefix = Word;
-    type BorrowedNamespaceUrl = Word;
-    type BorrowedLocalName = Word;
+    type AttrValue = CssName;
+    type Identifier = CssName;
+    type LocalName = CssName;
+    type NamespaceUrl = CssName;
+    type NamespacePrefix = CssName;
+    type BorrowedNamespaceUrl = CssName;
+    type BorrowedLocalName = CssName;
     type NonTSPseudoClass = Never;
     type PseudoElement = Never;
 }
@@ -111,27 +111,27 @@ impl<'i> Parser<'i> for Css {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-struct Word(LocalName);
+struct CssName(LocalName);
 
-impl From<&str> for Word {
+impl From<&str> for CssName {
     fn from(text: &str) -> Self {
         Self(text.into())
     }
 }
 
-impl AsRef<str> for Word {
+impl AsRef<str> for CssName {
     fn as_ref(&self) -> &str {
         &self.0
     }
 }
 
-impl ToCss for Word {
+impl ToCss for CssName {
     fn to_css<W: fmt::Write>(&self, out: &mut W) -> fmt::Result {
         cssparser::serialize_identifier(&self.0, out)
     }
 }
 
-impl PrecomputedHash for Word {
+impl PrecomputedHash for CssName {
     fn precomputed_hash(&self) -> u32 {
         self.0.precomputed_hash()
     }
@@ -199,7 +199,7 @@ impl Element for Subject<'_> {
         self.first_of(self.node.children())
     }
 
-    fn has_local_name(&self, name: &Word) -> bool {
+    fn has_local_name(&self, name: &CssName) -> bool {
         self.node.name() == name.as_ref()
     }
 
@@ -209,18 +209,18 @@ impl Element for Subject<'_> {
 
     fn attr_matches(
         &self,
-        _: &NamespaceConstraint<&Word>,
-        name: &Word,
-        operation: &AttrSelectorOperation<&Word>,
+        _: &NamespaceConstraint<&CssName>,
+        name: &CssName,
+        operation: &AttrSelectorOperation<&CssName>,
     ) -> bool {
         self.node.attribute(name.as_ref()).is_some_and(|value| operation.eval_str(value))
     }
 
-    fn has_id(&self, id: &Word, _: CaseSensitivity) -> bool {
+    fn has_id(&self, id: &CssName, _: CaseSensitivity) -> bool {
         self.node.attribute("id") == Some(id.as_ref())
     }
 
-    fn has_class(&self, class: &Word, _: CaseSensitivity) -> bool {
+    fn has_class(&self, class: &CssName, _: CaseSensitivity) -> bool {
         let classes = self.node.attribute("class").unwrap_or_default();
         classes.split_ascii_whitespace().any(|own| own == class.as_ref())
     }
@@ -237,7 +237,7 @@ impl Element for Subject<'_> {
         true
     }
 
-    fn has_namespace(&self, _: &Word) -> bool {
+    fn has_namespace(&self, _: &CssName) -> bool {
         true
     }
 
@@ -255,7 +255,7 @@ impl Element for Subject<'_> {
         None
     }
 
-    fn imported_part(&self, _: &Word) -> Option<Word> {
+    fn imported_part(&self, _: &CssName) -> Option<CssName> {
         None
     }
 
@@ -275,11 +275,11 @@ impl Element for Subject<'_> {
         false
     }
 
-    fn has_custom_state(&self, _: &Word) -> bool {
+    fn has_custom_state(&self, _: &CssName) -> bool {
         false
     }
 
-    fn is_part(&self, _: &Word) -> bool {
+    fn is_part(&self, _: &CssName) -> bool {
         false
     }
 

@@ -3,7 +3,7 @@
 use html5ever::{LocalName, local_name};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum Appearance {
     /// Stands on lines of its own.
     Block,
     /// Marks part of a line in a way that carries meaning.
@@ -19,20 +19,22 @@ macro_rules! any_of {
 }
 pub(super) use any_of;
 
-pub(super) fn kind(name: &LocalName) -> Kind {
+pub(super) fn appearance(name: &LocalName) -> Appearance {
     match *name {
         any_of!("div" "li" "p" "td" "tr" "br" "ul" "ol" "dl" "dt" "dd" "h1" "h2" "h3" "h4" "h5" "h6"
             "table" "caption" "thead" "tbody" "tfoot" "th" "hr" "address" "article" "aside" "body"
             "blockquote" "center" "details" "dialog" "dir" "fieldset" "figcaption" "figure" "footer"
             "form" "header" "hgroup" "html" "legend" "listing" "main" "marquee" "menu" "nav" "option"
-            "plaintext" "pre" "search" "section" "summary" "xmp") => Kind::Block,
+            "plaintext" "pre" "search" "section" "summary" "xmp") => Appearance::Block,
         any_of!("font" "i" "em" "u" "small" "big" "sub" "sup" "tt" "nobr" "wbr" "mark" "ins" "bdi"
             "bdo" "blink" "cite" "code" "dfn" "kbd" "q" "samp" "var" "ruby" "rb" "picture"
-            "basefont" "head") => Kind::Presentational,
+            "basefont" "head") => Appearance::Presentational,
         any_of!("script" "style" "template" "noscript" "noembed" "noframes" "title" "svg"
             "iframe" "frameset" "embed" "audio" "video" "canvas" "source" "track" "param" "col"
-            "colgroup" "input" "select" "textarea" "datalist" "rt" "rp" "rtc") => Kind::Unread,
-        _ => Kind::Inline,
+            "colgroup" "input" "select" "textarea" "datalist" "rt" "rp" "rtc") => {
+            Appearance::Unread
+        }
+        _ => Appearance::Inline,
     }
 }
 
@@ -49,17 +51,14 @@ pub(super) fn is_formatting(name: &LocalName) -> bool {
     )
 }
 
-/// Of an element's style, only a line through its text means anything: it cancels.
-pub(super) fn strikes_out(attribute: &str, value: &str) -> bool {
-    attribute == "style" && value.contains("line-through")
-}
-
 /// Whether an attribute can say what an element is, where it leads or when it takes place.
-pub(super) fn is_telling(attribute: &str) -> bool {
+pub(super) fn is_meaningful(attribute: &str, value: &str) -> bool {
     match attribute {
         "class" | "href" | "id" | "src" | "alt" | "title" | "rel" | "role" | "datetime"
         | "content" | "rowspan" | "colspan" | "itemprop" | "itemscope" | "itemtype"
         | "aria-label" => true,
+        // A line through the text marks a cancellation.
+        "style" => value.contains("line-through"),
         _ if super::picture::SOURCES.contains(&attribute) => true,
         _ => attribute.strip_prefix("data-").is_some_and(|name| {
             name.split(['-', '_']).any(|word| matches!(word, "date" | "datetime" | "day" | "start"))

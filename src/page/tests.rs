@@ -72,7 +72,10 @@ fn a_page_describes_itself() {
     assert_eq!(page.title.as_deref(), Some("A & B"));
     assert_eq!((page.language.as_deref(), page.base.as_deref()), (Some("ja"), Some("/x/")));
 
-    assert_eq!(page.links, [Link { rel: "next".into(), media_type: "".into(), href: "2".into() }]);
+    assert_eq!(
+        page.links,
+        [HeadLink { rel: "next".into(), media_type: "".into(), href: "2".into() }]
+    );
     assert_eq!(page.data_scripts, ["{\"a\":\"&amp;\"}"]);
     assert_eq!((page.script_bytes, &*page.frames[0]), (11, "cal"));
     assert!(page.hedge.nodes().any(|node| node.attribute("content") == Some("n")));

@@ -52,7 +52,7 @@ impl<'a> StartTag<'a, '_> {
     }
 }
 
-/// Says whether the markup ends within a tag or within raw text.
+/// Passes each token on. Returns whether the markup ends within a tag or within raw text.
 pub(super) fn scan<'a>(html: &'a str, receiver: &mut impl Receiver<'a>) -> Result<bool, Error> {
     let scanner = RefCell::new(Scanner { html, receiver, position: 0, raw: None });
     let settings = Settings::new()

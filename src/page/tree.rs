@@ -23,7 +23,7 @@ pub(super) const ROOT: Id = 0;
 pub(super) type Attributes = Range<u32>;
 
 pub(super) struct Tree<'a> {
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<TreeNode>,
     /// Names and values, with their entities still encoded.
     pub attributes: Vec<(Cow<'a, str>, &'a str)>,
     /// How many more `<div>` than `</div>` tags the page has.
@@ -34,10 +34,29 @@ impl<'a> Tree<'a> {
     pub fn attributes(&self, places: &Attributes) -> &[(Cow<'a, str>, &'a str)] {
         &self.attributes[places.start as usize..places.end as usize]
     }
+
+    pub fn node(&self, id: Id) -> &TreeNode {
+        &self.nodes[id as usize]
+    }
+
+    pub fn class(&self, id: Id) -> Option<&'a str> {
+        let attributes = self.attributes(&self.node(id).attributes);
+        attributes.iter().find(|(name, _)| name == "class").map(|(_, class)| *class)
+    }
+
+    pub fn children(&self, parent: Id) -> impl Iterator<Item = Id> {
+        self.siblings_from(self.node(parent).first_child)
+    }
+
+    /// A node and the siblings after it.
+    pub fn siblings_from(&self, first: Id) -> impl Iterator<Item = Id> {
+        let some = |id: Id| (id != ROOT).then_some(id);
+        std::iter::successors(some(first), move |&id| some(self.node(id).next))
+    }
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Node {
+pub(super) struct TreeNode {
     /// Empty for a text.
     pub name: LocalName,
     namespace: Namespace,
@@ -52,7 +71,7 @@ pub(super) struct Node {
 }
 
 pub(super) struct Sink {
-    pub nodes: RefCell<Vec<Node>>,
+    pub nodes: RefCell<Vec<TreeNode>>,
     /// The start tag being read, whose element takes these attributes.
     pub arriving: Cell<Option<(LocalName, Attributes)>>,
     too_deep: Cell<bool>,
@@ -61,12 +80,12 @@ pub(super) struct Sink {
 impl Sink {
     pub fn with_capacity(nodes: usize) -> Self {
         let mut nodes = Vec::with_capacity(nodes.min(MOST_NODES));
-        nodes.push(Node::default());
+        nodes.push(TreeNode::default());
         Self { nodes: RefCell::new(nodes), arriving: Cell::new(None), too_deep: Cell::new(false) }
     }
 
-    /// html5ever copies formatting elements and compares their attributes, so these carry one
-    /// attribute that stands for their own.
+    /// html5ever copies formatting elements such as `<b>`, and compares their attributes. So each is
+    /// given one made-up attribute, whose value encodes where its real ones are, seven bits a byte.
     pub fn stand_in(places: &Attributes) -> Attribute {
         let bits = u64::from(places.start) << 24 | u64::from(places.end - places.start) & 0xff_ffff;
         let digits: [u8; 8] = std::array::from_fn(|digit| (bits >> (49 - 7 * digit)) as u8 & 0x7f);
@@ -90,7 +109,7 @@ impl Sink {
         }
     }
 
-    fn add(&self, node: Node) -> Id {
+    fn add(&self, node: TreeNode) -> Id {
         let mut nodes = self.nodes.borrow_mut();
         nodes.push(node);
         nodes.len() as Id - 1
@@ -100,7 +119,7 @@ impl Sink {
     fn insert(&self, parent: Id, next: Id, child: NodeOrText<Id>) {
         let id = match child {
             NodeOrText::AppendNode(id) => id,
-            NodeOrText::AppendText(text) => self.add(Node { text, ..Node::default() }),
+            NodeOrText::AppendText(text) => self.add(TreeNode { text, ..TreeNode::default() }),
         };
         let nodes = &mut *self.nodes.borrow_mut();
         let previous = std::mem::replace(link_before(nodes, parent, next), id);
@@ -114,14 +133,14 @@ impl Sink {
     }
 }
 
-fn link_before(nodes: &mut [Node], parent: Id, next: Id) -> &mut Id {
+fn link_before(nodes: &mut [TreeNode], parent: Id, next: Id) -> &mut Id {
     match next {
         ROOT => &mut nodes[parent as usize].last_child,
         _ => &mut nodes[next as usize].previous,
     }
 }
 
-fn link_after(nodes: &mut [Node], parent: Id, previous: Id) -> &mut Id {
+fn link_after(nodes: &mut [TreeNode], parent: Id, previous: Id) -> &mut Id {
     match previous {
         ROOT => &mut nodes[parent as usize].first_child,
         _ => &mut nodes[previous as usize].next,
@@ -129,7 +148,7 @@ fn link_after(nodes: &mut [Node], parent: Id, previous: Id) -> &mut Id {
 }
 
 #[derive(Debug)]
-pub(super) struct NameOf<'a>(Ref<'a, Node>);
+pub(super) struct NameOf<'a>(Ref<'a, TreeNode>);
 
 impl ElemName for NameOf<'_> {
     fn ns(&self) -> &Namespace {
@@ -143,10 +162,10 @@ impl ElemName for NameOf<'_> {
 
 impl TreeSink for Sink {
     type Handle = Id;
-    type Output = Vec<Node>;
+    type Output = Vec<TreeNode>;
     type ElemName<'a> = NameOf<'a>;
 
-    fn finish(self) -> Vec<Node> {
+    fn finish(self) -> Vec<TreeNode> {
         self.nodes.into_inner()
     }
 
@@ -163,15 +182,20 @@ impl TreeSink for Sink {
         let own = arriving.take_if(|(arriving, _)| *arriving == name.local).map(|(_, own)| own);
         self.arriving.set(arriving);
         let attributes = stand_in.first().map(Self::stood_for).or(own).unwrap_or_default();
-        self.add(Node { name: name.local, namespace: name.ns, attributes, ..Node::default() })
+        self.add(TreeNode {
+            name: name.local,
+            namespace: name.ns,
+            attributes,
+            ..TreeNode::default()
+        })
     }
 
     fn create_comment(&self, _: StrTendril) -> Id {
-        self.add(Node::default())
+        self.add(TreeNode::default())
     }
 
     fn create_pi(&self, _: StrTendril, _: StrTendril) -> Id {
-        self.add(Node::default())
+        self.add(TreeNode::default())
     }
 
     fn append(&self, parent: &Id, child: NodeOrText<Id>) {

@@ -1,11 +1,11 @@
-//! Records whose `<div>` is never closed, so that each lies within the one before. They look like
-//! a list, and are made one.
+//! Mends a list whose records each leave a `<div>` open. A parser nests each record in the one
+//! before, and this makes them siblings again.
 
 use html5ever::local_name;
 
 use super::tree::{Id, ROOT, Tree};
 
-/// Two like elements, one within the other, are as often a layout.
+/// Two like elements, one within the other, may well be nested on purpose.
 const SHORTEST_LIST: usize = 3;
 
 pub(super) fn unnest(tree: &mut Tree<'_>) {
@@ -15,7 +15,7 @@ pub(super) fn unnest(tree: &mut Tree<'_>) {
     }
     let mut is_seen = vec![false; tree.nodes.len()];
     for first in 0..tree.nodes.len() as Id {
-        if is_seen[first as usize] || tree.nodes[first as usize].name != local_name!("div") {
+        if is_seen[first as usize] || tree.node(first).name != local_name!("div") {
             continue;
         }
         let records: Vec<Id> =
@@ -27,27 +27,19 @@ pub(super) fn unnest(tree: &mut Tree<'_>) {
     }
 }
 
-fn children(tree: &Tree<'_>, parent: Id) -> impl Iterator<Item = Id> {
-    let some = |id: Id| (id != ROOT).then_some(id);
-    let first = some(tree.nodes[parent as usize].first_child);
-    std::iter::successors(first, move |&child| some(tree.nodes[child as usize].next))
-}
-
 /// The child, after some content, that has the record's name and class and begins as it does.
 fn next_record(tree: &Tree<'_>, record: Id) -> Option<Id> {
     let layout = |id: Id| {
-        let node = &tree.nodes[id as usize];
-        let class = tree.attributes(&node.attributes).iter().find(|(name, _)| name == "class");
-        let opening = children(tree, id).next().map(|first| &tree.nodes[first as usize].name);
-        (&node.name, class.map(|(_, class)| *class), opening)
+        let opening = tree.children(id).next().map(|first| &tree.node(first).name);
+        (&tree.node(id).name, tree.class(id), opening)
     };
     let own = layout(record);
-    children(tree, record).skip(1).find(|&child| layout(child) == own)
+    tree.children(record).skip(1).find(|&child| layout(child) == own)
 }
 
 /// Moves a child, and those after it, out to follow the record.
 fn close_before(tree: &mut Tree<'_>, record: Id, child: Id) {
-    let all: Vec<Id> = children(tree, record).collect();
+    let all: Vec<Id> = tree.children(record).collect();
     let (kept, moved) = all.split_at(all.iter().position(|&id| id == child).unwrap_or(0));
     let (Some(&last_kept), Some(&last_moved)) = (kept.last(), moved.last()) else { return };
     let nodes = &mut tree.nodes;

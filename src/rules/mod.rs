@@ -42,8 +42,8 @@ pub struct Rules {
     terms: Vec<TermRule>,
     records: Vec<RecordRule>,
     settings: Settings,
-    kept_tags: Vec<page::Name>,
-    unwrapped_tags: Vec<page::Name>,
+    kept_tags: Vec<page::TagName>,
+    unwrapped_tags: Vec<page::TagName>,
 }
 
 /// What `distinguish` leaves folded.
@@ -125,7 +125,7 @@ impl Rules {
     pub fn prepare(&self, options: &mut page::Options) {
         options.keep_tags.extend_from_slice(&self.kept_tags);
         // An option would go with the menu around it.
-        let named = |tag: &str| page::Name::try_from(tag.to_owned()).ok();
+        let named = |tag: &str| page::TagName::try_from(tag.to_owned()).ok();
         if named("option").is_some_and(|option| self.kept_tags.contains(&option)) {
             options.keep_tags.extend(named("select"));
         }

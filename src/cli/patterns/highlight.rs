@@ -5,7 +5,7 @@
 
 use htmlize::escape_text;
 
-use crate::hedge::{Mark, Node, Pattern};
+use crate::hedge::{Construct, Node, Pattern};
 
 pub(super) const OPENING: &str = "<!doctype html>\n<title>hedgerow pattern</title>\n";
 
@@ -49,10 +49,10 @@ fn write(node: Node<'_>, parent: &str, classes: &str, html: &mut String) {
         node.children().for_each(|child| write(child, parent, classes.trim_start(), html));
     };
     let text = escape_text(node.text());
-    match Mark::named(node.name()) {
-        Some(Mark::Optional) => write_children("optional"),
-        Some(Mark::Repeat) => write_children("repeat"),
-        Some(Mark::Variable) => {
+    match Construct::named(node.name()) {
+        Some(Construct::Optional) => write_children("optional"),
+        Some(Construct::Repeat) => write_children("repeat"),
+        Some(Construct::Variable) => {
             let (before, after) = match parent {
                 "table" | "thead" | "tbody" | "tfoot" => ("<tr><td>", "</td></tr>"),
                 "tr" => ("<td>", "</td>"),
@@ -75,7 +75,7 @@ fn write_element(node: Node<'_>, classes: &str, html: &mut String) {
     };
     *html += &start_tag(name, classes);
     node.children().for_each(|child| write(child, name, "", html));
-    for (attribute, variable) in Mark::variable_attributes(node) {
+    for (attribute, variable) in Construct::variable_attributes(node) {
         *html += &format!(" <mark>{}={}</mark>", escape_text(attribute), escape_text(variable));
     }
     *html += &format!("</{name}>");

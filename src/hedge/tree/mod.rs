@@ -15,14 +15,14 @@ pub type NodeId = usize;
 #[derive(Clone, Debug, Default)]
 pub struct Hedge {
     slots: Vec<Slot>,
-    attributes: Vec<(Span, Span)>,
+    attributes: Vec<(Extent, Extent)>,
     text: String,
     /// Names and attribute values, kept apart so that `text` reads as the document does.
     labels: String,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Span {
+struct Extent {
     start: u32,
     end: u32,
 }
@@ -30,14 +30,14 @@ struct Span {
 #[derive(Clone, Debug)]
 struct Slot {
     /// Empty for a text node.
-    name: Span,
-    text: Span,
-    attributes: Span,
+    name: Extent,
+    text: Extent,
+    attributes: Extent,
     parent: Option<u32>,
     subtree_end: u32,
 }
 
-impl Span {
+impl Extent {
     fn new(start: usize, end: usize) -> Self {
         Self { start: start as u32, end: end as u32 }
     }
@@ -148,7 +148,8 @@ impl<'a> Node<'a> {
     pub fn attribute(self, name: &str) -> Option<&'a str> {
         let labels = &self.hedge.labels;
         let mut attributes = self.hedge.attributes[self.slot().attributes.range()].iter();
-        let is_named = |key: &Span| key.range().len() == name.len() && labels[key.range()] == *name;
+        let is_named =
+            |key: &Extent| key.range().len() == name.len() && labels[key.range()] == *name;
         attributes.find(|(key, _)| is_named(key)).map(|(_, value)| &labels[value.range()])
     }
 

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use encoding_rs::Encoding;
 use serde::{Deserialize, Serialize};
 
-use super::{Error, Options};
+use super::Error;
 
 /// Sites cut excerpts in the middle of a character. The wrong encoding fails far more often than
 /// once in this many characters outside ASCII.
@@ -52,18 +52,6 @@ impl TryFrom<String> for Charset {
     }
 }
 
-/// Decodes by the first of: a byte order mark, the site's `encoding`, the HTTP header's `charset`,
-/// a `<meta>` tag, an XML declaration, UTF-8.
-pub fn decode<'a>(
-    bytes: &'a [u8],
-    charset: Option<&str>,
-    options: &Options,
-) -> Result<Cow<'a, str>, Error> {
-    let decoded = Decoded::new(bytes, charset, options);
-    decoded.check(&decoded.text)?;
-    Ok(decoded.text)
-}
-
 pub(super) struct Decoded<'a> {
     pub text: Cow<'a, str>,
     encoding: &'static Encoding,
@@ -71,8 +59,10 @@ pub(super) struct Decoded<'a> {
 }
 
 impl<'a> Decoded<'a> {
-    pub fn new(bytes: &'a [u8], charset: Option<&str>, options: &Options) -> Self {
-        let given = options.encoding.or_else(|| charset?.parse().ok()).map(|charset| charset.0);
+    /// Decodes by the first of: a byte order mark, the site's `encoding`, the HTTP header's
+    /// `charset`, a `<meta>` tag, an XML declaration, UTF-8.
+    pub fn new(bytes: &'a [u8], charset: Option<&str>, encoding: Option<Charset>) -> Self {
+        let given = encoding.or_else(|| charset?.parse().ok()).map(|charset| charset.0);
         let encoding =
             given.or_else(|| declared::in_html(bytes)).or_else(|| declared::in_xml(bytes));
         let encoding = encoding.unwrap_or(encoding_rs::UTF_8);

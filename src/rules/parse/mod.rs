@@ -12,7 +12,7 @@ use self::{
     pattern::{Variables, pattern},
 };
 use super::{RangeRule, RecordRule, Rules, Settings, TermRule, field_named, pattern::Pattern};
-use crate::{assemble::term::Role, page::Name};
+use crate::{assemble::term::Role, page::TagName};
 
 const MOST_RULES: usize = 1000;
 const RANGE: &str = "a range is written event(<TR>, #001, </TR>)";
@@ -251,7 +251,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn tags(&mut self) -> Parsed<Vec<Name>> {
+    fn tags(&mut self) -> Parsed<Vec<TagName>> {
         let start = self.cursor.at;
         let tags = pattern(&mut self.cursor, &mut Vec::new())?;
         if tags.tags().count() < tags.steps.len() {
@@ -289,6 +289,6 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn names_in(pattern: &Pattern) -> impl Iterator<Item = Name> {
+fn names_in(pattern: &Pattern) -> impl Iterator<Item = TagName> {
     pattern.tags().filter_map(|tag| tag.name.clone().try_into().ok())
 }

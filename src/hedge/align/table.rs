@@ -1,14 +1,15 @@
-//! The paper's dynamic programme.
+//! The paper's dynamic programme (its section 3).
 //!
-//! Each cell takes the best of the three moves. Of alignments with one score, that with the fewest
+//! Each cell takes the best of the three moves. (The paper's pseudocode always pairs two equal
+//! names, which is not always maximal.)
+//!
+//! Of alignments with one score, that with the fewest
 //! gaps wins, which makes the generalisation minimal. The table is filled from the right and read
 //! from the left, so that a tie that remains goes to the leftmost match.
 
-use super::{
-    align::{Aligner, Step, Window},
-    evidence,
+use super::{Aligner, Step, Window, pairing::FAULT};
+use crate::hedge::{
     item::{Item, repeat_around},
-    pairing::FAULT,
     symbol::Symbol,
 };
 
@@ -16,7 +17,7 @@ use super::{
 const LARGEST_EXACT: usize = 64;
 
 #[derive(Clone, Copy, Default)]
-enum Move {
+enum TableMove {
     #[default]
     Pair,
     /// Pair, and go back to the start of the repeat.
@@ -28,20 +29,20 @@ enum Move {
 
 /// What is best from a cell on, by how the cell was reached.
 #[derive(Clone, Copy, Default)]
-struct Cell<T> {
+struct Best<T> {
     after_pair: T,
     in_gap: T,
 }
 
 /// Memory that all of an aligner's tables share.
 #[derive(Default)]
-pub(super) struct Tables {
+pub(super) struct TableMemory {
     /// Two columns of scores for each table in progress.
-    scores: Vec<Cell<i64>>,
-    moves: Vec<Cell<Move>>,
+    scores: Vec<Best<i64>>,
+    moves: Vec<Best<TableMove>>,
 }
 
-/// Where a table's current column and the one to its right start in [`Tables::scores`].
+/// Where a table's current column and the one to its right start in [`TableMemory::scores`].
 #[derive(Clone, Copy)]
 struct Columns {
     here: usize,
@@ -50,7 +51,7 @@ struct Columns {
 
 impl<'a> Aligner<'_, 'a> {
     /// Appends the steps of the best alignment within a window.
-    pub fn align_window(
+    pub(super) fn align_window(
         &mut self,
         items: &[Item],
         symbols: &[Symbol<'a>],
@@ -61,30 +62,30 @@ impl<'a> Aligner<'_, 'a> {
         let (items, symbols) = (&items[window.items], &symbols[window.symbols]);
         let height = items.len() + 1;
         let mut moves = std::mem::take(&mut self.tables.moves);
-        moves.resize(height * (symbols.len() + 1), Cell::default());
+        moves.resize(height * (symbols.len() + 1), Best::default());
         self.fill(items, symbols, |i, j, best| moves[j * height + i] = best);
         let (mut i, mut j, mut is_in_gap) = (0, 0, false);
         while i < items.len() || j < symbols.len() {
             let body = || repeat_around(items, i).unwrap_or(i..i + 1);
             let cell = moves[j * height + i];
             let best = if is_in_gap { cell.in_gap } else { cell.after_pair };
-            is_in_gap = !matches!(best, Move::Pair | Move::PairAndRepeat);
+            is_in_gap = !matches!(best, TableMove::Pair | TableMove::PairAndRepeat);
             (i, j) = match best {
-                Move::Pair => {
+                TableMove::Pair => {
                     steps.push(Step::Pair(top + i, left + j));
                     (i + 1, j + 1)
                 }
-                Move::PairAndRepeat => {
+                TableMove::PairAndRepeat => {
                     steps.push(Step::Pair(top + i, left + j));
                     steps.extend((top + i + 1..top + body().end).map(Step::Missing));
                     (body().start, j + 1)
                 }
-                Move::SkipItem => {
+                TableMove::SkipItem => {
                     steps.push(Step::Missing(top + i));
                     (i + 1, j)
                 }
-                Move::SkipRepeat => (body().end, j),
-                Move::SkipSymbol => {
+                TableMove::SkipRepeat => (body().end, j),
+                TableMove::SkipSymbol => {
                     steps.push(Step::Extra(top + i, left + j));
                     (i, j + 1)
                 }
@@ -110,22 +111,22 @@ impl<'a> Aligner<'_, 'a> {
         &mut self,
         items: &[Item],
         symbols: &[Symbol<'a>],
-        mut note: impl FnMut(usize, usize, Cell<Move>),
+        mut note: impl FnMut(usize, usize, Best<TableMove>),
     ) -> i64 {
         let may_estimate =
             items.len().min(symbols.len()) > 2 && items.len() * symbols.len() > LARGEST_EXACT;
-        let (gap, last_gap) = evidence::gaps(self.options, self.purpose);
+        let (gap, last_gap) = self.cost_of_gaps();
         let base = self.tables.scores.len();
         let mut columns = Columns { here: base, next: base + items.len() + 1 };
-        self.tables.scores.resize(columns.next + items.len() + 1, Cell::default());
+        self.tables.scores.resize(columns.next + items.len() + 1, Best::default());
         self.tables.scores[columns.next + items.len()].in_gap = gap - last_gap;
         for j in (0..=symbols.len()).rev() {
             columns = Columns { here: columns.next, next: columns.here };
             let symbol = symbols.get(j);
             for i in (0..items.len() + usize::from(symbol.is_some())).rev() {
                 let (skipping, skip) = self.best_skip(items, i, symbol, columns);
-                let mut scores = Cell { after_pair: skipping - gap, in_gap: skipping };
-                let mut moves = Cell { after_pair: skip, in_gap: skip };
+                let mut scores = Best { after_pair: skipping - gap, in_gap: skipping };
+                let mut moves = Best { after_pair: skip, in_gap: skip };
                 if let (Some(item), Some(symbol)) = (items.get(i), symbol) {
                     let (rest, pair) = self.best_after_pair(items, i, columns);
                     let bound = item.summary.best.min(symbol.summary.best);
@@ -157,33 +158,37 @@ impl<'a> Aligner<'_, 'a> {
         i: usize,
         symbol: Option<&Symbol<'a>>,
         Columns { here, next }: Columns,
-    ) -> (i64, Move) {
+    ) -> (i64, TableMove) {
         let score_at = |cell: usize| self.tables.scores[cell].in_gap;
         let item = items.get(i);
         let missing = item.map(|item| score_at(here + i + 1) - self.cost_of_missing(item));
-        let mut best = (missing.unwrap_or(i64::MIN), Move::SkipItem);
+        let mut best = (missing.unwrap_or(i64::MIN), TableMove::SkipItem);
         if let Some(body) = repeat_around(items, i).filter(|body| body.start == i)
             && score_at(here + body.end) >= best.0
         {
-            best = (score_at(here + body.end), Move::SkipRepeat);
+            best = (score_at(here + body.end), TableMove::SkipRepeat);
         }
         if let Some(symbol) = symbol {
             let score = score_at(next + i) - self.cost_of_extra(item, symbol);
             // A run variable ends as soon as it can, which leaves the leftmost match.
             if score > best.0 || score == best.0 && !item.is_some_and(Item::is_run) {
-                best = (score, Move::SkipSymbol);
+                best = (score, TableMove::SkipSymbol);
             }
         }
         (best.0.max(-FAULT), best.1)
     }
 
     /// The best way on from pairing item `i`.
-    fn best_after_pair(&self, items: &[Item], i: usize, columns: Columns) -> (i64, Move) {
+    fn best_after_pair(&self, items: &[Item], i: usize, columns: Columns) -> (i64, TableMove) {
         let score_at = |row: usize| self.tables.scores[columns.next + row].after_pair;
-        let onward = (score_at(i + 1), Move::Pair);
+        let onward = (score_at(i + 1), TableMove::Pair);
         let Some(body) = repeat_around(items, i) else { return onward };
         let skipped = items[i + 1..body.end].iter().map(|item| self.cost_of_missing(item));
         let again = skipped.fold(score_at(body.start), |score, cost| (score - cost).max(-FAULT));
-        if again > onward.0 || i + 1 == body.end { (again, Move::PairAndRepeat) } else { onward }
+        if again > onward.0 || i + 1 == body.end {
+            (again, TableMove::PairAndRepeat)
+        } else {
+            onward
+        }
     }
 }

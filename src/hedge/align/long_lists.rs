@@ -4,38 +4,35 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{
-    align::{Aligner, Purpose, Step, Window},
-    item::Item,
-    summary::{Head, Summary},
-    symbol::Symbol,
-};
+use super::{Aligner, Purpose, Step, Window};
+use crate::hedge::{head::Head, item::Item, summary::Summary, symbol::Symbol};
 
 /// The side of the window that slides along a long list.
 const SIDE: usize = 40;
-/// A chain of anchors is trusted if it has one for every so many siblings. Fewer may be chance.
-const SIBLINGS_PER_ANCHOR: usize = 4;
+/// A chain of [`unique_pairs`] is trusted if it has one for every so many siblings. Fewer may be chance.
+const SIBLINGS_PER_PAIR: usize = 4;
 
 impl<'a> Aligner<'_, 'a> {
-    /// Whether a table would have too many cells. Where the best is promised, it may have more.
-    pub fn is_long(&self, window: &Window) -> bool {
+    /// Whether a table would have too many cells. The paper's methods and exact matching promise
+    /// the best alignment, so they allow a larger table.
+    pub(super) fn is_long(&self, window: &Window) -> bool {
         let is_heuristic = self.options.is_extended() && self.purpose != Purpose::ExactMatching;
         let side = if is_heuristic { 128 } else { 1024 };
         window.items.len().saturating_mul(window.symbols.len()) > side * side
     }
 
-    pub fn align_long(
+    pub(super) fn align_long(
         &mut self,
         items: &[Item],
         symbols: &[Symbol<'a>],
         mut rest: Window,
         steps: &mut Vec<Step>,
     ) {
-        let mut anchors = anchors(items, symbols, &rest);
-        if anchors.len() * SIBLINGS_PER_ANCHOR < rest.items.len().min(rest.symbols.len()) {
-            anchors.clear();
+        let mut chain = unique_pairs(items, symbols, &rest);
+        if chain.len() * SIBLINGS_PER_PAIR < rest.items.len().min(rest.symbols.len()) {
+            chain.clear();
         }
-        for (i, j) in anchors {
+        for (i, j) in chain {
             let before = Window { items: rest.items.start..i, symbols: rest.symbols.start..j };
             self.slide(items, symbols, before, steps);
             steps.push(Step::Pair(i, j));
@@ -76,7 +73,7 @@ impl<'a> Aligner<'_, 'a> {
 
 /// The longest chain, in order on both sides, of siblings whose name and first constant each side has
 /// exactly once.
-fn anchors(items: &[Item], symbols: &[Symbol<'_>], window: &Window) -> Vec<(usize, usize)> {
+fn unique_pairs(items: &[Item], symbols: &[Symbol<'_>], window: &Window) -> Vec<(usize, usize)> {
     let key = |head: &Head, summary: &Summary| Some(head.name ^ summary.first_constant?);
     let constants = window.items.clone().filter(|&i| items[i].repeat.is_none());
     let rows =

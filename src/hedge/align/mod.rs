@@ -1,15 +1,22 @@
 //! The best-scoring alignment of a list of items with a list of symbols.
+//!
+//! Equal ends and unambiguous lists are paired directly. The rest goes to the paper's dynamic
+//! programme (`table`), in windows if it is long (`long_lists`). `pairing` gives the scores.
+
+mod long_lists;
+mod pairing;
+mod table;
 
 use std::ops::Range;
 
+pub(super) use pairing::Pairing;
 use rustc_hash::FxHashMap;
 
+use self::{pairing::FAULT, table::TableMemory};
 use super::{
     Method, Options,
     item::Item,
-    pairing::{FAULT, Pairing},
     symbol::{Symbol, SymbolId, Symbols},
-    table::Tables,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,17 +41,17 @@ pub(super) enum Step {
 pub(super) struct Aligner<'s, 'a> {
     pub symbols: &'s Symbols<'a>,
     pub options: Options,
-    pub purpose: Purpose,
-    pub tables: Tables,
+    purpose: Purpose,
+    tables: TableMemory,
     /// The scores of large pairs, by the ids of their item and symbol.
-    pub remembered: FxHashMap<(usize, SymbolId), i64>,
+    remembered: FxHashMap<(usize, SymbolId), i64>,
 }
 
 /// The part of two lists of siblings that one table covers.
 #[derive(Clone)]
-pub(super) struct Window {
-    pub items: Range<usize>,
-    pub symbols: Range<usize>,
+struct Window {
+    items: Range<usize>,
+    symbols: Range<usize>,
 }
 
 impl Window {
@@ -104,8 +111,8 @@ impl<'s, 'a> Aligner<'s, 'a> {
             if item.is_fixed() && Pairing::of(item, symbol) == Pairing::Elements)
     }
 
-    /// Where each symbol has one item of its name and classes, in order, and only optional items
-    /// are left over, a match has nothing to weigh. Says whether that was so.
+    /// A shortcut for matching, which needs no scores: each symbol has exactly one item of its name
+    /// and classes, in order, and only optional items are left over. Returns whether it applied.
     fn pair_namesakes(
         &self,
         items: &[Item],
@@ -150,7 +157,7 @@ impl<'s, 'a> Aligner<'s, 'a> {
     }
 
     /// The score of the best alignment.
-    pub fn score(&mut self, items: &[Item], symbols: &[Symbol<'a>]) -> i64 {
+    fn score(&mut self, items: &[Item], symbols: &[Symbol<'a>]) -> i64 {
         let window = Window::inside(items, symbols, is_identical);
         let ends = symbols[..window.symbols.start].iter().chain(&symbols[window.symbols.end..]);
         let ends: i64 = ends.map(|symbol| symbol.summary.best).sum();

@@ -9,14 +9,14 @@ use super::words::{is_digit, is_word_boundary};
 /// The words with which all of a variable's texts begin and end.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct Frame {
+pub(super) struct Affixes {
     #[serde(skip_serializing_if = "String::is_empty")]
     pub label: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub unit: String,
 }
 
-impl Frame {
+impl Affixes {
     pub fn between(one: &str, other: &str) -> Self {
         let label = shared_label(one, other);
         let unit = shared_unit(&one[label.len()..], &other[label.len()..]);
@@ -56,8 +56,8 @@ impl Frame {
     }
 }
 
-/// The words after a separator are the value's ("Venue: The …"), and so is a number ("2027/3/…")
-/// that no separator follows ("ISBN-13: …").
+/// The start that two texts share, without what belongs to the value: words after a separator (the
+/// "The" of "Venue: The …") and numbers ("2027/3/…"). A number before a separator ("ISBN-13: …") stays.
 fn shared_label<'a>(one: &'a str, other: &str) -> &'a str {
     let same = one.bytes().zip(other.bytes()).take_while(|(a, b)| a == b).count();
     let end = (0..=same).rfind(|&at| is_word_boundary(one, at) && is_word_boundary(other, at));
@@ -71,7 +71,8 @@ fn shared_label<'a>(one: &'a str, other: &str) -> &'a str {
     &shared[..value.unwrap_or(shared.len())]
 }
 
-/// The words before a bar are the value's ("… Night | Studio 54"), and so is a number ("…:00 pm").
+/// The end that two texts share, without what belongs to the value: words before a bar (the "Night"
+/// of "… Night | Studio 54") and numbers (the "00" of "…:00 pm").
 fn shared_unit<'a>(one: &'a str, other: &str) -> &'a str {
     let same = one.bytes().rev().zip(other.bytes().rev()).take_while(|(a, b)| a == b).count();
     let is_boundary = |text: &str, length: usize| is_word_boundary(text, text.len() - length);

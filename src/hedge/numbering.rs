@@ -1,25 +1,10 @@
 //! The last step of learning: gives a variable to everything that varies.
 
-use std::fmt;
-
-use serde::{Deserialize, Serialize};
-
 use super::{
     Options,
-    frame::Frame,
-    item::{Item, Kind},
-    summary::Head,
+    affixes::Affixes,
+    item::{Item, ItemKind, Variable},
 };
-
-/// Prints as `X1`. Widening a pattern never renumbers its variables.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Variable(pub u32);
-
-impl fmt::Display for Variable {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "X{}", self.0)
-    }
-}
 
 pub(super) struct Numbering {
     pub options: Options,
@@ -27,7 +12,8 @@ pub(super) struct Numbering {
     pub variables: u32,
     /// The items so far.
     pub items: usize,
-    /// The id from which an item seen only once is no constant: nothing shows that it stays.
+    /// From this id on, an item that only one sample had is a variable: no second sample shows
+    /// that it is constant.
     pub unproven_from: usize,
 }
 
@@ -35,27 +21,29 @@ impl Numbering {
     /// Numbers variables and items in document order, and leaves them ready for matching.
     pub fn number(&mut self, items: &mut [Item]) {
         for item in items {
-            let is_open = self.is_open(item);
+            let is_forced = self.is_forced(item);
             let has_whole = self.deserves_whole(item);
             match &mut item.kind {
-                Kind::Element(element) => {
+                ItemKind::Element(element) => {
                     self.assign(&mut element.whole, has_whole);
                     for attribute in &mut element.attributes {
-                        attribute.constant.take_if(|_| is_open);
+                        attribute.constant.take_if(|_| is_forced);
                         self.assign(&mut attribute.variable, attribute.constant.is_none());
                     }
                     if !element.attributes.is_empty() {
-                        item.head = Head::of_kind(&item.kind, self.options);
+                        item.head = item.kind.head(self.options);
                     }
                 }
-                Kind::Text(text) => {
-                    self.assign(&mut text.variable, is_open || text.frame.is_some());
-                    let is_framed = text.frame.as_ref().is_some_and(|frame| !frame.is_empty());
-                    let has_both = |frame: &Frame| frame.names_value() && !frame.unit.is_empty();
-                    self.assign(&mut text.with_unit, text.frame.as_ref().is_some_and(has_both));
-                    self.assign(&mut text.value, is_framed);
+                ItemKind::Text(text) => {
+                    self.assign(&mut text.variable, is_forced || text.affixes.is_some());
+                    let has_affixes =
+                        text.affixes.as_ref().is_some_and(|affixes| !affixes.is_empty());
+                    let has_both =
+                        |affixes: &Affixes| affixes.names_value() && !affixes.unit.is_empty();
+                    self.assign(&mut text.with_unit, text.affixes.as_ref().is_some_and(has_both));
+                    self.assign(&mut text.value, has_affixes);
                 }
-                Kind::Run(variable) => self.assign(variable, true),
+                ItemKind::Run(variable) => self.assign(variable, true),
             }
             (item.id, item.origins) = (self.items, Vec::new());
             self.items += 1;
@@ -72,7 +60,7 @@ impl Numbering {
     }
 
     /// Whether an item's text or attributes are variables even though no sample differed.
-    fn is_open(&self, item: &Item) -> bool {
+    fn is_forced(&self, item: &Item) -> bool {
         let is_unproven = item.id >= self.unproven_from && item.origins.len() == 1;
         self.options.is_extended() && (self.options.all_variable || is_unproven)
     }
@@ -91,7 +79,7 @@ impl Numbering {
     fn text_varies(&self, items: &[Item]) -> bool {
         items.iter().any(|item| match item.text() {
             _ if !item.is_fixed() && item.summary.words != 0 => true,
-            Some(text) => !text.is_constant() || self.is_open(item),
+            Some(text) => !text.is_constant() || self.is_forced(item),
             None => self.text_varies(&item.children),
         })
     }

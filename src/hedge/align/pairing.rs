@@ -2,14 +2,18 @@
 
 use std::slice;
 
-use super::{
-    align::{Aligner, Purpose},
-    evidence,
-    item::{Item, Kind},
+use super::{Aligner, Purpose};
+use crate::hedge::{
+    Options,
+    evidence::{self, best},
+    head::overlap,
+    item::{Item, ItemKind},
     symbol::Symbol,
     words,
 };
 
+/// The cost of a stretch that goes unpaired, in the extended method.
+const GAP: i64 = 10;
 /// The cost of any fault in an exact match: more than any hedge can score.
 pub(super) const FAULT: i64 = 1 << 52;
 /// The scores of subtrees this large are remembered, or each ancestor would work them out again.
@@ -19,7 +23,7 @@ const MOST_WRAPPERS: usize = 4;
 
 /// How an item and a symbol go together.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Pairing {
+pub(in crate::hedge) enum Pairing {
     Texts,
     Elements,
     /// The item's children go with the symbol itself.
@@ -40,6 +44,16 @@ impl Pairing {
 }
 
 impl<'a> Aligner<'_, 'a> {
+    /// The cost of a gap between siblings, and that of a gap after the last.
+    pub fn cost_of_gaps(&self) -> (i64, i64) {
+        match self.purpose {
+            // Lists grow at their end.
+            _ if self.options.is_extended() => (GAP, 0),
+            Purpose::Learning => (1, 1),
+            Purpose::Matching | Purpose::ExactMatching => (0, 0),
+        }
+    }
+
     pub fn cost_of_missing(&self, item: &Item) -> i64 {
         match self.purpose {
             _ if item.optional || item.is_run() => 0,
@@ -67,27 +81,27 @@ impl<'a> Aligner<'_, 'a> {
         }
         let is_exact = self.purpose == Purpose::ExactMatching;
         match (Pairing::of(item, symbol), &item.kind) {
-            (Pairing::Elements, Kind::Element(element)) => {
+            (Pairing::Elements, ItemKind::Element(element)) => {
                 let is_extended = self.options.is_extended();
                 if is_exact && is_extended && element.attribute_faults(symbol.node) > 0 {
                     return None;
                 }
                 let is_cell = item.children.len() <= 1 && symbol.summary.is_one_text;
                 let within = if may_estimate && is_extended && !is_exact && !is_cell {
-                    evidence::estimate(item, symbol, self.options)
+                    estimate(item, symbol, self.options)
                 } else {
                     self.score_within(item, symbol, self.symbols.children(symbol))
                 };
                 Some(evidence::of_elements(&item.head, &symbol.head, self.options) + within)
             }
             _ if !self.options.is_extended() || !symbol.summary.is_one_text => None,
-            (Pairing::Texts, Kind::Text(text)) => {
+            (Pairing::Texts, ItemKind::Text(text)) => {
                 let matters = is_exact || self.purpose == Purpose::Matching && text.is_landmark();
                 if matters && !text.fits(symbol.text()) {
                     let is_variant = words::are_variants(&text.seen, symbol.text());
                     return (!is_exact).then_some(if is_variant { 0 } else { -evidence::LANDMARK });
                 }
-                Some(evidence::of_texts(text, &item.head, &symbol.head))
+                Some(evidence::of_texts(text.traits, &item.head, &symbol.head))
             }
             (Pairing::Bare, _) if item.is_loose() => {
                 let wrappers = std::iter::successors(Some(item), |item| item.children.last());
@@ -101,7 +115,7 @@ impl<'a> Aligner<'_, 'a> {
             (Pairing::Bare, _) if symbol.head.is_text() && item.summary.is_one_text => {
                 self.rewrapped(item.children.first()?, symbol)
             }
-            (Pairing::Wrapped, Kind::Text(_)) => {
+            (Pairing::Wrapped, ItemKind::Text(_)) => {
                 self.rewrapped(item, self.symbols.children(symbol).first()?)
             }
             _ => None,
@@ -128,4 +142,11 @@ impl<'a> Aligner<'_, 'a> {
         self.remembered.insert((item.id, symbol.id), score);
         score
     }
+}
+
+/// Guesses the score of two elements' children from their summaries, in constant time.
+fn estimate(item: &Item, symbol: &Symbol<'_>, options: Options) -> i64 {
+    let (one, other) = (&item.summary, &symbol.summary);
+    let most = (one.best - best(&item.head, options)).min(other.best - best(&symbol.head, options));
+    (overlap(one.shapes, other.shapes, most) + overlap(one.words, other.words, 2 * most)) / 3
 }
