@@ -10,7 +10,7 @@ use anyhow::Context;
 use jiff::tz::TimeZone;
 
 use super::{Globals, Usage, output::printable};
-use crate::{config, page, publish::inert_cell, rules::Table};
+use crate::{config, page, publish::inert_cell, rules::RecordTable};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -66,7 +66,7 @@ impl Command {
 }
 
 /// Replaces the file whole. A link of that name is replaced too, not followed out of the folder.
-fn write(table: &Table, path: &Path, folder: &Path) -> anyhow::Result<()> {
+fn write(table: &RecordTable, path: &Path, folder: &Path) -> anyhow::Result<()> {
     let readable = std::os::unix::fs::PermissionsExt::from_mode(0o666);
     let mut csv = csv::Writer::from_writer(
         tempfile::Builder::new().permissions(readable).tempfile_in(folder)?,

@@ -6,25 +6,25 @@ const OPENERS: [char; 15] =
     ['(', '[', '{', '<', '（', '［', '｛', '＜', '「', '『', '【', '〔', '〈', '《', '“'];
 const CLOSERS: [char; 15] =
     [')', ']', '}', '>', '）', '］', '｝', '＞', '」', '』', '】', '〕', '〉', '》', '”'];
-/// The first kinds come again in full width, and pages mix the two.
+/// The first four kinds are followed by their full-width forms. Pages mix the two, so either closes either.
 const NARROW: usize = 4;
 
-pub(super) struct Pair {
+pub(super) struct BracketPair {
     pub opening: Span<usize>,
     pub closer: char,
     pub closing: Option<Span<usize>>,
 }
 
 /// One for each opening bracket, in order.
-pub(super) fn pairs(text: &str) -> Vec<Pair> {
-    let mut pairs: Vec<Pair> = Vec::new();
+pub(super) fn pairs(text: &str) -> Vec<BracketPair> {
+    let mut pairs: Vec<BracketPair> = Vec::new();
     let mut open: [Vec<usize>; OPENERS.len()] = Default::default();
     let either_width = |kind: usize| if kind < 2 * NARROW { kind % NARROW } else { kind };
     for (at, character) in text.char_indices() {
         let span = at..at + character.len_utf8();
         if let Some(kind) = OPENERS.iter().position(|opener| *opener == character) {
             open[either_width(kind)].push(pairs.len());
-            pairs.push(Pair { opening: span, closer: CLOSERS[kind], closing: None });
+            pairs.push(BracketPair { opening: span, closer: CLOSERS[kind], closing: None });
         } else if let Some(kind) = CLOSERS.iter().position(|closer| *closer == character)
             && let Some(pair) = open[either_width(kind)].pop()
         {

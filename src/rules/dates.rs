@@ -16,13 +16,13 @@ pub(super) const MOST_VALUES: usize = 400;
 /// No list of dates is longer, in bytes.
 const LONGEST_LIST: usize = 2000;
 
-pub(super) struct Dates<'a> {
+pub(super) struct PageDates<'a> {
     hedge: &'a Hedge,
     dialect: OnceCell<Dialect>,
     mentions: OnceCell<Vec<Mention>>,
 }
 
-impl<'a> Dates<'a> {
+impl<'a> PageDates<'a> {
     pub fn new(hedge: &'a Hedge) -> Self {
         Self { hedge, dialect: OnceCell::new(), mentions: OnceCell::new() }
     }

@@ -1,4 +1,4 @@
-//! Text in the form in which it is compared, with the way back to the page's own.
+//! Folds width and case for comparing, and maps offsets in the result back to the page's own text.
 
 use std::ops::Range as Span;
 
@@ -32,7 +32,7 @@ impl Folding {
             let new = &rewritten.text[start..];
             if letter.len() > 1 && new != letter {
                 let old = text.len() - rest.len()..text.len() - after.len();
-                rewritten.changes.push(Change { old, new: start..rewritten.text.len() });
+                rewritten.changes.push(Replacement { old, new: start..rewritten.text.len() });
             }
             rest = after;
         }
@@ -58,10 +58,10 @@ impl Folding {
 #[derive(Default)]
 pub(super) struct Rewritten {
     pub text: String,
-    changes: Vec<Change>,
+    changes: Vec<Replacement>,
 }
 
-struct Change {
+struct Replacement {
     old: Span<usize>,
     new: Span<usize>,
 }
@@ -74,7 +74,7 @@ impl Rewritten {
             let start = rewritten.text.len();
             rewritten.text += &replacement;
             copied = old.end;
-            rewritten.changes.push(Change { old, new: start..rewritten.text.len() });
+            rewritten.changes.push(Replacement { old, new: start..rewritten.text.len() });
         }
         rewritten.text += text.get(copied..).unwrap_or_default();
         rewritten
@@ -91,7 +91,7 @@ impl Rewritten {
     fn carry(
         &self,
         span: Span<usize>,
-        sides: fn(&Change) -> (&Span<usize>, &Span<usize>),
+        sides: fn(&Replacement) -> (&Span<usize>, &Span<usize>),
     ) -> Span<usize> {
         let carry = |offset: usize, is_end: bool| {
             let begun = self.changes.partition_point(|change| sides(change).0.start < offset);

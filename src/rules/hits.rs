@@ -5,18 +5,18 @@ use std::{cell::OnceCell, ops::Range as Span};
 use rustc_hash::FxHashSet;
 
 use super::{
-    Rules, Settings, brackets, columns,
+    Leniency, Rules, brackets, columns,
     fold::Rewritten,
-    pattern::{Condition, Item, Tag, Value},
+    pattern::{AttributeValue, Condition, PatternItem, Tag},
     search::Needle,
     stream::{Position, Stream},
 };
 use crate::hedge::{Hedge, Node};
 
 /// A page, ready to be searched.
-pub(super) struct Index<'a> {
+pub(super) struct PageIndex<'a> {
     pub stream: Stream<'a>,
-    settings: Settings,
+    leniency: Leniency,
     /// The page's own text and its respelled text, folded.
     own: OnceCell<Rewritten>,
     respelled: OnceCell<Rewritten>,
@@ -24,18 +24,19 @@ pub(super) struct Index<'a> {
     brackets: OnceCell<Vec<(Position, char, Option<Position>)>>,
 }
 
-impl<'a> Index<'a> {
+impl<'a> PageIndex<'a> {
     pub fn new(hedge: &'a Hedge, rules: &Rules) -> Self {
         let of_ranges = rules.ranges.iter().flat_map(|rule| [&rule.opening, &rule.closing]);
         let of_terms =
             rules.terms.iter().flat_map(|rule| rule.closing.iter().chain([&rule.opening]));
         let mut steps = of_ranges.chain(of_terms).flat_map(|pattern| &pattern.steps);
-        let respells = rules.settings.respells
-            && steps
-                .any(|step| matches!(&step.item, Item::Text(needle) if sees_respellings(needle)));
+        let respells = rules.leniency.respells
+            && steps.any(
+                |step| matches!(&step.item, PatternItem::Text(needle) if sees_respellings(needle)),
+            );
         Self {
             stream: Stream::new(hedge, respells),
-            settings: rules.settings,
+            leniency: rules.leniency,
             own: OnceCell::new(),
             respelled: OnceCell::new(),
             brackets: OnceCell::new(),
@@ -43,11 +44,11 @@ impl<'a> Index<'a> {
     }
 
     /// In page order.
-    pub fn hits(&self, item: &Item) -> Vec<Span<Position>> {
+    pub fn hits(&self, item: &PatternItem) -> Vec<Span<Position>> {
         match item {
-            Item::Tag(tag) => self.tag_hits(tag),
-            Item::Text(needle) => self.text_hits(needle),
-            Item::Start | Item::End => Vec::new(),
+            PatternItem::Tag(tag) => self.tag_hits(tag),
+            PatternItem::Text(needle) => self.text_hits(needle),
+            PatternItem::Start | PatternItem::End => Vec::new(),
         }
     }
 
@@ -59,11 +60,11 @@ impl<'a> Index<'a> {
         for condition in &tag.conditions {
             let is_heading = condition.attribute == "title"
                 && matches!(&*tag.name, "td" | "th")
-                && !matches!(condition.value, Value::Any);
+                && !matches!(condition.value, AttributeValue::Any);
             let headed = match is_heading {
                 true => columns::cells_under(self.stream.hedge, |heading| {
                     // Headings are often spread out, as in 場　所.
-                    let heading = self.settings.tags.fold(heading).replace('\n', " ");
+                    let heading = self.leniency.tags.fold(heading).replace('\n', " ");
                     condition.value.admits(&heading)
                         || condition.value.admits(&heading.replace(' ', ""))
                 }),
@@ -79,7 +80,7 @@ impl<'a> Index<'a> {
 
     fn has(&self, node: Node<'_>, condition: &Condition) -> bool {
         node.attribute(&condition.attribute).is_some_and(|value| {
-            let value = self.settings.tags.fold(value);
+            let value = self.leniency.tags.fold(value);
             let is_list = matches!(&*condition.attribute, "class" | "rel");
             condition.value.admits(&value)
                 || is_list && value.split_whitespace().any(|word| condition.value.admits(word))
@@ -94,10 +95,10 @@ impl<'a> Index<'a> {
             return own().collect();
         }
         let folded =
-            self.respelled.get_or_init(|| self.settings.text.rewrite(&stream.respelled.text));
+            self.respelled.get_or_init(|| self.leniency.text.rewrite(&stream.respelled.text));
         let spans = needle.find_in(&folded.text).into_iter();
         let mut hits: Vec<_> = spans.map(|span| stream.positions(folded.old_span(span))).collect();
-        // The page's own spelling counts too, where the other has no hit.
+        // Add the hits in the page's own spelling that overlap none of those.
         let is_new = |hit: &Span<Position>| {
             let next =
                 hits.get(hits.partition_point(|other| other.end <= hit.start && other != hit));
@@ -110,7 +111,7 @@ impl<'a> Index<'a> {
     }
 
     fn own(&self) -> &Rewritten {
-        self.own.get_or_init(|| self.settings.text.rewrite(self.stream.hedge.text()))
+        self.own.get_or_init(|| self.leniency.text.rewrite(self.stream.hedge.text()))
     }
 
     fn own_positions(&self, folded: Span<usize>) -> Span<Position> {
@@ -120,7 +121,7 @@ impl<'a> Index<'a> {
     /// If an opening bracket ends at a position: its closing bracket, and where that starts.
     pub fn bracket_ending(&self, position: Position) -> Option<(char, Option<Position>)> {
         let all = self.brackets.get_or_init(|| {
-            let place = |pair: brackets::Pair| {
+            let place = |pair: brackets::BracketPair| {
                 let closing = pair.closing.map(|span| self.own_positions(span).start);
                 (self.own_positions(pair.opening).end, pair.closer, closing)
             };

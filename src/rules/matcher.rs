@@ -6,28 +6,28 @@
 use std::{cmp::Reverse, ops::Range as Span};
 
 use super::{
-    hits::Index,
-    pattern::{Item, Pattern},
+    hits::PageIndex,
+    pattern::{MatchingPattern, PatternItem},
     search::Needle,
     stream::Position,
 };
 
 pub(super) struct Matcher<'a> {
-    index: &'a Index<'a>,
-    pattern: &'a Pattern,
+    index: &'a PageIndex<'a>,
+    pattern: &'a MatchingPattern,
     hits: Vec<Vec<Span<Position>>>,
 }
 
 /// A match of a pattern, or of its steps so far.
 #[derive(Clone, Debug)]
-pub(super) struct Match {
+pub(super) struct Delimiter {
     pub start: Position,
     /// The hit of its last item.
     pub last: Span<Position>,
     pub ends_in_text: bool,
     /// The end of the tag whose attribute is the term.
     pub taken: Option<Position>,
-    /// Where the first match began, if this one carries it on by a repeat or an optional item.
+    /// Where the first match began, if this one extends it by a repeat or an optional item.
     pub continues: Option<Position>,
     /// Elements opened from here on are the match's own, and so are their end tags.
     origin: Position,
@@ -35,10 +35,10 @@ pub(super) struct Match {
     limit: Position,
 }
 
-/// For each step, the match that would be if the step's next hit were taken.
-type Waiting = Vec<Option<Match>>;
+/// For each step, the partial match that its next hit would make.
+type Waiting = Vec<Option<Delimiter>>;
 
-impl Match {
+impl Delimiter {
     fn empty(at: Position, limit: Position) -> Self {
         Self {
             start: at,
@@ -57,7 +57,7 @@ impl Match {
 }
 
 impl<'a> Matcher<'a> {
-    pub fn new(index: &'a Index<'a>, pattern: &'a Pattern) -> Self {
+    pub fn new(index: &'a PageIndex<'a>, pattern: &'a MatchingPattern) -> Self {
         Self {
             index,
             pattern,
@@ -70,8 +70,8 @@ impl<'a> Matcher<'a> {
     }
 
     /// Every match within the bounds, from the left, each as short as it can be.
-    pub fn all(&self, bounds: &Span<Position>) -> Vec<Match> {
-        let nothing = Match::empty(bounds.start, bounds.end);
+    pub fn all(&self, bounds: &Span<Position>) -> Vec<Delimiter> {
+        let nothing = Delimiter::empty(bounds.start, bounds.end);
         let mut found = Vec::from_iter(self.pattern.whole.is_optional.then(|| nothing.clone()));
         let mut waiting: Waiting = vec![None; self.hits.len()];
         // A hit of no width would otherwise be taken for ever.
@@ -81,7 +81,7 @@ impl<'a> Matcher<'a> {
             for &step in &self.pattern.whole.first {
                 if waiting[step].is_none() {
                     let first = self.advance(&nothing, step, from.max(floors[step]), bounds);
-                    waiting[step] = first.map(|first| Match {
+                    waiting[step] = first.map(|first| Delimiter {
                         start: first.last.start,
                         origin: first.last.start,
                         ..first
@@ -105,7 +105,7 @@ impl<'a> Matcher<'a> {
                     if waiting[next].is_none() || !self.is_counted_by(*step, next) {
                         let further = self.advance(so_far, next, floors[next], bounds);
                         waiting[next] = further.map(|further| match complete {
-                            Some(_) => Match {
+                            Some(_) => Delimiter {
                                 start: further.last.start,
                                 continues: Some(so_far.origin),
                                 ..further
@@ -119,12 +119,12 @@ impl<'a> Matcher<'a> {
     }
 
     /// The first match that follows another.
-    pub fn after(&self, opening: &Match, bounds: &Span<Position>) -> Option<Match> {
-        let opening = Match { limit: bounds.end, ..opening.clone() };
+    pub fn after(&self, opening: &Delimiter, bounds: &Span<Position>) -> Option<Delimiter> {
+        let opening = Delimiter { limit: bounds.end, ..opening.clone() };
         let mut waiting: Waiting = vec![None; self.hits.len()];
         for &step in &self.pattern.whole.first {
             let first = self.advance(&opening, step, 0, bounds);
-            waiting[step] = first.map(|first| Match { start: first.last.start, ..first });
+            waiting[step] = first.map(|first| Delimiter { start: first.last.start, ..first });
         }
         let mut is_reached = vec![false; self.hits.len()];
         loop {
@@ -134,7 +134,7 @@ impl<'a> Matcher<'a> {
                     .pattern
                     .whole
                     .is_optional
-                    .then(|| Match::empty(bounds.end, bounds.end));
+                    .then(|| Delimiter::empty(bounds.end, bounds.end));
             }
             if let Some(complete) = self.complete(&taken) {
                 return Some(complete.clone());
@@ -149,11 +149,11 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    fn item(&self, step: usize) -> &'a Item {
+    fn item(&self, step: usize) -> &'a PatternItem {
         &self.pattern.steps[step].item
     }
 
-    fn complete<'m>(&self, taken: &'m [(usize, Match)]) -> Option<&'m Match> {
+    fn complete<'m>(&self, taken: &'m [(usize, Delimiter)]) -> Option<&'m Delimiter> {
         let complete = taken.iter().filter(|(step, _)| self.pattern.whole.last.contains(step));
         complete.map(|(_, complete)| complete).min_by_key(|complete| Reverse(complete.end()))
     }
@@ -165,8 +165,8 @@ impl<'a> Matcher<'a> {
         tags.is_some_and(|(tag, next)| next.ordinal.is_some() && tag.name == next.name)
     }
 
-    /// A complete match goes on only within the smallest element that holds it.
-    fn confine(&self, step: usize, complete: &mut Match) {
+    /// A complete match may be extended only within the smallest element that holds it.
+    fn confine(&self, step: usize, complete: &mut Delimiter) {
         if self.pattern.steps[step].next.is_empty() {
             return;
         }
@@ -180,11 +180,11 @@ impl<'a> Matcher<'a> {
     /// A match with a step's next hit added, which starts no earlier than `floor`.
     fn advance(
         &self,
-        so_far: &Match,
+        so_far: &Delimiter,
         step: usize,
         floor: Position,
         bounds: &Span<Position>,
-    ) -> Option<Match> {
+    ) -> Option<Delimiter> {
         let item = self.item(step);
         let from = so_far.end().max(floor);
         let nth_from = |from: Position, nth: usize| {
@@ -192,15 +192,15 @@ impl<'a> Matcher<'a> {
             hits.get(hits.partition_point(|hit| hit.start < from) + nth - 1).cloned()
         };
         let hit = match (item, item.ordinal()) {
-            (Item::Start, _) => bounds.start..bounds.start,
-            (Item::End, _) => bounds.end..bounds.end,
+            (PatternItem::Start, _) => bounds.start..bounds.start,
+            (PatternItem::End, _) => bounds.end..bounds.end,
             (_, Some(nth)) => nth_from(so_far.end(), nth)?,
             _ => nth_from(from.max(self.balanced(so_far, item)?), 1)?,
         };
         let is_taken = item.tag().is_some_and(|tag| tag.taken.is_some());
-        (from <= hit.start && hit.end <= so_far.limit).then(|| Match {
+        (from <= hit.start && hit.end <= so_far.limit).then(|| Delimiter {
             taken: if is_taken { Some(hit.end) } else { so_far.taken },
-            ends_in_text: matches!(item, Item::Text(_)),
+            ends_in_text: matches!(item, PatternItem::Text(_)),
             last: hit,
             ..so_far.clone()
         })
@@ -208,10 +208,10 @@ impl<'a> Matcher<'a> {
 
     /// Where to look for an item from, so that an end tag or a bracket closes what the match
     /// opened and not something nested in it. None for a bracket that never closes.
-    fn balanced(&self, so_far: &Match, item: &Item) -> Option<Position> {
+    fn balanced(&self, so_far: &Delimiter, item: &PatternItem) -> Option<Position> {
         let stream = &self.index.stream;
         match item {
-            Item::Tag(tag) if tag.is_end => {
+            PatternItem::Tag(tag) if tag.is_end => {
                 let open = stream.open_at(so_far.end()).into_iter().flat_map(|node| node.lineage());
                 let mut own = open.take_while(|&node| stream.extent(node).start >= so_far.origin);
                 Some(
@@ -219,7 +219,7 @@ impl<'a> Matcher<'a> {
                         .map_or(0, |node| stream.extent(node).end - 1),
                 )
             }
-            Item::Text(Needle::Text(text)) if so_far.ends_in_text => {
+            PatternItem::Text(Needle::Text(text)) if so_far.ends_in_text => {
                 match self.index.bracket_ending(so_far.end()) {
                     Some((closer, closing)) if text.starts_with(closer) => closing,
                     _ => Some(0),
@@ -231,9 +231,9 @@ impl<'a> Matcher<'a> {
 }
 
 /// The waiting matches whose hits come first, with their steps.
-fn take_earliest(waiting: &mut Waiting) -> Vec<(usize, Match)> {
+fn take_earliest(waiting: &mut Waiting) -> Vec<(usize, Delimiter)> {
     let earliest = waiting.iter().flatten().map(|waiting| waiting.last.start).min();
-    let take = |(step, slot): (usize, &mut Option<Match>)| {
+    let take = |(step, slot): (usize, &mut Option<Delimiter>)| {
         Some((step, slot.take_if(|waiting| Some(waiting.last.start) == earliest)?))
     };
     waiting.iter_mut().enumerate().filter_map(take).collect()

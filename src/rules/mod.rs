@@ -1,13 +1,27 @@
-//! The rule language (Miyake et al.), and CSS selectors.
+//! The rule language of Miyake, Okabe, Torigoe and Yokota, "Extracting event information from HTML
+//! documents" (HTML文書からのイベント情報抽出), and CSS `selectors`, which give the same output.
+//!
+//! Rules mark *ranges* of a page by the patterns before and after them, and *terms* within ranges in
+//! the same way. An event range holds events. A common range holds what they leave out, such as the
+//! month in a heading.
+//!
+//! | In the paper | Here |
+//! |---|---|
+//! | 3.1: preprocessing | [`crate::page`]; `fold` for width and case; `stream` for spellings of dates |
+//! | 3.2: matching patterns and ranges | `parse`, `pattern`, `hits`, `matcher`; `terms` |
+//! | 3.3: terms and their edits | `terms`, `expression` |
+//! | 3.4: records | [`crate::assemble`], which learned patterns use too; `tables` for CSV |
+//! | 4: checks; ranges and lists of dates | `expression`; `dates` |
+//! | 4: brackets, nouns, cells by heading | `brackets`, `noun`, `columns` |
+//! | The worked examples | `tests.rs` |
 //!
 //! A page is laid out as a `stream` of tags and text. Each item of a `pattern` has its `hits`
-//! there, which the `matcher` strings together into delimiters. Between them lie ranges and
-//! `terms`, which go to the assembler, and from there to a site's events or to `tables`.
+//! there, which the `matcher` strings together.
 
 mod brackets;
 mod columns;
 mod dates;
-mod edit;
+mod expression;
 mod fold;
 mod hits;
 mod matcher;
@@ -27,8 +41,8 @@ use std::ops::Range as Span;
 use jiff::ZonedDateTime;
 use serde::Deserialize;
 
-use self::{edit::Expression, fold::Folding, pattern::Pattern};
-pub use self::{selectors::Selectors, tables::Table};
+use self::{expression::Expression, fold::Folding, pattern::MatchingPattern};
+pub use self::{selectors::Selectors, tables::RecordTable};
 use crate::{
     assemble::term::{Field, Range, Role},
     hedge::Hedge,
@@ -41,20 +55,20 @@ pub struct Rules {
     ranges: Vec<RangeRule>,
     terms: Vec<TermRule>,
     records: Vec<RecordRule>,
-    settings: Settings,
+    leniency: Leniency,
     kept_tags: Vec<page::TagName>,
     unwrapped_tags: Vec<page::TagName>,
 }
 
-/// What `distinguish` leaves folded.
+/// Which differences of spelling are ignored. A `distinguish` rule turns these off.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Settings {
+struct Leniency {
     tags: Folding,
     text: Folding,
     respells: bool,
 }
 
-impl Default for Settings {
+impl Default for Leniency {
     fn default() -> Self {
         Self { tags: Folding::ALL, text: Folding::ALL, respells: true }
     }
@@ -65,17 +79,17 @@ struct RangeRule {
     line: usize,
     role: Role,
     id: String,
-    opening: Pattern,
-    closing: Pattern,
+    opening: MatchingPattern,
+    closing: MatchingPattern,
 }
 
 #[derive(Clone, Debug)]
 struct TermRule {
     line: usize,
     range: String,
-    opening: Pattern,
+    opening: MatchingPattern,
     /// None where the term is an attribute of one of the opening's tags.
-    closing: Option<Pattern>,
+    closing: Option<MatchingPattern>,
     field: Field,
     value: Expression,
     checks: Vec<Expression>,
@@ -121,10 +135,10 @@ impl std::str::FromStr for Rules {
 }
 
 impl Rules {
-    /// Makes a page keep what the rules name.
+    /// Sets the options so that reading a page keeps the tags and attributes that the rules name.
     pub fn prepare(&self, options: &mut page::Options) {
         options.keep_tags.extend_from_slice(&self.kept_tags);
-        // An option would go with the menu around it.
+        // An `<option>` would be dropped with the `<select>` around it.
         let named = |tag: &str| page::TagName::try_from(tag.to_owned()).ok();
         if named("option").is_some_and(|option| self.kept_tags.contains(&option)) {
             options.keep_tags.extend(named("select"));
@@ -138,12 +152,17 @@ impl Rules {
     }
 
     /// An empty table for each `record`.
-    pub fn tables(&self) -> Vec<Table> {
-        self.records.iter().map(Table::new).collect()
+    pub fn tables(&self) -> Vec<RecordTable> {
+        self.records.iter().map(RecordTable::new).collect()
     }
 
-    /// Adds a page's rows to [`Self::tables`], and says which rules came to nothing.
-    pub fn fill(&self, tables: &mut [Table], hedge: &Hedge, now: &ZonedDateTime) -> Vec<String> {
+    /// Adds a page's rows to [`Self::tables`], and returns a warning for each rule that found nothing.
+    pub fn fill(
+        &self,
+        tables: &mut [RecordTable],
+        hedge: &Hedge,
+        now: &ZonedDateTime,
+    ) -> Vec<String> {
         let found = terms::find(self, hedge);
         for (table, record) in tables.iter_mut().zip(&self.records) {
             table.rows.extend(tables::rows(self, record, &found.ranges, hedge, now));
@@ -154,19 +173,12 @@ impl Rules {
 
 /// The field that a term's name stands for, in any case.
 fn field_named(name: &str) -> Field {
-    match name.to_ascii_uppercase().as_str() {
-        "EVENT" | "TITLE" => Field::Title,
-        "PLACE" => Field::Place,
-        "YEAR" => Field::Year,
-        "MONTH" => Field::Month,
-        "DAY" => Field::Day,
-        "DATE" => Field::Date,
-        "TIME" => Field::Time,
-        "URL" => Field::Url,
-        "DESCRIPTION" => Field::Description,
-        "IMAGE" => Field::Image,
-        "PRICE" => Field::Price,
-        "STATUS" => Field::Status,
-        _ => Field::Other(name.to_owned()),
+    use Field::*;
+    if name.eq_ignore_ascii_case("event") {
+        return Title;
     }
+    let fields =
+        [Title, Place, Year, Month, Day, Date, Time, Url, Description, Image, Price, Status];
+    let field = fields.into_iter().find(|field| field.name().eq_ignore_ascii_case(name));
+    field.unwrap_or_else(|| Other(name.to_owned()))
 }

@@ -13,8 +13,21 @@ use crate::page;
 
 /// The analyser needs memory in proportion to its text, and a phrase is near the start.
 const LONGEST_TEXT: usize = 4096;
-/// Of a word's line, the spelling, its three numbers and two levels of its part of speech.
+/// The columns of the dictionary that are needed: a word's spelling, two ids, a cost, and two
+/// levels of its part of speech.
 const COLUMNS: usize = 6;
+
+/// The dictionary's tags for parts of speech.
+mod tag {
+    pub const NOUN: &str = "名詞";
+    pub const VERBAL_NOUN: &str = "名詞,サ変接続";
+    pub const DEPENDENT_NOUN: &str = "名詞,非自立";
+    pub const PRONOUN: &str = "名詞,代名詞";
+    pub const LETTER: &str = "記号,アルファベット";
+    pub const VERB: &str = "動詞";
+    pub const PREFIX: &str = "接頭詞";
+    pub const GENITIVE: &str = "助詞,連体化";
+}
 
 fn folder() -> PathBuf {
     std::env::var_os("HEDGEROW_IPADIC").map_or("/usr/share/mecab/dic/ipadic".into(), PathBuf::from)
@@ -46,9 +59,9 @@ pub(super) fn phrase(text: &str) -> Option<Span<usize>> {
         let next = words.get(place + 1).map_or("", |next| next.feature());
         let is = |kinds: &[&str]| kinds.iter().any(|kind| word.feature().starts_with(kind));
         // 開催 in 開催します is a verb, and the dictionary calls unknown punctuation a noun.
-        let is_verb = is(&["名詞,サ変接続"]) && next.starts_with("動詞");
-        let is_noun = is(&["名詞", "記号,アルファベット"])
-            && !is(&["名詞,非自立", "名詞,代名詞"])
+        let is_verb = is(&[tag::VERBAL_NOUN]) && next.starts_with(tag::VERB);
+        let is_noun = is(&[tag::NOUN, tag::LETTER])
+            && !is(&[tag::DEPENDENT_NOUN, tag::PRONOUN])
             && !is_verb
             && word.surface().contains(char::is_alphanumeric);
         if is_noun {
@@ -57,9 +70,9 @@ pub(super) fn phrase(text: &str) -> Option<Span<usize>> {
             if longest.as_ref().is_none_or(|longest| length(longest) < length(&span)) {
                 longest = Some(span);
             }
-        } else if is(&["接頭詞"]) {
+        } else if is(&[tag::PREFIX]) {
             run.get_or_insert(word.range_byte().start);
-        } else if !is(&["助詞,連体化"]) && word.surface() != "・" {
+        } else if !is(&[tag::GENITIVE]) && word.surface() != "・" {
             run = None;
         }
     }

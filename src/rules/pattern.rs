@@ -5,28 +5,28 @@ use regex::Regex;
 use super::search::Needle;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Pattern {
-    pub steps: Vec<Step>,
-    pub whole: Part,
+pub(super) struct MatchingPattern {
+    pub steps: Vec<PatternStep>,
+    pub whole: Subpattern,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Step {
-    pub item: Item,
+pub(super) struct PatternStep {
+    pub item: PatternItem,
     /// The steps that may follow.
     pub next: Vec<usize>,
 }
 
 /// A stretch of a pattern, by the steps at its ends.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Part {
+pub(super) struct Subpattern {
     pub first: Vec<usize>,
     pub last: Vec<usize>,
     pub is_optional: bool,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Item {
+pub(super) enum PatternItem {
     Tag(Tag),
     Text(Needle),
     /// The start of the page, or of the range that a term is in.
@@ -47,19 +47,19 @@ pub(super) struct Tag {
 #[derive(Clone, Debug)]
 pub(super) struct Condition {
     pub attribute: String,
-    pub value: Value,
+    pub value: AttributeValue,
     pub is_negated: bool,
 }
 
 /// What an attribute's folded value must be.
 #[derive(Clone, Debug)]
-pub(super) enum Value {
+pub(super) enum AttributeValue {
     Any,
     Exactly(String),
     Like(Regex),
 }
 
-impl Value {
+impl AttributeValue {
     pub fn admits(&self, folded: &str) -> bool {
         match self {
             Self::Any => true,
@@ -69,7 +69,7 @@ impl Value {
     }
 }
 
-impl Item {
+impl PatternItem {
     pub fn tag(&self) -> Option<&Tag> {
         if let Self::Tag(tag) = self { Some(tag) } else { None }
     }
@@ -79,7 +79,7 @@ impl Item {
     }
 }
 
-impl Part {
+impl Subpattern {
     pub fn or(mut self, other: Self) -> Self {
         self.first.extend(other.first);
         self.last.extend(other.last);
@@ -87,14 +87,14 @@ impl Part {
     }
 }
 
-impl Pattern {
-    pub fn add(&mut self, item: Item) -> Part {
+impl MatchingPattern {
+    pub fn add(&mut self, item: PatternItem) -> Subpattern {
         let step = self.steps.len();
-        self.steps.push(Step { item, next: Vec::new() });
-        Part { first: vec![step], last: vec![step], is_optional: false }
+        self.steps.push(PatternStep { item, next: Vec::new() });
+        Subpattern { first: vec![step], last: vec![step], is_optional: false }
     }
 
-    pub fn then(&mut self, mut before: Part, mut after: Part) -> Part {
+    pub fn then(&mut self, mut before: Subpattern, mut after: Subpattern) -> Subpattern {
         self.link(&before, &after);
         if before.is_optional {
             before.first.extend(after.first);
@@ -103,10 +103,10 @@ impl Pattern {
             after.last.extend(before.last);
         }
         let is_optional = before.is_optional && after.is_optional;
-        Part { first: before.first, last: after.last, is_optional }
+        Subpattern { first: before.first, last: after.last, is_optional }
     }
 
-    pub fn link(&mut self, before: &Part, after: &Part) {
+    pub fn link(&mut self, before: &Subpattern, after: &Subpattern) {
         for &step in &before.last {
             let next = &mut self.steps[step].next;
             next.extend(&after.first);

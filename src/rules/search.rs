@@ -7,7 +7,7 @@ use regex::{Regex, RegexBuilder};
 
 use super::fold::Folding;
 
-/// A search for every match of a regex can read the rest of the text for each one. Searching in
+/// A regex may scan the rest of the text for each of its matches, which is quadratic. Searching in
 /// windows keeps the time linear, and finds any match of up to this many bytes.
 const LONGEST_MATCH: usize = 1024;
 const LARGEST_REGEX: usize = 1 << 20;

@@ -6,7 +6,7 @@ use jiff::tz::TimeZone;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, de};
 
-use super::{edit::Search, field_named, fold::Folding, search::Needle};
+use super::{expression::Search, field_named, fold::Folding, search::Needle};
 use crate::{
     assemble::term::{Field, Range, Role, Term},
     hedge::{Hedge, Node},
@@ -44,13 +44,12 @@ pub struct Selectors {
 #[schemars(untagged)]
 enum Pick {
     Text(#[schemars(with = "String")] Selector),
-    Part(Part),
+    Part(SelectedPart),
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[schemars(rename = "SelectedPart")]
-struct Part {
+struct SelectedPart {
     /// By default, the record itself.
     #[schemars(with = "Option<String>")]
     css: Option<Selector>,
@@ -75,7 +74,7 @@ impl TryFrom<String> for Narrowing {
     }
 }
 
-/// An untagged enum would hide what is wrong with a selector.
+/// By hand, since an untagged enum would hide what is wrong with a selector.
 impl<'de> Deserialize<'de> for Pick {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         struct Visitor;
@@ -92,7 +91,8 @@ impl<'de> Deserialize<'de> for Pick {
             }
 
             fn visit_map<A: de::MapAccess<'de>>(self, table: A) -> Result<Pick, A::Error> {
-                Part::deserialize(de::value::MapAccessDeserializer::new(table)).map(Pick::Part)
+                SelectedPart::deserialize(de::value::MapAccessDeserializer::new(table))
+                    .map(Pick::Part)
             }
         }
 
@@ -164,7 +164,7 @@ impl Selectors {
         let holder = |term: &Term| {
             hedge.node(term.node).parent().map(|it| (it.name(), it.attribute("class")))
         };
-        // Times that are set alike, as links or on lines of their own, are showings.
+        // Times that are marked up alike, as links or on lines of their own, are showings.
         let is_showing = term.field == Field::Time
             && holder(last) == holder(&term)
             && (holder(last).is_some_and(|(name, _)| name == "a")
@@ -211,7 +211,7 @@ fn holders(hedge: &Hedge, records: &[Node<'_>]) -> Vec<Option<usize>> {
     holders
 }
 
-/// "Tonight" and "Monday 8pm" do not, and leave it to their `datetime`.
+/// Whether a text gives a date. For "Tonight" or "Monday 8pm", the element's `datetime` is read.
 fn shows_day(text: &str) -> bool {
     let mentions = Dialect::of_page(text, None, &TimeZone::UTC).find(text);
     text.contains(char::is_numeric) && mentions.iter().any(Mention::has_day)

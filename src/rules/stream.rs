@@ -16,13 +16,13 @@ pub(super) type Position = usize;
 pub(super) struct Stream<'a> {
     pub hedge: &'a Hedge,
     pub respelled: Rewritten,
-    pub tags: Vec<Mark<'a>>,
+    pub tags: Vec<StreamTag<'a>>,
     /// Where each node starts and ends, with its tags.
     extents: Vec<Span<Position>>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Mark<'a> {
+pub(super) struct StreamTag<'a> {
     pub node: Node<'a>,
     pub is_end: bool,
     pub at: Position,
@@ -57,7 +57,7 @@ impl<'a> Stream<'a> {
         // An empty element lies at the next text, which may be past its parent's own.
         let offset = self.tags.last().map_or(offset, |last| last.offset.max(offset));
         let at = offset + self.tags.len();
-        self.tags.push(Mark { node, is_end, at, offset });
+        self.tags.push(StreamTag { node, is_end, at, offset });
         at
     }
 
@@ -89,12 +89,12 @@ impl<'a> Stream<'a> {
         Some((if is_own { self.hedge.text().get(span.clone())? } else { text }, span))
     }
 
-    fn tags_before(&self, position: Position) -> &[Mark<'a>] {
+    fn tags_before(&self, position: Position) -> &[StreamTag<'a>] {
         &self.tags[..self.tags.partition_point(|tag| tag.at < position)]
     }
 
     /// The tag that ends at a position.
-    pub fn tag_ending(&self, position: Position) -> Option<Mark<'a>> {
+    pub fn tag_ending(&self, position: Position) -> Option<StreamTag<'a>> {
         self.tags_before(position).last().copied().filter(|tag| tag.at + 1 == position)
     }
 

@@ -4,7 +4,7 @@ use jiff::{ZonedDateTime, civil::Date};
 
 use super::{
     RecordRule, Rules, TermRule,
-    dates::{Dates, MOST_VALUES},
+    dates::{MOST_VALUES, PageDates},
 };
 use crate::{
     assemble::{
@@ -15,14 +15,14 @@ use crate::{
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Table {
+pub struct RecordTable {
     /// A plain file name, with no folder in it.
     pub file: String,
     pub header: Vec<String>,
     pub rows: Vec<Vec<String>>,
 }
 
-impl Table {
+impl RecordTable {
     pub(super) fn new(record: &RecordRule) -> Self {
         let header = record.columns.iter().map(|(name, _)| name.clone()).collect();
         Self { file: record.file.clone(), header, rows: Vec::new() }
@@ -42,7 +42,7 @@ pub(super) fn rows(
             && record.reads(&term.range)
             && rules.ranges.iter().any(|range| range.id == term.range && range.role == Role::Event)
     };
-    // A record of nothing but common terms lists those.
+    // If a `record` names only common terms, each of those makes a row.
     let has_events = rules.terms.iter().any(is_of_events);
     let ranges = ranges.iter().filter(|(id, _)| record.reads(id)).map(|(_, range)| {
         let terms = range.terms.iter().filter(|term| fields.contains(&&term.field));
@@ -55,7 +55,7 @@ pub(super) fn rows(
     rows.dedup_by(|row, earlier| {
         row.own.iter().all(|term| earlier.own.iter().any(|own| std::ptr::eq(*own, *term)))
     });
-    let dates = Dates::new(hedge);
+    let dates = PageDates::new(hedge);
     rows.iter().flat_map(|row| written_out(row, &fields, &dates, now)).collect()
 }
 
@@ -63,7 +63,7 @@ pub(super) fn rows(
 fn written_out(
     row: &Row<'_>,
     fields: &[&Field],
-    dates: &Dates<'_>,
+    dates: &PageDates<'_>,
     now: &ZonedDateTime,
 ) -> Vec<Vec<String>> {
     let lines = |day: Option<Date>, has_year: bool| {

@@ -4,10 +4,10 @@ use std::ops::Range as Span;
 
 use super::{
     RangeRule, Rules, TermRule,
-    dates::Dates,
-    edit::Expression,
-    hits::Index,
-    matcher::{Match, Matcher},
+    dates::PageDates,
+    expression::Expression,
+    hits::PageIndex,
+    matcher::{Delimiter, Matcher},
     stream::{Position, Stream},
 };
 use crate::{
@@ -15,15 +15,15 @@ use crate::{
     hedge::{Hedge, Node},
 };
 
-pub(super) struct Found<'a> {
+pub(super) struct FoundRanges<'a> {
     /// Each range with its identifier.
     pub ranges: Vec<(&'a str, Range)>,
     pub warnings: Vec<String>,
 }
 
-pub(super) fn find<'a>(rules: &'a Rules, hedge: &Hedge) -> Found<'a> {
-    let index = Index::new(hedge, rules);
-    let dates = Dates::new(hedge);
+pub(super) fn find<'a>(rules: &'a Rules, hedge: &Hedge) -> FoundRanges<'a> {
+    let index = PageIndex::new(hedge, rules);
+    let dates = PageDates::new(hedge);
     let mut warnings = Vec::new();
     let mut ranges = Vec::new();
     for rule in &rules.ranges {
@@ -63,13 +63,13 @@ pub(super) fn find<'a>(rules: &'a Rules, hedge: &Hedge) -> Found<'a> {
     for (.., range) in &mut ranges {
         tidy(&mut range.terms);
     }
-    Found { ranges: ranges.into_iter().map(|(id, _, range)| (id, range)).collect(), warnings }
+    FoundRanges { ranges: ranges.into_iter().map(|(id, _, range)| (id, range)).collect(), warnings }
 }
 
 /// A range includes its delimiters, and the one that ends it may start the next.
 fn bounds_of(
     rule: &RangeRule,
-    index: &Index<'_>,
+    index: &PageIndex<'_>,
     warnings: &mut Vec<String>,
 ) -> Vec<Span<Position>> {
     let page = index.stream.whole();
@@ -99,13 +99,13 @@ fn bounds_of(
 
 fn text_terms(
     rule: &TermRule,
-    openings: &[Match],
+    openings: &[Delimiter],
     closer: &Matcher<'_>,
     bounds: &Span<Position>,
     stream: &Stream<'_>,
 ) -> Vec<Term> {
     let (mut terms, mut from) = (Vec::new(), 0);
-    let written = |hit: &Match| stream.text(hit.last.clone()).map(|(text, _)| text);
+    let written = |hit: &Delimiter| stream.text(hit.last.clone()).map(|(text, _)| text);
     for (place, opening) in openings.iter().enumerate() {
         let closing = (opening.last.start >= from).then(|| closer.after(opening, bounds));
         let Some(closing) = closing.flatten() else { continue };
@@ -121,7 +121,7 @@ fn text_terms(
         if nearer.is_some_and(|next| next.continues.is_some() || strays()) {
             continue;
         }
-        // The second ■ of ■…■ opens nothing.
+        // In ■…■, the closing ■ must not also open the next term.
         let is_pair = opening.ends_in_text
             && written(opening).is_some()
             && written(opening) == written(&closing);
@@ -144,7 +144,7 @@ fn text_terms(
     terms
 }
 
-fn attribute_terms(rule: &TermRule, openings: &[Match], stream: &Stream<'_>) -> Vec<Term> {
+fn attribute_terms(rule: &TermRule, openings: &[Delimiter], stream: &Stream<'_>) -> Vec<Term> {
     let term = |node: Node<'_>| {
         let tags = rule.opening.tags().filter(|tag| tag.name == node.name());
         let text =
@@ -168,14 +168,14 @@ fn refined(term: Term, rule: &TermRule) -> impl Iterator<Item = Term> {
     values.into_iter().map(move |text| Term { text, ..term.clone() })
 }
 
-/// Puts terms in page order, and drops those that say again what another says.
+/// Puts terms in page order, and drops repeats.
 fn tidy(terms: &mut Vec<Term>) {
     let mut seen = rustc_hash::FxHashSet::default();
     terms.retain(|term| {
         seen.insert((term.field.clone(), term.node, term.span.start, term.text.clone()))
     });
     terms.sort_by_key(|term| (term.span.start, std::cmp::Reverse(term.span.end)));
-    // A list of days that has been taken whole holds its own months and years.
+    // A day term that covers a whole list, such as "3 May, 7 June", already has its months and years.
     let mut days = 0..0;
     terms.retain(|term| {
         let is_within =

@@ -2,18 +2,18 @@
 
 use std::ops::Range as Span;
 
-use super::super::{Mistake, Settings, fold::Folding, search::Needle};
+use super::super::{Leniency, Mistake, fold::Folding, search::Needle};
 use crate::typos::closest;
 
 const DEEPEST: usize = 32;
 
-pub(super) type Parsed<T> = Result<T, Mistake>;
+pub(super) type ParseResult<T> = Result<T, Mistake>;
 
 #[derive(Clone)]
 pub(super) struct Cursor<'a> {
     text: &'a str,
     pub at: usize,
-    pub settings: Settings,
+    pub leniency: Leniency,
     depth: usize,
 }
 
@@ -43,8 +43,8 @@ fn narrow(character: char) -> char {
 }
 
 impl<'a> Cursor<'a> {
-    pub fn new(text: &'a str, settings: Settings) -> Self {
-        Self { text, at: 0, settings, depth: 0 }
+    pub fn new(text: &'a str, leniency: Leniency) -> Self {
+        Self { text, at: 0, leniency, depth: 0 }
     }
 
     fn rest(&self) -> &'a str {
@@ -94,7 +94,7 @@ impl<'a> Cursor<'a> {
         is_next
     }
 
-    pub fn expect(&mut self, mark: char, hint: &str) -> Parsed<()> {
+    pub fn expect(&mut self, mark: char, hint: &str) -> ParseResult<()> {
         if self.eat(mark) { Ok(()) } else { Err(self.expected(&format!("`{mark}`"), hint)) }
     }
 
@@ -131,7 +131,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// One of some names, in any case, by its place among them.
-    pub fn one_of(&mut self, what: &str, names: &[&str]) -> Parsed<usize> {
+    pub fn one_of(&mut self, what: &str, names: &[&str]) -> ParseResult<usize> {
         let mut before = self.clone();
         let (word, _) = self.word();
         let place = names.iter().position(|name| name.eq_ignore_ascii_case(&word));
@@ -139,7 +139,12 @@ impl<'a> Cursor<'a> {
     }
 
     /// A word after a sign, such as `#001` or `@X`, with the sign.
-    pub fn signed(&mut self, sign: char, what: &str, hint: &str) -> Parsed<(String, Span<usize>)> {
+    pub fn signed(
+        &mut self,
+        sign: char,
+        what: &str,
+        hint: &str,
+    ) -> ParseResult<(String, Span<usize>)> {
         let mut before = self.clone();
         self.peek();
         let start = self.at;
@@ -149,7 +154,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    pub fn number(&mut self) -> Parsed<i64> {
+    pub fn number(&mut self) -> ParseResult<i64> {
         let mut before = self.clone();
         let sign = if self.eat('-') { -1 } else { 1 };
         let number = self.word().0.parse::<i64>();
@@ -159,7 +164,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Text up to the mark that it opens with. `\` makes that mark part of it.
-    pub fn enclosed(&mut self) -> Parsed<String> {
+    pub fn enclosed(&mut self) -> ParseResult<String> {
         let start = self.at;
         let (mark, written) = (self.here(), self.rest().chars().next());
         self.step();
@@ -193,7 +198,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Quoted text or a regex, if one is next.
-    pub fn needle(&mut self, folding: Folding) -> Parsed<Option<Needle>> {
+    pub fn needle(&mut self, folding: Folding) -> ParseResult<Option<Needle>> {
         let Some(mark @ ('"' | '\'' | '/')) = self.peek() else { return Ok(None) };
         let start = self.at;
         let text = self.enclosed()?;
@@ -213,7 +218,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    pub fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+    pub fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> ParseResult<T>) -> ParseResult<T> {
         if self.depth == DEEPEST {
             let message = format!("brackets are nested more than {DEEPEST} deep");
             return Err(mistake(self.at..self.at, message, "split the rule in two"));

@@ -2,11 +2,11 @@
 
 use super::{
     super::{
-        edit::{Expression, Function, KINDS, Operator, Search},
+        expression::{Expression, Function, KINDS, Operator, Search},
         noun,
         search::Needle,
     },
-    cursor::{Cursor, Parsed, mistake},
+    cursor::{Cursor, ParseResult, mistake},
 };
 
 /// From the loosest to the tightest.
@@ -17,7 +17,7 @@ const OPERATORS: [&[(char, Operator)]; 3] = [
 ];
 
 /// Reads a function's arguments after the first.
-type Arguments = fn(&mut Cursor<'_>) -> Parsed<Function>;
+type Arguments = fn(&mut Cursor<'_>) -> ParseResult<Function>;
 
 /// Each function by an example of its use.
 const FUNCTIONS: [(&str, Arguments); 18] = [
@@ -41,7 +41,7 @@ const FUNCTIONS: [(&str, Arguments); 18] = [
     ("respell(@X)", |_| Ok(Function::Respell)),
 ];
 
-pub(super) fn expression(cursor: &mut Cursor<'_>, variable: &str) -> Parsed<Expression> {
+pub(super) fn expression(cursor: &mut Cursor<'_>, variable: &str) -> ParseResult<Expression> {
     cursor.nested(|cursor| chain(cursor, variable, &OPERATORS))
 }
 
@@ -49,7 +49,7 @@ fn chain(
     cursor: &mut Cursor<'_>,
     variable: &str,
     levels: &[&[(char, Operator)]],
-) -> Parsed<Expression> {
+) -> ParseResult<Expression> {
     let Some((operators, tighter)) = levels.split_first() else { return operand(cursor, variable) };
     let first = chain(cursor, variable, tighter)?;
     let mut rest = Vec::new();
@@ -59,7 +59,7 @@ fn chain(
     Ok(if rest.is_empty() { first } else { Expression::Chain(Box::new(first), rest) })
 }
 
-fn operand(cursor: &mut Cursor<'_>, variable: &str) -> Parsed<Expression> {
+fn operand(cursor: &mut Cursor<'_>, variable: &str) -> ParseResult<Expression> {
     match cursor.peek() {
         Some('@') => match cursor.signed('@', "a variable", &format!("write {variable}"))? {
             (name, _) if name == variable => Ok(Expression::Variable),
@@ -84,7 +84,7 @@ fn operand(cursor: &mut Cursor<'_>, variable: &str) -> Parsed<Expression> {
     }
 }
 
-fn call(cursor: &mut Cursor<'_>, variable: &str) -> Parsed<Expression> {
+fn call(cursor: &mut Cursor<'_>, variable: &str) -> ParseResult<Expression> {
     let start = cursor.at;
     let names = FUNCTIONS.map(|(example, _)| example.split('(').next().unwrap_or(example));
     let (example, arguments) = FUNCTIONS[cursor.one_of("a function", &names)?];
@@ -111,7 +111,7 @@ fn call(cursor: &mut Cursor<'_>, variable: &str) -> Parsed<Expression> {
     Ok(Expression::Call(Box::new(text), function))
 }
 
-fn bounds(cursor: &mut Cursor<'_>) -> Parsed<std::ops::RangeInclusive<i64>> {
+fn bounds(cursor: &mut Cursor<'_>) -> ParseResult<std::ops::RangeInclusive<i64>> {
     cursor.expect(',', "")?;
     cursor.peek();
     let start = cursor.at;
@@ -128,25 +128,25 @@ fn bounds(cursor: &mut Cursor<'_>) -> Parsed<std::ops::RangeInclusive<i64>> {
     }
 }
 
-fn kinds(cursor: &mut Cursor<'_>) -> Parsed<Function> {
+fn kinds(cursor: &mut Cursor<'_>) -> ParseResult<Function> {
     let names = KINDS.map(|(name, _)| name);
     list(cursor, |cursor| Ok(KINDS[cursor.one_of("a kind of character", &names)?].1))
         .map(Function::Kind)
 }
 
-fn search(cursor: &mut Cursor<'_>) -> Parsed<Search> {
-    Ok(Search { needles: list(cursor, needle)?, folding: cursor.settings.text })
+fn search(cursor: &mut Cursor<'_>) -> ParseResult<Search> {
+    Ok(Search { needles: list(cursor, needle)?, folding: cursor.leniency.text })
 }
 
-fn needle(cursor: &mut Cursor<'_>) -> Parsed<Needle> {
+fn needle(cursor: &mut Cursor<'_>) -> ParseResult<Needle> {
     cursor
-        .needle(cursor.settings.text)?
+        .needle(cursor.leniency.text)?
         .ok_or_else(|| cursor.expected("quoted text or a regex", ""))
 }
 
-fn replacement(cursor: &mut Cursor<'_>) -> Parsed<Function> {
+fn replacement(cursor: &mut Cursor<'_>) -> ParseResult<Function> {
     cursor.expect(',', "")?;
-    let search = Search { needles: vec![needle(cursor)?], folding: cursor.settings.text };
+    let search = Search { needles: vec![needle(cursor)?], folding: cursor.leniency.text };
     cursor.expect(',', "")?;
     match cursor.peek() {
         Some('"' | '\'') => Ok(Function::Replace(search, cursor.enclosed()?)),
@@ -155,7 +155,10 @@ fn replacement(cursor: &mut Cursor<'_>) -> Parsed<Function> {
 }
 
 /// One or more arguments, each after a comma.
-fn list<T>(cursor: &mut Cursor<'_>, read: impl Fn(&mut Cursor<'_>) -> Parsed<T>) -> Parsed<Vec<T>> {
+fn list<T>(
+    cursor: &mut Cursor<'_>,
+    read: impl Fn(&mut Cursor<'_>) -> ParseResult<T>,
+) -> ParseResult<Vec<T>> {
     cursor.expect(',', "")?;
     let mut items = vec![read(cursor)?];
     while cursor.eat(',') {

@@ -7,11 +7,13 @@ mod pattern;
 use std::ops::Range as Span;
 
 use self::{
-    cursor::{Cursor, Parsed, choices, mistake},
+    cursor::{Cursor, ParseResult, choices, mistake},
     expression::expression,
     pattern::{Variables, pattern},
 };
-use super::{RangeRule, RecordRule, Rules, Settings, TermRule, field_named, pattern::Pattern};
+use super::{
+    Leniency, RangeRule, RecordRule, Rules, TermRule, field_named, pattern::MatchingPattern,
+};
 use crate::{assemble::term::Role, page::TagName};
 
 const MOST_RULES: usize = 1000;
@@ -20,17 +22,17 @@ const TERM: &str = "a term is written term((<TD>, @X, </TD>, #001), (EVENT, @X))
 const RECORD: &str = "a record is written record((EVENT, DAY), (EVENT.CSV))";
 const DISTINGUISH: &str = "it is written distinguish(TEXT, CASE, WIDTH)";
 
-pub(super) fn rules(text: &str) -> Parsed<Rules> {
-    let rules = Reader::read(text, Settings::default())?;
+pub(super) fn rules(text: &str) -> ParseResult<Rules> {
+    let rules = RulesParser::read(text, Leniency::default())?;
     // Delimiters are folded as they are read, and `distinguish` may come after them.
-    if rules.settings == Settings::default() {
+    if rules.leniency == Leniency::default() {
         Ok(rules)
     } else {
-        Reader::read(text, rules.settings)
+        RulesParser::read(text, rules.leniency)
     }
 }
 
-struct Reader<'a> {
+struct RulesParser<'a> {
     cursor: Cursor<'a>,
     rules: Rules,
     line: usize,
@@ -40,10 +42,10 @@ struct Reader<'a> {
     term_names: Vec<String>,
 }
 
-impl<'a> Reader<'a> {
-    fn read(text: &'a str, settings: Settings) -> Parsed<Rules> {
-        let mut reader = Self {
-            cursor: Cursor::new(text, settings),
+impl<'a> RulesParser<'a> {
+    fn read(text: &'a str, leniency: Leniency) -> ParseResult<Rules> {
+        let mut parser = Self {
+            cursor: Cursor::new(text, leniency),
             rules: Rules::default(),
             line: 1,
             used_ranges: Vec::new(),
@@ -51,12 +53,12 @@ impl<'a> Reader<'a> {
             term_names: Vec::new(),
         };
         let (mut counted, mut count) = (0, 0);
-        while let Some(next) = reader.cursor.peek() {
-            reader.line += reader.cursor.lines_between(counted);
-            counted = reader.cursor.at;
+        while let Some(next) = parser.cursor.peek() {
+            parser.line += parser.cursor.lines_between(counted);
+            counted = parser.cursor.at;
             match next {
-                '#' => reader.cursor.skip_line(),
-                ';' | ',' => reader.cursor.step(),
+                '#' => parser.cursor.skip_line(),
+                ';' | ',' => parser.cursor.step(),
                 _ if count == MOST_RULES => {
                     let message = format!("there are more than {MOST_RULES} rules");
                     return Err(mistake(
@@ -66,15 +68,15 @@ impl<'a> Reader<'a> {
                     ));
                 }
                 _ => {
-                    reader.rule()?;
+                    parser.rule()?;
                     count += 1;
                 }
             }
         }
-        reader.finish()
+        parser.finish()
     }
 
-    fn rule(&mut self) -> Parsed<()> {
+    fn rule(&mut self) -> ParseResult<()> {
         let names = ["event", "common", "term", "record", "distinguish", "keep", "unwrap"];
         let name = names[self.cursor.one_of("a rule", &names)?];
         self.cursor.expect('(', &format!("write {name}(…)"))?;
@@ -90,7 +92,7 @@ impl<'a> Reader<'a> {
     }
 
     /// A pattern, whose tags the page then keeps.
-    fn pattern(&mut self, variables: &mut Variables) -> Parsed<Pattern> {
+    fn pattern(&mut self, variables: &mut Variables) -> ParseResult<MatchingPattern> {
         let pattern = pattern(&mut self.cursor, variables)?;
         for name in names_in(&pattern) {
             if !self.rules.kept_tags.contains(&name) {
@@ -100,11 +102,11 @@ impl<'a> Reader<'a> {
         Ok(pattern)
     }
 
-    fn range_id(&mut self, hint: &str) -> Parsed<(String, Span<usize>)> {
+    fn range_id(&mut self, hint: &str) -> ParseResult<(String, Span<usize>)> {
         self.cursor.signed('#', "a range's identifier, such as #001", hint)
     }
 
-    fn range(&mut self, role: Role) -> Parsed<()> {
+    fn range(&mut self, role: Role) -> ParseResult<()> {
         let mut variables = Vec::new();
         let opening = self.pattern(&mut variables)?;
         let (id, _) = self.range_id(RANGE)?;
@@ -117,9 +119,9 @@ impl<'a> Reader<'a> {
         self.cursor.expect(')', RANGE)
     }
 
-    /// The paper's grammar brackets the extraction apart, and its examples do not. A bracket
-    /// that holds more than a pattern is the extraction's.
-    fn term(&mut self) -> Parsed<()> {
+    /// The paper's grammar has `term((pattern, @X, pattern, #1), (…))`, and its examples leave out
+    /// the second `(`. To tell them apart, see whether a `@` or `#` comes before that bracket closes.
+    fn term(&mut self) -> ParseResult<()> {
         let mut ahead = self.cursor.clone();
         let is_bracketed = ahead.eat('(') && {
             pattern(&mut ahead, &mut Vec::new())?;
@@ -175,14 +177,14 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn term_name(&mut self, hint: &str) -> Parsed<(String, Span<usize>)> {
+    fn term_name(&mut self, hint: &str) -> ParseResult<(String, Span<usize>)> {
         match self.cursor.word() {
             (name, _) if name.is_empty() => Err(self.cursor.expected("a term's name", hint)),
             named => Ok(named),
         }
     }
 
-    fn record(&mut self) -> Parsed<()> {
+    fn record(&mut self) -> ParseResult<()> {
         self.cursor.expect('(', RECORD)?;
         let (mut columns, mut ranges) = (Vec::new(), Vec::new());
         while columns.is_empty() || !self.cursor.eat(')') {
@@ -207,7 +209,7 @@ impl<'a> Reader<'a> {
         self.cursor.expect(')', RECORD)
     }
 
-    fn file_name(&mut self) -> Parsed<String> {
+    fn file_name(&mut self) -> ParseResult<String> {
         let is_quoted = matches!(self.cursor.peek(), Some('"' | '\''));
         let start = self.cursor.at;
         let file = match is_quoted {
@@ -231,19 +233,19 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn distinguish(&mut self) -> Parsed<()> {
-        let settings = &mut self.rules.settings;
+    fn distinguish(&mut self) -> ParseResult<()> {
+        let leniency = &mut self.rules.leniency;
         let is_text = self.cursor.one_of("TAG or TEXT", &["TAG", "TEXT"])? == 1;
         let (folding, aspects) = match is_text {
-            true => (&mut settings.text, &["WIDTH", "CASE", "SPELLING"][..]),
-            false => (&mut settings.tags, &["WIDTH", "CASE"][..]),
+            true => (&mut leniency.text, &["WIDTH", "CASE", "SPELLING"][..]),
+            false => (&mut leniency.tags, &["WIDTH", "CASE"][..]),
         };
         self.cursor.expect(',', DISTINGUISH)?;
         loop {
             match self.cursor.one_of("what to distinguish", aspects)? {
                 0 => folding.width = false,
                 1 => folding.case = false,
-                _ => settings.respells = false,
+                _ => leniency.respells = false,
             }
             if !self.cursor.eat(',') {
                 return self.cursor.expect(')', DISTINGUISH);
@@ -251,7 +253,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn tags(&mut self) -> Parsed<Vec<TagName>> {
+    fn tags(&mut self) -> ParseResult<Vec<TagName>> {
         let start = self.cursor.at;
         let tags = pattern(&mut self.cursor, &mut Vec::new())?;
         if tags.tags().count() < tags.steps.len() {
@@ -265,7 +267,7 @@ impl<'a> Reader<'a> {
         Ok(names_in(&tags).collect())
     }
 
-    fn finish(self) -> Parsed<Rules> {
+    fn finish(self) -> ParseResult<Rules> {
         let ids: Vec<&str> = self.rules.ranges.iter().map(|range| &*range.id).collect();
         if ids.is_empty() {
             return Err(mistake(0..0, "the rules have no `event`", RANGE));
@@ -289,6 +291,6 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn names_in(pattern: &Pattern) -> impl Iterator<Item = TagName> {
+fn names_in(pattern: &MatchingPattern) -> impl Iterator<Item = TagName> {
     pattern.tags().filter_map(|tag| tag.name.clone().try_into().ok())
 }

@@ -7,10 +7,10 @@ use regex::Regex;
 use super::{
     super::{
         fold::Folding,
-        pattern::{Condition, Item, Part, Pattern, Tag, Value},
+        pattern::{AttributeValue, Condition, MatchingPattern, PatternItem, Subpattern, Tag},
         stream::is_void_name,
     },
-    cursor::{Cursor, Parsed, mistake},
+    cursor::{Cursor, ParseResult, mistake},
 };
 
 const MOST_ITEMS: usize = 200;
@@ -20,19 +20,22 @@ const ITEMS: &str = "a pattern is made of tags such as <TD>, \"quoted text\" and
 pub(super) type Variables = Vec<(String, Span<usize>)>;
 
 /// Items up to a variable, a range's identifier or a closing bracket.
-pub(super) fn pattern(cursor: &mut Cursor<'_>, variables: &mut Variables) -> Parsed<Pattern> {
-    let mut reader = Reader { pattern: Pattern::default(), variables };
-    reader.pattern.whole = reader.sequence(cursor)?;
-    Ok(reader.pattern)
+pub(super) fn pattern(
+    cursor: &mut Cursor<'_>,
+    variables: &mut Variables,
+) -> ParseResult<MatchingPattern> {
+    let mut parser = PatternParser { pattern: MatchingPattern::default(), variables };
+    parser.pattern.whole = parser.sequence(cursor)?;
+    Ok(parser.pattern)
 }
 
-struct Reader<'a> {
-    pattern: Pattern,
+struct PatternParser<'a> {
+    pattern: MatchingPattern,
     variables: &'a mut Variables,
 }
 
-impl Reader<'_> {
-    fn sequence(&mut self, cursor: &mut Cursor<'_>) -> Parsed<Part> {
+impl PatternParser<'_> {
+    fn sequence(&mut self, cursor: &mut Cursor<'_>) -> ParseResult<Subpattern> {
         let mut sequence = self.repeated(cursor)?;
         loop {
             cursor.eat(',');
@@ -44,7 +47,7 @@ impl Reader<'_> {
         }
     }
 
-    fn repeated(&mut self, cursor: &mut Cursor<'_>) -> Parsed<Part> {
+    fn repeated(&mut self, cursor: &mut Cursor<'_>) -> ParseResult<Subpattern> {
         let mut part = self.single(cursor)?;
         while let Some(mark @ ('?' | '*' | '+')) = cursor.peek() {
             cursor.step();
@@ -56,7 +59,7 @@ impl Reader<'_> {
         Ok(part)
     }
 
-    fn single(&mut self, cursor: &mut Cursor<'_>) -> Parsed<Part> {
+    fn single(&mut self, cursor: &mut Cursor<'_>) -> ParseResult<Subpattern> {
         if let Some(opener @ ('(' | '[')) = cursor.peek() {
             cursor.step();
             let mut choice = cursor.nested(|cursor| self.sequence(cursor))?;
@@ -75,14 +78,14 @@ impl Reader<'_> {
             ));
         }
         let item = if cursor.eat('<') {
-            Item::Tag(self.tag(cursor)?)
-        } else if let Some(needle) = cursor.needle(cursor.settings.text)? {
-            Item::Text(needle)
+            PatternItem::Tag(self.tag(cursor)?)
+        } else if let Some(needle) = cursor.needle(cursor.leniency.text)? {
+            PatternItem::Text(needle)
         } else {
             let mut before = cursor.clone();
             match cursor.word().0.to_uppercase().as_str() {
-                "START" => Item::Start,
-                "END" => Item::End,
+                "START" => PatternItem::Start,
+                "END" => PatternItem::End,
                 _ => return Err(before.expected("a pattern", ITEMS)),
             }
         };
@@ -90,7 +93,7 @@ impl Reader<'_> {
     }
 
     /// What follows `<`.
-    fn tag(&mut self, cursor: &mut Cursor<'_>) -> Parsed<Tag> {
+    fn tag(&mut self, cursor: &mut Cursor<'_>) -> ParseResult<Tag> {
         if cursor.here() == Some('!') {
             return Err(cursor.expected(
                 "a tag's name",
@@ -127,10 +130,10 @@ impl Reader<'_> {
         }
     }
 
-    fn condition(&mut self, cursor: &mut Cursor<'_>, tag: &mut Tag) -> Parsed<()> {
+    fn condition(&mut self, cursor: &mut Cursor<'_>, tag: &mut Tag) -> ParseResult<()> {
         let is_negated = cursor.eat('^');
         let attribute = name(cursor, "an attribute's name")?;
-        let mut value = Value::Any;
+        let mut value = AttributeValue::Any;
         if cursor.eat('=') {
             // A colour such as #FF0000 is no comment.
             cursor.take_while(char::is_whitespace);
@@ -146,7 +149,7 @@ impl Reader<'_> {
     }
 }
 
-fn name(cursor: &mut Cursor<'_>, what: &str) -> Parsed<String> {
+fn name(cursor: &mut Cursor<'_>, what: &str) -> ParseResult<String> {
     if !cursor.peek().is_some_and(|c| c.is_ascii_alphabetic()) {
         return Err(cursor.expected(what, "a tag is written <TD>, <TD CLASS=\"date\"> or </TD>"));
     }
@@ -162,7 +165,7 @@ fn name(cursor: &mut Cursor<'_>, what: &str) -> Parsed<String> {
 }
 
 /// An attribute's value, quoted or not, in which `*` is anything and `[a|b]` is a choice.
-fn value(cursor: &mut Cursor<'_>) -> Parsed<Value> {
+fn value(cursor: &mut Cursor<'_>) -> ParseResult<AttributeValue> {
     let start = cursor.at;
     let mut written = String::new();
     let mut is_in_choice = false;
@@ -181,11 +184,11 @@ fn value(cursor: &mut Cursor<'_>) -> Parsed<Value> {
     if cursor.at == start {
         return Err(cursor.expected("a value", "write one after `=`, or leave `=` out"));
     }
-    let folding = cursor.settings.tags;
+    let folding = cursor.leniency.tags;
     if written == "*" {
-        return Ok(Value::Any);
+        return Ok(AttributeValue::Any);
     } else if !written.contains(['*', '[']) {
-        return Ok(Value::Exactly(folding.fold(&written)));
+        return Ok(AttributeValue::Exactly(folding.fold(&written)));
     }
     let mut source = String::new();
     let mut depth = 0;
@@ -202,7 +205,7 @@ fn value(cursor: &mut Cursor<'_>) -> Parsed<Value> {
         source += translated;
         depth += change;
     }
-    Regex::new(&format!("(?s)^(?:{source})$")).map(Value::Like).map_err(|_| {
+    Regex::new(&format!("(?s)^(?:{source})$")).map(AttributeValue::Like).map_err(|_| {
         mistake(
             start..cursor.at,
             "the value's brackets do not pair up",

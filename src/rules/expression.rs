@@ -64,9 +64,9 @@ pub(super) struct Search {
     pub folding: Folding,
 }
 
-pub(super) type Kind = (&'static str, fn(char) -> bool);
+pub(super) type CharacterKind = (&'static str, fn(char) -> bool);
 
-pub(super) const KINDS: [Kind; 6] = [
+pub(super) const KINDS: [CharacterKind; 6] = [
     ("DIGIT", |c| c.is_ascii_digit()),
     ("LETTER", |c| c.is_alphabetic() && c < '\u{2e80}'),
     ("HIRAGANA", |c| matches!(c, 'ぁ'..='ゟ' | 'ー')),
