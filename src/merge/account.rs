@@ -1,4 +1,5 @@
-//! What the merge works on: one account of an event, given word for word by one site or many.
+//! What the merge works on. Sightings that say the same, word for word, are one *account*, so a feed
+//! that a hundred sites copy is compared once.
 
 use std::{
     cell::{Cell, OnceCell},
@@ -7,17 +8,17 @@ use std::{
 };
 
 use jiff::civil::Date;
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
-    lexicon::Kind,
+    hashing::{DAY_SHIFT, StableHasher, on_day},
+    lexicon::{LEXICON, WordKind},
     place::Place,
+    spelling::plain,
     timing::Timing,
-    words::{Word, Words, plain},
+    words::{Word, Words},
 };
 use crate::event::Record;
-
-const DAY_SHIFT: u32 = 46;
 
 /// A stored record, with what its site and the operator add to it.
 #[derive(Clone, Debug)]
@@ -40,12 +41,7 @@ pub struct Decisions {
     pub hidden: bool,
 }
 
-/// A hash with the day in its high bits, which keeps a day's rows together on disk.
-pub(super) fn on_day(day: Date, hash: u64) -> i64 {
-    let days = i64::from(day.year().rem_euclid(256)) * 366 + i64::from(day.day_of_year());
-    days << DAY_SHIFT | (hash >> (64 - DAY_SHIFT)).cast_signed()
-}
-
+/// What one or more identical sightings say, ready for comparing.
 #[derive(Debug)]
 pub struct Account {
     /// A hash of the content, so that ties break alike in whatever order sightings arrive.
@@ -95,7 +91,7 @@ impl Account {
 
     fn content_hash(&self) -> u64 {
         let Sighting { site, priority, zone, record, decisions, .. } = &self.sighting;
-        let mut hasher = Content(0);
+        let mut hasher = StableHasher(0);
         (&record.title, &record.place, self.link(), &record.description).hash(&mut hasher);
         (&record.image, &record.price, &record.tags, record.status.name()).hash(&mut hasher);
         (&record.note, &record.links, &record.address, record.coordinates).hash(&mut hasher);
@@ -119,27 +115,28 @@ impl Account {
         Some(url.splitn(4, '/').nth(3).unwrap_or("").trim_end_matches('/'))
     }
 
-    /// A hash of the link, if that is the event's own page. A listing's address is on all its
-    /// events; an event's has a rare word of its title, or a long number.
+    /// A hash of the link, if that is the event's own page. That is taken to be so if it has
+    /// a rare word of the title, or a long number. Otherwise it may be the listing's address.
     pub(super) fn own_page(&self) -> Option<u64> {
         *self.own_page.get_or_init(|| {
             let link = self.link()?;
             let is_named =
-                |word: &Word| word.kind == Kind::Rare && link.contains(self.title.text(word));
+                |word: &Word| word.kind == WordKind::Rare && link.contains(self.title.text(word));
             let mut numbers = link.as_bytes().split(|byte| !byte.is_ascii_digit());
             (numbers.any(|number| number.len() >= 5) || self.title.list.iter().any(is_named))
                 .then(|| xxh3_64(link.as_bytes()))
         })
     }
 
-    /// "City Council Meeting", with no place or at "City Hall": every town has one at seven.
+    /// Whether nothing says which town it is in, as with "City Council Meeting" at "City Hall". Many
+    /// towns hold one at the same hour.
     pub(super) fn could_be_anywhere(&self) -> bool {
         let kinds = || self.title.list.iter().map(|word| word.kind);
         match self.place.is_missing() {
-            true => kinds().all(|kind| kind == Kind::Routine),
+            true => kinds().all(|kind| kind == WordKind::Routine),
             false => {
-                kinds().any(|kind| kind == Kind::Routine)
-                    && kinds().all(|kind| kind != Kind::Rare)
+                kinds().any(|kind| kind == WordKind::Routine)
+                    && kinds().all(|kind| kind != WordKind::Rare)
                     && self.place.is_in_every_town()
             }
         }
@@ -151,9 +148,11 @@ impl Account {
         let (hour, minute) = (time.hour(), time.minute());
         let mut spellings = Vec::new();
         for hour in [hour, (hour + 11) % 12 + 1] {
-            spellings.extend([":", ".", "h", "時"].map(|mark| format!("{hour}{mark}{minute:02}")));
-            let units = ["am", " am", " a.m", "pm", " pm", " p.m", "時"];
-            spellings.extend(units.iter().filter(|_| minute == 0).map(|it| format!("{hour}{it}")));
+            let marks = LEXICON.markers.before_minutes.iter();
+            spellings.extend(marks.map(|mark| format!("{hour}{mark}{minute:02}")));
+            let units = LEXICON.markers.after_hour.iter().filter(|_| minute == 0);
+            spellings
+                .extend(units.flat_map(|unit| [format!("{hour}{unit}"), format!("{hour} {unit}")]));
         }
         let record = &self.sighting.record;
         [&record.title].into_iter().chain(&record.description).map(|text| plain(text)).any(|text| {
@@ -162,7 +161,7 @@ impl Account {
         })
     }
 
-    /// Few comparisons get as far as needing the description.
+    /// Split into words on first use, since few comparisons need it.
     pub(super) fn description(&self) -> &Words {
         self.description.get_or_init(|| {
             let text = self.sighting.record.description.as_deref().unwrap_or_default();
@@ -170,7 +169,7 @@ impl Account {
         })
     }
 
-    /// Whether both link to one town's website.
+    /// Whether both link to one website, and so are probably of one town.
     pub(super) fn shares_host(&self, other: &Self) -> bool {
         self.host().is_some() && self.host() == other.host()
     }
@@ -181,18 +180,5 @@ impl Account {
 
     pub(super) fn shares_site(&self, other: &Self) -> bool {
         self.sites.iter().any(|site| other.sites.binary_search(site).is_ok())
-    }
-}
-
-/// A hasher whose results can be stored: it has no random seed.
-pub(super) struct Content(pub u64);
-
-impl Hasher for Content {
-    fn write(&mut self, bytes: &[u8]) {
-        self.0 = xxh3_64_with_seed(bytes, self.0);
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
     }
 }

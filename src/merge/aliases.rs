@@ -7,14 +7,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{
-    Venue,
-    words::{Words, plain},
-};
+use super::{Venue, spelling::plain, words::Words};
 use crate::{event::Coordinates, list_or_table::ListOrTable};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "BTreeMap<String, Written>")]
+#[serde(try_from = "BTreeMap<String, WrittenVenue>")]
 pub struct Venues {
     /// Each with its aliases.
     pub listed: Vec<(Venue, Vec<String>)>,
@@ -24,12 +21,12 @@ pub struct Venues {
 }
 
 /// A venue's other names, or a table.
-pub(super) type Written = ListOrTable<String, Table>;
+pub(super) type WrittenVenue = ListOrTable<String, VenueTable>;
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[schemars(inline)]
-pub(super) struct Table {
+pub(super) struct VenueTable {
     /// The other names and addresses that sites give it.
     aliases: Vec<String>,
     address: Option<String>,
@@ -39,15 +36,15 @@ pub(super) struct Table {
     longitude: Option<f64>,
 }
 
-impl TryFrom<BTreeMap<String, Written>> for Venues {
+impl TryFrom<BTreeMap<String, WrittenVenue>> for Venues {
     type Error = String;
 
-    fn try_from(written: BTreeMap<String, Written>) -> Result<Self, String> {
+    fn try_from(written: BTreeMap<String, WrittenVenue>) -> Result<Self, String> {
         let mut venues = Self::default();
         for (name, written) in written {
-            let Table { aliases, address, latitude, longitude } = match written {
-                Written::List(aliases) => Table { aliases, ..Table::default() },
-                Written::Table(table) => table,
+            let VenueTable { aliases, address, latitude, longitude } = match written {
+                WrittenVenue::List(aliases) => VenueTable { aliases, ..VenueTable::default() },
+                WrittenVenue::Table(table) => table,
             };
             let coordinates = latitude.zip(longitude).and_then(|(y, x)| Coordinates::new(y, x));
             if coordinates.is_none() && latitude.or(longitude).is_some() {

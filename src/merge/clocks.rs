@@ -10,8 +10,8 @@ use super::Account;
 /// One event's sign that a site's clock is off by some hours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Vote {
-    /// A hash of the site, the hours, and for an unusual error the site that it disagrees with.
-    /// It is even for a gap, and odd for the blame for one.
+    /// A hash of the site and the hours, and of the other site unless the hours are the zone's
+    /// offset. An even number votes that there is such a gap, an odd one that this site is to blame.
     pub error: i64,
     /// A positive hash of the title, or [`Self::ABSTAINS`].
     pub title: i64,
@@ -36,9 +36,10 @@ pub(super) struct Ballot {
 }
 
 struct Side {
+    /// The two values of [`Vote::error`] for this side.
     gap: i64,
     blame: i64,
-    /// Its start is at night and the other's is not, or its own text gives the other's.
+    /// Its start is at night and the other's is not, or its own text gives the other's start.
     looks_wrong: bool,
     /// Its site also lists the other's start, so it may well have a matinee and an evening.
     lists_both: bool,

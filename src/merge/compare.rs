@@ -3,18 +3,11 @@
 use super::{
     Account,
     evidence::{CONTRADICTION, DOUBT, Evidence, Evidence::*, MATCH},
-    lexicon::Kind,
     place::Likeness,
-    timing::Gap,
-    words::{Word, contrast},
+    timing::StartGap,
+    titles::weigh_titles,
+    words::Word,
 };
-
-/// How much a title's word still says when it only repeats the place.
-const PLACE_WORD: f32 = 0.15;
-/// How much of a shared common word counts as if it were rare: a long phrase of them is.
-const COMMON_WORD: f32 = 0.3;
-/// Titles that share less than this are unrelated.
-const CHANCE_SHARE: f32 = 0.15;
 
 /// The sum of the evidence.
 #[derive(Clone, Copy, Debug, Default)]
@@ -60,7 +53,7 @@ pub fn weigh(a: &Account, b: &Account, clocks: Clocks, report: &mut impl FnMut(E
     };
     let is_one_site = a.shares_site(b);
     note(Prior, 1.0);
-    // Two "City Halls" are as likely two towns' as one.
+    // Two places called "City Hall" may well be in two towns.
     let is_anywhere =
         a.could_be_anywhere() && b.could_be_anywhere() && !is_one_site && !a.shares_host(b);
     let likeness = match a.place.likeness(&b.place) {
@@ -84,116 +77,6 @@ pub(super) fn are_decided_together(a: &Account, b: &Account) -> bool {
     together.is_some() && together == b.sighting.decisions.together
 }
 
-/// One title's words, by weight, as the other account has or lacks them.
-#[derive(Default)]
-struct Coverage {
-    all: f32,
-    shared: f32,
-    /// The part of `shared` that chance would not explain.
-    telling: f32,
-    own: f32,
-    own_rare: f32,
-    /// The rare words of its own that the other's description has.
-    described: f32,
-    has_aside: bool,
-    has_extra: bool,
-    is_qualified: bool,
-}
-
-impl Coverage {
-    fn of(this: &Account, other: &Account) -> Self {
-        let mut coverage = Self::default();
-        for word in &this.title.list {
-            let is_place = this.place.words.has(word) || other.place.words.has(word);
-            let weight = if is_place { word.weight * PLACE_WORD } else { word.weight };
-            let rare = if word.kind == Kind::Rare { weight } else { 0.0 };
-            coverage.all += weight;
-            if other.title.echoes(word, &this.title) {
-                coverage.shared += weight;
-                coverage.telling += if rare > 0.0 { rare } else { weight * COMMON_WORD };
-            } else if !is_place {
-                coverage.own += weight;
-                coverage.own_rare += rare;
-                if rare > 0.0 && other.description().has(word) {
-                    coverage.described += rare;
-                }
-                coverage.has_aside |= word.kind == Kind::Aside;
-                coverage.has_extra |= word.kind == Kind::Extra;
-                coverage.is_qualified |= matches!(word.kind, Kind::Label | Kind::Contrast(_));
-            }
-        }
-        coverage
-    }
-
-    /// From 0 to 1, which is two rare words or half of the title.
-    fn unexplained(&self) -> f32 {
-        let share = (self.own - self.described) / self.all.max(f32::EPSILON);
-        (2.0 * share).max((self.own_rare - self.described) / 2.0)
-    }
-
-    fn share(&self) -> f32 {
-        if self.all > 0.0 { self.shared / self.all } else { 0.0 }
-    }
-}
-
-fn weigh_titles(
-    a: &Account,
-    b: &Account,
-    is_one_site: bool,
-    places: Likeness,
-    note: &mut impl FnMut(Evidence, f32),
-) {
-    let (this, that) = (Coverage::of(a, b), Coverage::of(b, a));
-    let (most, least) = if a.sighting.record.title == b.sighting.record.title {
-        (1.0, 1.0)
-    } else {
-        (this.share().max(that.share()), this.share().min(that.share()))
-    };
-    note(TitleWithin, (most - CHANCE_SHARE) / (1.0 - CHANCE_SHARE));
-    note(TitleWhole, least);
-    note(RareWords, this.telling.min(that.telling) / 2.0);
-    let own_words = this.unexplained().min(that.unexplained());
-    note(OwnWords, own_words);
-    if is_one_site {
-        note(Qualified, f32::from(this.is_qualified || that.is_qualified));
-        note(OwnWordsOnSite, this.own.min(that.own) * 2.0);
-    } else {
-        let described = |side: &Coverage| side.described / side.own_rare.max(2.0);
-        note(TitleInText, described(&this).max(described(&that)) * (1.0 - most));
-        let is_beside = [&this, &that].iter().any(|side| side.has_aside || side.has_extra);
-        if own_words > 0.0 && matches!(places, Likeness::Same | Likeness::Alike) && !is_beside {
-            note(SameAct, own_words.min(f32::from(is_one_act(a, b))));
-        }
-    }
-    note(OwnOccasion, f32::from(a.timing.gap(b.timing) == Gap::During) * (1.0 - least) * 2.0);
-    note(Contrast, f32::from(contrast(&a.title.list, &b.title.list)));
-    note(Aside, f32::from(this.has_aside || that.has_aside));
-    note(Extra, f32::from(this.has_extra || that.has_extra));
-    let is_anywhere = match (a.could_be_anywhere(), b.could_be_anywhere()) {
-        (true, true) => true,
-        (false, false) => false,
-        _ => a.timing.gap(b.timing) != Gap::None && places == Likeness::Unknown,
-    };
-    note(Anywhere, f32::from(is_anywhere && !is_one_site && !a.shares_host(b)));
-}
-
-/// Whether the main act of one is named by the other, at a time that leaves no room for two shows.
-fn is_one_act(a: &Account, b: &Account) -> bool {
-    let heads = |this: &Account, other: &Account| {
-        let is_place = |word: &Word| this.place.words.has(word) || other.place.words.has(word);
-        let mut lead = this.title.lead().iter().filter(|word| word.kind != Kind::Common);
-        lead.clone().any(|word| word.kind == Kind::Rare && word.weight >= 0.5 && !is_place(word))
-            && (lead.clone().all(|word| is_place(word) || other.title.echoes(word, &this.title))
-                || lead.all(|word| is_place(word) || other.description().has(word)))
-    };
-    let is_one_show = match a.timing.gap(b.timing) {
-        Gap::None | Gap::Slight | Gap::Unknown => true,
-        Gap::Doors | Gap::Overlap => a.timing.is_evening() && b.timing.is_evening(),
-        Gap::During | Gap::Wide => false,
-    };
-    is_one_show && (heads(a, b) || heads(b, a))
-}
-
 fn weigh_times(
     a: &Account,
     b: &Account,
@@ -204,27 +87,27 @@ fn weigh_times(
     let end = a.timing.real_end();
     let is_same_end = end.is_some() && end == b.timing.real_end();
     let evidence = match a.timing.gap(b.timing) {
-        Gap::None => SameStart,
-        Gap::Unknown => NoTime,
-        Gap::Slight if is_same_end => SlightGap,
-        Gap::During if !is_one_site => DayOfRun,
+        StartGap::None => SameStart,
+        StartGap::Unknown => NoTime,
+        StartGap::Slight if is_same_end => SlightGap,
+        StartGap::During if !is_one_site => DayOfRun,
         _ if a.is_retimed != b.is_retimed => Retimed,
         _ if is_one_site && clocks == Clocks::OneIsOff && is_shifted_copy(a, b) => ClockOff,
         _ if is_one_site => TwoShowings,
-        Gap::Slight => SlightGap,
+        StartGap::Slight => SlightGap,
         _ if clocks == Clocks::OneIsOff => ClockOff,
-        Gap::Doors => DoorsGap,
-        Gap::Overlap => Overlap,
-        Gap::During | Gap::Wide => WideGap,
+        StartGap::Doors => DoorsGap,
+        StartGap::Overlap => Overlap,
+        StartGap::During | StartGap::Wide => WideGap,
     };
-    // Of a matinee and an evening, it is the nearer that was moved.
+    // If there is both a matinee and an evening, the nearer is likelier to be the one that moved.
     let nearness = 1.0 / (1.0 + a.timing.minutes_after(b.timing).abs() as f32 / 60.0);
     note(evidence, if evidence == Retimed { nearness } else { 1.0 });
     note(SameEnd, f32::from(is_same_end));
     let is_opening = a.timing.outlasts(b.timing) || b.timing.outlasts(a.timing);
     note(LongRun, f32::from(is_opening && evidence != DayOfRun));
     if evidence == TwoShowings {
-        note(WideGap, f32::from(a.timing.gap(b.timing) == Gap::Wide));
+        note(WideGap, f32::from(a.timing.gap(b.timing) == StartGap::Wide));
     }
 }
 

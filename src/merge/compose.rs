@@ -4,12 +4,18 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashSet;
 
-use super::{Account, CROWD, lexicon::Kind, tags::sort_tags, timing::Gap, words::unescaped};
+use super::{
+    Account, CROWD,
+    lexicon::WordKind,
+    spelling::unescaped,
+    tags::sort_tags,
+    timing::{SLACK, StartGap},
+};
 use crate::event::{Link, Record, Status};
 
 /// The merged record, and the zone of the site that gave its start.
 pub fn compose<'a>(accounts: &[&'a Account]) -> Option<(Record, &'a str)> {
-    // What a site took back counts only when no site still lists the event.
+    // A withdrawn sighting counts only when no site still lists the event.
     let mut listed = accounts.to_vec();
     prefer(&mut listed, |account| record(account).status != Status::Withdrawn);
     prefer(&mut listed, |account| !is_replaced(account, accounts));
@@ -18,7 +24,7 @@ pub fn compose<'a>(accounts: &[&'a Account]) -> Option<(Record, &'a str)> {
         sample.filter(|other| agrees(record(other))).map(|other| other.sites.len()).sum()
     };
 
-    // These outrank a site's priority.
+    // The start. These preferences outrank a site's priority.
     let mut timed = listed.clone();
     prefer(&mut timed, |account| {
         !listed.iter().take(CROWD).any(|run| account.timing.is_during(run.timing))
@@ -29,7 +35,7 @@ pub fn compose<'a>(accounts: &[&'a Account]) -> Option<(Record, &'a str)> {
     prefer(&mut timed, |account| !gives_doors(account, accounts));
     let timely = best(&timed, |account| {
         let start = record(account).starts_at;
-        // A date says no less than a midnight, and says it honestly.
+        // Prefer a bare date to a midnight, which usually stands for an unknown time.
         let hour = start.time().map_or(12, |time| time.hour());
         let agreeing = sites_agreeing(&|other| other.starts_at == start);
         Some((account.timing.has_time().then_some(agreeing), hour >= 7, Reverse(start.instant())))
@@ -39,10 +45,10 @@ pub fn compose<'a>(accounts: &[&'a Account]) -> Option<(Record, &'a str)> {
     let ending = best(&listed, |account| {
         let Record { starts_at: start, ends_at, .. } = record(account);
         let end = ends_at.filter(|&end| starts_at.is_before(end))?;
-        // An end goes with its start: a wrong clock, or a date for want of a time, is in both.
-        // But no site's last day is lost.
+        // Take the end from a site whose start is near the chosen one, since a wrong clock shifts
+        // both. The last day of a run is taken from any site.
         let is_near = account.timing.has_time() == has_time
-            && account.timing.minutes_after(timely.timing).abs() <= super::timing::SLACK;
+            && account.timing.minutes_after(timely.timing).abs() <= SLACK;
         let spans_days = account.timing.spans_days();
         (is_near || spans_days).then_some((spans_days, *start == starts_at, end.time().is_some()))
     });
@@ -107,9 +113,9 @@ fn is_replaced(account: &Account, event: &[&Account]) -> bool {
 /// Whether its time is labelled as the doors, or its text says "doors" and gives a later start.
 fn gives_doors(account: &Account, event: &[&Account]) -> bool {
     let is_show = |other: &&Account| {
-        matches!(account.timing.gap(other.timing), Gap::Slight | Gap::Doors)
+        matches!(account.timing.gap(other.timing), StartGap::Slight | StartGap::Doors)
             && other.timing.minutes_after(account.timing) > 0
-            && account.description().list.iter().any(|word| word.kind == Kind::Doors)
+            && account.description().list.iter().any(|word| word.kind == WordKind::Doors)
             && account.states_start_of(other)
     };
     record(account).is_doors || event.iter().take(CROWD).any(is_show)

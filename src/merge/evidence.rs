@@ -7,10 +7,10 @@ pub const MATCH: f32 = 0.0;
 /// Scores from here up to `SURE` are doubtful.
 pub const DOUBT: f32 = -2.0;
 pub const SURE: f32 = 1.0;
-/// What it takes, with no help from the time, to overlook one site's wrong hour.
+/// Two accounts that score this much without their times may match although one has the wrong hour.
 pub(super) const PLAIN_MATCH: f32 = 3.0;
-/// Accounts that do not match, and have this much against them, are never in one event, whatever
-/// lies between. Below `DOUBT`, half as much is enough.
+/// Accounts that do not match, and have this much against them, are never in one event, even
+/// if both match a third. Below `DOUBT`, half as much is enough.
 pub(super) const CONTRADICTION: f32 = -3.0;
 
 macro_rules! evidence {

@@ -1,4 +1,4 @@
-//! Accounts for what the merge did: why one pair, and which pairs it was unsure of.
+//! Explains the merge: why a pair was or was not merged, and which pairs were close calls.
 
 use std::{collections::BTreeMap, convert::Infallible};
 

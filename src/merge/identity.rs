@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use crate::event::Status;
 
-/// A sighting, and the event that it was in before.
+/// A sighting, with the id of the event that it was in before.
 #[derive(Clone, Copy, Debug)]
 pub struct Holder {
     pub event: i64,
@@ -46,10 +46,10 @@ pub fn assign_ids<E>(
             |part: &[Holder]| holders.iter().all(|other| part[0].sighting <= other.sighting);
         parts.sort_by_cached_key(|part| {
             let has_id = assigned[part[0].now_in].id.is_some();
-            let can_go_back = former_id(part).is_some() && !has_founder(part);
+            let has_own_id = former_id(part).is_some() && !has_founder(part);
             let is_off = part.iter().all(|holder| holder.status != Status::Scheduled);
             let is_gone = part.iter().all(|holder| holder.status == Status::Withdrawn);
-            (has_id, is_gone, is_off, can_go_back, Reverse(part.len()), part[0].sighting)
+            (has_id, is_gone, is_off, has_own_id, Reverse(part.len()), part[0].sighting)
         });
         for (rank, part) in parts.iter().enumerate() {
             let Holder { event, now_in, sighting, .. } = part[0];

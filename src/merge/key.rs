@@ -6,22 +6,23 @@
 use jiff::{ToSpan, civil::Date};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::{Account, account::on_day, lexicon::Kind};
+use super::{Account, hashing::on_day, lexicon::WordKind};
 
 /// A key shared by more accounts than this on one day says nothing, and is not followed.
 pub const CROWD: usize = 48;
 const MOST_WORD_KEYS: usize = 5;
-/// A run is looked for on so many of its days.
+/// An event that lasts for days gets a key on at most this many of them.
 const RUN: i64 = 120;
-/// The bytes of a title's opening or closing.
+/// How many bytes at each end of a title make a key.
 const END: usize = 6;
 
-/// Even for a loose key, and odd for a binding one.
+/// Accounts that share a *loose* key (an even number) are compared. Those that share a *binding* one
+/// (odd) are also always in one group: they agree in title, place and start, or were merged by hand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Key(pub i64);
 
 impl Key {
-    fn loose(day: Date, mark: Mark) -> Self {
+    fn loose(day: Date, mark: KeyHash) -> Self {
         Self(on_day(day, mark.0) & !1)
     }
 
@@ -39,11 +40,12 @@ impl Key {
     }
 }
 
-/// A hash that sorts by how its text begins: a title's lie beside its first word's.
+/// A hash whose high bits come from the text's first three bytes, so that the keys of a title and of
+/// its first word are stored side by side.
 #[derive(Clone, Copy)]
-struct Mark(u64);
+struct KeyHash(u64);
 
-impl Mark {
+impl KeyHash {
     fn new(text: &[u8], hash: u64) -> Self {
         Self(xxh3_64(text.get(..3).unwrap_or(text)) << 52 | hash >> 12)
     }
@@ -61,22 +63,22 @@ impl Account {
         let title = self.title.joined().as_bytes();
         let whole = xxh3_64(title);
         let mut marks = self.word_marks();
-        // These two still tell on a day so full that every word is crowded.
-        marks.push(Mark::new(title, whole));
+        // The whole title, alone and with the venue: these still work when every word's key is crowded.
+        marks.push(KeyHash::new(title, whole));
         let venue = self.place.marks().next();
-        marks.extend(venue.map(|venue| Mark::new(title, whole ^ venue.rotate_left(1))));
+        marks.extend(venue.map(|venue| KeyHash::new(title, whole ^ venue.rotate_left(1))));
 
         let days = [Some(day), self.timing.eve(day)].into_iter().flatten();
         let mut keys: Vec<_> =
             days.flat_map(|day| marks.iter().map(move |&mark| Key::loose(day, mark))).collect();
         let slot = self.timing.slot_mark();
-        keys.extend(self.place.marks().map(|venue| Key::loose(day, Mark(venue ^ slot))));
-        // A day of a run has all but the same title, so one key for each day is enough.
+        keys.extend(self.place.marks().map(|venue| Key::loose(day, KeyHash(venue ^ slot))));
+        // A listing of one day of a run has nearly the same title, so one key a day is enough.
         let later_days = day.series(1.day()).skip(1).take(self.timing.later_days.min(RUN) as usize);
         keys.extend(later_days.map(|day| Key::loose(day, marks[0])));
         if !self.could_be_anywhere() {
             let all = xxh3_64_with_seed(self.place.words.joined().as_bytes(), whole) ^ start;
-            keys.push(Key::loose(day, Mark::new(title, all)).binding());
+            keys.push(Key::loose(day, KeyHash::new(title, all)).binding());
         }
         keys.extend(self.sighting.decisions.together.map(Key::of_decision));
         keys.sort_unstable();
@@ -84,11 +86,12 @@ impl Account {
         keys
     }
 
-    /// Some of the title's rare words, the first first; its ends where those are few.
-    fn word_marks(&self) -> Vec<Mark> {
+    /// Some of the title's rare words, beginning with the main act's. A title with few rare words
+    /// also gets its opening and closing letters.
+    fn word_marks(&self) -> Vec<KeyHash> {
         let words = &self.title.list;
-        let mut rare: Vec<_> = words.iter().filter(|word| word.kind == Kind::Rare).collect();
-        let lead = self.title.lead().iter().find(|word| word.kind == Kind::Rare);
+        let mut rare: Vec<_> = words.iter().filter(|word| word.kind == WordKind::Rare).collect();
+        let lead = self.title.lead().iter().find(|word| word.kind == WordKind::Rare);
         rare.sort_unstable_by_key(|word| (lead.is_none_or(|it| it.hash != word.hash), word.hash));
         rare.dedup_by_key(|word| word.hash);
         rare.truncate(MOST_WORD_KEYS);
@@ -98,10 +101,10 @@ impl Account {
         let opening = (!opens_with_one_of_many).then(|| letters.get(..END).unwrap_or(letters));
         let closing = letters.last_chunk::<END>().filter(|_| rare.len() < 2);
         // A committee's name may have no rare word, or only its town's.
-        let routine = words.iter().filter(|word| word.kind == Kind::Routine && rare.len() < 2);
+        let routine = words.iter().filter(|word| word.kind == WordKind::Routine && rare.len() < 2);
         let longest = routine.max_by_key(|word| self.title.text(word).len());
         rare.extend(longest);
         let texts = rare.iter().map(|word| self.title.text(word).as_bytes());
-        texts.chain(opening).chain(closing.map(|closing| &closing[..])).map(Mark::of).collect()
+        texts.chain(opening).chain(closing.map(|closing| &closing[..])).map(KeyHash::of).collect()
     }
 }

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::words::{is_unspaced, singular};
+use super::spelling::{is_unspaced, singular};
 use crate::folding::levelled;
 
 const LISTS: [&str; 2] =
@@ -16,8 +16,9 @@ const LISTS: [&str; 2] =
 
 pub(super) static LEXICON: LazyLock<Lexicon> = LazyLock::new(Lexicon::read);
 
+/// `data/merging/en.txt` explains the kinds that it lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum WordKind {
     Filler,
     /// Fillers that end the name of the main act, and that come just before it.
     Billing,
@@ -41,21 +42,61 @@ pub(super) enum Kind {
     Rare,
 }
 
-impl Kind {
+impl WordKind {
     /// Years are alternatives too: the class of 2005 is not the class of 2006.
     pub(super) const YEAR: Self = Self::Contrast(0);
 }
 
 #[derive(Default)]
 pub(super) struct Lexicon {
-    kinds: FxHashMap<String, Kind>,
+    kinds: FxHashMap<String, WordKind>,
     spellings: FxHashMap<String, String>,
     /// The hashes of the words for a town's seat, and for what may be a room. They also have a kind.
     pub seats: FxHashSet<u64>,
     pub inner: FxHashSet<u64>,
+    pub markers: Markers,
+    /// Two words, and the one that they are read as.
     phrases: Vec<[String; 3]>,
     /// For scripts without spaces: the length in bytes of the longest word that starts so.
     longest: FxHashMap<char, usize>,
+}
+
+/// The words that show how to read a number or an address. The lists explain each.
+#[derive(Default)]
+pub(super) struct Markers {
+    pub time_units: Vec<String>,
+    pub number_endings: Vec<String>,
+    pub before_minutes: Vec<String>,
+    pub after_hour: Vec<String>,
+    /// With a space on each side.
+    pub before_venue: Vec<String>,
+    pub numerals: Vec<char>,
+    pub before_count: Vec<char>,
+    pub counters: Vec<char>,
+    pub municipalities: Vec<char>,
+    pub districts: Vec<char>,
+    pub blocks: Vec<char>,
+}
+
+impl Markers {
+    fn add(&mut self, name: &str, line: &str) {
+        let (words, signs) =
+            (line.split(' ').map(String::from), line.chars().filter(|&c| c != ' '));
+        match name {
+            "time unit" => self.time_units.extend(words),
+            "number ending" => self.number_endings.extend(words),
+            "before minutes" => self.before_minutes.extend(words),
+            "after hour" => self.after_hour.extend(words),
+            "before venue" => self.before_venue.extend(words.map(|word| format!(" {word} "))),
+            "numeral" => self.numerals.extend(signs),
+            "before count" => self.before_count.extend(signs),
+            "counter" => self.counters.extend(signs),
+            "municipality" => self.municipalities.extend(signs),
+            "district" => self.districts.extend(signs),
+            "block" => self.blocks.extend(signs),
+            _ => {}
+        }
+    }
 }
 
 impl Lexicon {
@@ -65,36 +106,39 @@ impl Lexicon {
         let lines = LISTS.iter().flat_map(|list| list.lines());
         for (name, words) in lines.filter_map(|line| line.split_once(": ")) {
             let kind = match name {
-                "filler" => Kind::Filler,
-                "billing" => Kind::Billing,
-                "presenter" => Kind::Presenter,
-                "retimed" => Kind::Retimed,
-                "common" | "same" => Kind::Common,
-                "doors" => Kind::Doors,
-                "nowhere" => Kind::Nowhere,
+                "filler" => WordKind::Filler,
+                "billing" => WordKind::Billing,
+                "presenter" => WordKind::Presenter,
+                "retimed" => WordKind::Retimed,
+                "common" | "same" => WordKind::Common,
+                "doors" => WordKind::Doors,
+                "nowhere" => WordKind::Nowhere,
                 "seat" | "inner" => {
                     let set = if name == "seat" { &mut lexicon.seats } else { &mut lexicon.inner };
                     set.extend(levelled(words).split(' ').map(|word| xxh3_64(word.as_bytes())));
                     continue;
                 }
-                "aside" => Kind::Aside,
-                "extra" => Kind::Extra,
-                "routine" => Kind::Routine,
-                "building" => Kind::Building,
-                "room" => Kind::Room,
-                "street" => Kind::Street,
+                "aside" => WordKind::Aside,
+                "extra" => WordKind::Extra,
+                "routine" => WordKind::Routine,
+                "building" => WordKind::Building,
+                "room" => WordKind::Room,
+                "street" => WordKind::Street,
                 "contrast" => {
                     contrasts += 1;
-                    Kind::Contrast(contrasts)
+                    WordKind::Contrast(contrasts)
                 }
-                _ => continue,
+                _ => {
+                    lexicon.markers.add(name, words);
+                    continue;
+                }
             };
             levelled(words).split(' ').for_each(|entry| lexicon.add(entry, kind));
         }
         lexicon
     }
 
-    fn add(&mut self, entry: &str, kind: Kind) {
+    fn add(&mut self, entry: &str, kind: WordKind) {
         let (word, meaning) = entry.split_once('=').unwrap_or((entry, ""));
         if let Some(first) = word.chars().next().filter(|&first| is_unspaced(first)) {
             let longest = self.longest.entry(first).or_default();
@@ -110,7 +154,7 @@ impl Lexicon {
     }
 
     /// A word's usual spelling, and its kind if it is listed.
-    pub(super) fn look_up<'a>(&'a self, word: &'a str) -> (&'a str, Option<Kind>) {
+    pub(super) fn look_up<'a>(&'a self, word: &'a str) -> (&'a str, Option<WordKind>) {
         if let Some(&kind) = self.kinds.get(word) {
             return (word, Some(kind));
         }

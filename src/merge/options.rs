@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Tags, Venues, aliases::Written};
+use super::{Tags, Venues, aliases::WrittenVenue};
 use crate::extract::WrittenFilter;
 
 /// Goes up whenever the same sightings could merge differently, the word lists included.
@@ -18,7 +18,7 @@ const RULES_VERSION: u64 = 2;
 pub struct Options {
     /// Each venue's name, with the other names and addresses that sites give it, or with a table
     /// of `aliases`, `address`, `latitude` and `longitude`.
-    #[schemars(with = "BTreeMap<String, Written>")]
+    #[schemars(with = "BTreeMap<String, WrittenVenue>")]
     pub venues: Venues,
     #[serde(skip)]
     pub tags: Tags,

@@ -4,8 +4,9 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
     Venues,
-    lexicon::{Kind, LEXICON},
-    words::{Word, Words, contrast, plain},
+    lexicon::{LEXICON, Markers, WordKind},
+    spelling::plain,
+    words::{Word, Words, contrast},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,12 +23,12 @@ pub(super) enum Likeness {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Address {
+pub(super) struct StreetAddress {
     pub number: u64,
     pub street: u64,
 }
 
-impl Address {
+impl StreetAddress {
     /// Sources spell a street in several ways, and give a large building several numbers.
     pub fn is_beside(self, other: Self) -> bool {
         self.number == other.number || self.street != 0 && self.street == other.street
@@ -39,9 +40,9 @@ pub(super) struct Place {
     pub words: Words,
     /// How many of the words come before the address, which the town and postcode follow.
     name_length: usize,
-    /// How many are in the name's first part, which a room or a town may follow.
+    /// How many are in the name's first part: "Quay Hall" in "Quay Hall, Larch Room".
     head_length: usize,
-    pub address: Option<Address>,
+    pub address: Option<StreetAddress>,
     /// Which of the user's venues it is.
     pub venue: Option<usize>,
 }
@@ -63,7 +64,7 @@ impl Place {
                 place.address = Some(address);
                 name_length = name_length.or(Some(at));
             }
-            let is_street = |word: &Word| word.kind == Kind::Street;
+            let is_street = |word: &Word| word.kind == WordKind::Street;
             if start > 0 && place.words.list.iter().skip(start + 1).any(is_street) {
                 name_length = name_length.or(Some(start));
             }
@@ -97,10 +98,10 @@ impl Place {
         let words = &self.words.list;
         let is_seat = |word: &Word| LEXICON.seats.contains(&word.hash);
         let is_civic =
-            |word: &Word| word.kind == Kind::Routine || !self.words.text(word).is_ascii();
+            |word: &Word| word.kind == WordKind::Routine || !self.words.text(word).is_ascii();
         self.address.is_none()
             && self.venue.is_none()
-            && words.iter().all(|word| word.kind != Kind::Rare)
+            && words.iter().all(|word| word.kind != WordKind::Rare)
             && words.iter().any(is_seat)
             && words.iter().any(is_civic)
     }
@@ -113,15 +114,16 @@ impl Place {
     /// Whether the venue, without its room or town, is named in another place.
     fn is_headed_like(&self, other: &Self) -> bool {
         let head = self.name().get(..self.head_length).unwrap_or_default();
-        head.iter().any(|word| matches!(word.kind, Kind::Rare | Kind::Building))
+        head.iter().any(|word| matches!(word.kind, WordKind::Rare | WordKind::Building))
             && self.share_of(head, &other.words) >= 1.0
     }
 
-    /// Whether both name a kind of building, and the word that says which one is only in this.
+    /// Whether both name one kind of building, and the other lacks the word before it, such as the
+    /// "Eastport" of "Eastport Library".
     fn is_other_branch(&self, other: &Self) -> bool {
         self.name().array_windows().any(|[which, kind]| {
-            kind.kind == Kind::Building
-                && matches!(which.kind, Kind::Rare | Kind::Contrast(_))
+            kind.kind == WordKind::Building
+                && matches!(which.kind, WordKind::Rare | WordKind::Contrast(_))
                 && other.words.has(kind)
                 && !other.words.echoes(which, &self.words)
                 && !is_acronym(self.words.text(which), &other.words)
@@ -129,7 +131,7 @@ impl Place {
     }
 
     fn adds_town_to(&self, other: &Self) -> bool {
-        let is_inside = |word: &Word| word.kind == Kind::Room;
+        let is_inside = |word: &Word| word.kind == WordKind::Room;
         !self.name().iter().any(is_inside) && self.share_in(&other.words) < 1.0
     }
 
@@ -158,13 +160,13 @@ impl Place {
         match self.address.zip(other.address) {
             Some((this, that)) if this == that => return Likeness::Same,
             Some((this, that)) if this.number == that.number => return Likeness::Alike,
-            // A park has several gates, and a chain has several shops.
+            // One name at two addresses may be two gates of a park, or two shops of a chain.
             Some(_) if most >= 1.0 => return Likeness::Unlike,
             Some(_) => return Likeness::Different,
             None => {}
         }
         let is_named = |place: &Self| place.proper_words().next().is_some();
-        let shares_kind = |word: &Word| word.kind == Kind::Building && other.words.has(word);
+        let shares_kind = |word: &Word| word.kind == WordKind::Building && other.words.has(word);
         let is_same_kind = self.name().iter().any(shares_kind);
         if contrast(self.name(), other.name())
             || self.is_other_branch(other) && other.is_other_branch(self)
@@ -175,7 +177,7 @@ impl Place {
         } else if !is_named(self) || !is_named(other) {
             Likeness::Unknown
         } else if self.is_headed_like(other) || other.is_headed_like(self) {
-            // After the same opening come two rooms, or two towns.
+            // They begin alike, and go on to name either two rooms or two towns.
             if self.adds_town_to(other) && other.adds_town_to(self) {
                 Likeness::Unlike
             } else {
@@ -197,10 +199,10 @@ pub(super) fn parts(text: &str) -> impl Iterator<Item = &str> {
 
 /// The words of a name that say which place it is.
 fn proper(name: &[Word]) -> impl Iterator<Item = &Word> {
-    let has_rare = name.iter().any(|word| word.kind == Kind::Rare);
+    let has_rare = name.iter().any(|word| word.kind == WordKind::Rare);
     name.iter().filter(move |word| match word.kind {
-        Kind::Rare => true,
-        Kind::Building | Kind::Room | Kind::Nowhere | Kind::Label => false,
+        WordKind::Rare => true,
+        WordKind::Building | WordKind::Room | WordKind::Nowhere | WordKind::Label => false,
         _ => !has_rare,
     })
 }
@@ -222,30 +224,31 @@ pub(super) fn find_address(
     start: usize,
     part: &str,
     follows_name: bool,
-) -> Option<(usize, Address)> {
+) -> Option<(usize, StreetAddress)> {
     let list = words.list.get(start..)?;
     let is_number = |word: &Word| words.text(word).starts_with(|c: char| c.is_ascii_digit());
     let at = list.iter().position(is_number)?;
     let (number, after) = list.get(at..)?.split_first()?;
-    if !part.is_ascii()
-        && part.contains(['-', '−', '丁', '番'])
-        && part.contains(['市', '区', '町', '村'])
+    let Markers { municipalities, districts, blocks, .. } = &LEXICON.markers;
+    if part.contains(&municipalities[..])
+        && (part.contains(&districts[..]) || part.contains(&blocks[..]))
     {
         // A Japanese address ends in its numbers, and follows the name after a space if at all.
         let block = after.iter().find(|word| is_number(word))?;
-        let is_town = |chunk: &&str| chunk.contains(|c: char| c.is_ascii_digit() || c == '丁');
+        let is_town =
+            |chunk: &&str| chunk.contains(|c: char| c.is_ascii_digit() || districts.contains(&c));
         let name = part.split(' ').take_while(|chunk| !is_town(chunk));
         let name_length: usize = name.map(|chunk| Words::of(chunk).list.len()).sum();
         let number = number.hash ^ block.hash.rotate_left(1);
-        return Some((start + name_length, Address { number, street: 0 }));
+        return Some((start + name_length, StreetAddress { number, street: 0 }));
     }
-    let street = after.iter().find(|word| !matches!(word.kind, Kind::Contrast(_)))?;
+    let street = after.iter().find(|word| !matches!(word.kind, WordKind::Contrast(_)))?;
     let leads = part.trim_start().starts_with(|c: char| c.is_ascii_digit());
     // "6th Street Playhouse" is a name.
-    let has_street = after.iter().take(5).any(|word| word.kind == Kind::Street)
-        && after.last().is_some_and(|last| last.kind != Kind::Building);
-    let is_address = has_street || leads && follows_name && street.kind != Kind::Room;
-    is_address.then_some((start + at, Address { number: number.hash, street: street.hash }))
+    let has_street = after.iter().take(5).any(|word| word.kind == WordKind::Street)
+        && after.last().is_some_and(|last| last.kind != WordKind::Building);
+    let is_address = has_street || leads && follows_name && street.kind != WordKind::Room;
+    is_address.then_some((start + at, StreetAddress { number: number.hash, street: street.hash }))
 }
 
 #[cfg(test)]

@@ -3,10 +3,11 @@
 use std::hash::Hasher;
 
 use super::{
-    account::Content,
-    lexicon::{Kind, LEXICON},
-    place::{Address, find_address, parts},
-    words::{Word, Words, is_unspaced, plain},
+    hashing::StableHasher,
+    lexicon::{LEXICON, WordKind},
+    place::{StreetAddress, find_address, parts},
+    spelling::{is_unspaced, plain},
+    words::{Word, Words},
 };
 
 /// In bytes. A longer text is a description in the wrong field.
@@ -17,7 +18,7 @@ pub(super) struct PlaceParts {
     /// With a hash that leaves out its room and its spelling.
     pub name: Option<(String, i64)>,
     pub address: Option<String>,
-    pub street: Option<Address>,
+    pub street: Option<StreetAddress>,
     pub address_key: Option<i64>,
     pub town: Option<i64>,
     /// It is only a room, such as "Studio 2".
@@ -25,7 +26,7 @@ pub(super) struct PlaceParts {
 }
 
 /// What lies between two commas.
-struct Part<'a> {
+struct PlacePart<'a> {
     text: &'a str,
     words: Words,
 }
@@ -43,13 +44,18 @@ impl PlaceParts {
     fn read(place: &str, is_address: bool) -> Self {
         let place = &place[..place.floor_char_boundary(300)];
         // In "Larch Room at Quay Hall", the venue comes last.
-        let host = place.split_once(" at ").filter(|(first, rest)| {
-            !first.contains(char::is_numeric) && Part::new(rest).has(Kind::Building)
-        });
+        let host =
+            LEXICON.markers.before_venue.iter().find_map(|word| place.split_once(word)).filter(
+                |(first, rest)| {
+                    !first.contains(char::is_numeric)
+                        && PlacePart::new(rest).has(WordKind::Building)
+                },
+            );
         let place = host.map_or(place, |(_, rest)| rest);
-        let all: Vec<_> = pieces(place).map(Part::new).filter(|it| !it.list().is_empty()).collect();
-        let is_nowhere = |it: &Part| it.has(Kind::Nowhere) && !it.has(Kind::Building);
-        let is_prose = |it: &Part| it.text.starts_with("http") || it.text.len() > LONGEST_NAME;
+        let all: Vec<_> =
+            pieces(place).map(PlacePart::new).filter(|it| !it.list().is_empty()).collect();
+        let is_nowhere = |it: &PlacePart| it.has(WordKind::Nowhere) && !it.has(WordKind::Building);
+        let is_prose = |it: &PlacePart| it.text.starts_with("http") || it.text.len() > LONGEST_NAME;
         if all.first().is_none_or(|first| is_nowhere(first) || is_prose(first)) {
             return Self::default();
         }
@@ -57,7 +63,7 @@ impl PlaceParts {
             let is_later = at > 0 || is_address;
             let street = find_address(&part.words, 0, &plain(part.text), is_later);
             let is_street =
-                is_later && part.list().last().is_some_and(|it| it.kind == Kind::Street);
+                is_later && part.list().last().is_some_and(|it| it.kind == WordKind::Street);
             (street.is_some() || is_street).then_some((at, street.map(|(_, street)| street)))
         });
         let (at, street) = found.unwrap_or((all.len(), None));
@@ -65,17 +71,18 @@ impl PlaceParts {
         let after = rest.get(1..).unwrap_or_default();
 
         let mut names: Vec<_> = before.iter().filter(|part| !part.is_bare_room()).collect();
-        if names.iter().any(|part| part.has(Kind::Building)) {
+        if names.iter().any(|part| part.has(WordKind::Building)) {
             names.retain(|part| !part.is_named_room());
         }
-        let name_follows = after.iter().find(|it| names.is_empty() && it.has(Kind::Building));
+        let name_follows = after.iter().find(|it| names.is_empty() && it.has(WordKind::Building));
         names.extend(name_follows);
         let address = rest.first().map(|first| match name_follows {
             Some(_) => first.text,
             None => &place[first.text.as_ptr().addr() - place.as_ptr().addr()..],
         });
-        let towns = names.iter().skip(1).copied().chain(after).filter(|it| !it.has(Kind::Building));
-        let town = towns.flat_map(Part::list).find(|word| word.kind == Kind::Rare);
+        let towns =
+            names.iter().skip(1).copied().chain(after).filter(|it| !it.has(WordKind::Building));
+        let town = towns.flat_map(PlacePart::list).find(|word| word.kind == WordKind::Rare);
         Self {
             is_room: names.is_empty() && address.is_none(),
             name: name(&names),
@@ -105,20 +112,21 @@ fn pieces(place: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The first part, with any later one that says which branch it is.
-fn name(parts: &[&Part]) -> Option<(String, i64)> {
+fn name(parts: &[&PlacePart]) -> Option<(String, i64)> {
     let (first, later) = parts.split_first()?;
-    let is_same_kind = |word: &Word| word.kind == Kind::Building && first.words.has(word);
-    let is_branch = |part: &&&Part| part.list().iter().any(is_same_kind) && part.list().len() > 1;
-    let (mut texts, mut key) = (Vec::new(), Content(0));
+    let is_same_kind = |word: &Word| word.kind == WordKind::Building && first.words.has(word);
+    let is_branch =
+        |part: &&&PlacePart| part.list().iter().any(is_same_kind) && part.list().len() > 1;
+    let (mut texts, mut key) = (Vec::new(), StableHasher(0));
     for part in [first].into_iter().chain(later.iter().filter(is_branch)) {
         texts.push(part.text);
-        let words = part.without_room().iter().filter(|word| word.kind != Kind::Nowhere);
+        let words = part.without_room().iter().filter(|word| word.kind != WordKind::Nowhere);
         key.write(words.map(|word| part.words.text(word)).collect::<String>().as_bytes());
     }
     Some((texts.join(", "), key.finish().cast_signed()))
 }
 
-impl<'a> Part<'a> {
+impl<'a> PlacePart<'a> {
     fn new(text: &'a str) -> Self {
         Self { text, words: Words::of(&plain(text)) }
     }
@@ -127,16 +135,17 @@ impl<'a> Part<'a> {
         &self.words.list
     }
 
-    fn has(&self, kind: Kind) -> bool {
+    fn has(&self, kind: WordKind) -> bool {
         self.list().iter().any(|word| word.kind == kind)
     }
 
     /// "Room 2", "Main Stage" or "Studio B", which any venue may have.
     fn is_bare_room(&self) -> bool {
-        let is_vague = |it: &Word| matches!(it.kind, Kind::Room | Kind::Label | Kind::Contrast(_));
+        let is_vague =
+            |it: &Word| matches!(it.kind, WordKind::Room | WordKind::Label | WordKind::Contrast(_));
         match self.list() {
             [first, rest @ ..] if LEXICON.inner.contains(&first.hash) => {
-                rest.iter().all(|word| matches!(word.kind, Kind::Label | Kind::Room))
+                rest.iter().all(|word| matches!(word.kind, WordKind::Label | WordKind::Room))
             }
             words => words.iter().all(is_vague),
         }
@@ -144,16 +153,16 @@ impl<'a> Part<'a> {
 
     /// "Larch Room", or "Meeting Room 2".
     fn is_named_room(&self) -> bool {
-        let last = self.list().iter().rfind(|word| word.kind != Kind::Label);
-        !self.has(Kind::Building) && last.is_some_and(|word| word.kind == Kind::Room)
+        let last = self.list().iter().rfind(|word| word.kind != WordKind::Label);
+        !self.has(WordKind::Building) && last.is_some_and(|word| word.kind == WordKind::Room)
     }
 
     /// "Mill Park" of "Mill Park Main Stage".
     fn without_room(&self) -> &[Word] {
-        let building = self.list().iter().rposition(|word| word.kind == Kind::Building);
+        let building = self.list().iter().rposition(|word| word.kind == WordKind::Building);
         let (name, rest) = self.list().split_at(building.map_or(0, |at| at + 1));
-        let has_room =
-            name.len() > 1 && rest.iter().any(|word| matches!(word.kind, Kind::Room | Kind::Label));
+        let has_room = name.len() > 1
+            && rest.iter().any(|word| matches!(word.kind, WordKind::Room | WordKind::Label));
         if has_room { name } else { self.list() }
     }
 }

@@ -6,29 +6,27 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
-    Account, Options, Sighting,
-    place::Place,
-    words::{Words, plain},
+    Account, Options, Sighting, lexicon::LEXICON, place::Place, spelling::plain, words::Words,
 };
 
 /// Reads each text once: a site repeats its venues and blurbs, and sites repeat each other.
 pub struct Reader<'a> {
     pub options: &'a Options,
-    titles: Known<Words>,
-    places: Known<Place>,
+    titles: TextCache<Words>,
+    places: TextCache<Place>,
     /// By the title, for a sighting that gives no place.
-    places_in_titles: Known<Place>,
-    descriptions: Known<OnceCell<Words>>,
+    places_in_titles: TextCache<Place>,
+    descriptions: TextCache<OnceCell<Words>>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(options: &'a Options) -> Self {
         Self {
             options,
-            titles: Known::default(),
-            places: Known::default(),
-            places_in_titles: Known::default(),
-            descriptions: Known::default(),
+            titles: TextCache::default(),
+            places: TextCache::default(),
+            places_in_titles: TextCache::default(),
+            descriptions: TextCache::default(),
         }
     }
 
@@ -39,7 +37,12 @@ impl<'a> Reader<'a> {
             Some(place) => self.places.read(place, |place| Place::read(place, venues)),
             None => self.places_in_titles.read(&record.title, |title| {
                 let title = plain(title);
-                let parts = title.rsplit_once(" at ").or_else(|| title.rsplit_once('@'));
+                let parts = LEXICON
+                    .markers
+                    .before_venue
+                    .iter()
+                    .find_map(|word| title.rsplit_once(word))
+                    .or_else(|| title.rsplit_once('@'));
                 parts.map(|(_, place)| Place::read(place, venues)).unwrap_or_default()
             }),
         };
@@ -49,11 +52,11 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// Readings, by a hash of their text.
+/// What was made of each text, by its hash.
 #[derive(Default)]
-struct Known<T>(FxHashMap<u64, Rc<T>>);
+struct TextCache<T>(FxHashMap<u64, Rc<T>>);
 
-impl<T> Known<T> {
+impl<T> TextCache<T> {
     fn read(&mut self, text: &str, read: impl FnOnce(&str) -> T) -> Rc<T> {
         Rc::clone(self.0.entry(xxh3_64(text.as_bytes())).or_insert_with(|| Rc::new(read(text))))
     }

@@ -29,7 +29,7 @@ pub(super) struct Timing {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Gap {
+pub(super) enum StartGap {
     None,
     /// Half an hour at most.
     Slight,
@@ -77,7 +77,7 @@ impl Timing {
         xxh3_64(&self.start.to_le_bytes())
     }
 
-    /// The same, but alike for all that may be one evening's show.
+    /// As [`Self::start_mark`], but one value for all evening starts and missing times.
     pub fn slot_mark(self) -> u64 {
         if self.is_evening() || !self.has_time() { 0 } else { self.start_mark() }
     }
@@ -118,14 +118,14 @@ impl Timing {
         self.start - other.start - zones
     }
 
-    pub fn gap(self, other: Self) -> Gap {
+    pub fn gap(self, other: Self) -> StartGap {
         let minutes = self.minutes_after(other).abs();
         if self.is_during(other) || other.is_during(self) {
-            return Gap::During;
+            return StartGap::During;
         }
         if !self.has_time() || !other.has_time() {
             let is_same_day = self.start.div_euclid(DAY) == other.start.div_euclid(DAY);
-            return if is_same_day { Gap::Unknown } else { Gap::Wide };
+            return if is_same_day { StartGap::Unknown } else { StartGap::Wide };
         }
         let (first, second) =
             if self.minutes_after(other) < 0 { (self, other) } else { (other, self) };
@@ -137,11 +137,11 @@ impl Timing {
         };
         let follows_on = overlaps == Some(false) && second.real_end().is_some();
         match minutes {
-            0 => Gap::None,
-            1..=SLACK => Gap::Slight,
-            _ if minutes <= doors && !follows_on => Gap::Doors,
-            _ if overlaps == Some(true) => Gap::Overlap,
-            _ => Gap::Wide,
+            0 => StartGap::None,
+            1..=SLACK => StartGap::Slight,
+            _ if minutes <= doors && !follows_on => StartGap::Doors,
+            _ if overlaps == Some(true) => StartGap::Overlap,
+            _ => StartGap::Wide,
         }
     }
 

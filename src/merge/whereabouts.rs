@@ -2,29 +2,18 @@
 
 use std::hash::{Hash, Hasher};
 
-use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
-    Account, CROWD, Venues,
-    account::Content,
+    Account, CROWD, Venue, Venues,
+    hashing::StableHasher,
     place::{Likeness, Place},
     place_parts::PlaceParts,
 };
-use crate::event::{Coordinates, Record};
+use crate::event::Record;
 
-/// Sources put one building this far from itself, at its gate, its car park or its postcode.
+/// Sources' coordinates for one building differ by up to this much: its gate, car park or postcode.
 const SAME_PLACE_KM: f64 = 1.0;
-/// How many of a site's latest events show whether it is a venue's own.
-pub const EVENTS_SAMPLED: usize = 20;
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Venue {
-    pub name: String,
-    pub address: Option<String>,
-    #[serde(flatten)]
-    pub coordinates: Option<Coordinates>,
-}
 
 /// All that is said of where an event is.
 pub struct Whereabouts<'a> {
@@ -34,6 +23,7 @@ pub struct Whereabouts<'a> {
     pub accounts: &'a [&'a Account],
 }
 
+/// What an event's places say of its venue.
 pub enum Said {
     /// No place, or only a room.
     Nothing,
@@ -70,7 +60,7 @@ impl Whereabouts<'_> {
         listed.max_by_key(|it| it.sighting.record.place == self.record.place)?.place.venue
     }
 
-    /// An account at "City Hall", unless another says of which town.
+    /// One of the accounts, if all their places are like "City Hall" and name no town.
     fn in_every_town(&self) -> Option<&Account> {
         let mut placed = self.accounts.iter().filter(|account| !account.place.is_missing());
         let is_anywhere = placed.clone().all(|account| account.place.is_in_every_town());
@@ -79,7 +69,8 @@ impl Whereabouts<'_> {
 
     /// A hash of all that [`Self::read`] depends on, or None if it would find nothing said.
     pub fn spelling(&self) -> Option<i64> {
-        let (mut hasher, Record { place, address, coordinates, .. }) = (Content(0), self.record);
+        let (mut hasher, Record { place, address, coordinates, .. }) =
+            (StableHasher(0), self.record);
         let listed = self.listed();
         self.places().for_each(|place| hasher.write(place.as_bytes()));
         let site = self.in_every_town().map(|it| (it.sites.first(), it.could_be_anywhere()));
@@ -164,32 +155,4 @@ impl Mention {
             None => is_near.unwrap_or(is_in_town),
         }
     }
-}
-
-impl Venue {
-    /// Until a site names it, a venue is called by its street.
-    pub fn has_name(&self) -> bool {
-        !self.address.as_ref().is_some_and(|address| address.starts_with(&self.name))
-    }
-
-    /// Takes what it lacks from another mention, and says whether there was anything.
-    pub fn fill_from(&mut self, other: &Self) -> bool {
-        let before = self.clone();
-        if !self.has_name() && other.has_name() {
-            self.name.clone_from(&other.name);
-        }
-        self.address = self.address.take().or_else(|| other.address.clone());
-        self.coordinates = self.coordinates.or(other.coordinates);
-        *self != before
-    }
-}
-
-/// The venue whose own site this is, given the venue that each of its events is stated to be at.
-/// Most of them must be there, since a venue's site may name a place only when it is elsewhere.
-pub fn own_venue(stated: &[Option<i64>]) -> Option<i64> {
-    let named = || stated.iter().flatten();
-    let count = |venue: i64| named().filter(|&&other| other == venue).count();
-    let venue = named().copied().max_by_key(|&venue| count(venue))?;
-    let there = count(venue);
-    (there >= 2 && 2 * there >= stated.len() && 5 * there >= 4 * named().count()).then_some(venue)
 }

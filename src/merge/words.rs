@@ -4,43 +4,22 @@ use std::{borrow::Cow, ops::Range};
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::lexicon::{Kind, LEXICON};
-use crate::folding::levelled;
+use super::{
+    lexicon::{LEXICON, WordKind},
+    spelling::{is_unspaced, singular},
+};
 
 /// Longer text is prose in the wrong field, and its start says enough.
 const MOST_WORDS: usize = 48;
-const MOST_BYTES: usize = 600;
 
+/// The signs that end the name of the main act.
 const LEAD_ENDS: [char; 16] =
     [':', '-', '–', '—', '|', '+', '&', ',', '/', '(', '•', '「', '」', '『', '』', '〜'];
-
-/// Undoes character references, also those that a site escaped twice.
-pub(super) fn unescaped(text: &str) -> Cow<'_, str> {
-    // The rules for attributes leave "R&B" alone, and see no "&not" in "Maps&notes".
-    match htmlize::unescape_attribute(text) {
-        Cow::Owned(once) => Cow::Owned(htmlize::unescape_attribute(once).into_owned()),
-        untouched => untouched,
-    }
-}
-
-/// The folded start of a field.
-pub(super) fn plain(text: &str) -> String {
-    levelled(&unescaped(text.get(..text.floor_char_boundary(MOST_BYTES)).unwrap_or(text)))
-}
-
-/// Thai, kana and Chinese characters: scripts that put no space between words.
-pub(super) fn is_unspaced(c: char) -> bool {
-    matches!(c, '\u{e01}'..='\u{e4e}' | '々' | 'ぁ'..='ゖ' | 'ー' | '\u{3400}'..='\u{9fff}')
-}
-
-pub(super) fn singular(word: &str) -> &str {
-    word.strip_suffix('s').filter(|stem| stem.len() > 2 && !stem.ends_with('s')).unwrap_or(word)
-}
 
 #[derive(Clone, Debug)]
 pub(super) struct Word {
     pub hash: u64,
-    pub kind: Kind,
+    pub kind: WordKind,
     /// How much the word says: 1 for a rare one.
     pub weight: f32,
     span: Range<usize>,
@@ -56,7 +35,7 @@ pub(super) struct Words {
     /// A bit for each word's hash, to rule out most searches.
     hashes: u128,
     pub list: Vec<Word>,
-    /// Where the first name begins in `list`, and where it ends if anything follows it.
+    /// Where the main act's name begins in `list`, and where it ends if anything follows it.
     lead: (usize, Option<usize>),
     pub is_retimed: bool,
 }
@@ -101,17 +80,18 @@ impl Words {
         {
             return split_while(rest, |c| c.is_ascii_digit() || matches!(c, ':' | '/')).1;
         }
-        if let Some(rest) = rest.strip_prefix(['月', '日', '時', '分']) {
-            return rest;
-        }
-        let (unit, after_unit) = split_while(rest.trim_start(), |c| c.is_ascii_alphabetic());
-        if matches!(unit, "am" | "pm") {
+        let (unit, after_unit) = match rest.chars().next().filter(|&c| is_unspaced(c)) {
+            Some(sign) => rest.split_at(sign.len_utf8()),
+            None => split_while(rest.trim_start(), |c| c.is_ascii_alphabetic()),
+        };
+        if LEXICON.markers.time_units.iter().any(|known| known == unit) {
             return after_unit;
         }
         let is_year = digits.len() == 4 && digits.starts_with("20");
-        let kind = if is_year { Kind::YEAR } else { Kind::Label };
+        let kind = if is_year { WordKind::YEAR } else { WordKind::Label };
         self.push(digits.strip_prefix('0').filter(|n| !n.is_empty()).unwrap_or(digits), kind);
-        let is_ending = matches!(unit, "st" | "nd" | "rd" | "th" | "s") && rest.starts_with(unit);
+        let is_ending = LEXICON.markers.number_endings.iter().any(|ending| ending == unit)
+            && rest.starts_with(unit);
         if is_ending { after_unit } else { rest }
     }
 
@@ -137,10 +117,10 @@ impl Words {
         // "Group A" ends in a label; "A Quiet Night" starts with an article.
         let is_last = !rest.trim_start().starts_with(is_letter);
         let kind = match listed {
-            Some(_) if is_label && is_last => Kind::Label,
+            Some(_) if is_label && is_last => WordKind::Label,
             Some(kind) => kind,
-            None if is_label => Kind::Label,
-            None => Kind::Rare,
+            None if is_label => WordKind::Label,
+            None => WordKind::Rare,
         };
         self.push(word, kind);
         rest
@@ -150,23 +130,23 @@ impl Words {
     fn add_unspaced<'a>(&mut self, text: &'a str) -> &'a str {
         let (mut run, rest) = split_while(text, is_unspaced);
         let mut unknown = Vec::new();
-        let mut is_counting = false;
+        let (markers, mut is_counting) = (&LEXICON.markers, false);
         while let Some(first) = run.chars().next() {
-            let (numeral, after) = split_while(run, |c| NUMERALS.contains(c));
-            if !numeral.is_empty() && (is_counting || after.starts_with(['回', '部', '丁'])) {
+            let (numeral, after) = split_while(run, |c| markers.numerals.contains(&c));
+            if !numeral.is_empty() && (is_counting || after.starts_with(&markers.counters[..])) {
                 self.add_pairs(&mut unknown);
-                self.push(&value_of(numeral).to_string(), Kind::Label);
+                self.push(&value_of(numeral).to_string(), WordKind::Label);
                 run = after;
             } else if let Some(word) = LEXICON.word_at(run) {
                 self.add_pairs(&mut unknown);
                 let (usual, kind) = LEXICON.look_up(word);
-                self.push(usual, kind.unwrap_or(Kind::Common));
+                self.push(usual, kind.unwrap_or(WordKind::Common));
                 run = run.strip_prefix(word).unwrap_or_default();
             } else {
                 unknown.push(first);
                 run = run.strip_prefix(first).unwrap_or_default();
             }
-            is_counting = first == '第';
+            is_counting = markers.before_count.contains(&first);
         }
         self.add_pairs(&mut unknown);
         rest
@@ -179,20 +159,20 @@ impl Words {
             // Two kanji are about a word; a word in kana takes several pairs.
             let kanji = pair.iter().filter(|&&c| c >= '\u{3400}').count();
             let length: usize = pair.iter().map(|c| c.len_utf8()).sum();
-            self.note(start..start + length, Kind::Rare, [0.35, 0.5, 0.8][kanji.min(2)]);
+            self.note(start..start + length, WordKind::Rare, [0.35, 0.5, 0.8][kanji.min(2)]);
             start += pair.first().map_or(0, |c| c.len_utf8());
         }
         characters.clear();
     }
 
-    fn push(&mut self, word: &str, kind: Kind) {
+    fn push(&mut self, word: &str, kind: WordKind) {
         let weight = match kind {
-            Kind::Filler => return,
-            Kind::Billing => return self.end_lead(),
-            Kind::Presenter => return self.lead = (self.list.len(), None),
-            Kind::Retimed => return self.is_retimed = true,
-            Kind::Rare if word.len() > 2 => 1.0,
-            Kind::Rare | Kind::Label => 0.5,
+            WordKind::Filler => return,
+            WordKind::Billing => return self.end_lead(),
+            WordKind::Presenter => return self.lead = (self.list.len(), None),
+            WordKind::Retimed => return self.is_retimed = true,
+            WordKind::Rare if word.len() > 2 => 1.0,
+            WordKind::Rare | WordKind::Label => 0.5,
             _ => 0.35,
         };
         let start = self.joined.len();
@@ -200,7 +180,7 @@ impl Words {
         self.note(start..self.joined.len(), kind, weight);
     }
 
-    fn note(&mut self, span: Range<usize>, kind: Kind, weight: f32) {
+    fn note(&mut self, span: Range<usize>, kind: WordKind, weight: f32) {
         let text = self.joined.get(span.clone()).unwrap_or_default();
         let letters = text.bytes().fold(0, |letters, byte| letters | 1 << (byte % 64));
         self.letters |= letters;
@@ -239,7 +219,7 @@ impl Words {
             return true;
         }
         let missing_letters = (word.letters & !self.letters).count_ones();
-        if word.span.len() < 4 || word.kind == Kind::Label || missing_letters > 1 {
+        if word.span.len() < 4 || word.kind == WordKind::Label || missing_letters > 1 {
             return false;
         }
         let text = source.text(word);
@@ -247,7 +227,7 @@ impl Words {
             (own.letters ^ word.letters).count_ones() <= 2
                 && own.span.len().max(text.len()) >= 6
                 && own.span.len().abs_diff(text.len()) <= 1
-                && (own.kind == Kind::Rare || word.kind == Kind::Rare)
+                && (own.kind == WordKind::Rare || word.kind == WordKind::Rare)
                 && text.is_ascii()
                 && strsim::osa_distance(self.text(own), text) == 1
         };
@@ -259,7 +239,7 @@ impl Words {
 pub(super) fn contrast(these: &[Word], those: &[Word]) -> bool {
     let lacks = |words: &[Word], word: &Word| words.iter().all(|own| own.hash != word.hash);
     these.iter().any(|word| {
-        matches!(word.kind, Kind::Label | Kind::Contrast(_))
+        matches!(word.kind, WordKind::Label | WordKind::Contrast(_))
             && lacks(those, word)
             && those.iter().any(|other| other.kind == word.kind && lacks(these, other))
     })
@@ -269,19 +249,20 @@ fn split_while(text: &str, belongs: impl Fn(char) -> bool) -> (&str, &str) {
     text.split_at(text.find(|c| !belongs(c)).unwrap_or(text.len()))
 }
 
-const NUMERALS: &str = "十一二三四五六七八九";
-
 /// The value of a kanji numeral below a hundred.
 fn value_of(numeral: &str) -> usize {
-    numeral.chars().take(3).fold(0, |value, c| match NUMERALS.chars().position(|n| n == c) {
-        Some(0) => value.max(1) * 10,
-        digit => value + digit.unwrap_or(0),
+    numeral.chars().take(3).fold(0, |value, c| {
+        match LEXICON.markers.numerals.iter().position(|&n| n == c) {
+            Some(0) => value.max(1) * 10,
+            digit => value + digit.unwrap_or(0),
+        }
     })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::merge::spelling::plain;
 
     fn split(text: &str) -> String {
         let words = Words::of(&plain(text));
