@@ -35,7 +35,7 @@ pub(super) enum Command {
 }
 
 #[derive(Serialize)]
-struct Row {
+struct DateRow {
     starts_at: Moment,
     ends_at: Option<Moment>,
 }
@@ -64,8 +64,9 @@ impl Command {
                 printable(text)
             );
         }
-        let rows =
-            occurrences.iter().map(|one| Row { starts_at: one.starts_at, ends_at: one.ends_at });
+        let rows = occurrences
+            .iter()
+            .map(|one| DateRow { starts_at: one.starts_at, ends_at: one.ends_at });
         format.print(rows, ["STARTS", "ENDS"], |row| {
             [row.starts_at.to_string(), row.ends_at.map(|end| end.to_string()).unwrap_or_default()]
         })?;

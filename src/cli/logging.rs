@@ -5,13 +5,13 @@ use std::io::{self, IsTerminal};
 use tracing_subscriber::EnvFilter;
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
-pub(super) enum Format {
+pub(super) enum LogFormat {
     #[default]
     Text,
     Json,
 }
 
-pub(super) fn start(format: Format) {
+pub(super) fn start(format: LogFormat) {
     let filter = EnvFilter::try_from_env("HEDGEROW_LOG").unwrap_or_else(|_| "hedgerow=info".into());
     let logs = tracing_subscriber::fmt()
         .with_env_filter(filter)
@@ -21,12 +21,12 @@ pub(super) fn start(format: Format) {
         .log_internal_errors(false);
     let is_terminal = io::stderr().is_terminal();
     match format {
-        Format::Json => logs.json().flatten_event(true).init(),
+        LogFormat::Json => logs.json().flatten_event(true).init(),
         // The journal stamps each line itself.
-        Format::Text if !is_terminal && std::env::var_os("NOTIFY_SOCKET").is_some() => {
+        LogFormat::Text if !is_terminal && std::env::var_os("NOTIFY_SOCKET").is_some() => {
             logs.with_ansi(false).without_time().init();
         }
-        Format::Text if is_terminal => logs.init(),
-        Format::Text => logs.with_ansi(false).init(),
+        LogFormat::Text if is_terminal => logs.init(),
+        LogFormat::Text => logs.with_ansi(false).init(),
     }
 }

@@ -62,7 +62,7 @@ struct Globals {
     /// How logs are written to standard error
     #[arg(long, global = true, value_name = "FORMAT", env = "HEDGEROW_LOG_FORMAT")]
     #[arg(value_enum, default_value_t)]
-    log_format: logging::Format,
+    log_format: logging::LogFormat,
 }
 
 impl Globals {

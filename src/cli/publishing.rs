@@ -23,7 +23,7 @@ use crate::{
     publish::export,
     store::{
         Store,
-        query::{Event, Search, index, summary, venues_named},
+        query::{Event, EventSearch, index, summary, venues_named},
         sites,
     },
 };
@@ -31,13 +31,13 @@ use crate::{
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
     /// Print the merged events: those that are not over, unless told otherwise
-    Events(Box<Events>),
+    Events(Box<EventsArgs>),
     /// Bring the search index up to date, as the daemon does by itself
     Index,
 }
 
 #[derive(Default, clap::Args)]
-pub(super) struct Events {
+pub(super) struct EventsArgs {
     #[command(flatten)]
     filter: Filter,
     /// At most so many
@@ -45,20 +45,23 @@ pub(super) struct Events {
     limit: Option<usize>,
     /// How to print them; atom has the newest, and markdown and html are a week's newsletter
     #[arg(long, default_value = "table", value_parser = formats())]
-    format: Output,
+    format: EventsFormat,
 }
 
 #[derive(Clone, Copy, Default)]
-enum Output {
+enum EventsFormat {
     #[default]
     Table,
     Export(ExportFormat),
 }
 
-fn formats() -> impl TypedValueParser<Value = Output> {
+fn formats() -> impl TypedValueParser<Value = EventsFormat> {
     let exports = ExportFormat::value_variants().iter().filter_map(ValueEnum::to_possible_value);
-    PossibleValuesParser::new([PossibleValue::new("table")].into_iter().chain(exports))
-        .map(|name| ExportFormat::from_str(&name, false).map_or(Output::Table, Output::Export))
+    PossibleValuesParser::new([PossibleValue::new("table")].into_iter().chain(exports)).map(
+        |name| {
+            ExportFormat::from_str(&name, false).map_or(EventsFormat::Table, EventsFormat::Export)
+        },
+    )
 }
 
 impl Command {
@@ -67,7 +70,7 @@ impl Command {
             Self::Events(events) => {
                 events.check(globals)?;
                 let web = match events.format {
-                    Output::Export(format) if format.is_worded() => globals.settings()?.web,
+                    EventsFormat::Export(format) if format.is_worded() => globals.settings()?.web,
                     _ => Web::default(),
                 };
                 events.print(&globals.db, &web, globals.now.into())?;
@@ -87,10 +90,10 @@ impl Command {
 
 /// Prints the table of the next few events.
 pub(super) fn print_upcoming(db: &Path, clock: Clock, limit: usize) -> anyhow::Result<()> {
-    Events { limit: Some(limit), ..Events::default() }.print(db, &Web::default(), clock)
+    EventsArgs { limit: Some(limit), ..EventsArgs::default() }.print(db, &Web::default(), clock)
 }
 
-impl Events {
+impl EventsArgs {
     /// A slip must not pass for a quiet week.
     fn check(&self, globals: &Globals) -> anyhow::Result<()> {
         let days =
@@ -120,8 +123,9 @@ impl Events {
     fn print(&self, db: &Path, web: &Web, clock: Clock) -> anyhow::Result<()> {
         let printed = Store::open_read_only(db)?.read_at_once(|connection| {
             let zones = summary::zones(connection)?;
-            let search = Search::new(connection, &self.filter, &zones, |zone| clock.now_in(zone))?;
-            let Output::Export(format) = self.format else {
+            let search =
+                EventSearch::new(connection, &self.filter, &zones, |zone| clock.now_in(zone))?;
+            let EventsFormat::Export(format) = self.format else {
                 return print_table(&search, self.limit, clock.now());
             };
             let mut out = BufWriter::new(io::stdout().lock());
@@ -133,7 +137,7 @@ impl Events {
 }
 
 fn print_table(
-    search: &Search,
+    search: &EventSearch,
     limit: Option<usize>,
     now: Timestamp,
 ) -> rusqlite::Result<io::Result<()>> {

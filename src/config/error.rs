@@ -17,11 +17,11 @@ pub struct Error {
     path: PathBuf,
     message: String,
     help: Option<String>,
-    line: Option<Box<Line>>,
+    line: Option<Box<QuotedLine>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Line {
+struct QuotedLine {
     number: usize,
     text: String,
     marked: Range<usize>,
@@ -43,7 +43,7 @@ impl Error {
         let tail = after.lines().next().unwrap_or_default();
         let written = format!("{head}{tail}");
         let secrets = secrets_in(&written);
-        let line = Line {
+        let line = QuotedLine {
             number: before.matches('\n').count() + 1,
             text: masked(&written, &secrets),
             marked: head.len()..head.len() + tail.ceil_char_boundary(span.len()),

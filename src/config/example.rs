@@ -7,20 +7,20 @@ use serde::Deserialize;
 #[derive(Deserialize)]
 pub(super) struct Examples {
     #[serde(default, rename = "example")]
-    _all: Vec<Example>,
+    _all: Vec<ExampleStart>,
 }
 
 #[derive(Deserialize)]
-struct Example {
+struct ExampleStart {
     #[serde(rename = "starts_at")]
-    _start: Start,
+    _start: CheckedStart,
 }
 
 #[derive(Deserialize)]
 #[serde(try_from = "String")]
-struct Start;
+struct CheckedStart;
 
-impl TryFrom<String> for Start {
+impl TryFrom<String> for CheckedStart {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {

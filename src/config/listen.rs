@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 /// An IP address and a port. A port alone, or with `localhost`, is on loopback.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "Written")]
+#[serde(try_from = "WrittenListen")]
 pub struct Listen(pub SocketAddr);
 
 impl FromStr for Listen {
@@ -30,18 +30,18 @@ impl FromStr for Listen {
 #[derive(Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "give a port, or an address in quotes such as \"127.0.0.1:8750\"")]
 #[schemars(inline)]
-pub(super) enum Written {
+pub(super) enum WrittenListen {
     Address(String),
     Port(u16),
 }
 
-impl TryFrom<Written> for Listen {
+impl TryFrom<WrittenListen> for Listen {
     type Error = String;
 
-    fn try_from(written: Written) -> Result<Self, String> {
+    fn try_from(written: WrittenListen) -> Result<Self, String> {
         match written {
-            Written::Address(text) => text.parse(),
-            Written::Port(port) => Ok(Self((Ipv4Addr::LOCALHOST, port).into())),
+            WrittenListen::Address(text) => text.parse(),
+            WrittenListen::Port(port) => Ok(Self((Ipv4Addr::LOCALHOST, port).into())),
         }
     }
 }

@@ -29,7 +29,7 @@ pub use publishing::{ClockStyle, Export, ExportFormat, Language, Notify, Web};
 pub use rules::load_rules;
 pub use schedule::Schedule;
 pub use schema::{settings_schema, site_schema};
-pub use settings::{Daemon, Settings};
+pub use settings::{DaemonSettings, Settings};
 pub use site::{Site, SiteFile};
 pub use webhook::Webhook;
 pub use zone::zone_named;

@@ -3,13 +3,13 @@
 use schemars::{JsonSchema, Schema, generate::SchemaSettings, transform::RecursiveTransform};
 use serde_json::Value;
 
-use super::{Daemon, site::Basics};
+use super::{DaemonSettings, site::Basics};
 use crate::{extract, fetch, merge};
 
 /// A hedgerow site file.
 #[derive(JsonSchema)]
-#[schemars(deny_unknown_fields)]
-struct Site {
+#[schemars(rename = "Site", deny_unknown_fields)]
+struct SiteSchema {
     #[schemars(flatten)]
     _basics: Basics,
     #[schemars(flatten)]
@@ -22,15 +22,15 @@ struct Site {
 
 /// hedgerow.toml: the daemon's settings, and defaults for every site.
 #[derive(JsonSchema)]
-#[schemars(deny_unknown_fields)]
-struct Settings {
+#[schemars(rename = "Settings", deny_unknown_fields)]
+struct SettingsSchema {
     #[schemars(flatten)]
-    _daemon: Daemon,
+    _daemon: DaemonSettings,
     #[schemars(flatten)]
     _fetch: fetch::Settings,
     /// Keys of a site file, for every site that leaves them out.
     #[schemars(rename = "defaults")]
-    _defaults: Option<Site>,
+    _defaults: Option<SiteSchema>,
     #[schemars(rename = "merge")]
     _merge: Option<merge::Options>,
     #[schemars(flatten)]
@@ -40,13 +40,13 @@ struct Settings {
 }
 
 pub fn site_schema() -> Schema {
-    let mut schema = schema_of::<Site>();
+    let mut schema = schema_of::<SiteSchema>();
     schema.insert("required".into(), ["url"].into());
     schema
 }
 
 pub fn settings_schema() -> Schema {
-    schema_of::<Settings>()
+    schema_of::<SettingsSchema>()
 }
 
 /// Draft 7 is the newest that TOML editors read.

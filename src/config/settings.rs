@@ -13,13 +13,13 @@ use serde::Deserialize;
 use super::{
     Error, Export, Listen, Notify, Web,
     document::{Document, read_text},
-    site::Parts,
+    site::SiteKeys,
 };
 use crate::{fetch, merge};
 
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
-    pub daemon: Daemon,
+    pub daemon: DaemonSettings,
     pub fetch: fetch::Settings,
     pub merge: merge::Options,
     pub web: Web,
@@ -32,9 +32,9 @@ pub struct Settings {
 /// The keys of `hedgerow.toml` that belong to no other module.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(default)]
-pub struct Daemon {
+pub struct DaemonSettings {
     /// Where the daemon serves its web pages. By default, "127.0.0.1:8750".
-    #[schemars(with = "Option<super::listen::Written>")]
+    #[schemars(with = "Option<super::listen::WrittenListen>")]
     pub listen: Option<Listen>,
     /// The loopback port of the operator's pages. By default, any free one.
     pub operator_port: Option<u16>,
@@ -50,7 +50,7 @@ pub struct Daemon {
     pub notify: Vec<Notify>,
 }
 
-impl Default for Daemon {
+impl Default for DaemonSettings {
     fn default() -> Self {
         Self {
             listen: None,
@@ -102,7 +102,7 @@ impl Settings {
                 return Err(defaults.error(format!("`{key}` belongs in a site's file"), Some(span)));
             }
         }
-        let parts = Parts::take(&mut defaults)?;
+        let parts = SiteKeys::take(&mut defaults)?;
         if let Some(name) = parts.fetch.headers.first_secret() {
             let message = format!("the header `{name}` is a secret, and would go to every site");
             let help = "put it in the file of the site that it is for".to_owned();

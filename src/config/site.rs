@@ -73,13 +73,13 @@ enum Urls {
 }
 
 /// All that a site's file can say, each part as the module that owns it reads it.
-pub(super) struct Parts {
+pub(super) struct SiteKeys {
     pub(super) basics: Basics,
     pub(super) fetch: fetch::Options,
     extract: extract::Options,
 }
 
-impl Parts {
+impl SiteKeys {
     pub(super) fn take(document: &mut Document<'_>) -> Result<Self, Error> {
         let mut parts =
             Self { basics: document.take()?, fetch: document.take()?, extract: document.take()? };
@@ -170,7 +170,7 @@ impl SiteFile {
             document.set("rules", rules, span);
         }
         document.fill_from(Document::parse(path, &settings.defaults)?);
-        let Parts { basics, mut fetch, mut extract } = Parts::take(&mut document)
+        let SiteKeys { basics, mut fetch, mut extract } = SiteKeys::take(&mut document)
             .map_err(|error| self.mistake_in_rules(path, &document).unwrap_or(error))?;
         document.finish().map_err(|error| match site_name(path).as_str() {
             "hedgerow" => error.help("hedgerow.toml goes beside this folder, not in it".to_owned()),

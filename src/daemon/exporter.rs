@@ -22,7 +22,7 @@ use crate::{
     publish::export,
     store::{
         Store,
-        query::{Search, summary},
+        query::{EventSearch, summary},
     },
 };
 
@@ -118,7 +118,8 @@ impl Exporter {
     ) -> io::Result<bool> {
         let written = store.read_at_once(|connection| {
             let zones = summary::zones(connection)?;
-            let search = Search::new(connection, filter, &zones, |zone| self.clock.now_in(zone))?;
+            let search =
+                EventSearch::new(connection, filter, &zones, |zone| self.clock.now_in(zone))?;
             Ok(export::replace(path, |mut out| {
                 export::write(&mut out, file.format, connection, &search, &settings.web, None)
             }))

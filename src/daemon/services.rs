@@ -49,7 +49,7 @@ impl Services {
         let (settings, crawler) = (Sender::new(settings.clone()), Sender::new(crawler.clone()));
         let (health, bad_files) = (Health::default(), Sender::new(Errors::new()));
 
-        let [pages, operator_pages] = publish::web::routers(publish::web::Setup {
+        let [pages, operator_pages] = publish::web::routers(publish::web::WebSetup {
             db: setup.db.into(),
             sites: setup.sites.into(),
             settings: settings.subscribe(),

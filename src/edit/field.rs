@@ -13,7 +13,7 @@ use crate::{
 /// Each is named after its column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Field {
+pub enum EventField {
     Title,
     StartsAt,
     EndsAt,
@@ -26,7 +26,7 @@ pub enum Field {
     Description,
 }
 
-impl Field {
+impl EventField {
     pub const ALL: [Self; 10] = [
         Self::Title,
         Self::StartsAt,
@@ -121,7 +121,7 @@ impl Field {
     }
 }
 
-impl fmt::Display for Field {
+impl fmt::Display for EventField {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
     }

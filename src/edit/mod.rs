@@ -12,26 +12,26 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 pub use self::{
-    field::Field,
-    written::{Change, moment, new_record, read_changes},
+    field::EventField,
+    written::{FieldChange, moment, new_record, read_changes},
 };
 use crate::{event::Record, when::Moment};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Edit {
-    pub field: Field,
+    pub field: EventField,
     /// As the column of `events` holds it. None clears the field.
     pub value: Option<String>,
     pub edited_at: Timestamp,
     /// A site has changed the field since, so the edit no longer applies.
     pub overtaken: bool,
     #[serde(skip)]
-    pub said: Said,
+    pub said: SitesSaid,
 }
 
 /// What the sites last said of an edited field.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Said {
+pub struct SitesSaid {
     pub merged: Option<String>,
     by_sighting: BTreeMap<i64, Option<String>>,
 }
@@ -74,7 +74,7 @@ impl fmt::Display for Edit {
 pub fn apply(edits: &[Edit], record: &mut Record) {
     let (start, end) = (record.starts_at, record.ends_at);
     edits.iter().for_each(|edit| edit.field.set(record, edit.value.as_deref()));
-    if edits.iter().all(|edit| edit.field != Field::EndsAt) {
+    if edits.iter().all(|edit| edit.field != EventField::EndsAt) {
         record.ends_at = end.and_then(|end| moved_end(start, end, record.starts_at));
     }
     record.ends_at.take_if(|end| end.is_before(record.starts_at));

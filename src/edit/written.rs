@@ -8,7 +8,7 @@ use jiff::{
 use unicode_normalization::UnicodeNormalization;
 use url::Url;
 
-use super::Field;
+use super::EventField;
 use crate::{
     event::{Record, Status},
     when::Moment,
@@ -17,14 +17,14 @@ use crate::{
 const LONGEST_VALUE: usize = 20_000;
 
 /// A field and its new value. None clears it.
-pub type Change = (Field, Option<String>);
+pub type FieldChange = (EventField, Option<String>);
 
 /// Checks what was typed for an event in `zone`, which starts at `start` unless it is new.
 pub fn read_changes(
-    mut written: Vec<(Field, String)>,
+    mut written: Vec<(EventField, String)>,
     zone: &TimeZone,
     mut start: Option<Moment>,
-) -> Result<Vec<Change>, String> {
+) -> Result<Vec<FieldChange>, String> {
     // A source may give its times with another offset than its site's zone has.
     let zone = match start.zip(start.and_then(Moment::instant)) {
         Some((Moment::At(_, offset), instant)) if zone.to_offset(instant) != offset => {
@@ -42,17 +42,17 @@ pub fn read_changes(
 }
 
 /// The record of an event that no site lists.
-pub fn new_record(changes: &[Change]) -> Result<Record, String> {
+pub fn new_record(changes: &[FieldChange]) -> Result<Record, String> {
     let given = |wanted| changes.iter().find(|(field, _)| *field == wanted)?.1.as_deref();
-    let start = given(Field::StartsAt).and_then(|start| start.parse().ok());
-    let (title, start) = given(Field::Title).zip(start).ok_or("give a title and a start")?;
+    let start = given(EventField::StartsAt).and_then(|start| start.parse().ok());
+    let (title, start) = given(EventField::Title).zip(start).ok_or("give a title and a start")?;
     let mut record = Record::new(title, start);
     changes.iter().for_each(|(field, value)| field.set(&mut record, value.as_deref()));
     Ok(record)
 }
 
 fn value(
-    field: Field,
+    field: EventField,
     text: &str,
     zone: &TimeZone,
     start: &mut Option<Moment>,
@@ -62,29 +62,31 @@ fn value(
         return Err(format!("is over {LONGEST_VALUE} characters long"));
     }
     let value = match field {
-        Field::Title | Field::StartsAt | Field::Status if text.is_empty() => {
+        EventField::Title | EventField::StartsAt | EventField::Status if text.is_empty() => {
             return Err("cannot be empty".into());
         }
         _ if text.is_empty() => return Ok(None),
-        Field::Title | Field::Place | Field::Price | Field::Note => on_one_line(text),
-        Field::Description => text.lines().map(on_one_line).collect::<Vec<_>>().join("\n"),
-        Field::StartsAt => start.insert(moment(text, zone, *start)?).to_string(),
-        Field::EndsAt => match moment(text, zone, *start)? {
+        EventField::Title | EventField::Place | EventField::Price | EventField::Note => {
+            on_one_line(text)
+        }
+        EventField::Description => text.lines().map(on_one_line).collect::<Vec<_>>().join("\n"),
+        EventField::StartsAt => start.insert(moment(text, zone, *start)?).to_string(),
+        EventField::EndsAt => match moment(text, zone, *start)? {
             end if start.is_some_and(|start| end.is_before(start)) => {
                 return Err(format!("{text:?} is before the start; give its day as well"));
             }
             end => end.to_string(),
         },
-        Field::Url => match Url::parse(text) {
+        EventField::Url => match Url::parse(text) {
             Ok(url) if matches!(url.scheme(), "http" | "https") => url.into(),
             _ => return Err(format!("{text:?} is no web address; start it with https://")),
         },
-        Field::Status => {
+        EventField::Status => {
             let names = Status::ALL.map(Status::name).join(", ");
             let status = Status::named(&text.to_lowercase().replace("canceled", "cancelled"));
             status.ok_or_else(|| format!("{text:?} is not one of {names}"))?.name().to_owned()
         }
-        Field::Tags => {
+        EventField::Tags => {
             let mut tags: Vec<_> = text.split([',', '、', '，']).map(on_one_line).collect();
             tags.retain(|tag| !tag.is_empty());
             tags.sort();

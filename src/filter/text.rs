@@ -21,7 +21,7 @@ pub struct Query {
 }
 
 /// What the index must have for an event that a query finds.
-pub enum Term<'a> {
+pub enum IndexTerm<'a> {
     Whole(&'a str),
     Prefix(&'a str),
 }
@@ -66,12 +66,12 @@ impl Query {
             })
     }
 
-    pub fn terms(&self) -> impl Iterator<Item = Term<'_>> {
+    pub fn terms(&self) -> impl Iterator<Item = IndexTerm<'_>> {
         let words = self.phrases.iter().flat_map(|phrase| phrase.split_ascii_whitespace());
         words.flat_map(|word| match word.chars().count() {
-            2.. if is_unspaced_run(word) => runs_of(2, word).map(Term::Whole).collect(),
-            SHORTEST_PREFIX..INDEXED_LENGTH => vec![Term::Prefix(word)],
-            _ => vec![Term::Whole(beginning(word))],
+            2.. if is_unspaced_run(word) => runs_of(2, word).map(IndexTerm::Whole).collect(),
+            SHORTEST_PREFIX..INDEXED_LENGTH => vec![IndexTerm::Prefix(word)],
+            _ => vec![IndexTerm::Whole(beginning(word))],
         })
     }
 }

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, ops::Range, slice};
 use super::{
     Options,
     affixes::Affixes,
-    align::{Aligner, Pairing, Purpose, Step},
+    align::{Aligner, AlignmentStep, Pairing, Purpose},
     head::Head,
     item::{Attribute, Element, Item, ItemKind, Text, repeat_around},
     symbol::{Symbol, Symbols, class_and_id, value_attributes},
@@ -20,7 +20,7 @@ pub(super) struct Learner<'s, 'a> {
     pub first_new: usize,
     next_id: usize,
     /// The steps of each alignment in progress.
-    steps: Vec<Step>,
+    steps: Vec<AlignmentStep>,
 }
 
 impl<'s, 'a> Learner<'s, 'a> {
@@ -81,9 +81,9 @@ impl<'s, 'a> Learner<'s, 'a> {
         let mut has_gaps = false;
         for at in steps.clone() {
             match self.steps[at] {
-                Step::Pair(i, j) => self.merge(&mut items[i], &symbols[j]),
-                Step::Missing(i) if self.options.is_extended() => items[i].optional = true,
-                Step::Missing(_) | Step::Extra(..) => has_gaps = true,
+                AlignmentStep::Pair(i, j) => self.merge(&mut items[i], &symbols[j]),
+                AlignmentStep::Missing(i) if self.options.is_extended() => items[i].optional = true,
+                AlignmentStep::Missing(_) | AlignmentStep::Extra(..) => has_gaps = true,
             }
         }
         if has_gaps {
@@ -98,15 +98,16 @@ impl<'s, 'a> Learner<'s, 'a> {
     }
 
     /// The paper's rule: one variable for each stretch that did not match.
-    fn make_gaps_variables(&mut self, items: &mut Vec<Item>, steps: &[Step]) {
+    fn make_gaps_variables(&mut self, items: &mut Vec<Item>, steps: &[AlignmentStep]) {
         let mut old = std::mem::take(items).into_iter();
-        let is_gap = |step: &Step| !matches!(step, Step::Pair(..));
+        let is_gap = |step: &AlignmentStep| !matches!(step, AlignmentStep::Pair(..));
         for stretch in steps.chunk_by(|one, next| is_gap(one) && is_gap(next)) {
             if !stretch.iter().any(is_gap) {
                 items.extend(old.next());
                 continue;
             }
-            let missing = stretch.iter().filter(|step| matches!(step, Step::Missing(_))).count();
+            let missing =
+                stretch.iter().filter(|step| matches!(step, AlignmentStep::Missing(_))).count();
             let runs = old.by_ref().take(missing).filter(Item::is_run);
             let earliest = runs.reduce(|earliest, _| earliest);
             items.push(
@@ -119,7 +120,7 @@ impl<'s, 'a> Learner<'s, 'a> {
         &mut self,
         items: &mut Vec<Item>,
         symbols: &[Symbol<'a>],
-        steps: &[Step],
+        steps: &[AlignmentStep],
     ) {
         // Each round of a repeat may bring extra symbols to the same place.
         let mut additions: BTreeMap<Insertion, Vec<Item>> = BTreeMap::new();
@@ -243,10 +244,10 @@ struct Insertion {
 fn places_of_extras(
     items: &[Item],
     symbols: usize,
-    steps: &[Step],
+    steps: &[AlignmentStep],
 ) -> Vec<(Insertion, Range<usize>)> {
     let pairs = steps.iter().filter_map(|step| match *step {
-        Step::Pair(i, j) => Some((i, j)),
+        AlignmentStep::Pair(i, j) => Some((i, j)),
         _ => None,
     });
     let mut places = Vec::new();

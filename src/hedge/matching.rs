@@ -4,7 +4,7 @@ use std::{fmt::Write, ops::Range, slice};
 
 use super::{
     Hedge, Node, NodeId, Pattern, Variable,
-    align::{Aligner, Pairing, Purpose, Step},
+    align::{Aligner, AlignmentStep, Pairing, Purpose},
     item::{Element, Item, ItemKind, Text},
     symbol::{Symbol, SymbolId, Symbols},
 };
@@ -119,7 +119,7 @@ impl Pattern {
 struct Binder<'s, 'a> {
     aligner: Aligner<'s, 'a>,
     /// The steps of each alignment in progress.
-    steps: Vec<Step>,
+    steps: Vec<AlignmentStep>,
     rounds: Vec<usize>,
     agreed: usize,
     faults: usize,
@@ -146,7 +146,7 @@ impl<'s, 'a> Binder<'s, 'a> {
         let mut run = None::<Range<usize>>;
         for at in first..self.steps.len() {
             match self.steps[at] {
-                Step::Pair(i, j) if items[i].repeat.is_some() => {
+                AlignmentStep::Pair(i, j) if items[i].repeat.is_some() => {
                     round = match previous.filter(|&p| items[p].repeat == items[i].repeat) {
                         Some(previous) => round + usize::from(i <= previous),
                         None => 1,
@@ -156,17 +156,17 @@ impl<'s, 'a> Binder<'s, 'a> {
                     self.read_pair(i, &items[i], &symbols[j]);
                     self.rounds.pop();
                 }
-                Step::Pair(i, j) => self.read_pair(i, &items[i], &symbols[j]),
-                Step::Extra(i, j) if items.get(i).is_some_and(Item::is_run) => {
+                AlignmentStep::Pair(i, j) => self.read_pair(i, &items[i], &symbols[j]),
+                AlignmentStep::Extra(i, j) if items.get(i).is_some_and(Item::is_run) => {
                     run.get_or_insert(j..j).end = j + 1;
                 }
-                Step::Extra(_, j) => {
+                AlignmentStep::Extra(_, j) => {
                     self.faults += symbols[j].summary.size;
                     if self.found.strays.last() != Some(&symbols[j].node.id()) {
                         self.found.strays.push(symbols[j].node.id());
                     }
                 }
-                Step::Missing(i) => match items[i].kind {
+                AlignmentStep::Missing(i) => match items[i].kind {
                     ItemKind::Run(variable) => {
                         self.read_run(i, variable, &symbols[run.take().unwrap_or_default()]);
                     }

@@ -74,7 +74,7 @@ pub(super) fn candidate_pairs<E>(
 }
 
 /// An account to be grouped.
-pub struct Candidate<'a> {
+pub struct KeyedAccount<'a> {
     pub account: &'a Account,
     pub keys: &'a [Key],
     /// The group that it was in, if it has not changed since.
@@ -83,7 +83,7 @@ pub struct Candidate<'a> {
     pub matched_all: bool,
 }
 
-impl Candidate<'_> {
+impl KeyedAccount<'_> {
     /// Saves comparing two unchanged accounts again: an event that many sites list has many pairs.
     fn is_known_to_match(&self, other: &Self) -> bool {
         self.group.is_some() && self.group == other.group && (self.matched_all || other.matched_all)
@@ -100,7 +100,7 @@ pub struct Group {
 
 /// Finds the groups among accounts that are sorted by id.
 pub fn groups<E>(
-    candidates: &[Candidate],
+    candidates: &[KeyedAccount],
     is_crowded: impl FnMut(Key, usize) -> Result<bool, E>,
 ) -> Result<Vec<Group>, E> {
     let keys: Vec<_> = candidates.iter().map(|candidate| candidate.keys).collect();

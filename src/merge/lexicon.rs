@@ -54,7 +54,7 @@ pub(super) struct Lexicon {
     /// The hashes of the words for a town's seat, and for what may be a room. They also have a kind.
     pub seats: FxHashSet<u64>,
     pub inner: FxHashSet<u64>,
-    pub markers: Markers,
+    pub markers: MarkerWords,
     /// Two words, and the one that they are read as.
     phrases: Vec<[String; 3]>,
     /// For scripts without spaces: the length in bytes of the longest word that starts so.
@@ -63,7 +63,7 @@ pub(super) struct Lexicon {
 
 /// The words that show how to read a number or an address. The lists explain each.
 #[derive(Default)]
-pub(super) struct Markers {
+pub(super) struct MarkerWords {
     pub time_units: Vec<String>,
     pub number_endings: Vec<String>,
     pub before_minutes: Vec<String>,
@@ -78,7 +78,7 @@ pub(super) struct Markers {
     pub blocks: Vec<char>,
 }
 
-impl Markers {
+impl MarkerWords {
     fn add(&mut self, name: &str, line: &str) {
         let (words, signs) =
             (line.split(' ').map(String::from), line.chars().filter(|&c| c != ' '));

@@ -4,7 +4,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
     Venues,
-    lexicon::{LEXICON, Markers, WordKind},
+    lexicon::{LEXICON, MarkerWords, WordKind},
     spelling::plain,
     words::{Word, Words, contrast},
 };
@@ -229,7 +229,7 @@ pub(super) fn find_address(
     let is_number = |word: &Word| words.text(word).starts_with(|c: char| c.is_ascii_digit());
     let at = list.iter().position(is_number)?;
     let (number, after) = list.get(at..)?.split_first()?;
-    let Markers { municipalities, districts, blocks, .. } = &LEXICON.markers;
+    let MarkerWords { municipalities, districts, blocks, .. } = &LEXICON.markers;
     if part.contains(&municipalities[..])
         && (part.contains(&districts[..]) || part.contains(&blocks[..]))
     {

@@ -8,7 +8,7 @@ use super::{Account, CROWD, Key, group::relate};
 pub const ALONE: i64 = 0;
 
 /// The accounts that were merged before, as the database keeps them.
-pub trait Stored {
+pub trait AccountStore {
     type Error;
 
     /// None for an account that is new, and for all of them during a rebuild.
@@ -34,7 +34,7 @@ pub struct Reach {
 }
 
 impl Reach {
-    pub fn of<S: Stored>(
+    pub fn of<S: AccountStore>(
         stored: &mut S,
         touched: &[i64],
         groups: &[i64],
@@ -62,7 +62,11 @@ impl Reach {
         self.unvisited.extend(accounts.iter().filter(|&&id| self.accounts.insert(id)));
     }
 
-    fn include_group<S: Stored>(&mut self, stored: &mut S, group: i64) -> Result<(), S::Error> {
+    fn include_group<S: AccountStore>(
+        &mut self,
+        stored: &mut S,
+        group: i64,
+    ) -> Result<(), S::Error> {
         if group != ALONE && self.groups.insert(group) {
             self.include(&stored.in_group(group)?);
         }
@@ -70,7 +74,7 @@ impl Reach {
     }
 
     /// Includes the accounts that share a key with this one and match it.
-    fn search<S: Stored>(&mut self, stored: &mut S, id: i64) -> Result<(), S::Error> {
+    fn search<S: AccountStore>(&mut self, stored: &mut S, id: i64) -> Result<(), S::Error> {
         let mut candidates: Vec<i64> = Vec::new();
         for key in stored.keys_to_search(id)? {
             let others = stored.with_key(key)?;

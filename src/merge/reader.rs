@@ -10,7 +10,7 @@ use super::{
 };
 
 /// Reads each text once: a site repeats its venues and blurbs, and sites repeat each other.
-pub struct Reader<'a> {
+pub struct AccountReader<'a> {
     pub options: &'a Options,
     titles: TextCache<Words>,
     places: TextCache<Place>,
@@ -19,7 +19,7 @@ pub struct Reader<'a> {
     descriptions: TextCache<OnceCell<Words>>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> AccountReader<'a> {
     pub fn new(options: &'a Options) -> Self {
         Self {
             options,

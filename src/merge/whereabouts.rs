@@ -24,17 +24,17 @@ pub struct Whereabouts<'a> {
 }
 
 /// What an event's places say of its venue.
-pub enum Said {
+pub enum VenueSaid {
     /// No place, or only a room.
     Nothing,
     /// Online, or to be announced.
     NoVenue,
-    Venue(Box<Mention>),
+    Venue(Box<VenueMention>),
 }
 
 /// A venue as one event names it.
 #[derive(Debug)]
-pub struct Mention {
+pub struct VenueMention {
     pub venue: Venue,
     /// Its place among the user's venues.
     pub listed: Option<usize>,
@@ -81,20 +81,20 @@ impl Whereabouts<'_> {
             .then(|| hasher.finish().cast_signed())
     }
 
-    pub fn read(&self, venues: &Venues) -> Said {
+    pub fn read(&self, venues: &Venues) -> VenueSaid {
         let Record { place, address, coordinates, .. } = self.record;
         let listed = self.listed().or_else(|| Place::read(place.as_deref()?, venues).venue);
         let all: Vec<_> = self.places().map(PlaceParts::of).collect();
         let stated = address.as_deref().map(PlaceParts::of_address);
         let named = all.iter().find(|parts| parts.name.is_some());
         let addressed = stated.iter().chain(&all).find(|parts| parts.address.is_some());
-        let Some(mut mention) = Mention::of(named, addressed)
-            .or_else(|| Mention::named(&venues.listed.get(listed?)?.0.name))
+        let Some(mut mention) = VenueMention::of(named, addressed)
+            .or_else(|| VenueMention::named(&venues.listed.get(listed?)?.0.name))
         else {
             return if all.iter().all(|parts| parts.is_room) {
-                Said::Nothing
+                VenueSaid::Nothing
             } else {
-                Said::NoVenue
+                VenueSaid::NoVenue
             };
         };
         (mention.listed, mention.venue.coordinates) = (listed, *coordinates);
@@ -102,11 +102,11 @@ impl Whereabouts<'_> {
             mention.likely_town = account.sites.first().copied();
             mention.town = mention.likely_town.filter(|_| account.could_be_anywhere());
         }
-        Said::Venue(Box::new(mention))
+        VenueSaid::Venue(Box::new(mention))
     }
 }
 
-impl Mention {
+impl VenueMention {
     fn of(named: Option<&PlaceParts>, addressed: Option<&PlaceParts>) -> Option<Self> {
         let address = addressed.and_then(|parts| parts.address.clone());
         let name = named.and_then(|parts| parts.name.as_ref());

@@ -2,7 +2,7 @@
 
 use rusqlite::{Connection, Result};
 
-use super::words::{Words, fill};
+use super::words::{Wording, fill};
 use crate::{
     event::Status,
     filter::{Filter, Period},
@@ -13,7 +13,7 @@ use crate::{
 pub(super) fn labels(
     connection: &Connection,
     filter: &Filter,
-    words: &Words,
+    words: &Wording,
 ) -> Result<Vec<Option<String>>> {
     let label = |(name, value): (&str, String)| {
         let days = || value.parse().map_or(value.clone(), |period| period_name(period, words));
@@ -42,7 +42,7 @@ pub(super) fn labels(
     filter.parameters().into_iter().map(label).collect()
 }
 
-fn period_name(period: Period, words: &Words) -> String {
+fn period_name(period: Period, words: &Wording) -> String {
     match period {
         Period::Offset(0) => words.today.to_owned(),
         Period::Offset(1) => words.tomorrow.to_owned(),

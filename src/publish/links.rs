@@ -4,7 +4,7 @@ use url::Url;
 
 use crate::{
     config::Web,
-    store::query::{Event, Venue},
+    store::query::{Event, VenueRow},
 };
 
 /// The address, if it is one that is safe to follow: http or https, with no login in it.
@@ -38,7 +38,7 @@ pub(super) fn host(url: &Url) -> &str {
 }
 
 /// The venue on OpenStreetMap, which is asked to search for it if it has no coordinates.
-pub(super) fn map(venue: &Venue) -> String {
+pub(super) fn map(venue: &VenueRow) -> String {
     const MAP: &str = "https://www.openstreetmap.org";
     match venue.latitude.zip(venue.longitude) {
         Some((north, east)) => format!("{MAP}/?mlat={north}&mlon={east}#map=17/{north}/{east}"),

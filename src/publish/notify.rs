@@ -18,10 +18,10 @@ use crate::{
     store::{
         self, Writer,
         events::{
-            notices::{self, Mark},
-            review::Change,
+            notices::{self, HighWater},
+            review::LoggedChange,
         },
-        query::{Event, Search, summary},
+        query::{Event, EventSearch, summary},
     },
 };
 
@@ -99,7 +99,7 @@ fn collect(connection: &Connection, settings: &Settings, clock: Clock) -> rusqli
 fn queue(
     connection: &Connection,
     notify: &Notify,
-    mark: Mark,
+    mark: HighWater,
     web: &Web,
     clock: Clock,
 ) -> rusqlite::Result<()> {
@@ -112,7 +112,7 @@ fn queue(
         return Ok(());
     }
     let (zones, target) = (summary::zones(connection)?, target(notify));
-    let search = Search::new(connection, &notify.filter, &zones, |zone| clock.now_in(zone))?;
+    let search = EventSearch::new(connection, &notify.filter, &zones, |zone| clock.now_in(zone))?;
     for ids in ids.chunks(CHUNK) {
         for event in search.among(ids)? {
             let own = &changes[changes.partition_point(|it| it.event_id < event.id)..];
@@ -124,7 +124,7 @@ fn queue(
 }
 
 /// A detail page fills in fields some crawls after its event came, and that is no news.
-fn is_news(change: &Change) -> bool {
+fn is_news(change: &LoggedChange) -> bool {
     match change.field.as_str() {
         "title" | "starts_at" | "status" | "note" | "links" => true,
         "ends_at" | "place" | "price" | "description" => change.old_value.is_some(),
@@ -132,7 +132,7 @@ fn is_news(change: &Change) -> bool {
     }
 }
 
-fn body(event: &Event, changes: &[Change], web: &Web) -> Value {
+fn body(event: &Event, changes: &[LoggedChange], web: &Web) -> Value {
     let words = Locale::for_events([event], web);
     let (state, phrase) = if changes.is_empty() {
         ("new", words.new_event)

@@ -19,29 +19,29 @@ use std::{io, net::SocketAddr, path::PathBuf, sync::Arc};
 use axum::Router;
 use tokio::net::TcpListener;
 
-use self::{events::Undo, guard::Guard, shelf::Shelf, teach::Draft};
+use self::{events::Undo, guard::Guard, shelf::Shelf, teach::SiteDraft};
 use crate::{crawl::Clock, publish::web::operator::Links};
 
 /// Pages that are being taught, each of which is in memory, and steps that can be undone.
 const MOST_DRAFTS: usize = 16;
 const MOST_UNDOS: usize = 1000;
 
-pub struct Setup {
+pub struct ReviewSetup {
     pub sites: PathBuf,
     pub db: PathBuf,
     pub settings_path: PathBuf,
     pub clock: Clock,
 }
 
-pub struct Server {
-    setup: Setup,
+pub struct ReviewServer {
+    setup: ReviewSetup,
     guard: Guard,
-    drafts: Shelf<Draft>,
+    drafts: Shelf<SiteDraft>,
     undos: Shelf<Undo>,
 }
 
-impl Server {
-    pub fn new(setup: Setup) -> io::Result<Self> {
+impl ReviewServer {
+    pub fn new(setup: ReviewSetup) -> io::Result<Self> {
         let (drafts, undos) = (Shelf::new(MOST_DRAFTS), Shelf::new(MOST_UNDOS));
         Ok(Self { setup, guard: Guard::new()?, drafts, undos })
     }

@@ -4,18 +4,18 @@ use anyhow::Result;
 use askama::Template;
 
 use super::{
-    reply::{Button, Buttons, Reply},
+    reply::{Button, Buttons, ReviewReply},
     sites,
-    visit::Visit,
+    visit::ReviewVisit,
 };
 use crate::{
     config,
     edit::Edit,
-    publish::web::operator::{Evidence, Links, Trouble, View, phrases::when},
+    publish::web::operator::{Links, PairEvidence, Trouble, View, phrases::when},
     store::{
         events::{
             edits,
-            review::{self, Doubt, Seen},
+            review::{self, DoubtfulPair, SightingBrief},
         },
         query::{self, Event},
     },
@@ -26,7 +26,7 @@ const MOST_SHOWN: usize = 50;
 
 #[derive(Template)]
 #[template(path = "review/templates/queue.html")]
-struct Queue<'a> {
+struct QueuePage<'a> {
     links: &'a Links,
     total: usize,
     unshown: usize,
@@ -34,14 +34,14 @@ struct Queue<'a> {
     /// They have one cause, so they are not items of their own.
     overdue: usize,
     sites: Vec<(Trouble, Buttons)>,
-    pairs: Vec<Pair>,
+    pairs: Vec<PairItem>,
     edits: Vec<Overtaken>,
 }
 
-struct Pair {
+struct PairItem {
     is_merged: bool,
-    sightings: Vec<Seen>,
-    evidence: Option<Evidence>,
+    sightings: Vec<SightingBrief>,
+    evidence: Option<PairEvidence>,
     buttons: Buttons,
 }
 
@@ -51,7 +51,7 @@ struct Overtaken {
     buttons: Buttons,
 }
 
-pub(super) fn page(visit: &Visit) -> Result<Reply> {
+pub(super) fn page(visit: &ReviewVisit) -> Result<ReviewReply> {
     let (view, today) = (&visit.view(), visit.today()?);
     // One moment of the database, since the daemon may be writing.
     let _reading = view.connection.unchecked_transaction()?;
@@ -76,7 +76,7 @@ pub(super) fn page(visit: &Visit) -> Result<Reply> {
     });
     let pairs = doubts.into_iter().take(MOST_SHOWN).filter_map(|it| pair(view, it).transpose());
     edits.truncate(MOST_SHOWN);
-    let queue = Queue {
+    let queue = QueuePage {
         links: &view.links,
         total: counts.iter().sum(),
         unshown: counts.iter().map(|count| count.saturating_sub(MOST_SHOWN)).sum(),
@@ -89,13 +89,13 @@ pub(super) fn page(visit: &Visit) -> Result<Reply> {
     visit.page("", "Queue", &queue)
 }
 
-fn pair(view: &View, doubt: Doubt) -> Result<Option<Pair>> {
+fn pair(view: &View, doubt: DoubtfulPair) -> Result<Option<PairItem>> {
     let [first, second] = &doubt.sightings[..] else { return Ok(None) };
     let [a, b] = [first, second].map(|seen| seen.id.to_string());
     let answer = |same| view.links.with("pair", &[("a", &a), ("b", &b), ("same", same)]);
-    Ok(Some(Pair {
+    Ok(Some(PairItem {
         is_merged: doubt.merged,
-        evidence: Evidence::of(view, [first.id, second.id])?,
+        evidence: PairEvidence::of(view, [first.id, second.id])?,
         buttons: Buttons(vec![
             Button::action("One event", 'y', answer("yes")),
             Button::action("Two events", 'n', answer("no")),

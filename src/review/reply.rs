@@ -30,7 +30,7 @@ const HEADERS: [(HeaderName, &str); 4] = [
 const TABS: [(&str, &str); 4] =
     [("", "Queue"), ("sites", "Sites"), ("events", "Events"), ("add", "Add a site")];
 
-pub(super) struct Reply {
+pub(super) struct ReviewReply {
     status: StatusCode,
     header: (HeaderName, String),
     body: String,
@@ -67,7 +67,7 @@ impl Refusal {
 
 #[derive(Template)]
 #[template(path = "review/templates/frame.html")]
-struct Frame<'a> {
+struct ReviewFrame<'a> {
     links: &'a Links,
     tab: &'a str,
     title: &'a str,
@@ -76,11 +76,11 @@ struct Frame<'a> {
 
 #[derive(Template)]
 #[template(path = "review/templates/failure.html")]
-struct Failure<'a> {
+struct RefusalPage<'a> {
     message: &'a str,
 }
 
-impl Reply {
+impl ReviewReply {
     pub fn text(kind: &str, body: impl Into<String>) -> Self {
         Self {
             status: StatusCode::OK,
@@ -90,7 +90,10 @@ impl Reply {
     }
 
     pub fn page(links: &Links, tab: &str, title: &str, content: String) -> Result<Self> {
-        Ok(Self::text("text/html; charset=utf-8", Frame { links, tab, title, content }.render()?))
+        Ok(Self::text(
+            "text/html; charset=utf-8",
+            ReviewFrame { links, tab, title, content }.render()?,
+        ))
     }
 
     pub fn json(value: &impl Serialize) -> Result<Self> {
@@ -115,7 +118,7 @@ impl Reply {
 
     pub fn failed_page(error: &anyhow::Error, links: &Links) -> Self {
         let (status, message) = described(error);
-        let content = Failure { message: &message }.to_string();
+        let content = RefusalPage { message: &message }.to_string();
         let page = Self::page(links, "?", "That did not work", content);
         page.map_or_else(|_| Self::fault(), |page| Self { status, ..page })
     }

@@ -12,10 +12,10 @@ use axum::{
 use percent_encoding::percent_decode_str;
 
 use super::{
-    Server, events, guard, queue,
-    reply::{Refusal, Reply},
+    ReviewServer, events, guard, queue,
+    reply::{Refusal, ReviewReply},
     sites, teach,
-    visit::{Form, Visit},
+    visit::{FormData, ReviewVisit},
 };
 
 const CSS: &str = "text/css; charset=utf-8";
@@ -32,48 +32,50 @@ const ASSETS: [(&str, &str, &str); 6] = [
 ];
 
 pub(super) async fn answer(
-    State(server): State<Arc<Server>>,
+    State(server): State<Arc<ReviewServer>>,
     request: Parts,
     body: Bytes,
 ) -> Response {
-    let form = Form::of(request.uri.query().unwrap_or_default(), &body);
+    let form = FormData::of(request.uri.query().unwrap_or_default(), &body);
     let (path, token) = (request.uri.path(), form.text("token"));
     let reply = if !guard::is_own(&request.headers) {
-        Reply::forbidden("These pages answer only to themselves, at localhost or 127.0.0.1.")
+        ReviewReply::forbidden("These pages answer only to themselves, at localhost or 127.0.0.1.")
     } else if let Some((_, kind, text)) = ASSETS.iter().find(|(name, ..)| *name == path) {
-        Reply::text(kind, *text)
+        ReviewReply::text(kind, *text)
     } else if server.guard.admits(token) {
         let work = tokio::task::spawn_blocking(move || serve(&server, &request, form));
-        work.await.unwrap_or_else(|_| Reply::fault())
+        work.await.unwrap_or_else(|_| ReviewReply::fault())
     } else if server.guard.takes_ticket(token) {
-        Reply::moved(format!(
+        ReviewReply::moved(format!(
             "/{}?token={}",
             path.trim_start_matches(['/', '\\']),
             server.guard.token
         ))
     } else {
-        Reply::forbidden("Open the whole address that `hedgerow review` printed, with its token.")
+        ReviewReply::forbidden(
+            "Open the whole address that `hedgerow review` printed, with its token.",
+        )
     };
     reply.into_response()
 }
 
-fn serve(server: &Server, request: &Parts, form: Form) -> Reply {
+fn serve(server: &ReviewServer, request: &Parts, form: FormData) -> ReviewReply {
     let decoded = |segment| percent_decode_str(segment).decode_utf8_lossy();
     let segments: Vec<_> = request.uri.path().split('/').skip(1).map(decoded).collect();
     let path: Vec<_> = segments.iter().map(AsRef::as_ref).collect();
-    let visit = Visit::new(server, form);
+    let visit = ReviewVisit::new(server, form);
     match request.method {
         Method::POST => visit
             .and_then(|mut visit| action(&mut visit, &path))
-            .unwrap_or_else(|error| Reply::failed_action(&error)),
-        _ => visit
-            .and_then(|visit| page(&visit, &path))
-            .unwrap_or_else(|error| Reply::failed_page(&error, &Visit::links_of(server))),
+            .unwrap_or_else(|error| ReviewReply::failed_action(&error)),
+        _ => visit.and_then(|visit| page(&visit, &path)).unwrap_or_else(|error| {
+            ReviewReply::failed_page(&error, &ReviewVisit::links_of(server))
+        }),
     }
 }
 
 /// None of these changes anything.
-fn page(visit: &Visit, path: &[&str]) -> Result<Reply> {
+fn page(visit: &ReviewVisit, path: &[&str]) -> Result<ReviewReply> {
     match *path {
         [""] => queue::page(visit),
         ["sites"] => sites::list(visit),
@@ -89,7 +91,7 @@ fn page(visit: &Visit, path: &[&str]) -> Result<Reply> {
     }
 }
 
-fn action(visit: &mut Visit, path: &[&str]) -> Result<Reply> {
+fn action(visit: &mut ReviewVisit, path: &[&str]) -> Result<ReviewReply> {
     match *path {
         ["sites", name, "crawl"] => sites::crawl_now(visit, name),
         ["sites", name, "accept"] => sites::accept(visit, name),

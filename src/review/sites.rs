@@ -7,10 +7,10 @@ use askama::Template;
 use tokio::runtime::Handle;
 
 use super::{
-    reply::{Button, Buttons, Done, Refusal, Reply},
+    reply::{Button, Buttons, Done, Refusal, ReviewReply},
     routes::no_such_page,
     site_file::SiteText,
-    visit::Visit,
+    visit::ReviewVisit,
 };
 use crate::{
     config::Site,
@@ -18,7 +18,7 @@ use crate::{
     drift::Ground,
     fetch,
     publish::web::operator::{
-        Detail, Kind, Links, List, Trouble,
+        Links, SiteDetail, SiteList, Trouble, TroubleKind,
         phrases::{count, prose},
     },
     store::{Store, sites},
@@ -33,14 +33,14 @@ struct File<'a> {
     error: Option<String>,
 }
 
-pub(super) fn list(visit: &Visit) -> Result<Reply> {
+pub(super) fn list(visit: &ReviewVisit) -> Result<ReviewReply> {
     let (view, page) = (visit.view(), visit.form.text("page").parse().unwrap_or(1));
-    visit.page("sites", "Sites", &List::of(&view, visit.form.text("q").trim(), page)?)
+    visit.page("sites", "Sites", &SiteList::of(&view, visit.form.text("q").trim(), page)?)
 }
 
-pub(super) fn detail(visit: &Visit, name: &str) -> Result<Reply> {
+pub(super) fn detail(visit: &ReviewVisit, name: &str) -> Result<ReviewReply> {
     let view = visit.view();
-    let mut detail = Detail::of(&view, name)?.ok_or_else(no_such_page)?;
+    let mut detail = SiteDetail::of(&view, name)?.ok_or_else(no_such_page)?;
     if detail.has_file {
         detail.actions = buttons(&view.links, name, detail.trouble.as_ref()).render()?;
     }
@@ -57,50 +57,52 @@ pub(super) fn buttons(links: &Links, name: &str, trouble: Option<&Trouble>) -> B
     let crawl = Button::action("Crawl now", 'c', links.to(&path("crawl")));
     let edit = Button::link("Edit its file", 'e', links.to(&path("file")));
     Buttons(match trouble.map(|trouble| trouble.kind) {
-        Some(Kind::Unsure) => vec![accept("These are right"), teach("Correct them"), edit],
-        Some(Kind::Held) => vec![accept("The page is right"), teach("It is misread"), crawl, edit],
-        Some(Kind::BadFile) => vec![edit],
-        Some(Kind::Failing) => vec![crawl, teach("Look at the page"), edit],
-        Some(Kind::RulesBroken) => vec![edit, teach("Look at the page")],
+        Some(TroubleKind::Unsure) => vec![accept("These are right"), teach("Correct them"), edit],
+        Some(TroubleKind::Held) => {
+            vec![accept("The page is right"), teach("It is misread"), crawl, edit]
+        }
+        Some(TroubleKind::BadFile) => vec![edit],
+        Some(TroubleKind::Failing) => vec![crawl, teach("Look at the page"), edit],
+        Some(TroubleKind::RulesBroken) => vec![edit, teach("Look at the page")],
         None => vec![teach("Correct the reading"), crawl, edit],
     })
 }
 
-pub(super) fn crawl_now(visit: &Visit, name: &str) -> Result<Reply> {
+pub(super) fn crawl_now(visit: &ReviewVisit, name: &str) -> Result<ReviewReply> {
     let site = Site::load(&path_of(visit, name)?, &visit.settings)?;
-    Reply::json(&report(&crawl(visit, site, None)?))
+    ReviewReply::json(&report(&crawl(visit, site, None)?))
 }
 
 /// Overrules only the hold that the person was shown.
-pub(super) fn accept(visit: &Visit, name: &str) -> Result<Reply> {
+pub(super) fn accept(visit: &ReviewVisit, name: &str) -> Result<ReviewReply> {
     let site = Site::load(&path_of(visit, name)?, &visit.settings)?;
     let state = visit.store.read(|db| sites::load(db, name))?.unwrap_or_default();
     let reason = state.last.and_then(|last| last.reason).unwrap_or_default();
     let ground = state.memory.ground.filter(|_| fingerprint(&reason) == visit.form.text("for"));
     let outdated =
         || Refusal::outdated(format!("{name} is no longer held for that; reload the page"));
-    Reply::json(&report(&crawl(visit, site, Some(ground.ok_or_else(outdated)?))?))
+    ReviewReply::json(&report(&crawl(visit, site, Some(ground.ok_or_else(outdated)?))?))
 }
 
-pub(super) fn file(visit: &Visit, name: &str) -> Result<Reply> {
+pub(super) fn file(visit: &ReviewVisit, name: &str) -> Result<ReviewReply> {
     let file = SiteText::read(&path_of(visit, name)?)?;
     let error = Site::load(&file.path, &visit.settings).err().map(|error| error.annotated());
     visit.page("sites", name, &File { links: &visit.links, name, file, error })
 }
 
-pub(super) fn save_file(visit: &Visit, name: &str) -> Result<Reply> {
+pub(super) fn save_file(visit: &ReviewVisit, name: &str) -> Result<ReviewReply> {
     let (file, text) = (SiteText::read(&path_of(visit, name)?)?, visit.form.text("text"));
     file.require_version(visit.form.text("version"))?;
     let site = Site::parse(&file.path, text, &visit.settings)?;
     file.replace(text)?;
-    Reply::json(&report_saved(visit, name, crawl(visit, site, None)))
+    ReviewReply::json(&report_saved(visit, name, crawl(visit, site, None)))
 }
 
-pub(super) fn path_of(visit: &Visit, name: &str) -> Result<PathBuf> {
+pub(super) fn path_of(visit: &ReviewVisit, name: &str) -> Result<PathBuf> {
     visit.view().file_of(name).ok_or_else(no_such_page)
 }
 
-pub(super) fn crawl(visit: &Visit, site: Site, waived: Option<Ground>) -> Result<Outcome> {
+pub(super) fn crawl(visit: &ReviewVisit, site: Site, waived: Option<Ground>) -> Result<Outcome> {
     // The crawl would be recorded as failed, though the daemon may well have the variable.
     for address in &site.urls {
         fetch::check_environment(address.url(), &site.fetch)
@@ -112,7 +114,7 @@ pub(super) fn crawl(visit: &Visit, site: Site, waived: Option<Ground>) -> Result
 }
 
 /// The file is saved whatever becomes of the crawl.
-pub(super) fn report_saved(visit: &Visit, name: &str, crawled: Result<Outcome>) -> Done {
+pub(super) fn report_saved(visit: &ReviewVisit, name: &str, crawled: Result<Outcome>) -> Done {
     let done = crawled.map(|outcome| report(&outcome)).unwrap_or_else(|error| Done {
         message: format!("It was not crawled: {error:#}."),
         is_trouble: true,

@@ -6,8 +6,8 @@ use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use url::form_urlencoded;
 
 use super::{
-    Server,
-    reply::{Refusal, Reply},
+    ReviewServer,
+    reply::{Refusal, ReviewReply},
 };
 use crate::{
     config::Settings,
@@ -15,17 +15,17 @@ use crate::{
     store::{Store, query::summary},
 };
 
-pub(super) struct Visit<'a> {
-    pub server: &'a Server,
-    pub form: Form,
+pub(super) struct ReviewVisit<'a> {
+    pub server: &'a ReviewServer,
+    pub form: FormData,
     pub links: Links,
     pub settings: Settings,
     pub store: Store,
     pub now: Timestamp,
 }
 
-impl<'a> Visit<'a> {
-    pub fn new(server: &'a Server, form: Form) -> Result<Self> {
+impl<'a> ReviewVisit<'a> {
+    pub fn new(server: &'a ReviewServer, form: FormData) -> Result<Self> {
         Ok(Self {
             server,
             form,
@@ -36,7 +36,7 @@ impl<'a> Visit<'a> {
         })
     }
 
-    pub fn links_of(server: &Server) -> Links {
+    pub fn links_of(server: &ReviewServer) -> Links {
         Links { root: "/".into(), agenda: "events", token: Some(server.guard.token.clone()) }
     }
 
@@ -63,15 +63,15 @@ impl<'a> Visit<'a> {
     }
 
     /// A page, under the tab whose path is `tab`.
-    pub fn page(&self, tab: &str, title: &str, content: &impl Template) -> Result<Reply> {
-        Reply::page(&self.links, tab, title, content.render()?)
+    pub fn page(&self, tab: &str, title: &str, content: &impl Template) -> Result<ReviewReply> {
+        ReviewReply::page(&self.links, tab, title, content.render()?)
     }
 }
 
 /// The parameters of the address, and then those of the body.
-pub(super) struct Form(Vec<(String, String)>);
+pub(super) struct FormData(Vec<(String, String)>);
 
-impl Form {
+impl FormData {
     pub fn of(query: &str, body: &[u8]) -> Self {
         let pairs = form_urlencoded::parse(query.as_bytes()).chain(form_urlencoded::parse(body));
         Self(pairs.map(|(name, value)| (name.into(), value.replace("\r\n", "\n"))).collect())

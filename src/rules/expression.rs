@@ -40,13 +40,13 @@ pub(super) enum Function {
     Length(RangeInclusive<i64>),
     Between(RangeInclusive<i64>),
     Kind(Vec<fn(char) -> bool>),
-    Contains(Search),
-    Lacks(Search),
-    Before(Search),
-    After(Search),
-    Split(Search),
-    Match(Search),
-    Replace(Search, String),
+    Contains(Needles),
+    Lacks(Needles),
+    Before(Needles),
+    After(Needles),
+    Split(Needles),
+    Match(Needles),
+    Replace(Needles, String),
     Inside,
     Outside,
     Noun,
@@ -59,7 +59,7 @@ pub(super) enum Function {
 
 /// Any of several needles.
 #[derive(Clone, Debug)]
-pub(super) struct Search {
+pub(super) struct Needles {
     pub needles: Vec<Needle>,
     pub folding: Folding,
 }
@@ -183,7 +183,7 @@ impl Function {
     }
 }
 
-impl Search {
+impl Needles {
     /// The spans of the text itself, from the left, without overlaps.
     fn find_in(&self, text: &str) -> Vec<Span<usize>> {
         let folded = self.folding.rewrite(text);

@@ -9,7 +9,7 @@ use super::{
     fold::Rewritten,
     pattern::{AttributeValue, Condition, PatternItem, Tag},
     search::Needle,
-    stream::{Position, Stream},
+    stream::{Stream, StreamPosition},
 };
 use crate::hedge::{Hedge, Node};
 
@@ -21,7 +21,7 @@ pub(super) struct PageIndex<'a> {
     own: OnceCell<Rewritten>,
     respelled: OnceCell<Rewritten>,
     /// The end of each opening bracket, with its closing bracket and where that starts.
-    brackets: OnceCell<Vec<(Position, char, Option<Position>)>>,
+    brackets: OnceCell<Vec<(StreamPosition, char, Option<StreamPosition>)>>,
 }
 
 impl<'a> PageIndex<'a> {
@@ -44,7 +44,7 @@ impl<'a> PageIndex<'a> {
     }
 
     /// In page order.
-    pub fn hits(&self, item: &PatternItem) -> Vec<Span<Position>> {
+    pub fn hits(&self, item: &PatternItem) -> Vec<Span<StreamPosition>> {
         match item {
             PatternItem::Tag(tag) => self.tag_hits(tag),
             PatternItem::Text(needle) => self.text_hits(needle),
@@ -52,7 +52,7 @@ impl<'a> PageIndex<'a> {
         }
     }
 
-    fn tag_hits(&self, tag: &Tag) -> Vec<Span<Position>> {
+    fn tag_hits(&self, tag: &Tag) -> Vec<Span<StreamPosition>> {
         let named = self.stream.tags.iter();
         let mut marks: Vec<_> = named
             .filter(|mark| mark.is_end == tag.is_end && mark.node.name() == tag.name)
@@ -87,7 +87,7 @@ impl<'a> PageIndex<'a> {
         })
     }
 
-    fn text_hits(&self, needle: &Needle) -> Vec<Span<Position>> {
+    fn text_hits(&self, needle: &Needle) -> Vec<Span<StreamPosition>> {
         let stream = &self.stream;
         let own =
             || needle.find_in(&self.own().text).into_iter().map(|span| self.own_positions(span));
@@ -99,7 +99,7 @@ impl<'a> PageIndex<'a> {
         let spans = needle.find_in(&folded.text).into_iter();
         let mut hits: Vec<_> = spans.map(|span| stream.positions(folded.old_span(span))).collect();
         // Add the hits in the page's own spelling that overlap none of those.
-        let is_new = |hit: &Span<Position>| {
+        let is_new = |hit: &Span<StreamPosition>| {
             let next =
                 hits.get(hits.partition_point(|other| other.end <= hit.start && other != hit));
             next.is_none_or(|other| other != hit && other.start >= hit.end)
@@ -114,12 +114,15 @@ impl<'a> PageIndex<'a> {
         self.own.get_or_init(|| self.leniency.text.rewrite(self.stream.hedge.text()))
     }
 
-    fn own_positions(&self, folded: Span<usize>) -> Span<Position> {
+    fn own_positions(&self, folded: Span<usize>) -> Span<StreamPosition> {
         self.stream.positions(self.stream.respelled.new_span(self.own().old_span(folded)))
     }
 
     /// If an opening bracket ends at a position: its closing bracket, and where that starts.
-    pub fn bracket_ending(&self, position: Position) -> Option<(char, Option<Position>)> {
+    pub fn bracket_ending(
+        &self,
+        position: StreamPosition,
+    ) -> Option<(char, Option<StreamPosition>)> {
         let all = self.brackets.get_or_init(|| {
             let place = |pair: brackets::BracketPair| {
                 let closing = pair.closing.map(|span| self.own_positions(span).start);

@@ -9,37 +9,37 @@ use super::{
     hits::PageIndex,
     pattern::{MatchingPattern, PatternItem},
     search::Needle,
-    stream::Position,
+    stream::StreamPosition,
 };
 
 pub(super) struct Matcher<'a> {
     index: &'a PageIndex<'a>,
     pattern: &'a MatchingPattern,
-    hits: Vec<Vec<Span<Position>>>,
+    hits: Vec<Vec<Span<StreamPosition>>>,
 }
 
 /// A match of a pattern, or of its steps so far.
 #[derive(Clone, Debug)]
 pub(super) struct Delimiter {
-    pub start: Position,
+    pub start: StreamPosition,
     /// The hit of its last item.
-    pub last: Span<Position>,
+    pub last: Span<StreamPosition>,
     pub ends_in_text: bool,
     /// The end of the tag whose attribute is the term.
-    pub taken: Option<Position>,
+    pub taken: Option<StreamPosition>,
     /// Where the first match began, if this one extends it by a repeat or an optional item.
-    pub continues: Option<Position>,
+    pub continues: Option<StreamPosition>,
     /// Elements opened from here on are the match's own, and so are their end tags.
-    origin: Position,
+    origin: StreamPosition,
     /// How far it may reach.
-    limit: Position,
+    limit: StreamPosition,
 }
 
 /// For each step, the partial match that its next hit would make.
 type Waiting = Vec<Option<Delimiter>>;
 
 impl Delimiter {
-    fn empty(at: Position, limit: Position) -> Self {
+    fn empty(at: StreamPosition, limit: StreamPosition) -> Self {
         Self {
             start: at,
             last: at..at,
@@ -51,7 +51,7 @@ impl Delimiter {
         }
     }
 
-    pub fn end(&self) -> Position {
+    pub fn end(&self) -> StreamPosition {
         self.last.end
     }
 }
@@ -70,7 +70,7 @@ impl<'a> Matcher<'a> {
     }
 
     /// Every match within the bounds, from the left, each as short as it can be.
-    pub fn all(&self, bounds: &Span<Position>) -> Vec<Delimiter> {
+    pub fn all(&self, bounds: &Span<StreamPosition>) -> Vec<Delimiter> {
         let nothing = Delimiter::empty(bounds.start, bounds.end);
         let mut found = Vec::from_iter(self.pattern.whole.is_optional.then(|| nothing.clone()));
         let mut waiting: Waiting = vec![None; self.hits.len()];
@@ -119,7 +119,7 @@ impl<'a> Matcher<'a> {
     }
 
     /// The first match that follows another.
-    pub fn after(&self, opening: &Delimiter, bounds: &Span<Position>) -> Option<Delimiter> {
+    pub fn after(&self, opening: &Delimiter, bounds: &Span<StreamPosition>) -> Option<Delimiter> {
         let opening = Delimiter { limit: bounds.end, ..opening.clone() };
         let mut waiting: Waiting = vec![None; self.hits.len()];
         for &step in &self.pattern.whole.first {
@@ -182,12 +182,12 @@ impl<'a> Matcher<'a> {
         &self,
         so_far: &Delimiter,
         step: usize,
-        floor: Position,
-        bounds: &Span<Position>,
+        floor: StreamPosition,
+        bounds: &Span<StreamPosition>,
     ) -> Option<Delimiter> {
         let item = self.item(step);
         let from = so_far.end().max(floor);
-        let nth_from = |from: Position, nth: usize| {
+        let nth_from = |from: StreamPosition, nth: usize| {
             let hits = &self.hits[step];
             hits.get(hits.partition_point(|hit| hit.start < from) + nth - 1).cloned()
         };
@@ -208,7 +208,7 @@ impl<'a> Matcher<'a> {
 
     /// Where to look for an item from, so that an end tag or a bracket closes what the match
     /// opened and not something nested in it. None for a bracket that never closes.
-    fn balanced(&self, so_far: &Delimiter, item: &PatternItem) -> Option<Position> {
+    fn balanced(&self, so_far: &Delimiter, item: &PatternItem) -> Option<StreamPosition> {
         let stream = &self.index.stream;
         match item {
             PatternItem::Tag(tag) if tag.is_end => {

@@ -6,7 +6,7 @@ use jiff::tz::TimeZone;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, de};
 
-use super::{expression::Search, field_named, fold::Folding, search::Needle};
+use super::{expression::Needles, field_named, fold::Folding, search::Needle};
 use crate::{
     assemble::term::{Field, Range, Role, Term},
     hedge::{Hedge, Node},
@@ -62,7 +62,7 @@ struct SelectedPart {
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
-struct Narrowing(Search);
+struct Narrowing(Needles);
 
 impl TryFrom<String> for Narrowing {
     type Error = String;
@@ -70,7 +70,7 @@ impl TryFrom<String> for Narrowing {
     fn try_from(source: String) -> Result<Self, String> {
         let needle = Needle::regex(&source, Folding::WIDTH)
             .map_err(|why| format!("the regex is wrong: {why}"))?;
-        Ok(Self(Search { needles: vec![needle], folding: Folding::WIDTH }))
+        Ok(Self(Needles { needles: vec![needle], folding: Folding::WIDTH }))
     }
 }
 

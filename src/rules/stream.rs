@@ -11,21 +11,21 @@ use crate::{
     when,
 };
 
-pub(super) type Position = usize;
+pub(super) type StreamPosition = usize;
 
 pub(super) struct Stream<'a> {
     pub hedge: &'a Hedge,
     pub respelled: Rewritten,
     pub tags: Vec<StreamTag<'a>>,
     /// Where each node starts and ends, with its tags.
-    extents: Vec<Span<Position>>,
+    extents: Vec<Span<StreamPosition>>,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct StreamTag<'a> {
     pub node: Node<'a>,
     pub is_end: bool,
-    pub at: Position,
+    pub at: StreamPosition,
     offset: usize,
 }
 
@@ -53,7 +53,7 @@ impl<'a> Stream<'a> {
         stream
     }
 
-    fn mark(&mut self, node: Node<'a>, is_end: bool, offset: usize) -> Position {
+    fn mark(&mut self, node: Node<'a>, is_end: bool, offset: usize) -> StreamPosition {
         // An empty element lies at the next text, which may be past its parent's own.
         let offset = self.tags.last().map_or(offset, |last| last.offset.max(offset));
         let at = offset + self.tags.len();
@@ -61,16 +61,16 @@ impl<'a> Stream<'a> {
         at
     }
 
-    pub fn whole(&self) -> Span<Position> {
+    pub fn whole(&self) -> Span<StreamPosition> {
         0..self.respelled.text.len() + self.tags.len()
     }
 
-    pub fn extent(&self, node: Node<'_>) -> Span<Position> {
+    pub fn extent(&self, node: Node<'_>) -> Span<StreamPosition> {
         self.extents[node.id()].clone()
     }
 
     /// Where a span of the respelled text lies, without the tags at its ends.
-    pub fn positions(&self, span: Span<usize>) -> Span<Position> {
+    pub fn positions(&self, span: Span<usize>) -> Span<StreamPosition> {
         let start = span.start + self.tags.partition_point(|tag| tag.offset <= span.start);
         let end = span.end + self.tags.partition_point(|tag| tag.offset < span.end);
         start.min(end)..end
@@ -78,7 +78,7 @@ impl<'a> Stream<'a> {
 
     /// The text between two positions, trimmed, and its span in the hedge. It is the page's own
     /// text unless an end falls within a respelling.
-    pub fn text(&self, between: Span<Position>) -> Option<(&str, Span<usize>)> {
+    pub fn text(&self, between: Span<StreamPosition>) -> Option<(&str, Span<usize>)> {
         let offset = |position| position - self.tags_before(position).len();
         let start = offset(between.start);
         let text = self.respelled.text.get(start..offset(between.end))?;
@@ -89,23 +89,23 @@ impl<'a> Stream<'a> {
         Some((if is_own { self.hedge.text().get(span.clone())? } else { text }, span))
     }
 
-    fn tags_before(&self, position: Position) -> &[StreamTag<'a>] {
+    fn tags_before(&self, position: StreamPosition) -> &[StreamTag<'a>] {
         &self.tags[..self.tags.partition_point(|tag| tag.at < position)]
     }
 
     /// The tag that ends at a position.
-    pub fn tag_ending(&self, position: Position) -> Option<StreamTag<'a>> {
+    pub fn tag_ending(&self, position: StreamPosition) -> Option<StreamTag<'a>> {
         self.tags_before(position).last().copied().filter(|tag| tag.at + 1 == position)
     }
 
     /// The innermost element that is open at a position.
-    pub fn open_at(&self, position: Position) -> Option<Node<'a>> {
+    pub fn open_at(&self, position: StreamPosition) -> Option<Node<'a>> {
         let tag = self.tags_before(position).last()?;
         if tag.is_end || is_void(tag.node) { tag.node.parent() } else { Some(tag.node) }
     }
 
     /// The nodes of a range. A start tag that closes it begins what comes after.
-    pub fn nodes(&self, range: Span<Position>) -> Span<NodeId> {
+    pub fn nodes(&self, range: Span<StreamPosition>) -> Span<NodeId> {
         let begun = |position| self.extents.partition_point(|extent| extent.start < position);
         let first = begun(range.start);
         let is_entered =

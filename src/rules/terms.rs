@@ -8,7 +8,7 @@ use super::{
     expression::Expression,
     hits::PageIndex,
     matcher::{Delimiter, Matcher},
-    stream::{Position, Stream},
+    stream::{Stream, StreamPosition},
 };
 use crate::{
     assemble::term::{Field, Range, Role, Term},
@@ -71,7 +71,7 @@ fn bounds_of(
     rule: &RangeRule,
     index: &PageIndex<'_>,
     warnings: &mut Vec<String>,
-) -> Vec<Span<Position>> {
+) -> Vec<Span<StreamPosition>> {
     let page = index.stream.whole();
     let closer = Matcher::new(index, &rule.closing);
     let (mut ranges, mut from, mut is_left_open) = (Vec::new(), 0, false);
@@ -101,7 +101,7 @@ fn text_terms(
     rule: &TermRule,
     openings: &[Delimiter],
     closer: &Matcher<'_>,
-    bounds: &Span<Position>,
+    bounds: &Span<StreamPosition>,
     stream: &Stream<'_>,
 ) -> Vec<Term> {
     let (mut terms, mut from) = (Vec::new(), 0);

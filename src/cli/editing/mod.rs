@@ -15,7 +15,7 @@ use super::{
 use crate::{
     config::zone_named,
     crawl::Clock,
-    edit::{self, Field},
+    edit::{self, EventField},
     store::{
         Store,
         events::{edits, review::seen},
@@ -28,19 +28,19 @@ pub(super) enum Command {
     /// Correct sites and events in the browser
     Review(review::Review),
     /// Correct fields of an event, until a site changes them
-    Edit(Edit),
+    Edit(EditArgs),
     /// Add an event that no site lists
-    New(New),
+    New(NewArgs),
 }
 
 #[derive(Args)]
-pub(super) struct Edit {
+pub(super) struct EditArgs {
     /// The event's id
     event: i64,
     #[command(flatten)]
-    fields: Fields,
+    fields: FieldArgs,
     /// Drop the event's edits, so that it says what its sites do
-    #[arg(long, conflicts_with = "Fields")]
+    #[arg(long, conflicts_with = "FieldArgs")]
     undo: bool,
     /// How to print the result
     #[arg(long, value_enum, default_value_t)]
@@ -49,9 +49,9 @@ pub(super) struct Edit {
 
 #[derive(Args)]
 #[command(mut_arg("title", |it| it.required(true)), mut_arg("starts_at", |it| it.required(true)))]
-pub(super) struct New {
+pub(super) struct NewArgs {
     #[command(flatten)]
-    fields: Fields,
+    fields: FieldArgs,
     /// The event's zone, such as Asia/Tokyo [default: that of most sites]
     #[arg(long, value_name = "ZONE", value_parser = zone_named)]
     timezone: Option<TimeZone>,
@@ -61,7 +61,7 @@ pub(super) struct New {
 }
 
 #[derive(Args)]
-struct Fields {
+struct FieldArgs {
     /// The title
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     title: Option<String>,
@@ -105,14 +105,14 @@ impl Command {
     }
 }
 
-impl Edit {
+impl EditArgs {
     fn run(self, globals: &Globals) -> Result<()> {
         let (options, now) = (globals.settings()?.merge, Clock::from(globals.now).now());
         let mut store = Store::open_existing(&globals.db)?;
         let event = find(&store, self.event)?;
         let written = self.fields.written();
         if self.undo {
-            if !store.write(|db| edits::undo(db, event.id, &Field::ALL, &options, now))? {
+            if !store.write(|db| edits::undo(db, event.id, &EventField::ALL, &options, now))? {
                 eprintln!("Event {} has no edits.", event.id);
             }
         } else if written.is_empty() {
@@ -126,7 +126,7 @@ impl Edit {
     }
 }
 
-impl New {
+impl NewArgs {
     fn run(self, globals: &Globals) -> Result<()> {
         let (settings, now) = (globals.settings()?, Clock::from(globals.now).now());
         let mut store = Store::open(&globals.db)?;
@@ -145,19 +145,19 @@ impl New {
     }
 }
 
-impl Fields {
-    fn written(self) -> Vec<(Field, String)> {
+impl FieldArgs {
+    fn written(self) -> Vec<(EventField, String)> {
         let given = [
-            (Field::Title, self.title),
-            (Field::StartsAt, self.starts_at),
-            (Field::EndsAt, self.ends_at),
-            (Field::Place, self.place),
-            (Field::Url, self.url),
-            (Field::Description, self.description),
-            (Field::Price, self.price),
-            (Field::Status, self.status),
-            (Field::Note, self.note),
-            (Field::Tags, (!self.tag.is_empty()).then(|| self.tag.join(","))),
+            (EventField::Title, self.title),
+            (EventField::StartsAt, self.starts_at),
+            (EventField::EndsAt, self.ends_at),
+            (EventField::Place, self.place),
+            (EventField::Url, self.url),
+            (EventField::Description, self.description),
+            (EventField::Price, self.price),
+            (EventField::Status, self.status),
+            (EventField::Note, self.note),
+            (EventField::Tags, (!self.tag.is_empty()).then(|| self.tag.join(","))),
         ];
         given.into_iter().filter_map(|(field, text)| Some((field, text?))).collect()
     }

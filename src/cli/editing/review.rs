@@ -12,7 +12,7 @@ use tokio::net::TcpListener;
 use crate::{
     cli::{Globals, Usage},
     config::{self, Listen},
-    review::{Server, Setup},
+    review::{ReviewServer, ReviewSetup},
     store::Store,
 };
 
@@ -48,7 +48,7 @@ impl Review {
         // Bad settings, or a database that cannot be written, are better told of here.
         globals.settings()?;
         Store::open(&globals.db)?;
-        let server = Server::new(Setup {
+        let server = ReviewServer::new(ReviewSetup {
             sites: globals.sites.clone(),
             db: globals.db.clone(),
             settings_path: globals.settings_path(),

@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use serde::de::IgnoredAny;
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::line::{Heading, Line, Zone, parse, text_or_number};
+use super::line::{ImportLine, ImportZone, LineHeading, parse, text_or_number};
 use crate::{
     cli::Globals,
     config,
@@ -39,7 +39,7 @@ type Problems = Vec<(usize, String)>;
 
 /// What a line's site was before the import.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Site {
+enum SiteOrigin {
     New,
     Imported,
     /// Its next crawl would withdraw whatever its page lacks.
@@ -47,9 +47,9 @@ enum Site {
 }
 
 struct Import {
-    zone: Zone,
+    zone: ImportZone,
     sites_folder: PathBuf,
-    sites: FxHashMap<String, Site>,
+    sites: FxHashMap<String, SiteOrigin>,
     now: Timestamp,
     changed: usize,
     unchanged: usize,
@@ -69,7 +69,7 @@ pub(super) fn run(globals: &Globals, file: &Path, timezone: Option<TimeZone>) ->
     let zone = timezone.unwrap_or_else(|| settings.default_zone().clone());
     let mut import = Import {
         now: globals.now_in(&zone).timestamp(),
-        zone: Zone { zone, is_chosen },
+        zone: ImportZone { zone, is_chosen },
         sites_folder: globals.sites.clone(),
         sites: FxHashMap::default(),
         changed: 0,
@@ -104,7 +104,7 @@ impl Import {
             let heading = if is_garbled && text.contains(char::REPLACEMENT_CHARACTER) {
                 Err("this is not UTF-8; save the file in that encoding".to_owned())
             } else {
-                parse::<Heading>(text)
+                parse::<LineHeading>(text)
             };
             let heading = match heading {
                 Ok(heading) => heading,
@@ -120,16 +120,17 @@ impl Import {
             let at = key.map_or(lines.len(), |key| *by_source.entry(key).or_insert(lines.len()));
             match lines.get_mut(at) {
                 None => lines.push(line),
-                Some(earlier) => match parse::<Line>(text).and_then(|line| line.record(&self.zone))
-                {
-                    Err(problem) => self.errors.push((number, problem)),
-                    Ok(_) => {
-                        let warning = format!(
-                            "line {number} has the same site and source_id, and replaces it"
-                        );
-                        self.warnings.push((std::mem::replace(earlier, line).number, warning));
+                Some(earlier) => {
+                    match parse::<ImportLine>(text).and_then(|line| line.record(&self.zone)) {
+                        Err(problem) => self.errors.push((number, problem)),
+                        Ok(_) => {
+                            let warning = format!(
+                                "line {number} has the same site and source_id, and replaces it"
+                            );
+                            self.warnings.push((std::mem::replace(earlier, line).number, warning));
+                        }
                     }
-                },
+                }
             }
         }
         lines.sort_unstable();
@@ -147,7 +148,7 @@ impl Import {
             let mut changed = Vec::new();
             for &Numbered { number, text, .. } in lines {
                 let (site, mut record) =
-                    match parse::<Line>(text).and_then(|line| line.record(&self.zone)) {
+                    match parse::<ImportLine>(text).and_then(|line| line.record(&self.zone)) {
                         Ok(read) => read,
                         Err(problem) => {
                             self.errors.push((number, problem));
@@ -158,7 +159,7 @@ impl Import {
                     self.warnings
                         .push((number, "`ends_at` is before the start, and is left out".into()));
                 }
-                if self.site(transaction, &site)? == Site::Crawled {
+                if self.site(transaction, &site)? == SiteOrigin::Crawled {
                     let problem = format!("{site:?} is a crawled site; give `site` another name");
                     self.errors.push((number, problem));
                     continue;
@@ -178,23 +179,23 @@ impl Import {
             self.changed += changed.len();
             merger.merge_at_hand(changed)?;
         }
-        let mut new = self.sites.iter().filter(|(_, site)| **site == Site::New);
+        let mut new = self.sites.iter().filter(|(_, site)| **site == SiteOrigin::New);
         new.try_for_each(|(name, _)| sightings::end_first_crawl(transaction, name))?;
         merger.finish()
     }
 
     /// Notes the import in the site's row, the first time that it is asked for.
-    fn site(&mut self, transaction: &Transaction, name: &str) -> rusqlite::Result<Site> {
+    fn site(&mut self, transaction: &Transaction, name: &str) -> rusqlite::Result<SiteOrigin> {
         if let Some(&site) = self.sites.get(name) {
             return Ok(site);
         }
         let site = match sites::load(transaction, name)? {
-            _ if config::site_path(&self.sites_folder, name).exists() => Site::Crawled,
-            Some(state) if state.last.is_some() => Site::Crawled,
-            Some(_) => Site::Imported,
-            None => Site::New,
+            _ if config::site_path(&self.sites_folder, name).exists() => SiteOrigin::Crawled,
+            Some(state) if state.last.is_some() => SiteOrigin::Crawled,
+            Some(_) => SiteOrigin::Imported,
+            None => SiteOrigin::New,
         };
-        if site != Site::Crawled {
+        if site != SiteOrigin::Crawled {
             sites::note_import(transaction, name, &self.zone.zone, self.now)?;
         }
         self.sites.insert(name.to_owned(), site);

@@ -22,7 +22,7 @@ use crate::{
 };
 
 /// The zone of the file's events.
-pub(super) struct Zone {
+pub(super) struct ImportZone {
     pub zone: TimeZone,
     /// The user named it, so it outranks the offsets in the file.
     pub is_chosen: bool,
@@ -30,21 +30,21 @@ pub(super) struct Zone {
 
 /// What orders the lines, and tells which repeat another.
 #[derive(Deserialize)]
-pub(super) struct Heading {
+pub(super) struct LineHeading {
     pub site: Option<String>,
     #[serde(default)]
     pub source_id: Value,
     starts_at: Option<String>,
 }
 
-impl Heading {
+impl LineHeading {
     pub fn day(&self) -> Option<Date> {
         self.starts_at.as_deref()?.get(..10)?.parse().ok()
     }
 }
 
 #[derive(Deserialize)]
-pub(super) struct Line {
+pub(super) struct ImportLine {
     site: Option<String>,
     #[serde(default)]
     source_id: Value,
@@ -102,9 +102,9 @@ pub(super) fn parse<T: DeserializeOwned>(line: &str) -> Result<T, String> {
     })
 }
 
-impl Line {
+impl ImportLine {
     /// The site and its record.
-    pub fn record(self, zone: &Zone) -> Result<(String, Record), String> {
+    pub fn record(self, zone: &ImportZone) -> Result<(String, Record), String> {
         // Other keys are passed over, but one of ours in another spelling would lose its value.
         for other in self.others.keys() {
             let spelling = folded(other);
@@ -145,7 +145,7 @@ impl Line {
     }
 }
 
-impl Zone {
+impl ImportZone {
     fn moment(&self, name: &str, text: &str) -> Result<Moment, String> {
         let read = || {
             let pieces = Pieces::parse(text).ok()?;

@@ -21,7 +21,7 @@ use crate::{
         events::{
             self,
             decisions::{self, Decision},
-            review::{self, Seen},
+            review::{self, SightingBrief},
         },
     },
 };
@@ -38,13 +38,13 @@ pub(super) enum Command {
         timezone: Option<TimeZone>,
     },
     /// Show what each site says of some events
-    Sightings(Events),
+    Sightings(EventIds),
     /// Show how an event has changed
     History {
         /// The event's id
         event: i64,
         #[command(flatten)]
-        output: Output,
+        output: FormatArg,
     },
     /// Explain why two sightings were merged, or were not
     Why {
@@ -52,7 +52,7 @@ pub(super) enum Command {
         #[arg(value_name = "SIGHTING", num_args = 2, required = true, action = clap::ArgAction::Set)]
         sightings: Vec<String>,
         #[command(flatten)]
-        output: Output,
+        output: FormatArg,
     },
     /// List the pairs of sightings that were nearly merged, or only just
     Doubtful {
@@ -60,7 +60,7 @@ pub(super) enum Command {
         #[arg(long)]
         all: bool,
         #[command(flatten)]
-        output: Output,
+        output: FormatArg,
     },
     /// Make several events one, whatever later crawls find
     Merge {
@@ -68,7 +68,7 @@ pub(super) enum Command {
         #[arg(value_name = "EVENT", num_args = 2.., required = true)]
         events: Vec<i64>,
         #[command(flatten)]
-        output: Output,
+        output: FormatArg,
     },
     /// Take sightings out of their event, to be one of their own, whatever later crawls find
     Split {
@@ -76,34 +76,34 @@ pub(super) enum Command {
         #[arg(value_name = "SIGHTING", required = true)]
         sightings: Vec<String>,
         #[command(flatten)]
-        output: Output,
+        output: FormatArg,
     },
     /// Keep events out of the events table, whatever later crawls find
-    Hide(Events),
+    Hide(EventIds),
     /// Bring hidden events back
-    Unhide(Events),
+    Unhide(EventIds),
     /// List the sightings that were merged, split, hidden or edited by hand
-    Decisions(Output),
+    Decisions(FormatArg),
     /// Drop every decision and edit about some events, so that the evidence decides again
-    Undecide(Events),
+    Undecide(EventIds),
     /// Merge all sightings afresh, keeping ids and decisions
     Rebuild,
 }
 
 #[derive(Args)]
-pub(super) struct Output {
+pub(super) struct FormatArg {
     /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 }
 
 #[derive(Args)]
-pub(super) struct Events {
+pub(super) struct EventIds {
     /// The events' ids
     #[arg(value_name = "EVENT", required = true)]
     events: Vec<i64>,
     #[command(flatten)]
-    output: Output,
+    output: FormatArg,
 }
 
 impl Command {
@@ -111,7 +111,7 @@ impl Command {
         let read_only = || Store::open_read_only(&globals.db);
         match self {
             Self::Import { file, timezone } => return import::run(globals, &file, timezone),
-            Self::Sightings(Events { events, output }) => {
+            Self::Sightings(EventIds { events, output }) => {
                 let store = read_only()?;
                 let mut sightings = Vec::new();
                 for event in find_events(&store, &events)? {
@@ -123,7 +123,7 @@ impl Command {
             Self::Why { sightings, output } => why(globals, &read_only()?, &sightings, &output)?,
             Self::Doubtful { all, output } => doubtful(globals, &read_only()?, all, &output)?,
             Self::Merge { events, output } => {
-                Events { events, output }.decide(globals, Decision::Merge)?
+                EventIds { events, output }.decide(globals, Decision::Merge)?
             }
             Self::Split { sightings, output } => {
                 decide(globals, &output, |store| split(store, &sightings))?;
@@ -149,13 +149,13 @@ impl Command {
     }
 }
 
-impl Events {
+impl EventIds {
     fn decide(self, globals: &Globals, decision: fn(Vec<i64>) -> Decision) -> Result<()> {
         decide(globals, &self.output, |store| Ok(decision(find_events(store, &self.events)?)))
     }
 }
 
-impl Output {
+impl FormatArg {
     fn print_sightings(&self, store: &Store, ids: &[i64]) -> Result<()> {
         let mut sightings = store.read(|db| review::seen(db, ids))?;
         sightings.sort_by_key(|seen| (seen.event_id, seen.id));
@@ -169,7 +169,7 @@ impl Output {
     }
 }
 
-fn cells(seen: &Seen) -> [String; 6] {
+fn cells(seen: &SightingBrief) -> [String; 6] {
     [
         seen.event_id.map(|id| id.to_string()).unwrap_or_default(),
         seen.id.to_string(),
@@ -209,7 +209,7 @@ fn find_sightings(store: &Store, names: &[String]) -> Result<Vec<i64>> {
 /// Carries out a decision, and shows where its sightings are now.
 fn decide(
     globals: &Globals,
-    output: &Output,
+    output: &FormatArg,
     decision: impl FnOnce(&Store) -> Result<Decision>,
 ) -> Result<()> {
     let options = globals.settings()?.merge;
@@ -234,7 +234,7 @@ fn split(store: &Store, names: &[String]) -> Result<Decision> {
     Err(Usage(mistake).into())
 }
 
-fn history(store: &Store, event: i64, output: &Output) -> Result<()> {
+fn history(store: &Store, event: i64, output: &FormatArg) -> Result<()> {
     for event in find_events(store, &[event])? {
         let changes = store.read(|db| review::history(db, event))?;
         output.format.print(changes, ["WHEN", "EVENT", "FIELD", "FROM", "TO"], |change| {
@@ -246,7 +246,7 @@ fn history(store: &Store, event: i64, output: &Output) -> Result<()> {
     Ok(())
 }
 
-fn why(globals: &Globals, store: &Store, names: &[String], output: &Output) -> Result<()> {
+fn why(globals: &Globals, store: &Store, names: &[String], output: &FormatArg) -> Result<()> {
     let options = globals.settings()?.merge;
     let pair = find_sightings(store, names)?;
     let explanation = store.read(|db| review::explain(db, &pair, &options))?;
@@ -270,7 +270,7 @@ fn why(globals: &Globals, store: &Store, names: &[String], output: &Output) -> R
     Ok(())
 }
 
-fn doubtful(globals: &Globals, store: &Store, all: bool, output: &Output) -> Result<()> {
+fn doubtful(globals: &Globals, store: &Store, all: bool, output: &FormatArg) -> Result<()> {
     let settings = globals.settings()?;
     let from = (!all).then(|| globals.now_in(settings.default_zone()).date());
     let doubts = store.read(|db| review::doubts(db, from, &settings.merge))?;

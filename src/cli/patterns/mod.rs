@@ -25,13 +25,13 @@ use crate::{
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
     /// Learn the common pattern of some pages, save it and print it
-    Learn(Learn),
+    Learn(LearnArgs),
     /// Print the values that a pattern finds in each page
-    Match(Match),
+    Match(MatchArgs),
 }
 
 #[derive(Args)]
-pub(super) struct Learn {
+pub(super) struct LearnArgs {
     /// Saved pages that share a template
     #[arg(value_name = "PAGE", required = true)]
     pages: Vec<PathBuf>,
@@ -39,8 +39,8 @@ pub(super) struct Learn {
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// The class of patterns
-    #[arg(long, value_enum, default_value_t = Method::Mch)]
-    method: Method,
+    #[arg(long, value_enum, default_value_t = PatternClass::Mch)]
+    method: PatternClass,
     /// A compares characters, B also counts an element ten times, C compares whole texts
     /// [default: C, or A for the simple class]
     #[arg(long, value_name = "A|B|C", value_parser = parse_scoring)]
@@ -52,11 +52,11 @@ pub(super) struct Learn {
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     #[command(flatten)]
-    reading: Reading,
+    reading: EncodingArg,
 }
 
 #[derive(Args)]
-pub(super) struct Match {
+pub(super) struct MatchArgs {
     /// A pattern that `learn` saved
     #[arg(value_name = "FILE")]
     pattern: PathBuf,
@@ -67,18 +67,18 @@ pub(super) struct Match {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]
-    reading: Reading,
+    reading: EncodingArg,
 }
 
 #[derive(Args)]
-struct Reading {
+struct EncodingArg {
     /// The pages' encoding, where they declare none or the wrong one
     #[arg(long, value_name = "LABEL")]
     encoding: Option<page::Charset>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Method {
+enum PatternClass {
     /// The maximal common hedge
     Mch,
     /// At most one variable among any siblings
@@ -103,7 +103,7 @@ impl Command {
     }
 }
 
-impl Reading {
+impl EncodingArg {
     fn hedge(&self, path: &Path) -> anyhow::Result<Hedge> {
         let read = || -> anyhow::Result<Hedge> {
             let options = page::Options { encoding: self.encoding, ..Default::default() };
@@ -115,14 +115,14 @@ impl Reading {
     }
 }
 
-impl Learn {
+impl LearnArgs {
     fn options(&self) -> hedge::Options {
         match (self.method, self.scoring) {
-            (Method::Simple, scoring) => {
+            (PatternClass::Simple, scoring) => {
                 hedge::Options::plain(hedge::Method::Simple, scoring.unwrap_or(Scoring::A))
             }
-            (Method::Mch, None | Some(Scoring::C)) if !self.plain => hedge::Options::PAGES,
-            (Method::Mch, scoring) => {
+            (PatternClass::Mch, None | Some(Scoring::C)) if !self.plain => hedge::Options::PAGES,
+            (PatternClass::Mch, scoring) => {
                 hedge::Options::plain(hedge::Method::Mch, scoring.unwrap_or(Scoring::C))
             }
         }
@@ -167,7 +167,7 @@ struct Matched {
     values: serde_json::Map<String, serde_json::Value>,
 }
 
-impl Match {
+impl MatchArgs {
     fn run(self) -> anyhow::Result<ExitCode> {
         let pattern = load(&self.pattern).map_err(|error| {
             let path = self.pattern.display();

@@ -34,7 +34,7 @@ pub(in crate::cli) struct Features {
 
 /// One line of the input.
 #[derive(Deserialize)]
-struct Job {
+struct FeatureJob {
     file: PathBuf,
     url: url::Url,
     today: Date,
@@ -57,7 +57,7 @@ impl Features {
     pub(super) fn run(self) -> anyhow::Result<ExitCode> {
         let mut output = io::BufWriter::new(io::stdout().lock());
         for line in io::stdin().lock().lines() {
-            let job: Job = serde_json::from_str(&line?)?;
+            let job: FeatureJob = serde_json::from_str(&line?)?;
             let file = job.file.display().to_string();
             writeln!(output, "{}", job.run(self.question).context(file)?)?;
         }
@@ -66,7 +66,7 @@ impl Features {
     }
 }
 
-impl Job {
+impl FeatureJob {
     fn run(self, question: Question) -> anyhow::Result<serde_json::Value> {
         let now = self.today.to_zoned_datetime(crate::zones::get(&self.timezone)?)?;
         let mut bytes = fs::read(&self.file)?;

@@ -4,7 +4,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Aligner, Purpose, Step, Window};
+use super::{Aligner, AlignmentStep, Purpose, Window};
 use crate::hedge::{head::Head, item::Item, summary::Summary, symbol::Symbol};
 
 /// The side of the window that slides along a long list.
@@ -26,7 +26,7 @@ impl<'a> Aligner<'_, 'a> {
         items: &[Item],
         symbols: &[Symbol<'a>],
         mut rest: Window,
-        steps: &mut Vec<Step>,
+        steps: &mut Vec<AlignmentStep>,
     ) {
         let mut chain = unique_pairs(items, symbols, &rest);
         if chain.len() * SIBLINGS_PER_PAIR < rest.items.len().min(rest.symbols.len()) {
@@ -35,7 +35,7 @@ impl<'a> Aligner<'_, 'a> {
         for (i, j) in chain {
             let before = Window { items: rest.items.start..i, symbols: rest.symbols.start..j };
             self.slide(items, symbols, before, steps);
-            steps.push(Step::Pair(i, j));
+            steps.push(AlignmentStep::Pair(i, j));
             (rest.items.start, rest.symbols.start) = (i + 1, j + 1);
         }
         self.slide(items, symbols, rest, steps);
@@ -47,7 +47,7 @@ impl<'a> Aligner<'_, 'a> {
         items: &[Item],
         symbols: &[Symbol<'a>],
         mut rest: Window,
-        steps: &mut Vec<Step>,
+        steps: &mut Vec<AlignmentStep>,
     ) {
         let mut found = Vec::new();
         while self.is_long(&rest) && rest.items.len().min(rest.symbols.len()) > SIDE {
@@ -57,12 +57,14 @@ impl<'a> Aligner<'_, 'a> {
             (rest.items.start, rest.symbols.start) = (top + SIDE, left + SIDE);
             let mut column = left;
             for step in found.drain(..) {
-                let (Step::Pair(row, _) | Step::Missing(row) | Step::Extra(row, _)) = step;
+                let (AlignmentStep::Pair(row, _)
+                | AlignmentStep::Missing(row)
+                | AlignmentStep::Extra(row, _)) = step;
                 if (row - top).max(column - left) >= SIDE / 2 {
                     (rest.items.start, rest.symbols.start) = (row, column);
                     break;
                 }
-                column += usize::from(!matches!(step, Step::Missing(_)));
+                column += usize::from(!matches!(step, AlignmentStep::Missing(_)));
                 rest.symbols.start = column;
                 steps.push(step);
             }

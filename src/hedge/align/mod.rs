@@ -30,7 +30,7 @@ pub(super) enum Purpose {
 
 /// One step of an alignment, by the indexes of its item and symbol.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Step {
+pub(super) enum AlignmentStep {
     Pair(usize, usize),
     /// An item with no symbol, or the end of a run variable.
     Missing(usize),
@@ -86,23 +86,30 @@ impl<'s, 'a> Aligner<'s, 'a> {
     }
 
     /// Appends the steps of the best alignment.
-    pub fn align(&mut self, items: &[Item], symbols: &[Symbol<'a>], steps: &mut Vec<Step>) {
+    pub fn align(
+        &mut self,
+        items: &[Item],
+        symbols: &[Symbol<'a>],
+        steps: &mut Vec<AlignmentStep>,
+    ) {
         let is_simple = self.options.method == Method::Simple && self.purpose == Purpose::Learning;
         let window =
             Window::inside(items, symbols, if is_simple { has_same_head } else { is_identical });
         let Window { items: rows, symbols: columns } = window.clone();
-        steps.extend((0..rows.start).map(|at| Step::Pair(at, at)));
+        steps.extend((0..rows.start).map(|at| AlignmentStep::Pair(at, at)));
         if is_simple {
-            steps.extend(rows.clone().map(Step::Missing));
-            steps.extend(columns.clone().map(|at| Step::Extra(rows.end, at)));
+            steps.extend(rows.clone().map(AlignmentStep::Missing));
+            steps.extend(columns.clone().map(|at| AlignmentStep::Extra(rows.end, at)));
         } else if self.has_no_rival(&items[rows.clone()], &symbols[columns.clone()]) {
-            steps.push(Step::Pair(rows.start, columns.start));
+            steps.push(AlignmentStep::Pair(rows.start, columns.start));
         } else if self.is_long(&window) {
             self.align_long(items, symbols, window, steps);
         } else if !self.pair_namesakes(items, symbols, &window, steps) {
             self.align_window(items, symbols, window, steps);
         }
-        steps.extend((rows.end..items.len()).zip(columns.end..).map(|(i, j)| Step::Pair(i, j)));
+        steps.extend(
+            (rows.end..items.len()).zip(columns.end..).map(|(i, j)| AlignmentStep::Pair(i, j)),
+        );
     }
 
     /// One element left on each side, of one name, needs no score.
@@ -118,7 +125,7 @@ impl<'s, 'a> Aligner<'s, 'a> {
         items: &[Item],
         symbols: &[Symbol<'a>],
         window: &Window,
-        steps: &mut Vec<Step>,
+        steps: &mut Vec<AlignmentStep>,
     ) -> bool {
         const MOST_ITEMS: usize = 24;
         let own = &items[window.items.clone()];
@@ -140,11 +147,11 @@ impl<'s, 'a> Aligner<'s, 'a> {
             };
             match columns.next_if(|&j| is_namesake(&items[i], j)) {
                 Some(j) => {
-                    steps.push(Step::Pair(i, j));
+                    steps.push(AlignmentStep::Pair(i, j));
                     is_rigid || own.iter().filter(|item| is_namesake(item, j)).count() == 1
                 }
                 None => {
-                    steps.push(Step::Missing(i));
+                    steps.push(AlignmentStep::Missing(i));
                     items[i].optional
                 }
             }
@@ -167,9 +174,9 @@ impl<'s, 'a> Aligner<'s, 'a> {
         let mut steps = Vec::new();
         self.align_long(items, symbols, window, &mut steps);
         let score_of = |step| match step {
-            Step::Pair(i, j) => self.pair(&items[i], &symbols[j], true).unwrap_or(0),
-            Step::Missing(i) => -self.cost_of_missing(&items[i]),
-            Step::Extra(i, j) => -self.cost_of_extra(items.get(i), &symbols[j]),
+            AlignmentStep::Pair(i, j) => self.pair(&items[i], &symbols[j], true).unwrap_or(0),
+            AlignmentStep::Missing(i) => -self.cost_of_missing(&items[i]),
+            AlignmentStep::Extra(i, j) => -self.cost_of_extra(items.get(i), &symbols[j]),
         };
         steps.into_iter().map(score_of).fold(ends, |sum, score| (sum + score).max(-FAULT))
     }

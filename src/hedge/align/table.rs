@@ -7,7 +7,7 @@
 //! gaps wins, which makes the generalisation minimal. The table is filled from the right and read
 //! from the left, so that a tie that remains goes to the leftmost match.
 
-use super::{Aligner, Step, Window, pairing::FAULT};
+use super::{Aligner, AlignmentStep, Window, pairing::FAULT};
 use crate::hedge::{
     item::{Item, repeat_around},
     symbol::Symbol,
@@ -56,7 +56,7 @@ impl<'a> Aligner<'_, 'a> {
         items: &[Item],
         symbols: &[Symbol<'a>],
         window: Window,
-        steps: &mut Vec<Step>,
+        steps: &mut Vec<AlignmentStep>,
     ) {
         let (top, left) = (window.items.start, window.symbols.start);
         let (items, symbols) = (&items[window.items], &symbols[window.symbols]);
@@ -72,21 +72,21 @@ impl<'a> Aligner<'_, 'a> {
             is_in_gap = !matches!(best, TableMove::Pair | TableMove::PairAndRepeat);
             (i, j) = match best {
                 TableMove::Pair => {
-                    steps.push(Step::Pair(top + i, left + j));
+                    steps.push(AlignmentStep::Pair(top + i, left + j));
                     (i + 1, j + 1)
                 }
                 TableMove::PairAndRepeat => {
-                    steps.push(Step::Pair(top + i, left + j));
-                    steps.extend((top + i + 1..top + body().end).map(Step::Missing));
+                    steps.push(AlignmentStep::Pair(top + i, left + j));
+                    steps.extend((top + i + 1..top + body().end).map(AlignmentStep::Missing));
                     (body().start, j + 1)
                 }
                 TableMove::SkipItem => {
-                    steps.push(Step::Missing(top + i));
+                    steps.push(AlignmentStep::Missing(top + i));
                     (i + 1, j)
                 }
                 TableMove::SkipRepeat => (body().end, j),
                 TableMove::SkipSymbol => {
-                    steps.push(Step::Extra(top + i, left + j));
+                    steps.push(AlignmentStep::Extra(top + i, left + j));
                     (i, j + 1)
                 }
             };

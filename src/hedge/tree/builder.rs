@@ -1,6 +1,6 @@
 //! Builds a hedge.
 
-use super::{Extent, Hedge, Node, NodeId, Slot};
+use super::{Extent, Hedge, Node, NodeData, NodeId};
 
 /// What sets a text apart from the one before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -144,7 +144,7 @@ impl Builder {
     fn push(&mut self, name: Extent, attributes: Extent) -> u32 {
         let id = self.hedge.slots.len() as u32;
         let here = self.hedge.text.len();
-        self.hedge.slots.push(Slot {
+        self.hedge.slots.push(NodeData {
             name,
             text: Extent::new(here, here),
             attributes,

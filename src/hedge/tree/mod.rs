@@ -14,7 +14,7 @@ pub type NodeId = usize;
 
 #[derive(Clone, Debug, Default)]
 pub struct Hedge {
-    slots: Vec<Slot>,
+    slots: Vec<NodeData>,
     attributes: Vec<(Extent, Extent)>,
     text: String,
     /// Names and attribute values, kept apart so that `text` reads as the document does.
@@ -28,7 +28,7 @@ struct Extent {
 }
 
 #[derive(Clone, Debug)]
-struct Slot {
+struct NodeData {
     /// Empty for a text node.
     name: Extent,
     text: Extent,
@@ -97,7 +97,7 @@ pub struct Node<'a> {
 }
 
 impl<'a> Node<'a> {
-    fn slot(self) -> &'a Slot {
+    fn slot(self) -> &'a NodeData {
         &self.hedge.slots[self.id]
     }
 

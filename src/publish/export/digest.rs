@@ -31,10 +31,10 @@ pub(super) struct Digest {
 
 struct Section {
     heading: String,
-    entries: Vec<Entry>,
+    entries: Vec<DigestItem>,
 }
 
-struct Entry {
+struct DigestItem {
     title: String,
     link: Option<Url>,
     /// Its hours, place, price and note.
@@ -57,7 +57,10 @@ impl Digest {
             let day = all[0][0].first_day;
             Section {
                 heading: if day < days.first { words.running.to_owned() } else { name(day) },
-                entries: all.iter().map(|series| Entry::new(series, words, publisher)).collect(),
+                entries: all
+                    .iter()
+                    .map(|series| DigestItem::new(series, words, publisher))
+                    .collect(),
             }
         };
         let first = events.iter().map(|event| event.first_day).min().unwrap_or(days.first);
@@ -83,7 +86,7 @@ impl Digest {
         writeln!(out, "# {}\n\n{}", escaped(&self.title), self.period)?;
         for Section { heading, entries } in &self.sections {
             writeln!(out, "\n## {heading}\n")?;
-            for Entry { title, link, facts, links, repeats } in entries {
+            for DigestItem { title, link, facts, links, repeats } in entries {
                 let title = link.as_ref().map_or_else(|| escaped(title), |url| linked(title, url));
                 let facts = (!facts.is_empty()).then(|| escaped(facts));
                 let links = links.iter().map(|(label, url)| linked(label, url));
@@ -116,7 +119,7 @@ fn series(events: &[Event]) -> Vec<Vec<&Event>> {
     all
 }
 
-impl Entry {
+impl DigestItem {
     fn new(series: &[&Event], words: Locale, publisher: &Publisher) -> Self {
         let (event, later) = (series[0], &series[1..]);
         let place = event.venue.as_ref().map(|venue| venue.name.clone()).or(event.place.clone());

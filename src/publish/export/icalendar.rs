@@ -11,7 +11,7 @@ use crate::{
     event::Status,
     filter::Days,
     publish::{links, words::Locale},
-    store::query::{Event, Venue},
+    store::query::{Event, VenueRow},
 };
 
 /// In octets, less the line break.
@@ -65,7 +65,7 @@ fn write_event(out: &mut impl Write, event: &Event, publisher: &Publisher) -> io
     }
     line(out, "SUMMARY", &text(&Locale::for_events([event], publisher.web).headline(event)))?;
     let tags: Vec<_> = event.tags.iter().map(|tag| text(tag)).collect();
-    let point = event.venue.as_ref().and_then(Venue::coordinates);
+    let point = event.venue.as_ref().and_then(VenueRow::coordinates);
     let optional = [
         ("LOCATION", event.whereabouts().map(text)),
         ("GEO", point.map(|at| format!("{};{}", at.latitude(), at.longitude()))),

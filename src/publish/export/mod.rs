@@ -19,7 +19,7 @@ use super::{labels::labels, links, words};
 use crate::{
     config::{ExportFormat, Web},
     filter::{Days, Filter, Period},
-    store::query::{Event, Search, Venue, summary},
+    store::query::{Event, EventSearch, VenueRow, summary},
 };
 
 /// Entries in a feed, unless a limit is given.
@@ -30,7 +30,7 @@ pub fn write(
     out: &mut impl Write,
     format: ExportFormat,
     connection: &Connection,
-    search: &Search,
+    search: &EventSearch,
     web: &Web,
     limit: Option<usize>,
 ) -> io::Result<()> {
@@ -61,7 +61,7 @@ pub fn write(
 }
 
 /// A week's, unless the filter says when to stop.
-fn digest(search: &Search, most: usize, publisher: &Publisher) -> io::Result<Digest> {
+fn digest(search: &EventSearch, most: usize, publisher: &Publisher) -> io::Result<Digest> {
     let is_open = search.days().last == Days::ALL.last && !search.filter().all;
     let search =
         search.within(if is_open { Period::Week.days(search.days().first) } else { Days::ALL });
@@ -71,7 +71,7 @@ fn digest(search: &Search, most: usize, publisher: &Publisher) -> io::Result<Dig
 
 /// A GeoJSON feature, for an event whose venue has coordinates.
 fn feature(event: Event) -> Option<serde_json::Value> {
-    let at = event.venue.as_ref().and_then(Venue::coordinates)?;
+    let at = event.venue.as_ref().and_then(VenueRow::coordinates)?;
     let geometry = json!({"type": "Point", "coordinates": [at.longitude(), at.latitude()]});
     Some(json!({"type": "Feature", "id": event.id, "geometry": geometry, "properties": event}))
 }

@@ -7,9 +7,9 @@ use crate::{publish::inert_cell, store::query::Event};
 /// Without it, Excel reads the file in the machine's legacy encoding.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-type Column = (&'static str, fn(&Event) -> Option<String>);
+type CsvColumn = (&'static str, fn(&Event) -> Option<String>);
 
-const COLUMNS: [Column; 26] = [
+const COLUMNS: [CsvColumn; 26] = [
     ("id", |event| Some(event.id.to_string())),
     ("title", |event| Some(event.title.clone())),
     ("starts_at", |event| Some(event.starts_at.to_string())),

@@ -5,7 +5,7 @@ use jiff::civil::Date;
 
 use super::{
     card::Card,
-    form::Form,
+    form::SearchForm,
     frame::{Feeds, Frame},
     reply::{Failure, Reply},
     visit::Visit,
@@ -13,7 +13,7 @@ use super::{
 use crate::{
     filter::{Days, Filter, Period, Point},
     publish::links,
-    store::query::{self, Event, Position, Venue},
+    store::query::{self, Event, ListPosition, VenueRow},
 };
 
 const EVENTS_A_PAGE: usize = 50;
@@ -22,16 +22,16 @@ const RUNNING_SHOWN: usize = 3;
 
 #[derive(Template)]
 #[template(path = "agenda.html")]
-struct Page<'a> {
+struct AgendaPage<'a> {
     frame: Frame<'a>,
-    form: Form,
+    form: SearchForm,
     feeds: Feeds,
     venue: Option<About>,
-    list: List,
+    list: AgendaList,
 }
 
 #[derive(Default)]
-struct List {
+struct AgendaList {
     running: Vec<Card>,
     more_running: Option<String>,
     days: Vec<Day>,
@@ -63,12 +63,17 @@ pub(super) fn page(visit: &Visit) -> Result<Reply, Failure> {
         Some(Period::Month(first)) => asked.words.date(asked.words.month_format, first),
         _ => String::new(),
     };
-    Reply::html(&Page::new(visit, heading, &asked.filter, List::new(visit, &asked.filter)?)?)
+    Reply::html(&AgendaPage::new(
+        visit,
+        heading,
+        &asked.filter,
+        AgendaList::new(visit, &asked.filter)?,
+    )?)
 }
 
 /// The form alone, for the reader to correct what could not be read.
 pub(super) fn correction(visit: &Visit) -> Result<Reply, Failure> {
-    let page = Page::new(visit, String::new(), &visit.asked.filter, List::default())?;
+    let page = AgendaPage::new(visit, String::new(), &visit.asked.filter, AgendaList::default())?;
     Reply::html(&page).map(Reply::refusing)
 }
 
@@ -76,29 +81,29 @@ pub(super) fn venue(visit: &Visit) -> Result<Reply, Failure> {
     let (asked, id) = (visit.asked, visit.subject().parse().map_err(|_| Failure::NotFound)?);
     let venue = query::venue(visit.connection, id)?.ok_or(Failure::NotFound)?;
     let filter = Filter { venue: vec![id.to_string()], ..asked.filter.clone() };
-    let list = List::new(visit, &filter)?;
+    let list = AgendaList::new(visit, &filter)?;
     // The address of an event that was hidden must not stay on show.
     let ever = Filter { venue: filter.venue.clone(), all: true, ..Filter::default() };
     if list.is_empty() && !venue.is_listed && visit.search(&ever)?.rows(None, 1)?.is_empty() {
         return Err(Failure::NotFound);
     }
-    let page = Page::new(visit, venue.name.clone(), &filter, list)?;
-    Reply::html(&Page { venue: Some(About::new(visit, &venue)), ..page })
+    let page = AgendaPage::new(visit, venue.name.clone(), &filter, list)?;
+    Reply::html(&AgendaPage { venue: Some(About::new(visit, &venue)), ..page })
 }
 
-impl<'a> Page<'a> {
+impl<'a> AgendaPage<'a> {
     fn new(
         visit: &Visit<'a>,
         heading: String,
         filter: &Filter,
-        list: List,
+        list: AgendaList,
     ) -> Result<Self, Failure> {
         let (frame, feeds) = (Frame::new(visit.asked, heading), Feeds::new(visit.asked, filter));
-        Ok(Self { frame, form: Form::new(visit, None)?, feeds, venue: None, list })
+        Ok(Self { frame, form: SearchForm::new(visit, None)?, feeds, venue: None, list })
     }
 }
 
-impl List {
+impl AgendaList {
     fn new(visit: &Visit, filter: &Filter) -> rusqlite::Result<Self> {
         let (asked, search) = (visit.asked, visit.search_by_one_calendar(filter)?);
         let length = asked.limit.map_or(EVENTS_A_PAGE, |limit| limit.min(EVENTS_A_PAGE));
@@ -107,7 +112,7 @@ impl List {
             events.truncate(length);
             has_more.then(|| asked.link_after(events.last().map(|last| search.position(last))))
         };
-        let is_in_running = asked.after.is_some_and(Position::is_running);
+        let is_in_running = asked.after.is_some_and(ListPosition::is_running);
         let running_length = if is_in_running { length } else { RUNNING_SHOWN };
         let mut running = search.running(asked.after, running_length + 1)?;
         let more_running = cut(&mut running, running_length);
@@ -148,7 +153,7 @@ impl Day {
 }
 
 impl About {
-    fn new(visit: &Visit, venue: &Venue) -> Self {
+    fn new(visit: &Visit, venue: &VenueRow) -> Self {
         let asked = visit.asked;
         let nearby = |at| asked.link("", &Filter { near: Some(Point(at)), ..asked.base.clone() });
         Self {

@@ -9,8 +9,8 @@ use super::access::{Access, Door};
 use crate::{
     config::Settings,
     filter::{Filter, Period},
-    publish::words::{self, Locale, Words, fill},
-    store::query::Position,
+    publish::words::{self, Locale, Wording, fill},
+    store::query::ListPosition,
     typos::closest,
 };
 
@@ -34,7 +34,7 @@ pub(super) struct Asked {
     pub filter: Filter,
     /// The filter of the frame that the page is embedded in, which its links keep.
     pub base: Filter,
-    pub after: Option<Position>,
+    pub after: Option<ListPosition>,
     pub limit: Option<usize>,
     /// The number of a page of sites, from 1.
     pub page: usize,
@@ -165,7 +165,7 @@ impl Asked {
     }
 
     /// The same list from another position, or from its start.
-    pub fn link_after(&self, after: Option<Position>) -> String {
+    pub fn link_after(&self, after: Option<ListPosition>) -> String {
         let limit = self.limit.map(|limit| ("limit", limit.to_string()));
         let after = after.map(|after| ("after", after.to_string()));
         let more = limit.into_iter().chain(self.manner()).chain(after);
@@ -188,7 +188,7 @@ impl Asked {
 
 impl Mistake {
     /// For a reader, in their language.
-    pub fn message(&self, words: &Words) -> String {
+    pub fn message(&self, words: &Wording) -> String {
         match (self.meant, self.name.as_str()) {
             (Some(meant), _) => fill(words.bad_name, meant),
             (None, "when" | "from" | "to") => fill(words.bad_day, &self.value),
@@ -219,7 +219,7 @@ fn preferred(headers: &HeaderMap) -> Option<&str> {
     listed.filter_map(|entry| entry.trim().split(';').next()).find(|tag| named(tag).is_some())
 }
 
-fn named(tag: &str) -> Option<&'static Words> {
+fn named(tag: &str) -> Option<&'static Wording> {
     let code = tag.split('-').next()?;
     words::ALL.into_iter().find(|words| words.code.eq_ignore_ascii_case(code))
 }

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use super::{
     card::{Card, Confirmation},
     downloads,
-    frame::{Frame, Link},
+    frame::{Frame, NavLink},
     markup::Markup,
     operator::{self, Merged},
     reply::{Failure, Reply},
@@ -29,17 +29,17 @@ use crate::{
 
 #[derive(Template)]
 #[template(path = "event.html")]
-struct Page<'a> {
+struct EventPage<'a> {
     frame: Frame<'a>,
     event: &'a Event,
     card: Card,
     when: String,
     venue: Option<AtVenue<'a>>,
-    links: Vec<Link>,
+    links: Vec<NavLink>,
     markup: Markup,
-    website: Option<Link>,
-    sources: Vec<Source<'a>>,
-    history: Vec<Change>,
+    website: Option<NavLink>,
+    sources: Vec<SourceRow<'a>>,
+    history: Vec<HistoryRow>,
     merged: Option<Merged>,
 }
 
@@ -50,15 +50,15 @@ struct AtVenue<'a> {
     map: String,
 }
 
-struct Source<'a> {
-    said: &'a query::Source,
+struct SourceRow<'a> {
+    said: &'a query::EventSource,
     link: Option<String>,
     when: String,
     flag: Option<&'static str>,
     confirmation: Option<Confirmation>,
 }
 
-struct Change {
+struct HistoryRow {
     at: String,
     what: &'static str,
     old: Option<String>,
@@ -74,7 +74,7 @@ pub(super) fn page(visit: &Visit) -> Result<Reply, Failure> {
     if event.id.to_string() != visit.subject() {
         return Ok(Reply::moved(asked.plain_link(&format!("events/{}", event.id))));
     }
-    let sources = event.sources.iter().map(|said| Source {
+    let sources = event.sources.iter().map(|said| SourceRow {
         said,
         link: followable(said.url.as_deref().or(said.listing_url.as_deref())).map(String::from),
         when: words
@@ -83,7 +83,7 @@ pub(super) fn page(visit: &Visit) -> Result<Reply, Failure> {
         confirmation: said.confirmed_at.map(|at| Confirmation::new(visit, event, at)),
     });
     let website = links::website(event)
-        .map(|url| Link::new(fill(words.visit, links::host(&url)), url.to_string()));
+        .map(|url| NavLink::new(fill(words.visit, links::host(&url)), url.to_string()));
     let is_news = |address: &&str| event.place.as_ref().is_none_or(|it| !it.contains(address));
     let venue = event.venue.as_ref().map(|venue| AtVenue {
         page: asked.plain_link(&format!("venues/{}", venue.id)),
@@ -91,14 +91,14 @@ pub(super) fn page(visit: &Visit) -> Result<Reply, Failure> {
         map: links::map(venue),
     });
     let frame = Frame::new(asked, &event.title);
-    Reply::html(&Page {
+    Reply::html(&EventPage {
         markup: Markup::new(visit, event, frame.name),
         frame,
         event,
         card: Card::new(visit, event),
         when: words.full_time(event),
         venue,
-        links: links::labelled(event).map(|(label, url)| Link::new(label, url.into())).collect(),
+        links: links::labelled(event).map(|(label, url)| NavLink::new(label, url.into())).collect(),
         website,
         sources: sources.collect(),
         history: history(visit, event)?,
@@ -121,19 +121,19 @@ fn load(visit: &Visit) -> Result<Event, Failure> {
 }
 
 /// The latest first.
-fn history(visit: &Visit, event: &Event) -> rusqlite::Result<Vec<Change>> {
+fn history(visit: &Visit, event: &Event) -> rusqlite::Result<Vec<HistoryRow>> {
     let words = &visit.asked.words;
     let local = |at: Timestamp| {
         let at = at.to_zoned_datetime(event.zone());
         words.day_at(at.date(), Some(at.time()))
     };
-    let bare = |at, what| Change { at: local(at), what, old: None, new: None };
+    let bare = |at, what| HistoryRow { at: local(at), what, old: None, new: None };
     let changes = review::history(visit.connection, event.id)?.into_iter().filter_map(|change| {
         let (at, field) = (change.changed_at.parse().ok()?, change.field.as_str());
         Some(match field {
             "merged" => bare(at, words.merged),
             "split" => bare(at, words.split),
-            _ => Change {
+            _ => HistoryRow {
                 old: change.old_value.and_then(|value| worded(words, field, value)),
                 new: change.new_value.and_then(|value| worded(words, field, value)),
                 ..bare(at, words.fields.iter().find(|(name, _)| *name == field)?.1)

@@ -1,6 +1,6 @@
 //! The search form, filled in with the current filter.
 
-use super::{asked::Asked, frame::Link, visit::Visit};
+use super::{asked::Asked, frame::NavLink, visit::Visit};
 use crate::{
     event::Status,
     filter::{Filter, Period},
@@ -9,13 +9,13 @@ use crate::{
 
 type Parameters = Vec<(&'static str, String)>;
 
-pub(super) struct Form {
+pub(super) struct SearchForm {
     /// The parameters that have a field, each with its value or none.
     fields: Parameters,
     pub hidden: Parameters,
-    pub shortcuts: Vec<Link>,
+    pub shortcuts: Vec<NavLink>,
     /// The conditions that are out of sight in the closed panel, each with a link that drops it.
-    pub chips: Vec<Link>,
+    pub chips: Vec<NavLink>,
     /// The name and label of each, and whether it is chosen.
     pub sites: Vec<(String, String, bool)>,
     pub statuses: Vec<(&'static str, &'static str, bool)>,
@@ -23,7 +23,7 @@ pub(super) struct Form {
     pub mistake: Option<String>,
 }
 
-impl Form {
+impl SearchForm {
     /// `month` is the one that the page shows, if it shows one, and which the form then keeps.
     pub fn new(visit: &Visit, month: Option<Period>) -> rusqlite::Result<Self> {
         let (asked, words) = (visit.asked, visit.asked.words);
@@ -37,7 +37,10 @@ impl Form {
         let (fields, hidden) = deal(asked, &filter, month.is_none());
         let shortcut = |(label, when): (&str, _)| {
             let chosen = asked.during(when);
-            Link { is_current: chosen == filter, ..Link::new(label, asked.link_here(&chosen)) }
+            NavLink {
+                is_current: chosen == filter,
+                ..NavLink::new(label, asked.link_here(&chosen))
+            }
         };
         let shortcuts = [
             (words.upcoming, None),
@@ -105,14 +108,14 @@ fn deal(asked: &Asked, filter: &Filter, has_days: bool) -> (Parameters, Paramete
     (fields, hidden)
 }
 
-fn chips(visit: &Visit, filter: &Filter, shows_days: bool) -> rusqlite::Result<Vec<Link>> {
+fn chips(visit: &Visit, filter: &Filter, shows_days: bool) -> rusqlite::Result<Vec<NavLink>> {
     let (asked, parameters) = (visit.asked, filter.parameters());
     let fixed = asked.base.parameters();
     let chip = |(own, label): (&(&str, String), Option<String>)| {
         let is_shown = own.0 == "q" || own.0 == "when" && shows_days || fixed.contains(own);
         let is_kept = |other: &&(&str, String)| *other != own && (own.0, other.0) != ("near", "km");
         let rest = Filter::from_parameters(parameters.iter().filter(is_kept).cloned()).ok()?;
-        Some(Link::new(label.filter(|_| !is_shown)?, asked.link_here(&rest)))
+        Some(NavLink::new(label.filter(|_| !is_shown)?, asked.link_here(&rest)))
     };
     let labels = labels(visit.connection, filter, &asked.words)?;
     Ok(parameters.iter().zip(labels).filter_map(chip).collect())

@@ -9,13 +9,13 @@ use crate::{
     publish::words::{self, Locale},
 };
 
-pub(super) struct Link {
+pub(super) struct NavLink {
     pub label: String,
     pub href: String,
     pub is_current: bool,
 }
 
-impl Link {
+impl NavLink {
     pub fn new(label: impl Into<String>, href: String) -> Self {
         Self { label: label.into(), href, is_current: false }
     }
@@ -28,18 +28,18 @@ pub(super) struct Frame<'a> {
     /// What the page is, unless it is the agenda.
     pub heading: String,
     pub home: String,
-    pub tabs: Vec<Link>,
+    pub tabs: Vec<NavLink>,
     /// With each one's code.
-    pub languages: Vec<(&'static str, Link)>,
+    pub languages: Vec<(&'static str, NavLink)>,
     pub is_embedded: bool,
 }
 
 impl<'a> Frame<'a> {
     pub fn new(asked: &'a Asked, heading: impl Into<String>) -> Self {
         let (words, filter) = (asked.words, &asked.filter);
-        let tab = |label, path: &str, filter| Link {
+        let tab = |label, path: &str, filter| NavLink {
             is_current: asked.path.split('/').nth(1) == Some(path),
-            ..Link::new(label, asked.link(path, filter))
+            ..NavLink::new(label, asked.link(path, filter))
         };
         let mut tabs = vec![tab(words.agenda, "", filter), tab(words.month, "month", filter)];
         if asked.access > Access::Reader && !asked.is_embedded {
@@ -50,7 +50,7 @@ impl<'a> Frame<'a> {
             let manner = asked.manner().into_iter().filter(|(name, _)| *name != "lang");
             let parameters = filter.parameters().into_iter().chain(manner);
             let href = address("", parameters.chain([("lang", other.code.into())]));
-            (other.code, Link::new(other.language, href))
+            (other.code, NavLink::new(other.language, href))
         });
         Self {
             words,

@@ -39,7 +39,7 @@ use crate::{
 };
 
 /// What the pages are made from.
-pub struct Setup {
+pub struct WebSetup {
     pub db: PathBuf,
     pub sites: PathBuf,
     pub settings: watch::Receiver<Arc<Settings>>,
@@ -52,21 +52,21 @@ pub struct Setup {
     pub operator_address: SocketAddr,
 }
 
-struct Server {
-    setup: Setup,
+struct WebServer {
+    setup: WebSetup,
     readers: Readers,
 }
 
-type Page = fn(&Visit) -> Result<Reply, Failure>;
+type Handler = fn(&Visit) -> Result<Reply, Failure>;
 
 /// The routers for the main address and for the operator's.
-pub fn routers(setup: Setup) -> [Router; 2] {
+pub fn routers(setup: WebSetup) -> [Router; 2] {
     let main = if setup.address.ip().is_loopback() { Door::Loopback } else { Door::Public };
-    let server = Arc::new(Server { readers: Readers::new(setup.db.clone()), setup });
+    let server = Arc::new(WebServer { readers: Readers::new(setup.db.clone()), setup });
     [main, Door::Operator].map(|door| routes().with_state((server.clone(), door)))
 }
 
-fn routes() -> Router<(Arc<Server>, Door)> {
+fn routes() -> Router<(Arc<WebServer>, Door)> {
     let page = |page| route(Lane::Quick, page);
     let lengthy = |page| route(Lane::Lengthy, page);
     let asset = |kind, text: &'static str| {
@@ -94,7 +94,7 @@ fn routes() -> Router<(Arc<Server>, Door)> {
         .fallback(page(|_| Err(Failure::NotFound)))
 }
 
-fn route(lane: Lane, page: Page) -> MethodRouter<(Arc<Server>, Door)> {
+fn route(lane: Lane, page: Handler) -> MethodRouter<(Arc<WebServer>, Door)> {
     get(async move |State((server, door)), request| answer(server, door, request, lane, page).await)
         // A browser asks this before it sends If-None-Match to another site.
         .options(async |request: Parts| {
@@ -103,11 +103,11 @@ fn route(lane: Lane, page: Page) -> MethodRouter<(Arc<Server>, Door)> {
 }
 
 async fn answer(
-    server: Arc<Server>,
+    server: Arc<WebServer>,
     door: Door,
     request: Parts,
     lane: Lane,
-    page: Page,
+    page: Handler,
 ) -> Response {
     let settings = server.setup.settings.borrow().clone();
     let asked = Arc::new(Asked::read(&request, settings, door));

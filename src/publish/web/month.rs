@@ -5,34 +5,34 @@ use jiff::civil::Date;
 
 use super::{
     card::Card,
-    form::Form,
+    form::SearchForm,
     frame::{Feeds, Frame},
     reply::{Failure, Reply},
     visit::Visit,
 };
 use crate::{
     filter::{Days, Period},
-    store::query::Search,
+    store::query::EventSearch,
 };
 
 const EVENTS_A_CELL: usize = 4;
 
 #[derive(Template)]
 #[template(path = "month.html")]
-struct Page<'a> {
+struct MonthPage<'a> {
     frame: Frame<'a>,
-    form: Form,
+    form: SearchForm,
     feeds: Feeds,
     previous: String,
     next: String,
     today: String,
     weekdays: Vec<&'static str>,
     /// A day of another month is empty.
-    weeks: Vec<Vec<Option<Cell>>>,
+    weeks: Vec<Vec<Option<DayCell>>>,
     is_empty: bool,
 }
 
-struct Cell {
+struct DayCell {
     date: Date,
     weekday: &'static str,
     href: String,
@@ -61,14 +61,14 @@ pub(super) fn page(visit: &Visit) -> Result<Reply, Failure> {
     let cell = |offset| {
         let date = Days::shift(first, offset);
         let is_in_month = (0..length).contains(&offset);
-        is_in_month.then(|| Cell::new(visit, date, &search)).transpose()
+        is_in_month.then(|| DayCell::new(visit, date, &search)).transpose()
     };
     let weeks: Vec<Vec<_>> = ((-blanks..length).step_by(7))
         .map(|start| (start..start + 7).map(cell).collect())
         .collect::<rusqlite::Result<_>>()?;
-    Reply::html(&Page {
+    Reply::html(&MonthPage {
         frame: Frame::new(asked, words.date(words.month_format, first)),
-        form: Form::new(visit, filter.when)?,
+        form: SearchForm::new(visit, filter.when)?,
         feeds: Feeds::new(asked, &filter),
         previous: month_of(Days::shift(first, -1)),
         next: month_of(Days::shift(last, 1)),
@@ -79,8 +79,8 @@ pub(super) fn page(visit: &Visit) -> Result<Reply, Failure> {
     })
 }
 
-impl Cell {
-    fn new(visit: &Visit, date: Date, month: &Search) -> rusqlite::Result<Self> {
+impl DayCell {
+    fn new(visit: &Visit, date: Date, month: &EventSearch) -> rusqlite::Result<Self> {
         let search = month.within(Days::only(date));
         let mut events = search.starting(None, EVENTS_A_CELL + 1)?;
         events.extend(search.running(None, EVENTS_A_CELL + 1 - events.len())?);

@@ -38,11 +38,11 @@ pub(super) struct Readers {
     db: PathBuf,
     lanes: [Arc<Semaphore>; 4],
     idle: Arc<Mutex<Vec<Store>>>,
-    known: Mutex<Option<Arc<Known>>>,
+    known: Mutex<Option<Arc<KnownSites>>>,
 }
 
 /// What every page needs to know of the sites, which is slow to read when they are many.
-pub(super) struct Known {
+pub(super) struct KnownSites {
     /// The commonest first.
     pub zones: Vec<TimeZone>,
     /// Their names and display names, if they are few.
@@ -87,7 +87,7 @@ impl Readers {
         reading.await??
     }
 
-    pub fn known(&self, connection: &Connection) -> rusqlite::Result<Arc<Known>> {
+    pub fn known(&self, connection: &Connection) -> rusqlite::Result<Arc<KnownSites>> {
         let newest_site = summary::newest_site(connection)?;
         let mut known = locked(&self.known);
         known.take_if(|old| old.newest_site != newest_site || old.read_at.elapsed() > KNOWN_FOR);
@@ -99,7 +99,7 @@ impl Readers {
             sites.clear();
         }
         let (zones, read_at) = (summary::zones(connection)?, Instant::now());
-        Ok(known.insert(Arc::new(Known { zones, sites, newest_site, read_at })).clone())
+        Ok(known.insert(Arc::new(KnownSites { zones, sites, newest_site, read_at })).clone())
     }
 }
 

@@ -134,7 +134,7 @@ impl<E: std::error::Error> From<E> for Failure {
 
 #[derive(Template)]
 #[template(path = "failure.html")]
-struct Page<'a> {
+struct FailurePage<'a> {
     frame: Frame<'a>,
     detail: &'a str,
 }
@@ -154,7 +154,7 @@ impl Failure {
             }
         };
         let page = (!asked.is_export())
-            .then(|| Reply::html(&Page { frame: Frame::new(asked, heading), detail }).ok());
+            .then(|| Reply::html(&FailurePage { frame: Frame::new(asked, heading), detail }).ok());
         let plain = || Reply::text("text/plain; charset=utf-8", format!("{heading}\n{detail}\n"));
         Reply { status, ..page.flatten().unwrap_or_else(plain) }
     }

@@ -3,30 +3,30 @@
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use rusqlite::Connection;
 
-use super::{Setup, asked::Asked, readers::Known};
-use crate::{filter::Filter, store::query::Search};
+use super::{WebSetup, asked::Asked, readers::KnownSites};
+use crate::{filter::Filter, store::query::EventSearch};
 
 pub(super) struct Visit<'a> {
     pub asked: &'a Asked,
-    pub setup: &'a Setup,
+    pub setup: &'a WebSetup,
     pub connection: &'a Connection,
-    pub known: &'a Known,
+    pub known: &'a KnownSites,
 }
 
 impl Visit<'_> {
-    pub fn search<'a>(&'a self, filter: &'a Filter) -> rusqlite::Result<Search<'a>> {
+    pub fn search<'a>(&'a self, filter: &'a Filter) -> rusqlite::Result<EventSearch<'a>> {
         let now = |zone: &TimeZone| self.setup.clock.now_in(zone);
-        Search::new(self.connection, filter, &self.known.zones, now)
+        EventSearch::new(self.connection, filter, &self.known.zones, now)
     }
 
     /// For a page, on which "today" and "this weekend" are the same days in every zone.
     pub fn search_by_one_calendar<'a>(
         &'a self,
         filter: &'a Filter,
-    ) -> rusqlite::Result<Search<'a>> {
+    ) -> rusqlite::Result<EventSearch<'a>> {
         let zones = &self.known.zones[..];
         let zones = if filter.when.is_some() { zones.get(..1).unwrap_or(zones) } else { zones };
-        Search::new(self.connection, filter, zones, |zone| self.setup.clock.now_in(zone))
+        EventSearch::new(self.connection, filter, zones, |zone| self.setup.clock.now_in(zone))
     }
 
     pub fn today_in(&self, zone: &TimeZone) -> Date {

@@ -1,8 +1,8 @@
 //! English.
 
-use super::Words;
+use super::Wording;
 
-pub(super) const WORDS: Words = Words {
+pub(super) const WORDS: Wording = Wording {
     code: "en",
     language: "English",
     title: "What’s on",

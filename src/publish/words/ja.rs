@@ -1,8 +1,8 @@
 //! Japanese.
 
-use super::Words;
+use super::Wording;
 
-pub(super) const WORDS: Words = Words {
+pub(super) const WORDS: Wording = Wording {
     code: "ja",
     language: "日本語",
     title: "イベント情報",

@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use jiff::civil::{Date, Time};
 
-use super::{Words, fill, of};
+use super::{Wording, fill, of};
 use crate::{
     config::{ClockStyle, Language, Web},
     store::query::Event,
@@ -15,21 +15,21 @@ const TWELVE_HOUR_ENGLISH: [&str; 6] = ["en-us", "en-ca", "en-au", "en-nz", "en-
 
 #[derive(Clone, Copy)]
 pub struct Locale {
-    words: &'static Words,
+    words: &'static Wording,
     is_twelve_hour: bool,
 }
 
 impl Deref for Locale {
-    type Target = Words;
+    type Target = Wording;
 
-    fn deref(&self) -> &Words {
+    fn deref(&self) -> &Wording {
         self.words
     }
 }
 
 impl Locale {
     /// `tag` is the reader's own language, such as `en-US`, for when the settings name no clock.
-    pub fn new(words: &'static Words, web: &Web, tag: &str) -> Self {
+    pub fn new(words: &'static Wording, web: &Web, tag: &str) -> Self {
         let is_usual = web.language == Some(Language::EnUs)
             || TWELVE_HOUR_ENGLISH.iter().any(|known| known.eq_ignore_ascii_case(tag));
         let is_twelve_hour =

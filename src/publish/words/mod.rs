@@ -10,7 +10,7 @@ pub(super) use self::locale::{Locale, language_of};
 use crate::{config::Language, event::Status};
 
 /// In a phrase, `{}` stands for a value.
-pub struct Words {
+pub struct Wording {
     pub code: &'static str,
     pub language: &'static str,
     pub title: &'static str,
@@ -106,9 +106,9 @@ pub struct Words {
     pub twelve_hour_formats: [&'static str; 2],
 }
 
-pub(super) const ALL: [&Words; 2] = [&en::WORDS, &ja::WORDS];
+pub(super) const ALL: [&Wording; 2] = [&en::WORDS, &ja::WORDS];
 
-pub(super) fn of(language: Language) -> &'static Words {
+pub(super) fn of(language: Language) -> &'static Wording {
     match language {
         Language::En | Language::EnUs => &en::WORDS,
         Language::Ja => &ja::WORDS,
@@ -119,7 +119,7 @@ pub(super) fn fill(phrase: &str, value: impl ToString) -> String {
     phrase.replace("{}", &value.to_string())
 }
 
-impl Words {
+impl Wording {
     /// Nothing is said of an event that goes ahead.
     pub fn status(&self, status: Status) -> Option<&'static str> {
         (status != Status::Scheduled).then(|| self.statuses[status as usize])

@@ -10,8 +10,8 @@ use crate::{
     filter::Filter,
     publish::web::operator::{Links, phrases::when},
     review::{
-        reply::{Refusal, Reply},
-        visit::Visit,
+        reply::{Refusal, ReviewReply},
+        visit::ReviewVisit,
     },
     store::{
         events::{decisions, edits, review},
@@ -27,15 +27,15 @@ const PARAMETERS: [&str; 3] = ["q", "site", "all"];
 
 #[derive(Template)]
 #[template(path = "review/templates/events.html")]
-struct List<'a> {
+struct EventsPage<'a> {
     links: &'a Links,
     /// None for the corrected events.
     filter: Option<Filter>,
-    rows: Vec<Row>,
+    rows: Vec<ListedEvent>,
     next: Option<String>,
 }
 
-struct Row {
+struct ListedEvent {
     id: i64,
     starts_at: Moment,
     title: String,
@@ -44,7 +44,7 @@ struct Row {
     badges: Vec<&'static str>,
 }
 
-pub(in crate::review) fn found(visit: &Visit) -> Result<Reply> {
+pub(in crate::review) fn found(visit: &ReviewVisit) -> Result<ReviewReply> {
     let (form, mut filter) = (&visit.form, Filter::default());
     let given = PARAMETERS.map(|name| (name, form.text(name)));
     given.iter().try_for_each(|(name, value)| filter.set(name, value)).map_err(Refusal::mistake)?;
@@ -55,14 +55,18 @@ pub(in crate::review) fn found(visit: &Visit) -> Result<Reply> {
     });
     let rows = events.into_iter().map(|event| {
         let is_edited = !edits::of_event(visit.store.connection(), event.id)?.is_empty();
-        Ok(Row::of(event, is_edited.then_some("edited")))
+        Ok(ListedEvent::of(event, is_edited.then_some("edited")))
     });
     let rows = rows.collect::<Result<_>>()?;
-    visit.page("events", "Events", &List { links: &visit.links, filter: Some(filter), rows, next })
+    visit.page(
+        "events",
+        "Events",
+        &EventsPage { links: &visit.links, filter: Some(filter), rows, next },
+    )
 }
 
 /// Hidden events are among them, and in no other list.
-pub(in crate::review) fn corrected(visit: &Visit) -> Result<Reply> {
+pub(in crate::review) fn corrected(visit: &ReviewVisit) -> Result<ReviewReply> {
     let connection = visit.store.connection();
     let decided = decisions::decided(connection)?;
     let mut by_event = BTreeMap::<_, Vec<_>>::new();
@@ -75,21 +79,21 @@ pub(in crate::review) fn corrected(visit: &Visit) -> Result<Reply> {
         let mut badges: Vec<_> = sightings.iter().flat_map(|seen| seen.decided.clone()).collect();
         badges.sort_unstable();
         badges.dedup();
-        let review::Seen { starts_at, title, place, site, .. } = sightings.swap_remove(0);
+        let review::SightingBrief { starts_at, title, place, site, .. } = sightings.swap_remove(0);
         rows.push(match query::event(connection, id)? {
-            Some(event) => Row::of(event, badges),
-            None => Row { id, starts_at, title, place, sites: site, badges },
+            Some(event) => ListedEvent::of(event, badges),
+            None => ListedEvent { id, starts_at, title, place, sites: site, badges },
         });
     }
     rows.sort_by_key(|row| std::cmp::Reverse(row.starts_at.date()));
     visit.page(
         "events",
         "Corrected events",
-        &List { links: &visit.links, filter: None, rows, next: None },
+        &EventsPage { links: &visit.links, filter: None, rows, next: None },
     )
 }
 
-impl Row {
+impl ListedEvent {
     fn of(event: Event, badges: impl IntoIterator<Item = &'static str>) -> Self {
         let status = (event.status != Status::Scheduled).then(|| event.status.name());
         let sites = event.sites().join(", ");

@@ -7,12 +7,12 @@ pub(super) mod page;
 use anyhow::Result;
 use axum::http::StatusCode;
 
-use super::{reply::Refusal, visit::Visit};
+use super::{reply::Refusal, visit::ReviewVisit};
 use crate::{
     filter::Filter,
     store::{
         events::{self, snapshot::Snapshot},
-        query::{Event, Position, Search, summary},
+        query::{Event, EventSearch, ListPosition, summary},
     },
 };
 
@@ -25,7 +25,7 @@ pub(super) enum Undo {
 }
 
 /// The event that an id stands for now.
-fn resolve(visit: &Visit, id: &str) -> Result<i64> {
+fn resolve(visit: &ReviewVisit, id: &str) -> Result<i64> {
     let found = id.trim().parse().ok().map(|id| visit.store.read(|db| events::resolve(db, id)));
     let unknown = || Refusal(StatusCode::NOT_FOUND, format!("there is no event {id}"));
     Ok(found.transpose()?.flatten().ok_or_else(unknown)?)
@@ -33,14 +33,15 @@ fn resolve(visit: &Visit, id: &str) -> Result<i64> {
 
 /// A page of a filter's events, and where the next one begins.
 fn search(
-    visit: &Visit,
+    visit: &ReviewVisit,
     filter: &Filter,
-    after: Option<Position>,
+    after: Option<ListPosition>,
     limit: usize,
-) -> Result<(Vec<Event>, Option<Position>)> {
+) -> Result<(Vec<Event>, Option<ListPosition>)> {
     Ok(visit.store.read_at_once(|db| {
         let zones = summary::zones(db)?;
-        let search = Search::new(db, filter, &zones, |zone| visit.server.setup.clock.now_in(zone))?;
+        let search =
+            EventSearch::new(db, filter, &zones, |zone| visit.server.setup.clock.now_in(zone))?;
         let mut events = search.page(after, limit + 1)?;
         let has_more = events.len() > limit;
         events.truncate(limit);

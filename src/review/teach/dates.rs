@@ -25,13 +25,13 @@ pub(super) struct Click<'a> {
 }
 
 #[derive(Serialize)]
-pub(super) struct Start {
+pub(super) struct ClickedStart {
     date: Option<Date>,
     time: Option<String>,
 }
 
 impl Click<'_> {
-    pub fn as_date(&self) -> Option<Start> {
+    pub fn as_date(&self) -> Option<ClickedStart> {
         let page = [self.before, self.text, self.after].join(" ");
         let dialect = Dialect::of_page(&page, self.language, self.now.time_zone());
         let (date, time) = match self.stamp() {
@@ -45,14 +45,14 @@ impl Click<'_> {
                 (self.in_its_year(date, &dialect), written.and_then(Moment::time))
             }
         };
-        Some(Start { date: Some(date), time: time.map(on_the_clock) })
+        Some(ClickedStart { date: Some(date), time: time.map(on_the_clock) })
     }
 
-    pub fn as_time(&self) -> Option<Start> {
+    pub fn as_time(&self) -> Option<ClickedStart> {
         let moment = self.stamp().or_else(|| self.read(self.text));
         let alone = || self.read(&format!("{} {}", self.now.date(), self.text))?.time();
         let time = moment.and_then(Moment::time).or_else(alone)?;
-        Some(Start { date: None, time: Some(on_the_clock(time)) })
+        Some(ClickedStart { date: None, time: Some(on_the_clock(time)) })
     }
 
     fn read(&self, text: &str) -> Option<Moment> {

@@ -10,7 +10,7 @@ use anyhow::{Context as _, Result};
 use jiff::Timestamp;
 use tokio::runtime::Handle;
 
-use super::lesson::Lesson;
+use super::lesson::Corrections;
 use crate::{
     adding::{Adder, NewSite, Proposal, free_path, name_of},
     config::{Address, Site},
@@ -19,10 +19,10 @@ use crate::{
     fetch::{Fetcher, Origin, Response},
     preview::Preview,
     publish::web::operator::KeptPage,
-    review::{reply::Refusal, site_file::SiteText, visit::Visit},
+    review::{reply::Refusal, site_file::SiteText, visit::ReviewVisit},
 };
 
-pub(in crate::review) struct Draft {
+pub(in crate::review) struct SiteDraft {
     pub(super) path: PathBuf,
     pub(super) text: String,
     /// None for a new site.
@@ -31,16 +31,16 @@ pub(in crate::review) struct Draft {
 }
 
 /// The draft, as a lesson would leave it.
-pub(super) struct Taught {
+pub(super) struct CorrectedSite {
     pub text: String,
     pub site: Site,
     pub reading: Result<Reading, extract::Error>,
 }
 
-impl Draft {
+impl SiteDraft {
     /// With the page that the site is held for, unless that of one `url` is asked for.
     pub(super) fn of_site(
-        visit: &Visit,
+        visit: &ReviewVisit,
         site: &Site,
         file: SiteText,
         address: Option<u32>,
@@ -54,7 +54,12 @@ impl Draft {
     }
 
     /// Finds the listing, its language and its zone as `add` does.
-    pub(super) fn of_url(visit: &Visit, url: &str, render: bool, may_search: bool) -> Result<Self> {
+    pub(super) fn of_url(
+        visit: &ReviewVisit,
+        url: &str,
+        render: bool,
+        may_search: bool,
+    ) -> Result<Self> {
         let (setup, settings) = (&visit.server.setup, &visit.settings);
         // A browser's address bar leaves the scheme out.
         let scheme = if url.contains("://") { "" } else { "https://" };
@@ -76,13 +81,17 @@ impl Draft {
     }
 
     /// The one that a form belongs to.
-    pub(super) fn of(visit: &Visit) -> Result<Arc<Self>> {
+    pub(super) fn of(visit: &ReviewVisit) -> Result<Arc<Self>> {
         let draft = visit.server.drafts.get(visit.form.number("draft")?);
         draft.ok_or_else(|| Refusal::outdated("this page has been open too long; reload it"))
     }
 
     /// Reads the page as the crawl after saving would.
-    pub(super) fn taught(&self, visit: &Visit, lesson: &Lesson) -> Result<Taught> {
+    pub(super) fn taught(
+        &self,
+        visit: &ReviewVisit,
+        lesson: &Corrections,
+    ) -> Result<CorrectedSite> {
         let settings = fs::read_to_string(&visit.server.setup.settings_path).unwrap_or_default();
         let text = lesson.written_into(&self.text, &settings)?;
         let site = Site::parse(&self.path, &text, &visit.settings)?;
@@ -90,7 +99,7 @@ impl Draft {
             true => self.page.read_afresh(&site, &[]),
             false => self.page.read(visit.store.connection(), &site)?,
         };
-        Ok(Taught { text, site, reading })
+        Ok(CorrectedSite { text, site, reading })
     }
 }
 
@@ -101,7 +110,7 @@ fn page_of(response: &Response, address: u32, at: Timestamp) -> KeptPage {
 }
 
 /// The page of one `url` of a site, or the frame or document there that has the events.
-fn fetch(visit: &Visit, site: &Site, address: u32) -> Result<KeptPage> {
+fn fetch(visit: &ReviewVisit, site: &Site, address: u32) -> Result<KeptPage> {
     let written = site.urls.get(address as usize).context("the site has no such `url`")?;
     let now = visit.now.to_zoned_datetime(site.zone.clone());
     let mut preview = Preview::new(Fetcher::new(&visit.settings.fetch), site.clone(), now);

@@ -13,7 +13,7 @@ use crate::{
 const MOST_ENTRIES: usize = 300;
 const MOST_PARTS: usize = 3;
 
-pub(super) struct Entry<'a> {
+pub(super) struct ShownRecord<'a> {
     pub record: &'a Record,
     /// Where it begins in the page's text.
     pub at: Option<usize>,
@@ -21,7 +21,7 @@ pub(super) struct Entry<'a> {
     pub ways_out: Vec<(LeftOut, usize)>,
 }
 
-pub(super) fn of(reading: &Reading) -> Vec<Entry<'_>> {
+pub(super) fn of(reading: &Reading) -> Vec<ShownRecord<'_>> {
     let (hedge, records) = (&reading.hedge, &reading.records);
     let extents = reading.listing.as_ref().map_or(&[][..], |listing| &listing.extents);
     let texts: Vec<_> =
@@ -40,7 +40,7 @@ pub(super) fn of(reading: &Reading) -> Vec<Entry<'_>> {
         let mut ways_out = on_page.map_or_else(Vec::new, |it| parts(hedge, it, extents, &uses));
         let namesakes = records.iter().filter(|other| other.title == record.title).count();
         ways_out.push((LeftOut::Title(record.title.clone()), namesakes));
-        Entry { record, at: extent.map(|extent| extent.start), ways_out }
+        ShownRecord { record, at: extent.map(|extent| extent.start), ways_out }
     });
     entries.collect()
 }

@@ -5,10 +5,10 @@ use regex::escape;
 use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, Value, value};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::{listing::Example, review::visit::Form};
+use crate::{listing::Example, review::visit::FormData};
 
 #[derive(Default)]
-pub(super) struct Lesson {
+pub(super) struct Corrections {
     pub example: Option<Example>,
     /// The file's examples that are to go, by their places in it.
     removed: Vec<usize>,
@@ -42,8 +42,8 @@ impl LeftOut {
     }
 }
 
-impl Lesson {
-    pub fn of(form: &Form) -> Self {
+impl Corrections {
+    pub fn of(form: &FormData) -> Self {
         let given = |name| Some(form.text(name).trim().to_owned()).filter(|text| !text.is_empty());
         let example = given("date").map(|date| Example {
             starts_at: given("time").map_or(date.clone(), |time| format!("{date}T{time}")),

@@ -1,6 +1,6 @@
 //! Teaching a site by clicking on its page.
 //!
-//! Opening the page makes a [`Draft`]. Each click changes the form, which is a [`Lesson`], and the
+//! Opening the page makes a [`SiteDraft`]. Each click changes the form, which is a [`Corrections`], and the
 //! `preview` reads the page as if the lesson were in the site's file. Saving puts it there.
 
 mod dates;
@@ -16,13 +16,13 @@ use std::sync::Arc;
 use anyhow::Result;
 use askama::Template;
 
-pub(super) use self::draft::Draft;
-use self::{dates::Click, draft::Taught, lesson::Lesson, preview::Preview};
+pub(super) use self::draft::SiteDraft;
+use self::{dates::Click, draft::CorrectedSite, lesson::Corrections, preview::PreviewMarkup};
 use super::{
-    reply::{Refusal, Reply},
+    reply::{Refusal, ReviewReply},
     site_file::SiteText,
     sites,
-    visit::Visit,
+    visit::ReviewVisit,
 };
 use crate::{
     adding::create_file,
@@ -34,13 +34,13 @@ use crate::{
 
 #[derive(Template)]
 #[template(path = "review/templates/teach.html")]
-struct Page<'a> {
+struct TeachPage<'a> {
     view: View<'a>,
     site: &'a Site,
     number: i64,
     fetched_at: Option<jiff::Timestamp>,
-    draft: &'a Draft,
-    preview: Preview,
+    draft: &'a SiteDraft,
+    preview: PreviewMarkup,
 }
 
 #[derive(Template)]
@@ -49,43 +49,51 @@ struct Add<'a> {
     links: &'a Links,
 }
 
-pub(super) fn site(visit: &Visit, name: &str) -> Result<Reply> {
+pub(super) fn site(visit: &ReviewVisit, name: &str) -> Result<ReviewReply> {
     let file = SiteText::read(&sites::path_of(visit, name)?)?;
     let Ok(site) = Site::parse(&file.path, &file.text, &visit.settings) else {
-        return Ok(Reply::moved(visit.links.on_site(name, "file")));
+        return Ok(ReviewReply::moved(visit.links.on_site(name, "file")));
     };
     let address = visit.form.text("url").parse().ok().map(|place: u32| place.saturating_sub(1));
-    show(visit, Draft::of_site(visit, &site, file, address)?)
+    show(visit, SiteDraft::of_site(visit, &site, file, address)?)
 }
 
-pub(super) fn new_site(visit: &Visit) -> Result<Reply> {
+pub(super) fn new_site(visit: &ReviewVisit) -> Result<ReviewReply> {
     let is_ticked = |name| visit.form.get(name).is_some();
     match visit.form.get("url") {
         Some(url) => {
-            show(visit, Draft::of_url(visit, url, is_ticked("render"), !is_ticked("here"))?)
+            show(visit, SiteDraft::of_url(visit, url, is_ticked("render"), !is_ticked("here"))?)
         }
         None => visit.page("add", "Add a site", &Add { links: &visit.links }),
     }
 }
 
-fn show(visit: &Visit, draft: Draft) -> Result<Reply> {
+fn show(visit: &ReviewVisit, draft: SiteDraft) -> Result<ReviewReply> {
     let site = &Site::parse(&draft.path, &draft.text, &visit.settings)?;
     let draft = Arc::new(draft);
-    let preview = Preview::of(visit, &draft, &Lesson::default())?;
+    let preview = PreviewMarkup::of(visit, &draft, &Corrections::default())?;
     let number = visit.server.drafts.put(Arc::clone(&draft));
     let tab = if draft.file.is_some() { "sites" } else { "add" };
     let (view, fetched_at) = (visit.view(), Some(draft.page.fetched.at));
-    visit.page(tab, &site.name, &Page { view, site, number, fetched_at, draft: &draft, preview })
+    visit.page(
+        tab,
+        &site.name,
+        &TeachPage { view, site, number, fetched_at, draft: &draft, preview },
+    )
 }
 
-pub(super) fn preview(visit: &Visit) -> Result<Reply> {
-    Reply::json(&Preview::of(visit, &*Draft::of(visit)?, &Lesson::of(&visit.form))?)
+pub(super) fn preview(visit: &ReviewVisit) -> Result<ReviewReply> {
+    ReviewReply::json(&PreviewMarkup::of(
+        visit,
+        &*SiteDraft::of(visit)?,
+        &Corrections::of(&visit.form),
+    )?)
 }
 
 /// Reads a clicked text as the example's date, or as its time.
-pub(super) fn date(visit: &Visit) -> Result<Reply> {
-    let (draft, form) = (Draft::of(visit)?, &visit.form);
-    let Taught { site, reading, .. } = draft.taught(visit, &Lesson::default())?;
+pub(super) fn date(visit: &ReviewVisit) -> Result<ReviewReply> {
+    let (draft, form) = (SiteDraft::of(visit)?, &visit.form);
+    let CorrectedSite { site, reading, .. } = draft.taught(visit, &Corrections::default())?;
     let reading = reading.unwrap_or_default();
     let click = Click {
         before: form.text("before"),
@@ -98,20 +106,20 @@ pub(super) fn date(visit: &Visit) -> Result<Reply> {
     let field = form.text("field");
     let start = if field == "time" { click.as_time() } else { click.as_date() };
     let help = "select all of it with the mouse, or type it";
-    Reply::json(
+    ReviewReply::json(
         &start
             .ok_or_else(|| Refusal::mistake(format!("no {field} in “{}”; {help}", click.text)))?,
     )
 }
 
-pub(super) fn save(visit: &Visit) -> Result<Reply> {
-    let (draft, lesson) = (Draft::of(visit)?, Lesson::of(&visit.form));
+pub(super) fn save(visit: &ReviewVisit) -> Result<ReviewReply> {
+    let (draft, lesson) = (SiteDraft::of(visit)?, Corrections::of(&visit.form));
     if lesson.example.is_none()
         && ["title", "time", "place"].iter().any(|it| !visit.form.text(it).is_empty())
     {
         return Err(Refusal::mistake("the example needs its date too"));
     }
-    let Taught { text, site, .. } = draft.taught(visit, &lesson)?;
+    let CorrectedSite { text, site, .. } = draft.taught(visit, &lesson)?;
     match &draft.file {
         Some(file) => file.replace(&text)?,
         None => create_file(&draft.path, &text)?,
@@ -125,10 +133,10 @@ pub(super) fn save(visit: &Visit) -> Result<Reply> {
             _ => Ok(outcome),
         }
     });
-    Reply::json(&sites::report_saved(visit, &name, crawled))
+    ReviewReply::json(&sites::report_saved(visit, &name, crawled))
 }
 
-impl Page<'_> {
+impl TeachPage<'_> {
     /// The address of this screen for each `url` of the site, with its host.
     fn addresses(&self) -> Vec<(String, String)> {
         let path = Links::site_path(&self.site.name) + "/teach";

@@ -8,7 +8,7 @@ use askama::filters::{Html, escape};
 
 use crate::{
     hedge::{Hedge, Node},
-    publish::web::operator::marked::{self, Mark},
+    publish::web::operator::marked::{self, Highlight},
 };
 
 /// A longer page is cut.
@@ -23,7 +23,7 @@ const STYLED: [&str; 19] = [
 pub(super) fn write(
     out: &mut String,
     hedge: &Hedge,
-    mut marks: &[Mark],
+    mut marks: &[Highlight],
     conceal: &impl Fn(&str) -> String,
 ) -> Result {
     let mut open: Vec<(Node, &str)> = Vec::new();
@@ -93,7 +93,7 @@ fn is_set_word_by_word(node: Node) -> bool {
 fn write_text(
     out: &mut String,
     node: Node,
-    marks: &mut &[Mark],
+    marks: &mut &[Highlight],
     conceal: &impl Fn(&str) -> String,
 ) -> Result {
     let mut start = node.span().start;

@@ -5,11 +5,11 @@ use askama::Template;
 use serde::Serialize;
 
 use super::{
-    Draft,
-    draft::Taught,
-    entries::{self, Entry},
+    SiteDraft,
+    draft::CorrectedSite,
+    entries::{self, ShownRecord},
     feed,
-    lesson::{LeftOut, Lesson},
+    lesson::{Corrections, LeftOut},
     outline,
 };
 use crate::{
@@ -19,28 +19,28 @@ use crate::{
         marked,
         phrases::{prose, when},
     },
-    review::visit::Visit,
+    review::visit::ReviewVisit,
 };
 
 /// The markup of the parts of the screen that change.
 #[derive(Serialize)]
-pub(super) struct Preview {
+pub(super) struct PreviewMarkup {
     pub page: String,
     pub events: String,
 }
 
 #[derive(Template)]
 #[template(path = "review/templates/reading.html")]
-struct Events<'a> {
+struct ReadingPanel<'a> {
     reading: &'a Reading,
-    entries: Vec<Entry<'a>>,
+    entries: Vec<ShownRecord<'a>>,
     /// The lines that the file gains.
     added: Vec<&'a str>,
 }
 
-impl Preview {
-    pub fn of(visit: &Visit, draft: &Draft, lesson: &Lesson) -> Result<Self> {
-        let Taught { text, site, reading } = draft.taught(visit, lesson)?;
+impl PreviewMarkup {
+    pub fn of(visit: &ReviewVisit, draft: &SiteDraft, lesson: &Corrections) -> Result<Self> {
+        let CorrectedSite { text, site, reading } = draft.taught(visit, lesson)?;
         let mut reading = reading.unwrap_or_else(|error| Reading {
             kind: match error {
                 extract::Error::Malformed { kind, .. } => kind,
@@ -65,7 +65,7 @@ impl Preview {
         let mut is_new =
             |line: &&str| old.iter().position(|it| it == line).map(|at| old.remove(at)).is_none();
         let added = text.lines().filter(|line| is_new(line) && !line.is_empty()).collect();
-        let events = Events { reading: &reading, entries: entries::of(&reading), added };
+        let events = ReadingPanel { reading: &reading, entries: entries::of(&reading), added };
         Ok(Self { page, events: conceal(&events.render()?) })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{
     super::{
-        expression::{Expression, Function, KINDS, Operator, Search},
+        expression::{Expression, Function, KINDS, Needles, Operator},
         noun,
         search::Needle,
     },
@@ -134,8 +134,8 @@ fn kinds(cursor: &mut Cursor<'_>) -> ParseResult<Function> {
         .map(Function::Kind)
 }
 
-fn search(cursor: &mut Cursor<'_>) -> ParseResult<Search> {
-    Ok(Search { needles: list(cursor, needle)?, folding: cursor.leniency.text })
+fn search(cursor: &mut Cursor<'_>) -> ParseResult<Needles> {
+    Ok(Needles { needles: list(cursor, needle)?, folding: cursor.leniency.text })
 }
 
 fn needle(cursor: &mut Cursor<'_>) -> ParseResult<Needle> {
@@ -146,7 +146,7 @@ fn needle(cursor: &mut Cursor<'_>) -> ParseResult<Needle> {
 
 fn replacement(cursor: &mut Cursor<'_>) -> ParseResult<Function> {
     cursor.expect(',', "")?;
-    let search = Search { needles: vec![needle(cursor)?], folding: cursor.leniency.text };
+    let search = Needles { needles: vec![needle(cursor)?], folding: cursor.leniency.text };
     cursor.expect(',', "")?;
     match cursor.peek() {
         Some('"' | '\'') => Ok(Function::Replace(search, cursor.enclosed()?)),

@@ -5,7 +5,7 @@ use rusqlite::{Connection, Result, Row, Transaction};
 
 use super::{execute, ids, merge_changed, sighting};
 use crate::{
-    edit::{self, Change, Edit, Field, Said},
+    edit::{self, Edit, EventField, FieldChange, SitesSaid},
     event::Record,
     merge::Options,
     store::{
@@ -23,7 +23,7 @@ pub(super) fn apply(
     connection: &Connection,
     members: &[i64],
     record: &mut Record,
-) -> Result<Vec<Field>> {
+) -> Result<Vec<EventField>> {
     let stored = stored(connection, members)?;
     if stored.is_empty() {
         return Ok(Vec::new());
@@ -51,10 +51,10 @@ pub(in crate::store) fn correct_sources(connection: &Connection, event: &mut Eve
         let Name(field) = field?;
         for source in &mut event.sources {
             match field {
-                Field::Title => source.title.clone_from(&event.title),
-                Field::StartsAt => source.starts_at = event.starts_at,
-                Field::Place => source.place.clone_from(&event.place),
-                Field::Url => source.url.clone_from(&event.url),
+                EventField::Title => source.title.clone_from(&event.title),
+                EventField::StartsAt => source.starts_at = event.starts_at,
+                EventField::Place => source.place.clone_from(&event.place),
+                EventField::Url => source.url.clone_from(&event.url),
                 _ => {}
             }
         }
@@ -66,7 +66,7 @@ pub(in crate::store) fn correct_sources(connection: &Connection, event: &mut Eve
 pub fn set(
     transaction: &Transaction,
     event: i64,
-    changes: &[Change],
+    changes: &[FieldChange],
     options: &Options,
     now: Timestamp,
 ) -> Result<()> {
@@ -81,7 +81,7 @@ pub fn set(
         let sighting = earlier.or(source.map(|(id, _)| *id));
         let sql = "INSERT INTO edits (sighting_id, field, value, edited_at, said)
             VALUES (?, ?, ?, ?, ?)";
-        let row = (sighting, Name(field), value, Instant(now), Json(Said::default()));
+        let row = (sighting, Name(field), value, Instant(now), Json(SitesSaid::default()));
         execute(transaction, sql, row)?;
         replaced.extend((old != *value).then_some((*field, old)));
     }
@@ -108,7 +108,7 @@ pub(super) fn erase_mistakes(connection: &Connection, sightings: &[i64]) -> Resu
 fn erase_from_history(
     connection: &Connection,
     event: i64,
-    field: Field,
+    field: EventField,
     mistake: Option<String>,
 ) -> Result<()> {
     let sql = "UPDATE event_changes
@@ -122,7 +122,7 @@ fn erase_from_history(
 pub fn undo(
     transaction: &Transaction,
     event: i64,
-    fields: &[Field],
+    fields: &[EventField],
     options: &Options,
     now: Timestamp,
 ) -> Result<bool> {
@@ -135,7 +135,7 @@ pub fn undo(
 }
 
 /// Gives the sighting that had the edit.
-fn delete(connection: &Connection, event: i64, field: Field) -> Result<Option<i64>> {
+fn delete(connection: &Connection, event: i64, field: EventField) -> Result<Option<i64>> {
     let sql = "DELETE FROM edits
         WHERE sighting_id IN (SELECT id FROM sightings WHERE event_id = ?) AND field = ?
         RETURNING sighting_id";
@@ -166,7 +166,7 @@ pub fn add(
 }
 
 /// What a field of an event's row holds.
-pub fn value_of(connection: &Connection, event: i64, field: Field) -> Result<Option<String>> {
+pub fn value_of(connection: &Connection, event: i64, field: EventField) -> Result<Option<String>> {
     let sql = format!("SELECT {field} FROM events WHERE id = ?");
     connection.query_row(&sql, [event], |row| row.get(0))
 }

@@ -7,7 +7,7 @@ use super::{
     numbers::{pack, unpack},
     postings::Postings,
 };
-use crate::merge::{ALONE, Account, Candidate, Key};
+use crate::merge::{ALONE, Account, Key, KeyedAccount};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Member {
@@ -92,9 +92,9 @@ impl Entry {
         sites
     }
 
-    pub fn candidate<'a>(&'a self, account: &'a Account) -> Candidate<'a> {
+    pub fn candidate<'a>(&'a self, account: &'a Account) -> KeyedAccount<'a> {
         let group = self.group.filter(|&group| group != ALONE && !self.is_changed);
-        Candidate { account, keys: &self.keys, group, matched_all: self.matches_all }
+        KeyedAccount { account, keys: &self.keys, group, matched_all: self.matches_all }
     }
 
     /// The event that this account is the whole of, unless something has put that in doubt.

@@ -13,11 +13,11 @@ use super::{
     postings::Postings,
     sighting,
 };
-use crate::merge::{Account, CROWD, Key, Options, Reader, Sighting, Stored};
+use crate::merge::{Account, AccountReader, AccountStore, CROWD, Key, Options, Sighting};
 
 pub struct Index<'a> {
     pub connection: &'a Connection,
-    pub reader: Reader<'a>,
+    pub reader: AccountReader<'a>,
     pub entries: FxHashMap<i64, Entry>,
     pub accounts: FxHashMap<i64, Box<Account>>,
     pub postings: Postings<'a>,
@@ -32,7 +32,7 @@ impl<'a> Index<'a> {
     pub fn new(connection: &'a Connection, options: &'a Options) -> Self {
         Self {
             connection,
-            reader: Reader::new(options),
+            reader: AccountReader::new(options),
             entries: FxHashMap::default(),
             accounts: FxHashMap::default(),
             postings: Postings::new(connection),
@@ -190,7 +190,7 @@ impl<'a> Index<'a> {
     }
 }
 
-impl Stored for Index<'_> {
+impl AccountStore for Index<'_> {
     type Error = rusqlite::Error;
 
     fn group_of(&mut self, account: i64) -> Result<Option<i64>> {

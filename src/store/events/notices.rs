@@ -5,7 +5,7 @@
 use rusqlite::{Connection, OptionalExtension, Result, Row};
 use serde_json::Value;
 
-use super::{execute, ids, review::Change};
+use super::{execute, ids, review::LoggedChange};
 use crate::store::columns::Json;
 
 /// For each webhook, while it is down.
@@ -13,11 +13,11 @@ const NOTICES_KEPT: u32 = 10_000;
 
 /// The highest ids of an event, a change and a merged sighting at some moment.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Mark([i64; 3]);
+pub struct HighWater([i64; 3]);
 
 /// Moves a target's mark to the present. Gives where it was, if anything has happened since.
-pub fn advance(connection: &Connection, target: i64) -> Result<Option<Mark>> {
-    let read = |row: &Row| Ok(Mark([row.get(0)?, row.get(1)?, row.get(2)?]));
+pub fn advance(connection: &Connection, target: i64) -> Result<Option<HighWater>> {
+    let read = |row: &Row| Ok(HighWater([row.get(0)?, row.get(1)?, row.get(2)?]));
     let sql = "SELECT coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'events'), 0),
         (SELECT coalesce(max(id), 0) FROM event_changes),
         (SELECT coalesce(max(sighting_id), 0) FROM merge_members)";
@@ -27,13 +27,13 @@ pub fn advance(connection: &Connection, target: i64) -> Result<Option<Mark>> {
     if before == Some(now) {
         return Ok(None);
     }
-    let Mark([event, change, sighting]) = now;
+    let HighWater([event, change, sighting]) = now;
     let sql = "REPLACE INTO notice_marks VALUES (?, ?, ?, ?)";
     execute(connection, sql, [target, event, change, sighting]).map(|()| before)
 }
 
 /// The events since a mark, but for those that only a site's first crawl has brought.
-pub fn new_events(connection: &Connection, Mark([event, ..]): Mark) -> Result<Vec<i64>> {
+pub fn new_events(connection: &Connection, HighWater([event, ..]): HighWater) -> Result<Vec<i64>> {
     let sql = "SELECT id FROM events WHERE id > ? AND EXISTS (
         SELECT 1 FROM sightings JOIN sites ON name = site
         WHERE event_id = events.id AND sightings.id > first_crawl_end)";
@@ -42,14 +42,14 @@ pub fn new_events(connection: &Connection, Mark([event, ..]): Mark) -> Result<Ve
 
 /// The changes to older events since a mark, by event. A site's first crawl may reword hundreds of
 /// events, so of the changes that it brings only a new status counts.
-pub fn changes(connection: &Connection, Mark(mark): Mark) -> Result<Vec<Change>> {
+pub fn changes(connection: &Connection, HighWater(mark): HighWater) -> Result<Vec<LoggedChange>> {
     let sql =
         "SELECT event_id, changed_at, field, old_value, new_value FROM event_changes AS change
         WHERE +event_id <= ? AND id > ? AND (field = 'status' OR NOT EXISTS (
             SELECT 1 FROM sightings JOIN sites ON name = site
             WHERE event_id = change.event_id AND sightings.id BETWEEN ? + 1 AND first_crawl_end))
         ORDER BY +event_id, id";
-    connection.prepare_cached(sql)?.query_map(mark, Change::from_row)?.collect()
+    connection.prepare_cached(sql)?.query_map(mark, LoggedChange::from_row)?.collect()
 }
 
 pub fn add(connection: &Connection, target: i64, body: &Value) -> Result<()> {

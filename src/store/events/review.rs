@@ -16,7 +16,7 @@ use crate::{
 
 /// A sighting, as far as it takes to recognise it.
 #[derive(Clone, Debug, Serialize)]
-pub struct Seen {
+pub struct SightingBrief {
     pub id: i64,
     pub event_id: Option<i64>,
     pub site: String,
@@ -32,7 +32,7 @@ pub struct Seen {
     pub edits: Vec<Edit>,
 }
 
-pub fn seen(connection: &Connection, ids: &[i64]) -> Result<Vec<Seen>> {
+pub fn seen(connection: &Connection, ids: &[i64]) -> Result<Vec<SightingBrief>> {
     let loaded = ids.iter().filter_map(|&id| sighting::load(connection, id).transpose());
     let summarise = |(sighting, event_id): (merge::Sighting, _)| {
         let merge::Sighting { id, site, record, decisions, .. } = sighting;
@@ -43,7 +43,7 @@ pub fn seen(connection: &Connection, ids: &[i64]) -> Result<Vec<Seen>> {
             decisions.hidden.then_some("hidden"),
             edits.first().map(|_| "edited"),
         ];
-        Ok(Seen {
+        Ok(SightingBrief {
             id,
             event_id,
             site,
@@ -96,10 +96,10 @@ pub fn explain(
 
 /// Two sightings whose score is near the line.
 #[derive(Debug, Serialize)]
-pub struct Doubt {
+pub struct DoubtfulPair {
     pub score: f32,
     pub merged: bool,
-    pub sightings: Vec<Seen>,
+    pub sightings: Vec<SightingBrief>,
 }
 
 /// The doubtful pairs from a day on, day by day, but for those that the operator has decided.
@@ -107,7 +107,7 @@ pub fn doubts(
     connection: &Connection,
     from: Option<Date>,
     options: &Options,
-) -> Result<Vec<Doubt>> {
+) -> Result<Vec<DoubtfulPair>> {
     let mut doubts = Vec::new();
     let accounts = ids(connection, "SELECT id FROM merge_accounts ORDER BY id", [])?;
     for day in accounts.chunk_by(|&a, &b| Account::are_of_one_day(a, b)) {
@@ -126,14 +126,14 @@ pub fn doubts(
         let with_event = |id: &i64| Some((index.account(*id)?, *events.get(id)?));
         let accounts: Vec<_> = day.iter().filter_map(with_event).collect();
         for (score, merged, pair) in merge::doubts(&accounts) {
-            doubts.push(Doubt { score, merged, sightings: seen(connection, &pair)? });
+            doubts.push(DoubtfulPair { score, merged, sightings: seen(connection, &pair)? });
         }
     }
     Ok(doubts)
 }
 
 #[derive(Debug, Serialize)]
-pub struct Change {
+pub struct LoggedChange {
     pub event_id: i64,
     pub changed_at: String,
     pub field: String,
@@ -141,7 +141,7 @@ pub struct Change {
     pub new_value: Option<String>,
 }
 
-impl Change {
+impl LoggedChange {
     pub(super) fn from_row(row: &Row) -> Result<Self> {
         let (event_id, changed_at, field, old_value, new_value) = row.try_into()?;
         Ok(Self { event_id, changed_at, field, old_value, new_value })
@@ -149,11 +149,11 @@ impl Change {
 }
 
 /// An event's changes, oldest first, with those of the events that were merged into it.
-pub fn history(connection: &Connection, event: i64) -> Result<Vec<Change>> {
+pub fn history(connection: &Connection, event: i64) -> Result<Vec<LoggedChange>> {
     let sql = "SELECT event_id, changed_at, field, old_value, new_value FROM event_changes
         WHERE event_id IN (SELECT ?1 UNION SELECT id FROM event_redirects WHERE event_id = ?1)
         ORDER BY id";
-    connection.prepare(sql)?.query_map([event], Change::from_row)?.collect()
+    connection.prepare(sql)?.query_map([event], LoggedChange::from_row)?.collect()
 }
 
 /// How many sightings and events there are.

@@ -8,7 +8,7 @@ use super::{
     venues::{At, Finder},
 };
 use crate::{
-    edit::Field,
+    edit::EventField,
     event::Record,
     merge::{self, Account, Ids, Options, Whereabouts},
     when::Moment,
@@ -62,8 +62,8 @@ impl<'a> Writer<'a> {
             Some(_) => edits::apply(self.connection, sightings, &mut record)?,
             None => Vec::new(),
         };
-        let placed_by = if edited.contains(&Field::Place) { &[] } else { accounts };
-        if !edited.contains(&Field::Tags) {
+        let placed_by = if edited.contains(&EventField::Place) { &[] } else { accounts };
+        if !edited.contains(&EventField::Tags) {
             self.options.tags.apply(&mut record);
         }
         let is_hidden = accounts.iter().any(|account| account.sighting.decisions.hidden);

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{execute, ids};
 use crate::{
     event::Coordinates,
-    merge::{self, Mention, Said, Venue, Venues, Whereabouts},
+    merge::{self, Venue, VenueMention, VenueSaid, Venues, Whereabouts},
     store::columns::{Json, coordinates},
 };
 
@@ -67,9 +67,11 @@ impl<'a> Finder<'a> {
                 Some(at) => at,
                 None => {
                     let at = match whereabouts.read(self.listed) {
-                        Said::Nothing => At::UNSTATED,
-                        Said::NoVenue => At { venue: None, is_stated: true },
-                        Said::Venue(it) => At { venue: Some(self.enter(&it)?), is_stated: true },
+                        VenueSaid::Nothing => At::UNSTATED,
+                        VenueSaid::NoVenue => At { venue: None, is_stated: true },
+                        VenueSaid::Venue(it) => {
+                            At { venue: Some(self.enter(&it)?), is_stated: true }
+                        }
                     };
                     let sql = "INSERT INTO venue_spellings VALUES (?, ?, ?)";
                     execute(self.connection, sql, (spelling, at.venue, at.is_stated))?;
@@ -81,10 +83,10 @@ impl<'a> Finder<'a> {
     }
 
     /// Gives a mention's venue, which is new if no known one fits.
-    fn enter(&mut self, mention: &Mention) -> Result<i64> {
+    fn enter(&mut self, mention: &VenueMention) -> Result<i64> {
         let listed = mention.listed.and_then(|at| self.listed.listed.get(at));
         let known = match listed {
-            Some((venue, _)) => self.filed_under(Mention::listed_key(&venue.name))?.pop(),
+            Some((venue, _)) => self.filed_under(VenueMention::listed_key(&venue.name))?.pop(),
             None => self.fitting(mention)?,
         };
         let id = match known {
@@ -109,7 +111,7 @@ impl<'a> Finder<'a> {
         keys.try_for_each(|key| self.file(key, id, mention.town)).map(|()| id)
     }
 
-    fn fitting(&self, mention: &Mention) -> Result<Option<Known>> {
+    fn fitting(&self, mention: &VenueMention) -> Result<Option<Known>> {
         for (key, is_name) in [(mention.name_key, true), (mention.address_key, false)] {
             let known = key.map(|key| self.filed_under(key)).transpose()?.unwrap_or_default();
             let fitting = known.into_iter().filter(|it| mention.is_at(&it.venue, it.town, is_name));
@@ -155,9 +157,9 @@ impl<'a> Finder<'a> {
         let sql = "DELETE FROM venue_spellings; UPDATE venues SET aliases = NULL";
         self.connection.execute_batch(sql)?;
         for (listed, aliases) in &self.listed.listed {
-            let own_key = Mention::listed_key(&listed.name);
+            let own_key = VenueMention::listed_key(&listed.name);
             let names = [&listed.name].into_iter().chain(aliases).chain(&listed.address);
-            let mentions: Vec<_> = names.filter_map(|name| Mention::named(name)).collect();
+            let mentions: Vec<_> = names.filter_map(|name| VenueMention::named(name)).collect();
             let mut known = self.filed_under(own_key)?;
             for key in mentions.iter().filter_map(|mention| mention.name_key) {
                 known.extend(self.filed_under(key)?);

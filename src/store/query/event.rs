@@ -8,7 +8,7 @@ use jiff::{
 use rusqlite::{Connection, OptionalExtension, Result, Row};
 use serde::Serialize;
 
-use super::{Venue, venue};
+use super::{VenueRow, venue};
 use crate::{
     event::{Link, Status},
     filter::Days,
@@ -47,17 +47,17 @@ pub struct Event {
     pub note: Option<String>,
     pub links: Vec<Link>,
     pub venue_id: Option<i64>,
-    pub venue: Option<Venue>,
+    pub venue: Option<VenueRow>,
     /// A page that lists it, where it has no `url`.
     pub listing_url: Option<String>,
     /// When a site last listed it.
     pub confirmed_at: Option<Timestamp>,
-    pub sources: Vec<Source>,
+    pub sources: Vec<EventSource>,
 }
 
 /// What one site says of an event.
 #[derive(Clone, Debug, Serialize)]
-pub struct Source {
+pub struct EventSource {
     pub site: String,
     /// What readers see the site called.
     pub site_name: String,
@@ -113,7 +113,7 @@ impl Event {
             let (site, site_name, title, starts_at, place, url, listing_url, status, listed, at) =
                 row.try_into()?;
             let confirmed_at = Option::map(at, |Instant(at)| at);
-            Ok(Source {
+            Ok(EventSource {
                 site,
                 site_name,
                 title,

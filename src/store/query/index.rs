@@ -8,12 +8,12 @@ use rusqlite::{Connection, Result, Transaction};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
-    Position,
+    ListPosition,
     event::{self, Event},
     position::LARGEST_ID,
 };
 use crate::{
-    filter::text::{self, Term},
+    filter::text::{self, IndexTerm},
     when::Moment,
 };
 
@@ -96,15 +96,18 @@ pub(super) fn venue_term(id: i64) -> String {
 
 /// An event of several days is found both where it starts and while it runs.
 fn keys(id: i64, first_day: Date, last_day: Date, starts_unix: i64) -> impl Iterator<Item = i64> {
-    let running = (last_day > first_day).then_some(Position::Running { last_day, id });
-    running.into_iter().chain([Position::starting(first_day, starts_unix, id)]).map(Position::key)
+    let running = (last_day > first_day).then_some(ListPosition::Running { last_day, id });
+    running
+        .into_iter()
+        .chain([ListPosition::starting(first_day, starts_unix, id)])
+        .map(ListPosition::key)
 }
 
 /// An FTS5 query for all of some terms. They hold only letters and digits, so quotes suffice.
-pub(super) fn all_of<'a>(terms: impl Iterator<Item = Term<'a>>) -> Option<String> {
+pub(super) fn all_of<'a>(terms: impl Iterator<Item = IndexTerm<'a>>) -> Option<String> {
     let quoted = terms.map(|term| match term {
-        Term::Whole(word) => format!("\"{word}\""),
-        Term::Prefix(beginning) => format!("\"{beginning}\"*"),
+        IndexTerm::Whole(word) => format!("\"{word}\""),
+        IndexTerm::Prefix(beginning) => format!("\"{beginning}\"*"),
     });
     quoted.reduce(|all, term| all + " AND " + &term)
 }

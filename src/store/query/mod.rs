@@ -11,10 +11,10 @@ mod venue;
 use std::path::Path;
 
 pub use self::{
-    event::{Event, Source, event},
-    position::Position,
-    search::Search,
-    venue::{Venue, named as venues_named, venue},
+    event::{Event, EventSource, event},
+    position::ListPosition,
+    search::EventSearch,
+    venue::{VenueRow, named as venues_named, venue},
 };
 use super::{Error, Store};
 

@@ -14,12 +14,12 @@ pub(super) const LARGEST_ID: i64 = (1 << ID_BITS) - 1;
 /// Events that began before the days asked for come first, the soonest to end at the top. The rest
 /// follow by local day and then by instant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Position {
+pub enum ListPosition {
     Running { last_day: Date, id: i64 },
     Starting { first_day: Date, minute: i64, id: i64 },
 }
 
-impl Position {
+impl ListPosition {
     pub(super) fn starting(first_day: Date, starts_unix: i64, id: i64) -> Self {
         Self::Starting { first_day, minute: starts_unix / 60, id }
     }
@@ -52,7 +52,7 @@ impl Position {
     }
 }
 
-impl fmt::Display for Position {
+impl fmt::Display for ListPosition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Running { last_day, id } => write!(f, "{last_day}_{id}"),
@@ -61,7 +61,7 @@ impl fmt::Display for Position {
     }
 }
 
-impl FromStr for Position {
+impl FromStr for ListPosition {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {

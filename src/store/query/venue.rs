@@ -14,7 +14,7 @@ use crate::{
 const KM_A_DEGREE: f64 = 110.0;
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Venue {
+pub struct VenueRow {
     pub id: i64,
     pub name: String,
     pub address: Option<String>,
@@ -25,7 +25,7 @@ pub struct Venue {
     pub is_listed: bool,
 }
 
-impl Venue {
+impl VenueRow {
     pub fn coordinates(&self) -> Option<Coordinates> {
         Coordinates::new(self.latitude?, self.longitude?)
     }
@@ -36,12 +36,12 @@ impl Venue {
     }
 }
 
-pub fn venue(connection: &Connection, id: i64) -> Result<Option<Venue>> {
+pub fn venue(connection: &Connection, id: i64) -> Result<Option<VenueRow>> {
     let sql =
         "SELECT name, address, latitude, longitude, aliases NOT NULL FROM venues WHERE id = ?";
     let read = |row: &Row| {
         let (name, address, latitude, longitude, is_listed) = row.try_into()?;
-        Ok(Venue { id, name, address, latitude, longitude, is_listed })
+        Ok(VenueRow { id, name, address, latitude, longitude, is_listed })
     };
     connection.prepare_cached(sql)?.query_row([id], read).optional()
 }

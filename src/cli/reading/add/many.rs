@@ -34,7 +34,7 @@ const LONGEST_NAME: usize = 50;
 /// In the order of the table, which ends with what needs attention.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
-enum Outcome {
+enum AddResult {
     Added,
     Unsure,
     Empty,
@@ -44,8 +44,8 @@ enum Outcome {
 const OUTCOMES: [&str; 4] = ["added", "unsure", "empty", "failed"];
 
 #[derive(Clone, Serialize)]
-struct Row {
-    result: Outcome,
+struct AddedRow {
+    result: AddResult,
     /// If it has a file.
     site: Option<String>,
     /// As the list gave it, less any secret.
@@ -77,7 +77,7 @@ pub(super) fn run(
     let mut by_host = FxHashMap::<_, Vec<_>>::default();
     for (index, entry) in entries.into_iter().enumerate() {
         match entry.site {
-            Err(why) => _ = rows.insert(index, Row::failed(&entry.address, why)),
+            Err(why) => _ = rows.insert(index, AddedRow::failed(&entry.address, why)),
             Ok(new) => match folder.having(&new.url) {
                 Some(row) => _ = rows.insert(index, row),
                 None => by_host.entry(host_of(&new.url)).or_default().push((index, new)),
@@ -105,7 +105,10 @@ pub(super) fn run(
     drop(sender);
     while let Some((index, given, proposal)) = finished.blocking_recv() {
         let row = proposal.and_then(|proposal| folder.add(&given, proposal));
-        rows.insert(index, row.unwrap_or_else(|error| Row::failed(&given, format!("{error:#}"))));
+        rows.insert(
+            index,
+            row.unwrap_or_else(|error| AddedRow::failed(&given, format!("{error:#}"))),
+        );
         bar.inc(1);
     }
     bar.finish_and_clear();
@@ -117,7 +120,7 @@ fn host_of(url: &str) -> Option<(String, Option<u16>)> {
     Some((url.host_str()?.to_owned(), url.port()))
 }
 
-fn report(mut rows: Vec<Row>, format: Format) -> anyhow::Result<ExitCode> {
+fn report(mut rows: Vec<AddedRow>, format: Format) -> anyhow::Result<ExitCode> {
     rows.sort_by_key(|row| row.result);
     format.print(&rows, ["RESULT", "SITE", "EVENTS", "URL", "NOTE"], |row| {
         let (result, events) = (OUTCOMES[row.result as usize], row.events.map(|it| it.to_string()));
@@ -128,17 +131,17 @@ fn report(mut rows: Vec<Row>, format: Format) -> anyhow::Result<ExitCode> {
     let counts = OUTCOMES.iter().enumerate().map(|(it, name)| format!("{} {name}", count(it)));
     let next = if rows.iter().any(|row| row.site.is_some()) { " Next: hedgerow crawl" } else { "" };
     say(format!("{}.{next}", counts.collect::<Vec<_>>().join(", ")));
-    Ok(ExitCode::from(u8::from(rows.iter().any(|row| row.result != Outcome::Added))))
+    Ok(ExitCode::from(u8::from(rows.iter().any(|row| row.result != AddResult::Added))))
 }
 
-impl Row {
-    fn new(result: Outcome, url: &str, note: String) -> Self {
+impl AddedRow {
+    fn new(result: AddResult, url: &str, note: String) -> Self {
         let url = Url::parse(url).map_or_else(|_| url.to_owned(), |url| redact(&url));
         Self { result, site: None, url, events: None, note }
     }
 
     fn failed(url: &str, why: String) -> Self {
-        let row = Self::new(Outcome::Failed, url, String::new());
+        let row = Self::new(AddResult::Failed, url, String::new());
         Self { note: why.trim_start_matches(&format!("{}: ", row.url)).to_owned(), ..row }
     }
 }
@@ -164,32 +167,39 @@ impl Folder {
         Self { path: path.to_owned(), settings: settings.clone(), allow_empty, names }
     }
 
-    fn having(&self, url: &str) -> Option<Row> {
+    fn having(&self, url: &str) -> Option<AddedRow> {
         let site = Some(self.names.get(&url.parse().ok()?)?.clone());
-        Some(Row { site, ..Row::new(Outcome::Added, url, "it already has a file".into()) })
+        Some(AddedRow {
+            site,
+            ..AddedRow::new(AddResult::Added, url, "it already has a file".into())
+        })
     }
 
     fn add(
         &mut self,
         given: &str,
         Proposal { new, site, trial, .. }: Proposal,
-    ) -> anyhow::Result<Row> {
+    ) -> anyhow::Result<AddedRow> {
         if let Some(known) = self.having(&new.url) {
-            return Ok(Row { site: known.site, ..Row::new(Outcome::Added, given, known.note) });
+            return Ok(AddedRow {
+                site: known.site,
+                ..AddedRow::new(AddResult::Added, given, known.note)
+            });
         }
         let reading = &trial.reading;
         let moved =
             new.found_from.as_ref().map(|_| format!("the listing is {}", redact(site.url())));
         let (result, note) = match &reading.unsure {
             _ if reading.records.is_empty() => {
-                (Outcome::Empty, Some(preview::remedy(reading, &site, "--render", "--example")))
+                (AddResult::Empty, Some(preview::remedy(reading, &site, "--render", "--example")))
             }
-            Some(reason) => (Outcome::Unsure, Some(reason.clone())),
-            None => (Outcome::Added, None),
+            Some(reason) => (AddResult::Unsure, Some(reason.clone())),
+            None => (AddResult::Added, None),
         };
         let note = moved.into_iter().chain(note).collect::<Vec<_>>().join("; ");
-        let mut row = Row { events: Some(reading.records.len()), ..Row::new(result, given, note) };
-        if result != Outcome::Empty || self.allow_empty {
+        let mut row =
+            AddedRow { events: Some(reading.records.len()), ..AddedRow::new(result, given, note) };
+        if result != AddResult::Empty || self.allow_empty {
             let address = Address::parse(given, Path::new("")).map_err(anyhow::Error::msg)?;
             let named =
                 new.display_name.as_deref().map(|name| slug(&name.replace(['\'', '’'], "")));

@@ -7,9 +7,9 @@ use jiff::Timestamp;
 use rusqlite::Result;
 
 use super::{
-    KeptPage, Kind, Trouble, View,
+    KeptPage, Trouble, TroubleKind, View,
     chart::Chart,
-    effects::{self, Effects, Move},
+    effects::{self, Effects, FieldMove},
     marked::Marked,
     phrases::prose,
 };
@@ -23,7 +23,7 @@ use crate::{
 
 #[derive(Template)]
 #[template(path = "operator/detail.html")]
-pub struct Detail<'a> {
+pub struct SiteDetail<'a> {
     view: &'a View<'a>,
     standing: Standing,
     pub trouble: Option<Trouble>,
@@ -34,18 +34,18 @@ pub struct Detail<'a> {
     chart: Option<Chart>,
     crawls: Vec<(crawls::LoggedCrawl, Effects<'a>)>,
     /// The last crawl that learned the site again, by its place in `crawls`.
-    redesign: Option<(usize, Vec<Move>)>,
+    redesign: Option<(usize, Vec<FieldMove>)>,
     versions: Vec<patterns::Version>,
-    page: Option<Page>,
+    page: Option<MarkedPage>,
 }
 
-struct Page {
+struct MarkedPage {
     name: String,
     fetched_at: Option<Timestamp>,
     marked: Result<Marked, String>,
 }
 
-impl<'a> Detail<'a> {
+impl<'a> SiteDetail<'a> {
     pub fn of(view: &'a View, name: &str) -> Result<Option<Self>> {
         let file = view.file_of(name);
         let Some(standing) = view.standing(name, file.as_ref())? else { return Ok(None) };
@@ -60,8 +60,8 @@ impl<'a> Detail<'a> {
                 redesign =
                     Some((at, effects::moves(view, site, &versions, crawls[at].crawled_at)?));
             }
-            let is_held = trouble.as_ref().is_some_and(|it| it.kind <= Kind::Unsure);
-            page = Page::of(view, site, is_held)?;
+            let is_held = trouble.as_ref().is_some_and(|it| it.kind <= TroubleKind::Unsure);
+            page = MarkedPage::of(view, site, is_held)?;
         }
         let (chart, effects) = (Chart::of(&crawls), Effects::of_each(view, name, &crawls)?);
         Ok(Some(Self {
@@ -85,7 +85,7 @@ impl<'a> Detail<'a> {
     }
 }
 
-impl Page {
+impl MarkedPage {
     fn of(view: &View, site: &Site, is_held: bool) -> Result<Option<Self>> {
         let page = match KeptPage::held(view.connection, site)?.filter(|_| is_held) {
             Some(held) => Some(held),

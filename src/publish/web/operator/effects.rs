@@ -90,7 +90,7 @@ fn brief(value: &str) -> String {
 }
 
 /// Where a field was before a redesign, and where it is now.
-pub(super) struct Move {
+pub(super) struct FieldMove {
     pub field: &'static str,
     pub before: Option<String>,
     pub after: Option<String>,
@@ -102,7 +102,7 @@ pub(super) fn moves(
     site: &Site,
     versions: &[Version],
     at: Timestamp,
-) -> Result<Vec<Move>> {
+) -> Result<Vec<FieldMove>> {
     let mut earlier = versions.iter().rev().skip_while(|version| version.learned_at != at);
     let Some(new) = earlier.next() else { return Ok(Vec::new()) };
     let Some(old) = earlier.find(|old| old.url == new.url) else { return Ok(Vec::new()) };
@@ -112,7 +112,7 @@ pub(super) fn moves(
         Ok(page.read_afresh(site, &known).unwrap_or_default())
     };
     let (before, after) = (read(old)?, read(new)?);
-    let moves = ["title", "date", "time", "place"].map(|field| Move {
+    let moves = ["title", "date", "time", "place"].map(|field| FieldMove {
         field,
         before: usual_path(&before, field),
         after: usual_path(&after, field),

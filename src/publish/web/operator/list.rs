@@ -22,26 +22,26 @@ const REDESIGN_SHOWN: SignedDuration = SignedDuration::from_hours(14 * 24);
 
 #[derive(Template)]
 #[template(path = "operator/list.html")]
-pub struct List<'a> {
+pub struct SiteList<'a> {
     view: &'a View<'a>,
     sought: &'a str,
     total: usize,
     troubled: usize,
     /// Where the reasons can be seen, if not here.
     pub(super) in_full: Option<String>,
-    rows: Vec<Row>,
+    rows: Vec<SiteRow>,
     /// From 1.
     page: usize,
     pages: usize,
 }
 
-struct Row {
+struct SiteRow {
     standing: Standing,
     chart: Option<Chart>,
     relearned_at: Option<Timestamp>,
 }
 
-impl<'a> List<'a> {
+impl<'a> SiteList<'a> {
     pub fn of(view: &'a View, sought: &'a str, page: usize) -> Result<Self> {
         let mut standings = view.standings()?;
         if !sought.is_empty() {
@@ -57,7 +57,7 @@ impl<'a> List<'a> {
             let relearned = crawls.iter().rfind(|crawl| crawl.verdict == Verdict::Relearned);
             let relearned_at = (relearned.map(|crawl| crawl.crawled_at))
                 .filter(|at| at.duration_until(view.now) < REDESIGN_SHOWN);
-            Ok(Row { standing, chart: Chart::of(&crawls), relearned_at })
+            Ok(SiteRow { standing, chart: Chart::of(&crawls), relearned_at })
         });
         let rows = rows.collect::<Result<_>>()?;
         Ok(Self { view, sought, total, troubled, in_full: None, rows, page, pages })

@@ -16,37 +16,38 @@ const MOST_LINES: usize = 5000;
 pub(super) struct Marked {
     pub kind: Kind,
     pub records: usize,
-    pub lines: Vec<Line>,
+    pub lines: Vec<MarkedLine>,
     pub is_cut: bool,
 }
 
-pub(super) struct Line {
+pub(super) struct MarkedLine {
     /// The innermost elements around it, such as `tr › td.date`.
     pub path: String,
-    pub pieces: Vec<Piece>,
+    pub pieces: Vec<MarkedText>,
 }
 
-pub struct Piece {
+pub struct MarkedText {
     pub text: String,
     /// A class, and a label.
     pub mark: Option<(&'static str, String)>,
 }
 
 /// A stretch of the page's text that is a field, or a date that was passed over.
-pub struct Mark<'a> {
+pub struct Highlight<'a> {
     pub span: &'a Range<usize>,
     pub class: &'static str,
     label: &'a str,
 }
 
 /// In the order of the page.
-pub fn marks(reading: &Reading) -> Vec<Mark<'_>> {
+pub fn marks(reading: &Reading) -> Vec<Highlight<'_>> {
     let Some(listing) = &reading.listing else { return Vec::new() };
     let terms = listing.terms.iter().chain(listing.inherited.iter().map(|(term, _)| term));
-    let fields = terms
-        .filter(|term| !matches!(term.field, Field::Url | Field::Image))
-        .map(|term| Mark { span: &term.span, class: class(&term.field), label: term.field.name() });
-    let passed = (listing.passed_over.iter()).map(|date| Mark {
+    let fields =
+        terms.filter(|term| !matches!(term.field, Field::Url | Field::Image)).map(|term| {
+            Highlight { span: &term.span, class: class(&term.field), label: term.field.name() }
+        });
+    let passed = (listing.passed_over.iter()).map(|date| Highlight {
         span: &date.span,
         class: "passed",
         label: date.reason,
@@ -65,7 +66,7 @@ impl Marked {
         for text in texts.by_ref().take(MOST_LINES) {
             let pieces = pieces(text, start, &mut marks, conceal);
             if !pieces.is_empty() {
-                lines.push(Line { path: conceal(&path(&reading.hedge, start)), pieces });
+                lines.push(MarkedLine { path: conceal(&path(&reading.hedge, start)), pieces });
             }
             start += text.len() + 1;
         }
@@ -78,23 +79,23 @@ impl Marked {
 pub fn pieces(
     line: &str,
     start: usize,
-    marks: &mut &[Mark],
+    marks: &mut &[Highlight],
     conceal: &impl Fn(&str) -> String,
-) -> Vec<Piece> {
+) -> Vec<MarkedText> {
     let hidden = conceal(line);
     if hidden != line {
-        return vec![Piece { text: hidden, mark: None }];
+        return vec![MarkedText { text: hidden, mark: None }];
     }
     let (mut pieces, mut done) = (Vec::new(), 0);
     let mut take_up_to = |end: usize, mark| {
         let end = line.floor_char_boundary(end.saturating_sub(start));
         if end > done {
-            pieces.push(Piece { text: line[done..end].to_owned(), mark });
+            pieces.push(MarkedText { text: line[done..end].to_owned(), mark });
             done = end;
         }
     };
     let end = start + line.len();
-    while let Some((Mark { span, class, label }, rest)) = marks.split_first()
+    while let Some((Highlight { span, class, label }, rest)) = marks.split_first()
         && span.start < end
     {
         take_up_to(span.start, None);

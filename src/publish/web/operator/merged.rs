@@ -6,7 +6,7 @@ use rusqlite::Result;
 use super::{Links, View};
 use crate::{
     merge::Explanation,
-    store::events::review::{self, Seen},
+    store::events::review::{self, SightingBrief},
 };
 
 /// An event that more sites list than this is explained in part.
@@ -15,12 +15,12 @@ const MOST_PAIRS: usize = 20;
 /// What speaks for and against two sightings being one event.
 #[derive(Template)]
 #[template(path = "operator/evidence.html")]
-pub struct Evidence {
+pub struct PairEvidence {
     pub explanation: Explanation,
     pub is_open: bool,
 }
 
-impl Evidence {
+impl PairEvidence {
     pub fn of(view: &View, pair: [i64; 2]) -> Result<Option<Self>> {
         let explanation = review::explain(view.connection, &pair, &view.settings.merge)?;
         Ok(explanation.map(|explanation| Self { explanation, is_open: true }))
@@ -32,8 +32,8 @@ impl Evidence {
 #[template(path = "operator/merged.html")]
 pub struct Merged {
     links: Links,
-    first: Seen,
-    others: Vec<(Seen, Evidence)>,
+    first: SightingBrief,
+    others: Vec<(SightingBrief, PairEvidence)>,
 }
 
 impl Merged {
@@ -46,7 +46,7 @@ impl Merged {
         let Some(first) = sightings.next().filter(|_| ids.len() > 1) else { return Ok(None) };
         let mut others = Vec::new();
         for other in sightings {
-            others.extend(Evidence::of(view, [first.id, other.id])?.map(|it| (other, it)));
+            others.extend(PairEvidence::of(view, [first.id, other.id])?.map(|it| (other, it)));
         }
         Ok(Some(Self { links: view.links.clone(), first, others }))
     }

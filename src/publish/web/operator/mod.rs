@@ -17,10 +17,10 @@ mod trouble;
 mod view;
 
 pub use self::{
-    detail::{Detail, host},
+    detail::{SiteDetail, host},
     kept::KeptPage,
-    list::List,
-    merged::{Evidence, Merged},
-    trouble::{Kind, Trouble},
+    list::SiteList,
+    merged::{Merged, PairEvidence},
+    trouble::{Trouble, TroubleKind},
     view::{Links, View},
 };

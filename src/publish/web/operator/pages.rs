@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use super::{Detail, Links, List, Merged, View, phrases::prose};
+use super::{Links, Merged, SiteDetail, SiteList, View, phrases::prose};
 use crate::publish::web::{
     access::Access,
     frame::Frame,
@@ -12,7 +12,7 @@ use crate::publish::web::{
 
 #[derive(Template)]
 #[template(path = "operator/page.html")]
-struct Page<'a> {
+struct OperatorPage<'a> {
     frame: Frame<'a>,
     database_trouble: Option<String>,
     content: String,
@@ -21,7 +21,8 @@ struct Page<'a> {
 /// `/sites`.
 pub(in crate::publish::web) fn sites(visit: &Visit) -> Result<Reply, Failure> {
     let (view, asked) = (view(visit), visit.asked);
-    let mut list = List::of(&view, asked.filter.search.as_deref().unwrap_or_default(), asked.page)?;
+    let mut list =
+        SiteList::of(&view, asked.filter.search.as_deref().unwrap_or_default(), asked.page)?;
     list.in_full = in_full(visit);
     framed(visit, "Sites", &list)
 }
@@ -32,7 +33,7 @@ pub(in crate::publish::web) fn site(visit: &Visit) -> Result<Reply, Failure> {
         return Ok(Reply::moved(address));
     }
     let (view, name) = (view(visit), visit.subject());
-    framed(visit, &name, &Detail::of(&view, &name)?.ok_or(Failure::NotFound)?.with_next_step())
+    framed(visit, &name, &SiteDetail::of(&view, &name)?.ok_or(Failure::NotFound)?.with_next_step())
 }
 
 /// What the operator sees on a merged event's page, and readers do not.
@@ -59,7 +60,7 @@ pub(super) fn view<'a>(visit: &'a Visit) -> View<'a> {
 }
 
 fn framed(visit: &Visit, heading: &str, content: &impl Template) -> Result<Reply, Failure> {
-    Reply::html(&Page {
+    Reply::html(&OperatorPage {
         frame: Frame::new(visit.asked, heading),
         database_trouble: visit.setup.trouble.borrow().clone(),
         content: content.render()?,

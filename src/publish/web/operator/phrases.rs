@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use crate::{edit::Field, when::Moment};
+use crate::{edit::EventField, when::Moment};
 
 /// A message that was written for a terminal, with its `backticks` shown as code.
 #[derive(Template)]
@@ -36,5 +36,5 @@ pub fn count(number: usize, noun: &str) -> String {
 
 /// What a sentence calls a column of `events`.
 pub(super) fn noun(column: &str) -> &str {
-    Field::named(column).map_or(column, |field| field.noun())
+    EventField::named(column).map_or(column, |field| field.noun())
 }

@@ -25,7 +25,7 @@ const MOST_EVENTS: usize = 200;
 
 /// The worst first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
+pub enum TroubleKind {
     Held,
     Unsure,
     BadFile,
@@ -37,22 +37,22 @@ pub enum Kind {
 #[template(path = "operator/trouble.html")]
 pub struct Trouble {
     pub site: String,
-    pub kind: Kind,
+    pub kind: TroubleKind,
     pub reason: String,
     /// A bad file's error, with its line.
     error: Option<String>,
-    lists: Vec<Events>,
+    lists: Vec<EventList>,
     next_step: Option<String>,
 }
 
-struct Events {
+struct EventList {
     heading: String,
     first: Vec<Record>,
     rest: Vec<Record>,
     more: usize,
 }
 
-impl Kind {
+impl TroubleKind {
     pub fn name(self) -> &'static str {
         match self {
             Self::Held => "held",
@@ -77,17 +77,17 @@ impl Trouble {
         };
         if !standing.needs_attention {
             return Ok(None);
-        } else if standing.health == Kind::BadFile.name() {
-            return Ok(Some(trouble(Kind::BadFile, standing.reason.clone())));
+        } else if standing.health == TroubleKind::BadFile.name() {
+            return Ok(Some(trouble(TroubleKind::BadFile, standing.reason.clone())));
         }
         // While the daemon is stopped, "overdue" hides the health of the last crawl.
         let state = sites::load(view.connection, &standing.site)?.unwrap_or_default();
         Ok(state.last.and_then(|last| {
             let kind = match last.health {
-                Health::Held if state.memory.ground == Some(Ground::Unsure) => Kind::Unsure,
-                Health::Held => Kind::Held,
-                Health::Failing => Kind::Failing,
-                Health::RulesBroken => Kind::RulesBroken,
+                Health::Held if state.memory.ground == Some(Ground::Unsure) => TroubleKind::Unsure,
+                Health::Held => TroubleKind::Held,
+                Health::Failing => TroubleKind::Failing,
+                Health::RulesBroken => TroubleKind::RulesBroken,
                 _ => return None,
             };
             Some(trouble(kind, last.reason))
@@ -103,7 +103,7 @@ impl Trouble {
         };
         let now = view.now.to_zoned_datetime(site.zone.clone());
         let mut kept = kept::listed(view.connection, &site.name)?;
-        let is_held = matches!(self.kind, Kind::Held | Kind::Unsure);
+        let is_held = matches!(self.kind, TroubleKind::Held | TroubleKind::Unsure);
         let (mut heading, mut new) = ("Kept as they are", Vec::new());
         if is_held && let Some(page) = KeptPage::held(view.connection, &site)? {
             new = page.read(view.connection, &site)?.map(|it| it.records).unwrap_or_default();
@@ -115,9 +115,11 @@ impl Trouble {
             new.retain(|record| !before.contains(&name(record)));
             heading = "No longer on the page, but kept";
         }
-        kept.retain(|record| self.kind != Kind::RulesBroken && is_upcoming(record.starts_at, &now));
-        self.lists.extend(Events::of(heading, "upcoming event", kept));
-        self.lists.extend(Events::of("Read from the page, but not stored", "event", new));
+        kept.retain(|record| {
+            self.kind != TroubleKind::RulesBroken && is_upcoming(record.starts_at, &now)
+        });
+        self.lists.extend(EventList::of(heading, "upcoming event", kept));
+        self.lists.extend(EventList::of("Read from the page, but not stored", "event", new));
         Ok(self)
     }
 
@@ -128,28 +130,30 @@ impl Trouble {
         let site = if is_plain { &self.site } else { &quoted };
         let again = view.relative(&standing.due_at);
         let step = match self.kind {
-            Kind::Held => format!(
+            TroubleKind::Held => format!(
                 "The hold ends by itself at the first good page. If this page is right, run \
                  `hedgerow accept {site}`; if it is misread, run `hedgerow review {site}`."
             ),
-            Kind::Unsure => format!(
+            TroubleKind::Unsure => format!(
                 "If these events are right, run `hedgerow accept {site}`; if not, point at one \
                  with `hedgerow review {site}`."
             ),
-            Kind::BadFile => "Correct the file, and the daemon reads it again at once. Until then \
+            TroubleKind::BadFile => {
+                "Correct the file, and the daemon reads it again at once. Until then \
                 the site's events are kept."
-                .to_owned(),
-            Kind::Failing => format!(
+                    .to_owned()
+            }
+            TroubleKind::Failing => format!(
                 "The next try is {again}, or run `hedgerow crawl {site}`. If the page has moved, \
                  change `url` in the site's file."
             ),
-            Kind::RulesBroken => "Update or remove the rules in the site's file.".to_owned(),
+            TroubleKind::RulesBroken => "Update or remove the rules in the site's file.".to_owned(),
         };
         Self { next_step: Some(step), ..self }
     }
 }
 
-impl Events {
+impl EventList {
     fn of(heading: &str, noun: &str, mut first: Vec<Record>) -> Option<Self> {
         let total = Some(first.len()).filter(|&total| total > 0)?;
         first.truncate(MOST_EVENTS);

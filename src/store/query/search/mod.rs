@@ -12,7 +12,7 @@ use rusqlite::{Connection, Result};
 
 use self::scan::Stretch;
 use super::{
-    Event, Position,
+    Event, ListPosition,
     conditions::{Conditions, Index, Lookup, if_few},
     position::LARGEST_ID,
 };
@@ -25,7 +25,7 @@ use crate::{
 const CHUNK: usize = 1000;
 
 /// Use it within a transaction, so that every page sees the same events.
-pub struct Search<'a> {
+pub struct EventSearch<'a> {
     connection: &'a Connection,
     filter: &'a Filter,
     /// "Today" is each event's own, so each zone has its days. `days` spans them all.
@@ -37,7 +37,7 @@ pub struct Search<'a> {
     lookup: Lookup,
 }
 
-impl<'a> Search<'a> {
+impl<'a> EventSearch<'a> {
     /// `zones` are those of the sites, the commonest first, and `now` gives the present in one.
     pub fn new(
         connection: &'a Connection,
@@ -101,14 +101,14 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    pub fn position(&self, event: &Event) -> Position {
+    pub fn position(&self, event: &Event) -> ListPosition {
         self.position_of(event.id, event.days(), event.starts_unix)
     }
 
-    fn position_of(&self, id: i64, days: Days, starts_unix: i64) -> Position {
+    fn position_of(&self, id: i64, days: Days, starts_unix: i64) -> ListPosition {
         match days.first < self.days.first {
-            true => Position::Running { last_day: days.last, id },
-            false => Position::starting(days.first, starts_unix, id),
+            true => ListPosition::Running { last_day: days.last, id },
+            false => ListPosition::starting(days.first, starts_unix, id),
         }
     }
 
@@ -127,29 +127,33 @@ impl<'a> Search<'a> {
         })
     }
 
-    pub fn page(&self, after: Option<Position>, limit: usize) -> Result<Vec<Event>> {
+    pub fn page(&self, after: Option<ListPosition>, limit: usize) -> Result<Vec<Event>> {
         self.with_sources(self.rows(after, limit)?)
     }
 
     /// The same, without their sources and venues.
-    pub fn rows(&self, after: Option<Position>, limit: usize) -> Result<Vec<Event>> {
+    pub fn rows(&self, after: Option<ListPosition>, limit: usize) -> Result<Vec<Event>> {
         let mut events = self.find(self.running_part().from(after, limit))?;
         events.extend(self.find(self.starting_part().from(after, limit - events.len()))?);
         Ok(events)
     }
 
     /// Those that began before the first day.
-    pub fn running(&self, after: Option<Position>, limit: usize) -> Result<Vec<Event>> {
+    pub fn running(&self, after: Option<ListPosition>, limit: usize) -> Result<Vec<Event>> {
         self.with_sources(self.find(self.running_part().from(after, limit))?)
     }
 
     /// Those that start on the days asked for.
-    pub fn starting(&self, after: Option<Position>, limit: usize) -> Result<Vec<Event>> {
+    pub fn starting(&self, after: Option<ListPosition>, limit: usize) -> Result<Vec<Event>> {
         self.with_sources(self.find(self.starting_part().from(after, limit))?)
     }
 
     /// What the page that ends with a position comes after, unless it is the first.
-    pub fn before_page(&self, through: Position, length: usize) -> Result<Option<Position>> {
+    pub fn before_page(
+        &self,
+        through: ListPosition,
+        length: usize,
+    ) -> Result<Option<ListPosition>> {
         let part = if through.is_running() { self.running_part() } else { self.starting_part() };
         let through = through.min(part.through);
         let earlier =

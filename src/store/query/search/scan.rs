@@ -5,14 +5,14 @@ use std::cmp::Reverse;
 use jiff::civil::Date;
 use rusqlite::{Result, Row, ToSql};
 
-use super::Search;
+use super::EventSearch;
 use crate::{
     event::Status,
     filter::Days,
     store::{
         columns::{Instant, Json},
         query::{
-            Position,
+            ListPosition,
             conditions::{Candidate, Index},
             event::{COLUMNS, Event, VENUE_COLUMN},
             position::LARGEST_ID,
@@ -28,18 +28,18 @@ const IS_INDEXED: &str = "id NOT IN (SELECT event_id FROM search_backlog)";
 /// A part of the list, within which all positions are of one kind.
 #[derive(Clone, Copy)]
 pub(super) struct Stretch {
-    pub after: Position,
-    pub through: Position,
+    pub after: ListPosition,
+    pub through: ListPosition,
     pub is_backward: bool,
     pub limit: usize,
 }
 
 impl Stretch {
-    pub fn from(self, after: Option<Position>, limit: usize) -> Self {
+    pub fn from(self, after: Option<ListPosition>, limit: usize) -> Self {
         Self { after: after.map_or(self.after, |after| after.max(self.after)), limit, ..self }
     }
 
-    fn sort<T>(self, items: &mut [T], position: impl Fn(&T) -> Position) {
+    fn sort<T>(self, items: &mut [T], position: impl Fn(&T) -> ListPosition) {
         items.sort_by_key(position);
         if self.is_backward {
             items.reverse();
@@ -47,7 +47,7 @@ impl Stretch {
     }
 }
 
-impl Search<'_> {
+impl EventSearch<'_> {
     /// The events that were found last, the latest first.
     pub fn newest(&self, limit: usize) -> Result<Vec<Event>> {
         let mut ids: Vec<_> = self.lookup.few.iter().map(|candidate| candidate.id).collect();
@@ -76,16 +76,16 @@ impl Search<'_> {
     }
 
     pub(super) fn running_part(&self) -> Stretch {
-        let after = Position::Running { last_day: self.days.first, id: 0 };
-        let end = Position::Running { last_day: Date::MAX, id: LARGEST_ID };
+        let after = ListPosition::Running { last_day: self.days.first, id: 0 };
+        let end = ListPosition::Running { last_day: Date::MAX, id: LARGEST_ID };
         let through = if self.days.first == Days::ALL.first { after } else { end };
         Stretch { after, through, is_backward: false, limit: 0 }
     }
 
     pub(super) fn starting_part(&self) -> Stretch {
-        let through = Position::starting(self.days.last, i64::MAX, LARGEST_ID);
+        let through = ListPosition::starting(self.days.last, i64::MAX, LARGEST_ID);
         Stretch {
-            after: Position::start_of(self.days.first),
+            after: ListPosition::start_of(self.days.first),
             through,
             is_backward: false,
             limit: 0,
