@@ -80,7 +80,7 @@ impl Adder {
         if let Some((feed, body)) =
             feed.filter(|(feed, _)| is_needed && Preview::is_better(feed, page))
         {
-            (new.body, new.render) = (body.map(String::from), false);
+            (new.body, new.render) = (body, false);
             (found, advice) = (Some(feed), Vec::new());
         }
         if let Some(found) = found {

@@ -6,7 +6,7 @@ use super::{Adder, NewSite};
 use crate::{
     extract::Kind,
     feed::platform::{Offer, offers},
-    fetch::{self, Origin, redact},
+    fetch::{self, Origin, Response, redact},
     preview::{Preview, Trial},
 };
 
@@ -15,20 +15,19 @@ pub(super) struct Offered {
     /// A sentence for each platform.
     pub advice: Vec<String>,
     /// The first feed that was read, with what is posted to it.
-    pub feed: Option<(Trial, Option<&'static str>)>,
+    pub feed: Option<(Trial, Option<String>)>,
 }
 
 impl Adder {
     /// The feeds of the platform that a page is of, or has in a frame. One on another host is
-    /// tried only if it `is_needed`, and only if the page's own address names it.
+    /// tried only if it `is_needed`.
     pub(super) async fn offered(&self, new: &NewSite, page: &Trial, is_needed: bool) -> Offered {
         let (url, is_page) = (&page.response.url, page.reading.kind == Kind::Html);
         let own = offers(url, if is_page { &page.response.body } else { &[] });
         let mut all: Vec<_> = own
             .into_iter()
             .map(|offer| {
-                let is_tried =
-                    offer.url.origin() == url.origin() || is_needed && offer.is_by_address;
+                let is_tried = offer.url.origin() == url.origin() || is_needed;
                 (offer, is_tried)
             })
             .collect();
@@ -46,13 +45,17 @@ impl Adder {
         for of_platform in all.chunk_by(|(one, _), (other, _)| one.platform == other.platform) {
             let mut advice = None;
             for (offer, is_tried) in of_platform {
-                match if *is_tried { self.try_out(new, offer).await } else { Ok(None) } {
+                match if *is_tried {
+                    self.try_out(new, offer, &page.response).await
+                } else {
+                    Ok(None)
+                } {
                     Ok(feed) => {
-                        offered.feed = offered.feed.or(feed.map(|feed| (feed, offer.body)));
+                        offered.feed = offered.feed.or(feed.map(|feed| (feed, offer.body.clone())));
                         advice = Some(recommendation(offer));
                         break;
                     }
-                    Err(error) if !offer.is_optional => {
+                    Err(error) if !offer.is_optional || is_by_robots(&error) => {
                         advice = advice.or(Some(excuse(offer, &error)))
                     }
                     Err(_) => {}
@@ -64,14 +67,27 @@ impl Adder {
     }
 
     /// Reads a feed as a new site would. None if the site is to follow no link.
-    async fn try_out(&self, page: &NewSite, offer: &Offer) -> anyhow::Result<Option<Trial>> {
-        let Some(feed) = self.read_offer(page, offer).await? else { return Ok(None) };
+    async fn try_out(
+        &self,
+        new: &NewSite,
+        offer: &Offer,
+        page: &Response,
+    ) -> anyhow::Result<Option<Trial>> {
+        // Another host that the page names is a link, and so cannot lead into a private network.
+        let is_link = !offer.is_by_address && offer.url.origin() != page.url.origin();
+        let origin = if is_link { &page.links } else { &Origin::Operator };
+        let Some(feed) = self.read_offer(new, offer, origin).await? else { return Ok(None) };
         anyhow::ensure!(feed.reading.kind != Kind::Html, "{} is a web page", redact(&offer.url));
         Ok(Some(feed))
     }
 
-    async fn read_offer(&self, page: &NewSite, offer: &Offer) -> anyhow::Result<Option<Trial>> {
-        let body = offer.body.map(String::from);
+    async fn read_offer(
+        &self,
+        page: &NewSite,
+        offer: &Offer,
+        origin: &Origin,
+    ) -> anyhow::Result<Option<Trial>> {
+        let body = offer.body.clone();
         let site = NewSite { body, render: false, ignore_robots: false, ..page.clone() }
             .site(&self.settings)?;
         if site.max_pages == 1 {
@@ -79,7 +95,7 @@ impl Adder {
         }
         let now = self.clock.now_in(&site.zone);
         let mut preview = Preview::new(self.fetcher.clone(), site, now);
-        let response = preview.fetch(&offer.url, &Origin::Operator).await?;
+        let response = preview.fetch(&offer.url, origin).await?;
         preview.trial(&offer.url, response).await.map(Some)
     }
 
@@ -95,7 +111,7 @@ impl Adder {
         for offer in offers(forbidden, &[]) {
             if offer.url.origin() == forbidden.origin()
                 && offer.body.is_none()
-                && let Ok(Some(_)) = self.read_offer(new, &offer).await
+                && let Ok(Some(_)) = self.read_offer(new, &offer, &Origin::Operator).await
             {
                 say(format!("{refusal}, so {} is read instead. {choice}.", redact(&offer.url)));
                 return Ok(offer.url);
@@ -114,9 +130,13 @@ fn recommendation(offer: &Offer) -> String {
     )
 }
 
+fn is_by_robots(error: &anyhow::Error) -> bool {
+    error.downcast_ref().is_some_and(|error: &fetch::Error| error.is_by_robots)
+}
+
 fn excuse(offer: &Offer, error: &anyhow::Error) -> String {
     let platform = offer.platform;
-    match error.downcast_ref().is_some_and(|error: &fetch::Error| error.is_by_robots) {
+    match is_by_robots(error) {
         true => format!(
             "{platform} has a feed, but the site's robots.txt forbids it. With the owner's leave: \
              {} --ignore-robots",
@@ -129,7 +149,7 @@ fn excuse(offer: &Offer, error: &anyhow::Error) -> String {
 }
 
 fn command(offer: &Offer) -> String {
-    let body = offer.body.map(|body| format!(" --body '{body}'")).unwrap_or_default();
+    let body = offer.body.as_ref().map(|body| format!(" --body '{body}'")).unwrap_or_default();
     format!("hedgerow add {}{body}", quoted(&offer.url))
 }
 

@@ -135,11 +135,7 @@ fn remembered(key: i64, version: Version, reading: &mut Reading) -> Page {
         next,
         undated: std::mem::take(&mut reading.undated),
         content,
-        first_seen: reading
-            .listing
-            .as_mut()
-            .map(|it| std::mem::take(&mut it.first_seen))
-            .unwrap_or_default(),
+        first_seen: std::mem::take(&mut reading.first_seen),
         hides_status: reading.hides_status,
         rules_broken: reading.listing.as_ref().is_some_and(|listing| listing.rules_broken),
         warnings,

@@ -38,7 +38,7 @@ impl Detail {
                 .ok()?;
         let language = context.options.language.as_deref().or(page.language.as_deref());
         let dialect = Dialect::of_page(page.hedge.text(), language, context.now.time_zone());
-        let mut marked = schema_org::read(&page, context);
+        let mut marked = schema_org::read(&page, context).records;
         marked.retain(|record| are_alike(&folded(&record.title), &folded(title)));
         let heading = survey::heading(&page.hedge, title);
         let clues = heading.map(|heading| survey::survey(heading, &dialect)).unwrap_or_default();

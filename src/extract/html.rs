@@ -86,7 +86,7 @@ fn shown(
 ) -> Result<Reading, Error> {
     let options = context.options;
     let ruled = options.ranges(&page.hedge);
-    let marked = schema_org::read(page, context);
+    let Reading { records: marked, reread_at, .. } = schema_org::read(page, context);
     let hints = Hints {
         marked: &marked,
         url: source.url,
@@ -127,11 +127,12 @@ fn shown(
     Ok(Reading {
         records,
         warnings: std::mem::take(&mut listing.warnings),
+        first_seen: std::mem::take(&mut listing.first_seen),
         has_markup: note.is_some(),
         notes: note.into_iter().collect(),
         unsure,
         listing: is_listed.then_some(listing),
-        reread_at: context.tomorrow().filter(|_| may_be_in_scripts),
+        reread_at: reread_at.or(context.tomorrow().filter(|_| may_be_in_scripts)),
         ..Reading::default()
     })
 }

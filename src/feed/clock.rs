@@ -7,7 +7,11 @@ use jiff::{
 use rustc_hash::FxHashMap;
 
 use super::{draft::Draft, times::Written};
-use crate::{mapping::Slot, source::Clock, source::Context, when::Dialect};
+use crate::{
+    mapping::Slot,
+    source::{Clock, Context},
+    when::Dialect,
+};
 
 impl Clock {
     pub(super) const ALL: [(Self, &str); 3] =

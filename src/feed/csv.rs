@@ -38,7 +38,7 @@ pub(super) fn is_table(text: &str, context: Context<'_>) -> bool {
 }
 
 fn check_size(text: &str) -> Result<(), String> {
-    limits::check_cells(limits::parts(text, &DELIMITERS))
+    limits::check(limits::parts(text, &DELIMITERS), limits::MOST_CELLS)
 }
 
 fn first_row(text: &str) -> Option<StringRecord> {

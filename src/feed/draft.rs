@@ -3,8 +3,14 @@
 use std::{borrow::Cow, collections::BTreeMap};
 
 use super::limits::Room;
-use crate::mapping::{MAPPED, Rank, Slot};
-use crate::{event::Link, mapping::names::Meaning, source::text};
+use crate::{
+    event::Link,
+    mapping::{
+        MAPPED, Rank, Slot,
+        names::{self, Meaning},
+    },
+    source::text,
+};
 
 /// What one text may take in all the copies of its event: ten pages on each of 200 dates.
 const MOST_COPIED_BYTES: usize = 8_000_000;
@@ -146,8 +152,7 @@ impl Draft {
     }
 
     pub(super) fn is_set(&self, slot: Slot) -> bool {
-        let yes = ["true", "1", "yes", "y", "x", "on", "wahr", "はい", "○", "〇"];
-        self.get(slot).is_some_and(|text| yes.iter().any(|yes| text.eq_ignore_ascii_case(yes)))
+        self.get(slot).is_some_and(names::is_yes)
     }
 
     pub(super) fn has_start(&self) -> bool {
@@ -174,6 +179,9 @@ impl Draft {
         // Another venue does not have the same address.
         let has_venue =
             self.get(Slot::Place).is_some() && self.get(Slot::Place) != outer.get(Slot::Place);
+        if wanted(Slot::StartsAt) && self.get(Slot::StartsAt).is_none() {
+            self.starts.clone_from(&outer.starts);
+        }
         for value @ (slot, ..) in &outer.values {
             if wanted(*slot) && self.get(*slot).is_none() && !(has_venue && slot.is_of_venue()) {
                 self.values.push(value.clone());

@@ -12,8 +12,7 @@ use crate::{
     event::Record,
     folding::folded,
     listing::Example,
-    source::Clock,
-    source::{Context, Options, Reading},
+    source::{Clock, Context, Options, Reading},
 };
 
 /// How many stored events stand in.

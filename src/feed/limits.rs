@@ -3,9 +3,9 @@
 use crate::event::Record;
 
 /// About twice what real data has in the largest download.
-const MOST_PARTS: usize = 2_000_000;
+pub(super) const MOST_PARTS: usize = 2_000_000;
 /// A table is read a row at a time, and most of its cells may be empty.
-const MOST_CELLS: usize = 10_000_000;
+pub(super) const MOST_CELLS: usize = 10_000_000;
 const MOST_EVENTS: usize = 200_000;
 const MOST_BYTES: usize = 250_000_000;
 
@@ -17,18 +17,8 @@ pub(super) fn parts(text: &str, marks: &[u8]) -> usize {
     marks.iter().map(|mark| memchr::memchr_iter(*mark, text.as_bytes()).count()).sum()
 }
 
-pub(super) fn check_parts(parts: usize) -> Result<(), String> {
-    match parts > MOST_PARTS {
-        true => Err(too_large(format!("{MOST_PARTS} values"))),
-        false => Ok(()),
-    }
-}
-
-pub(super) fn check_cells(cells: usize) -> Result<(), String> {
-    match cells > MOST_CELLS {
-        true => Err(too_large(format!("{MOST_CELLS} cells"))),
-        false => Ok(()),
-    }
+pub(super) fn check(parts: usize, most: usize) -> Result<(), String> {
+    if parts > most { Err(too_large(format!("{most} values"))) } else { Ok(()) }
 }
 
 /// The memory for one feed's events.

@@ -12,7 +12,6 @@ mod icalendar;
 mod limits;
 mod merged_dates;
 mod object;
-mod order;
 pub(super) mod platform;
 mod records;
 mod repeats;
@@ -78,7 +77,7 @@ pub(super) fn read(
             Some(taught(&|context| icalendar::read(&text, context.options.clock, context)))
         }
         Kind::Json => {
-            let documents = json::documents(&decode()?, &context.options.json);
+            let documents = json::documents(&decode()?, context);
             Some(
                 documents
                     .and_then(|all| taught(&|context| data::read(&all, url, context, read_page))),

@@ -1,6 +1,12 @@
 //! Drafts to records.
 
-use super::{clock, dating, draft::Draft, limits::Room, order, repeats};
+use super::{
+    clock,
+    dating::{self, order},
+    draft::Draft,
+    limits::Room,
+    repeats,
+};
 use crate::{
     event::{Coordinates, Record, Status},
     folding::is_kana_or_kanji,
@@ -9,8 +15,8 @@ use crate::{
         vocabulary::{Senses, WORDS},
     },
     mapping::Slot,
-    source::{Clock, text},
-    source::{Context, Kind, Reading, Undated},
+    source::{Clock, Context, Kind, Reading, Undated, text},
+    when::Moment,
 };
 
 /// Adds each draft to the reading: as records, as a link to follow for its date, or as a warning.
@@ -32,53 +38,19 @@ pub(super) fn add(
         .filter(|tag| tag.contains(['-', '_']))
         .or_else(|| order::shown_by_months(drafts))
         .or(language);
-    let mut dated = dating::occurrences(drafts, settled, context);
+    let mut dated = dating::occurrences(drafts, settled, context, reading);
     let doubt = order::doubt(drafts, &dated).filter(|_| settled.is_none());
     let has_date: Vec<_> = dated.iter().map(|own| !own.is_empty()).collect();
     repeats::expand(drafts, &mut dated, context, reading)?;
     for ((draft, occurrences), has_date) in drafts.iter().zip(dated).zip(has_date) {
         let draft = &*draft.shortened_for(occurrences.len());
-        let line = |slot| draft.get(slot).and_then(text::line);
-        let (title, marked) = take_status(&line(Slot::Title).unwrap_or_default());
-        let written = draft.get(Slot::StartsAt).or(draft.get(Slot::StartTime));
-        let position =
-            draft.position.as_ref().map(|position| format!("{position}: ")).unwrap_or_default();
         let Some(first) = occurrences.first() else {
-            match (written, draft.get(Slot::Url)) {
-                _ if title.is_empty() || has_date => {}
-                (None, Some(url)) => reading.undated.push(Undated { title, url: url.to_owned() }),
-                (None, None) => {
-                    reading.warnings.push(format!("{position}skipped {title:?}: it has no date"))
-                }
-                (Some(date), _) => {
-                    reading
-                        .warnings
-                        .push(format!("{position}skipped {title:?}: {date:?} is not a date"));
-                }
+            if !has_date {
+                add_undated(draft, reading);
             }
             continue;
         };
-        let price = line(Slot::Price).map(|price| match draft.get(Slot::Currency) {
-            Some(currency) if price.parse::<f64>().is_ok() => format!("{price} {currency}"),
-            _ => price,
-        });
-        let record = Record {
-            source_id: draft.get(Slot::Id).map(String::from),
-            place: draft.get(Slot::Place).and_then(text::address).or_else(|| address(draft)),
-            address: address(draft),
-            coordinates: coordinates(draft),
-            note: line(Slot::Note)
-                .or_else(|| draft.is_set(Slot::SoldOut).then(|| "Sold out".into())),
-            links: draft.links.clone(),
-            extra: draft.extra.clone(),
-            url: draft.get(Slot::Url).map(String::from),
-            description: draft.get(Slot::Description).and_then(text::paragraphs),
-            image: draft.get(Slot::Image).map(String::from),
-            price,
-            status: status(draft).unwrap_or(marked),
-            tags: draft.tags.iter().filter_map(|tag| text::line(tag)).collect(),
-            ..Record::new(title, first.starts_at)
-        };
+        let record = record(draft, first.starts_at);
         for occurrence in &occurrences {
             room.take_for(&record)?;
             reading.records.push(Record {
@@ -94,9 +66,9 @@ pub(super) fn add(
             });
         }
     }
-    // The first warning is given as the cause if no event is left, which this one never is.
+    // With no events, the first warning is shown as the cause, and the order of a date is none.
     if reading.records.iter().any(|record| !record.title.is_empty()) {
-        // A spreadsheet is in its owner's order, but a program may write any.
+        // A spreadsheet has its owner's order of day and month, but an API may have either.
         if reading.kind == Kind::Json {
             reading.unsure = reading.unsure.take().or_else(|| doubt.clone());
         }
@@ -104,6 +76,49 @@ pub(super) fn add(
     }
     reading.zone = reading.zone.take().or_else(|| drafts.iter().find_map(dating::own_zone));
     Ok(())
+}
+
+/// The title, and the status that was marked in it.
+fn title(draft: &Draft) -> (String, Status) {
+    take_status(&draft.get(Slot::Title).and_then(text::line).unwrap_or_default())
+}
+
+fn add_undated(draft: &Draft, reading: &mut Reading) {
+    let (title, _) = title(draft);
+    let written = draft.get(Slot::StartsAt).or(draft.get(Slot::StartTime));
+    let why = match (written, draft.get(Slot::Url)) {
+        _ if title.is_empty() => return,
+        (None, Some(url)) => return reading.undated.push(Undated { title, url: url.to_owned() }),
+        (None, None) => "it has no date".to_owned(),
+        (Some(date), _) => format!("{date:?} is not a date"),
+    };
+    let position = draft.position.as_ref().map(|position| format!("{position}: "));
+    reading.warnings.push(format!("{}skipped {title:?}: {why}", position.unwrap_or_default()));
+}
+
+fn record(draft: &Draft, starts_at: Moment) -> Record {
+    let line = |slot| draft.get(slot).and_then(text::line);
+    let (title, marked) = title(draft);
+    let price = line(Slot::Price).map(|price| match draft.get(Slot::Currency) {
+        Some(currency) if price.parse::<f64>().is_ok() => format!("{price} {currency}"),
+        _ => price,
+    });
+    Record {
+        source_id: draft.get(Slot::Id).map(String::from),
+        place: draft.get(Slot::Place).and_then(text::address).or_else(|| address(draft)),
+        address: address(draft),
+        coordinates: coordinates(draft),
+        note: line(Slot::Note).or_else(|| draft.is_set(Slot::SoldOut).then(|| "Sold out".into())),
+        links: draft.links.clone(),
+        extra: draft.extra.clone(),
+        url: draft.get(Slot::Url).map(String::from),
+        description: draft.get(Slot::Description).and_then(text::paragraphs),
+        image: draft.get(Slot::Image).map(String::from),
+        price,
+        status: status(draft).unwrap_or(marked),
+        tags: draft.tags.iter().filter_map(|tag| text::line(tag)).collect(),
+        ..Record::new(title, starts_at)
+    }
 }
 
 /// The street, with whichever of its town, region and postcode are given apart from it.

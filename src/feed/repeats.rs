@@ -12,6 +12,8 @@ use crate::{
     when::{Moment, Occurrence},
 };
 
+pub(super) const WEEKDAYS: [&str; 7] = ["MO", "TU", "WE", "TH", "FR", "SA", "SU"];
+
 /// Puts all the occurrences of each repeating draft in place of its first, less the changed ones.
 pub(super) fn expand(
     drafts: &[Draft],
@@ -77,6 +79,7 @@ fn as_vevent(uid: usize, draft: &Draft, first: Occurrence, site: &TimeZone) -> O
         let name = line.split([':', ';', '=']).next()?.trim();
         match name {
             "RRULE" | "EXRULE" | "RDATE" | "EXDATE" => Some(format!("{}\n", line.trim())),
+            _ if line == icalendar::RULE_ALONE => Some(format!("{line}\n")),
             "FREQ" => Some(format!("RRULE:{}\n", line.trim())),
             _ => None,
         }

@@ -14,8 +14,7 @@ use crate::{
     clues,
     folding::folded,
     mapping::{Fields, Slot, VAGUE, names::Meaning},
-    source::text,
-    source::{Context, Reading},
+    source::{Context, Reading, text},
     when::Dialect,
 };
 

@@ -19,6 +19,7 @@ pub(super) fn read(source: Source<'_>, context: Context<'_>) -> Option<Result<Re
         match csv::is_table(&text, context).then(|| csv::read(&text, source.url, context)) {
             Some(Ok(sheet)) => {
                 all.records.extend(sheet.records);
+                all.first_seen.extend(sheet.first_seen);
                 all.undated.extend(sheet.undated);
                 all.notes.extend(sheet.notes.into_iter().map(in_sheet));
                 all.warnings.extend(sheet.warnings.into_iter().map(in_sheet));

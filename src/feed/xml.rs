@@ -42,7 +42,7 @@ pub(super) fn kind_of(head: &str) -> Kind {
 
 /// Gives the root element to `read`.
 pub fn parse<T>(text: &str, read: impl FnOnce(Node<'_, '_>) -> T) -> Result<T, String> {
-    limits::check_parts(parts(text))?;
+    limits::check(parts(text), limits::MOST_PARTS)?;
     let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
     let text = mended(text.trim_start());
     let document = Document::parse_with_options(&text, options)

@@ -10,6 +10,7 @@ mod guard;
 mod hosts;
 mod options;
 mod politeness;
+mod posting;
 mod redirects;
 mod refresh;
 mod render;

@@ -47,8 +47,9 @@ pub struct Options {
     #[schemars(with = "BTreeMap<String, String>")]
     pub headers: Headers,
     /// How `url` is requested. By default, "POST" if there is a `body`, and otherwise "GET".
-    pub method: Option<Method>,
-    /// What is posted to `url`: JSON or a form. It may hold `${NAME}`, `{today}` and `{today+90}`.
+    pub method: Option<HttpMethod>,
+    /// What is posted to `url`: JSON or a form. It may hold `${NAME}`, `{today+90}`, and
+    /// `{nonce@/events}` for a token that a page of the site has.
     pub body: Option<String>,
     /// Other hosts that links may be followed to, such as "tickets.example.org" or
     /// "*.example.org".
@@ -78,7 +79,7 @@ pub struct Options {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "UPPERCASE")]
-pub enum Method {
+pub enum HttpMethod {
     #[serde(alias = "get")]
     Get,
     #[serde(alias = "post")]
@@ -110,7 +111,7 @@ impl Default for Options {
 
 impl Options {
     pub(super) fn is_post(&self) -> bool {
-        self.method.map_or(self.body.is_some(), |method| method == Method::Post)
+        self.method.map_or(self.body.is_some(), |method| method == HttpMethod::Post)
     }
 
     pub(super) fn max_bytes(&self) -> usize {

@@ -14,8 +14,7 @@ use crate::{
     folding::folded,
     hedge::Node,
     page::Page,
-    source::links::absolute,
-    source::{Context, Reading},
+    source::{Context, Reading, links::absolute},
     when::{Dialect, Part},
 };
 
@@ -33,8 +32,8 @@ enum Step {
     Period,
 }
 
-static WORDS: LazyLock<FxHashMap<String, Step>> = LazyLock::new(|| {
-    let lines = include_str!("../../data/paging-words.txt").lines();
+static STEPS: LazyLock<FxHashMap<String, Step>> = LazyLock::new(|| {
+    let lines = numbers::WORDS.lines();
     let lists = lines.filter_map(|line| match line.split_once(": ")? {
         ("page", list) => Some((Step::Page, list)),
         ("vague", list) => Some((Step::Vague, list)),
@@ -108,7 +107,7 @@ pub(crate) fn next_pages(
 fn named(text: &str) -> Option<Step> {
     let mut words = folded(text);
     words.retain(|c| !c.is_ascii_digit());
-    WORDS.get(&words).copied()
+    STEPS.get(&words).copied()
 }
 
 fn step_of(anchor: Node<'_>) -> Option<Step> {

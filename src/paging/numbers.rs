@@ -4,10 +4,17 @@ use url::{Position, Url};
 
 use crate::folding::folded;
 
+pub(super) const WORDS: &str = include_str!("../../data/paging-words.txt");
+
 /// From "2", "[2]", "２" or "Page 2".
 pub(super) fn shown_number(label: &str) -> Option<u32> {
     let label = label.contains(char::is_numeric).then(|| folded(label))?;
-    label.trim_start_matches("page").trim_end_matches("ページ").parse().ok()
+    let words = WORDS.lines().filter_map(|line| line.strip_prefix("number: "));
+    let words = words.flat_map(|list| list.split(", "));
+    words
+        .fold(&label[..], |rest, word| rest.trim_start_matches(word).trim_end_matches(word))
+        .parse()
+        .ok()
 }
 
 /// Whether a link that shows a number is to the page after this one, or to a later offset in the

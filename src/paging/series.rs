@@ -3,7 +3,7 @@
 use jiff::{ToSpan, ZonedDateTime, civil::Date};
 use url::Url;
 
-use crate::source::Options;
+use crate::{feed::platform, source::Options};
 
 /// The pages of one month or year, or all those of an address that names neither.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,6 +26,7 @@ impl Series {
 
 /// One series for each month or year from the present to the horizon.
 pub fn series(template: &str, now: &ZonedDateTime, options: &Options) -> Vec<Series> {
+    let template = &platform::completed(template);
     if !template.contains('{') {
         return vec![Series { template: template.to_owned(), is_ahead: false }];
     }

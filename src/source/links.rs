@@ -23,3 +23,11 @@ pub fn is_calendar(address: &str) -> bool {
         || address.ends_with(".ics")
         || [".ics?", "ical=1", "format=ical"].iter().any(|mark| address.contains(mark))
 }
+
+/// The address with a parameter set, in place of any of that name.
+pub fn with_parameter(url: &Url, name: &str, value: &str) -> Url {
+    let mut changed = url.clone();
+    let others = url.query_pairs().filter(|(own, _)| own != name);
+    changed.query_pairs_mut().clear().extend_pairs(others).append_pair(name, value);
+    changed
+}

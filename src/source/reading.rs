@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use jiff::{Timestamp, tz::TimeZone};
+use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
@@ -42,6 +42,8 @@ pub struct Reading {
     pub charset: Option<Charset>,
     /// From then on the same bytes give other records, because the horizon has moved.
     pub reread_at: Option<Timestamp>,
+    /// What "today" meant in each entry that says so, for [`super::Context::first_seen`].
+    pub first_seen: Vec<(u64, Date)>,
     /// Where the records came from, for `extract --explain`.
     pub notes: Vec<String>,
     /// What was skipped or dropped, in words for the operator.

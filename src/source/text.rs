@@ -40,9 +40,10 @@ pub fn is_link(text: &str) -> bool {
         && !text.contains('\n')
 }
 
-/// A key that a program made up, such as a UUID or `room_12_b`.
+/// A key that a program made up, such as a UUID, `room_12_b` or `projects/town/events/7`.
 pub fn is_code(text: &str) -> bool {
     let is_plain = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_:=".contains(&byte));
-    is_plain
-        && (text.contains('_') || text.len() >= 12 && text.contains(|c: char| c.is_ascii_digit()))
+    let is_path = text.is_ascii() && !text.contains(' ') && text.matches('/').nth(3).is_some();
+    let has_digit = || text.contains(|c: char| c.is_ascii_digit());
+    is_path || is_plain && (text.contains('_') || text.len() >= 12 && has_digit())
 }

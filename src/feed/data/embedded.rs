@@ -14,7 +14,7 @@ use crate::{
 /// The events in a page's JSON, whether it is a script of its own or a literal within one.
 pub(crate) fn read(html: &str, url: &Url, context: Context<'_>) -> Reading {
     let parts = scripts(html).map(|script| limits::parts(script, JSON_MARKS)).sum();
-    let reading = limits::check_parts(parts).and_then(|()| {
+    let reading = limits::check(parts, limits::MOST_PARTS).and_then(|()| {
         let documents: Vec<_> = scripts(html).flat_map(literals).collect();
         let platform = documents.iter().find_map(platform::of_script);
         Ok(super::find(&documents, platform, url, true, context)?.reading)

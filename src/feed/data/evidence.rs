@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use super::{
     tables::{Column, Table},
-    values::Values,
+    values::{self, Values},
 };
 use crate::{
     folding::folded,
@@ -32,7 +32,13 @@ pub(super) mod weight {
     pub const TIMED: f32 = 1.8;
     /// It is within an object that the event only has, such as its `season`.
     pub const INNER: f32 = -3.0;
+    /// Every row has the same date, while another column's dates differ.
+    pub const CONSTANT: f32 = -3.0;
+    /// Its times have seconds, as those of an edit do.
     pub const STAMPS: f32 = -4.0;
+    /// It is said to be local, which leaves no doubt about its clock.
+    pub const LOCAL: f32 = 0.8;
+    /// For a column that few rows have.
     pub const SPARSE: f32 = -2.5;
 }
 
@@ -63,7 +69,7 @@ impl<'t> Evidence<'t> {
         let first = usual.map_or(last - usize::from(is_padded), |(first, _)| first);
         let is_nameless = usual.is_none()
             && last == 0
-            && keys.iter().all(|key| Senses::of(key) == Senses::FILLER);
+            && keys.iter().all(|key| Senses::of(key).has(Senses::FILLER));
         Self {
             column,
             usual: usual.map(|(_, meaning)| meaning),
@@ -121,11 +127,11 @@ impl<'t> Evidence<'t> {
             || self.usual.is_none() && own.has(senses)
     }
 
-    /// Whether it lies below the object with this title, under keys that say nothing of dates.
-    pub fn is_inner_to(&self, title: &Self) -> bool {
+    /// Whether it lies below the other's object, under keys that say nothing of dates.
+    pub fn is_inner_to(&self, other: &Self) -> bool {
         let dates =
             Senses::DATE | Senses::START | Senses::EVENT | Senses::OCCURRENCE | Senses::FILLER;
-        let between = self.within.strip_prefix(title.within).unwrap_or_default();
+        let between = self.within.strip_prefix(other.within).unwrap_or_default();
         !between.is_empty() && !between.iter().any(|key| Senses::of(key).has(dates))
     }
 
@@ -152,6 +158,8 @@ impl<'t> Evidence<'t> {
         let of_event =
             if self.has(Senses::EVENT | Senses::OCCURRENCE) { weight::OF_EVENT } else { 0.0 };
         self.as_usual(Slot::StartsAt).unwrap_or(match (is_start, is_date) {
+            // `entry_from` may be the start of anything.
+            (true, false) if self.senses().0.has(Senses::UNKNOWN) => weight::VAGUE_WORD + of_event,
             (true, _) => weight::WORD + of_event / 2.0,
             (_, true) => weight::VAGUE_WORD + of_event,
             _ => of_event,
@@ -176,16 +184,30 @@ impl<'t> Evidence<'t> {
         let is_aside = self.is_aside(Senses::ASIDE | Senses::PLACE);
         let form = 0.5 * (values.standard + values.with_year + values.distinct)
             + 3.0 * (values.dates - 1.0);
-        let utc = if self.has(Senses::UTC) { -0.3 } else { 0.0 };
         let aside = if is_aside { weight::ASIDE } else { 0.0 };
-        Some(
-            name + weight::TIMED * (2.0 * values.timed).clamp(0.9 * f32::from(has_hours), 1.0)
-                + form
-                + stamps
-                + utc
-                + aside
-                + self.sparseness(),
-        )
+        let timed = weight::TIMED * (2.0 * values.timed).clamp(0.9 * f32::from(has_hours), 1.0);
+        Some(name + timed + form + stamps + self.clock_name() + aside + self.sparseness())
+    }
+
+    /// Of two columns with one instant, the local one is safer to read.
+    fn clock_name(&self) -> f32 {
+        match (self.senses().0.has(Senses::LOCAL), self.has(Senses::UTC)) {
+            (true, _) => weight::LOCAL,
+            (_, true) => -0.3,
+            _ => 0.0,
+        }
+    }
+
+    /// As the title that has the date in it, such as "Council, March 10".
+    pub fn as_dated_title(&self) -> Option<f32> {
+        self.as_usual(Slot::Title).filter(|_| values::mention_days(self.column, self.context))
+    }
+
+    /// As the name of the home or the away team.
+    pub fn as_side(&self, side: Senses) -> Option<f32> {
+        let is_side = self.column.keys.iter().any(|key| Senses::of(key).has(side));
+        let is_name = is_side && !self.has(Senses::PLACE | Senses::ASIDE);
+        (is_name && self.values().worded >= MOSTLY).then(|| 1.0 + self.title_name())
     }
 
     pub fn as_end(&self) -> Option<f32> {
@@ -211,7 +233,7 @@ impl<'t> Evidence<'t> {
         } else {
             0.5
         };
-        (is_time && !is_other).then(|| usual.unwrap_or(word) + values.filled)
+        (is_time && !is_other).then(|| usual.unwrap_or(word) + values.filled + self.clock_name())
     }
 
     /// What its name alone says for it as the title.
@@ -230,7 +252,9 @@ impl<'t> Evidence<'t> {
         let is_of_body = own.has(Senses::BODY) && own.has(Senses::NAME | Senses::TITLE);
         let of_event =
             weight::OF_EVENT * f32::from(own.has(Senses::EVENT)).max(0.6 * f32::from(is_of_body));
-        self.as_usual(Slot::Title).unwrap_or(word + of_event)
+        // `strEvent` is the event itself.
+        let is_event = own == Senses::EVENT;
+        self.as_usual(Slot::Title).unwrap_or(if is_event { weight::WORD } else { word + of_event })
     }
 
     pub fn as_title(&self) -> Option<f32> {

@@ -106,9 +106,22 @@ impl<'t> Layout<'t> {
         let is_better_titled = self.levels[outer].title.is_some_and(|(table, _)| table < outer)
             && own(level.title).is_some_and(|(_, title)| title.by_name >= weight::WORD)
             && self.doubt(inner).is_none();
-        is_dated && (self.is_called_events(inner) || is_its_content)
-            || is_better_titled
-            || self.score(inner) > self.score(outer) + CLEARLY && !self.is_event(outer)
+        // A plain list of dates says more than a date with an unusual name.
+        let is_its_dates = level.head.has(Senses::DATE)
+            && !level.head.has(Senses::OTHER_DATE)
+            && own(level.title).is_none()
+            && self.levels[outer].start.is_some_and(|(_, start)| !start.is_usual());
+        // What only some meetings have is their agenda.
+        let is_agenda = self.table(inner).parent == Some(outer)
+            && self.levels[outer].roles.title.is_some()
+            && self.levels[outer].roles.signs > 1
+            && own(level.title).is_some()
+            && 2 * self.table(inner).parents() <= self.table(outer).rows.len();
+        let is_better = self.score(inner) > self.score(outer) + CLEARLY && !self.is_event(outer);
+        !is_agenda
+            && (is_dated && (self.is_called_events(inner) || is_its_content || is_its_dates)
+                || is_better_titled
+                || is_better)
     }
 
     fn is_called_events(&self, index: usize) -> bool {
@@ -177,7 +190,10 @@ impl<'t> Layout<'t> {
             Some(format!("the items of {list:?} may not be events"))
         } else if signs < signs_needed || start.has_rival() {
             Some(format!("{} may not be when the events start", name(start)))
-        } else if title.has_rival() || title.by_name < weight::VAGUE_WORD && title.lead < CLEARLY {
+        } else if title.has_rival()
+            || title.by_name < weight::VAGUE_WORD && title.lead < CLEARLY
+            || self.levels[titled_by].roles.is_title_borrowed
+        {
             Some(format!("{} may not be the events' title", name(title)))
         } else {
             None

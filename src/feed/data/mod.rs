@@ -7,11 +7,15 @@
 mod choice;
 pub(crate) mod embedded;
 mod evidence;
+mod full_calendar;
+mod headings;
 pub(super) mod json;
 mod layout;
 mod next_page;
+mod references;
 mod roles;
 mod rows;
+mod start;
 mod tables;
 mod taught;
 mod values;
@@ -20,7 +24,6 @@ use rustc_hash::FxHashSet;
 use serde_json::Value;
 use url::Url;
 
-pub(super) use self::next_page::with_parameter;
 use self::{choice::Inquiry, layout::Layout, tables::Tables};
 use super::{
     ReadPage,
@@ -30,7 +33,7 @@ use super::{
     records,
 };
 use crate::{
-    mapping::{Json, names::Senses},
+    mapping::{Json, Slot, names::Senses},
     source::{Context, Kind, Reading, Source},
 };
 
@@ -77,7 +80,7 @@ pub(super) fn read(
         reading.next_pages.extend(next_page::find(document, url, mapping).or_else(by_platform));
     }
     if let Some(platform) = platform {
-        platform.advise(&mut reading, url, context);
+        platform.note_in(&mut reading);
     }
     Ok(reading)
 }
@@ -138,6 +141,13 @@ fn find(
     }
     if let Some(platform) = platform {
         platform.correct(&mut drafts.list, context);
+    }
+    let dated = drafts.list.iter().filter(|draft| draft.has_start());
+    let untitled = dated.filter(|draft| draft.get(Slot::Title).is_none()).count();
+    if platform.is_none() && !is_in_page && 4 * untitled > drafts.list.len().max(4) {
+        let doubt =
+            format!("{untitled} of its entries have no title; if they are events, {HOW_TO_TEACH}");
+        found.reading.unsure.get_or_insert(doubt);
     }
     records::add(drafts.list, context, &mut found.reading)?;
     // Clerks enter a meeting twice, and it gets two ids.

@@ -3,10 +3,16 @@
 use serde_json::Value;
 use url::Url;
 
-use crate::mapping::{Json, scalar};
+use crate::{
+    mapping::{Json, scalar},
+    source::links::with_parameter,
+};
 
 /// Where APIs give their next page's address.
-const NEXT_ADDRESSES: [&str; 15] = [
+const NEXT_ADDRESSES: [&str; 18] = [
+    "/pagination/next_url",
+    "/meta/next_page_url",
+    "/d/__next",
     "/next_rest_url",
     "/next",
     "/next_url",
@@ -24,13 +30,15 @@ const NEXT_ADDRESSES: [&str; 15] = [
     "/pagination/nextPageUrl",
 ];
 /// Where they give this page's number and the number of pages.
-const PAGE_NUMBERS: [(&str, &str); 6] = [
+const PAGE_NUMBERS: [(&str, &str); 8] = [
     ("/pagination/page", "/pagination/total_pages"),
+    ("/pagination/current_page", "/pagination/total_pages"),
+    ("/pagination/page_number", "/pagination/page_count"),
     ("/page/current", "/page/total"),
     ("/page", "/total_pages"),
     ("/page", "/totalPages"),
+    ("/current_page", "/last_page"),
     ("/meta/current_page", "/meta/last_page"),
-    ("/pagination/page_number", "/pagination/page_count"),
 ];
 
 /// An empty page may name one too: Google Calendar's does.
@@ -56,15 +64,13 @@ pub(super) fn find(document: &Value, url: &Url, mapping: &Json) -> Option<Url> {
     if let Some(token) = document["nextPageToken"].as_str() {
         return Some(with_parameter(url, "pageToken", token));
     }
+    // GraphQL's connections.
+    let mut lists = document["data"].as_object().into_iter().flat_map(|data| data.values());
+    if let Some(list) = lists.find(|list| list["pageInfo"]["hasNextPage"] == true) {
+        return Some(with_parameter(url, "after", list["pageInfo"]["endCursor"].as_str()?));
+    }
     let number = |key| document.pointer(key)?.as_u64();
     let (page, pages) =
         PAGE_NUMBERS.into_iter().find_map(|(page, pages)| number(page).zip(number(pages)))?;
     (page < pages).then(|| with_parameter(url, "page", &(page + 1).to_string()))
-}
-
-pub(in crate::feed) fn with_parameter(url: &Url, name: &str, value: &str) -> Url {
-    let mut changed = url.clone();
-    let others = url.query_pairs().filter(|(own, _)| own != name);
-    changed.query_pairs_mut().clear().extend_pairs(others).append_pair(name, value);
-    changed
 }

@@ -3,10 +3,14 @@
 use super::{
     choice::{Choice, Inquiry, ranked, with_example},
     evidence::{Evidence, weight},
+    start::Start,
     tables::Column,
     taught::Taught,
 };
-use crate::mapping::{Slot, names::Senses};
+use crate::{
+    mapping::{Slot, names::Senses},
+    source::Clock,
+};
 
 #[derive(Default)]
 pub(super) struct Roles<'t> {
@@ -14,8 +18,11 @@ pub(super) struct Roles<'t> {
     pub start: Option<Choice<'t>>,
     /// Each with its table, which may be one within this. For a field, the best come first.
     pub columns: Vec<(Slot, usize, &'t Column<'t>)>,
-    /// The start is in UTC by its name, and its values do not say so.
-    pub is_utc: bool,
+    pub clock: Option<Clock>,
+    /// The away team, where the title is the home team.
+    pub opponent: Option<&'t Column<'t>>,
+    /// The title is the name of something that the event only has, such as its `competition`.
+    pub is_title_borrowed: bool,
     /// An example shows the place, so it outranks one with a usual name.
     pub is_place_taught: bool,
     /// How many things suggest that the dates are events': a place, an hour, an end, days to come.
@@ -27,8 +34,9 @@ impl<'t> Roles<'t> {
         let table = &inquiry.tables.list[index];
         let evidence = inquiry.evidence(table);
         let taught = Taught::of(table, inquiry.examples, inquiry.context);
-        let mut roles = Self::default();
-        roles.choose_start(index, &evidence, &taught, inquiry);
+        let Start { choice, columns, clock, signs } = Start::of(index, &evidence, &taught, inquiry);
+        let columns = columns.into_iter().map(|column| (Slot::StartsAt, index, column)).collect();
+        let mut roles = Self { start: choice, columns, clock, signs, ..Self::default() };
         roles.choose_title(index, &evidence, &taught, inquiry);
         for slot in [Slot::StartTime, Slot::EndTime] {
             let hours = ranked(&evidence, |own| {
@@ -67,74 +75,6 @@ impl<'t> Roles<'t> {
         self.columns.extend(best.map(|(_, best)| (slot, table, best.column)));
     }
 
-    fn choose_start(
-        &mut self,
-        index: usize,
-        evidence: &[Evidence<'t>],
-        taught: &Taught<'_>,
-        inquiry: Inquiry<'t>,
-    ) {
-        if inquiry.fields.has(Slot::StartsAt) || inquiry.fields.has(Slot::Day) {
-            return self.start = inquiry.mapped(index, &[Slot::StartsAt, Slot::Day]);
-        }
-        // WordPress gives every post a `date` and a `date_gmt`.
-        let is_post = evidence.iter().any(|own| own.column.keys == ["date_gmt"]);
-        let has_hours = !ranked(evidence, |own| own.as_time(Slot::StartTime)).is_empty();
-        let title = evidence.iter().find(|own| {
-            own.usual_rank(Slot::Title).is_some() && own.as_title() > Some(weight::WORD)
-        });
-        let is_inner = |own: &Evidence<'t>| title.is_some_and(|title| own.is_inner_to(title));
-        let score = |own: &Evidence<'t>| {
-            let score =
-                own.as_start(has_hours).filter(|_| !(is_post && own.column.keys == ["date"]))?;
-            Some(if is_inner(own) { score + weight::INNER } else { score })
-        };
-        let best_named =
-            ranked(evidence, |own| score(own).filter(|_| !is_inner(own)).map(|_| own.start_name()))
-                .first()
-                .map(|(_, own)| *own);
-        let starts = ranked(evidence, |own| {
-            // An hour is worth having only on the right day.
-            let is_astray = || best_named.is_some_and(|named| own.column.contradicts(named.column));
-            let score =
-                score(own).map(|score| score - if is_astray() { weight::TIMED } else { 0.0 });
-            let is_wanted = !inquiry.examples.is_empty() && own.values().dates > 0.0;
-            let told = if is_wanted { taught.as_start(own.column) } else { 0.0 };
-            with_example(score, told)
-        });
-        self.start = Choice::best(&starts, Evidence::start_name);
-        let Some((_, best)) = starts.first() else {
-            let has = |slot| {
-                evidence.iter().find(|own| own.usual_rank(slot).is_some() && own.within.is_empty())
-            };
-            let is_in_parts =
-                has(Slot::Month).and(has(Slot::Day)).is_some_and(|day| day.values().numbers > 0.0);
-            let in_parts = is_in_parts.then(|| Choice::without_column(weight::VAGUE_WORD));
-            let is_timed = inquiry.fields.has(Slot::StartTime) && !inquiry.is_in_page && index == 0;
-            return self.start = in_parts
-                .or_else(|| is_timed.then(|| inquiry.mapped(index, &[Slot::StartTime]))?);
-        };
-        // Rows that lack the best may have another, as an all-day event has a date and no time.
-        let stand_ins = starts.iter().skip(1).filter(|(_, own)| {
-            own.start_name() >= weight::WORD && !own.has(Senses::UTC) && !is_inner(own)
-        });
-        for start in starts.iter().take(1).chain(stand_ins.take(3)) {
-            self.take(Slot::StartsAt, index, Some(start));
-        }
-        let values = best.values();
-        self.is_utc = best.has(Senses::UTC) && values.with_offset == 0.0;
-        let is_on_the_hour = values.timed > 0.5 && values.stamps == 0.0;
-        self.signs += usize::from(!inquiry.is_in_page && values.ahead > 0.0)
-            + usize::from(!inquiry.is_in_page && is_on_the_hour);
-        // An upload has a title and a date too.
-        let is_file = evidence.iter().any(|own| own.within == best.within && own.has(Senses::FILE));
-        self.start = self.start.filter(|start| {
-            !is_file
-                || start.by_name >= weight::WORD
-                || start.score > weight::TOLD / 2.0 + weight::WORD
-        });
-    }
-
     fn choose_title(
         &mut self,
         index: usize,
@@ -162,18 +102,47 @@ impl<'t> Roles<'t> {
             with_example(own.as_title().map(|score| score + apart), taught.as_title(own.column))
         });
         self.title = Choice::best(&titles, Evidence::title_name);
-        let is_beside =
-            |own: &Evidence<'_>| self.title.is_some_and(|title| title.within == own.within);
-        let stand_ins = titles
-            .iter()
-            .skip(1)
-            .filter(|(_, own)| own.usual_rank(Slot::Title).is_some() && is_beside(own));
+        let Some(best) = self
+            .title
+            .filter(|best| best.is_usual() && start.starts_with(best.within))
+            .or_else(|| self.name_by_teams(index, evidence))
+        else {
+            return;
+        };
+        let apart = best.within.iter().filter(|key| !start.contains(key));
+        let of_title = Senses::EVENT | Senses::BODY | Senses::TITLE | Senses::NAME | Senses::FILLER;
+        self.is_title_borrowed = self.opponent.is_none()
+            && self.start.is_some_and(|start| start.column.is_some())
+            && best.score < weight::TOLD / 2.0 + weight::WORD
+            && apart.last().is_some_and(|key| !Senses::of(key).has(of_title));
+        let stand_ins = titles.iter().skip(1).filter(|(_, own)| {
+            own.usual_rank(Slot::Title).is_some() && own.within == best.within
+                || own.has(Senses::BODY) && !best.within.is_empty()
+        });
         let mut chosen: Vec<_> = titles.iter().take(1).chain(stand_ins.take(3)).collect();
         // A `title` comes before a `name`, even if few rows have one.
         if self.title.is_some_and(|title| title.is_usual() && title.score < weight::TOLD) {
             chosen.sort_by_key(|(_, own)| own.usual_rank(Slot::Title));
         }
         chosen.into_iter().for_each(|title| self.take(Slot::Title, index, Some(title)));
+    }
+
+    /// A match with no title of its own is named by its teams.
+    fn name_by_teams(&mut self, index: usize, evidence: &[Evidence<'t>]) -> Option<Choice<'t>> {
+        let [home, away] =
+            [Senses::HOME, Senses::AWAY].map(|side| ranked(evidence, |own| own.as_side(side)));
+        let is_named = self.title.is_some_and(|title| {
+            title.score >= weight::TOLD || title.by_name >= weight::WORD && title.within.is_empty()
+        });
+        if let (Some(home), Some((_, away)), false) = (home.first(), away.first(), is_named) {
+            self.take(Slot::Title, index, Some(home));
+            self.opponent = Some(away.column);
+            self.title = Some(Choice {
+                column: Some(home.1.column),
+                ..Choice::without_column(weight::USUAL_NAME + 1.0)
+            });
+        }
+        self.title
     }
 
     /// The venue may be the first of a list within the event.

@@ -11,7 +11,8 @@ use crate::{
         draft::{Draft, Drafts},
         object,
     },
-    mapping::{Slot, one_or_many},
+    mapping::{Slot, names::Senses, one_or_many},
+    source::Clock,
 };
 
 impl<'t> Layout<'t> {
@@ -37,12 +38,18 @@ impl<'t> Layout<'t> {
             let Some(draft) = self.draft(table, row, &outer) else { continue };
             let before = drafts.list.len();
             self.add_within(onward, row, &draft, drafts)?;
-            // An event whose list of dates is empty still has its own.
-            let stands_in =
-                || drafts.list.len() == before && draft.has_start() && self.is_event(table);
-            if onward.is_empty() && self.is_entry(table, &draft)
-                || !onward.is_empty() && stands_in()
-            {
+            let is_wanted = match onward.last() {
+                None => self.is_entry(table, &draft),
+                // An event has its own date too, if its list is empty or only of further ones.
+                Some(&dates) => {
+                    let mut keys = self.table(dates).keys.iter();
+                    let are_further = keys.any(|key| Senses::of(key).has(Senses::FURTHER));
+                    (drafts.list.len() == before || are_further)
+                        && draft.has_start()
+                        && self.is_event(table)
+                }
+            };
+            if is_wanted {
                 drafts.push(draft)?;
             }
         }
@@ -99,9 +106,15 @@ impl<'t> Layout<'t> {
                 draft.offer_all(*slot, 1, &row.map(|row| column.in_row(row)).unwrap_or_default());
             }
         }
+        if let (Some(home), Some(away)) = (draft.get(Slot::Title), roles.opponent)
+            && let Some(away) = away.in_row(row).first()
+        {
+            draft.set(Slot::Title, &format!("{home} vs {away}"));
+        }
         // Outlook gives its times in UTC unless it is asked otherwise, and there that is meant.
-        if roles.is_utc || value["start"]["timeZone"] == "UTC" {
-            draft.set(Slot::Timezone, "Etc/UTC");
+        let clock = roles.clock.or((value["start"]["timeZone"] == "UTC").then_some(Clock::Utc));
+        if let (Some(clock), None) = (clock, self.inquiry.context.options.clock) {
+            clock.correct(&mut draft);
         }
 
         let parent = self.table(table).parent;

@@ -8,7 +8,11 @@ use serde_json::{Map, Value};
 
 use crate::{
     feed::times::Written,
-    mapping::{names::Senses, one_or_many, scalar},
+    folding::folded,
+    mapping::{
+        names::{self, Senses},
+        one_or_many, scalar,
+    },
     source::text,
 };
 
@@ -64,6 +68,11 @@ struct Place<'a> {
 }
 
 impl Table<'_> {
+    /// How many of its parent's rows have any of its own.
+    pub fn parents(&self) -> usize {
+        self.rows.chunk_by(|one, next| one.parent == next.parent).count()
+    }
+
     pub fn rows_of(&self, parent: usize) -> Range<usize> {
         let first = |parent| self.rows.partition_point(|row| row.parent < parent);
         first(parent)..first(parent + 1)
@@ -72,7 +81,7 @@ impl Table<'_> {
 
 impl Column<'_> {
     /// Its first few dates, each beside the other column's in the same row.
-    fn dates_beside<'c>(
+    pub fn dates_beside<'c>(
         &'c self,
         other: &'c Self,
     ) -> impl Iterator<Item = (Option<Written>, Option<Written>)> + 'c {
@@ -98,6 +107,15 @@ impl Column<'_> {
             (None, None) => self.cells[0].1 == other.cells[0].1,
             _ => true,
         }) && !self.contradicts(other)
+    }
+
+    /// The most values that one row has.
+    pub fn most_in_a_row(&self) -> usize {
+        self.cells.chunk_by(|one, next| one.0 == next.0).map(<[_]>::len).max().unwrap_or(0)
+    }
+
+    pub fn is_constant(&self) -> bool {
+        self.cells.iter().all(|(_, text)| *text == self.cells[0].1)
     }
 
     pub fn in_row(&self, row: usize) -> Vec<&str> {
@@ -258,9 +276,14 @@ fn is_list(members: &Map<String, Value>) -> bool {
     let shapes = || {
         members.values().map(|value| value.as_object().filter(|own| own.len() > 1)?.keys().next())
     };
+    // An event's own fields are alike too, where each is `{"type": …, "value": …}`.
+    let are_fields = || {
+        let usual = members.keys().filter(|key| names::meaning(&folded(key)).is_some());
+        usual.count() > 1 || members.values().all(|own| own.get("value").is_some())
+    };
     let are_alike = || {
         let first = shapes().next().flatten();
-        members.len() > 3 && first.is_some() && shapes().all(|own| own == first)
+        members.len() > 3 && first.is_some() && shapes().all(|own| own == first) && !are_fields()
     };
     members.values().all(is_nested)
         && (2 * members.keys().filter(has_digit).count() > members.len() || are_alike())

@@ -10,8 +10,7 @@ use super::{
 use crate::{
     feed::{examples::Known, times::Written},
     folding::folded,
-    source::Context,
-    source::text,
+    source::{Context, text},
     when::Mention,
 };
 

@@ -6,8 +6,7 @@ use rustc_hash::FxHashSet;
 use super::tables::Column;
 use crate::{
     feed::times::Written,
-    source::Context,
-    source::text,
+    source::{Context, text},
     when::{Dialect, Mention},
 };
 
@@ -94,13 +93,24 @@ impl Values {
     }
 }
 
+/// Whether each of a column's first texts has a day somewhere in it.
+pub(super) fn mention_days(column: &Column<'_>, context: Context<'_>) -> bool {
+    let mut sample = column.cells.iter().take(SAMPLED);
+    sample.all(|(_, text)| {
+        text.len() <= LONGEST_TITLE && mentions(text, context).iter().any(Mention::has_day)
+    })
+}
+
+fn mentions(text: &str, context: Context<'_>) -> Vec<Mention> {
+    Dialect::of_page(text, context.options.language.as_deref(), &TimeZone::UTC).find(text)
+}
+
 /// The dates and times of a text that is little else.
 pub(super) fn as_date(text: &str, context: Context<'_>) -> Option<Vec<Mention>> {
     if text.len() > LONGEST_DATE || !text.contains(char::is_numeric) {
         return None;
     }
-    let language = context.options.language.as_deref();
-    let mentions = Dialect::of_page(text, language, &TimeZone::UTC).find(text);
+    let mentions = mentions(text, context);
     let letters = |text: &str| text.chars().filter(|c| c.is_alphanumeric()).count();
     let covered: usize = mentions.iter().map(|mention| letters(&text[mention.span.clone()])).sum();
     (3 * covered >= 2 * letters(text)).then_some(mentions)

@@ -11,8 +11,8 @@ use jiff::{
 };
 
 use super::{
+    stamp::{civil, offset},
     values_of,
-    zones::{civil, offset},
 };
 
 /// One offset, and when the clocks are set to it.

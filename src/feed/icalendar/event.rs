@@ -7,10 +7,7 @@ use calcard::icalendar::{
 };
 use jiff::{Span, ToSpan, tz::TimeZone};
 
-use super::{
-    extension, text_of, values_of,
-    zones::{Stamp, Zones},
-};
+use super::{RULE_ALONE, extension, stamp::Stamp, text_of, values_of, zones::Zones};
 use crate::{
     event::{Coordinates, Link, Record, Status},
     feed::draft::MOST_LINKS,
@@ -25,6 +22,8 @@ pub(super) struct Event<'a> {
     pub(super) start: Stamp,
     pub(super) length: Option<Span>,
     pub(super) rules: Vec<&'a Value>,
+    /// See [`RULE_ALONE`].
+    pub(super) is_rule_alone: bool,
     /// EXRULEs, which RFC 5545 deprecates and older calendars still write.
     pub(super) excluding_rules: Vec<&'a Value>,
     /// RDATEs, each with its own length if it is a period.
@@ -106,6 +105,9 @@ impl<'a> Event<'a> {
             start,
             length,
             rules: rules(Property::Rrule),
+            is_rule_alone: RULE_ALONE
+                .split_once(':')
+                .is_some_and(|(name, _)| extension(component, name).is_some()),
             excluding_rules: rules(Property::Exrule),
             added,
             excluded,

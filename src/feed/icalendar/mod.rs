@@ -4,6 +4,7 @@ mod definition;
 mod event;
 mod recurrence;
 mod series;
+mod stamp;
 mod zones;
 
 use calcard::{
@@ -16,17 +17,16 @@ use calcard::{
 use rustc_hash::FxHashMap;
 
 pub(super) use self::zones::zone_named;
-use self::{
-    event::Event,
-    recurrence::Expander,
-    zones::{Form, Zones},
-};
+use self::{event::Event, recurrence::Expander, stamp::Form, zones::Zones};
 use super::limits::{self, Room};
 use crate::{
     event::Status,
-    source::Clock,
-    source::{Context, Reading},
+    source::{Clock, Context, Reading},
 };
+
+/// Our own line, for a series from another format whose start is only where its rule begins. In
+/// iCalendar, DTSTART is an occurrence whatever the rule says.
+pub(super) const RULE_ALONE: &str = "X-RULE-ALONE:TRUE";
 
 /// Joins folded lines.
 pub(super) fn unfolded(bytes: &[u8]) -> Vec<u8> {
@@ -51,7 +51,7 @@ pub(super) fn read(
 ) -> Result<Reading, String> {
     let lines = text.split(['\r', '\n']).map(str::trim_end).filter(|line| !line.is_empty());
     let text: String = lines.flat_map(|line| [line, "\n"]).collect();
-    limits::check_parts(limits::parts(&text, b"\n:;,"))?;
+    limits::check(limits::parts(&text, b"\n:;,"), limits::MOST_PARTS)?;
     // A file may hold several calendars, of which the last is the one to be cut.
     let is = |line: &str, mark: &str| line.eq_ignore_ascii_case(mark);
     let mut marks = text.lines().rev();

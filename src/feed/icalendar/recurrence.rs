@@ -15,7 +15,7 @@ use jiff::{
     tz::Offset,
 };
 
-use super::zones::{Form, Stamp, civil, offset};
+use super::stamp::{Form, Stamp, civil, offset};
 use crate::{
     source::Context,
     when::rule::{endless, spelled_out},
@@ -32,21 +32,6 @@ const STEPS_OF_A_RULE: i64 = 25;
 /// Hourly for a year. A rule that gives more is a mistake, and must not use up the feed's steps.
 const MOST_OCCURRENCES_OF_A_RULE: usize = 20_000;
 const MOST_TIMES_A_DAY: usize = 48;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
-    Including,
-    Excluding,
-}
-
-impl Role {
-    fn property(self) -> &'static str {
-        match self {
-            Self::Including => "RRULE",
-            Self::Excluding => "EXRULE",
-        }
-    }
-}
 
 pub(super) struct Expander {
     /// From a year ago to the horizon.
@@ -70,15 +55,17 @@ impl Expander {
         start.date() < *self.window.start()
     }
 
-    /// The starts that fall within the window. Those of an RRULE leave out DTSTART.
+    /// The starts that fall within the window. If DTSTART `is_first` whether or not the rule gives
+    /// it, as for an RRULE, it counts towards COUNT and is left out here.
     pub(super) fn expand(
         &mut self,
         rule: &Value,
-        role: Role,
+        property: &str,
+        is_first: bool,
         start: &Stamp,
     ) -> Result<Vec<DateTime>, String> {
         const TOO_OFTEN: &str = "it repeats more often than twice an hour";
-        let not_valid = || format!("its {} is not valid", role.property());
+        let not_valid = || format!("its {property} is not valid");
         let Value::RecurrenceRule(rule) = rule else { return Err(not_valid()) };
         // RFC 7529, 6: to ignore these would give the wrong days.
         if rule.rscale.as_ref().is_some_and(|scale| *scale != CalendarScale::Gregorian)
@@ -105,11 +92,10 @@ impl Expander {
         if self.is_spent() || until.is_some_and(|until| self.is_long_past(until)) {
             return Ok(Vec::new());
         }
-        // DTSTART always counts as an RRULE's first occurrence, whether or not the rule gives it.
-        let counted = u32::from(role == Role::Including);
+        let counted = u32::from(is_first);
         let candidates = endless(rule, start.local).ok_or_else(not_valid)?;
-        let mut candidates = candidates
-            .skip_while(|next| *next < start.local || *next == start.local && counted > 0);
+        let mut candidates =
+            candidates.skip_while(|next| *next < start.local || *next == start.local && is_first);
         let allowed = self.steps + MOST_STEPS_OF_A_RULE;
         let (mut starts, mut previous) = (Vec::new(), start.local);
         for _ in counted..rule.count.unwrap_or(u32::MAX) {

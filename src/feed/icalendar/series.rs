@@ -10,8 +10,8 @@ use jiff::{
 
 use super::{
     event::Event,
-    recurrence::{Expander, Role},
-    zones::{Form, Stamp},
+    recurrence::Expander,
+    stamp::{Form, Stamp},
 };
 use crate::{event::Record, feed::limits::Room, source::Reading};
 
@@ -102,21 +102,22 @@ fn starts(
     expander: &mut Expander,
     warnings: &mut Vec<String>,
 ) -> (BTreeMap<DateTime, Option<Span>>, Exclusions) {
-    let mut expand = |rules: &[&Value], role| {
+    let mut expand = |rules: &[&Value], property, is_first| {
         rules.iter().try_fold(BTreeSet::new(), |mut starts, rule| {
-            starts.extend(expander.expand(rule, role, &event.start)?);
+            starts.extend(expander.expand(rule, property, is_first, &event.start)?);
             Ok::<_, String>(starts)
         })
     };
     // Without its exceptions, a series would list what does not take place.
-    let expanded = expand(&event.rules, Role::Including)
-        .and_then(|found| Ok((found, expand(&event.excluding_rules, Role::Excluding)?)));
+    let expanded = expand(&event.rules, "RRULE", !event.is_rule_alone)
+        .and_then(|found| Ok((found, expand(&event.excluding_rules, "EXRULE", false)?)));
     let (found, ruled_out) = expanded.unwrap_or_else(|why| {
         warnings.push(format!("{:?} is listed once: {why}", event.record.title));
         ([event.start.local].into(), BTreeSet::new())
     });
     let mut starts: BTreeMap<_, _> = found.into_iter().map(|start| (start, event.length)).collect();
-    if event.rules.is_empty() || !expander.is_long_past(event.start.local) {
+    if event.rules.is_empty() || !(event.is_rule_alone || expander.is_long_past(event.start.local))
+    {
         starts.insert(event.start.local, event.length);
     }
     for (added, length) in &event.added {

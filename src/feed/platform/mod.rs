@@ -8,12 +8,12 @@ use serde::Deserialize;
 use serde_json::Value;
 use url::Url;
 
+use self::offers::with_query;
 pub use self::offers::{Offer, offers};
-use super::{data::with_parameter, draft::Draft, times::Written};
+use super::{draft::Draft, times::Written};
 use crate::{
     mapping::{Fields, Path, Slot},
-    source::Clock,
-    source::{Context, Reading},
+    source::{Clock, Context, Reading, links::with_parameter},
 };
 
 const DESCRIPTIONS: &str = include_str!("../../../data/platforms.toml");
@@ -38,7 +38,6 @@ pub(super) struct Platform {
     clock: Option<Clock>,
     has_exclusive_ends: bool,
     hides_status: bool,
-    unsure: Option<String>,
     paging: Option<Paging>,
     needs: Option<Needs>,
     #[serde(rename = "feed")]
@@ -59,12 +58,29 @@ struct Paging {
     size_parameter: Option<String>,
 }
 
-/// Without one of these parameters, the platform leaves events out.
+/// A query without which the platform leaves events out.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Needs {
-    any_of: Vec<String>,
-    warning: String,
+    /// How the feed's path ends.
+    path: String,
+    query: String,
+    /// With any of these parameters, the operator has made the choice.
+    unless: Vec<String>,
+}
+
+/// An address of a site's file, with the query that its platform needs.
+pub fn completed(address: &str) -> String {
+    let needed = Url::parse(address).ok().and_then(|url| {
+        let has = |name: &String| url.query_pairs().any(|(own, _)| own == **name);
+        let mut all = PLATFORMS.iter().filter_map(|platform| platform.needs.as_ref());
+        all.find(|needs| {
+            let mut parts = url.path().trim_end_matches('/').rsplit('/');
+            let is_next = |own| parts.next().is_some_and(|part| own == "*" || own == part);
+            url.has_host() && needs.path.rsplit('/').all(is_next) && !needs.unless.iter().any(has)
+        })
+    });
+    needed.map_or_else(|| address.to_owned(), |needs| with_query(address, &needs.query))
 }
 
 pub(super) fn of_response(document: &Value) -> Option<&'static Platform> {
@@ -111,21 +127,9 @@ impl Platform {
         (events >= size.max(1)).then(|| with_parameter(url, &paging.parameter, &next.to_string()))
     }
 
-    /// Tells the crawl and the operator of the platform's traps.
-    pub(super) fn advise(&self, reading: &mut Reading, url: &Url, context: Context<'_>) {
+    pub(super) fn note_in(&self, reading: &mut Reading) {
         reading.notes.insert(0, format!("It has the shape of {}.", self.name));
         reading.hides_status = self.hides_status;
-        if reading.records.is_empty() {
-            return;
-        }
-        if context.options.clock.is_none() {
-            reading.unsure = self.unsure.clone().or(reading.unsure.take());
-        }
-        if let Some(needs) = self.needs.as_ref().filter(|_| url.has_host())
-            && !url.query_pairs().any(|(name, _)| needs.any_of.iter().any(|own| *own == name))
-        {
-            reading.warnings.push(needs.warning.clone());
-        }
     }
 }
 

@@ -2,16 +2,18 @@
 
 use regex::bytes::Regex;
 use serde::Deserialize;
-use url::Url;
+use url::{Position, Url};
 
 use super::PLATFORMS;
 
+/// The keys are explained at the top of the data file.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Feed {
     address: String,
     markup: String,
     url: String,
+    query: Option<String>,
     body: Option<String>,
     remark: Option<String>,
     is_optional: bool,
@@ -24,7 +26,7 @@ pub struct Offer {
     /// It may hold `{today}`.
     pub url: Url,
     /// What is to be posted to it.
-    pub body: Option<&'static str>,
+    pub body: Option<String>,
     /// What else the operator must know.
     pub remark: Option<&'static str>,
     /// Nothing in the page had a say in where it is.
@@ -40,10 +42,23 @@ pub fn offers(url: &Url, markup: &[u8]) -> Vec<Offer> {
         .iter()
         .flat_map(|platform| platform.feeds.iter().map(move |feed| (platform, feed)));
     let offers = feeds.filter_map(|(platform, feed)| {
-        Some(Offer {
+        let groups = feed.groups(url, markup)?;
+        // A page must not get to name a variable of the environment, or to end a quotation.
+        let path = url[Position::BeforePath..Position::AfterQuery]
+            .replace('$', "%24")
+            .replace('\'', "%27");
+        let filled = |template: &str| {
+            let numbered = groups.iter().zip(1..);
+            numbered.fold(template.replace("{path}", &path), |text, (group, number)| {
+                text.replace(&format!("{{{number}}}"), group)
+            })
+        };
+        let address = with_query(&filled(&feed.url), feed.query.as_deref().unwrap_or_default());
+        let own = url.join(&address).ok().filter(|own| own != url)?;
+        matches!(own.scheme(), "http" | "https").then(|| Offer {
             platform: &platform.name,
-            url: feed.address_for(url, markup).filter(|own| own != url)?,
-            body: feed.body.as_deref(),
+            url: own,
+            body: feed.body.as_deref().map(filled),
             remark: feed.remark.as_deref(),
             is_by_address: feed.markup.is_empty(),
             is_optional: feed.is_optional,
@@ -53,24 +68,33 @@ pub fn offers(url: &Url, markup: &[u8]) -> Vec<Offer> {
 }
 
 impl Feed {
-    fn address_for(&self, page: &Url, markup: &[u8]) -> Option<Url> {
+    /// What its expressions capture, if both match.
+    fn groups(&self, page: &Url, markup: &[u8]) -> Option<Vec<String>> {
         let mut groups = Vec::new();
         for (expression, text) in
             [(&self.address, page.as_str().as_bytes()), (&self.markup, markup)]
         {
             let found = Regex::new(&format!("(?i-u){expression}")).ok()?.captures(text)?;
-            let texts =
-                found.iter().skip(1).map(|group| group.map_or(&[][..], |own| own.as_bytes()));
-            groups.extend(texts.map(|text| {
-                htmlize::unescape_attribute(String::from_utf8_lossy(text)).into_owned()
+            groups.extend(found.iter().skip(1).flatten().map(|group| {
+                let text = String::from_utf8_lossy(group.as_bytes());
+                htmlize::unescape_attribute(text).replace("\\/", "/").replace("\\u0026", "&")
             }));
         }
-        let numbered = groups.iter().zip(1..);
-        let address = numbered.fold(self.url.clone(), |url, (text, number)| {
-            url.replace(&format!("{{{number}}}"), text)
-        });
-        page.join(&address).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
+        Some(groups)
     }
+}
+
+/// The address with those parameters of `query` that it lacks. Both may hold placeholders, which
+/// parsing would escape.
+pub(super) fn with_query(address: &str, query: &str) -> String {
+    let lacks = |pair: &&str| {
+        let name = pair.split_inclusive('=').next();
+        name.is_some_and(|name| !address.split(['?', '&']).any(|own| own.starts_with(name)))
+    };
+    query.split('&').filter(lacks).fold(address.to_owned(), |address, pair| {
+        let mark = if address.contains('?') { '&' } else { '?' };
+        format!("{address}{mark}{pair}")
+    })
 }
 
 #[cfg(test)]
@@ -99,7 +123,6 @@ mod tests {
             https://moss.doorkeeper.jp/ https://api.doorkeeper.jp/groups/moss/events?sort=starts_at
             https://moss.libcal.com/calendar?cid=42 https://moss.libcal.com/ajax/calendar/list?c=42&date=0000-00-00&perpage=100&page=1
             https://calendar.google.com/calendar/embed?src=hall%40example.org&ctz=UTC https://calendar.google.com/calendar/ical/hall%40example.org/public/basic.ics
-            https://example.org/api/2/events https://example.org/api/2/events?days=365&pp=100
             https://example.org/shows?format=json https://example.org/shows";
         for (page, feed) in cases.lines().filter_map(|line| line.trim().split_once(' ')) {
             let first = offers(&page.parse().unwrap(), b"").into_iter().next();

@@ -18,7 +18,6 @@ use super::{
     times::Written,
 };
 use crate::{
-    event::Record,
     mapping::{Slot, one_or_many},
     page::Page,
     source::{Context, Reading},
@@ -28,11 +27,11 @@ use crate::{
 const DEEPEST_PART: usize = 4;
 
 /// What the page's markup says, whether or not the page shows it. Past a feed's limits, nothing.
-pub(crate) fn read(page: &Page, context: Context<'_>) -> Vec<Record> {
+pub(crate) fn read(page: &Page, context: Context<'_>) -> Reading {
     read_within_limits(page, context).unwrap_or_default()
 }
 
-fn read_within_limits(page: &Page, context: Context<'_>) -> Result<Vec<Record>, String> {
+fn read_within_limits(page: &Page, context: Context<'_>) -> Result<Reading, String> {
     let documents = documents(page)?;
     let graph = Graph::of(&documents);
     let mut reader =
@@ -46,7 +45,7 @@ fn read_within_limits(page: &Page, context: Context<'_>) -> Result<Vec<Record>, 
     }
     let mut drafts = reader.drafts.list;
     if drafts.is_empty() {
-        return Ok(Vec::new());
+        return Ok(Reading::default());
     }
     drop_placeholder_times(&mut drafts);
     let mut reading = Reading::default();
@@ -55,7 +54,7 @@ fn read_within_limits(page: &Page, context: Context<'_>) -> Result<Vec<Record>, 
     reading.records.retain(|record| {
         seen.insert((record.title.clone(), record.starts_at, record.place.clone()))
     });
-    Ok(reading.records)
+    Ok(reading)
 }
 
 fn documents(page: &Page) -> Result<Vec<Value>, String> {
@@ -64,7 +63,10 @@ fn documents(page: &Page) -> Result<Vec<Value>, String> {
     // An event may name a place that another script describes.
     let has_events = page.data_scripts.iter().any(is_dated);
     let scripts = page.data_scripts.iter().filter(|script| has_events && script.contains("\"@"));
-    limits::check_parts(scripts.clone().map(|script| limits::parts(script, JSON_MARKS)).sum())?;
+    limits::check(
+        scripts.clone().map(|script| limits::parts(script, JSON_MARKS)).sum(),
+        limits::MOST_PARTS,
+    )?;
     // Producers leave raw line breaks in their strings, and wrap the whole in comments.
     let parse = |script: &String| embedded::literals(&script.replace(['\n', '\r', '\t'], " "));
     Ok(scripts.flat_map(parse).chain(microdata::items(&page.hedge, is_event_type)).collect())

@@ -1,36 +1,22 @@
-//! An `eventSchedule`, as a first occurrence and an iCalendar rule.
+//! An `eventSchedule`, as a start and an iCalendar rule.
 
-use jiff::{Span, ToSpan, civil::Date};
+use jiff::{Span, civil::Date};
 use serde_json::Value;
 
 use super::graph::{members, text};
 use crate::{
-    feed::{draft::Draft, times::Written},
+    feed::{draft::Draft, icalendar::RULE_ALONE, repeats::WEEKDAYS, times::Written},
     mapping::{Slot, one_or_many, scalar},
 };
-
-const WEEKDAYS: [&str; 7] = ["MO", "TU", "WE", "TH", "FR", "SA", "SU"];
-/// How far past its `startDate` a schedule's first day is looked for.
-const DAYS_SEARCHED: usize = 400;
-
-/// The days that a schedule is limited to. An empty list limits nothing.
-struct Days {
-    /// Each weekday from Monday as 0, and which of the month's it is, counted from the end if negative.
-    weekdays: Vec<(usize, Option<i8>)>,
-    of_month: Vec<i8>,
-    months: Vec<i8>,
-}
 
 /// The event's draft with the schedule's times. None if the schedule has no day.
 pub(super) fn draft(schedule: &Value, event: &Draft, today: Date) -> Option<Draft> {
     let written = |property| Written::parse(&text(schedule, property)?);
     let of_event = |slot| Written::parse(event.get(slot)?);
-    let days = Days::of(schedule);
-    let frequency = frequency(schedule, &days);
     let opening = written("startDate").or(written("startTime")).or(of_event(Slot::StartsAt));
     // With no start, only weekdays are known to hold from now on.
-    let from = opening.map(Written::date).or((!days.weekdays.is_empty()).then_some(today))?;
-    let first = from.series(1.day()).take(DAYS_SEARCHED).find(|day| days.include(*day))?;
+    let first =
+        opening.map(Written::date).or(members(schedule, "byDay").next().and(Some(today)))?;
     let closing = written("endDate").or(of_event(Slot::EndsAt).filter(|end| end.date() > first));
     if closing.is_some_and(|end| end.date() < first) {
         return None;
@@ -52,29 +38,47 @@ pub(super) fn draft(schedule: &Value, event: &Draft, today: Date) -> Option<Draf
     for (property, slot) in [("duration", Slot::Duration), ("scheduleTimezone", Slot::Timezone)] {
         text(schedule, property).inspect(|value| draft.set(slot, value));
     }
-    let Some(frequency) = frequency else { return Some(draft) };
-    let count = text(schedule, "repeatCount").and_then(|count| count.parse::<u32>().ok());
-    let end = match (count, closing) {
-        (Some(count), _) => format!(";COUNT={count}"),
-        (None, Some(last)) => format!(";UNTIL={}", last.date().strftime("%Y%m%d")),
-        (None, None) => String::new(),
-    };
-    let exceptions = one_or_many(&schedule["exceptDate"]).iter().filter_map(|date| {
-        Some(format!(
-            "\nEXDATE;VALUE=DATE:{}",
-            Written::parse(date.as_str()?)?.date().strftime("%Y%m%d")
-        ))
-    });
-    draft.set(
-        Slot::Repeats,
-        &format!("RRULE:{frequency}{}{end}{}", days.as_rule(), exceptions.collect::<String>()),
-    );
+    if let Some(lines) = lines(schedule, first, closing.map(Written::date)) {
+        draft.set(Slot::Repeats, &lines);
+    }
     Some(draft)
 }
 
+/// None for a schedule that does not repeat.
+fn lines(schedule: &Value, first: Date, last: Option<Date>) -> Option<String> {
+    let (weekdays, of_month) = (weekdays(schedule), numbers(schedule, "byMonthDay"));
+    let is_by_month = !of_month.is_empty() || weekdays.iter().any(|day| day.len() > "MO".len());
+    let (frequency, interval) = match frequency(schedule) {
+        Some(("WEEKLY" | "DAILY", _)) | None if is_by_month => ("MONTHLY", 1),
+        None if !weekdays.is_empty() => ("WEEKLY", 1),
+        stated => stated?,
+    };
+    let count = numbers(schedule, "repeatCount");
+    let until = last.filter(|_| count.is_empty()).map(|last| last.strftime("%Y%m%d").to_string());
+    // Fortnights are counted from the schedule's first day.
+    let week_start = WEEKDAYS[first.weekday().to_monday_zero_offset() as usize];
+    let mut lines =
+        format!("RRULE:FREQ={frequency};INTERVAL={};WKST={week_start}", interval.max(1));
+    let parts = [
+        ("BYDAY", weekdays),
+        ("BYMONTHDAY", of_month),
+        ("BYMONTH", numbers(schedule, "byMonth")),
+        ("COUNT", count),
+        ("UNTIL", until.into_iter().collect()),
+    ];
+    for (name, values) in parts.iter().filter(|(_, values)| !values.is_empty()) {
+        lines += &format!(";{name}={}", values.join(","));
+    }
+    let exceptions = one_or_many(&schedule["exceptDate"]).iter();
+    for day in exceptions.filter_map(|date| Written::parse(date.as_str()?)) {
+        lines += &format!("\nEXDATE;VALUE=DATE:{}", day.date().strftime("%Y%m%d"));
+    }
+    Some(format!("{lines}\n{RULE_ALONE}"))
+}
+
 /// `repeatFrequency` is a duration such as "P2W", or a word such as "Weekly".
-fn frequency(schedule: &Value, days: &Days) -> Option<String> {
-    let given = text(schedule, "repeatFrequency").unwrap_or_default().to_ascii_uppercase();
+fn frequency(schedule: &Value) -> Option<(&'static str, i32)> {
+    let given = text(schedule, "repeatFrequency")?.to_ascii_uppercase();
     let span = given.parse::<Span>().unwrap_or_default();
     let units = [
         ("YEARLY", i32::from(span.get_years())),
@@ -82,70 +86,27 @@ fn frequency(schedule: &Value, days: &Days) -> Option<String> {
         ("WEEKLY", span.get_weeks()),
         ("DAILY", span.get_days()),
     ];
-    let stated = units.into_iter().find(|(name, count)| *count > 0 || *name == given);
-    let is_by_month =
-        !days.of_month.is_empty() || days.weekdays.iter().any(|(_, week)| week.is_some());
-    let (name, count) = match stated {
-        Some(("WEEKLY" | "DAILY", _)) | None if is_by_month => ("MONTHLY", 1),
-        None if !days.weekdays.is_empty() => ("WEEKLY", 1),
-        stated => stated?,
-    };
-    Some(format!("FREQ={name};INTERVAL={}", count.max(1)))
+    units.into_iter().find(|(name, count)| *count > 0 || *name == given)
 }
 
-impl Days {
-    fn of(schedule: &Value) -> Self {
-        let numbers = |property| -> Vec<i8> {
-            one_or_many(&schedule[property])
-                .iter()
-                .take(31)
-                .filter_map(|own| scalar(own)?.parse().ok())
-                .collect()
-        };
-        let weeks = numbers("byMonthWeek");
-        // "Tuesday", or iCalendar's "2TU,4TU".
-        let named = members(schedule, "byDay")
-            .flat_map(|list| list.split(','))
-            .take(35)
-            .filter_map(|day| {
-                let (week, name) = day.trim().split_at(day.trim().find(char::is_alphabetic)?);
-                let name = name.to_ascii_uppercase();
-                Some((WEEKDAYS.iter().position(|own| name.starts_with(own))?, week.parse().ok()))
-            });
-        let weekdays = named.flat_map(|(day, week)| match week {
-            None if !weeks.is_empty() => weeks.iter().map(|week| (day, Some(*week))).collect(),
-            week => vec![(day, week)],
-        });
-        Self {
-            weekdays: weekdays.collect(),
-            of_month: numbers("byMonthDay"),
-            months: numbers("byMonth"),
-        }
-    }
+/// As BYDAY has them, from "Tuesday" with any `byMonthWeek`, or from iCalendar's own "2TU,4TU".
+fn weekdays(schedule: &Value) -> Vec<String> {
+    let weeks = numbers(schedule, "byMonthWeek");
+    let given = members(schedule, "byDay").flat_map(|list| list.split(',')).take(35);
+    let named = given.map(str::trim).filter_map(|day| {
+        let (week, name) = day.split_at(day.find(char::is_alphabetic)?);
+        let name = name.to_ascii_uppercase();
+        Some((week.parse::<i8>().ok(), WEEKDAYS.into_iter().find(|own| name.starts_with(own))?))
+    });
+    let all = named.flat_map(|(week, day)| match week {
+        Some(week) => vec![format!("{week}{day}")],
+        None if weeks.is_empty() => vec![day.to_owned()],
+        None => weeks.iter().map(|week| format!("{week}{day}")).collect(),
+    });
+    all.collect()
+}
 
-    fn include(&self, day: Date) -> bool {
-        let from_end = day.day() - day.days_in_month() - 1;
-        let weeks = [(day.day() + 6) / 7, (from_end - 6) / 7];
-        let is_its_weekday = |(own, week): &(usize, Option<i8>)| {
-            *own == day.weekday().to_monday_zero_offset() as usize
-                && week.is_none_or(|week| weeks.contains(&week))
-        };
-        (self.weekdays.is_empty() || self.weekdays.iter().any(is_its_weekday))
-            && (self.of_month.is_empty()
-                || self.of_month.iter().any(|own| [day.day(), from_end].contains(own)))
-            && (self.months.is_empty() || self.months.contains(&day.month()))
-    }
-
-    fn as_rule(&self) -> String {
-        let weekdays = self.weekdays.iter().map(|(day, week)| {
-            format!("{}{}", week.map(|week| week.to_string()).unwrap_or_default(), WEEKDAYS[*day])
-        });
-        let parts: [(_, Vec<_>); 3] = [
-            ("BYDAY", weekdays.collect()),
-            ("BYMONTHDAY", self.of_month.iter().map(i8::to_string).collect()),
-            ("BYMONTH", self.months.iter().map(i8::to_string).collect()),
-        ];
-        let given = parts.iter().filter(|(_, values)| !values.is_empty());
-        given.map(|(name, values)| format!(";{name}={}", values.join(","))).collect()
-    }
+fn numbers(schedule: &Value, property: &str) -> Vec<String> {
+    let given = one_or_many(&schedule[property]).iter().take(31);
+    given.filter_map(|own| Some(scalar(own)?.parse::<i32>().ok()?.to_string())).collect()
 }

@@ -14,8 +14,9 @@ use crate::{
 
 const FIELD_NAMES: &str = include_str!("../../../data/field-names.txt");
 
-/// Within one of these, an address or a latitude is still the venue's.
-const VENUE_KEYS: [&str; 10] = [
+/// After one of these, an address or a latitude is still the venue's.
+const VENUE_KEYS: [&str; 11] = [
+    "field",
     "physicaladdress",
     "eventlocation",
     "fulladdress",
@@ -64,6 +65,12 @@ static MEANINGS: LazyLock<FxHashMap<String, Meaning>> = LazyLock::new(|| {
 fn lists(text: &str) -> impl Iterator<Item = (&str, impl Iterator<Item = &str>)> {
     let lines = text.lines().filter(|line| !line.starts_with('#'));
     lines.filter_map(|line| line.split_once(": ")).map(|(key, items)| (key, items.split(", ")))
+}
+
+/// Whether a flag's value says that it is set.
+pub fn is_yes(value: &str) -> bool {
+    let mut words = lists(include_str!("../../../data/yes-words.txt")).flat_map(|(_, words)| words);
+    words.any(|yes| value.eq_ignore_ascii_case(yes))
 }
 
 /// The meaning of a name that is already [`folded`].

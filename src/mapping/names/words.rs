@@ -37,6 +37,15 @@ impl Senses {
     pub const ASIDE: Self = Self(1 << 15);
     /// It says nothing, and leaves the meaning to the key around it.
     pub const FILLER: Self = Self(1 << 16);
+    /// On the venue's own clock.
+    pub const LOCAL: Self = Self(1 << 17);
+    /// The two sides of a match.
+    pub const HOME: Self = Self(1 << 18);
+    pub const AWAY: Self = Self(1 << 19);
+    /// Dates that an event has besides its own, as in `future_dates`.
+    pub const FURTHER: Self = Self(1 << 20);
+    /// A word that is in no list, and may change what the others mean.
+    pub const UNKNOWN: Self = Self(1 << 21);
 
     fn named(name: &str) -> Option<Self> {
         NAMES.split(' ').position(|own| own == name).map(|bit| Self(1 << bit))
@@ -45,7 +54,7 @@ impl Senses {
 
 /// As the data file has them, in the order of their bits.
 const NAMES: &str = "start end date other-date utc event occurrence title name body \
-    kind place address link file aside filler";
+    kind place address link file aside filler local home away further";
 
 /// By where the stars are: "date", "date*", "*date" and "*date*".
 #[derive(Default)]
@@ -96,7 +105,7 @@ impl Senses {
         let parts = WORDS.parts.iter().take(if word.is_ascii() { 0 } else { usize::MAX });
         let parts = parts.filter(|(part, _)| word.contains(**part)).map(|(_, senses)| senses);
         let all = ends.flatten().chain(parts).chain(WORDS.whole.get(word));
-        all.fold(Self::default(), |all, own| all | *own)
+        all.copied().reduce(BitOr::bitor).unwrap_or(Self::UNKNOWN)
     }
 
     pub fn has(self, any: Self) -> bool {

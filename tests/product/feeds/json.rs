@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use super::{LONDON, NOW, crawled, extract, fields, read};
-use crate::support::{Installation, Server};
+use crate::support::{Installation, Reply, Server};
 
 const ALL: &str = "starts_at ends_at title place";
 
@@ -202,4 +202,44 @@ fn json_is_utf_8_whatever_its_label() {
     );
     home.crawl(NOW).succeeds();
     assert_eq!(home.query("SELECT title FROM events"), ["Café"]);
+}
+
+#[test]
+fn the_pages_of_a_posted_request_are_asked_for_in_its_body() {
+    let shows = |day: u8| json!([{"title": format!("Quiz {day}"), "start": format!("2031-03-{day}T19:00")}]);
+    let numbered = |page: u8| json!({"page": page, "total_pages": 2, "events": shows(10 + page)});
+    let cursor = |day, more| json!({"data": {"events": {"nodes": shows(day), "pageInfo": {"hasNextPage": more, "endCursor": "c/1"}}}});
+    for (first, second, answers) in [
+        ("city=3&page=1", "city=3&page=2", [numbered(1), numbered(2)]),
+        (r#"{"paging":{"page":1}}"#, r#"{"paging":{"page":2}}"#, [numbered(1), numbered(2)]),
+        (
+            r#"{"variables":{"after":null}}"#,
+            r#"{"variables":{"after":"c/1"}}"#,
+            [cursor(11, true), cursor(12, false)],
+        ),
+    ] {
+        let (home, server) = (Installation::new(), Server::start());
+        let url = server.handle("/api?v=2", move |request| {
+            let page = [first, second].iter().position(|body| request.body == *body);
+            page.map_or(Reply::status(400), |page| Reply::ok(answers[page].to_string()))
+        });
+        home.site("hall", &url, &format!("{LONDON}body = '{first}'"));
+        home.crawl(NOW).succeeds();
+        assert_eq!(home.query("SELECT title FROM events ORDER BY 1"), ["Quiz 11", "Quiz 12"]);
+    }
+}
+
+#[test]
+fn tomorrow_is_counted_from_the_day_that_a_feed_first_said_it() {
+    let (home, server) = (Installation::new(), Server::start());
+    home.site("hall", &server.url("/"), LONDON);
+    for (day, visits) in [(NOW, 1), ("2031-03-02", 2), ("2031-03-03", 3)] {
+        server.page(
+            "/",
+            format!("title,date,visits\nQuiz,Tomorrow 7pm,{visits}\nFair,9 March 2031,0\n"),
+        );
+        home.crawl(day).succeeds();
+        let starts = home.query("SELECT starts_at FROM events WHERE title = 'Quiz'");
+        assert_eq!(starts, ["2031-03-02T19:00:00+00:00"]);
+    }
 }

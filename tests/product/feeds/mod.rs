@@ -5,6 +5,7 @@ mod csv;
 mod filters;
 mod icalendar;
 mod json;
+mod offers;
 mod platforms;
 mod producers;
 mod recurrence;

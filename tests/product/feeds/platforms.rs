@@ -1,12 +1,11 @@
 //! The platforms of data/platforms.toml, each with the trap that its description is for.
 
-use std::fs::read_to_string;
-
 use serde_json::{Value, json};
 
-use super::{LONDON, NOW, extract, read};
-use crate::support::{Installation, Reply, Server, listing};
+use super::{LONDON, NOW, read};
+use crate::support::{Installation, Server};
 
+pub const QUIZ: &str = r#"{"events": [{"title": "Quiz", "start": "2031-03-10T19:00"}]}"#;
 const CHICAGO: &str = "timezone = 'America/Chicago'\ndetails = false";
 
 /// Some fields of each event, with the loopback server's address left out of its links.
@@ -72,9 +71,21 @@ fn an_empty_page_with_a_token_is_not_the_last() {
 }
 
 #[test]
-fn localist_is_warned_of_its_default_of_one_day() {
-    let feed = json!({"events": [{"event": {"title": "Talk", "event_instances": [{"event_instance": {"start": "2031-03-01T14:00:00Z"}}]}}]});
-    extract(feed.to_string(), "").succeeds().says("add days=365");
+fn an_address_gets_the_query_without_which_events_are_left_out() {
+    let google = "/calendar/v3/calendars/hall/events?key=k";
+    let whole = "&singleEvents=true&orderBy=startTime&maxResults=2500&timeMin=2030-03-01T00:00:00Z";
+    for (written, added) in [
+        ("/api/2/events", "?days=365&pp=100"),
+        ("/api/2/events?pp=5", "&days=365"),
+        ("/api/2/events?end=2031-06-01", ""),
+        (google, whole),
+    ] {
+        let (home, server) = (Installation::new(), Server::start());
+        server.page(&format!("{written}{added}"), QUIZ);
+        home.site("hall", &server.url(written), LONDON);
+        home.crawl(NOW).succeeds();
+        assert_eq!(home.query("SELECT title FROM events"), ["Quiz"], "{written}");
+    }
 }
 
 #[test]
@@ -114,10 +125,46 @@ fn fullcalendar_ends_on_the_day_after() {
 }
 
 #[test]
-fn eventon_writes_local_time_as_unix_time_or_leaves_it_in_doubt() {
-    let list = json!([{"event_title": "Board", "event_start_unix": "1932804000"}]);
-    assert_eq!(events(json!({"eventList": list}), "starts_at"), ["2031-04-01T10:00"]);
-    extract(json!({"cals": {"a": {"json": list}}}).to_string(), CHICAGO).exits(1).says("clock");
+fn fullcalendar_repeats_by_weekdays_or_by_a_rule_in_any_form() {
+    let rule = json!({"freq": "weekly", "interval": 2, "byweekday": ["tu", 4], "dtstart": "2031-04-02T10:30:00", "until": "2031-04-19"});
+    let feed = json!([
+        {"title": "Yoga", "daysOfWeek": [0, "3"], "startTime": "09:00", "endTime": "10:00", "startRecur": "2031-04-01", "endRecur": "2031-04-09"},
+        {"title": "Choir", "rrule": rule, "duration": "01:30", "exdate": ["2031-04-15T10:30:00"]},
+        {"title": "Quiz", "rrule": "DTSTART:20310401T190000\nRRULE:FREQ=MONTHLY;BYDAY=1TH;COUNT=1"},
+        {"title": "Fair", "start": "2031-04-07", "allDay": true},
+    ]);
+    assert_eq!(
+        events(feed, "starts_at ends_at title"),
+        [
+            "2031-04-02T09:00|2031-04-02T10:00|Yoga",
+            "2031-04-06T09:00|2031-04-06T10:00|Yoga",
+            "2031-04-04T10:30|2031-04-04T12:00|Choir",
+            "2031-04-18T10:30|2031-04-18T12:00|Choir",
+            "2031-04-03T19:00||Quiz",
+            "2031-04-07||Fair",
+        ]
+    );
+}
+
+#[test]
+fn eventon_wrote_local_time_as_unix_time_until_it_gave_the_true_one_too() {
+    let old = json!([{"event_id": 4, "event_title": "Board", "event_start_unix": "1932804000"}]);
+    let new = json!([{"event_id": 4, "event_title": "Board", "event_start_unix": 1_932_804_000, "unix_start": 1_932_822_000}]);
+    for feed in
+        [json!({"eventList": old}), json!({"json": old}), json!({"cals": {"a": {"json": new}}})]
+    {
+        assert_eq!(events(feed, "starts_at url"), ["2031-04-01T10:00|/?p=4"]);
+    }
+}
+
+#[test]
+fn drupal_includes_its_venues_apart() {
+    let venue = json!({"type": "node--venue", "id": "0b6e-41f2-9c"});
+    let node = json!({"attributes": {"drupal_internal__nid": 4, "title": "Story Time", "field_date": "2031-04-01T23:00:00+00:00"},
+        "relationships": {"field_venue": {"data": venue}}});
+    let included = json!({"id": venue["id"], "attributes": {"title": "Annex", "field_address": {"address_line1": "1 Mill St", "locality": "Moss"}}});
+    let feed = json!({"data": [node], "included": [included]});
+    assert_eq!(events(feed, "title place address"), ["Story Time|Annex|1 Mill St, Moss"]);
 }
 
 #[test]
@@ -192,7 +239,7 @@ fn community_calendars_give_their_venues() {
         json!({"results_available": 1, "events": [{"title": "Quiz", "started_at": start, "place": "Barn", "address": "1 Mill St", "lat": "41.5", "lon": "-87.5"}]}),
         json!([{"event": {"title": "Quiz", "public_url": "/q", "starts_at": start, "venue_name": "Barn", "address": "1 Mill St", "lat": 41.5, "long": -87.5}}]),
         json!({"data": {"searchEvents": {"elements": [{"title": "Quiz", "beginsOn": start, "physicalAddress": {"description": "Barn", "street": "1 Mill St", "geom": "-87.5;41.5"}}]}}}),
-        json!([{"title": "Quiz", "slug": "quiz", "multidate": null, "start_datetime": 1_932_850_800, "place": {"name": "Barn", "address": "1 Mill St", "latitude": 41.5, "longitude": -87.5}}]),
+        json!([{"title": "Quiz", "slug": "quiz", "start_datetime": 1_932_850_800, "place": {"name": "Barn", "address": "1 Mill St", "latitude": 41.5, "longitude": -87.5}}]),
     ] {
         assert_eq!(
             events(feed, "starts_at title place address coordinates"),
@@ -213,66 +260,4 @@ fn libcal_is_paged_for_as_long_as_its_pages_are_full() {
     home.crawl(NOW).succeeds();
     assert_eq!(home.query("SELECT count(*), place FROM events"), ["3|Annex, Central"]);
     assert_eq!(server.paths().len(), 2);
-}
-
-const SHOWS: [(&str, &str); 3] =
-    [("10 March 2031", "Quiz"), ("11 March 2031", "River Walk"), ("12 March 2031", "Barn Dance")];
-const QUIZ: &str = r#"{"events": [{"title": "Quiz", "start": "2031-03-10T19:00"}]}"#;
-
-fn add(url: &str, more: &[&str]) -> (crate::support::Output, String) {
-    let home = Installation::new();
-    let output = home.run(&[&["add", url, "--name", "hall", "--now", NOW], more].concat());
-    (output, read_to_string(home.path("sites/hall.toml")).unwrap_or_default())
-}
-
-#[test]
-fn add_offers_a_platforms_feed_with_its_query() {
-    let server = Server::start();
-    let head = "<link rel=alternate href='/blog/wp-json/tribe/events/v1/'>";
-    let url = server.page("/events", format!("{head}{}", listing(&SHOWS)));
-    add(&url, &[]).0.succeeds().says("The Events Calendar, whose feed cannot be read");
-    let feed = server.page("/blog/wp-json/tribe/events/v1/events?per_page=50", QUIZ);
-    let (output, written) = add(&url, &[]);
-    output.succeeds().says(&format!("hedgerow add '{feed}'"));
-    assert!(written.contains(&url), "{written}");
-}
-
-#[test]
-fn add_takes_the_feed_of_a_page_that_shows_nothing_and_posts_to_it() {
-    let server = Server::start();
-    let api = server.handle("/api", |request| {
-        match request.body.contains(r#"beginsOn: \"2031-03-01T"#) {
-            true => Reply::ok(QUIZ),
-            false => Reply::status(400),
-        }
-    });
-    let url = server.page(
-        "/",
-        "<noscript>Mobilizon doesn't work properly without JavaScript</noscript><div id=app></div>",
-    );
-    let (output, written) = add(&url, &["--timezone", "UTC"]);
-    output.succeeds().says("Quiz");
-    assert!(
-        written.contains(&format!("url = \"{api}\"")) && written.contains("{today}"),
-        "{written}"
-    );
-}
-
-#[test]
-fn add_prefers_what_robots_txt_allows_and_leaves_the_rest_to_the_operator() {
-    let server = Server::start();
-    server.page("/robots.txt", "User-agent: *\nDisallow:/*?format=json\nDisallow: /private");
-    let page = server.page("/shows", format!("<!-- This is Squarespace. -->{}", listing(&SHOWS)));
-    let feed = server.page("/shows?format=json", QUIZ);
-    let (output, written) = add(&feed, &[]);
-    output
-        .succeeds()
-        .says("is read instead")
-        .says(&format!("hedgerow add '{feed}' --ignore-robots"));
-    assert!(written.contains(&format!("url = \"{page}\"\n")), "{written}");
-    assert_eq!(server.hits("/shows?format=json"), 0);
-
-    let private = server.page("/private", QUIZ);
-    add(&private, &[]).0.exits(1).says("--ignore-robots");
-    assert!(add(&private, &["--ignore-robots"]).1.contains("ignore_robots = true"));
 }

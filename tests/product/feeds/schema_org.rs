@@ -186,3 +186,16 @@ fn markup_in_comments_refers_to_other_scripts_and_gives_doors_and_tickets() {
         );
     }
 }
+
+#[test]
+fn a_schedule_with_no_end_moves_its_horizon_though_the_page_stays_the_same() {
+    let (home, server) = (Installation::new(), Server::start());
+    let schedule = json!({"startDate": "2031-03-01", "byDay": "Tuesday", "startTime": "19:00"});
+    let markup = json!({"@type": "Event", "name": "Choir", "eventSchedule": schedule});
+    let url = server.page("/", format!("<script type=application/ld+json>{markup}</script>"));
+    home.site("hall", &url, "timezone = 'UTC'\nhorizon = '30d'");
+    for (day, last) in [("2031-03-01", "2031-03-25"), ("2031-03-10", "2031-04-08")] {
+        home.crawl(day).succeeds();
+        assert_eq!(home.query("SELECT max(substr(starts_at, 1, 10)) FROM events"), [last]);
+    }
+}

@@ -2,8 +2,8 @@
 
 use jiff::tz::TimeZone;
 
-use super::draft::Draft;
 use crate::{
+    feed::draft::Draft,
     mapping::Slot,
     when::{Dialect, Occurrence},
 };
@@ -18,7 +18,7 @@ fn in_digits(draft: &Draft) -> Option<(u16, u16, &str)> {
 }
 
 /// A language with the order that the feed shows, if it also gives each date's month by itself.
-pub(super) fn shown_by_months(drafts: &[Draft]) -> Option<&'static str> {
+pub(in crate::feed) fn shown_by_months(drafts: &[Draft]) -> Option<&'static str> {
     drafts.iter().take(50).find_map(|draft| {
         let (one, other, _) =
             in_digits(draft).filter(|(one, other, _)| one != other && *one <= 31)?;
@@ -36,7 +36,7 @@ pub(super) fn shown_by_months(drafts: &[Draft]) -> Option<&'static str> {
 }
 
 /// A warning, if no date such as 04/25/2031 shows the order.
-pub(super) fn doubt(drafts: &[Draft], dated: &[Vec<Occurrence>]) -> Option<String> {
+pub(in crate::feed) fn doubt(drafts: &[Draft], dated: &[Vec<Occurrence>]) -> Option<String> {
     let numeric = drafts.iter().zip(dated).filter_map(|(draft, occurrences)| {
         Some((in_digits(draft)?, occurrences.first()?.starts_at.date()))
     });
