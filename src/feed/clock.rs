@@ -93,10 +93,24 @@ pub(super) fn doubt(drafts: &[Draft], site: &TimeZone) -> Option<String> {
         "many would be in the middle of the night"
     } else if steadiness >= 2 {
         "they would move by an hour when the clocks change"
+    } else if may_be_days(drafts, site) {
+        "all are at midnight there, and may stand for whole days"
     } else {
         return None;
     };
     Some(format!(
         "its times are marked as UTC, but {sign}; check `timezone`, and if they are local, set `clock = \"local\"`"
     ))
+}
+
+/// In the Americas, midnight UTC is read as an evening, though it is also how a day is stored.
+fn may_be_days(drafts: &[Draft], site: &TimeZone) -> bool {
+    let is_bare_evening = |draft: &Draft| {
+        let start = draft.get(Slot::StartsAt).and_then(Written::parse);
+        let end = draft.get(Slot::EndsAt).and_then(Written::parse).and_then(Written::time);
+        start.is_some_and(|start| start.time() == Some(Time::MIN) && start.is_evening(site))
+            && end.is_none_or(|end| end == Time::MIN)
+            && [Slot::StartTime, Slot::AllDay].iter().all(|slot| draft.get(*slot).is_none())
+    };
+    drafts.len() > 2 && drafts.iter().all(is_bare_evening)
 }

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     folding::folded,
-    mapping::{Fields, Rank, Slot, names::Meaning},
+    mapping::{FieldMapping, Rank, Slot, names::Meaning},
     source::{Context, Reading},
 };
 
@@ -21,7 +21,7 @@ const ROWS_ABOVE_HEADER: usize = 30;
 /// As many as a spreadsheet can have.
 const MOST_COLUMNS: usize = 16_384;
 
-struct Header {
+struct CsvHeader {
     delimiter: u8,
     row: usize,
     names: StringRecord,
@@ -33,7 +33,7 @@ struct Header {
 /// Whether a text that is nothing else is a table, rather than a page with no tags.
 pub(super) fn is_table(text: &str, context: Context<'_>) -> bool {
     check_size(text).is_err()
-        || Header::find(text, &context.options.fields).is_some()
+        || CsvHeader::find(text, &context.options.fields).is_some()
         || first_row(text).is_some()
 }
 
@@ -48,7 +48,7 @@ fn first_row(text: &str) -> Option<StringRecord> {
 pub(super) fn read(text: &str, url: &Url, context: Context<'_>) -> Result<Reading, String> {
     check_size(text)?;
     let fields = &context.options.fields;
-    let Some(header) = Header::find(text, fields) else {
+    let Some(header) = CsvHeader::find(text, fields) else {
         return Err(format!(
             "no columns are named as a title and a date; name them under [fields], as in \
              title = \"…\" and starts_at = \"…\". The columns are {:?}",
@@ -104,7 +104,7 @@ pub(super) fn read(text: &str, url: &Url, context: Context<'_>) -> Result<Readin
     Ok(reading)
 }
 
-impl Header {
+impl CsvHeader {
     fn has(&self, slot: Slot) -> bool {
         self.columns.iter().flatten().any(|(own, _)| *own == slot)
     }
@@ -114,7 +114,7 @@ impl Header {
     }
 
     /// The row, under any delimiter, that names the most fields, a title and a start among them.
-    fn find(text: &str, fields: &Fields) -> Option<Self> {
+    fn find(text: &str, fields: &FieldMapping) -> Option<Self> {
         let candidates = DELIMITERS.into_iter().flat_map(|delimiter| {
             rows(text, delimiter).take(ROWS_ABOVE_HEADER).enumerate().map(move |(row, names)| {
                 let meanings: Vec<_> = names.iter().map(|name| meaning(name, fields)).collect();
@@ -145,7 +145,7 @@ fn spellings(name: &str) -> impl Iterator<Item = String> {
     [name, name.split(['(', '（', '[']).next().unwrap_or(name)].into_iter().map(folded)
 }
 
-fn meaning(name: &str, fields: &Fields) -> Option<Meaning> {
+fn meaning(name: &str, fields: &FieldMapping) -> Option<Meaning> {
     spellings(name).find_map(|name| fields.meaning(&name))
 }
 

@@ -53,7 +53,7 @@ impl Drafts {
             self.list.push(draft);
             return Ok(());
         }
-        // Its hours are those of each date, but its last day is that of them all.
+        // The end's hour holds for each date, but the end's date is that of the whole run.
         draft.clear(Slot::EndsAt);
         let shared = draft.shortened_for(starts.len());
         starts.iter().try_for_each(|start| {

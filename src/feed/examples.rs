@@ -19,14 +19,14 @@ use crate::{
 const STAND_INS: usize = 8;
 
 /// An event that the feed is known to have had. Its texts are folded, and empty if not given.
-pub(super) struct Known {
+pub(super) struct KnownEvent {
     pub title: String,
     pub place: String,
     pub date: Date,
     pub time: Option<Time>,
 }
 
-impl Known {
+impl KnownEvent {
     pub fn all(examples: &[Example]) -> Vec<Self> {
         let known = examples.iter().filter_map(|example| {
             let start = Pieces::parse(example.starts_at.trim()).ok()?;
@@ -50,12 +50,12 @@ impl Known {
     }
 }
 
-type Outcome = Result<Reading, String>;
+type Attempt = Result<Reading, String>;
 
 pub(super) fn read_as_taught(
     context: Context<'_>,
-    read: impl Fn(Context<'_>) -> Outcome,
-) -> Outcome {
+    read: impl Fn(Context<'_>) -> Attempt,
+) -> Attempt {
     if context.options.examples.is_empty() {
         return read(context);
     }
@@ -86,20 +86,22 @@ pub(super) fn read_as_taught(
 /// The first reading that has an example in it. Failing that, the plain one.
 fn read_to_agree(
     context: Context<'_>,
-    read: &impl Fn(Context<'_>) -> Outcome,
-) -> Result<Reading, Box<Outcome>> {
-    let examples = Known::all(&context.options.examples);
-    let any = |reading: &Reading, test: fn(&Known, &Record) -> bool| {
+    read: &impl Fn(Context<'_>) -> Attempt,
+) -> Result<Reading, Box<Attempt>> {
+    let examples = KnownEvent::all(&context.options.examples);
+    let any = |reading: &Reading, test: fn(&KnownEvent, &Record) -> bool| {
         reading.records.iter().any(|record| examples.iter().any(|example| test(example, record)))
     };
     let plain = match read(context) {
-        Ok(reading) if any(&reading, Known::is) => return Ok(Reading { unsure: None, ..reading }),
-        Ok(reading) if any(&reading, Known::has_title_of) => reading,
+        Ok(reading) if any(&reading, KnownEvent::is) => {
+            return Ok(Reading { unsure: None, ..reading });
+        }
+        Ok(reading) if any(&reading, KnownEvent::has_title_of) => reading,
         other => return Err(Box::new(other)),
     };
     for (options, setting) in other_ways(context.options) {
         if let Ok(mut reading) = read(Context { options: &options, ..context })
-            && any(&reading, Known::is)
+            && any(&reading, KnownEvent::is)
         {
             reading
                 .notes

@@ -56,7 +56,7 @@ pub(super) fn read(
     if let Some((_, name)) = SIGNATURES.iter().find(|(start, _)| source.bytes.starts_with(start)) {
         return Err(Error::Unsupported(name));
     }
-    // Every format begins in ASCII, which is all that is kept of any encoding.
+    // Every format begins in ASCII, so dropping all other bytes works in any encoding, UTF-16 too.
     let head = source.bytes.iter().take(HEAD).filter(|byte| matches!(byte, 1..=127));
     let head: String = head.map(|byte| char::from(byte.to_ascii_lowercase())).collect();
     let (head, url) = (head.trim_start(), source.url);
@@ -105,7 +105,7 @@ pub(super) fn read(
     Ok(reading.map(|reading| Reading { kind, ..reading }))
 }
 
-/// A `<meta>` in a feed belongs to some event's description, so it is never asked.
+/// A `<meta charset>` in a feed belongs to some event's description, so it is not consulted.
 fn decoded<'a>(
     kind: Kind,
     source: Source<'a>,

@@ -3,7 +3,7 @@
 use super::draft::Draft;
 use crate::{
     folding::folded,
-    mapping::{Fields, MAPPED, Slot, member, names::Meaning, scalar},
+    mapping::{FieldMapping, MAPPED, Slot, member, names::Meaning, scalar},
     source::text,
 };
 use serde_json::Value;
@@ -13,7 +13,7 @@ use url::Url;
 const DEEPEST_FIELD: usize = 4;
 
 /// `url` is where the object was fetched from.
-pub(super) fn draft(object: &Value, fields: &Fields, url: &Url) -> Draft {
+pub(super) fn draft(object: &Value, fields: &FieldMapping, url: &Url) -> Draft {
     let mut draft = Draft::default();
     gather(object, fields, &mut draft);
     fill(fields, &mut draft, object, url);
@@ -21,12 +21,12 @@ pub(super) fn draft(object: &Value, fields: &Fields, url: &Url) -> Draft {
 }
 
 /// Adds what has a usual name, or is mapped by its name alone.
-pub(super) fn gather(object: &Value, fields: &Fields, draft: &mut Draft) {
+pub(super) fn gather(object: &Value, fields: &FieldMapping, draft: &mut Draft) {
     gather_named(object, "", 0, fields, draft);
 }
 
 /// A nested key's name is joined to its parent's.
-fn gather_named(value: &Value, name: &str, depth: usize, fields: &Fields, draft: &mut Draft) {
+fn gather_named(value: &Value, name: &str, depth: usize, fields: &FieldMapping, draft: &mut Draft) {
     match (value, fields.meaning(name)) {
         (Value::Array(items), Some(Meaning::Documents)) => {
             items.iter().for_each(|item| link_to(item, draft));
@@ -73,7 +73,7 @@ fn link_to(document: &Value, draft: &mut Draft) {
 }
 
 /// Adds what paths, expressions and templates find in an event that was fetched from `url`.
-pub(super) fn fill(fields: &Fields, draft: &mut Draft, event: &Value, url: &Url) {
+pub(super) fn fill(fields: &FieldMapping, draft: &mut Draft, event: &Value, url: &Url) {
     for (slot, locator) in fields.slots.iter().filter(|(slot, _)| fields.computes(**slot)) {
         draft.offer_all(*slot, MAPPED, &locator.texts(event, url));
     }

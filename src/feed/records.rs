@@ -26,6 +26,7 @@ pub(super) fn add(
     reading: &mut Reading,
 ) -> Result<(), String> {
     let mut room = Room::default();
+    drafts.retain(|draft| !draft.is_set(Slot::Deleted));
     let shown = || clock::is_shown_as_local(&drafts, context).then_some(Clock::Local);
     if let Some(clock) = context.options.clock.or_else(shown) {
         drafts.iter_mut().for_each(|draft| clock.correct(draft));
@@ -142,7 +143,12 @@ fn status(draft: &Draft) -> Option<Status> {
     if draft.is_set(Slot::Cancelled) {
         return Some(Status::Cancelled);
     }
-    let name = draft.get(Slot::Status)?.rsplit(['/', ':']).next()?;
+    status_named(draft.get(Slot::Status)?)
+}
+
+/// None for a status that lets the event take place.
+pub(super) fn status_named(text: &str) -> Option<Status> {
+    let name = text.rsplit(['/', ':']).next()?;
     let senses = WORDS.senses(name.trim_start_matches("Event"));
     if senses.has(Senses::CANCELLED) {
         return Some(Status::Cancelled);

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     clues,
     folding::folded,
-    mapping::{Fields, Slot, VAGUE, names::Meaning},
+    mapping::{FieldMapping, Slot, VAGUE, names::Meaning},
     source::{Context, Reading, text},
     when::Dialect,
 };
@@ -62,7 +62,7 @@ fn children<'a, 'i>(node: Node<'a, 'i>, name: &'a str) -> impl Iterator<Item = N
     node.children().filter(move |child| child.tag_name().name() == name)
 }
 
-fn draft(item: Node<'_, '_>, fields: &Fields, url: &Url) -> Draft {
+fn draft(item: Node<'_, '_>, fields: &FieldMapping, url: &Url) -> Draft {
     let mut draft = Draft::default();
     for element in item.children().filter(Node::is_element) {
         let name = folded(element.tag_name().name());

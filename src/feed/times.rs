@@ -125,6 +125,12 @@ impl Written {
         }
     }
 
+    /// Whether it is when shows begin, as midnight UTC is in the Americas.
+    pub(super) fn is_evening(self, site: &TimeZone) -> bool {
+        let local = self.moment(site, site).and_then(Moment::time);
+        local.is_some_and(|time| (16..=21).contains(&time.hour()))
+    }
+
     /// In the site's zone. `own` is the zone of a time that has no offset.
     pub(super) fn moment(self, own: &TimeZone, site: &TimeZone) -> Option<Moment> {
         let instant = match self {

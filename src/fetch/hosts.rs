@@ -27,10 +27,10 @@ const REQUESTS_PER_HOST: usize = 4;
 const LONGEST_CRAWL_DELAY_SLEPT: Duration = Duration::from_secs(60);
 
 #[derive(Default)]
-pub(super) struct Hosts(Mutex<Table>);
+pub(super) struct Hosts(Mutex<HostTable>);
 
 #[derive(Default)]
-struct Table {
+struct HostTable {
     hosts: HashMap<Box<str>, Arc<Host>>,
     /// What the last sweep left, plus all that has been added since.
     bytes: usize,
@@ -41,7 +41,7 @@ pub(super) struct Host {
     in_flight: Semaphore,
     /// Held while waiting out the delay. It is fair, so sites take turns.
     queue: tokio::sync::Mutex<()>,
-    pace: Mutex<Pace>,
+    pace: Mutex<HostPace>,
     /// Held while robots.txt is fetched, so that it is fetched once.
     pub(super) robots: tokio::sync::Mutex<KnownRobots>,
 }
@@ -53,7 +53,7 @@ pub(super) struct KnownRobots {
 }
 
 #[derive(Default)]
-struct Pace {
+struct HostPace {
     /// When a request last began or ended, and the pause that it asked for.
     last: Option<(Instant, Duration)>,
     /// The end of a long wait, by the real clock and by the caller's.
@@ -90,7 +90,7 @@ impl Hosts {
     }
 }
 
-impl Table {
+impl HostTable {
     /// Hosts are forgotten in no order. Crawls come round in a cycle, so forgetting the least
     /// recent would always forget the next one needed.
     fn grow(&mut self, bytes: usize) {

@@ -11,7 +11,7 @@ use super::{
     hosts::Host,
     redirects::MAX_REDIRECTS,
     robots::{self, Robots},
-    transport::{Call, Reply},
+    transport::{Call, RawResponse},
 };
 
 const ROBOTS_LIFETIME: Duration = Duration::from_secs(24 * 3600);
@@ -28,7 +28,7 @@ impl Fetcher {
         &self,
         call: &Call<'_>,
         request: Request<'_>,
-    ) -> Result<Reply, Error> {
+    ) -> Result<RawResponse, Error> {
         let host = self.hosts.get(call.url);
         let crawl_delay = match request.origin {
             Origin::Operator if request.options.ignore_robots => Duration::ZERO,
@@ -107,7 +107,7 @@ impl Fetcher {
         call: &Call<'_>,
         crawl_delay: Duration,
         Request { options, now, .. }: Request<'_>,
-    ) -> Result<Reply, Error> {
+    ) -> Result<RawResponse, Error> {
         let mut retries = if call.is_repeatable { options.retries } else { 0 };
         let mut back_off = FIRST_BACK_OFF;
         loop {
@@ -147,7 +147,7 @@ pub(super) fn is_server_fault(status: StatusCode) -> bool {
 }
 
 /// Seconds or an HTTP date (RFC 9110, 10.2.3). A time that has passed asks for nothing.
-fn retry_after(reply: &Reply, now: Timestamp) -> Option<Duration> {
+fn retry_after(reply: &RawResponse, now: Timestamp) -> Option<Duration> {
     let text = reply.headers.get(RETRY_AFTER)?.to_str().ok()?.trim();
     let wait = if !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit()) {
         Duration::from_secs(text.parse().unwrap_or(u64::MAX))

@@ -13,7 +13,7 @@ use super::{
     posting, redact, refresh,
     secrets::Secrets,
     today,
-    transport::{Call, Reply},
+    transport::{Call, RawResponse},
 };
 
 pub(super) const MAX_REDIRECTS: usize = 10;
@@ -144,6 +144,6 @@ impl Request<'_> {
 }
 
 /// Other successes, such as 202 from a check for robots, are not the page (RFC 9110, 15.3).
-fn is_whole_page(reply: &Reply) -> bool {
+fn is_whole_page(reply: &RawResponse) -> bool {
     matches!(reply.status.as_u16(), 200 | 203 | 204)
 }

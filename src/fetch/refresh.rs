@@ -7,7 +7,7 @@ use regex::Regex;
 use reqwest::header::REFRESH;
 use url::Url;
 
-use super::{secrets::without_login, transport::Reply};
+use super::{secrets::without_login, transport::RawResponse};
 
 /// A page that waits longer is meant to be read. Its refresh ends a session or turns a display.
 const LONGEST_WAIT_SECONDS: u32 = 15;
@@ -15,7 +15,7 @@ const LONGEST_WAIT_SECONDS: u32 = 15;
 const SEARCHED_BYTES: usize = 16 << 10;
 
 /// Where a page forwards to, unless that is the page itself.
-pub(super) fn target(reply: &Reply, from: &Url) -> Option<Url> {
+pub(super) fn target(reply: &RawResponse, from: &Url) -> Option<Url> {
     let header = reply.headers.get(REFRESH).and_then(|value| value.to_str().ok());
     let instruction = header.map(String::from).or_else(|| in_markup(reply))?;
     let url = without_login(from.join(address_in(&instruction)?).ok()?);
@@ -24,7 +24,7 @@ pub(super) fn target(reply: &Reply, from: &Url) -> Option<Url> {
 }
 
 /// The parser passes over a `<meta>` in a comment, a script or a `<noscript>`.
-fn in_markup(reply: &Reply) -> Option<String> {
+fn in_markup(reply: &RawResponse) -> Option<String> {
     static WORD: LazyLock<Option<regex::bytes::Regex>> =
         LazyLock::new(|| regex::bytes::Regex::new("(?i-u)refresh").ok());
     let top = &reply.body[..reply.body.len().min(SEARCHED_BYTES)];

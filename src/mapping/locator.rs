@@ -38,16 +38,16 @@ pub struct Recipe {
     label: Option<Locator>,
     from: Option<Locator>,
     /// Keeps its first group, or all that it matches.
-    regex: Option<Expression>,
+    regex: Option<RecipeRegex>,
     /// A text that holds `{1}` for a group, `{name}` for a key, or `{subdomain}`.
     template: Option<String>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
-struct Expression(Regex);
+struct RecipeRegex(Regex);
 
-impl TryFrom<String> for Expression {
+impl TryFrom<String> for RecipeRegex {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {

@@ -25,7 +25,7 @@ pub use self::{
 /// Where the events and the next page are in JSON or XML, or in JSON within a page.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Json {
+pub struct JsonMapping {
     /// A JSONPath to the events, such as "$.data.shows[*]". By default they are searched for.
     #[schemars(with = "Option<String>")]
     pub events: Option<Path>,
@@ -36,7 +36,7 @@ pub struct Json {
     pub next_parameter: Option<String>,
 }
 
-impl Json {
+impl JsonMapping {
     pub fn is_set(&self) -> bool {
         self.events.is_some()
     }
@@ -44,13 +44,13 @@ impl Json {
 
 /// For each field, a CSV column, a feed's element, or a key or JSONPath within one event.
 #[derive(Clone, Debug, Default)]
-pub struct Fields {
+pub struct FieldMapping {
     pub slots: BTreeMap<Slot, Locator>,
     pub links: BTreeMap<String, Locator>,
     pub extra: BTreeMap<String, Locator>,
 }
 
-impl Fields {
+impl FieldMapping {
     pub fn has(&self, slot: Slot) -> bool {
         self.slots.contains_key(&slot)
     }
@@ -91,14 +91,14 @@ impl Fields {
     }
 }
 
-impl<'de> Deserialize<'de> for Fields {
+impl<'de> Deserialize<'de> for FieldMapping {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_map(Self::default())
     }
 }
 
 /// Keys are read as slots, so that a misspelt one is refused with the list of them all.
-impl<'de> Visitor<'de> for Fields {
+impl<'de> Visitor<'de> for FieldMapping {
     type Value = Self;
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -117,7 +117,7 @@ impl<'de> Visitor<'de> for Fields {
     }
 }
 
-impl JsonSchema for Fields {
+impl JsonSchema for FieldMapping {
     fn schema_name() -> Cow<'static, str> {
         "Fields".into()
     }

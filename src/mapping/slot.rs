@@ -48,6 +48,8 @@ pub enum Slot {
     Cancelled,
     /// True or false.
     SoldOut,
+    /// True for an event that is to be left out.
+    Deleted,
     Note,
     Tags,
     /// A table of further links, by their labels.
@@ -65,7 +67,7 @@ impl Slot {
     }
 
     pub fn is_flag(self) -> bool {
-        matches!(self, Self::AllDay | Self::Cancelled | Self::SoldOut)
+        matches!(self, Self::AllDay | Self::Cancelled | Self::SoldOut | Self::Deleted)
     }
 }
 

@@ -13,7 +13,7 @@ use crate::{
     event::Record,
     hedge::Hedge,
     listing::Example,
-    mapping::{Fields, Json},
+    mapping::{FieldMapping, JsonMapping},
     page,
     rules::{Rules, Selectors},
 };
@@ -42,8 +42,8 @@ pub struct Options {
     pub clock: Option<Clock>,
     /// Events that repeat by a rule, stated by hand.
     pub recurring: Vec<Stated>,
-    pub json: Json,
-    pub fields: Fields,
+    pub json: JsonMapping,
+    pub fields: FieldMapping,
     pub fixed: Fixed,
     /// Keeps only the events that match: a list for the title, or a table of lists by field.
     #[schemars(with = "WrittenFilter")]
@@ -72,8 +72,8 @@ impl Default for Options {
             clock: None,
             refresh_details: Days { span: 7.days(), is_stated: false },
             recurring: Vec::new(),
-            json: Json::default(),
-            fields: Fields::default(),
+            json: JsonMapping::default(),
+            fields: FieldMapping::default(),
             fixed: Fixed::default(),
             include: Filter::default(),
             exclude: Filter::default(),

@@ -1,30 +1,30 @@
-//! The best column for a field, and all that it is chosen by.
+//! Ranking the columns of a table for one field.
 
 use serde_json::Value;
 use url::Url;
 
 use super::{
     evidence::{Evidence, has_usual_name, weight},
-    tables::{Column, Table, Tables},
+    tables::{Column, DataTable, Tables},
 };
 use crate::{
-    feed::{examples::Known, object},
-    mapping::{Fields, Slot},
+    feed::{examples::KnownEvent, object},
+    mapping::{FieldMapping, Slot},
     source::Context,
 };
 
 /// Two columns that score within this of each other are as good as each other.
 const TIE: f32 = 0.25;
-/// What a column has to make up if it is wanted only because an example is in it.
+/// The score of a column that nothing but an example speaks for, before the example counts.
 const UNLIKELY: f32 = -1.0;
 const DEEPEST_WRAPPER: usize = 6;
 
-/// All that columns are chosen by.
+/// The tables, and what the site says about them.
 #[derive(Clone, Copy)]
 pub(super) struct Inquiry<'t> {
     pub tables: &'t Tables<'t>,
-    pub fields: &'t Fields,
-    pub examples: &'t [Known],
+    pub fields: &'t FieldMapping,
+    pub examples: &'t [KnownEvent],
     pub url: &'t Url,
     pub context: Context<'t>,
     /// A page's data is mostly about other things, so there only the usual names count.
@@ -33,7 +33,7 @@ pub(super) struct Inquiry<'t> {
 
 /// The best column for the title or the start.
 #[derive(Clone, Copy)]
-pub(super) struct Choice<'t> {
+pub(super) struct BestColumn<'t> {
     /// None where the site's mapping finds it, or a date is given in parts.
     pub column: Option<&'t Column<'t>>,
     pub score: f32,
@@ -47,7 +47,7 @@ pub(super) struct Choice<'t> {
 
 pub(super) type Ranked<'e, 't> = Vec<(f32, &'e Evidence<'t>)>;
 
-impl<'t> Choice<'t> {
+impl<'t> BestColumn<'t> {
     pub(super) fn without_column(score: f32) -> Self {
         Self { column: None, score, by_name: score, lead: score, within: &[] }
     }
@@ -74,7 +74,7 @@ impl<'t> Choice<'t> {
 }
 
 impl<'t> Inquiry<'t> {
-    pub(super) fn evidence(&self, table: &'t Table<'t>) -> Vec<Evidence<'t>> {
+    pub(super) fn evidence(&self, table: &'t DataTable<'t>) -> Vec<Evidence<'t>> {
         let wanted =
             table.columns.iter().filter(|column| !self.is_in_page || has_usual_name(column));
         wanted.map(|column| Evidence::of(column, table, self.context)).collect()
@@ -99,12 +99,12 @@ impl<'t> Inquiry<'t> {
     }
 
     /// The choice that the site's mapping makes, if it finds anything in the table's first rows.
-    pub(super) fn mapped(&self, table: usize, slots: &[Slot]) -> Option<Choice<'t>> {
+    pub(super) fn mapped(&self, table: usize, slots: &[Slot]) -> Option<BestColumn<'t>> {
         let rows = self.tables.list[table].rows.iter().take(20);
         let mut drafts =
             rows.map(|row| object::draft(self.mapped_object(row.value), self.fields, self.url));
         let is_found = drafts.any(|draft| slots.iter().any(|slot| draft.is_mapped(*slot)));
-        is_found.then(|| Choice::without_column(weight::TOLD))
+        is_found.then(|| BestColumn::without_column(weight::TOLD))
     }
 }
 

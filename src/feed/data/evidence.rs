@@ -3,14 +3,15 @@
 use std::cell::OnceCell;
 
 use super::{
-    tables::{Column, Table},
-    values::{self, Values},
+    tables::{Column, DataTable},
+    values::{self, ValueShares},
 };
 use crate::{
+    feed::records,
     folding::folded,
     mapping::{
         Rank, Slot, VAGUE,
-        names::{self, Meaning, Senses},
+        names::{self, KeySenses, Meaning},
     },
     source::Context,
 };
@@ -55,21 +56,21 @@ pub(super) struct Evidence<'t> {
     naming: &'t [&'t str],
     rows: usize,
     context: Context<'t>,
-    senses: OnceCell<(Senses, Senses)>,
-    values: OnceCell<Values>,
+    senses: OnceCell<(KeySenses, KeySenses)>,
+    values: OnceCell<ValueShares>,
 }
 
 impl<'t> Evidence<'t> {
-    pub fn of(column: &'t Column<'t>, table: &'t Table<'t>, context: Context<'t>) -> Self {
+    pub fn of(column: &'t Column<'t>, table: &'t DataTable<'t>, context: Context<'t>) -> Self {
         let keys = &column.keys[..];
         // `summary.text` is a summary.
         let last = keys.len().saturating_sub(1);
-        let is_padded = last > 0 && Senses::of(keys[last]).has(Senses::FILLER);
+        let is_padded = last > 0 && KeySenses::of(keys[last]).has(KeySenses::FILLER);
         let usual = usual(keys).or_else(|| usual(&keys[..last]).filter(|_| is_padded));
         let first = usual.map_or(last - usize::from(is_padded), |(first, _)| first);
         let is_nameless = usual.is_none()
             && last == 0
-            && keys.iter().all(|key| Senses::of(key).has(Senses::FILLER));
+            && keys.iter().all(|key| KeySenses::of(key).has(KeySenses::FILLER));
         Self {
             column,
             usual: usual.map(|(_, meaning)| meaning),
@@ -86,20 +87,21 @@ impl<'t> Evidence<'t> {
         }
     }
 
-    pub fn values(&self) -> &Values {
-        self.values.get_or_init(|| Values::of(self.column, self.rows, self.context))
+    pub fn values(&self) -> &ValueShares {
+        self.values.get_or_init(|| ValueShares::of(self.column, self.rows, self.context))
     }
 
     /// Those of its own name, and those of the nearest key around it that says anything.
-    fn senses(&self) -> (Senses, Senses) {
+    fn senses(&self) -> (KeySenses, KeySenses) {
         *self.senses.get_or_init(|| {
-            let own = self.naming.iter().fold(Senses::default(), |all, key| all | Senses::of(key));
-            let mut around = self.within.iter().rev().map(|key| Senses::of(key));
-            (own, around.find(|senses| !senses.has(Senses::FILLER)).unwrap_or_default())
+            let own =
+                self.naming.iter().fold(KeySenses::default(), |all, key| all | KeySenses::of(key));
+            let mut around = self.within.iter().rev().map(|key| KeySenses::of(key));
+            (own, around.find(|senses| !senses.has(KeySenses::FILLER)).unwrap_or_default())
         })
     }
 
-    pub fn has(&self, any: Senses) -> bool {
+    pub fn has(&self, any: KeySenses) -> bool {
         let (own, around) = self.senses();
         (own | around).has(any)
     }
@@ -118,31 +120,34 @@ impl<'t> Evidence<'t> {
     }
 
     /// Whether it belongs to something else than the event. A usual name's own words do not count.
-    fn is_aside(&self, senses: Senses) -> bool {
+    fn is_aside(&self, senses: KeySenses) -> bool {
         let (own, around) = self.senses();
         // `sales.public.start` is still a sale's.
-        let outer = self.within.iter().rev().take(2).any(|key| Senses::of(key).has(senses));
+        let outer = self.within.iter().rev().take(2).any(|key| KeySenses::of(key).has(senses));
         around.has(senses)
-            || outer && !(own | around).has(Senses::EVENT)
+            || outer && !(own | around).has(KeySenses::EVENT)
             || self.usual.is_none() && own.has(senses)
     }
 
     /// Whether it lies below the other's object, under keys that say nothing of dates.
     pub fn is_inner_to(&self, other: &Self) -> bool {
-        let dates =
-            Senses::DATE | Senses::START | Senses::EVENT | Senses::OCCURRENCE | Senses::FILLER;
+        let dates = KeySenses::DATE
+            | KeySenses::START
+            | KeySenses::EVENT
+            | KeySenses::OCCURRENCE
+            | KeySenses::FILLER;
         let between = self.within.strip_prefix(other.within).unwrap_or_default();
-        !between.is_empty() && !between.iter().any(|key| Senses::of(key).has(dates))
+        !between.is_empty() && !between.iter().any(|key| KeySenses::of(key).has(dates))
     }
 
     fn is_other_date(&self) -> bool {
-        self.usual == Some(Meaning::Posted) || self.is_aside(Senses::OTHER_DATE)
+        self.usual == Some(Meaning::Posted) || self.is_aside(KeySenses::OTHER_DATE)
     }
 
     fn holds_dates(&self) -> bool {
         let values = self.values();
         // Any large number could be Unix time.
-        let is_named = self.has(Senses::START | Senses::END | Senses::DATE);
+        let is_named = self.has(KeySenses::START | KeySenses::END | KeySenses::DATE);
         values.dates >= MOSTLY
             && (values.numbers < MOSTLY || is_named || self.usual_rank(Slot::StartsAt).is_some())
     }
@@ -153,13 +158,15 @@ impl<'t> Evidence<'t> {
 
     /// What its name alone says for it as the start.
     pub fn start_name(&self) -> f32 {
-        let is_start = self.has(Senses::START) && self.usual_rank(Slot::StartsAt).is_none();
-        let is_date = self.has(Senses::DATE) || self.usual_rank(Slot::StartsAt).is_some();
+        let is_start = self.has(KeySenses::START) && self.usual_rank(Slot::StartsAt).is_none();
+        let is_date = self.has(KeySenses::DATE) || self.usual_rank(Slot::StartsAt).is_some();
         let of_event =
-            if self.has(Senses::EVENT | Senses::OCCURRENCE) { weight::OF_EVENT } else { 0.0 };
+            if self.has(KeySenses::EVENT | KeySenses::OCCURRENCE) { weight::OF_EVENT } else { 0.0 };
         self.as_usual(Slot::StartsAt).unwrap_or(match (is_start, is_date) {
             // `entry_from` may be the start of anything.
-            (true, false) if self.senses().0.has(Senses::UNKNOWN) => weight::VAGUE_WORD + of_event,
+            (true, false) if self.senses().0.has(KeySenses::UNKNOWN) => {
+                weight::VAGUE_WORD + of_event
+            }
             (true, _) => weight::WORD + of_event / 2.0,
             (_, true) => weight::VAGUE_WORD + of_event,
             _ => of_event,
@@ -169,7 +176,8 @@ impl<'t> Evidence<'t> {
     /// `has_hours` says that another column has the times of day.
     pub fn as_start(&self, has_hours: bool) -> Option<f32> {
         let is_usual = self.as_usual(Slot::StartsAt).is_some();
-        let is_end = self.has(Senses::END) && !is_usual || self.usual_rank(Slot::EndsAt).is_some();
+        let is_end =
+            self.has(KeySenses::END) && !is_usual || self.usual_rank(Slot::EndsAt).is_some();
         let is_doors = self.usual_rank(Slot::Doors).is_some();
         if is_end || is_doors || self.is_other_date() {
             return None;
@@ -181,7 +189,7 @@ impl<'t> Evidence<'t> {
         }
         let name = self.start_name();
         let stamps = if name < weight::WORD { weight::STAMPS * values.stamps } else { 0.0 };
-        let is_aside = self.is_aside(Senses::ASIDE | Senses::PLACE);
+        let is_aside = self.is_aside(KeySenses::ASIDE | KeySenses::PLACE);
         let form = 0.5 * (values.standard + values.with_year + values.distinct)
             + 3.0 * (values.dates - 1.0);
         let aside = if is_aside { weight::ASIDE } else { 0.0 };
@@ -191,7 +199,7 @@ impl<'t> Evidence<'t> {
 
     /// Of two columns with one instant, the local one is safer to read.
     fn clock_name(&self) -> f32 {
-        match (self.senses().0.has(Senses::LOCAL), self.has(Senses::UTC)) {
+        match (self.senses().0.has(KeySenses::LOCAL), self.has(KeySenses::UTC)) {
             (true, _) => weight::LOCAL,
             (_, true) => -0.3,
             _ => 0.0,
@@ -204,31 +212,33 @@ impl<'t> Evidence<'t> {
     }
 
     /// As the name of the home or the away team.
-    pub fn as_side(&self, side: Senses) -> Option<f32> {
-        let is_side = self.column.keys.iter().any(|key| Senses::of(key).has(side));
-        let is_name = is_side && !self.has(Senses::PLACE | Senses::ASIDE);
+    pub fn as_side(&self, side: KeySenses) -> Option<f32> {
+        let is_side = self.column.keys.iter().any(|key| KeySenses::of(key).has(side));
+        let is_name = is_side && !self.has(KeySenses::PLACE | KeySenses::ASIDE);
         (is_name && self.values().worded >= MOSTLY).then(|| 1.0 + self.title_name())
     }
 
     pub fn as_end(&self) -> Option<f32> {
         let is_end =
-            self.has(Senses::END) && !self.is_other_date() && !self.is_aside(Senses::ASIDE);
+            self.has(KeySenses::END) && !self.is_other_date() && !self.is_aside(KeySenses::ASIDE);
         (is_end && self.holds_dates()).then(|| 1.0 + self.values().timed + self.values().standard)
     }
 
     /// As the start's or the end's time, apart from its date.
     pub fn as_time(&self, slot: Slot) -> Option<f32> {
-        let is_end = self.has(Senses::END) || self.usual_rank(Slot::EndTime).is_some();
-        if is_end != (slot == Slot::EndTime) || self.is_other_date() || self.is_aside(Senses::ASIDE)
+        let is_end = self.has(KeySenses::END) || self.usual_rank(Slot::EndTime).is_some();
+        if is_end != (slot == Slot::EndTime)
+            || self.is_other_date()
+            || self.is_aside(KeySenses::ASIDE)
         {
             return None;
         }
         let (values, usual) = (self.values(), self.as_usual(slot));
         let is_other = self.usual_rank(Slot::Duration).or(self.usual_rank(Slot::Doors)).is_some();
         let is_time = values.times >= MOSTLY || usual.is_some() && values.dates < MOSTLY;
-        let word = if self.has(Senses::START) {
+        let word = if self.has(KeySenses::START) {
             weight::WORD
-        } else if self.has(Senses::DATE) {
+        } else if self.has(KeySenses::DATE) {
             weight::VAGUE_WORD
         } else {
             0.5
@@ -240,20 +250,20 @@ impl<'t> Evidence<'t> {
     pub fn title_name(&self) -> f32 {
         let (own, _) = self.senses();
         let words = [
-            (Senses::KIND, weight::VAGUE_WORD - 1.0),
-            (Senses::TITLE, weight::WORD),
-            (Senses::NAME, weight::VAGUE_WORD + 0.5),
-            (Senses::BODY, weight::VAGUE_WORD - 0.5),
+            (KeySenses::KIND, weight::VAGUE_WORD - 1.0),
+            (KeySenses::TITLE, weight::WORD),
+            (KeySenses::NAME, weight::VAGUE_WORD + 0.5),
+            (KeySenses::BODY, weight::VAGUE_WORD - 0.5),
         ];
         // A short description is what some systems have for a title.
         let least = if self.usual_rank(Slot::Description).is_some() { 1.2 } else { 0.0 };
         let word =
             words.iter().find(|(sense, _)| own.has(*sense)).map_or(least, |(_, worth)| *worth);
-        let is_of_body = own.has(Senses::BODY) && own.has(Senses::NAME | Senses::TITLE);
-        let of_event =
-            weight::OF_EVENT * f32::from(own.has(Senses::EVENT)).max(0.6 * f32::from(is_of_body));
+        let is_of_body = own.has(KeySenses::BODY) && own.has(KeySenses::NAME | KeySenses::TITLE);
+        let of_event = weight::OF_EVENT
+            * f32::from(own.has(KeySenses::EVENT)).max(0.6 * f32::from(is_of_body));
         // `strEvent` is the event itself.
-        let is_event = own == Senses::EVENT;
+        let is_event = own == KeySenses::EVENT;
         self.as_usual(Slot::Title).unwrap_or(if is_event { weight::WORD } else { word + of_event })
     }
 
@@ -263,15 +273,19 @@ impl<'t> Evidence<'t> {
         let is_other_field =
             !is_usual && self.usual.is_some() && self.usual_rank(Slot::Description).is_none();
         // "1984" is a title, if it is called one and is not the number of each row's event.
-        let is_called_one =
-            is_usual && self.senses().0.has(Senses::TITLE | Senses::NAME) && values.dates < MOSTLY;
+        let is_called_one = is_usual
+            && self.senses().0.has(KeySenses::TITLE | KeySenses::NAME)
+            && values.dates < MOSTLY;
         if is_other_field
             || (if is_usual { values.phrases } else { values.worded }) < MOSTLY && !is_called_one
         {
             return None;
         }
-        let others =
-            Senses::ASIDE | Senses::PLACE | Senses::ADDRESS | Senses::LINK | Senses::OTHER_DATE;
+        let others = KeySenses::ASIDE
+            | KeySenses::PLACE
+            | KeySenses::ADDRESS
+            | KeySenses::LINK
+            | KeySenses::OTHER_DATE;
         let aside = if self.is_aside(others) { weight::ASIDE } else { 0.0 };
         // One board's meetings may all have one title, but a text that varies is the likelier.
         let variety = if is_usual { 1.0 } else { values.distinct };
@@ -282,22 +296,37 @@ impl<'t> Evidence<'t> {
     }
 
     /// As a place or an address that has no usual name.
-    pub fn as_place(&self, sense: Senses) -> Option<f32> {
-        let is_other = self.has(Senses::ASIDE | Senses::LINK | Senses::OTHER_DATE)
-            || sense == Senses::PLACE && self.has(Senses::ADDRESS);
+    pub fn as_place(&self, sense: KeySenses) -> Option<f32> {
+        let is_other = self.has(KeySenses::ASIDE | KeySenses::LINK | KeySenses::OTHER_DATE)
+            || sense == KeySenses::PLACE && self.has(KeySenses::ADDRESS);
         let (own, _) = self.senses();
-        let is_named = own.has(sense) || self.has(sense) && own.has(Senses::NAME | Senses::TITLE);
+        let is_named =
+            own.has(sense) || self.has(sense) && own.has(KeySenses::NAME | KeySenses::TITLE);
         (is_named && !is_other && self.values().worded >= MOSTLY).then(|| {
-            self.values().filled + if own.has(Senses::NAME | Senses::TITLE) { 1.0 } else { 0.0 }
+            self.values().filled
+                + if own.has(KeySenses::NAME | KeySenses::TITLE) { 1.0 } else { 0.0 }
         })
+    }
+
+    /// As a status that says of some event that it is off. A sale has a status too.
+    pub fn as_status(&self) -> Option<f32> {
+        let keys = || self.column.keys.iter().map(|key| KeySenses::of(key));
+        let is_other = |key: KeySenses| {
+            key.has(KeySenses::OTHER_DATE)
+                || !key.has(KeySenses::STATUS) && key.has(KeySenses::ASIDE | KeySenses::PLACE)
+        };
+        let is_status = keys().any(|key| key.has(KeySenses::STATUS)) && !keys().any(is_other);
+        let mut texts = self.column.cells.iter().map(|(_, text)| text);
+        (is_status && texts.any(|text| records::status_named(text).is_some()))
+            .then(|| 1.0 + f32::from(self.usual_rank(Slot::Status).is_some()))
     }
 
     /// As a link to the event's own page that has no usual name.
     pub fn as_url(&self) -> Option<f32> {
-        let is_other =
-            self.has(Senses::ASIDE | Senses::PLACE | Senses::OTHER_DATE) || self.usual.is_some();
-        let values = (self.has(Senses::LINK) && !is_other).then(|| self.values())?;
-        let of_event = if self.has(Senses::EVENT) { weight::OF_EVENT } else { 0.0 };
+        let is_other = self.has(KeySenses::ASIDE | KeySenses::PLACE | KeySenses::OTHER_DATE)
+            || self.usual.is_some();
+        let values = (self.has(KeySenses::LINK) && !is_other).then(|| self.values())?;
+        let of_event = if self.has(KeySenses::EVENT) { weight::OF_EVENT } else { 0.0 };
         (values.links >= MOSTLY && values.filled >= 0.8 && values.distinct >= MOSTLY)
             .then_some(1.0 + of_event)
     }
@@ -307,8 +336,9 @@ impl<'t> Evidence<'t> {
 pub(super) fn has_usual_name(column: &Column<'_>) -> bool {
     let keys = &column.keys[..];
     let padded = || {
-        keys.split_last()
-            .and_then(|(last, rest)| usual(rest).filter(|_| Senses::of(last).has(Senses::FILLER)))
+        keys.split_last().and_then(|(last, rest)| {
+            usual(rest).filter(|_| KeySenses::of(last).has(KeySenses::FILLER))
+        })
     };
     usual(keys).or_else(padded).is_some()
 }

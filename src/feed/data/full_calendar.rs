@@ -19,10 +19,10 @@ const FREQUENCIES: [&str; 5] = ["YEARLY", "MONTHLY", "WEEKLY", "DAILY", "HOURLY"
 const PLAIN_PARTS: [&str; 6] =
     ["interval", "count", "bymonth", "bymonthday", "byyearday", "bysetpos"];
 
-type Event = Map<String, Value>;
+type EventObject = Map<String, Value>;
 
 /// An event with a start of its own is left as it is, unless its `rrule` is an object.
-pub(super) fn spell_out(event: &mut Event, today: Date) {
+pub(super) fn spell_out(event: &mut EventObject, today: Date) {
     let is_start = |key: &String| {
         matches!(names::meaning(&folded(key)), Some(Meaning::Field(Slot::StartsAt, _)))
     };
@@ -49,7 +49,7 @@ pub(super) fn spell_out(event: &mut Event, today: Date) {
 }
 
 /// `daysOfWeek` counts from Sunday as 0, and `endRecur` is the day after the last.
-fn weekly(event: &Event, today: Date) -> Option<(String, String)> {
+fn weekly(event: &EventObject, today: Date) -> Option<(String, String)> {
     let day = |key| Some(Written::parse(event.get(key)?.as_str()?)?.date());
     let days = match event.get("daysOfWeek").and_then(Value::as_array) {
         None => WEEKDAYS.to_vec(),
@@ -65,7 +65,7 @@ fn weekly(event: &Event, today: Date) -> Option<(String, String)> {
 }
 
 /// The options of rrule.js, whose weekdays count from Monday as 0.
-fn from_parts(rule: &Value, event: &Event, today: Date) -> Option<(String, String)> {
+fn from_parts(rule: &Value, event: &EventObject, today: Date) -> Option<(String, String)> {
     let list = |key: &str, names: &[&str]| {
         let items = one_or_many(&rule[key]).iter().filter_map(|item| {
             let named = number(item).and_then(|number| names.get(number));

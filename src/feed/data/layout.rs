@@ -4,17 +4,17 @@
 //! them: a show lends its title to each of its dates, and a day lends its date to what is on.
 
 use super::{
-    choice::{Choice, Inquiry},
+    choice::{BestColumn, Inquiry},
     evidence::weight,
     roles::Roles,
-    tables::Table,
+    tables::DataTable,
 };
-use crate::mapping::{Slot, names::Senses};
+use crate::mapping::{Slot, names::KeySenses};
 
 /// How much better a list within a list of events must be, to be taken in its place.
 const CLEARLY: f32 = 1.0;
 
-pub(super) struct Layout<'t> {
+pub(super) struct DataLayout<'t> {
     pub inquiry: Inquiry<'t>,
     /// One for each table.
     pub levels: Vec<Level<'t>>,
@@ -24,29 +24,30 @@ pub(super) struct Layout<'t> {
 pub(super) struct Level<'t> {
     pub roles: Roles<'t>,
     /// Each with the table that gives it.
-    pub title: Option<(usize, Choice<'t>)>,
-    pub start: Option<(usize, Choice<'t>)>,
+    pub title: Option<(usize, BestColumn<'t>)>,
+    pub start: Option<(usize, BestColumn<'t>)>,
     /// What its key says that it is a list of.
-    head: Senses,
+    head: KeySenses,
+    /// It is a list, and not the document's one outermost object.
     pub is_repeated: bool,
 }
 
-impl<'t> Layout<'t> {
+impl<'t> DataLayout<'t> {
     pub fn of(inquiry: Inquiry<'t>) -> Self {
         let is_listed = inquiry.tables.is_listed;
         let mut levels: Vec<Level<'t>> = Vec::new();
         for (index, table) in inquiry.tables.list.iter().enumerate() {
             let (roles, parent) = (Roles::of(index, inquiry), table.parent.map(|at| &levels[at]));
-            let head = match Senses::of_head(&table.keys) {
-                _ if index == 0 && is_listed => Senses::EVENT,
+            let head = match KeySenses::of_head(&table.keys) {
+                _ if index == 0 && is_listed => KeySenses::EVENT,
                 head => head,
             };
             // Whatever it is called, a dated list within something undated is of that thing's dates.
             let dates_its_parent = roles.start.is_some()
-                && !head.has(Senses::EVENT | Senses::FILLER)
+                && !head.has(KeySenses::EVENT | KeySenses::FILLER)
                 && !inquiry.is_in_page
                 && parent.is_some_and(|parent| parent.is_repeated && parent.start.is_none());
-            let is_of_dates = head.has(Senses::OCCURRENCE | Senses::DATE) || dates_its_parent;
+            let is_of_dates = head.has(KeySenses::OCCURRENCE | KeySenses::DATE) || dates_its_parent;
             let lent = parent.and_then(|parent| parent.lent_title(is_of_dates, inquiry.is_in_page));
             let own = roles.title.map(|title| (index, title));
             let title =
@@ -59,7 +60,7 @@ impl<'t> Layout<'t> {
         Self { inquiry, levels }
     }
 
-    pub fn table(&self, index: usize) -> &'t Table<'t> {
+    pub fn table(&self, index: usize) -> &'t DataTable<'t> {
         &self.inquiry.tables.list[index]
     }
 
@@ -91,9 +92,11 @@ impl<'t> Layout<'t> {
         within
     }
 
+    /// Whether the events are a list within `outer`, and not its own rows.
     fn replaces(&self, inner: usize, outer: usize) -> bool {
         let level = &self.levels[inner];
-        let own = |choice: Option<(usize, Choice<'t>)>| choice.filter(|(table, _)| *table > outer);
+        let own =
+            |choice: Option<(usize, BestColumn<'t>)>| choice.filter(|(table, _)| *table > outer);
         let is_dated = own(level.start)
             .is_some_and(|(_, start)| start.by_name >= weight::VAGUE_WORD)
             || level.is_of_hours();
@@ -107,8 +110,8 @@ impl<'t> Layout<'t> {
             && own(level.title).is_some_and(|(_, title)| title.by_name >= weight::WORD)
             && self.doubt(inner).is_none();
         // A plain list of dates says more than a date with an unusual name.
-        let is_its_dates = level.head.has(Senses::DATE)
-            && !level.head.has(Senses::OTHER_DATE)
+        let is_its_dates = level.head.has(KeySenses::DATE)
+            && !level.head.has(KeySenses::OTHER_DATE)
             && own(level.title).is_none()
             && self.levels[outer].start.is_some_and(|(_, start)| !start.is_usual());
         // What only some meetings have is their agenda.
@@ -129,22 +132,23 @@ impl<'t> Layout<'t> {
             self.table(index)
                 .keys
                 .last()
-                .is_some_and(|key| Senses::of(key).has(Senses::ASIDE | Senses::OTHER_DATE))
+                .is_some_and(|key| KeySenses::of(key).has(KeySenses::ASIDE | KeySenses::OTHER_DATE))
         };
-        self.levels[index].head.has(Senses::EVENT | Senses::OCCURRENCE) && !is_aside()
+        self.levels[index].head.has(KeySenses::EVENT | KeySenses::OCCURRENCE) && !is_aside()
     }
 
     fn is_aside(&self, index: usize) -> bool {
         let level = &self.levels[index];
         // A list under the name of a hall is of what is on there, if its items have starts.
-        let is_of_places = level.head.has(Senses::PLACE) && level.roles.start.is_none();
-        (level.head.has(Senses::ASIDE) || is_of_places) && !self.is_called_events(index)
+        let is_of_places = level.head.has(KeySenses::PLACE) && level.roles.start.is_none();
+        (level.head.has(KeySenses::ASIDE) || is_of_places) && !self.is_called_events(index)
     }
 
     fn signs(&self, index: usize) -> usize {
         self.levels[index].roles.signs + usize::from(self.is_called_events(index))
     }
 
+    /// Whether its rows have a title and a start, at least one of them their own.
     fn is_complete(&self, index: usize) -> bool {
         let level = &self.levels[index];
         let Some((title, start)) = level.title.zip(level.start) else { return false };
@@ -180,8 +184,8 @@ impl<'t> Layout<'t> {
             _ => 2,
         };
         let signs = self.signs(index) + if dated_by == index { 0 } else { self.signs(dated_by) };
-        let is_plain_list = level.head.has(Senses::FILLER) || self.is_called_events(index);
-        let is_of_dates = is_plain_list || level.head.has(Senses::DATE);
+        let is_plain_list = level.head.has(KeySenses::FILLER) || self.is_called_events(index);
+        let is_of_dates = is_plain_list || level.head.has(KeySenses::DATE);
         if self.is_aside(index)
             || dated_by != index && !is_plain_list
             || titled_by != index && !is_of_dates
@@ -218,11 +222,11 @@ impl<'t> Layout<'t> {
 impl<'t> Level<'t> {
     /// It lists the hours of the day around it.
     fn is_of_hours(&self) -> bool {
-        self.head.has(Senses::OCCURRENCE) && self.roles.has(Slot::StartTime)
+        self.head.has(KeySenses::OCCURRENCE) && self.roles.has(Slot::StartTime)
     }
 
-    /// Its title as a list within it would have it. A list of dates has no better.
-    fn lent_title(&self, is_of_dates: bool, is_in_page: bool) -> Option<(usize, Choice<'t>)> {
+    /// Its title, for a list within it to borrow. That costs least for a list of dates.
+    fn lent_title(&self, is_of_dates: bool, is_in_page: bool) -> Option<(usize, BestColumn<'t>)> {
         let (table, title) = self.title?;
         let cost = match (is_of_dates, self.is_repeated) {
             (true, _) => 0.5,
@@ -230,10 +234,10 @@ impl<'t> Level<'t> {
             (false, true) => 3.5,
             (false, false) => 5.0,
         };
-        Some((table, Choice { score: title.score - cost, ..title }))
+        Some((table, BestColumn { score: title.score - cost, ..title }))
     }
 }
 
-fn name(choice: Choice<'_>) -> String {
+fn name(choice: BestColumn<'_>) -> String {
     choice.column.map_or("the mapping".into(), |column| format!("{:?}", column.keys.join(".")))
 }

@@ -1,7 +1,8 @@
 //! Events in JSON and XML of any shape.
 //!
-//! A document is laid out as `tables`. The `evidence` of each column's name and `values` gives it
-//! a role (`roles`), the `layout` picks the tables that are events, and their `rows` become drafts.
+//! `json` first rewrites roundabout forms as plain objects. A document is then laid out as
+//! `tables`. The `evidence` of each column's name and `values` gives it a role (`roles`, `start`),
+//! the `layout` picks the tables that are events, and their `rows` become drafts.
 //! A site's mapping, a known platform and an example each settle some of those choices beforehand.
 
 mod choice;
@@ -24,16 +25,16 @@ use rustc_hash::FxHashSet;
 use serde_json::Value;
 use url::Url;
 
-use self::{choice::Inquiry, layout::Layout, tables::Tables};
+use self::{choice::Inquiry, layout::DataLayout, tables::Tables};
 use super::{
     ReadPage,
     draft::Drafts,
-    examples::Known,
+    examples::KnownEvent,
     platform::{self, Platform},
     records,
 };
 use crate::{
-    mapping::{Json, Slot, names::Senses},
+    mapping::{JsonMapping, Slot, names::KeySenses},
     source::{Context, Kind, Reading, Source},
 };
 
@@ -55,7 +56,9 @@ pub(super) fn read(
     let says_none = documents.iter().all(|document| has_empty_list(document, mapping));
     let mut reading = match found {
         // Beside an empty list of events, a doubtful list or a lone object is something else.
-        Found { reading, is_solid, .. } if has_entries(&reading) && (is_solid || !says_none) => {
+        FoundRecords { reading, is_solid, .. }
+            if has_entries(&reading) && (is_solid || !says_none) =>
+        {
             reading
         }
         _ if says_none || platform.is_some() && mapping.events.is_none() => Reading::default(),
@@ -86,7 +89,7 @@ pub(super) fn read(
 }
 
 #[derive(Default)]
-struct Found {
+struct FoundRecords {
     reading: Reading,
     /// How many items a mapping or a platform found, whatever became of them.
     entries: usize,
@@ -104,7 +107,7 @@ fn find(
     url: &Url,
     is_in_page: bool,
     context: Context<'_>,
-) -> Result<Found, String> {
+) -> Result<FoundRecords, String> {
     let options = context.options;
     // A platform's fields are relative to its own list, which a site's may not be.
     let described = platform.filter(|_| options.json.events.is_none());
@@ -113,7 +116,8 @@ fn find(
     let path = options.json.events.as_ref().or(described.and_then(|own| own.events.as_ref()));
     let listed: Option<Vec<_>> =
         path.map(|path| documents.iter().flat_map(|own| path.find(own)).collect());
-    let mut found = Found { entries: listed.as_ref().map_or(0, Vec::len), ..Found::default() };
+    let mut found =
+        FoundRecords { entries: listed.as_ref().map_or(0, Vec::len), ..FoundRecords::default() };
     found.reading.kind = if is_in_page { Kind::Html } else { Kind::Json };
     let is_listed = listed.is_some();
     // The scripts of a page have nothing to do with each other.
@@ -123,11 +127,11 @@ fn find(
         None => vec![documents.iter().collect()],
     };
     let is_in_page = is_in_page && !is_listed;
-    let examples = &if is_in_page { Vec::new() } else { Known::all(&options.examples) };
+    let examples = &if is_in_page { Vec::new() } else { KnownEvent::all(&options.examples) };
     let mut drafts = Drafts::default();
     for group in groups {
         let tables = &Tables::of(group, is_listed);
-        let layout = Layout::of(Inquiry { tables, fields, examples, url, context, is_in_page });
+        let layout = DataLayout::of(Inquiry { tables, fields, examples, url, context, is_in_page });
         for table in layout.tables_of_events() {
             let (before, doubt) = (drafts.list.len(), layout.doubt(table));
             layout.add_drafts(table, &mut drafts)?;
@@ -159,7 +163,7 @@ fn find(
 }
 
 /// Whether a document says that there are no events, rather than something else such as an error.
-fn has_empty_list(document: &Value, mapping: &Json) -> bool {
+fn has_empty_list(document: &Value, mapping: &JsonMapping) -> bool {
     let is_empty = |value: &Value| value.as_array().is_some_and(Vec::is_empty);
     if let Some(path) = &mapping.events {
         let whole = path.0.to_string();
@@ -172,7 +176,8 @@ fn has_empty_list(document: &Value, mapping: &Json) -> bool {
     let has_failed =
         is_said(&document["error"]) || is_said(&document["errors"]) || document["success"] == false;
     let mut lists = document.as_object().into_iter().flatten();
-    let is_of_events = |key: &str| Senses::of_head(&[key]).has(Senses::EVENT | Senses::FILLER);
+    let is_of_events =
+        |key: &str| KeySenses::of_head(&[key]).has(KeySenses::EVENT | KeySenses::FILLER);
     is_empty(document)
         || !has_failed
             && lists.any(|(key, list)| is_of_events(key) && has_empty_list(list, mapping))

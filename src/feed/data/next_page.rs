@@ -4,12 +4,13 @@ use serde_json::Value;
 use url::Url;
 
 use crate::{
-    mapping::{Json, scalar},
+    mapping::{JsonMapping, scalar},
     source::links::with_parameter,
 };
 
 /// Where APIs give their next page's address.
-const NEXT_ADDRESSES: [&str; 18] = [
+const NEXT_ADDRESSES: [&str; 19] = [
+    "/info/next",
     "/pagination/next_url",
     "/meta/next_page_url",
     "/d/__next",
@@ -42,7 +43,7 @@ const PAGE_NUMBERS: [(&str, &str); 8] = [
 ];
 
 /// An empty page may name one too: Google Calendar's does.
-pub(super) fn find(document: &Value, url: &Url, mapping: &Json) -> Option<Url> {
+pub(super) fn find(document: &Value, url: &Url, mapping: &JsonMapping) -> Option<Url> {
     if let Some(path) = &mapping.next {
         let found = path.0.query(document).first().filter(|found| !found.is_boolean());
         let found = scalar(found?)?;

@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use crate::{
     feed::{draft::Draft, object},
     folding::folded,
-    mapping::{Fields, Slot, member, names::Senses, one_or_many, scalar},
+    mapping::{FieldMapping, Slot, member, names::KeySenses, one_or_many, scalar},
 };
 
 /// An id of this length is the only one in its document. A shorter one is so only in its list.
@@ -43,15 +43,15 @@ struct Things {
     /// Each with the folded key of its list.
     by_id: FxHashMap<String, Vec<(String, Value)>>,
     /// What each key's words say, since a long list repeats its keys.
-    senses: FxHashMap<String, Senses>,
+    senses: FxHashMap<String, KeySenses>,
     references: usize,
 }
 
 impl Things {
-    fn senses(&mut self, key: &str) -> Senses {
+    fn senses(&mut self, key: &str) -> KeySenses {
         match self.senses.get(key) {
             Some(senses) => *senses,
-            None => *self.senses.entry(key.to_owned()).or_insert(Senses::of(key)),
+            None => *self.senses.entry(key.to_owned()).or_insert(KeySenses::of(key)),
         }
     }
 
@@ -68,7 +68,7 @@ impl Things {
         let members = value.as_object().into_iter().flatten();
         for (key, member) in members.filter(|(_, own)| own.is_array() || own.is_object()) {
             let is_of_things = matches!(&key[..], "included" | "includes")
-                || key.ends_with('s') && self.senses(key).has(Senses::PLACE | Senses::BODY);
+                || key.ends_with('s') && self.senses(key).has(KeySenses::PLACE | KeySenses::BODY);
             let list = if is_of_things { Cow::Owned(folded(key)) } else { list.into() };
             self.collect(member, &list);
         }
@@ -79,13 +79,13 @@ impl Things {
         let Some(members) = value.as_object_mut() else { return };
         members.values_mut().for_each(|member| self.fill_in(member));
         let has_name = |value: &Value| member(value, "name").is_some();
-        if let Some(venue) = self.referred_to(members, Senses::PLACE)
+        if let Some(venue) = self.referred_to(members, KeySenses::PLACE)
             && members.get("venue").is_none_or(|own| !has_name(own))
         {
             members.insert("venue".into(), venue);
         }
-        if let Some(mut work) = self.referred_to(members, Senses::BODY)
-            && !members.keys().any(|key| self.senses(key).has(Senses::TITLE | Senses::NAME))
+        if let Some(mut work) = self.referred_to(members, KeySenses::BODY)
+            && !members.keys().any(|key| self.senses(key).has(KeySenses::TITLE | KeySenses::NAME))
             && !members.values().any(|member| member.get("data").is_some())
         {
             members.insert("title".into(), work["name"].take());
@@ -93,7 +93,7 @@ impl Things {
     }
 
     /// The first thing that a key with this sense refers to.
-    fn referred_to(&mut self, members: &Map<String, Value>, sense: Senses) -> Option<Value> {
+    fn referred_to(&mut self, members: &Map<String, Value>, sense: KeySenses) -> Option<Value> {
         if self.references == MOST_REFERENCES {
             return None;
         }
@@ -122,7 +122,7 @@ fn id_of(value: &Value) -> Option<Cow<'_, str>> {
 /// Its name and its address. None if it has no name.
 fn summary(thing: &Value) -> Option<Value> {
     let mut draft = Draft::default();
-    object::gather(thing, &Fields::default(), &mut draft);
+    object::gather(thing, &FieldMapping::default(), &mut draft);
     let texts = COPIED.into_iter().filter_map(|(slot, key)| {
         Some((key, draft.get(slot).filter(|text| text.len() <= LONGEST_TEXT)?))
     });

@@ -1,21 +1,21 @@
 //! Which column of one table is which field.
 
 use super::{
-    choice::{Choice, Inquiry, ranked, with_example},
+    choice::{BestColumn, Inquiry, ranked, with_example},
     evidence::{Evidence, weight},
     start::Start,
     tables::Column,
     taught::Taught,
 };
 use crate::{
-    mapping::{Slot, names::Senses},
+    mapping::{Rank, Slot, names::KeySenses},
     source::Clock,
 };
 
 #[derive(Default)]
 pub(super) struct Roles<'t> {
-    pub title: Option<Choice<'t>>,
-    pub start: Option<Choice<'t>>,
+    pub title: Option<BestColumn<'t>>,
+    pub start: Option<BestColumn<'t>>,
     /// Each with its table, which may be one within this. For a field, the best come first.
     pub columns: Vec<(Slot, usize, &'t Column<'t>)>,
     pub clock: Option<Clock>,
@@ -56,6 +56,7 @@ impl<'t> Roles<'t> {
         let ends = ranked(&evidence, beside_start);
         roles.take(Slot::EndsAt, index, ends.first());
         roles.take(Slot::Url, index, ranked(&evidence, Evidence::as_url).first());
+        roles.take(Slot::Status, index, ranked(&evidence, Evidence::as_status).first());
         if roles.title.is_some() || roles.start.is_some() {
             roles.choose_places(index, &evidence, &taught, inquiry);
         }
@@ -91,17 +92,20 @@ impl<'t> Roles<'t> {
             let apart = match start.strip_prefix(own.within) {
                 Some([]) => 0.0,
                 Some([key, ..])
-                    if Senses::of(key).has(Senses::DATE | Senses::EVENT | Senses::FILLER) =>
+                    if KeySenses::of(key)
+                        .has(KeySenses::DATE | KeySenses::EVENT | KeySenses::FILLER) =>
                 {
                     -0.2
                 }
                 _ if inquiry.is_in_page => return None,
                 Some(_) => -0.5,
+                // One name for all the rows is that of their calendar or their season.
+                None if own.column.cells.len() > 1 && own.column.is_constant() => -2.5,
                 None => -1.0,
             };
             with_example(own.as_title().map(|score| score + apart), taught.as_title(own.column))
         });
-        self.title = Choice::best(&titles, Evidence::title_name);
+        self.title = BestColumn::best(&titles, Evidence::title_name);
         let Some(best) = self
             .title
             .filter(|best| best.is_usual() && start.starts_with(best.within))
@@ -110,36 +114,40 @@ impl<'t> Roles<'t> {
             return;
         };
         let apart = best.within.iter().filter(|key| !start.contains(key));
-        let of_title = Senses::EVENT | Senses::BODY | Senses::TITLE | Senses::NAME | Senses::FILLER;
+        let of_title = KeySenses::EVENT
+            | KeySenses::BODY
+            | KeySenses::TITLE
+            | KeySenses::NAME
+            | KeySenses::FILLER;
         self.is_title_borrowed = self.opponent.is_none()
             && self.start.is_some_and(|start| start.column.is_some())
             && best.score < weight::TOLD / 2.0 + weight::WORD
-            && apart.last().is_some_and(|key| !Senses::of(key).has(of_title));
+            && apart.last().is_some_and(|key| !KeySenses::of(key).has(of_title));
         let stand_ins = titles.iter().skip(1).filter(|(_, own)| {
             own.usual_rank(Slot::Title).is_some() && own.within == best.within
-                || own.has(Senses::BODY) && !best.within.is_empty()
+                || own.has(KeySenses::BODY) && !start.starts_with(best.within)
         });
         let mut chosen: Vec<_> = titles.iter().take(1).chain(stand_ins.take(3)).collect();
         // A `title` comes before a `name`, even if few rows have one.
         if self.title.is_some_and(|title| title.is_usual() && title.score < weight::TOLD) {
-            chosen.sort_by_key(|(_, own)| own.usual_rank(Slot::Title));
+            chosen.sort_by_key(|(_, own)| own.usual_rank(Slot::Title).unwrap_or(Rank::MAX));
         }
         chosen.into_iter().for_each(|title| self.take(Slot::Title, index, Some(title)));
     }
 
     /// A match with no title of its own is named by its teams.
-    fn name_by_teams(&mut self, index: usize, evidence: &[Evidence<'t>]) -> Option<Choice<'t>> {
-        let [home, away] =
-            [Senses::HOME, Senses::AWAY].map(|side| ranked(evidence, |own| own.as_side(side)));
+    fn name_by_teams(&mut self, index: usize, evidence: &[Evidence<'t>]) -> Option<BestColumn<'t>> {
+        let [home, away] = [KeySenses::HOME, KeySenses::AWAY]
+            .map(|side| ranked(evidence, |own| own.as_side(side)));
         let is_named = self.title.is_some_and(|title| {
             title.score >= weight::TOLD || title.by_name >= weight::WORD && title.within.is_empty()
         });
         if let (Some(home), Some((_, away)), false) = (home.first(), away.first(), is_named) {
             self.take(Slot::Title, index, Some(home));
             self.opponent = Some(away.column);
-            self.title = Some(Choice {
+            self.title = Some(BestColumn {
                 column: Some(home.1.column),
-                ..Choice::without_column(weight::USUAL_NAME + 1.0)
+                ..BestColumn::without_column(weight::USUAL_NAME + 1.0)
             });
         }
         self.title
@@ -156,8 +164,9 @@ impl<'t> Roles<'t> {
         let tables = &inquiry.tables.list;
         let is_open = |child: &&usize| {
             !inquiry.is_in_page
-                && !Senses::of_head(&tables[**child].keys)
-                    .has(Senses::ASIDE | Senses::EVENT | Senses::OCCURRENCE | Senses::FILLER)
+                && !KeySenses::of_head(&tables[**child].keys).has(
+                    KeySenses::ASIDE | KeySenses::EVENT | KeySenses::OCCURRENCE | KeySenses::FILLER,
+                )
         };
         let within: Vec<_> = tables[index]
             .children
@@ -170,13 +179,14 @@ impl<'t> Roles<'t> {
                 .into_iter()
                 .chain(within.iter().map(|(child, own)| (*child, &own[..])))
         };
-        for (slot, sense) in [(Slot::Place, Senses::PLACE), (Slot::Address, Senses::ADDRESS)] {
+        for (slot, sense) in [(Slot::Place, KeySenses::PLACE), (Slot::Address, KeySenses::ADDRESS)]
+        {
             let best = groups().find_map(|(table, evidence)| {
                 let told = |own: &Evidence<'t>| {
                     if slot == Slot::Place { taught.as_place(own.column) } else { 0.0 }
                 };
                 let is_of_places =
-                    table != index && Senses::of_head(&tables[table].keys).has(sense);
+                    table != index && KeySenses::of_head(&tables[table].keys).has(sense);
                 let as_name = |own: &Evidence<'t>| {
                     own.as_title().filter(|_| is_of_places && own.usual_rank(Slot::Title).is_some())
                 };

@@ -3,19 +3,19 @@
 use serde_json::Value;
 
 use super::{
-    choice::{Choice, Inquiry},
-    layout::Layout,
+    choice::{BestColumn, Inquiry},
+    layout::DataLayout,
 };
 use crate::{
     feed::{
         draft::{Draft, Drafts},
         object,
     },
-    mapping::{Slot, names::Senses, one_or_many},
+    mapping::{Slot, names::KeySenses, one_or_many},
     source::Clock,
 };
 
-impl<'t> Layout<'t> {
+impl<'t> DataLayout<'t> {
     pub fn add_drafts(&self, table: usize, drafts: &mut Drafts) -> Result<(), String> {
         let mut way: Vec<_> =
             std::iter::successors(Some(table), |at| self.table(*at).parent).collect();
@@ -43,7 +43,7 @@ impl<'t> Layout<'t> {
                 // An event has its own date too, if its list is empty or only of further ones.
                 Some(&dates) => {
                     let mut keys = self.table(dates).keys.iter();
-                    let are_further = keys.any(|key| Senses::of(key).has(Senses::FURTHER));
+                    let are_further = keys.any(|key| KeySenses::of(key).has(KeySenses::FURTHER));
                     (drafts.list.len() == before || are_further)
                         && draft.has_start()
                         && self.is_event(table)
@@ -71,7 +71,7 @@ impl<'t> Layout<'t> {
     fn own_draft(&self, table: usize, row: &'t Value) -> Draft {
         let (level, Inquiry { fields, url, .. }) = (&self.levels[table], self.inquiry);
         let mapped = self.inquiry.mapped_object(row);
-        let around = |choice: Option<Choice<'t>>| {
+        let around = |choice: Option<BestColumn<'t>>| {
             let step = |value: &'t Value, key: &&str| one_or_many(&value[*key]).first();
             choice.filter(|own| own.column.is_some())?.within.iter().try_fold(row, step)
         };
@@ -96,6 +96,7 @@ impl<'t> Layout<'t> {
         let weighed = [Slot::Title, Slot::StartsAt, Slot::StartTime].into_iter();
         let weighed = weighed
             .chain((!is_in_parts).then_some(Slot::Day))
+            .chain(roles.has(Slot::Status).then_some(Slot::Status))
             .chain(roles.is_place_taught.then_some(Slot::Place));
         weighed.filter(|slot| !fields.has(*slot)).for_each(|slot| draft.clear(slot));
         let has_title = level.title.is_some_and(|(own, _)| own == table);

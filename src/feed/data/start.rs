@@ -3,20 +3,20 @@
 use jiff::tz::{Offset, TimeZone};
 
 use super::{
-    choice::{Choice, Inquiry, Ranked, ranked, with_example},
+    choice::{BestColumn, Inquiry, Ranked, ranked, with_example},
     evidence::{Evidence, weight},
     tables::Column,
     taught::Taught,
 };
 use crate::{
     feed::times::Written,
-    mapping::{Slot, names::Senses},
+    mapping::{Slot, names::KeySenses},
     source::Clock,
 };
 
 #[derive(Default)]
 pub(super) struct Start<'t> {
-    pub choice: Option<Choice<'t>>,
+    pub choice: Option<BestColumn<'t>>,
     /// The best, and then those for the rows that lack it, as an all-day event lacks a time.
     pub columns: Vec<&'t Column<'t>>,
     /// Where its times mean another clock than they are written on.
@@ -45,18 +45,19 @@ impl<'t> Start<'t> {
             return Self::without_a_column_of_dates(table, evidence, inquiry);
         };
         let stand_ins = starts.iter().skip(1).map(|(_, own)| *own).filter(|own| {
-            own.start_name() >= weight::WORD && !own.has(Senses::UTC) && !is_inner(own)
+            own.start_name() >= weight::WORD && !own.has(KeySenses::UTC) && !is_inner(own)
         });
         let chosen = all_dates(best, &starts).into_iter().chain([best]).chain(stand_ins.take(3));
         // An upload has a title and a date too.
-        let is_file = evidence.iter().any(|own| own.within == best.within && own.has(Senses::FILE));
-        let is_beyond_doubt = |start: &Choice<'t>| {
+        let is_file =
+            evidence.iter().any(|own| own.within == best.within && own.has(KeySenses::FILE));
+        let is_beyond_doubt = |start: &BestColumn<'t>| {
             start.by_name >= weight::WORD || start.score > weight::TOLD / 2.0 + weight::WORD
         };
         let values = best.values();
         let signs = [values.ahead > 0.0, values.timed > 0.5 && values.stamps == 0.0];
         Self {
-            choice: Choice::best(&starts, Evidence::start_name)
+            choice: BestColumn::best(&starts, Evidence::start_name)
                 .filter(|start| !is_file || is_beyond_doubt(start)),
             columns: chosen.map(|own| own.column).collect(),
             clock: clock(best, &starts, inquiry.context.now.time_zone()),
@@ -75,7 +76,7 @@ impl<'t> Start<'t> {
         };
         let mut start = Self::default();
         if part(Slot::Month).and(part(Slot::Day)).is_some_and(|day| day.values().numbers > 0.0) {
-            start.choice = Some(Choice::without_column(weight::VAGUE_WORD));
+            start.choice = Some(BestColumn::without_column(weight::VAGUE_WORD));
         } else if inquiry.is_in_page {
             return start;
         } else if inquiry.fields.has(Slot::StartTime) && table == 0 {
@@ -84,7 +85,7 @@ impl<'t> Start<'t> {
             && own.children.is_empty()
             && own.rows.len() > 1
         {
-            start.choice = Choice::best(&ranked(evidence, Evidence::as_dated_title), |_| 0.0);
+            start.choice = BestColumn::best(&ranked(evidence, Evidence::as_dated_title), |_| 0.0);
             start.columns.extend(start.choice.and_then(|choice| choice.column));
         }
         start
@@ -142,14 +143,16 @@ fn all_dates<'e, 't>(best: &Evidence<'t>, starts: &Ranked<'e, 't>) -> Option<&'e
 
 /// The clock that a column's name shows, or the same starts written again in another column.
 fn clock(best: &Evidence<'_>, starts: &Ranked<'_, '_>, site: &TimeZone) -> Option<Clock> {
-    if best.has(Senses::UTC) {
+    if best.has(KeySenses::UTC) {
         return (best.values().with_offset == 0.0).then_some(Clock::Utc);
     }
     starts.iter().skip(1).find_map(|(_, twin)| {
         let mut shown = best.column.dates_beside(twin.column).map(|(own, other)| {
             let (wall, offset) = match other? {
+                // Another time with a `Z` may be the doors, an hour before.
+                Written::Exact(_, Offset::UTC) if !twin.has(KeySenses::UTC) => return None,
                 Written::Exact(wall, offset) => (wall, offset),
-                Written::Local(wall) if twin.has(Senses::UTC) => (wall, Offset::UTC),
+                Written::Local(wall) if twin.has(KeySenses::UTC) => (wall, Offset::UTC),
                 _ => return None,
             };
             let instant = offset.to_timestamp(wall).ok()?;

@@ -10,7 +10,7 @@ use crate::{
     feed::times::Written,
     folding::folded,
     mapping::{
-        names::{self, Senses},
+        names::{self, KeySenses},
         one_or_many, scalar,
     },
     source::text,
@@ -22,25 +22,25 @@ const DEEPEST_KEY: usize = 12;
 
 /// The first is the table of the documents themselves. A parent comes before its children.
 pub(super) struct Tables<'a> {
-    pub list: Vec<Table<'a>>,
+    pub list: Vec<DataTable<'a>>,
     /// The documents are the events themselves, as a site's `events` or a platform found them.
     pub is_listed: bool,
     /// By its table, the key that it is within, and its name.
-    keys: FxHashMap<(usize, usize, &'a str), Key>,
+    keys: FxHashMap<(usize, usize, &'a str), ColumnKey>,
 }
 
 #[derive(Default)]
-pub(super) struct Table<'a> {
+pub(super) struct DataTable<'a> {
     pub parent: Option<usize>,
     pub children: Vec<usize>,
     /// The way to it from a row of its parent.
     pub keys: Vec<&'a str>,
     /// In the order of their parents.
-    pub rows: Vec<Row<'a>>,
+    pub rows: Vec<DataRow<'a>>,
     pub columns: Vec<Column<'a>>,
 }
 
-pub(super) struct Row<'a> {
+pub(super) struct DataRow<'a> {
     pub parent: usize,
     pub value: &'a Value,
 }
@@ -53,7 +53,7 @@ pub(super) struct Column<'a> {
 }
 
 #[derive(Default)]
-struct Key {
+struct ColumnKey {
     number: usize,
     column: Option<usize>,
     table: Option<usize>,
@@ -61,13 +61,13 @@ struct Key {
 
 /// Where a value is: its table and row, and its key, as [`Tables::keys`] finds it.
 #[derive(Clone, Copy)]
-struct Place<'a> {
+struct ValuePosition<'a> {
     table: usize,
     row: usize,
     key: (usize, usize, &'a str),
 }
 
-impl Table<'_> {
+impl DataTable<'_> {
     /// How many of its parent's rows have any of its own.
     pub fn parents(&self) -> usize {
         self.rows.chunk_by(|one, next| one.parent == next.parent).count()
@@ -127,7 +127,7 @@ impl Column<'_> {
 impl<'a> Tables<'a> {
     pub fn of(documents: impl IntoIterator<Item = &'a Value>, is_listed: bool) -> Self {
         let mut tables =
-            Self { list: vec![Table::default()], is_listed, keys: FxHashMap::default() };
+            Self { list: vec![DataTable::default()], is_listed, keys: FxHashMap::default() };
         for document in documents {
             tables.add_row(0, 0, document);
         }
@@ -139,23 +139,23 @@ impl<'a> Tables<'a> {
     /// has two items, and does not look like a list of events or dates, is a part of its row.
     fn fold_if_single(&mut self, index: usize) {
         let table = &self.list[index];
-        let lists = Senses::EVENT | Senses::OCCURRENCE | Senses::DATE | Senses::FILLER;
+        let lists = KeySenses::EVENT | KeySenses::OCCURRENCE | KeySenses::DATE | KeySenses::FILLER;
         let has = |senses| {
             table
                 .columns
                 .iter()
                 .filter_map(|own| own.keys.last())
-                .any(|key| Senses::of(key).has(senses))
+                .any(|key| KeySenses::of(key).has(senses))
         };
         let Some(parent) = table.parent.filter(|parent| {
             (*parent > 0 || self.is_listed)
                 && table.rows.is_sorted_by(|one, next| one.parent < next.parent)
-                && !Senses::of_head(&table.keys).has(lists)
-                && !(has(Senses::TITLE) && has(Senses::START | Senses::DATE))
+                && !KeySenses::of_head(&table.keys).has(lists)
+                && !(has(KeySenses::TITLE) && has(KeySenses::START | KeySenses::DATE))
         }) else {
             return;
         };
-        let Table { children, keys, rows, columns, .. } = std::mem::take(&mut self.list[index]);
+        let DataTable { children, keys, rows, columns, .. } = std::mem::take(&mut self.list[index]);
         let prefixed =
             |own: &[&'a str]| keys.iter().chain(own).take(DEEPEST_KEY).copied().collect();
         for child in &children {
@@ -171,16 +171,16 @@ impl<'a> Tables<'a> {
         }
     }
 
-    fn add_row(&mut self, table: usize, parent: usize, value: &'a Value) -> Place<'a> {
+    fn add_row(&mut self, table: usize, parent: usize, value: &'a Value) -> ValuePosition<'a> {
         let rows = &mut self.list[table].rows;
-        let place = Place { table, row: rows.len(), key: (table, 0, "") };
-        rows.push(Row { parent, value });
+        let place = ValuePosition { table, row: rows.len(), key: (table, 0, "") };
+        rows.push(DataRow { parent, value });
         self.add(value, place, &mut Vec::new());
         place
     }
 
     /// `keys` lead from the row to the value. The parser bounds the depth.
-    fn add(&mut self, value: &'a Value, place: Place<'a>, keys: &mut Vec<&'a str>) {
+    fn add(&mut self, value: &'a Value, place: ValuePosition<'a>, keys: &mut Vec<&'a str>) {
         match value {
             Value::Array(items) => {
                 for item in items {
@@ -202,7 +202,7 @@ impl<'a> Tables<'a> {
                         if let Some(row) = self.add_item(item, place, keys)
                             && matches!(Written::parse(key), Some(Written::Day(_)))
                         {
-                            let key_place = Place { key: (row.table, 0, "\0"), ..row };
+                            let key_place = ValuePosition { key: (row.table, 0, "\0"), ..row };
                             self.add_cell(key.as_str().into(), key_place, &["date"]);
                         }
                     }
@@ -212,7 +212,11 @@ impl<'a> Tables<'a> {
                 let Some(within) = self.key(place).map(|key| key.number) else { return };
                 for (key, member) in members {
                     keys.push(key);
-                    self.add(member, Place { key: (place.table, within, key), ..place }, keys);
+                    self.add(
+                        member,
+                        ValuePosition { key: (place.table, within, key), ..place },
+                        keys,
+                    );
                     keys.pop();
                 }
             }
@@ -223,23 +227,28 @@ impl<'a> Tables<'a> {
     fn add_item(
         &mut self,
         item: &'a Value,
-        place: Place<'a>,
+        place: ValuePosition<'a>,
         keys: &[&'a str],
-    ) -> Option<Place<'a>> {
+    ) -> Option<ValuePosition<'a>> {
         let new = self.list.len();
         let table = *self.key(place)?.table.get_or_insert(new);
         if table == new {
             self.list[place.table].children.push(new);
-            self.list.push(Table {
+            self.list.push(DataTable {
                 parent: Some(place.table),
                 keys: keys.into(),
-                ..Table::default()
+                ..DataTable::default()
             });
         }
         Some(self.add_row(table, place.row, item))
     }
 
-    fn add_cell(&mut self, text: Cow<'a, str>, place: Place<'a>, keys: &[&'a str]) -> Option<()> {
+    fn add_cell(
+        &mut self,
+        text: Cow<'a, str>,
+        place: ValuePosition<'a>,
+        keys: &[&'a str],
+    ) -> Option<()> {
         let new = self.list[place.table].columns.len();
         let column = *self.key(place)?.column.get_or_insert(new);
         let columns = &mut self.list[place.table].columns;
@@ -252,10 +261,12 @@ impl<'a> Tables<'a> {
         Some(())
     }
 
-    fn key(&mut self, place: Place<'a>) -> Option<&mut Key> {
+    fn key(&mut self, place: ValuePosition<'a>) -> Option<&mut ColumnKey> {
         match self.keys.len() + 1 {
             MOST_KEYS.. => self.keys.get_mut(&place.key),
-            number => Some(self.keys.entry(place.key).or_insert(Key { number, ..Key::default() })),
+            number => Some(
+                self.keys.entry(place.key).or_insert(ColumnKey { number, ..ColumnKey::default() }),
+            ),
         }
     }
 }

@@ -4,11 +4,11 @@ use jiff::{civil::Time, tz::TimeZone};
 
 use super::{
     evidence::weight,
-    tables::{Column, Table},
+    tables::{Column, DataTable},
     values::as_date,
 };
 use crate::{
-    feed::{examples::Known, times::Written},
+    feed::{examples::KnownEvent, times::Written},
     folding::folded,
     source::{Context, text},
     when::Mention,
@@ -19,12 +19,12 @@ const LONGEST_TEXT: usize = 1000;
 
 /// The examples, each with the rows of one table that have its title.
 pub(super) struct Taught<'t> {
-    rows: Vec<(&'t Known, Vec<usize>)>,
+    rows: Vec<(&'t KnownEvent, Vec<usize>)>,
     context: Context<'t>,
 }
 
 impl<'t> Taught<'t> {
-    pub fn of(table: &Table<'_>, examples: &'t [Known], context: Context<'t>) -> Self {
+    pub fn of(table: &DataTable<'_>, examples: &'t [KnownEvent], context: Context<'t>) -> Self {
         let rows = examples.iter().map(|example| {
             let columns = table.columns.iter();
             (example, columns.flat_map(|column| rows_with(column, &example.title)).collect())
@@ -53,13 +53,13 @@ impl<'t> Taught<'t> {
         self.by_cell(column, |example, text| f32::from(self.agreement(example, text).1))
     }
 
-    fn best(&self, share: impl Fn(&Known, &[usize]) -> f32) -> f32 {
+    fn best(&self, share: impl Fn(&KnownEvent, &[usize]) -> f32) -> f32 {
         let shares = self.rows.iter().map(|(example, rows)| share(example, rows));
         weight::TOLD * shares.fold(0.0, f32::max)
     }
 
     /// An example whose title is in no row, as in a list of an event's dates, may be in any.
-    fn by_cell(&self, column: &Column<'_>, share: impl Fn(&Known, &str) -> f32) -> f32 {
+    fn by_cell(&self, column: &Column<'_>, share: impl Fn(&KnownEvent, &str) -> f32) -> f32 {
         self.best(|example, rows| {
             let texts: Vec<_> = match rows {
                 [] => column.cells.iter().map(|(_, text)| &**text).collect(),
@@ -78,7 +78,7 @@ impl<'t> Taught<'t> {
     }
 
     /// Whether a text gives the example's day, and its time, on any clock and in either order.
-    fn agreement(&self, example: &Known, text: &str) -> (bool, bool) {
+    fn agreement(&self, example: &KnownEvent, text: &str) -> (bool, bool) {
         let (date, site) = (example.date, self.context.now.time_zone());
         if let Some(written) = Written::parse(text) {
             let moment = written.moment(&TimeZone::UTC, site).map(|own| (own.date(), own.time()));

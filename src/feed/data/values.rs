@@ -19,7 +19,7 @@ const YEARS: std::ops::Range<i16> = 1971..2100;
 
 /// Shares of a sample of the cells, from 0 to 1.
 #[derive(Default)]
-pub(super) struct Values {
+pub(super) struct ValueShares {
     /// The share of the table's rows that have a value.
     pub filled: f32,
     pub distinct: f32,
@@ -43,7 +43,7 @@ pub(super) struct Values {
     pub worded: f32,
 }
 
-impl Values {
+impl ValueShares {
     pub fn of(column: &Column<'_>, rows: usize, context: Context<'_>) -> Self {
         let step = column.cells.len().div_ceil(SAMPLED).max(1);
         let sample: Vec<&str> =

@@ -9,7 +9,7 @@ use crate::{
     when::{Dialect, Moment},
 };
 
-/// A last day belongs to a single occurrence only; an hour belongs to each.
+/// An end's date counts only if the draft `is_one` occurrence. Its hour counts for each of several.
 pub(super) fn stated(
     draft: &Draft,
     start: Moment,

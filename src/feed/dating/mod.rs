@@ -86,7 +86,7 @@ fn drop_midnights(starts: &mut [DateValue], site: &TimeZone) {
         return;
     }
     for start in starts {
-        if let Some(written) = start.written().filter(|written| !is_evening(*written, site)) {
+        if let Some(written) = start.written().filter(|written| !written.is_evening(site)) {
             *start = DateValue::Written(Written::Day(written.date()));
         }
     }
@@ -136,19 +136,14 @@ pub(super) fn own_zone(draft: &Draft) -> Option<TimeZone> {
     icalendar::zone_named(draft.get(Slot::Timezone).filter(is_of_a_place)?)
 }
 
-/// In the Americas, midnight UTC is when shows begin.
-fn is_evening(written: Written, site: &TimeZone) -> bool {
-    let local = written.moment(site, site).and_then(Moment::time);
-    local.is_some_and(|time| (16..=21).contains(&time.hour()))
-}
-
 fn fills_whole_days(occurrence: &Occurrence) -> bool {
     let end = occurrence.ends_at.and_then(Moment::time);
     occurrence.starts_at.time() == Some(Time::MIN)
         && end.is_some_and(|end| end == Time::MIN || end >= Time::constant(23, 59, 0, 0))
 }
 
-/// A date alone is often stored as its midnight. An event that does start then says more.
+/// A date alone is often stored as its midnight. An event that really starts then usually has an
+/// end, an hour or an all-day flag to show it.
 fn lacks_hour(draft: &Draft, occurrence: &Occurrence) -> bool {
     occurrence.starts_at.time() == Some(Time::MIN)
         && occurrence.ends_at.is_none()

@@ -16,7 +16,7 @@ use crate::{
     when::Moment,
 };
 
-pub(super) struct Event<'a> {
+pub(super) struct VEvent<'a> {
     pub(super) uid: Option<&'a str>,
     pub(super) sequence: i64,
     pub(super) start: Stamp,
@@ -39,7 +39,7 @@ pub(super) struct Event<'a> {
     site: &'a TimeZone,
 }
 
-impl<'a> Event<'a> {
+impl<'a> VEvent<'a> {
     pub(super) fn read(
         component: &'a Component,
         zones: &Zones<'a>,

@@ -17,7 +17,7 @@ use calcard::{
 use rustc_hash::FxHashMap;
 
 pub(super) use self::zones::zone_named;
-use self::{event::Event, recurrence::Expander, stamp::Form, zones::Zones};
+use self::{event::VEvent, recurrence::Expander, stamp::Form, zones::Zones};
 use super::limits::{self, Room};
 use crate::{
     event::Status,
@@ -62,7 +62,7 @@ pub(super) fn read(
     let components = components(&text);
     let zones = Zones::of(&components, clock, context.now);
     let mut reading = Reading::default();
-    let mut series: Vec<Vec<Event>> = Vec::new();
+    let mut series: Vec<Vec<VEvent>> = Vec::new();
     let mut by_uid = FxHashMap::default();
     let mut is_cancellation = false;
     for component in &components {
@@ -73,7 +73,7 @@ pub(super) fn read(
         if component.component_type != Type::VEvent {
             continue;
         }
-        match Event::read(component, &zones, &mut reading.warnings) {
+        match VEvent::read(component, &zones, &mut reading.warnings) {
             Ok(mut event) => {
                 if is_cancellation {
                     event.record.status = Status::Cancelled;

@@ -9,14 +9,14 @@ use jiff::{
 };
 
 use super::{
-    event::Event,
+    event::VEvent,
     recurrence::Expander,
     stamp::{Form, Stamp},
 };
 use crate::{event::Record, feed::limits::Room, source::Reading};
 
 pub(super) fn occurrences(
-    events: &[Event<'_>],
+    events: &[VEvent<'_>],
     expander: &mut Expander,
     room: &mut Room,
     reading: &mut Reading,
@@ -29,7 +29,7 @@ pub(super) fn occurrences(
     changes.sort_by_key(|event| event.sequence);
     let Some(first) = originals.first().or(changes.first()).copied() else { return Ok(()) };
 
-    let changes: BTreeMap<DateTime, &Event> = changes
+    let changes: BTreeMap<DateTime, &VEvent> = changes
         .into_iter()
         .filter_map(|change| Some((slot_of_exception(change.replaces.as_ref()?, first), change)))
         .collect();
@@ -40,7 +40,7 @@ pub(super) fn occurrences(
         .all(|event| event.rules.is_empty() && event.added.is_empty() && event.replaces.is_none())
         && originals.len() == 1;
 
-    let mut add = |event: &Event, slot: DateTime, mut record: Record| {
+    let mut add = |event: &VEvent, slot: DateTime, mut record: Record| {
         if record.title.is_empty() {
             record.title.clone_from(&first.record.title);
         }
@@ -86,7 +86,7 @@ fn slot(stamp: &Stamp, series: &Stamp) -> DateTime {
 
 /// X-WR-TIMEZONE makes a series in UTC repeat on the calendar's clock. Its producer may still write
 /// an EXDATE or a RECURRENCE-ID with the hour that the first occurrence has in UTC.
-fn slot_of_exception(stamp: &Stamp, series: &Event<'_>) -> DateTime {
+fn slot_of_exception(stamp: &Stamp, series: &VEvent<'_>) -> DateTime {
     let start = &series.start;
     let are_in_utc = (stamp.form, start.form) == (Form::Utc, Form::Utc) && !series.rules.is_empty();
     let apart = stamp.instant().zip(start.instant()).map(|(own, first)| own.duration_since(first));
@@ -98,7 +98,7 @@ fn slot_of_exception(stamp: &Stamp, series: &Event<'_>) -> DateTime {
 
 /// The event's starts, each with its length, and what was taken out of them.
 fn starts(
-    event: &Event<'_>,
+    event: &VEvent<'_>,
     expander: &mut Expander,
     warnings: &mut Vec<String>,
 ) -> (BTreeMap<DateTime, Option<Span>>, Exclusions) {
@@ -136,7 +136,7 @@ struct Exclusions {
 }
 
 impl Exclusions {
-    fn of(event: &Event<'_>, ruled_out: BTreeSet<DateTime>) -> Self {
+    fn of(event: &VEvent<'_>, ruled_out: BTreeSet<DateTime>) -> Self {
         let mut exclusions = Self { days: BTreeSet::new(), starts: ruled_out };
         for stamp in &event.excluded {
             match stamp.zone {

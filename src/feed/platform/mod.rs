@@ -12,7 +12,7 @@ use self::offers::with_query;
 pub use self::offers::{Offer, offers};
 use super::{draft::Draft, times::Written};
 use crate::{
-    mapping::{Fields, Path, Slot},
+    mapping::{FieldMapping, Path, Slot},
     source::{Clock, Context, Reading, links::with_parameter},
 };
 
@@ -34,7 +34,7 @@ pub(super) struct Platform {
     shape: Option<Path>,
     is_in_pages: bool,
     pub(super) events: Option<Path>,
-    pub(super) fields: Fields,
+    pub(super) fields: FieldMapping,
     clock: Option<Clock>,
     has_exclusive_ends: bool,
     hides_status: bool,

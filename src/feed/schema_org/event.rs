@@ -5,13 +5,13 @@ use serde_json::Value;
 use super::graph::{Graph, members, text, types};
 use crate::{
     feed::{draft::Draft, object},
-    mapping::{Fields, MAPPED, Slot, scalar},
+    mapping::{FieldMapping, MAPPED, Slot, scalar},
 };
 
 pub(super) fn draft<'a>(event: &'a Value, graph: &Graph<'a>) -> Draft {
     let mut draft = Draft::default();
     // Producers also use names of their own, such as "startTime" or "venue".
-    object::gather(event, &Fields::default(), &mut draft);
+    object::gather(event, &FieldMapping::default(), &mut draft);
     draft.clear(Slot::Id);
     let texts = [
         ("name", Slot::Title),

@@ -34,8 +34,12 @@ pub(crate) fn read(page: &Page, context: Context<'_>) -> Reading {
 fn read_within_limits(page: &Page, context: Context<'_>) -> Result<Reading, String> {
     let documents = documents(page)?;
     let graph = Graph::of(&documents);
-    let mut reader =
-        Reader { graph: &graph, context, read: FxHashSet::default(), drafts: Drafts::default() };
+    let mut reader = MarkupReader {
+        graph: &graph,
+        context,
+        read: FxHashSet::default(),
+        drafts: Drafts::default(),
+    };
     // The outermost come first, so that their parts inherit from them.
     let (wholes, others): (Vec<_>, Vec<_>) =
         graph.events().partition(|event| event.get("subEvent").is_some());
@@ -72,7 +76,7 @@ fn documents(page: &Page) -> Result<Vec<Value>, String> {
     Ok(scripts.flat_map(parse).chain(microdata::items(&page.hedge, is_event_type)).collect())
 }
 
-struct Reader<'a> {
+struct MarkupReader<'a> {
     graph: &'a Graph<'a>,
     context: Context<'a>,
     /// By address, since one event can be reached by several references.
@@ -80,7 +84,7 @@ struct Reader<'a> {
     drafts: Drafts,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> MarkupReader<'a> {
     /// A series or a festival is listed as its parts, which take from it what they do not say.
     fn add(&mut self, event: &'a Value, whole: &Draft, depth: usize) -> Result<(), String> {
         if depth > DEEPEST_PART || !self.read.insert(event) {

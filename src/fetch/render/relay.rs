@@ -20,7 +20,7 @@ use crate::fetch::{
     politeness::is_server_fault,
     redact,
     secrets::{Secrets, without_login},
-    transport::{Call, Reply},
+    transport::{Call, RawResponse},
 };
 
 /// Where the browser is told that local files are, so that it is never given one itself.
@@ -94,7 +94,7 @@ impl<'a> Relay<'a> {
     }
 
     /// The tab's own document. After the first, it is a link like any other.
-    pub(super) async fn navigate(&self, asked: &Value) -> Result<Reply, Error> {
+    pub(super) async fn navigate(&self, asked: &Value) -> Result<RawResponse, Error> {
         if !self.page_is_served.swap(true, Relaxed) {
             let html = (header::CONTENT_TYPE, HeaderValue::from_static("text/html"));
             let headers = self.page.headers.as_deref().cloned();
@@ -121,7 +121,7 @@ impl<'a> Relay<'a> {
 
     /// A script, a style sheet or data. If another host's fails, the page does without. If the
     /// site's own does, the listing may be incomplete, and must not be taken for the whole.
-    pub(super) async fn load(&self, asked: &Value) -> Result<Option<Reply>, Error> {
+    pub(super) async fn load(&self, asked: &Value) -> Result<Option<RawResponse>, Error> {
         if self.requests.fetch_add(1, Relaxed) >= REQUESTS_PER_PAGE {
             return Err(Error::other(format!("the page makes over {REQUESTS_PER_PAGE} requests")));
         }
@@ -142,7 +142,7 @@ impl<'a> Relay<'a> {
         Ok(None)
     }
 
-    fn count(&self, reply: Reply) -> Result<Reply, Error> {
+    fn count(&self, reply: RawResponse) -> Result<RawResponse, Error> {
         let total = self.bytes.fetch_add(reply.body.len(), Relaxed) + reply.body.len();
         if total / BYTES_PER_PAGE > self.request.options.max_bytes() {
             return Err(Error::other("the page loads too much; if it must, raise `max_megabytes`"));
@@ -161,7 +161,7 @@ impl<'a> Relay<'a> {
         url: &Url,
         origin: &Origin,
         is_link: bool,
-    ) -> Result<Reply, Error> {
+    ) -> Result<RawResponse, Error> {
         let request = Request { url, origin, ..self.request };
         if url.scheme() == "file" {
             return Ok(found(file::read(request).await?.body, content_type_of(url)));
@@ -182,8 +182,8 @@ impl<'a> Relay<'a> {
     }
 }
 
-fn found(body: Vec<u8>, headers: HeaderMap) -> Reply {
-    Reply { status: StatusCode::OK, headers, body, network: Network::Private }
+fn found(body: Vec<u8>, headers: HeaderMap) -> RawResponse {
+    RawResponse { status: StatusCode::OK, headers, body, network: Network::Private }
 }
 
 /// The kinds of file that a browser will not use without being told what they are.
@@ -210,7 +210,7 @@ fn body_of(asked: &Value) -> Option<Vec<u8>> {
 }
 
 /// The parameters of `Fetch.fulfillRequest`.
-pub(super) fn fulfilment(id: &Value, reply: &Reply) -> Value {
+pub(super) fn fulfilment(id: &Value, reply: &RawResponse) -> Value {
     let headers = reply.headers.iter().filter(|(name, _)| !OWN_HEADERS.contains(name));
     let headers = headers.map(|(name, value)| {
         json!({ "name": name.as_str(), "value": String::from_utf8_lossy(value.as_bytes()) })

@@ -10,7 +10,7 @@ use super::{
     devtools::DevTools,
     relay::{Relay, fulfilment},
 };
-use crate::fetch::{Error, transport::Reply};
+use crate::fetch::{Error, transport::RawResponse};
 
 /// What a listing can depend on. Images, fonts, media, beacons and frames are never fetched.
 const LOADED: [&str; 5] = ["Script", "Stylesheet", "XHR", "Fetch", "Preflight"];
@@ -18,7 +18,7 @@ const LOADED: [&str; 5] = ["Script", "Stylesheet", "XHR", "Fetch", "Preflight"];
 /// For the browser's own work, in which the page has no part.
 const CHORE_TIME: Duration = Duration::from_secs(60);
 
-type Answer = (Value, Result<Option<Reply>, Error>);
+type Answer = (Value, Result<Option<RawResponse>, Error>);
 
 pub(super) struct Tab<'a> {
     devtools: &'a mut DevTools,
@@ -188,7 +188,7 @@ impl<'a> Tab<'a> {
         Ok(())
     }
 
-    async fn answer(&mut self, id: &Value, reply: Option<Reply>) -> Result<(), Error> {
+    async fn answer(&mut self, id: &Value, reply: Option<RawResponse>) -> Result<(), Error> {
         // Any reason but this one would put an error page in the document's place.
         let refusal = json!({ "requestId": id, "errorReason": "Aborted" });
         match reply {

@@ -45,7 +45,7 @@ pub(super) struct Call<'a> {
     pub(super) truncate: bool,
 }
 
-pub(super) struct Reply {
+pub(super) struct RawResponse {
     pub(super) status: StatusCode,
     pub(super) headers: HeaderMap,
     pub(super) body: Vec<u8>,
@@ -68,7 +68,7 @@ impl<'a> Call<'a> {
     }
 }
 
-impl Reply {
+impl RawResponse {
     pub(super) fn is_redirect(&self) -> bool {
         matches!(self.status.as_u16(), 301..=303 | 307 | 308)
     }
@@ -111,7 +111,7 @@ impl Transport {
         Self { clients: Clients::new(user_agent(settings), proxies.clone()), proxies }
     }
 
-    pub(super) async fn exchange(&self, call: &Call<'_>) -> Result<Reply, Error> {
+    pub(super) async fn exchange(&self, call: &Call<'_>) -> Result<RawResponse, Error> {
         timeout(call.timeout, self.exchange_untimed(call)).await.unwrap_or_else(|_| {
             Err(Error::other(format!(
                 "timed out with no complete answer in {:#}; if the site is that slow, raise `timeout`",
@@ -120,7 +120,7 @@ impl Transport {
         })
     }
 
-    async fn exchange_untimed(&self, call: &Call<'_>) -> Result<Reply, Error> {
+    async fn exchange_untimed(&self, call: &Call<'_>) -> Result<RawResponse, Error> {
         // An address written as a number never comes before the resolver.
         let placed = match Network::of_literal(call.url) {
             Some(network) => Some((network, network)),
@@ -142,7 +142,7 @@ impl Transport {
         let peer = response.remote_addr().map(|peer| Network::of(peer.ip()));
         let network = placed.map(|(outermost, _)| outermost).or(peer).unwrap_or(Network::Public);
         let headers = std::mem::take(response.headers_mut());
-        Ok(Reply { status: response.status(), headers, body: body.bytes, network })
+        Ok(RawResponse { status: response.status(), headers, body: body.bytes, network })
     }
 
     async fn send(&self, call: &Call<'_>, headers: HeaderMap) -> Result<reqwest::Response, Error> {

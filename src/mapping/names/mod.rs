@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-pub use self::words::Senses;
+pub use self::words::KeySenses;
 use crate::{
     folding::folded,
     mapping::{Rank, Slot, VAGUE},
@@ -14,7 +14,7 @@ use crate::{
 
 const FIELD_NAMES: &str = include_str!("../../../data/field-names.txt");
 
-/// After one of these, an address or a latitude is still the venue's.
+/// After one of these, a room, an address or a latitude is still the venue's.
 const VENUE_KEYS: [&str; 11] = [
     "field",
     "physicaladdress",
@@ -83,7 +83,9 @@ fn within_venue(name: &str, depth: usize) -> Option<Meaning> {
     let mut rests =
         VENUE_KEYS.iter().filter(|_| depth < 3).filter_map(|key| name.strip_prefix(key));
     rests.find_map(|rest| match MEANINGS.get(rest) {
-        Some(meaning @ Meaning::Field(slot, _)) if slot.is_of_venue() => Some(*meaning),
+        Some(meaning @ Meaning::Field(slot, _)) if slot.is_of_venue() || *slot == Slot::Place => {
+            Some(*meaning)
+        }
         _ => within_venue(rest, depth + 1),
     })
 }

@@ -10,9 +10,9 @@ use crate::folding::folded;
 const LONGEST_KEY: usize = 80;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Senses(u32);
+pub struct KeySenses(u32);
 
-impl Senses {
+impl KeySenses {
     pub const START: Self = Self(1 << 0);
     pub const END: Self = Self(1 << 1);
     pub const DATE: Self = Self(1 << 2);
@@ -44,8 +44,9 @@ impl Senses {
     pub const AWAY: Self = Self(1 << 19);
     /// Dates that an event has besides its own, as in `future_dates`.
     pub const FURTHER: Self = Self(1 << 20);
+    pub const STATUS: Self = Self(1 << 21);
     /// A word that is in no list, and may change what the others mean.
-    pub const UNKNOWN: Self = Self(1 << 21);
+    pub const UNKNOWN: Self = Self(1 << 22);
 
     fn named(name: &str) -> Option<Self> {
         NAMES.split(' ').position(|own| own == name).map(|bit| Self(1 << bit))
@@ -54,21 +55,21 @@ impl Senses {
 
 /// As the data file has them, in the order of their bits.
 const NAMES: &str = "start end date other-date utc event occurrence title name body \
-    kind place address link file aside filler local home away further";
+    kind place address link file aside filler local home away further status";
 
 /// By where the stars are: "date", "date*", "*date" and "*date*".
 #[derive(Default)]
-struct Words {
-    whole: FxHashMap<&'static str, Senses>,
-    beginnings: FxHashMap<&'static str, Senses>,
-    endings: FxHashMap<&'static str, Senses>,
-    parts: FxHashMap<&'static str, Senses>,
+struct KeyWords {
+    whole: FxHashMap<&'static str, KeySenses>,
+    beginnings: FxHashMap<&'static str, KeySenses>,
+    endings: FxHashMap<&'static str, KeySenses>,
+    parts: FxHashMap<&'static str, KeySenses>,
 }
 
-static WORDS: LazyLock<Words> = LazyLock::new(|| {
-    let mut words = Words::default();
+static WORDS: LazyLock<KeyWords> = LazyLock::new(|| {
+    let mut words = KeyWords::default();
     for (name, list) in super::lists(include_str!("../../../data/key-words.txt")) {
-        let sense = Senses::named(name).unwrap_or_default();
+        let sense = KeySenses::named(name).unwrap_or_default();
         for word in list {
             let group = match (word.starts_with('*'), word.ends_with('*')) {
                 (false, false) => &mut words.whole,
@@ -82,7 +83,7 @@ static WORDS: LazyLock<Words> = LazyLock::new(|| {
     words
 });
 
-impl Senses {
+impl KeySenses {
     /// Those of all the key's words. It is a filler only if every word is.
     pub fn of(key: &str) -> Self {
         let all = words(key).map(|word| Self::of_word(&word));
@@ -113,7 +114,7 @@ impl Senses {
     }
 }
 
-impl BitOr for Senses {
+impl BitOr for KeySenses {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
@@ -152,13 +153,13 @@ mod tests {
 
     #[test]
     fn a_key_is_a_filler_only_if_all_its_words_are() {
-        assert!(Senses::of("result_list").has(Senses::FILLER));
-        assert_eq!(Senses::of("end_value"), Senses::END);
+        assert!(KeySenses::of("result_list").has(KeySenses::FILLER));
+        assert_eq!(KeySenses::of("end_value"), KeySenses::END);
     }
 
     #[test]
     fn every_line_has_a_known_sense() {
         let mut lines = super::super::lists(include_str!("../../../data/key-words.txt"));
-        assert!(lines.all(|(name, _)| Senses::named(name).is_some()));
+        assert!(lines.all(|(name, _)| KeySenses::named(name).is_some()));
     }
 }

@@ -167,3 +167,27 @@ fn a_mapping_can_cut_compose_and_add_fields_in_any_kind_of_feed() {
     extract("[]", "fields.title = { regex = 'a' }").exits(2).says("`from`");
     extract("[]", "fields.titel = 'a'").exits(2).says("did you mean `title`");
 }
+
+#[test]
+fn a_status_of_any_name_cancels_unless_it_is_a_sales() {
+    for (status, expected) in [
+        (json!({"meetingStatus": "Canceled"}), "cancelled"),
+        (json!({"status": "publish", "dates": {"status": {"code": "postponed"}}}), "postponed"),
+        (json!({"registrationStatus": "Cancelled"}), "scheduled"),
+    ] {
+        let feed = json!([{"title": "Board", "start": "2031-03-10T18:00", "details": status}]);
+        assert_eq!(read(feed.to_string(), "", "status"), [expected], "{feed}");
+    }
+}
+
+#[test]
+fn midnight_utc_is_an_evening_in_america_but_is_held_if_it_may_be_a_day() {
+    let zone = "timezone = 'America/Chicago'";
+    let feed = |hour: Option<&str>| {
+        let show = |day| json!({"title": "Jazz", "start": format!("2031-04-{day}T00:00:00Z"), "time": hour});
+        json!([show(11), show(12), show(13)]).to_string()
+    };
+    assert_eq!(read(feed(Some("7:00 PM")), zone, "starts_at")[0], "2031-04-10T19:00:00-05:00");
+    extract(feed(None), zone).exits(1).says("may stand for whole days");
+    assert_eq!(read(feed(None), &format!("{zone}\nclock = 'local'"), "starts_at")[0], "2031-04-11");
+}
