@@ -21,7 +21,7 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     for page in &pages {
         assert!(learned.matches(page).is_exact(), "{learned}");
         if let Some(saved) = &saved {
-            saved.substitute(&saved.matches(page), page);
+            saved.matches(page);
             saved.widened(page).to_string();
         }
     }

@@ -18,10 +18,12 @@ pub struct Match<'a> {
     pub fit: f32,
     /// The subtrees that the pattern has no place for.
     pub strays: Vec<NodeId>,
-    /// The way taken through the pattern's optional parts and repeats.
+    /// The way taken through the pattern's optional parts and repeats, for substitution.
+    #[cfg(test)]
     pub(super) trail: Vec<TrailStep>,
 }
 
+#[cfg(test)]
 #[derive(Clone, Copy, Debug)]
 pub(super) enum TrailStep {
     /// To the sibling with this index, which stands for this node, and on to its children.
@@ -128,8 +130,8 @@ struct Binder<'s, 'a> {
 
 impl<'s, 'a> Binder<'s, 'a> {
     fn new(aligner: Aligner<'s, 'a>, nodes: usize) -> Self {
-        let (bindings, trail) = (Vec::with_capacity(nodes.min(32)), Vec::with_capacity(2 * nodes));
-        let found = Match { bindings, trail, ..Match::default() };
+        let bindings = Vec::with_capacity(nodes.min(32));
+        let found = Match { bindings, ..Match::default() };
         Self { aligner, steps: Vec::with_capacity(32), rounds: vec![], agreed: 0, faults: 0, found }
     }
 
@@ -178,10 +180,13 @@ impl<'s, 'a> Binder<'s, 'a> {
         self.steps.truncate(first);
     }
 
-    fn read_pair(&mut self, index: usize, item: &Item, symbol: &Symbol<'a>) {
+    fn read_pair(&mut self, _index: usize, item: &Item, symbol: &Symbol<'a>) {
         let pairing = Pairing::of(item, symbol);
-        let turn = if pairing == Pairing::Bare { TrailStep::Bypass } else { TrailStep::Enter };
-        self.found.trail.push(turn(index, symbol.node.id()));
+        #[cfg(test)]
+        self.found.trail.push(match pairing {
+            Pairing::Bare => TrailStep::Bypass(_index, symbol.node.id()),
+            _ => TrailStep::Enter(_index, symbol.node.id()),
+        });
         match &item.kind {
             ItemKind::Text(text) => self.read_text(text, symbol),
             ItemKind::Element(element) => {
@@ -196,6 +201,7 @@ impl<'s, 'a> Binder<'s, 'a> {
             }
             ItemKind::Run(_) => {}
         }
+        #[cfg(test)]
         self.found.trail.push(TrailStep::Leave);
     }
 
@@ -244,11 +250,12 @@ impl<'s, 'a> Binder<'s, 'a> {
         }
     }
 
-    fn read_run(&mut self, index: usize, variable: Option<Variable>, run: &[Symbol<'a>]) {
+    fn read_run(&mut self, _index: usize, variable: Option<Variable>, run: &[Symbol<'a>]) {
         if let (Some(first), Some(last)) = (run.first(), run.last()) {
             let span = first.span.start..last.span.end.max(first.span.start);
             self.bind(variable, first, span, Source::Run(last.node.id()));
-            self.found.trail.extend([TrailStep::Enter(index, first.node.id()), TrailStep::Leave]);
+            #[cfg(test)]
+            self.found.trail.extend([TrailStep::Enter(_index, first.node.id()), TrailStep::Leave]);
         }
     }
 

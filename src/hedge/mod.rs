@@ -7,7 +7,7 @@
 //!
 //! | In the paper | Here |
 //! |---|---|
-//! | 2.1: hedges, variables, substitution, generality | `tree`, `item`, `substitute`, `pattern` |
+//! | 2.1: hedges, variables, substitution, generality | `tree`, `item`, `pattern`, `tests/substitute.rs` |
 //! | 2.2: the simple class | [`Method::Simple`], in `align` |
 //! | 3: the maximal common hedge (MCH) | [`Method::Mch`]: `align::table`, then `generalise` |
 //! | 4: the scores of table 3; extraction | [`Scoring`] and `evidence`; `matching` |
@@ -35,7 +35,6 @@ mod options;
 mod pattern;
 mod repeats;
 mod saved;
-mod substitute;
 mod summary;
 mod symbol;
 #[cfg(test)]
@@ -48,4 +47,4 @@ pub use item::Variable;
 pub use matching::{Binding, Match, Source};
 pub use options::{Method, Options, Scoring};
 pub use pattern::Pattern;
-pub use tree::{Builder, Gap, Hedge, Node, NodeId, Siblings};
+pub use tree::{Builder, Gap, Hedge, Node, NodeId};

@@ -87,12 +87,4 @@ impl Pattern {
     pub fn specificity(&self) -> usize {
         self.items.iter().filter(|item| item.is_fixed()).map(|item| item.summary.size).sum()
     }
-
-    /// The generality order: whether some substitution turns this pattern into the other.
-    ///
-    /// Exact for the paper's classes. The extended method covers another's variables, optional
-    /// parts and repeats only by being equal to it.
-    pub fn generalises(&self, other: &Self) -> bool {
-        self == other || self.matches(&other.frozen()).is_exact()
-    }
 }

@@ -1,8 +1,9 @@
 mod extended;
 mod paper;
 mod properties;
+mod substitute;
 
-use super::*;
+use super::{tree::Siblings, *};
 
 /// Reads the paper's notation: `p.class[href=x](one_text b(more))`, where `_` is a space.
 fn hedge(notation: &str) -> Hedge {

@@ -1,14 +1,23 @@
-//! Substitution: from a pattern and a match back to a ground hedge.
+//! Substitution and generality, by the paper's definitions. The product needs neither: they are what
+//! learning and matching are checked against.
 
 use std::{iter::Peekable, slice};
 
-use super::{
+use crate::hedge::{
     Binding, Builder, Hedge, Match, NodeId, Pattern, Source, Variable,
     item::{Item, ItemKind},
     matching::TrailStep,
 };
 
 impl Pattern {
+    /// The generality order: whether some substitution turns this pattern into the other.
+    ///
+    /// Exact for the paper's classes. The extended method covers another's variables, optional
+    /// parts and repeats only by being equal to it.
+    pub fn generalises(&self, other: &Self) -> bool {
+        self == other || self.matches(&other.frozen()).is_exact()
+    }
+
     /// Puts the values of this pattern's match of `hedge` in place of its variables.
     ///
     /// An exact match gives back the hedge's names, texts and value attributes.
