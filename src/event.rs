@@ -71,7 +71,7 @@ impl Record {
         }
     }
 
-    /// Takes from another account of the event what this one does not say, apart from its times.
+    /// Takes from another record of the event what this one does not say, apart from its times.
     pub fn fill_from(&mut self, other: Self) {
         if self.status == Status::Scheduled {
             self.status = other.status;
@@ -102,7 +102,7 @@ impl Record {
         self.links = std::mem::take(&mut self.links).into_iter().filter_map(kept).collect();
     }
 
-    /// The fields that tell one entry of a source from another.
+    /// The fields that tell one record of a source from another.
     pub fn essence(&self) -> (Moment, &str, Option<&str>, Option<&str>) {
         (self.starts_at, &self.title, self.place.as_deref(), self.url.as_deref())
     }
@@ -189,7 +189,9 @@ impl Status {
         }
     }
 
+    /// In any case, and in American spelling too.
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|status| status.name().eq_ignore_ascii_case(name))
+        let status = Self::ALL.into_iter().find(|status| status.name().eq_ignore_ascii_case(name));
+        status.or_else(|| name.eq_ignore_ascii_case("canceled").then_some(Self::Cancelled))
     }
 }

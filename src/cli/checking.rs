@@ -32,11 +32,13 @@ pub(super) fn check(globals: &Globals, format: Format) -> anyhow::Result<ExitCod
         faults += 1;
         anyhow::Ok(Settings::default())
     })?;
-    if let Some(Err(error)) =
-        settings.daemon.webhook.as_ref().map(|hook| fetch::expand(hook.address()))
-    {
-        eprintln!("error: {}: `webhook`: {error}\n", globals.settings_path().display());
-        faults += 1;
+    let alerts = settings.daemon.webhook.iter().map(|webhook| ("`webhook`", webhook));
+    let notices = settings.daemon.notify.iter().map(|notify| ("[[notify]]", &notify.webhook));
+    for (key, webhook) in alerts.chain(notices) {
+        if let Err(error) = fetch::expand(webhook.address()) {
+            eprintln!("error: {}: {key}: {error}\n", globals.settings_path().display());
+            faults += 1;
+        }
     }
     let paths = config::site_paths(&globals.sites)?;
     let sites: Vec<_> = paths.iter().map(|path| check_site(path, &settings)).collect();

@@ -13,6 +13,7 @@ use super::{
 use crate::{
     config,
     when::{self, Moment, Occurrence, Recurrence},
+    zones,
 };
 
 #[derive(clap::Subcommand)]
@@ -43,7 +44,7 @@ struct DateRow {
 impl Command {
     pub(super) fn run(self, globals: &Globals) -> anyhow::Result<ExitCode> {
         let Self::Date { text, language, timezone, format } = self;
-        let zone = timezone.unwrap_or_else(TimeZone::system);
+        let zone = timezone.unwrap_or_else(zones::system);
         let known = when::language_codes().collect::<Vec<_>>().join(", ");
         if let Some(tag) = language.as_ref().filter(|tag| !when::reads_language(tag)) {
             bail!(Usage(format!("--language {tag:?} is not known; give one of {known}")));

@@ -5,6 +5,7 @@ mod crawling;
 mod dates;
 mod editing;
 mod help;
+mod importing;
 mod logging;
 mod manual;
 mod merging;
@@ -138,7 +139,7 @@ pub fn main() -> ExitCode {
     })
 }
 
-/// The fitting tool tries each fold's model this way.
+/// Uses the model that `HEDGEROW_MODEL` names, if any. The fitting tool tests its models this way.
 fn install_model() -> anyhow::Result<()> {
     let Some(path) = std::env::var_os("HEDGEROW_MODEL") else { return Ok(()) };
     let installed = std::fs::read(&path)

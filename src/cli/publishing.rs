@@ -94,7 +94,7 @@ pub(super) fn print_upcoming(db: &Path, clock: Clock, limit: usize) -> anyhow::R
 }
 
 impl EventsArgs {
-    /// A slip must not pass for a quiet week.
+    /// Refuses a mistyped filter, whose empty result would look like a week with no events.
     fn check(&self, globals: &Globals) -> anyhow::Result<()> {
         let days =
             self.filter.days(Clock::from(globals.now).now_in(&jiff::tz::TimeZone::UTC).date());

@@ -10,7 +10,11 @@ use anyhow::Context;
 use jiff::tz::TimeZone;
 
 use super::{Globals, Usage, output::printable};
-use crate::{config, page, publish::inert_cell, rules::RecordTable};
+use crate::{
+    config, page,
+    publish::{count, inert_cell},
+    rules::RecordTable,
+};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -58,8 +62,8 @@ impl Command {
             let path = out.join(&table.file);
             write(table, &path, &out)
                 .with_context(|| format!("cannot write {}", path.display()))?;
-            let rows = if table.rows.len() == 1 { "row" } else { "rows" };
-            eprintln!("{}: {} {rows}", printable(path.display().to_string()), table.rows.len());
+            let rows = count(table.rows.len(), "row");
+            eprintln!("{}: {rows}", printable(path.display().to_string()));
         }
         Ok(ExitCode::SUCCESS)
     }

@@ -1,7 +1,7 @@
 //! A TOML file whose keys belong to several option types.
 //!
 //! serde's `flatten` would join the types too, but it forgets line numbers and cannot refuse an
-//! unknown key. So the keys are dealt out here, by each type's own list of fields.
+//! unknown key. So each type is given just the keys that are its fields.
 
 use std::{collections::BTreeSet, fs::File, io::Read, ops::Range, path::Path};
 
@@ -108,13 +108,13 @@ impl<'a> Document<'a> {
             .map_err(|error| self.bad_value(&error))
     }
 
-    fn strangers(&self) -> impl Iterator<Item = &Spanned<DeString<'a>>> {
+    fn unclaimed(&self) -> impl Iterator<Item = &Spanned<DeString<'a>>> {
         self.keys.keys().filter(|key| !self.known.contains(&key.get_ref().as_ref()))
     }
 
     /// Refuses any key that no type has asked for.
     pub(super) fn finish(&self) -> Result<(), Error> {
-        match self.strangers().min_by_key(|key| key.span().start) {
+        match self.unclaimed().min_by_key(|key| key.span().start) {
             None => Ok(()),
             Some(key) => Err(self.unknown("key", key.get_ref(), &self.known, Some(key.span()))),
         }
@@ -122,15 +122,15 @@ impl<'a> Document<'a> {
 
     /// Refuses a key of `other` that was written here, saying where it goes.
     pub(super) fn refuse_keys_of(&self, other: &Self, place: &str) -> Result<(), Error> {
-        match self.strangers().find(|key| other.known.contains(&key.get_ref().as_ref())) {
+        match self.unclaimed().find(|key| other.known.contains(&key.get_ref().as_ref())) {
             None => Ok(()),
             Some(key) => Err(self.error(format!("`{key}` belongs {place}"), Some(key.span()))),
         }
     }
 
-    /// A line added at the end of a file falls into its last table. One that takes any key, as
-    /// `[headers]` does, would swallow it in silence.
-    pub(super) fn refuse_swallowed(&self, table: &str) -> Result<(), Error> {
+    /// A setting added at the end of a file belongs to the last table. If that table takes any key,
+    /// as `[headers]` does, nothing else would report the mistake.
+    pub(super) fn refuse_settings_inside(&self, table: &str) -> Result<(), Error> {
         let inside = self.keys.get(table).and_then(|table| table.get_ref().as_table());
         match self.known.iter().find_map(|key| inside?.get_key_value(*key)) {
             None => Ok(()),
@@ -181,7 +181,7 @@ impl<'a> Document<'a> {
     }
 }
 
-/// TOML has dates of its own. Whoever leaves the quotes off means the same text.
+/// Turns TOML's own dates into strings, so that a date means the same with or without quotes.
 fn quote_dates<'a>(value: &mut Spanned<DeValue<'a>>, text: &'a str) {
     let written = text.get(value.span()).unwrap_or_default();
     // The parser bounds the depth of nesting.

@@ -1,4 +1,4 @@
-//! An `[[example]]` whose start cannot be read would teach nothing, and must not pass in silence.
+//! Refuses an `[[example]]` whose start cannot be read, which would otherwise just be ignored.
 
 use jiff::fmt::temporal::Pieces;
 use serde::Deserialize;

@@ -1,6 +1,6 @@
 //! Site and daemon files.
 //!
-//! Each module owns its options. This one finds the files, deals their keys out to those options,
+//! Each module owns its options. This one finds the files, hands each key to its owner,
 //! and says where a file is wrong.
 
 mod address;
@@ -18,6 +18,7 @@ mod schedule;
 mod schema;
 mod settings;
 mod site;
+mod site_keys;
 mod webhook;
 mod zone;
 

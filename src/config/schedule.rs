@@ -28,16 +28,17 @@ impl Default for Schedule {
 impl Schedule {
     /// The run that follows one begun at `last`.
     ///
-    /// An interval's runs keep to a beat of their own, set by `seed`, so sites that were added or
-    /// restarted together drift apart at once. The step onto the beat takes between a half and
-    /// one and a half intervals.
+    /// With an interval, runs fall at a fixed offset within it, which `seed` sets. That spreads out
+    /// sites that were added or restarted together. The first wait is from a half to one and a half
+    /// intervals.
     pub fn next_after(&self, last: &ZonedDateTime, seed: u64) -> Timestamp {
         let next = match self {
             Self::Every(interval) => {
                 let interval = (interval.as_millis() as i64).max(1);
                 let earliest = last.timestamp().as_millisecond() + interval / 2;
-                let beat = (seed % interval as u64) as i64;
-                Timestamp::from_millisecond(earliest + (beat - earliest).rem_euclid(interval)).ok()
+                let offset = (seed % interval as u64) as i64;
+                Timestamp::from_millisecond(earliest + (offset - earliest).rem_euclid(interval))
+                    .ok()
             }
             Self::Cron(cron) => {
                 cron.find_next_occurrence(last, false).ok().map(|next| next.timestamp())

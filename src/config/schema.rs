@@ -3,7 +3,7 @@
 use schemars::{JsonSchema, Schema, generate::SchemaSettings, transform::RecursiveTransform};
 use serde_json::Value;
 
-use super::{DaemonSettings, site::Basics};
+use super::{DaemonSettings, site_keys::Basics};
 use crate::{extract, fetch, merge};
 
 /// A hedgerow site file.

@@ -13,7 +13,7 @@ use serde::Deserialize;
 use super::{
     Error, Export, Listen, Notify, Web,
     document::{Document, read_text},
-    site::SiteKeys,
+    site_keys::SiteKeys,
 };
 use crate::{fetch, merge};
 
@@ -102,13 +102,13 @@ impl Settings {
                 return Err(defaults.error(format!("`{key}` belongs in a site's file"), Some(span)));
             }
         }
-        let parts = SiteKeys::take(&mut defaults)?;
-        if let Some(name) = parts.fetch.headers.first_secret() {
+        let keys = SiteKeys::take(&mut defaults)?;
+        if let Some(name) = keys.fetch.headers.first_secret() {
             let message = format!("the header `{name}` is a secret, and would go to every site");
             let help = "put it in the file of the site that it is for".to_owned();
             return Err(defaults.error(message, defaults.span_of("headers")).help(help));
         }
-        if let Some(zone) = parts.basics.timezone {
+        if let Some(zone) = keys.basics.timezone {
             settings.default_zone = zone.into();
         }
         document.refuse_keys_of(&defaults, "under a [defaults] line")?;

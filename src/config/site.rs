@@ -6,16 +6,14 @@ use std::{
 };
 
 use jiff::tz::TimeZone;
-use schemars::JsonSchema;
-use serde::Deserialize;
 use url::Url;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
     Address, Error, Schedule, Settings,
     document::{Document, read_text},
-    example::Examples,
     rules::parse_rules,
+    site_keys::{SiteKeys, Urls},
     site_name,
 };
 use crate::{extract, fetch};
@@ -37,60 +35,6 @@ pub struct Site {
     pub extract: extract::Options,
     /// Changes with the file, its rules file, the defaults and the zone.
     pub fingerprint: u64,
-}
-
-/// The keys of a site file that belong to no other module.
-#[derive(Deserialize, JsonSchema)]
-pub(super) struct Basics {
-    /// The page or feed that lists the events: an http, https or webcal URL, or a path relative to
-    /// this file. It may be a list, and may hold {year}, {month} and {page}.
-    url: Option<Urls>,
-    /// What readers of the agenda see the site called. By default, its file's name.
-    display_name: Option<String>,
-    /// The zone of the site's times and of its cron schedule, such as "Asia/Tokyo". By default,
-    /// this machine's.
-    #[serde(default, deserialize_with = "super::zone::deserialize")]
-    #[schemars(with = "Option<String>")]
-    pub(super) timezone: Option<TimeZone>,
-    /// An interval from "1s" up, or five-field cron in the site's zone. By default, "6h".
-    #[schemars(with = "Option<String>")]
-    schedule: Option<Schedule>,
-    /// Where sites disagree about an event, the one with the higher priority is believed. By
-    /// default, 0.
-    priority: Option<i32>,
-    /// The most listing and detail pages that one crawl reads; 1 follows no link. By default, 20.
-    max_pages: Option<NonZeroUsize>,
-    /// A file that holds the site's `rules`, relative to this file.
-    #[serde(rename = "rules_file")]
-    _rules_file: Option<PathBuf>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "`url` is an address in quotes, or a list of them")]
-enum Urls {
-    One(String),
-    Many(Vec<String>),
-}
-
-/// All that a site's file can say, each part as the module that owns it reads it.
-pub(super) struct SiteKeys {
-    pub(super) basics: Basics,
-    pub(super) fetch: fetch::Options,
-    extract: extract::Options,
-}
-
-impl SiteKeys {
-    pub(super) fn take(document: &mut Document<'_>) -> Result<Self, Error> {
-        let mut parts =
-            Self { basics: document.take()?, fetch: document.take()?, extract: document.take()? };
-        parts.extract.set_page(document.take()?);
-        document.take::<Examples>()?;
-        if let (Some(_), Some(span)) = (document.span_of("rules"), document.span_of("select")) {
-            return Err(document.error("give `rules` or [select], not both", Some(span)));
-        }
-        document.refuse_swallowed("headers")?;
-        Ok(parts)
-    }
 }
 
 impl Site {
@@ -147,7 +91,7 @@ impl SiteFile {
         self.rules.as_ref().map(|rules| rules.0.as_path())
     }
 
-    /// TOML can only point at `rules` as a whole. This points within them.
+    /// TOML's own error would point at `rules` as a whole. This one points at the mistake in them.
     fn mistake_in_rules(&self, path: &Path, document: &Document<'_>) -> Option<Error> {
         if let Some((path, text)) = self.rules.as_deref() {
             return parse_rules(text, path, text, 0).err();
@@ -180,7 +124,7 @@ impl SiteFile {
         let urls = match basics.url {
             Some(Urls::One(url)) => vec![url],
             Some(Urls::Many(urls)) if !urls.is_empty() => urls,
-            // Its own file is all that there is to crawl.
+            // A site of [[recurring]] events alone has no source, so its own file stands in for one.
             None if !extract.recurring.is_empty() => {
                 extract.has_no_source = true;
                 vec![format!("./{}", path.file_name().unwrap_or_default().to_string_lossy())]

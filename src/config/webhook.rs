@@ -28,7 +28,7 @@ impl TryFrom<String> for Webhook {
     }
 }
 
-/// A webhook's address is its password.
+/// Hides the address, which is a secret.
 impl fmt::Debug for Webhook {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Webhook(..)")

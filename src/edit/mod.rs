@@ -1,7 +1,7 @@
 //! Corrections that a person makes to an event, one field at a time.
 //!
-//! An edit is laid over the merged record, so the event's other fields stay live. It remembers
-//! what the sites said of its field, and gives way when they say something new.
+//! An edit replaces one field of the merged record; the others still follow the sites. It remembers
+//! what the sites said of that field, and stops applying when they say something new.
 
 mod field;
 mod written;
@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::{
     field::EventField,
-    written::{FieldChange, moment, new_record, read_changes},
+    written::{FieldChange, in_zone, moment, new_record, read_changes},
 };
 use crate::{event::Record, when::Moment};
 
@@ -37,8 +37,8 @@ pub struct SitesSaid {
 }
 
 impl Edit {
-    /// Notes what the sites say now, and whether the edit is still needed: it is not once they
-    /// have made the same correction.
+    /// Notes what the sites say now. Returns whether the edit is still needed, which it is not once
+    /// they have made the same correction.
     ///
     /// A sighting that joins or leaves the event may change the merged value too, but no site has
     /// changed its mind then, so the edit stands.

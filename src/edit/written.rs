@@ -70,8 +70,8 @@ fn value(
             on_one_line(text)
         }
         EventField::Description => text.lines().map(on_one_line).collect::<Vec<_>>().join("\n"),
-        EventField::StartsAt => start.insert(moment(text, zone, *start)?).to_string(),
-        EventField::EndsAt => match moment(text, zone, *start)? {
+        EventField::StartsAt => start.insert(moment_or_time(text, zone, *start)?).to_string(),
+        EventField::EndsAt => match moment_or_time(text, zone, *start)? {
             end if start.is_some_and(|start| end.is_before(start)) => {
                 return Err(format!("{text:?} is before the start; give its day as well"));
             }
@@ -83,7 +83,7 @@ fn value(
         },
         EventField::Status => {
             let names = Status::ALL.map(Status::name).join(", ");
-            let status = Status::named(&text.to_lowercase().replace("canceled", "cancelled"));
+            let status = Status::named(text);
             status.ok_or_else(|| format!("{text:?} is not one of {names}"))?.name().to_owned()
         }
         EventField::Tags => {
@@ -102,22 +102,33 @@ fn on_one_line(text: &str) -> String {
     words.collect::<Vec<_>>().join(" ").trim().to_owned()
 }
 
-/// A day, a day and a time, or a time on the day of `start`.
-pub fn moment(text: &str, zone: &TimeZone, start: Option<Moment>) -> Result<Moment, String> {
-    let plain: String = text.nfkc().collect();
-    let read = || {
-        if let Ok(time) = Time::strptime("%H:%M", &plain) {
-            return Moment::local(start?.date(), Some(time), zone);
-        }
-        let pieces = Pieces::parse(&plain).ok().filter(|pieces| pieces.date().year() > 0)?;
-        let Some((time, offset)) = pieces.time().zip(pieces.offset()) else {
-            return Moment::local(pieces.date(), pieces.time(), zone);
-        };
-        let moment = Moment::At(pieces.date().to_datetime(time), offset.to_numeric_offset());
-        let local = Moment::from(&moment.instant()?.to_zoned_datetime(zone.clone()));
-        Some(if offset == PiecesOffset::Zulu { local } else { moment })
-    };
-    read().ok_or_else(|| {
+/// A [`moment`], or a time on the day of `start`.
+fn moment_or_time(text: &str, zone: &TimeZone, start: Option<Moment>) -> Result<Moment, String> {
+    let time = Time::strptime("%H:%M", text.nfkc().collect::<String>()).ok();
+    let on_that_day = || Moment::local(start?.date(), Some(time?), zone);
+    moment(text, zone).or_else(on_that_day).ok_or_else(|| {
         format!("{text:?} cannot be read; write a real day as 2027-07-17, or 2027-07-17 19:00")
     })
+}
+
+/// A day, or a day and a time, in ISO 8601. A time with no offset is in `zone`, and one in UTC
+/// (`Z`) is converted to it. Any other offset is kept.
+pub fn moment(text: &str, zone: &TimeZone) -> Option<Moment> {
+    let plain: String = text.nfkc().collect();
+    let pieces = Pieces::parse(&plain).ok().filter(|pieces| pieces.date().year() > 0)?;
+    let time = pieces.time().and_then(|time| time.with().subsec_nanosecond(0).build().ok());
+    let Some((time, offset)) = time.zip(pieces.offset()) else {
+        return Moment::local(pieces.date(), time, zone);
+    };
+    let written = Moment::At(pieces.date().to_datetime(time), offset.to_numeric_offset());
+    let local = in_zone(written, zone)?;
+    Some(if offset == PiecesOffset::Zulu { local } else { written })
+}
+
+/// The same instant on another zone's clock. A whole day stays as it is.
+pub fn in_zone(moment: Moment, zone: &TimeZone) -> Option<Moment> {
+    match moment {
+        Moment::Day(_) => Some(moment),
+        Moment::At(..) => Some(Moment::from(&moment.instant()?.to_zoned_datetime(zone.clone()))),
+    }
 }

@@ -11,6 +11,7 @@ pub mod web;
 mod words;
 
 pub use cell::inert_cell;
+pub use web::operator::phrases::count;
 
 /// An age in English, such as "3 days ago".
 pub fn ago(age: jiff::SignedDuration) -> String {

@@ -79,7 +79,7 @@ pub async fn send(
     Ok(is_done)
 }
 
-/// What a `[[notify]]` is stored under. Its address is a secret.
+/// What a `[[notify]]` is stored under: a hash, since its address is a secret.
 fn target(notify: &Notify) -> i64 {
     let described = json!([notify.webhook.address(), notify.filter.parameters()]);
     xxh3_64(described.to_string().as_bytes()).cast_signed()

@@ -16,7 +16,8 @@ use crate::publish::web::access::is_loopback;
 
 pub(super) struct Guard {
     pub token: String,
-    /// Stands for the token once.
+    /// Can be exchanged for the token, once. It goes on the browser's command line, which other
+    /// users can read.
     ticket: String,
     is_ticket_used: AtomicBool,
 }
@@ -56,7 +57,7 @@ fn random() -> io::Result<String> {
     Ok(BASE64_URL_SAFE_NO_PAD.encode(bytes))
 }
 
-/// It takes as long wherever they differ, so that its time tells nothing of the secret.
+/// Compares in constant time, so that the time taken tells nothing of the secret.
 fn are_equal(given: &str, secret: &str) -> bool {
     let differences = given.bytes().zip(secret.bytes()).fold(0, |all, (a, b)| all | (a ^ b));
     given.len() == secret.len() && differences == 0

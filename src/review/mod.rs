@@ -22,7 +22,7 @@ use tokio::net::TcpListener;
 use self::{events::Undo, guard::Guard, shelf::Shelf, teach::SiteDraft};
 use crate::{crawl::Clock, publish::web::operator::Links};
 
-/// Pages that are being taught, each of which is in memory, and steps that can be undone.
+/// How many sites can be taught at once, and how many actions can be undone.
 const MOST_DRAFTS: usize = 16;
 const MOST_UNDOS: usize = 1000;
 
@@ -46,8 +46,8 @@ impl ReviewServer {
         Ok(Self { setup, guard: Guard::new()?, drafts, undos })
     }
 
-    /// The address of the queue, or of a site's teaching page. The second is the same for a
-    /// browser's command line, which other users can read, so it works only once.
+    /// The address of the queue, or of a site's teaching page: first to print, then one for opening
+    /// a browser, which works only once.
     pub fn addresses(&self, listening: SocketAddr, site: Option<&str>) -> [String; 2] {
         let path = site.map(|name| Links::site_path(name) + "/teach").unwrap_or_default();
         self.guard.secrets().map(|token| format!("http://{listening}/{path}?token={token}"))

@@ -14,7 +14,7 @@ use crate::{
 };
 
 const HEADERS: [(HeaderName, &str); 4] = [
-    // Were a site's text ever to become markup, it could still run nothing and load nothing.
+    // A second defence: if a site's text were ever left unescaped, it could run and load nothing.
     (
         header::CONTENT_SECURITY_POLICY,
         "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; \
@@ -63,6 +63,10 @@ impl Refusal {
     pub fn outdated(why: impl Into<String>) -> anyhow::Error {
         Self(StatusCode::CONFLICT, why.into()).into()
     }
+}
+
+pub(super) fn no_such_page() -> anyhow::Error {
+    Refusal(StatusCode::NOT_FOUND, "there is nothing at this address".into()).into()
 }
 
 #[derive(Template)]

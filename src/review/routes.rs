@@ -6,14 +6,14 @@ use anyhow::Result;
 use axum::{
     body::Bytes,
     extract::State,
-    http::{Method, StatusCode, request::Parts},
+    http::{Method, request::Parts},
     response::Response,
 };
 use percent_encoding::percent_decode_str;
 
 use super::{
     ReviewServer, events, guard, queue,
-    reply::{Refusal, ReviewReply},
+    reply::{ReviewReply, no_such_page},
     sites, teach,
     visit::{FormData, ReviewVisit},
 };
@@ -39,7 +39,9 @@ pub(super) async fn answer(
     let form = FormData::of(request.uri.query().unwrap_or_default(), &body);
     let (path, token) = (request.uri.path(), form.text("token"));
     let reply = if !guard::is_own(&request.headers) {
-        ReviewReply::forbidden("These pages answer only to themselves, at localhost or 127.0.0.1.")
+        ReviewReply::forbidden(
+            "Open these pages at localhost or 127.0.0.1. Other sites cannot use them.",
+        )
     } else if let Some((_, kind, text)) = ASSETS.iter().find(|(name, ..)| *name == path) {
         ReviewReply::text(kind, *text)
     } else if server.guard.admits(token) {
@@ -53,7 +55,7 @@ pub(super) async fn answer(
         ))
     } else {
         ReviewReply::forbidden(
-            "Open the whole address that `hedgerow review` printed, with its token.",
+            "Open the whole address that \"hedgerow review\" printed, with its token.",
         )
     };
     reply.into_response()
@@ -105,8 +107,4 @@ fn action(visit: &mut ReviewVisit, path: &[&str]) -> Result<ReviewReply> {
         ["undo"] => events::actions::undo(visit),
         _ => Err(no_such_page()),
     }
-}
-
-pub(super) fn no_such_page() -> anyhow::Error {
-    Refusal(StatusCode::NOT_FOUND, "there is nothing at this address".into()).into()
 }

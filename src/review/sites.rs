@@ -7,8 +7,7 @@ use askama::Template;
 use tokio::runtime::Handle;
 
 use super::{
-    reply::{Button, Buttons, Done, Refusal, ReviewReply},
-    routes::no_such_page,
+    reply::{Button, Buttons, Done, Refusal, ReviewReply, no_such_page},
     site_file::SiteText,
     visit::ReviewVisit,
 };
@@ -47,7 +46,7 @@ pub(super) fn detail(visit: &ReviewVisit, name: &str) -> Result<ReviewReply> {
     visit.page("sites", name, &detail)
 }
 
-/// The likeliest first.
+/// A site's buttons, beginning with the one that is most likely wanted.
 pub(super) fn buttons(links: &Links, name: &str, trouble: Option<&Trouble>) -> Buttons {
     let path = |verb| format!("{}/{verb}", Links::site_path(name));
     let reason = trouble.map(|trouble| fingerprint(&trouble.reason)).unwrap_or_default();

@@ -1,7 +1,6 @@
 //! `import`, and the commands that inspect and correct the merge.
 
-mod import;
-mod line;
+mod reports;
 
 use std::{
     io::{self, Write},
@@ -13,7 +12,8 @@ use anyhow::Result;
 use clap::Args;
 use jiff::{Timestamp, tz::TimeZone};
 
-use super::{Globals, Usage, output::Format};
+use self::reports::{FormatArg, doubtful, history, why};
+use super::{Globals, Usage, importing};
 use crate::{
     config::zone_named,
     store::{
@@ -21,7 +21,7 @@ use crate::{
         events::{
             self,
             decisions::{self, Decision},
-            review::{self, SightingBrief},
+            review,
         },
     },
 };
@@ -91,13 +91,6 @@ pub(super) enum Command {
 }
 
 #[derive(Args)]
-pub(super) struct FormatArg {
-    /// How to print the result
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
-}
-
-#[derive(Args)]
 pub(super) struct EventIds {
     /// The events' ids
     #[arg(value_name = "EVENT", required = true)]
@@ -110,7 +103,7 @@ impl Command {
     pub(super) fn run(self, globals: &Globals) -> Result<ExitCode> {
         let read_only = || Store::open_read_only(&globals.db);
         match self {
-            Self::Import { file, timezone } => return import::run(globals, &file, timezone),
+            Self::Import { file, timezone } => return importing::run(globals, &file, timezone),
             Self::Sightings(EventIds { events, output }) => {
                 let store = read_only()?;
                 let mut sightings = Vec::new();
@@ -119,8 +112,14 @@ impl Command {
                 }
                 output.print_sightings(&store, &sightings)?;
             }
-            Self::History { event, output } => history(&read_only()?, event, &output)?,
-            Self::Why { sightings, output } => why(globals, &read_only()?, &sightings, &output)?,
+            Self::History { event, output } => {
+                let store = read_only()?;
+                history(&store, find_event(&store, event)?, &output)?;
+            }
+            Self::Why { sightings, output } => {
+                let store = read_only()?;
+                why(globals, &store, &find_sightings(&store, &sightings)?, &output)?;
+            }
             Self::Doubtful { all, output } => doubtful(globals, &read_only()?, all, &output)?,
             Self::Merge { events, output } => {
                 EventIds { events, output }.decide(globals, Decision::Merge)?
@@ -153,31 +152,6 @@ impl EventIds {
     fn decide(self, globals: &Globals, decision: fn(Vec<i64>) -> Decision) -> Result<()> {
         decide(globals, &self.output, |store| Ok(decision(find_events(store, &self.events)?)))
     }
-}
-
-impl FormatArg {
-    fn print_sightings(&self, store: &Store, ids: &[i64]) -> Result<()> {
-        let mut sightings = store.read(|db| review::seen(db, ids))?;
-        sightings.sort_by_key(|seen| (seen.event_id, seen.id));
-        let header = ["EVENT", "SIGHTING", "SITE", "STARTS", "TITLE", "PLACE", "STATUS", "DECIDED"];
-        Ok(self.format.print(sightings, header, |seen| {
-            let [event, id, site, starts, title, place] = cells(seen);
-            let edits = seen.edits.iter().map(|edit| format!("; {edit}"));
-            let decided = seen.decided.join(", ") + &edits.collect::<String>();
-            [event, id, site, starts, title, place, seen.status.name().into(), decided]
-        })?)
-    }
-}
-
-fn cells(seen: &SightingBrief) -> [String; 6] {
-    [
-        seen.event_id.map(|id| id.to_string()).unwrap_or_default(),
-        seen.id.to_string(),
-        seen.site.clone(),
-        seen.starts_at.to_string(),
-        seen.title.clone(),
-        seen.place.clone().unwrap_or_default(),
-    ]
 }
 
 fn now(globals: &Globals) -> Timestamp {
@@ -232,59 +206,4 @@ fn split(store: &Store, names: &[String]) -> Result<Decision> {
         return Ok(Decision::Split(leaving));
     };
     Err(Usage(mistake).into())
-}
-
-fn history(store: &Store, event: i64, output: &FormatArg) -> Result<()> {
-    for event in find_events(store, &[event])? {
-        let changes = store.read(|db| review::history(db, event))?;
-        output.format.print(changes, ["WHEN", "EVENT", "FIELD", "FROM", "TO"], |change| {
-            let [old, new] = [&change.old_value, &change.new_value]
-                .map(|value| value.clone().unwrap_or_default());
-            [change.changed_at.clone(), change.event_id.to_string(), change.field.clone(), old, new]
-        })?;
-    }
-    Ok(())
-}
-
-fn why(globals: &Globals, store: &Store, names: &[String], output: &FormatArg) -> Result<()> {
-    let options = globals.settings()?.merge;
-    let pair = find_sightings(store, names)?;
-    let explanation = store.read(|db| review::explain(db, &pair, &options))?;
-    let explanation = explanation.ok_or_else(|| {
-        anyhow::anyhow!("these sightings have not been merged yet; run `hedgerow rebuild`")
-    })?;
-    if output.format == Format::Jsonl {
-        return Ok(output.format.print([explanation], [], |_| [])?);
-    }
-    output.print_sightings(store, &pair)?;
-    let outcome = if explanation.merged { "Merged" } else { "Not merged" };
-    writeln!(io::stdout(), "\n{outcome}: {}.", explanation.conclusion)?;
-    if !explanation.evidence.is_empty() {
-        writeln!(io::stdout())?;
-        let findings = explanation.evidence.iter().map(|finding| (finding.points, finding.reason));
-        let rows = findings.chain([(explanation.score, "in all; a match needs 0")]);
-        Format::Table.print(rows, ["POINTS", "EVIDENCE"], |&(points, reason)| {
-            [format!("{points:+6.2}"), reason.to_owned()]
-        })?;
-    }
-    Ok(())
-}
-
-fn doubtful(globals: &Globals, store: &Store, all: bool, output: &FormatArg) -> Result<()> {
-    let settings = globals.settings()?;
-    let from = (!all).then(|| globals.now_in(settings.default_zone()).date());
-    let doubts = store.read(|db| review::doubts(db, from, &settings.merge))?;
-    if output.format == Format::Jsonl {
-        return Ok(output.format.print(doubts, [], |_| [])?);
-    }
-    let rows = doubts.iter().flat_map(|doubt| {
-        let outcome = if doubt.merged { "merged" } else { "apart" };
-        let labels = [format!("{:+.2} {outcome}", doubt.score), String::new()];
-        labels.into_iter().zip(&doubt.sightings)
-    });
-    let header = ["SCORE", "EVENT", "SIGHTING", "SITE", "STARTS", "TITLE", "PLACE"];
-    Ok(Format::Table.print(rows, header, |(label, seen)| {
-        let [event, id, site, starts, title, place] = cells(seen);
-        [label.clone(), event, id, site, starts, title, place]
-    })?)
 }

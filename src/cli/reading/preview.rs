@@ -62,7 +62,8 @@ pub(super) fn say_if_unsure(reading: &Reading) -> ExitCode {
     ExitCode::FAILURE
 }
 
-/// What to try when a source gave no events. `render` is how the command asks for a browser.
+/// What to try when a source gave no events. `render` and `example` are what the command
+/// calls those two options.
 pub(super) fn remedy(reading: &Reading, site: &Site, render: &str, example: &str) -> String {
     let is_shell = reading.appearance.as_ref().is_some_and(|page| page.is_shell);
     if reading.filtered_out > 0 {

@@ -11,7 +11,7 @@ use tempfile::NamedTempFile;
 
 use crate::publish::checksum::Checksumming;
 
-/// Replaces a file in one step, unless it says the same already. Says whether it did.
+/// Replaces a file in one step, unless its content would be the same. Returns whether it did.
 pub fn replace(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,

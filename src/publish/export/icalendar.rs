@@ -26,7 +26,7 @@ pub(super) fn write(
     line(out, "BEGIN", "VCALENDAR")?;
     line(out, "VERSION", "2.0")?;
     line(out, "PRODID", "-//hedgerow//hedgerow//EN")?;
-    // A program makes a new calendar of a file that has a name.
+    // A single event has no name, or a calendar program would make a new calendar for it.
     if let Some(name) = name.map(text) {
         line(out, "NAME", &name)?;
         line(out, "X-WR-CALNAME", &name)?;

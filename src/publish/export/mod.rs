@@ -60,7 +60,7 @@ pub fn write(
     }
 }
 
-/// A week's, unless the filter says when to stop.
+/// A newsletter of one week's events, unless the filter gives a last day.
 fn digest(search: &EventSearch, most: usize, publisher: &Publisher) -> io::Result<Digest> {
     let is_open = search.days().last == Days::ALL.last && !search.filter().all;
     let search =
@@ -133,7 +133,7 @@ impl<'a> Publisher<'a> {
         Ok(Self { installation: summary::installation(connection).map_err(io::Error::other)?, web })
     }
 
-    /// It outlasts every edit of the event.
+    /// Stays the same when the event changes, so that calendars update it in place.
     fn uid(&self, event: &Event) -> String {
         format!("{}.{}@hedgerow", event.id, self.installation)
     }

@@ -33,7 +33,7 @@ impl Access {
         host: Option<&Authority>,
         headers: &HeaderMap,
     ) -> Self {
-        // Another site's name can be pointed at a loopback address.
+        // The `Host` is checked against DNS rebinding, in which another site's name leads to loopback.
         let is_local = host.is_none_or(|host| is_loopback(host.host()));
         let is_forwarded = PROXY_HEADERS.iter().any(|name| headers.contains_key(*name));
         match (chosen, door) {

@@ -32,7 +32,7 @@ const EVERYTHING: &str = "-";
 pub(super) struct Asked {
     pub path: String,
     pub filter: Filter,
-    /// The filter of the frame that the page is embedded in, which its links keep.
+    /// The filter that a webmaster gave an embedded page. Its links keep these conditions.
     pub base: Filter,
     pub after: Option<ListPosition>,
     pub limit: Option<usize>,
@@ -76,7 +76,7 @@ impl Asked {
             after: None,
             limit: None,
             page: 1,
-            words: Locale::new(fixed.or(named(tag)).unwrap_or(words::ALL[0]), &settings.web, tag),
+            words: Locale::new(fixed.or(named(tag)).unwrap_or(&words::ALL[0]), &settings.web, tag),
             chosen_language: chosen_language.map(String::from),
             is_embedded: value_of("embed").is_some_and(|it| !matches!(it, "" | "0" | "false")),
             access: Access::of(door, settings.web.operator_pages, host.as_ref(), headers),
@@ -138,8 +138,8 @@ impl Asked {
         }
     }
 
-    /// The parameters that say how pages are shown.
-    pub fn manner(&self) -> Vec<(&'static str, String)> {
+    /// The parameters that say how pages are shown: their language and embedding.
+    pub fn display_parameters(&self) -> Vec<(&'static str, String)> {
         let base = address("", self.base.parameters());
         let base = base.strip_prefix('?').unwrap_or(EVERYTHING).to_owned();
         let embedding = [("embed", "1".into()), ("base", base)];
@@ -147,11 +147,11 @@ impl Asked {
         language.into_iter().chain(embedding.into_iter().filter(|_| self.is_embedded)).collect()
     }
 
-    /// A link to a page that shows a filter's events in the same manner as this one.
+    /// A link to a page that shows a filter's events in the same language and frame as this one.
     pub fn link(&self, path: &str, filter: &Filter) -> String {
         let is_implied = |name: &str| name == "base" && *filter == self.base;
-        let manner = self.manner().into_iter().filter(|(name, _)| !is_implied(name));
-        address(&(self.root() + path), filter.parameters().into_iter().chain(manner))
+        let display = self.display_parameters().into_iter().filter(|(name, _)| !is_implied(name));
+        address(&(self.root() + path), filter.parameters().into_iter().chain(display))
     }
 
     /// A link that drops what the reader has chosen.
@@ -168,7 +168,7 @@ impl Asked {
     pub fn link_after(&self, after: Option<ListPosition>) -> String {
         let limit = self.limit.map(|limit| ("limit", limit.to_string()));
         let after = after.map(|after| ("after", after.to_string()));
-        let more = limit.into_iter().chain(self.manner()).chain(after);
+        let more = limit.into_iter().chain(self.display_parameters()).chain(after);
         let path = self.root() + self.path.trim_start_matches('/');
         address(&path, self.filter.parameters().into_iter().chain(more))
     }
@@ -221,5 +221,5 @@ fn preferred(headers: &HeaderMap) -> Option<&str> {
 
 fn named(tag: &str) -> Option<&'static Wording> {
     let code = tag.split('-').next()?;
-    words::ALL.into_iter().find(|words| words.code.eq_ignore_ascii_case(code))
+    words::ALL.iter().find(|words| words.code.eq_ignore_ascii_case(code))
 }

@@ -1,4 +1,4 @@
-//! An event, in the words of a list.
+//! An event as a list shows it, in the reader's language.
 
 use jiff::{SignedDuration, Timestamp};
 

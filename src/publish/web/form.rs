@@ -34,7 +34,7 @@ impl SearchForm {
             ),
             None => (asked.filter.clone(), asked.base.clone()),
         };
-        let (fields, hidden) = deal(asked, &filter, month.is_none());
+        let (fields, hidden) = fields_and_hidden(asked, &filter, month.is_none());
         let shortcut = |(label, when): (&str, _)| {
             let chosen = asked.during(when);
             NavLink {
@@ -85,7 +85,7 @@ impl SearchForm {
 
 /// Gives each field the first of its parameters, and hides the rest. What the webmaster of an
 /// embedded page has fixed gets no field.
-fn deal(asked: &Asked, filter: &Filter, has_days: bool) -> (Parameters, Parameters) {
+fn fields_and_hidden(asked: &Asked, filter: &Filter, has_days: bool) -> (Parameters, Parameters) {
     let fixed = asked.base.parameters();
     let is_free = |name: &&str| fixed.iter().all(|(taken, _)| taken != name);
     let is_date = |period: Option<Period>| matches!(period, None | Some(Period::Day(_)));
@@ -104,7 +104,7 @@ fn deal(asked: &Asked, filter: &Filter, has_days: bool) -> (Parameters, Paramete
     for (name, _) in hidden.iter_mut().filter(|(name, _)| *name == "when" && is_shortcut) {
         *name = "chosen";
     }
-    hidden.extend(asked.manner());
+    hidden.extend(asked.display_parameters());
     (fields, hidden)
 }
 

@@ -45,9 +45,9 @@ impl<'a> Frame<'a> {
         if asked.access > Access::Reader && !asked.is_embedded {
             tabs.push(tab(words.sites, "sites", &asked.base));
         }
-        let others = words::ALL.into_iter().filter(|other| other.code != words.code);
+        let others = words::ALL.iter().filter(|other| other.code != words.code);
         let languages = others.map(|other| {
-            let manner = asked.manner().into_iter().filter(|(name, _)| *name != "lang");
+            let manner = asked.display_parameters().into_iter().filter(|(name, _)| *name != "lang");
             let parameters = filter.parameters().into_iter().chain(manner);
             let href = address("", parameters.chain([("lang", other.code.into())]));
             (other.code, NavLink::new(other.language, href))

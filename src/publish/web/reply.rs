@@ -15,7 +15,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::{asked::Asked, frame::Frame};
 use crate::publish::checksum::Checksumming;
 
-/// Were a site's text ever to become markup, it could still run nothing and load nothing.
+/// A second defence: if a site's text were ever left unescaped, it could run and load nothing.
 const POLICY: &str =
     "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'";
 /// A longer answer waits in a temporary file, so that a slow reader holds no snapshot open.
@@ -64,7 +64,7 @@ impl Reply {
     }
 
     pub fn moved(location: String) -> Self {
-        // Not for good: a merge can be undone, and a port can change.
+        // Not a permanent redirect: a merge can be undone, and a port can change.
         Self { status: StatusCode::FOUND, ..Self::text("text/plain", "") }
             .with(header::LOCATION, location)
     }

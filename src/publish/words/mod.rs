@@ -1,15 +1,18 @@
 //! What readers are told, in each language.
 
-mod en;
-mod ja;
 mod locale;
 
+use std::sync::LazyLock;
+
 use jiff::{SignedDuration, civil::Date};
+use serde::Deserialize;
 
 pub(super) use self::locale::{Locale, language_of};
 use crate::{config::Language, event::Status};
 
-/// In a phrase, `{}` stands for a value.
+/// One file of `data/wording`. In a phrase, `{}` stands for a value.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Wording {
     pub code: &'static str,
     pub language: &'static str,
@@ -89,8 +92,8 @@ pub struct Wording {
     pub flag: (&'static str, &'static str),
     pub dash: &'static str,
     pub comma: &'static str,
-    /// Under a minute; then one and several of minutes, hours and days.
     pub just_now: &'static str,
+    /// For minutes, hours and days: one, and several.
     pub ago: [[&'static str; 2]; 3],
     /// From Monday.
     pub weekdays: [&'static str; 7],
@@ -106,12 +109,15 @@ pub struct Wording {
     pub twelve_hour_formats: [&'static str; 2],
 }
 
-pub(super) const ALL: [&Wording; 2] = [&en::WORDS, &ja::WORDS];
+pub(super) static ALL: LazyLock<[Wording; 2]> = LazyLock::new(|| {
+    [include_str!("../../../data/wording/en.toml"), include_str!("../../../data/wording/ja.toml")]
+        .map(|file| toml::from_str(file).expect("every key, and no escapes"))
+});
 
 pub(super) fn of(language: Language) -> &'static Wording {
     match language {
-        Language::En | Language::EnUs => &en::WORDS,
-        Language::Ja => &ja::WORDS,
+        Language::En | Language::EnUs => &ALL[0],
+        Language::Ja => &ALL[1],
     }
 }
 

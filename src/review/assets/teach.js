@@ -2,7 +2,7 @@
 
 import { element, post, tell } from "./review.js";
 
-const form = document.querySelector("#lesson");
+const form = document.querySelector("#corrections");
 const [page, events, prompt, choices] = ["#page", "#events", "#prompt", "#choices"].map((id) =>
   document.querySelector(id),
 );

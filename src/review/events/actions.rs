@@ -10,8 +10,7 @@ use crate::{
     edit::{self, EventField, FieldChange},
     merge::Options,
     review::{
-        reply::{Done, Refusal, ReviewReply},
-        routes::no_such_page,
+        reply::{Done, Refusal, ReviewReply, no_such_page},
         visit::ReviewVisit,
     },
     store::{
@@ -38,7 +37,7 @@ pub(in crate::review) fn on_event(
 ) -> Result<ReviewReply> {
     let id = resolve(visit, id)?;
     let mut events = vec![id];
-    let (step, message) = match verb {
+    let (action, message) = match verb {
         "edit" => (EventAction::Edit(id, changes(visit, id)?), "Saved."),
         "unedit" => (EventAction::Unedit(id, field(visit)?), "The edit is dropped."),
         "reapply" => {
@@ -61,7 +60,7 @@ pub(in crate::review) fn on_event(
         }
         _ => return Err(no_such_page()),
     };
-    take(visit, &events, &step, message)
+    take(visit, &events, &action, message)
 }
 
 /// Settles whether two sightings are one event. Their events may have changed since the queue was
@@ -128,21 +127,21 @@ pub(in crate::review) fn undo(visit: &mut ReviewVisit) -> Result<ReviewReply> {
     ReviewReply::json(&Done { message: "Undone.".into(), next, ..Done::default() })
 }
 
-/// Takes a step that concerns the sightings of some events.
+/// Takes an action that concerns the sightings of some events.
 fn take(
     visit: &mut ReviewVisit,
     events: &[i64],
-    step: &EventAction,
+    action: &EventAction,
     message: &str,
 ) -> Result<ReviewReply> {
     let undo = write(visit, |db, options, now| {
         let sightings = Snapshot::reach(db, events)?;
         let before = Snapshot::take(db, &sightings)?;
-        match step {
-            EventAction::Decide(decision) => drop(decisions::decide(db, decision, options, now)?),
+        match action {
+            EventAction::Decide(decision) => _ = decisions::decide(db, decision, options, now)?,
             EventAction::Edit(event, changes) => edits::set(db, *event, changes, options, now)?,
             EventAction::Unedit(event, field) => {
-                drop(edits::undo(db, *event, &[*field], options, now)?)
+                _ = edits::undo(db, *event, &[*field], options, now)?
             }
         }
         Ok(Undo::Restore { before, after: Snapshot::take(db, &sightings)? })

@@ -65,10 +65,7 @@ impl Click<'_> {
         let instant = match (self.text.len(), self.text.parse()) {
             (10, Ok(seconds)) => Timestamp::from_second(seconds).ok()?,
             (13, Ok(milliseconds)) => Timestamp::from_millisecond(milliseconds).ok()?,
-            _ => match edit::moment(self.text, zone, None).ok()? {
-                day @ Moment::Day(_) => return Some(day),
-                time => time.instant()?,
-            },
+            _ => return edit::in_zone(edit::moment(self.text, zone)?, zone),
         };
         Some(Moment::from(&instant.to_zoned_datetime(zone.clone())))
     }

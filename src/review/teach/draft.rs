@@ -10,7 +10,7 @@ use anyhow::{Context as _, Result};
 use jiff::Timestamp;
 use tokio::runtime::Handle;
 
-use super::lesson::Corrections;
+use super::corrections::Corrections;
 use crate::{
     adding::{Adder, NewSite, Proposal, free_path, name_of},
     config::{Address, Site},
@@ -30,7 +30,7 @@ pub(in crate::review) struct SiteDraft {
     pub(super) page: KeptPage,
 }
 
-/// The draft, as a lesson would leave it.
+/// The draft, as the corrections would leave it.
 pub(super) struct CorrectedSite {
     pub text: String,
     pub site: Site,
@@ -87,15 +87,15 @@ impl SiteDraft {
     }
 
     /// Reads the page as the crawl after saving would.
-    pub(super) fn taught(
+    pub(super) fn corrected(
         &self,
         visit: &ReviewVisit,
-        lesson: &Corrections,
+        corrections: &Corrections,
     ) -> Result<CorrectedSite> {
         let settings = fs::read_to_string(&visit.server.setup.settings_path).unwrap_or_default();
-        let text = lesson.written_into(&self.text, &settings)?;
+        let text = corrections.written_into(&self.text, &settings)?;
         let site = Site::parse(&self.path, &text, &visit.settings)?;
-        let reading = match lesson.changes_examples() && !site.extract.examples.is_empty() {
+        let reading = match corrections.changes_examples() && !site.extract.examples.is_empty() {
             true => self.page.read_afresh(&site, &[]),
             false => self.page.read(visit.store.connection(), &site)?,
         };
@@ -118,7 +118,7 @@ fn fetch(visit: &ReviewVisit, site: &Site, address: u32) -> Result<KeptPage> {
     let url = preview.first_page(written.template())?;
     Handle::current().block_on(async {
         let response = preview.fetch(&url, &Origin::Operator).await?;
-        // A feed that cannot be read yet is the very one to teach.
+        // A feed that cannot be read is still shown, since an example may make it readable.
         let trial = preview.trial(&url, Arc::clone(&response)).await;
         Ok(page_of(trial.as_ref().map_or(&response, |it| &it.listing), address, visit.now))
     })

@@ -1,15 +1,16 @@
 //! Teaching a site by clicking on its page.
 //!
-//! Opening the page makes a [`SiteDraft`]. Each click changes the form, which is a [`Corrections`], and the
-//! `preview` reads the page as if the lesson were in the site's file. Saving puts it there.
+//! Opening the page makes a [`SiteDraft`]. Each click changes the form, which holds the
+//! [`Corrections`]. The `preview` reads the page as if they were in the site's file, and saving puts
+//! them there.
 
+mod corrections;
 mod dates;
 mod draft;
-mod entries;
 mod feed;
-mod lesson;
 mod outline;
 mod preview;
+mod records;
 
 use std::sync::Arc;
 
@@ -17,7 +18,7 @@ use anyhow::Result;
 use askama::Template;
 
 pub(super) use self::draft::SiteDraft;
-use self::{dates::Click, draft::CorrectedSite, lesson::Corrections, preview::PreviewMarkup};
+use self::{corrections::Corrections, dates::Click, draft::CorrectedSite, preview::PreviewMarkup};
 use super::{
     reply::{Refusal, ReviewReply},
     site_file::SiteText,
@@ -93,7 +94,7 @@ pub(super) fn preview(visit: &ReviewVisit) -> Result<ReviewReply> {
 /// Reads a clicked text as the example's date, or as its time.
 pub(super) fn date(visit: &ReviewVisit) -> Result<ReviewReply> {
     let (draft, form) = (SiteDraft::of(visit)?, &visit.form);
-    let CorrectedSite { site, reading, .. } = draft.taught(visit, &Corrections::default())?;
+    let CorrectedSite { site, reading, .. } = draft.corrected(visit, &Corrections::default())?;
     let reading = reading.unwrap_or_default();
     let click = Click {
         before: form.text("before"),
@@ -113,13 +114,13 @@ pub(super) fn date(visit: &ReviewVisit) -> Result<ReviewReply> {
 }
 
 pub(super) fn save(visit: &ReviewVisit) -> Result<ReviewReply> {
-    let (draft, lesson) = (SiteDraft::of(visit)?, Corrections::of(&visit.form));
-    if lesson.example.is_none()
+    let (draft, corrections) = (SiteDraft::of(visit)?, Corrections::of(&visit.form));
+    if corrections.example.is_none()
         && ["title", "time", "place"].iter().any(|it| !visit.form.text(it).is_empty())
     {
         return Err(Refusal::mistake("the example needs its date too"));
     }
-    let CorrectedSite { text, site, .. } = draft.taught(visit, &lesson)?;
+    let CorrectedSite { text, site, .. } = draft.corrected(visit, &corrections)?;
     match &draft.file {
         Some(file) => file.replace(&text)?,
         None => create_file(&draft.path, &text)?,

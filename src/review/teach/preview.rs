@@ -1,4 +1,4 @@
-//! The page beside the events that are read from it, as a lesson would leave them.
+//! The page beside the events that are read from it, as the corrections would leave them.
 
 use anyhow::Result;
 use askama::Template;
@@ -6,11 +6,10 @@ use serde::Serialize;
 
 use super::{
     SiteDraft,
+    corrections::{Corrections, LeftOut},
     draft::CorrectedSite,
-    entries::{self, ShownRecord},
-    feed,
-    lesson::{Corrections, LeftOut},
-    outline,
+    feed, outline,
+    records::{self, ShownRecord},
 };
 use crate::{
     extract::{self, Kind, Reading},
@@ -39,8 +38,8 @@ struct ReadingPanel<'a> {
 }
 
 impl PreviewMarkup {
-    pub fn of(visit: &ReviewVisit, draft: &SiteDraft, lesson: &Corrections) -> Result<Self> {
-        let CorrectedSite { text, site, reading } = draft.taught(visit, lesson)?;
+    pub fn of(visit: &ReviewVisit, draft: &SiteDraft, corrections: &Corrections) -> Result<Self> {
+        let CorrectedSite { text, site, reading } = draft.corrected(visit, corrections)?;
         let mut reading = reading.unwrap_or_else(|error| Reading {
             kind: match error {
                 extract::Error::Malformed { kind, .. } => kind,
@@ -65,7 +64,7 @@ impl PreviewMarkup {
         let mut is_new =
             |line: &&str| old.iter().position(|it| it == line).map(|at| old.remove(at)).is_none();
         let added = text.lines().filter(|line| is_new(line) && !line.is_empty()).collect();
-        let events = ReadingPanel { reading: &reading, entries: entries::of(&reading), added };
+        let events = ReadingPanel { reading: &reading, entries: records::of(&reading), added };
         Ok(Self { page, events: conceal(&events.render()?) })
     }
 }

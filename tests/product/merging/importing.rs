@@ -134,3 +134,22 @@ fn text_and_links_are_cleaned_as_crawled_ones_are() {
         ]
     );
 }
+
+#[test]
+fn import_and_new_read_a_time_and_a_status_alike() {
+    for (start, stored) in [
+        ("2031-07-10T23:00:00.5Z", "2031-07-10T19:00:00-04:00"),
+        ("２０３１-０７-１０ １９：００", "2031-07-10T19:00:00-04:00"),
+    ] {
+        let (imported, typed) = (Installation::new(), Installation::new());
+        let record =
+            json!({"site": "hall", "title": "Fair", "starts_at": start, "status": "Canceled"});
+        import_records(&imported, &[record]).succeeds();
+        let event = ["new", "--title", "Fair", "--starts-at", start, "--status", "Canceled"];
+        typed.run(&[&event[..], &["--timezone", "America/New_York"]].concat()).succeeds();
+        for installation in [imported, typed] {
+            assert_eq!(installation.query("SELECT starts_at FROM events"), [stored]);
+            installation.run(&["events", "--all", "--status", "canceled"]).says("[cancelled] Fair");
+        }
+    }
+}

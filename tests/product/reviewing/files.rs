@@ -8,15 +8,15 @@ use crate::support::{Installation, Server, listing};
 const EXAMPLE: &str = "[[example]]\ntitle = \"Bat Walk\"\nstarts_at = \"2031-08-03\"\n";
 const LESSON: [(&str, &str); 2] = [("title", "Bat Walk"), ("date", "2031-08-03")];
 
-/// The file after a lesson. `URL` in either stands for the site's line.
-fn taught(settings: &str, before: &str, lesson: &[(&str, &str)]) -> String {
+/// The file after a corrections. `URL` in either stands for the site's line.
+fn taught(settings: &str, before: &str, corrections: &[(&str, &str)]) -> String {
     let (installation, server) = (Installation::new(), Server::start());
     let url = format!("url = {:?}", server.page("/", listing(&WALKS)));
     installation.write("hedgerow.toml", format!("[defaults]\ndelay = '0s'\n{settings}"));
     installation.write("sites/walks.toml", before.replace("URL", &url));
     let review = Review::start(&installation, &[]);
     review.get("/sites/walks/teach");
-    let (status, done) = review.post("/teach/save", &[&[("draft", "1")], lesson].concat());
+    let (status, done) = review.post("/teach/save", &[&[("draft", "1")], corrections].concat());
     assert!(status == 200 && done["is_trouble"] == false, "{done}");
     file_of(&installation, "walks").replace(&url, "URL")
 }
@@ -34,11 +34,11 @@ fn a_lesson_keeps_the_files_comments_and_the_way_it_was_saved() {
 
 #[test]
 fn an_example_can_take_the_place_of_another() {
-    let lesson = [&LESSON[..], &[("removed", "0")]].concat();
+    let corrections = [&LESSON[..], &[("removed", "0")]].concat();
     let old = "URL\n\n# Ask Kim\n[[example]]\nstarts_at = 2031-01-01\n";
-    assert_eq!(taught("", old, &lesson), format!("URL\n\n# Ask Kim\n\n{EXAMPLE}"));
+    assert_eq!(taught("", old, &corrections), format!("URL\n\n# Ask Kim\n\n{EXAMPLE}"));
     let inline = "URL\nexample = [{ starts_at = '2031-01-01' }]\n";
-    assert_eq!(taught("", inline, &lesson), format!("URL\n\n{EXAMPLE}"));
+    assert_eq!(taught("", inline, &corrections), format!("URL\n\n{EXAMPLE}"));
 }
 
 #[test]

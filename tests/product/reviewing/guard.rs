@@ -44,6 +44,7 @@ fn nothing_works_without_the_token_or_from_another_origin_or_host() {
             let path = format!("{path}?title=Changed&token={token}");
             let (status, _, body) = request(review.address, method, &path, &headers);
             assert!(status == 403 && !body.contains("Bat Walk"), "{method} {path} {headers}");
+            assert!(!body.contains('`'), "{body}");
         }
     }
     assert_eq!(review.send("GET", "/events/1/hide", &[]).0, 404, "a link changes nothing");
@@ -66,7 +67,7 @@ fn a_page_of_another_origin_cannot_act_even_with_the_token() {
     let browser = Browser::start();
     browser.open(&server.page("/form", format!("<form method=post action='{action}'><button>Go")));
     browser.click("button", "Go");
-    super::shows(&browser, "body", "answer only to themselves");
+    super::shows(&browser, "body", "Other sites cannot use them");
     assert_eq!(installation.query("SELECT count(*) FROM events"), ["8"]);
 }
 

@@ -43,7 +43,8 @@ fn concerts() -> String {
 
 fn pick(browser: &Browser, text: &str, field: &str, value: &str) {
     browser.click("#page mark, #page [data-at]:not(:has(mark))", text);
-    browser.wait_for(&format!("lesson.elements.{field}.value == {value:?} && !events.ariaBusy"));
+    browser
+        .wait_for(&format!("corrections.elements.{field}.value == {value:?} && !events.ariaBusy"));
 }
 
 /// Drags the mouse over some words of the page.
@@ -75,7 +76,7 @@ fn a_misread_page_is_taught_with_four_clicks() {
     pick(browser, "The Saltmarsh Trio", "title", "The Saltmarsh Trio");
     pick(browser, "Saturday 12 July", "date", "2031-07-12");
     shows(browser, "#events", "Three Cellos");
-    if browser.read("lesson.elements.time.value").is_empty() {
+    if browser.read("corrections.elements.time.value").is_empty() {
         pick(browser, "7.30pm", "time", "19:30");
     }
     pick(browser, "Main Hall", "place", "Main Hall");
@@ -102,7 +103,7 @@ fn part_of_a_line_is_selected_and_a_bare_day_takes_its_month_from_the_heading() 
     let browser = &Browser::start();
     browser.open(review.url.as_str());
     select(browser, "昆虫教室");
-    browser.wait_for("lesson.elements.title.value == '昆虫教室'");
+    browser.wait_for("corrections.elements.title.value == '昆虫教室'");
     pick(browser, "9", "date", "2031-08-09");
     pick(browser, "午前10時", "time", "10:00");
     fits(browser, "teach-ja");

@@ -160,3 +160,32 @@ fn a_bad_file_shows_its_line_in_plain_words() {
         assert!(page.contains("a whole number from 1 up") && !page.contains("usize"), "{page}");
     }
 }
+
+#[test]
+fn an_example_that_matches_nothing_stays_on_show_until_it_is_mended() {
+    let (installation, server) = (Installation::new(), Server::start());
+    let url = server.page("/", listing(&WALKS[..7]));
+    installation.site("walks", &url, "");
+    installation.crawl(NOW).succeeds();
+    let review = Review::start(&installation, &[]);
+    let browser = review.browse("/sites");
+    let crawl_and_look = |path| {
+        installation.crawl(LATER);
+        review.open(&browser, path);
+        browser.text("main")
+    };
+
+    let example = "[[example]]\ntitle = 'Otter Watch'\nstarts_at = '2031-08-05'";
+    installation.site("walks", &url, example);
+    has_all(&crawl_and_look("/sites"), &["Otter Watch"]);
+    server.page("/", listing(&WALKS));
+    has_all(&crawl_and_look("/sites"), &["Otter Watch"]);
+    installation.site("walks", &url, &format!("priority = 1\n{example}"));
+    has_all(&crawl_and_look("/sites"), &["Otter Watch"]);
+    has_all(&crawl_and_look("/sites/walks"), &["Otter Watch"]);
+
+    installation.site("walks", &url, "[[example]]\ntitle = 'Bat Walk'\nstarts_at = '2031-08-03'");
+    installation.crawl(LATER).succeeds();
+    let list = crawl_and_look("/sites");
+    assert!(!list.contains("Otter Watch") && !list.contains("warning"), "{list}");
+}

@@ -108,6 +108,7 @@ fn faults_in_the_settings_are_blamed_on_them() {
     for (settings, message) in [
         ("[defaults]\n\ndelay = 'soon'", "hedgerow.toml:3:"),
         ("webhook = '${NO_SUCH_HOOK}'", "NO_SUCH_HOOK is not set"),
+        ("[[notify]]\nwebhook = '${NO_SUCH_HOOK}'", "NO_SUCH_HOOK is not set"),
         ("[defaults]\nurl = 'https://example.org'", "`url` belongs in a site's file"),
         ("[defaults.headers]\nAuthorization = 'Bearer a'", "would go to every site"),
         ("[defaults]\nheaders = { X-Town = '${HOME}' }", "would go to every site"),

@@ -14,6 +14,7 @@ use crate::{
     config::{self, Address, Settings},
     fetch::Fetcher,
     listing::Example,
+    publish::count,
 };
 
 #[derive(clap::Args)]
@@ -125,12 +126,8 @@ impl Add {
         }
         new.create(&path)?;
         let name = config::site_name(&path);
-        let count = reading.records.len();
-        let plural = if count == 1 { "" } else { "s" };
-        say(format!(
-            "Found {count} event{plural} and wrote {}. Next: hedgerow crawl {name}",
-            path.display()
-        ));
+        let found = count(reading.records.len(), "event");
+        say(format!("Found {found} and wrote {}. Next: hedgerow crawl {name}", path.display()));
         Ok(preview::say_if_unsure(reading))
     }
 

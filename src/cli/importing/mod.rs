@@ -1,4 +1,6 @@
-//! Stores a file's records as sightings, and merges them as a crawl would.
+//! `import`: stores a file's records as sightings, and merges them as a crawl would.
+
+mod line;
 
 use std::{
     fs,
@@ -14,7 +16,7 @@ use rustc_hash::FxHashMap;
 use serde::de::IgnoredAny;
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::line::{ImportLine, ImportZone, LineHeading, parse, text_or_number};
+use self::line::{ImportLine, ImportZone, LineHeading, parse, text_or_number};
 use crate::{
     cli::Globals,
     config,
@@ -22,7 +24,7 @@ use crate::{
     store::{Store, events::Merger, sightings, sites},
 };
 
-/// A transaction this long keeps a running daemon waiting for a second or two.
+/// Few enough that a running daemon waits only a second or two for each transaction.
 const LINES_A_TRANSACTION: usize = 40_000;
 const LINES_A_MERGE: usize = 2000;
 const PROBLEMS_SHOWN: usize = 50;

@@ -1,4 +1,4 @@
-//! What a person has pointed out on a page, and how it is written into the site's file.
+//! What a person has pointed out on a page, and how that is written into the site's file.
 
 use anyhow::{Context, Result};
 use regex::escape;
@@ -62,7 +62,7 @@ impl Corrections {
         self.example.is_some() || !self.removed.is_empty()
     }
 
-    /// The site's file with the lesson in it, and its comments and layout as they were.
+    /// The site's file with the corrections in it, and its comments and layout as they were.
     /// `settings` is the text of `hedgerow.toml`.
     pub fn written_into(&self, text: &str, settings: &str) -> Result<String> {
         if !self.changes_examples() && self.left_out.is_empty() {

@@ -2,11 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use jiff::{
-    civil::Date,
-    fmt::temporal::{Pieces, PiecesOffset},
-    tz::TimeZone,
-};
+use jiff::{civil::Date, tz::TimeZone};
 use serde::{
     Deserialize,
     de::{DeserializeOwned, IgnoredAny},
@@ -14,6 +10,7 @@ use serde::{
 use serde_json::Value;
 
 use crate::{
+    edit,
     event::{Coordinates, Link, Record, Status},
     extract::clean,
     folding::folded,
@@ -28,7 +25,7 @@ pub(super) struct ImportZone {
     pub is_chosen: bool,
 }
 
-/// What orders the lines, and tells which repeat another.
+/// The part of a line that is read first, to sort the lines and find repeats.
 #[derive(Deserialize)]
 pub(super) struct LineHeading {
     pub site: Option<String>,
@@ -118,7 +115,7 @@ impl ImportLine {
         let title = required("title", self.title)?;
         let starts_at = zone.moment("starts_at", &required("starts_at", self.starts_at)?)?;
         let status = given(self.status).map(|name| {
-            Status::named(&name.to_lowercase().replace("canceled", "cancelled")).ok_or_else(|| {
+            Status::named(&name).ok_or_else(|| {
                 format!("`status` is {name:?}; write scheduled, cancelled, postponed or withdrawn")
             })
         });
@@ -147,21 +144,11 @@ impl ImportLine {
 
 impl ImportZone {
     fn moment(&self, name: &str, text: &str) -> Result<Moment, String> {
-        let read = || {
-            let pieces = Pieces::parse(text).ok()?;
-            let date = pieces.date();
-            let Some(time) = pieces.time() else { return Some(Moment::Day(date)) };
-            let time = time.with().subsec_nanosecond(0).build().ok()?;
-            let Some(offset) = pieces.offset() else {
-                return Moment::local(date, Some(time), &self.zone);
-            };
-            let written = Moment::At(date.to_datetime(time), offset.to_numeric_offset());
-            if !self.is_chosen && !matches!(offset, PiecesOffset::Zulu) {
-                return Some(written);
-            }
-            Some(Moment::from(&written.instant()?.to_zoned_datetime(self.zone.clone())))
-        };
-        read().ok_or_else(|| {
+        let mut moment = edit::moment(text, &self.zone);
+        if self.is_chosen {
+            moment = moment.and_then(|moment| edit::in_zone(moment, &self.zone));
+        }
+        moment.ok_or_else(|| {
             let shown: String = text.chars().take(40).collect();
             format!("`{name}` is {shown:?}; write a real date as 2027-07-17, or a time as 2027-07-17T19:00")
         })

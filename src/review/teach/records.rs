@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, ops::Range};
 
-use super::lesson::LeftOut;
+use super::corrections::LeftOut;
 use crate::{
     event::Record,
     extract::{Kind, Reading},
@@ -10,14 +10,14 @@ use crate::{
     hedge::{Hedge, Node},
 };
 
-const MOST_ENTRIES: usize = 300;
+const MOST_SHOWN: usize = 300;
 const MOST_PARTS: usize = 3;
 
 pub(super) struct ShownRecord<'a> {
     pub record: &'a Record,
     /// Where it begins in the page's text.
     pub at: Option<usize>,
-    /// Each with the number of events that it takes. The narrowest part of the page is first.
+    /// The ways to leave it out, each with the number of events that would go. The narrowest part of the page is first.
     pub ways_out: Vec<(LeftOut, usize)>,
 }
 
@@ -28,7 +28,7 @@ pub(super) fn of(reading: &Reading) -> Vec<ShownRecord<'_>> {
         extents.iter().map(|it| folded(hedge.text().get(it.clone()).unwrap_or(""))).collect();
     let uses = selector_uses(hedge);
     let mut next = 0;
-    let entries = records.iter().take(MOST_ENTRIES).enumerate().map(|(place, record)| {
+    let entries = records.iter().take(MOST_SHOWN).enumerate().map(|(place, record)| {
         // Filters and repeats may have taken records out, so the two lists can be out of step.
         let title = folded(&record.title);
         let found = (next..texts.len()).chain(0..next).find(|&at| texts[at].contains(&title));
@@ -45,8 +45,8 @@ pub(super) fn of(reading: &Reading) -> Vec<ShownRecord<'_>> {
     entries.collect()
 }
 
-/// The parts of the page around a record that a selector finds and finds alone. One that matched
-/// elsewhere too, such as `tr.odd`, would lose events unseen.
+/// The elements around a record that a selector matches uniquely. A selector that also matched
+/// elsewhere, such as `tr.odd`, would silently drop other events.
 fn parts(
     hedge: &Hedge,
     extent: &Range<usize>,
@@ -73,7 +73,8 @@ fn selector_uses(hedge: &Hedge) -> HashMap<String, usize> {
     uses
 }
 
-/// An entry's own class or id, such as `post-12` or `first`, is another entry's tomorrow.
+/// Selectors for an element. An item of a list gets none, since a class such as `first` will be on
+/// another item tomorrow.
 fn selectors(node: Node) -> Vec<String> {
     let tag = node.name();
     let is_word = |name: &&str| {
