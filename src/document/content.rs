@@ -1,6 +1,9 @@
 //! What a document says, whatever its format.
 
-use std::rc::Rc;
+use std::{
+    ops::{Bound, RangeBounds},
+    rc::Rc,
+};
 
 use unicode_width::UnicodeWidthChar;
 
@@ -64,10 +67,48 @@ impl TextLine {
     pub fn continue_with(&mut self, next: Self) {
         let last = self.spans.last().and_then(|span| span.text.chars().next_back());
         let first = next.spans.first().and_then(|span| span.text.chars().next());
-        if !last.is_some_and(|c| c == '-' || is_unspaced(c)) && !first.is_some_and(is_unspaced) {
+        if last.is_some_and(|c| c != '-' && !is_unspaced(c))
+            && first.is_some_and(|c| !is_unspaced(c))
+        {
             self.push(" ", &Style::default());
         }
         next.spans.iter().for_each(|span| self.push(&span.text, &span.style));
+    }
+
+    /// Some bytes of its text, in their styles.
+    pub fn part(&self, bytes: impl RangeBounds<usize>) -> Self {
+        let bound = |bound: Bound<&usize>, open| {
+            if let Bound::Included(at) | Bound::Excluded(at) = bound { *at } else { open }
+        };
+        let (from, to) = (bound(bytes.start_bound(), 0), bound(bytes.end_bound(), usize::MAX));
+        let (mut part, mut start) = (Self::default(), 0);
+        for StyledText { text, style } in &self.spans {
+            let own = from.saturating_sub(start)..to.saturating_sub(start).min(text.len());
+            text.get(own).filter(|text| !text.is_empty()).inspect(|text| part.push(text, style));
+            start += text.len();
+        }
+        part
+    }
+
+    /// As [`Self::part`], less the spaces and marks that set it off from a date or a time.
+    pub fn words(&self, bytes: impl RangeBounds<usize>) -> Self {
+        let is_mark = |c: char| c.is_whitespace() || "-–—:：,、@|~～…".contains(c);
+        let part = self.part(bytes);
+        let text = part.text();
+        part.part(
+            text.len() - text.trim_start_matches(is_mark).len()
+                ..text.trim_end_matches(is_mark).len(),
+        )
+    }
+
+    /// The new text takes the style of what stands before it.
+    pub fn insert(&mut self, mut at: usize, text: &str) {
+        for span in &mut self.spans {
+            if at <= span.text.len() {
+                return span.text.insert_str(at, text);
+            }
+            at -= span.text.len();
+        }
     }
 
     pub fn text(&self) -> String {
@@ -98,6 +139,12 @@ pub(super) fn median(values: impl IntoIterator<Item = f64>) -> f64 {
 /// Japanese and Chinese put no spaces between words. Korean, which is as wide, does.
 pub(super) fn is_unspaced(c: char) -> bool {
     c.width() == Some(2) && !('가'..='힣').contains(&c)
+}
+
+/// Whether a text has more than figures and a short code, such as "ED" or 休.
+pub(super) fn has_words(text: &str) -> bool {
+    text.chars().filter(|c| c.is_alphabetic()).filter_map(UnicodeWidthChar::width).sum::<usize>()
+        > 2
 }
 
 /// How a text begins, as up to three kinds of character. The items of a list begin alike:

@@ -12,7 +12,7 @@ pub(super) fn promote(blocks: Vec<Block>) -> Vec<Block> {
     let body = usual_size(blocks.iter().flat_map(Block::lines));
     let is_heading = |lines: &[TextLine]| {
         lines.len() <= MOST_LINES
-            && lines[0].size() >= LARGER * body
+            && lines[0].size() > LARGER * body
             && lines.iter().all(|line| line.text().chars().count() <= LONGEST)
     };
     let mut sizes: Vec<_> = (blocks.iter())

@@ -21,7 +21,7 @@ pub(super) const fn opening(format: DocumentFormat) -> &'static str {
 }
 
 pub(super) fn page(format: DocumentFormat, blocks: &[Block]) -> String {
-    let mut out = format!("{}\n<body>\n<main>\n", opening(format));
+    let mut out = format!("{}\n<body>\n<main role=\"document\">\n", opening(format));
     write_blocks(&mut out, blocks);
     out + "</main>\n</body>\n</html>\n"
 }

@@ -1,16 +1,17 @@
 //! PDFs, Word files and workbooks to plain HTML.
 //!
 //! A document becomes a page of headings, paragraphs and tables, so everything that works on a web
-//! page works on it: patterns, examples, rules and selectors. Nothing here knows of events.
+//! page works on it: patterns, examples, rules and selectors.
 
 mod content;
 mod headings;
 mod html;
 mod pdf;
 pub mod process;
+mod schedule;
 mod sheets;
 mod table;
-mod unfold;
+
 mod word;
 mod workbook;
 
@@ -112,12 +113,12 @@ fn convert(bytes: Vec<u8>) -> Result<String, Error> {
         return Err(Error::Encrypted);
     }
     let blocks = match format {
-        DocumentFormat::Pdf => headings::promote(unfold::all(pdf::read(bytes)?)),
+        DocumentFormat::Pdf => pdf::read(bytes)?,
         DocumentFormat::Word if bytes.starts_with(OLD_OFFICE) => return Err(Error::OldWord),
-        DocumentFormat::Word => headings::promote(unfold::all(word::read(&bytes)?)),
-        DocumentFormat::Workbook => unfold::all(workbook::read(&bytes)?),
+        DocumentFormat::Word => word::read(&bytes)?,
+        DocumentFormat::Workbook => workbook::read(&bytes)?,
     };
-    let page = html::page(format, &blocks);
+    let page = html::page(format, &schedule::rewrite(format, blocks));
     if page.len() > MOST_TEXT_MEGABYTES << 20 {
         return Err(Error::TooLarge(MOST_TEXT_MEGABYTES, "MB of text"));
     }

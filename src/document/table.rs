@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::content::Block;
+use super::content::{Block, TextLine};
 
 /// The cells are in reading order. None is empty: a place that no cell covers is a blank.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -22,9 +22,18 @@ impl TableCell {
         Self { rows: row..row + 1, columns: column..column + 1, content }
     }
 
+    pub fn lines(&self) -> impl Iterator<Item = &TextLine> {
+        self.content.iter().flat_map(Block::lines)
+    }
+
+    pub fn only_line(&mut self) -> Option<&mut TextLine> {
+        let [Block::Paragraph(lines)] = &mut self.content[..] else { return None };
+        let [line] = &mut lines[..] else { return None };
+        Some(line)
+    }
+
     pub fn text(&self) -> String {
-        let lines = self.content.iter().flat_map(Block::lines);
-        lines.map(|line| line.text()).collect::<Vec<_>>().join("\n")
+        self.lines().map(TextLine::text).collect::<Vec<_>>().join("\n")
     }
 }
 
@@ -36,6 +45,19 @@ impl Table {
         renumber(cells.iter_mut().map(|cell| &mut cell.columns).collect());
         cells.sort_by_key(|cell| (cell.rows.start, cell.columns.start));
         Self { cells }
+    }
+
+    /// From rows of cells, each of which is some lines.
+    pub fn of_lines(rows: impl IntoIterator<Item = Vec<Vec<TextLine>>>) -> Self {
+        let mut cells = Vec::new();
+        for (row, columns) in rows.into_iter().enumerate() {
+            for (column, mut lines) in columns.into_iter().enumerate() {
+                lines.retain(|line| !line.is_blank());
+                let content = (!lines.is_empty()).then_some(Block::Paragraph(lines));
+                cells.push(TableCell::at(row, column, Vec::from_iter(content)));
+            }
+        }
+        Self::new(cells)
     }
 
     pub fn width(&self) -> usize {

@@ -33,7 +33,7 @@ pub(super) fn title(statement: &Statement, lines: &Lines) -> Title {
         headings.chain(parts).filter(|text| !lines.is_date(text)).filter_map(name_in).collect();
     let Some(own) = own_name(statement, lines) else {
         let best =
-            outer.iter().find(|name| is_prose(statement) && EVENT.is_match(name)).or(outer.first());
+            outer.iter().find(|name| is_prose(statement) && EVENT.is_in(name)).or(outer.first());
         let last_resort = Some(lines.page_title).filter(|title| !title.is_empty());
         let text = best.map(String::as_str).or(last_resort).unwrap_or(&statement.phrase);
         return Title { text: text.to_owned(), is_own: false };
@@ -45,7 +45,7 @@ pub(super) fn title(statement: &Statement, lines: &Lines) -> Title {
 }
 
 fn is_prose(statement: &Statement) -> bool {
-    VERB.is_match(&statement.before) || SENTENCE.is_match(&statement.before)
+    VERB.is_in(&statement.before) || SENTENCE.is_in(&statement.before)
 }
 
 fn own_name(statement: &Statement, lines: &Lines) -> Option<String> {
@@ -68,7 +68,7 @@ fn own_name(statement: &Statement, lines: &Lines) -> Option<String> {
     texts
         .filter(|text| !lines.is_date(text))
         .filter_map(name_in)
-        .find(|name| !is_prose || EVENT.is_match(name))
+        .find(|name| !is_prose || EVENT.is_in(name))
 }
 
 /// What a sentence is about: the words before its verb, or as in "we hold a quiz", after it.
@@ -76,17 +76,17 @@ fn subject(text: &str) -> Option<String> {
     let name = |text: &str| {
         let mut text = text.trim_start_matches(is_mark);
         while let Some(article) =
-            SMALL.find(text).filter(|word| word.start() == 0 && word.as_str().is_ascii())
+            SMALL.find(text).next().filter(|word| word.start == 0 && text[..word.end].is_ascii())
         {
-            text = text[article.end()..].trim_start_matches(is_mark);
+            text = text[article.end..].trim_start_matches(is_mark);
         }
         let name = name_in(text)?;
         let mut letters = name.chars();
         let first = letters.next().filter(|_| !name.contains(is_kana_or_kanji));
         Some(first.map_or(name.clone(), |first| first.to_uppercase().chain(letters).collect()))
     };
-    let parts: Vec<&str> = VERB.split(text).collect();
-    name(parts.first()?).or_else(|| name(parts.last()?).filter(|name| EVENT.is_match(name)))
+    let parts = VERB.split(text);
+    name(parts.first()?).or_else(|| name(parts.last()?).filter(|name| EVENT.is_in(name)))
 }
 
 /// The lines that say what a line is about, nearest first: the cells before it, or else a label
@@ -114,17 +114,17 @@ pub(super) fn is_mark(c: char) -> bool {
 /// A text as a name, unless it is a sentence, a time, or only words such as "Our meetings".
 pub(super) fn name_in(text: &str) -> Option<String> {
     let mut name = text.trim_matches(is_mark);
-    while let Some(small) = SMALL.find_iter(name).last().filter(|word| word.end() == name.len()) {
-        name = name[..small.start()].trim_matches(is_mark);
+    while let Some(small) = SMALL.find(name).last().filter(|word| word.end == name.len()) {
+        name = name[..small.start].trim_matches(is_mark);
     }
     let plain = without_asides(name);
-    let rest = SMALL.replace_all(&GENERIC.replace_all(&plain, ""), "").into_owned();
+    let rest = SMALL.split(&GENERIC.split(&plain).concat()).concat();
     let is_name = rest.chars().filter(|c| c.is_alphabetic()).count() > 1
         && name.chars().count() <= LONGEST_NAME
         && !name.contains(['：', '。', '、'])
         && !name.contains(": ")
-        && !SENTENCE.is_match(name)
-        && PLACE_LABEL.find(name).is_none_or(|label| label.len() != name.len());
+        && !SENTENCE.is_in(name)
+        && !PLACE_LABEL.is_all_of(name);
     is_name.then(|| name.to_owned())
 }
 

@@ -22,9 +22,9 @@ pub(super) fn of(statement: &Statement, lines: &Lines) -> Option<String> {
     near.sort_by_key(|other| other.abs_diff(*line));
     let next_sentence = || {
         let rest = lines.text(*line).get(recurrence.sentence.end..)?.trim_start_matches(is_mark);
-        let lead = PLACE_LEAD.find(rest).filter(|lead| lead.start() <= LONGEST_NAME / 2)?;
+        let lead = PLACE_LEAD.find(rest).next().filter(|lead| lead.start <= LONGEST_NAME / 2)?;
         EVENT
-            .is_match(&rest[..lead.start()])
+            .is_in(&rest[..lead.start])
             .then(|| &rest[..rest.floor_char_boundary(2 * LONGEST_NAME)])
     };
     None.or_else(|| in_sentence(&format!("{phrase}{after}"), lines.dialect))
@@ -33,10 +33,10 @@ pub(super) fn of(statement: &Statement, lines: &Lines) -> Option<String> {
 }
 
 fn in_sentence(text: &str, dialect: &Dialect) -> Option<String> {
-    PLACE_LEAD.find_iter(text).find_map(|lead| {
-        let name = capitalised(text[lead.end()..].trim_start())?;
+    PLACE_LEAD.find(text).find_map(|lead| {
+        let name = capitalised(text[lead.end..].trim_start())?;
         let is_date = dialect.find(&name).first().is_some_and(|date| date.span.start == 0);
-        let is_generic = GENERIC.find(&name).is_some_and(|word| word.len() == name.len());
+        let is_generic = GENERIC.is_all_of(&name);
         (!is_date && !is_generic).then_some(name)
     })
 }
@@ -50,7 +50,7 @@ fn capitalised(text: &str) -> Option<String> {
         let is_initial = written.len() <= 3 && is_capital(written) && written.ends_with('.');
         let word =
             if is_initial { written } else { written.trim_end_matches([',', ';', '.', ')', '!']) };
-        let is_noun = !words.is_empty() && PLACE_NOUN.is_match(word);
+        let is_noun = !words.is_empty() && PLACE_NOUN.is_in(word);
         if !(is_capital(word)
             || is_joint(word)
             || is_noun
@@ -69,16 +69,16 @@ fn capitalised(text: &str) -> Option<String> {
 
 fn labelled(lines: &Lines, line: usize) -> Option<String> {
     let text = lines.text(line).trim_start_matches(is_mark);
-    let label = PLACE_LABEL.find(text).filter(|label| label.start() <= LONGEST_QUALIFIER)?;
-    let rest = &text[label.end()..];
+    let label = PLACE_LABEL.find(text).next().filter(|label| label.start <= LONGEST_QUALIFIER)?;
+    let rest = &text[label.end..];
     // Japanese pages part a label from its value by a space alone.
     let is_label = rest.is_empty()
         || rest.trim_start().starts_with([':', '：', '】'])
-        || (!label.as_str().is_ascii() && rest.starts_with([' ', '　']));
+        || (!text[label].is_ascii() && rest.starts_with([' ', '　']));
     let place = match rest.trim_start_matches(is_mark) {
         "" => lines.text(line + 1),
         place => place,
     };
-    let is_name = !SENTENCE.is_match(place) && (1..=2 * LONGEST_NAME).contains(&place.len());
+    let is_name = !SENTENCE.is_in(place) && (1..=2 * LONGEST_NAME).contains(&place.len());
     (is_label && is_name).then(|| place.to_owned())
 }

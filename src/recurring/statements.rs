@@ -5,7 +5,7 @@ use jiff::ZonedDateTime;
 use super::{
     lines::Lines,
     naming::name_in,
-    words::{HOURS, NO_EVENT, has},
+    words::{HOURS, NO_EVENT},
 };
 use crate::when::{Dialect, Recurrence};
 
@@ -45,8 +45,8 @@ pub(super) fn find(lines: &Lines, signs: &[usize], now: &ZonedDateTime) -> Vec<S
             let text = lines.text(later);
             text.len() <= LONGEST_LINE
                 && lines.level(later).is_none()
-                && !has(&HOURS, text)
-                && !has(&NO_EVENT, text)
+                && !HOURS.is_meant_in(text)
+                && !NO_EVENT.is_meant_in(text)
         });
         let programme = programme(lines, line, later.clone(), dialect);
         if !programme.is_empty() {
@@ -57,8 +57,10 @@ pub(super) fn find(lines: &Lines, signs: &[usize], now: &ZonedDateTime) -> Vec<S
             }
             continue;
         }
-        // A row may give the time before the day.
-        let earlier = row.map_or(line..line, |row| row.start..line);
+        // A row or a list may give the time before the day, unless that is the last rule's.
+        let follows_rule = index > 0 && signed[index - 1] + 2 >= line;
+        let above = if follows_rule { line } else { line.saturating_sub(1) };
+        let earlier = row.map_or(above, |row| row.start)..line;
         let earlier = earlier.filter(|&cell| is_only_time(lines.text(cell), dialect));
         let is_next_entry =
             |later: &usize| lines.is_label(*later) && name_in(lines.text(*later)).is_some();

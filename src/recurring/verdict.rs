@@ -6,7 +6,7 @@ use super::{
     lines::Lines,
     naming::{label_lines, without_asides},
     statements::Statement,
-    words::{EVENT, HOURS, NO_EVENT, SCHEDULE, has},
+    words::{EVENT, HOURS, NO_EVENT, SCHEDULE},
 };
 
 /// What happens on so many days of the week is more likely a door standing open.
@@ -27,17 +27,17 @@ pub(super) fn of(statement: &Statement, lines: &Lines, today: Date) -> ScheduleV
         label_lines(lines, *line).into_iter().map(|at| lines.text(at)).collect();
     let headings: Vec<&str> = lines.headings(*line).into_iter().map(|at| lines.text(at)).collect();
     let (label, heading) = (labels.join("\n"), headings.first().copied().unwrap_or_default());
-    let denies = |text: &str| has(&HOURS, text) || has(&NO_EVENT, text);
+    let denies = |text: &str| HOURS.is_meant_in(text) || NO_EVENT.is_meant_in(text);
 
-    let sentence_says = EVENT.is_match(&sentence);
-    let is_named = sentence_says || EVENT.is_match(&label) || EVENT.is_match(heading);
+    let sentence_says = EVENT.is_in(&sentence);
+    let is_named = sentence_says || EVENT.is_in(&label) || EVENT.is_in(heading);
     let is_in_furniture =
         lines.within(*line, &["nav", "footer", "blockquote", "del", "s"]).is_some();
     let is_like_hours = recurrence.days_a_week() >= Some(MANY_DAYS) || recurrence.fills_the_day();
     // "Friday 6 pm" is every Friday only under words such as "Training times".
     let is_scheduled = || {
         let mut near = [&*sentence, &label, heading].into_iter();
-        recurrence.has_time() && near.any(|text| SCHEDULE.is_match(text))
+        recurrence.has_time() && near.any(|text| SCHEDULE.is_in(text))
     };
     if denies(&sentence)
         || is_of_past_year(heading, lines, today)
@@ -47,7 +47,7 @@ pub(super) fn of(statement: &Statement, lines: &Lines, today: Date) -> ScheduleV
     {
         return ScheduleVerdict::NoEvent;
     }
-    let page_says = || headings.iter().chain([&lines.page_title]).any(|text| EVENT.is_match(text));
+    let page_says = || headings.iter().chain([&lines.page_title]).any(|text| EVENT.is_in(text));
     let is_short = lines.text(*line).len() <= SHORT_LINE;
     let is_monthly = recurrence.days_a_week().is_none();
     match (is_named, recurrence.has_time()) {
@@ -64,7 +64,7 @@ pub(super) fn of(statement: &Statement, lines: &Lines, today: Date) -> ScheduleV
             ScheduleVerdict::Event
         }
         (true, false) if is_short => ScheduleVerdict::Doubtful("it gives no time"),
-        (false, true) if is_monthly || page_says() => ScheduleVerdict::Event,
+        (false, true) if page_says() => ScheduleVerdict::Event,
         (false, true) => ScheduleVerdict::Doubtful("nothing near it says that it is an event"),
         (false, false) if is_monthly && page_says() => {
             ScheduleVerdict::Doubtful("it gives no time")

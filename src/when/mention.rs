@@ -116,6 +116,12 @@ impl Mention {
         Self { span: self.span.clone(), atoms: self.atoms.iter().copied().filter(keep).collect() }
     }
 
+    /// Its month, if it names one whole month and nothing more.
+    pub fn whole_month(&self) -> Option<i8> {
+        let [atom] = &self.atoms[..] else { return None };
+        atom.date().filter(|date| !date.has_day())?.month
+    }
+
     /// The first year that it states.
     pub fn year(&self) -> Option<i16> {
         self.dates().find_map(|parts| Some(parts.year?.of_month(parts.month.unwrap_or(12))))

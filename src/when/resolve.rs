@@ -169,6 +169,7 @@ fn settle(mut items: Vec<Pending>, entries: usize, clues: &Clues) -> Vec<Vec<Occ
     months::infer(&mut items, addressed_month, clues.now.date());
     items.retain(|item| item.plan.first.month.is_some() && item.plan.first.day.is_some());
     midnight::move_past_midnight(&mut items);
+    years::open_season(&mut items);
     let mut viewpoint = clues.now.date();
     match address {
         // A month may be that of posting, so the list is read as it would have been then.

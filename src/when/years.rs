@@ -46,6 +46,26 @@ struct YearRun {
     reach: i32,
 }
 
+/// "2027/28" turns in summer, but a council's year runs from May to April. A list that opens in
+/// spring and goes on past the new year shows where its own turns.
+pub(super) fn open_season(items: &mut [Pending]) {
+    let Some(first) = items.first() else { return };
+    let (Some(season @ Year::Straddling { year, .. }), first_month @ 3..=6) =
+        (first.heading, first.month())
+    else {
+        return;
+    };
+    let mut later = items.iter().take_while(|it| it.heading == Some(season)).map(Pending::month);
+    if season == Year::season(year)
+        && direction(items) > 0
+        && later.any(|month| month >= 9)
+        && later.any(|month| month < first_month)
+    {
+        let own = items.iter_mut().filter(|it| it.heading == Some(season));
+        own.for_each(|it| it.heading = Some(Year::Straddling { year, first_month }));
+    }
+}
+
 /// The year of each item. All have a month and a day.
 pub(super) fn infer(items: &[Pending], today: Date) -> Vec<i16> {
     let direction = direction(items);

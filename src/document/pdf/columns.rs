@@ -9,7 +9,10 @@ use super::{
     lines::{area_of, lines, size_of, text_of},
     words::PdfWord,
 };
-use crate::document::content::{median, shared_opening};
+use crate::{
+    document::content::{median, shared_opening},
+    when,
+};
 
 const NARROWEST_GUTTER: f64 = 8.0;
 /// Lines of this many ems are running text.
@@ -99,8 +102,10 @@ fn divides(gutter: &Gutter, bands: &[Vec<FlowItem>]) -> bool {
     let is_left = |area: Rect| area.x0 < gutter.x.start;
     let tables = bands.iter().flatten().filter(|item| item.word().is_none());
     let (left, right): (Vec<_>, Vec<_>) = tables.partition(|table| is_left(table.area()));
+    let has_months = || bands.iter().flatten().any(|item| matches!(item, FlowItem::Month(..)));
     match (left.len(), right.len()) {
         (0, 0) => {}
+        (0, _) | (_, 0) if has_months() => return is_list_of_its_own(bands),
         // Text beside several tables is their notes, and each note stays with its table.
         (0, count) | (count, 0) => return count == 1,
         _ => return true,
@@ -122,6 +127,14 @@ fn divides(gutter: &Gutter, bands: &[Vec<FlowItem>]) -> bool {
         && (5 * level_lines(&left, &right) < 4 * fewer
             || is_prose(&left) && is_prose(&right)
             || is_list(&left).is_some_and(|opening| Some(opening) == is_list(&right)))
+}
+
+/// Notes beside small calendars begin with days. Other text there, such as a list of whole dates,
+/// is a column.
+fn is_list_of_its_own(bands: &[Vec<FlowItem>]) -> bool {
+    let lines = lines(bands.iter().flatten().filter_map(FlowItem::word).cloned().collect());
+    let notes = lines.iter().filter(|line| when::opening_days(&text_of(line)).is_some());
+    3 * notes.count() < lines.len()
 }
 
 /// How many lines on the left have one on the right at the same height.

@@ -3,25 +3,30 @@
 use hayro_interpret::kurbo::Rect;
 
 use super::{aligned, columns, words::PdfWord};
-use crate::document::{content::Block, table::Table};
+use crate::document::{
+    content::{Block, TextLine},
+    table::Table,
+};
 
 pub(super) enum FlowItem {
     Word(PdfWord),
     Table(Rect, Table),
+    /// Where a small calendar stood, with its name.
+    Month(Rect, Option<TextLine>),
 }
 
 impl FlowItem {
     pub fn area(&self) -> Rect {
         match self {
             Self::Word(word) => word.area,
-            Self::Table(area, _) => *area,
+            Self::Table(area, _) | Self::Month(area, _) => *area,
         }
     }
 
     pub fn word(&self) -> Option<&PdfWord> {
         match self {
             Self::Word(word) => Some(word),
-            Self::Table(..) => None,
+            _ => None,
         }
     }
 }
@@ -51,18 +56,20 @@ pub(super) fn cell(items: Vec<FlowItem>, area: Rect) -> Vec<Block> {
 fn column(bands: Vec<Vec<FlowItem>>, frame: TextArea) -> Vec<Block> {
     let (mut blocks, mut words) = (Vec::new(), Vec::new());
     for mut band in bands {
-        // Notes beside a table are read before or after it, by the side that they are on.
-        band.sort_by(|a, b| a.area().x0.total_cmp(&b.area().x0));
+        put_in_order(&mut band);
         let mut has_table = false;
         for item in band {
-            match item {
-                FlowItem::Word(word) => words.push(word),
-                FlowItem::Table(_, table) => {
-                    blocks.extend(aligned::blocks(std::mem::take(&mut words), frame));
-                    blocks.push(Block::Table(table));
-                    has_table = true;
+            let block = match item {
+                FlowItem::Word(word) => {
+                    words.push(word);
+                    continue;
                 }
-            }
+                FlowItem::Table(_, table) => Some(Block::Table(table)),
+                FlowItem::Month(_, name) => name.map(|name| Block::Heading(3, name)),
+            };
+            blocks.extend(aligned::blocks(std::mem::take(&mut words), frame));
+            has_table = matches!(block, Some(Block::Table(_)));
+            blocks.extend(block);
         }
         if has_table {
             blocks.extend(aligned::blocks(std::mem::take(&mut words), frame));
@@ -70,6 +77,20 @@ fn column(bands: Vec<Vec<FlowItem>>, frame: TextArea) -> Vec<Block> {
     }
     blocks.extend(aligned::blocks(words, frame));
     blocks
+}
+
+/// Notes beside a table are read before or after it, by the side that they are on. Those beside a
+/// small calendar follow it from either side.
+fn put_in_order(band: &mut [FlowItem]) {
+    band.sort_by(|a, b| a.area().x0.total_cmp(&b.area().x0));
+    let is_month = |item: &FlowItem| matches!(item, FlowItem::Month(..));
+    let mut months: Vec<_> =
+        band.iter().filter(|item| is_month(item)).map(FlowItem::area).collect();
+    months.sort_by(|a, b| a.y0.total_cmp(&b.y0));
+    if !months.is_empty() && months.is_sorted_by(|above, below| above.y1 <= below.y0) {
+        let month_of = |item: &FlowItem| months[1..].partition_point(|it| it.y0 <= item.area().y1);
+        band.sort_by_key(|item| (month_of(item), !is_month(item)));
+    }
 }
 
 /// Groups things that overlap in height, from the top. Tightly set lines overlap a little.

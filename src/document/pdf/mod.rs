@@ -5,6 +5,7 @@
 //! | `marks` | The glyphs and the straight lines of a page |
 //! | `words` | Words, on a page turned so that they run from left to right |
 //! | `margins` | The pages without what each of them repeats |
+//! | `small_months` | The page without the numbers of a year planner's calendars |
 //! | `grid`, `ruled` | Tables that are drawn with lines |
 //! | `flow` | The rest in reading order: `columns`, tables that are only `aligned`, `paragraphs` |
 //!
@@ -21,6 +22,7 @@ mod marks;
 mod paragraphs;
 mod rows;
 mod ruled;
+mod small_months;
 mod words;
 
 use hayro_interpret::{

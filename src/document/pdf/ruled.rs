@@ -7,6 +7,7 @@ use super::{
     flow::{self, FlowItem},
     grid::grids,
     lines::{area_of, lines, pieces, text_of, without_furigana},
+    small_months,
     words::PdfWord,
 };
 use crate::document::{
@@ -18,8 +19,10 @@ use crate::document::{
 type Filled = (Rect, Vec<FlowItem>);
 
 /// Replaces the words that stand in a grid by its table.
-pub(super) fn tables(PdfPage { words, rules, shades, .. }: PdfPage) -> Vec<FlowItem> {
-    let mut items: Vec<_> = without_furigana(words).into_iter().map(FlowItem::Word).collect();
+pub(super) fn tables(mut page: PdfPage) -> Vec<FlowItem> {
+    let mut items = small_months::take(&mut page);
+    let PdfPage { words, rules, shades, .. } = page;
+    items.extend(without_furigana(words).into_iter().map(FlowItem::Word));
     for mut cells in grids(&rules, &shades) {
         cells.extend(open_header(&cells, &items));
         let Some(area) = cells.iter().copied().reduce(|a, b| a.union(b)) else { continue };

@@ -110,13 +110,8 @@ fn laid_out(lines: Vec<Vec<TextLine>>) -> Vec<Block> {
         if lines.len() == 1 || lines[0].len() == 1 {
             return Block::Paragraph(lines.iter().cloned().map(joined).collect());
         }
-        let cells = lines.iter().enumerate().flat_map(|(row, parts)| {
-            let cell = move |(column, part): (usize, &TextLine)| {
-                TableCell::at(row, column, vec![Block::Paragraph(vec![part.clone()])])
-            };
-            parts.iter().enumerate().map(cell)
-        });
-        Block::Table(Table::new(cells.collect()))
+        let row = |parts: &Vec<TextLine>| parts.iter().map(|part| vec![part.clone()]).collect();
+        Block::Table(Table::of_lines(lines.iter().map(row)))
     };
     lines.chunk_by(|a, b| (a.len() > 1) == (b.len() > 1)).map(block).collect()
 }

@@ -19,9 +19,11 @@ pub(super) fn stated_time(
     examples: &[Example],
 ) -> Option<Term> {
     let span = &survey.lines[line].span;
-    // A sentence with a day in it speaks of that day alone.
+    // A sentence with a day in it speaks of that day alone, unless a colon leads on to the list.
+    let leads_on = is_near && survey.slice(span).ends_with(':');
     let is_general = |time: &&Mention| {
-        !survey.mentions_in(&survey.sentence_around(&time.span)).iter().any(Mention::has_day)
+        leads_on
+            || !survey.mentions_in(&survey.sentence_around(&time.span)).iter().any(Mention::has_day)
     };
     let times = survey
         .mentions_in(span)

@@ -1,9 +1,10 @@
 //! The labels that say what a text is: before it on its line, on the line above, or over its column.
 
-use super::{Span, Survey, extent_of, link_around};
+use super::{Span, Survey, cell_of, extent_of, link_around};
 use crate::{
     hedge::Node,
     listing::vocabulary::{Senses, WORDS},
+    when::Mention,
 };
 
 const LONGEST_LABEL: usize = 48;
@@ -92,7 +93,14 @@ impl Survey<'_> {
         let is_tag =
             is_item(label) && is_item(value) && self.senses(above).has(Senses::OTHER_LABEL);
         let is_link = link_around(label).is_some_and(|link| !link.contains(value));
-        (is_near(label, value) && is_near(value, label) && !is_tag && !is_link)
+        // "Closed" at the end of a dated row is about that row, and not the next.
+        let row_of = |node| cell_of(node).and_then(Node::parent);
+        let ends_row = row_of(label).is_some_and(|row| {
+            !row.contains(value)
+                && row.span().start < self.lines[above].span.start
+                && self.mentions_in(&row.span()).iter().any(Mention::has_day)
+        });
+        (is_near(label, value) && is_near(value, label) && !ends_row && !is_tag && !is_link)
             .then(|| self.lines[above].span.clone())
     }
 

@@ -6,6 +6,7 @@ mod history;
 mod label;
 mod links;
 mod names;
+mod notice;
 mod outline;
 mod setting;
 mod split_dates;
@@ -93,6 +94,7 @@ impl<'a> Survey<'a> {
             survey.prefer(better);
         }
         names::forget(&mut survey);
+        notice::forget(&mut survey);
         survey.unmarked_ends = unmarked_ends::find(&survey);
         let days = survey.mentions.iter().filter(|it| it.has_day() || it.has_time());
         for table in days.filter_map(|day| table_of(hedge.node_at(day.span.start)?)) {

@@ -25,7 +25,7 @@ pub(super) mod cue {
     super::kinds! {
         EVERY "every"  WEEKLY "weekly"  MONTHLY "monthly"  WEEK "week"  MONTH "month"  DAY "day"
         HABITUAL "habitual"  DAYS "days"  EVERY_WEEKS "every weeks"  EVERY_MONTHS "every months"
-        OTHER "other"  WEEK_PARITY "week parity"  MONTH_PARITY "month parity"
+        OTHER "other"  WEEK_PARITY "week parity"  MONTHS "months"  LASTING "lasting"  ENDING_IN "ending in"
         NTH "nth"  LAST "last"  RECENT "recent"  LAST_DAY "last day"  ORDINAL "ordinal"  NUMBERED "numbered"
         COUNT "count"  AFTER "after"  BEFORE "before"
         FROM "from"  UNTIL "until"  UNTIL_AFTER "until after"  AT "at"

@@ -140,6 +140,16 @@ fn weekdays_at(pieces: &[Lexeme], at: usize) -> Option<NamedDays> {
 fn days_of_month_at(pieces: &[Lexeme], at: usize) -> Option<NamedDays> {
     let (numbers, end) = numbers_at(pieces, at);
     let own = pieces.get(at..end).filter(|own| !own.is_empty())?;
+    // 5のつく日 is the 5th, the 15th and the 25th.
+    if pieces.get(end).is_some_and(|word| word.is(ENDING_IN)) {
+        let of_month = (1..=31).filter(|day| numbers.contains(&(day % 10))).collect();
+        return Some(NamedDays {
+            pieces: at..end + 1,
+            of_month,
+            is_habitual: true,
+            ..NamedDays::default()
+        });
+    }
     let next = skip(pieces, end, SMALL | OF | EVERY | DAY);
     let (between, word) = (&pieces[end..next], pieces.get(next));
     // "Last month" and "the first month" name no day.

@@ -1,11 +1,13 @@
-//! How many weeks or months part two occurrences.
+//! How many weeks or months part two occurrences, and for how many weeks they go on.
 
 use calcard::icalendar::ICalendarFrequency as Frequency;
 
 use super::{
     cues::cue::*,
-    pieces::{Lexeme, Meaning},
+    pieces::{Lexeme, Meaning, before},
 };
+
+use crate::when::atom::{Atom, AtomValue, Length};
 
 /// "Fortnightly", "every other Tuesday" or "every 3 months". Its number is then no day's.
 pub(super) fn take(pieces: &mut [Lexeme]) -> Option<(Frequency, u16)> {
@@ -16,7 +18,7 @@ pub(super) fn take(pieces: &mut [Lexeme]) -> Option<(Frequency, u16)> {
             Some(next) if next.is(MONTH) => Frequency::Monthly,
             _ => Frequency::Weekly,
         };
-        let follows_every = at > 0 && pieces[at - 1].is(EVERY);
+        let follows_every = before(pieces, at, SMALL).is_some_and(|word| word.is(EVERY));
         let has_unit = next.is_some_and(|next| next.is(WEEK | MONTH));
         let interval = match piece.number() {
             _ if piece.is(EVERY_WEEKS) => (Frequency::Weekly, piece.value),
@@ -34,4 +36,25 @@ pub(super) fn take(pieces: &mut [Lexeme]) -> Option<(Frequency, u16)> {
         return Some((interval.0, interval.1 as u16));
     }
     None
+}
+
+/// "For six weeks", in days. Its number is then no day's.
+pub(super) fn take_length(pieces: &mut [Lexeme]) -> Option<i32> {
+    let mut days = None;
+    for at in 0..pieces.len() {
+        if let [lasting, count, unit, ..] = &mut pieces[at..]
+            && lasting.is(LASTING)
+            && unit.is(WEEK)
+            && let Some(weeks) = count.number()
+        {
+            (count.item, count.cues, days) = (Meaning::Cue, SMALL, Some(7 * i32::from(weeks)));
+        }
+        pieces[at].cues &= !LASTING;
+        if let Meaning::Time(Atom { value: AtomValue::Length(Length::Days(length)), .. }) =
+            pieces[at].item
+        {
+            days = Some(length);
+        }
+    }
+    days
 }

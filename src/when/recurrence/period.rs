@@ -36,14 +36,13 @@ pub(super) struct Calendar {
 
 /// The months that some pieces list, from the lowest bit for January.
 pub(super) fn months_of(pieces: &[Lexeme]) -> u16 {
-    const ODD: u16 = 0b0101_0101_0101;
     let (mut months, mut earlier) = (0, None);
     for (at, piece) in pieces.iter().enumerate() {
         let month = match piece.item {
             Meaning::Month(month, _) => month,
             // The 4 of 4～11月.
             Meaning::Number(month @ 1..=12) if leads_to_month(pieces, at) => month as i8,
-            _ if piece.is(MONTH_PARITY) => return ODD << (piece.value - 1),
+            _ if piece.is(MONTHS) => return piece.value as u16,
             _ => continue,
         };
         let is_range = before(pieces, at, SMALL).is_some_and(|link| link.is(TO));
@@ -70,7 +69,7 @@ impl Calendar {
             let is_month = |at: usize| {
                 pieces.get(at).is_some_and(|piece| {
                     matches!(piece.item, Meaning::Month(..))
-                        || piece.is(MONTH_PARITY)
+                        || piece.is(MONTHS)
                         || leads_to_month(pieces, at)
                 })
             };

@@ -6,7 +6,7 @@ use calcard::icalendar::{
     ICalendarDay as Day, ICalendarFrequency as Frequency, ICalendarMonth as Month,
     ICalendarRecurrenceRule as Rule,
 };
-use jiff::{ZonedDateTime, civil::Date};
+use jiff::{Span, ZonedDateTime, civil::Date};
 
 use super::{
     Recurrence,
@@ -28,6 +28,9 @@ use crate::when::{
 /// A sentence with more words than this is about something else than the rule's time or season.
 pub(super) const MOST_OTHER_WORDS: usize = 4;
 
+/// January, April, July and October.
+const QUARTERS: u16 = 0b0010_0100_1001;
+
 pub(super) struct Sentence {
     pub pieces: Vec<Lexeme>,
     pub exceptions: Exceptions,
@@ -39,9 +42,14 @@ pub(super) struct Sentence {
 
 impl Sentence {
     pub fn of(mut pieces: Vec<Lexeme>, follows_rule: bool, now: &ZonedDateTime) -> Self {
+        let length = interval::take_length(&mut pieces);
         let interval = interval::take(&mut pieces);
         let exceptions = Exceptions::take(&mut pieces, follows_rule);
-        let (days, calendar) = (days::find(&pieces), Calendar::of(&pieces, now));
+        let (days, mut calendar) = (days::find(&pieces), Calendar::of(&pieces, now));
+        if let Some((first, length)) = calendar.period.first.zip(length) {
+            let last = Span::new().try_days(length - 1).and_then(|span| first.checked_add(span));
+            calendar.period.last = calendar.period.last.or(last.ok());
+        }
         Self { pieces, exceptions, interval, days, calendar }
     }
 
@@ -85,7 +93,11 @@ impl Sentence {
         for (index, own) in days.iter().enumerate() {
             let times = share_of(&days, index, &times);
             let seasons = seasons_of(&self.pieces, &days, index, &self.calendar.seasons);
-            let months = seasons.iter().fold(0, |all, (_, months)| all | months);
+            let months = match seasons.iter().fold(0, |all, (_, months)| all | months) {
+                // The last Friday of a quarter is in its third month.
+                QUARTERS if own.nths == [-1] && self.has(MONTHS) => QUARTERS << 2,
+                months => months,
+            };
             let Some(rule) = self.rule(own, months) else { continue };
             let mut recurrence = Recurrence {
                 span: self.span(
@@ -208,7 +220,10 @@ impl Sentence {
         let fits = |day: &Date| {
             let weekday = WEEKDAYS[day.weekday().to_sunday_zero_offset() as usize];
             let days = &recurrence.rule.byday;
-            days.is_empty() || days.iter().any(|day| day.weekday == weekday)
+            // Alternate months are counted from any day of one.
+            days.is_empty()
+                || recurrence.lacks_anchor() && recurrence.rule.freq == Frequency::Monthly
+                || days.iter().any(|day| day.weekday == weekday)
         };
         let stated =
             self.calendar.dates.iter().copied().chain(self.calendar.period.first).find(fits);

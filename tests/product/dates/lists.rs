@@ -123,3 +123,11 @@ fn only_a_year_from_the_clock_is_marked_as_inferred() {
     let inferred = |text| when::read(text, None, &today())[0].year_inferred;
     assert!(inferred("May 3") && !inferred("May 3, 2027"));
 }
+
+#[test]
+fn a_season_that_opens_in_spring_turns_there() {
+    assert_eq!(
+        resolved("May 4 < 2027/28; Sep 7 < 2027/28; Dec 7 < 2027/28; Apr 4 < 2027/28"),
+        "27-05-04; 27-09-07; 27-12-07; 28-04-04"
+    );
+}

@@ -157,3 +157,15 @@ pub fn xlsx(sheets: &[(&str, &[&str])]) -> Vec<u8> {
     ]);
     zipped(&parts)
 }
+
+pub fn paragraph(text: &str) -> String {
+    format!("<p><r><t>{}</t></r></p>", text.replace('\t', "</t><tab/><t>"))
+}
+
+/// Bars part the cells of a row, and slashes the lines of a cell.
+pub fn word_table(rows: &[&str]) -> String {
+    let cell =
+        |text: &str| format!("<tc>{}</tc>", text.split('/').map(paragraph).collect::<String>());
+    let row = |row: &&str| format!("<tr>{}</tr>", row.split('|').map(cell).collect::<String>());
+    format!("<tbl>{}</tbl>", rows.iter().map(row).collect::<String>())
+}

@@ -177,8 +177,8 @@ fn a_year_planner_is_read_month_by_month() {
         ["<h3>4月</h3>", "1|入学式", "2|", "<h3>5月</h3>", "1|", "2|遠足"]
     );
     assert_eq!(
-        planner(["Board|April|May", "Parks|8|", "Finance|9|7"])[..3],
-        ["<h3>April</h3>", "Parks|8", "Finance|9"]
+        planner(["Board|April|May", "Parks|8|", "Finance|9|7"]),
+        ["8 April|Parks", "9 April|Finance", "7 May|Finance"]
     );
     let terms = ["Spring|January|March", "Summer|April|July", "Autumn|September|December"];
     assert_eq!(planner(terms), terms);

@@ -5,6 +5,7 @@ pub mod files;
 mod layout;
 mod office;
 mod refusals;
+mod schedules;
 
 use crate::support::{Installation, Output};
 
@@ -21,10 +22,17 @@ fn outline(document: &[u8]) -> Vec<String> {
     let page = run(&["convert"], document).succeeds().stdout.replace("</td><td>", "|");
     let page =
         ["<tr>", "</tr>", "<td>", "</td>"].iter().fold(page, |page, tag| page.replace(tag, ""));
-    let lines = page.lines().skip_while(|line| *line != "<main>").skip(1);
+    let lines = page.lines().skip_while(|line| !line.starts_with("<main")).skip(1);
     lines
         .take_while(|line| *line != "</main>")
         .filter(|line| !line.ends_with("table>"))
         .map(String::from)
         .collect()
+}
+
+/// The start and the title of each.
+fn events(document: &[u8]) -> Vec<String> {
+    let events = run(&["extract", "--format", "jsonl"], document).json_lines();
+    let text = |value: &serde_json::Value| value.as_str().unwrap().to_owned();
+    events.iter().map(|event| text(&event["starts_at"]) + " " + &text(&event["title"])).collect()
 }

@@ -1,19 +1,10 @@
 //! Word files and workbooks.
 
 use super::{
-    files::{docx, xlsx},
-    outline, run,
+    events,
+    files::{docx, paragraph, xlsx},
+    outline,
 };
-
-fn paragraph(text: &str) -> String {
-    format!("<p><r><t>{}</t></r></p>", text.replace('\t', "</t><tab/><t>"))
-}
-
-fn events(document: &[u8]) -> Vec<String> {
-    let events = run(&["extract", "--format", "jsonl"], document).json_lines();
-    let text = |value: &serde_json::Value| value.as_str().unwrap().to_owned();
-    events.iter().map(|event| text(&event["starts_at"]) + " " + &text(&event["title"])).collect()
-}
 
 #[test]
 fn a_word_file_has_headings_tabbed_lists_and_merged_cells() {

@@ -20,7 +20,8 @@ use crate::when::{
 };
 
 /// The cues that the words of dates already supply.
-const SHARED: [(Kinds, Kinds); 6] = [
+const SHARED: [(Kinds, Kinds); 7] = [
+    (kind::LASTING, LASTING),
     (kind::TO, TO),
     (kind::AND, AND),
     (kind::ENDING, UNTIL),
@@ -132,11 +133,12 @@ impl Lexer<'_> {
         if stops { self.push(end..end, Meaning::Stop, 0, 0) } else { end }
     }
 
-    /// Where the next word begins, if a space and a capital follow.
+    /// Where the next word begins, if a space and a capital or a price follow.
     fn capital_after(&self, at: usize) -> Option<usize> {
         let rest = self.text[at..].trim_start_matches([' ', '*', '\u{a0}']);
         let start = self.text.len() - rest.len();
-        (start > at && rest.starts_with(char::is_uppercase)).then_some(start)
+        (start > at && rest.starts_with(|c: char| c.is_uppercase() || "$£€".contains(c)))
+            .then_some(start)
     }
 
     fn add_next(&mut self, at: usize, c: char) -> usize {

@@ -3,25 +3,54 @@
 
 use std::ops::Range;
 
-use jiff::tz::TimeZone;
-
-use super::{
-    content::{Block, TextLine},
-    table::{Table, TableCell},
+use super::{calendar, month::Month};
+use crate::{
+    document::{
+        content::{Block, TextLine},
+        table::{Table, TableCell},
+    },
+    when,
 };
-use crate::when::{Dialect, Mention, Part};
 
 /// A title or two may stand above the row that shows the fold.
 const HEADER_ROWS: usize = 4;
-/// In characters, as in "September 2027".
-const LONGEST_MONTH: usize = 20;
 
 pub(super) fn all(blocks: Vec<Block>) -> Vec<Block> {
     let unfolded = |block| match block {
-        Block::Table(table) => unfold(&table).unwrap_or_else(|| captioned(table)),
+        Block::Table(table) => {
+            boxes(&table).or_else(|| unfold(&table)).unwrap_or_else(|| captioned(table))
+        }
         other => vec![other],
     };
     blocks.into_iter().flat_map(unfolded).collect()
+}
+
+/// A table that only lays out boxes, each of which begins with its month or holds its calendar.
+fn boxes(table: &Table) -> Option<Vec<Block>> {
+    let has_calendar = |cell: &TableCell| match cell.content.first() {
+        Some(Block::Table(table)) => calendar::is_grid(table),
+        Some(Block::Heading(_, line)) => Month::alone(&line.text()).is_some(),
+        _ => false,
+    };
+    let is_box = |cell: &&TableCell| {
+        let mut lines = cell.lines().map(TextLine::text);
+        let is_headed = lines.next().is_some_and(|first| Month::alone(&first).is_some());
+        has_calendar(cell)
+            || is_headed && lines.any(|line| when::opening_days(&line).is_some()) && !is_month(cell)
+    };
+    if table.cells.iter().filter(is_box).count() < 2 || calendar::is_grid(table) {
+        return None;
+    }
+    // A box's notes are in the cells to its right, up to the next box, and in those below.
+    let (mut owners, mut cells) = (vec![0; table.width()], Vec::new());
+    for (index, cell) in table.cells.iter().enumerate() {
+        if is_box(&cell) {
+            owners[cell.columns.start..].fill(index);
+        }
+        cells.push((owners[cell.columns.start], cell));
+    }
+    cells.sort_by_key(|(owner, _)| *owner);
+    Some(all(cells.into_iter().flat_map(|(_, cell)| cell.content.clone()).collect()))
 }
 
 fn unfold(table: &Table) -> Option<Vec<Block>> {
@@ -83,16 +112,8 @@ fn monthly_parts(row: &[TableCell], table: &Table) -> Option<Vec<Range<usize>>> 
     Some(months.iter().enumerate().map(part).collect())
 }
 
-/// With or without a year, and with nothing else.
 fn is_month(cell: &TableCell) -> bool {
-    let text = cell.text().replace('\n', " ");
-    let text = text.trim();
-    let is_whole =
-        |month: Mention| month.span == (0..text.len()) && month.has_month() && !month.has_day();
-    text.chars().count() <= LONGEST_MONTH && text.contains(char::is_alphabetic) && {
-        let dialect = Dialect::of_page(text, None, &TimeZone::UTC);
-        dialect.find(text).into_iter().chain(dialect.read_as(Part::Month, text)).any(is_whole)
-    }
+    Month::alone(&cell.text()).is_some()
 }
 
 /// Headers that say the same two or more things again.
@@ -140,5 +161,9 @@ fn captioned(mut table: Table) -> Vec<Block> {
 }
 
 fn heading(cell: &TableCell) -> Block {
-    Block::Heading(3, TextLine::plain(&cell.text().replace('\n', " ")))
+    let mut heading = TextLine::default();
+    for line in cell.lines() {
+        heading.continue_with(line.clone());
+    }
+    Block::Heading(3, heading)
 }
