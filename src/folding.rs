@@ -65,12 +65,29 @@ pub fn levelled(text: &str) -> String {
     levelled
 }
 
-/// Whether two folded titles name one event.
+/// How alike two folded titles are, from 0 to 1. One inside the other is the usual edit: a support
+/// act or "sold out" was added. A very short one counts only at the start, since it may be inside
+/// any word.
+pub fn similarity(one: &str, other: &str) -> f32 {
+    let (short, long) = if one.len() < other.len() { (one, other) } else { (other, one) };
+    let is_inside = match short.len() {
+        0 => false,
+        1..4 => long.starts_with(short),
+        _ => long.contains(short),
+    };
+    (strsim::sorensen_dice(one, other) as f32).max(if is_inside { 0.8 } else { 0.0 })
+}
+
+/// Whether two folded titles name one event, with nothing else to go by.
 pub fn are_alike(one: &str, other: &str) -> bool {
     const LONGEST: usize = 400;
-    let is_comparable = [one, other].iter().all(|title| (1..=LONGEST).contains(&title.len()));
-    is_comparable
-        && (one.contains(other) || other.contains(one) || strsim::sorensen_dice(one, other) >= 0.7)
+    [one, other].iter().all(|title| (1..=LONGEST).contains(&title.len()))
+        && similarity(one, other) >= 0.7
+}
+
+/// Whether one folded text could be an edit of the other, where something else says that it is.
+pub fn are_related(one: &str, other: &str) -> bool {
+    similarity(one, other) >= 0.5
 }
 
 #[cfg(test)]

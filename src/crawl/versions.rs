@@ -125,7 +125,7 @@ impl Versions {
         let mut lists = FxHashSet::default();
         let listing = visits.iter().rev().filter(|visit| visit.page.content.is_some());
         let last_pages = listing.filter(|visit| lists.insert(visit.address));
-        Ok(PushedOff::of(last_pages.filter_map(|visit| histories.get(&visit.page.key))))
+        Ok(History::pushed_off(last_pages.filter_map(|visit| histories.get(&visit.page.key))))
     }
 
     /// While a page is an old copy, the crawl does not show that an event is still missing.

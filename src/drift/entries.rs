@@ -28,8 +28,16 @@ impl RecordDigest {
         self.0
     }
 
-    pub(super) fn name(self) -> DayAndTitle {
-        (self.0.map(|start| start.div_euclid(MINUTES_A_DAY)), self.1)
+    pub(super) fn day(self) -> Option<i32> {
+        self.0.map(|start| start.div_euclid(MINUTES_A_DAY))
+    }
+
+    pub(super) fn title(self) -> u32 {
+        self.1
+    }
+
+    pub(super) fn day_and_title(self) -> DayAndTitle {
+        (self.day(), self.title())
     }
 
     pub(super) fn starts_before(self, day: Date) -> bool {
@@ -58,7 +66,7 @@ impl Entries {
         Self { length: without_archive(&all, today).len() + filtered_out, all }
     }
 
-    /// Tells the past entries of another version that are earlier than any of these.
+    /// A test for the past entries of another version that have dropped off the top of this one.
     pub(super) fn has_dropped(&self, today: Date) -> impl Fn(&RecordDigest) -> bool {
         let first = self.all.iter().filter_map(|entry| entry.start()).min();
         move |entry| entry.starts_before(today) && entry.start() < first

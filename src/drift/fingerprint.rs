@@ -3,8 +3,10 @@
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::titles::are_alike;
-use crate::{extract::Reading, folding::folded};
+use crate::{
+    extract::Reading,
+    folding::{are_related, folded},
+};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fingerprint {
@@ -59,7 +61,7 @@ impl Fingerprint {
         let own = |parts: &[String], others: &[String]| -> String {
             parts.iter().filter(|part| !others.contains(part)).map(String::as_str).collect()
         };
-        !are_alike(&own(&now, &then), &own(&then, &now))
+        !are_related(&own(&now, &then), &own(&then, &now))
     }
 
     /// Whether a text is no more than the page's own name, or its site's.

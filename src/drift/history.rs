@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     entries::{Entries, RecordDigest},
-    overflow::Overflow,
+    overflow::{Overflow, PushedOff},
 };
 
 /// How old a copy can be and still be known, and how many changed entries are kept for that.
@@ -22,7 +22,7 @@ pub struct History {
     current: Entries,
     /// The oldest first.
     steps: Vec<Transition>,
-    pub(super) overflow: Overflow,
+    overflow: Overflow,
 }
 
 /// From one version to the next.
@@ -41,8 +41,9 @@ pub struct Older {
     pub lacks: Option<RecordDigest>,
     /// It lacks nothing, and only brings back events that are still to come.
     pub only_restores: bool,
-    /// Of the entries that differ.
+    /// The titles of the entries that differ, and the days of those that it lacks.
     titles: FxHashSet<u32>,
+    lacking_days: FxHashSet<i32>,
 }
 
 impl History {
@@ -60,18 +61,24 @@ impl History {
         is_older.then(|| Older {
             lacks: lost.last().copied(),
             only_restores: lost.is_empty() && !gained.iter().any(is_past),
-            titles: gained.iter().chain(&lost).map(|entry| entry.name().1).collect(),
+            titles: gained.iter().chain(&lost).map(|entry| entry.title()).collect(),
+            lacking_days: lost.iter().filter_map(|entry| entry.day()).collect(),
         })
     }
 
     /// Whether what makes another page look older has moved to or from this one, as entries do
-    /// between the pages of one list.
+    /// between the pages of one list. One that was retitled as it moved is known by its day.
     pub fn explains(&self, page: &Entries, other: &Older) -> bool {
         let (gained, lost) = self.changes(page);
-        gained.iter().chain(&lost).any(|entry| other.titles.contains(&entry.name().1))
+        gained.iter().chain(&lost).any(|entry| other.titles.contains(&entry.title()))
+            || gained
+                .iter()
+                .filter_map(|entry| entry.day())
+                .any(|day| other.lacking_days.contains(&day))
     }
 
-    /// Undoes the steps, the latest first, until one accounts for all that still differs.
+    /// Whether a page that differs by these entries lies between two earlier versions. The steps
+    /// are undone, the latest first, until one accounts for all that still differs.
     fn has_passed_through(
         &self,
         mut changed: FxHashSet<RecordDigest>,
@@ -94,8 +101,8 @@ impl History {
             return false;
         }
         let changed = self.steps.iter().flat_map(|step| &step.changed);
-        let titles: FxHashSet<_> = changed.map(|entry| entry.name().1).collect();
-        gained.iter().all(|entry| has_dropped_off(entry) || titles.contains(&entry.name().1))
+        let titles: FxHashSet<_> = changed.map(|entry| entry.title()).collect();
+        gained.iter().all(|entry| has_dropped_off(entry) || titles.contains(&entry.title()))
     }
 
     /// Makes a page the current version, and says whether that is another than it was.
@@ -116,6 +123,11 @@ impl History {
             self.steps.remove(0);
         }
         true
+    }
+
+    /// The events that have been pushed off any of these pages.
+    pub fn pushed_off<'a>(pages: impl IntoIterator<Item = &'a Self>) -> PushedOff {
+        PushedOff::of(pages.into_iter().map(|page| &page.overflow))
     }
 
     /// For when the page is read in another way than before, so that its versions do not compare.
@@ -175,6 +187,15 @@ mod tests {
         let (first, moved) = ("03-13 Moths", MOTHS);
         assert!(is_older(&history(&[&[PAST, OWLS], &[OWLS, moved]]), &[PAST, OWLS, first]));
         assert!(!is_older(&history(&[&[OWLS, moved], &[PAST, OWLS, first]]), &[OWLS, moved]));
+    }
+
+    #[test]
+    fn an_entry_that_moves_to_another_page_makes_no_old_copy_even_if_it_is_edited() {
+        let later_page = history(&[&[FUNGI], &[NEWTS, FUNGI]]);
+        let older = later_page.older(&entries(&[FUNGI]), &at("2031-03-10T12:00")).unwrap();
+        let explains = |entry| history(&[&[OWLS]]).explains(&entries(&[OWLS, entry]), &older);
+        assert!(explains(NEWTS) && explains("03-15 Newts") && explains("03-16 Newts for families"));
+        assert!(!explains(MOTHS));
     }
 
     #[test]

@@ -12,7 +12,6 @@ mod history;
 mod identity;
 mod overflow;
 mod plan;
-mod titles;
 mod vet;
 mod waiver;
 mod years;

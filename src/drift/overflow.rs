@@ -7,10 +7,7 @@ use jiff::civil::Date;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    History,
-    entries::{DayAndTitle, Entries, RecordDigest, without_archive},
-};
+use super::entries::{DayAndTitle, Entries, RecordDigest, without_archive};
 use crate::event::Record;
 
 const MOST_KEPT: usize = 500;
@@ -27,10 +24,10 @@ impl Overflow {
     /// Follows a page from one version to the next. `longest` is its greatest length of late.
     pub fn follow(&mut self, before: &Entries, after: &Entries, longest: usize, today: Date) {
         let names = |entries: &Entries| -> FxHashSet<_> {
-            entries.all.iter().map(|entry| entry.name()).collect()
+            entries.all.iter().map(|entry| entry.day_and_title()).collect()
         };
         let (were_shown, are_shown) = (names(before), names(after));
-        let is_shown = |entry: &RecordDigest| are_shown.contains(&entry.name());
+        let is_shown = |entry: &RecordDigest| are_shown.contains(&entry.day_and_title());
         self.has_limit |= self.pushed_off.iter().any(is_shown);
 
         let list = without_archive(&after.all, today);
@@ -44,7 +41,7 @@ impl Overflow {
             is_as_full && !is_due && !is_shown(entry) && !entry.starts_before(today)
         });
 
-        let is_new = |entry: &RecordDigest| !were_shown.contains(&entry.name());
+        let is_new = |entry: &RecordDigest| !were_shown.contains(&entry.day_and_title());
         let old_list = without_archive(&before.all, today);
         if (is_surely_full || after.length >= longest)
             && list.iter().any(is_new)
@@ -73,14 +70,14 @@ fn is_in_order_of_date(list: &[RecordDigest]) -> bool {
 pub struct PushedOff(FxHashSet<DayAndTitle>);
 
 impl PushedOff {
-    pub fn of<'a>(pages: impl IntoIterator<Item = &'a History>) -> Self {
-        let entries = pages.into_iter().flat_map(|page| &page.overflow.pushed_off);
-        Self(entries.map(|entry| entry.name()).collect())
+    pub(super) fn of<'a>(pages: impl Iterator<Item = &'a Overflow>) -> Self {
+        let entries = pages.flat_map(|page| &page.pushed_off);
+        Self(entries.map(|entry| entry.day_and_title()).collect())
     }
 
     pub(super) fn has(&self, record: &Record) -> bool {
         !self.0.is_empty() && {
-            let (day, title) = RecordDigest::of(record).name();
+            let (day, title) = RecordDigest::of(record).day_and_title();
             self.0.contains(&(day, title)) || self.0.contains(&(None, title))
         }
     }
@@ -88,9 +85,9 @@ impl PushedOff {
 
 #[cfg(test)]
 mod tests {
-    use super::{
-        super::samples::{history, record},
-        *,
+    use crate::drift::{
+        History,
+        samples::{history, record},
     };
 
     const A: &str = "03-12 Owls";
@@ -100,7 +97,7 @@ mod tests {
     const E: &str = "03-20 Toads";
 
     fn pushed_off(versions: &[&[&str]]) -> Vec<&'static str> {
-        let pushed_off = PushedOff::of([&history(versions)]);
+        let pushed_off = History::pushed_off([&history(versions)]);
         [A, B, C, D, E].into_iter().filter(|line| pushed_off.has(&record(line))).collect()
     }
 

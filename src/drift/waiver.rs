@@ -4,8 +4,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::{Doubt, Ground};
 
-/// Covers the ground of the hold. Once the very reason that the operator read has come up again, it
-/// also covers the grounds that lay hidden behind it, or the two could only be waived in turn.
+/// Covers the ground that the site is held for. A hold names only its first ground, and there may
+/// be later ones. Those are covered too if the very same reason comes up again, which shows that
+/// this is the page that the operator looked at.
 #[derive(Debug)]
 pub struct Waiver {
     ground: Ground,

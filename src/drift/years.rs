@@ -3,8 +3,11 @@
 use jiff::{ToSpan, civil::Date, tz::TimeZone};
 use rustc_hash::FxHashMap;
 
-use super::titles::are_alike;
-use crate::{event::Record, folding::folded, when::Moment};
+use crate::{
+    event::Record,
+    folding::{are_related, folded},
+    when::Moment,
+};
 
 /// Gives records that state no year the year under which they are listed already.
 ///
@@ -30,7 +33,7 @@ pub fn keep_years(records: &mut [Record], known: &[Record], zone: &TimeZone) {
             let title = folded(&record.title);
             same_day
                 .iter()
-                .filter(|old| are_alike(&folded(&old.title), &title))
+                .filter(|old| are_related(&folded(&old.title), &title))
                 .map(shift)
                 .reduce(least)
         })

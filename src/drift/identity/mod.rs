@@ -11,11 +11,11 @@ use jiff::{ZonedDateTime, civil::Date};
 use rustc_hash::FxHashMap;
 
 use self::keys::{Keys, tally};
-use super::{
-    Sighting, is_upcoming,
-    titles::{are_alike, similarity},
+use super::{Sighting, is_upcoming};
+use crate::{
+    event::Record,
+    folding::{are_related, folded, similarity},
 };
-use crate::{event::Record, folding::folded};
 
 /// What two entries of one day must score to be the same event. The weights follow.
 const SAME_EVENT: f32 = 2.0;
@@ -165,7 +165,7 @@ impl<'a> Identities<'a> {
         let titles = tally(self.stored.iter().map(|old| old.record.title.as_str()));
         let score = |old: &Sighting, new: &Record, alone: bool| {
             let Sighting { record: old, listed, .. } = old;
-            // This afternoon's show has dropped off, and tonight's is another.
+            // An event that has begun cannot move to later in the day: that is another showing.
             if old.starts_at.is_before(now.into()) && is_upcoming(new.starts_at, now) {
                 return None;
             }
@@ -208,7 +208,8 @@ impl<'a> Identities<'a> {
             |r| r.url.as_deref().filter(|url| keys.is_own_link(url)),
             |old, new, _| {
                 let (was, is) = (folded(&old.record.title), folded(&new.title));
-                nearest(old, new).filter(|_| are_alike(&was, &is) && !(is_today(old) && was == is))
+                nearest(old, new)
+                    .filter(|_| are_related(&was, &is) && !(is_today(old) && was == is))
             },
         );
 
@@ -245,7 +246,7 @@ impl<'a> Identities<'a> {
                     && !series.contains_key(&was)
                     && !series.contains_key(&is)
                     && was.matches(char::is_numeric).all(|digit| digits.next() == Some(digit));
-                Some(similarity(&was, &is)).filter(|kept| is_edit && *kept >= KEPT_TITLE)
+                is_edit.then(|| similarity(&was, &is)).filter(|kept| *kept >= KEPT_TITLE)
             },
         );
     }
@@ -261,7 +262,11 @@ fn resemblance(old: &Record, new: &Record, same_link: Option<bool>) -> f32 {
         + weigh(times.map(|(a, b)| a == b), SAME_TIME, OTHER_TIME)
         + hours_apart.unwrap_or(0.0) * EACH_HOUR_APART
         + weigh(same_link, SAME_LINK, OTHER_LINK)
-        + weigh(places.map(|(a, b)| a == b || are_alike(&folded(a), &folded(b))), 0.0, OTHER_PLACE)
+        + weigh(
+            places.map(|(a, b)| a == b || are_related(&folded(a), &folded(b))),
+            0.0,
+            OTHER_PLACE,
+        )
 }
 
 #[cfg(test)]
