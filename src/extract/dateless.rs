@@ -1,14 +1,16 @@
-//! Known events that are still on the page, with "Sold out" or "Cancelled" where their date was.
+//! Known events that are still on the page or in the feed, with "Sold out" or "Cancelled" where
+//! their date was.
 
 use std::{cmp::Reverse, ops::Range};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Context, Reading};
 use crate::{
     event::{Record, Status},
     hedge::{Hedge, Node},
     listing::vocabulary::{Senses, WORDS},
+    source::DatelessRow,
 };
 
 const LONGEST_ENTRY: usize = 2000;
@@ -16,6 +18,8 @@ const LONGEST_REMARK: usize = 80;
 /// Each missing event costs a search of the page, and each place that has its title a closer look.
 const MOST_BYTES_SEARCHED: usize = 64 << 20;
 const MOST_SOUGHT: usize = 64;
+/// Putting a row back costs a pass over the feed's records.
+const MOST_ROWS: usize = 1000;
 
 /// Gives each such entry the date that it had, and its remark as a note or a status. `known` has
 /// the events of all the site's pages, since entries move from one to the next.
@@ -24,17 +28,50 @@ pub fn keep_dateless<'a>(
     known: impl Iterator<Item = &'a Record>,
     context: Context<'_>,
 ) {
-    if reading.listing.is_none() {
+    if reading.listing.is_none() && reading.dateless.is_empty() {
         return;
     }
-    let Reading { records, hedge, undated, .. } = reading;
-    let read: FxHashSet<_> = records.iter().map(|new| (new.starts_at.date(), &new.title)).collect();
+    let read: FxHashSet<_> =
+        reading.records.iter().map(|new| (new.starts_at.date(), &new.title)).collect();
     let missing = known.filter(|old| {
         old.ends_at.unwrap_or(old.starts_at).date() >= context.now.date()
             && !read.contains(&(old.starts_at.date(), &old.title))
             && context.options.wants(old)
     });
-    let sought = missing.take(MOST_BYTES_SEARCHED / hedge.text().len().max(1));
+    let missing: Vec<_> = missing.collect();
+    match reading.listing {
+        Some(_) => keep_entries(reading, &missing),
+        None => keep_rows(reading, &missing),
+    }
+}
+
+/// A feed's reader has set its dateless rows aside. Of several events with a row's title, it is the
+/// one with its id or its link, or else the next.
+fn keep_rows(reading: &mut Reading, missing: &[&Record]) {
+    let mut by_title: FxHashMap<&str, Vec<&Record>> = FxHashMap::default();
+    missing.iter().for_each(|old| by_title.entry(&old.title).or_default().push(old));
+    for row in reading.dateless.iter().filter(|row| is_remarked(row)).take(MOST_ROWS) {
+        let Some(namesakes) = by_title.get_mut(&*row.title) else { continue };
+        let has_key = |old: &&Record| {
+            row.source_id.is_some() && old.source_id == row.source_id
+                || old.url.as_ref().zip(row.url.as_ref()).is_some_and(|(a, b)| a.ends_with(b))
+        };
+        if !namesakes.is_empty() {
+            let old = namesakes.remove(namesakes.iter().position(has_key).unwrap_or(0));
+            let record = with_remark(old, bare(&row.written));
+            insert(&mut reading.records, Record { source_id: row.source_id.clone(), ..record });
+            reading.warnings.retain(|warning| *warning != row.warning);
+        }
+    }
+}
+
+pub(super) fn is_remarked(row: &DatelessRow) -> bool {
+    is_remark(bare(&row.written))
+}
+
+/// On a web page, each missing event is looked for by its title.
+fn keep_entries(Reading { records, hedge, undated, .. }: &mut Reading, missing: &[&Record]) {
+    let sought = missing.iter().copied().take(MOST_BYTES_SEARCHED / hedge.text().len().max(1));
     let found: Vec<_> =
         sought.filter(|old| hedge.text().contains(&old.title)).take(MOST_SOUGHT).collect();
 
@@ -57,9 +94,14 @@ pub fn keep_dateless<'a>(
         };
         used.push(title);
         undated.retain(|link| link.title != old.title);
-        let before = records.iter().rposition(|new| !old.starts_at.is_before(new.starts_at));
-        records.insert(before.map_or(0, |at| at + 1), with_remark(old, remark));
+        insert(records, with_remark(old, remark));
     }
+}
+
+/// By its date, since a list's order tells which events it had no room for.
+fn insert(records: &mut Vec<Record>, record: Record) {
+    let before = records.iter().rposition(|other| !record.starts_at.is_before(other.starts_at));
+    records.insert(before.map_or(0, |at| at + 1), record);
 }
 
 fn with_remark(old: &Record, remark: &str) -> Record {

@@ -32,7 +32,8 @@ pub fn read(source: Source<'_>, context: Context<'_>) -> Result<Reading, Error> 
     paging::stop_at_horizon(&mut reading, context);
     finish::finish(&mut reading, &base, context.options);
     // A feed whose every entry is bad must not pass for one that has been emptied.
-    let has_entries = reading.records.len() + reading.undated.len() + reading.filtered_out > 0;
+    let has_entries = reading.records.len() + reading.undated.len() + reading.filtered_out > 0
+        || reading.dateless.iter().any(dateless::is_remarked);
     match reading.warnings.first().filter(|_| reading.kind != Kind::Html && !has_entries) {
         Some(first) => Err(Error::Malformed {
             kind: reading.kind,

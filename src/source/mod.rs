@@ -10,7 +10,7 @@ pub mod text;
 pub use filters::{Filter, Searched, WrittenFilter};
 use jiff::{Timestamp, ZonedDateTime, civil::Date};
 pub use options::{Clock, Options};
-pub use reading::{Appearance, FEW, Kind, Reading, Undated};
+pub use reading::{Appearance, DatelessRow, FEW, Kind, Reading, Undated};
 pub use stated::Stated;
 use url::Url;
 

@@ -20,6 +20,8 @@ pub struct Reading {
     pub filtered_out: usize,
     /// Entries whose date can only be on the page that they link to.
     pub undated: Vec<Undated>,
+    /// A feed's rows that were skipped for what stands in place of their date.
+    pub dateless: Vec<DatelessRow>,
     /// Further listing pages: next links, next months and frames.
     pub next_pages: Vec<Url>,
     /// Event feeds that the page advertises.
@@ -85,6 +87,17 @@ pub struct Appearance {
     pub cut_off: bool,
     /// It has an end tag for the body or the document.
     pub has_end: bool,
+}
+
+/// It may be a known event, with "Sold out" or "Cancelled" where its date was.
+#[derive(Debug)]
+pub struct DatelessRow {
+    pub title: String,
+    pub written: String,
+    pub source_id: Option<String>,
+    pub url: Option<String>,
+    /// The one among the reading's warnings that says it was skipped.
+    pub warning: String,
 }
 
 /// A title and its link, from a list that gives no dates.
