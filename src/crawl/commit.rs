@@ -2,6 +2,7 @@
 
 use std::{mem::take, sync::Arc};
 
+use futures_util::TryFutureExt;
 use jiff::Timestamp;
 use serde_json::Value;
 
@@ -53,11 +54,12 @@ pub(super) struct Writes {
 }
 
 impl Writes {
-    /// Gives nothing, and writes nothing, if another process has changed the site meanwhile.
-    pub async fn commit(
+    /// Joins the writer's queue at once. Gives nothing, and writes nothing, if another process has
+    /// changed the site meanwhile.
+    pub fn commit(
         mut self: Box<Self>,
         writer: &Writer,
-    ) -> Result<Option<Outcome>, store::Error> {
+    ) -> impl Future<Output = Result<Option<Outcome>, store::Error>> {
         let outcome = Outcome {
             site: self.site.name.clone(),
             verdict: self.entry.verdict,
@@ -67,8 +69,8 @@ impl Writes {
             retry_at: self.state.memory.retry_at,
             warnings: take(&mut self.new_warnings),
         };
-        let changes = writer.write_crawl(self.bytes(), move |batch| self.apply(batch)).await?;
-        Ok(changes.map(|changes| Outcome { changes, ..outcome }))
+        let written = writer.write_crawl(self.bytes(), move |batch| self.apply(batch));
+        written.map_ok(move |changes| changes.map(|changes| Outcome { changes, ..outcome }))
     }
 
     /// Roughly the memory that the crawl holds until it is committed.
@@ -96,8 +98,8 @@ impl Writes {
         }
 
         if self.has_new_settings {
-            sites::set_url_hash(batch, site, key_of(self.site.url()))?;
-            sites::set_display_name(batch, site, self.site.display_name.as_deref())?;
+            let display_name = self.site.display_name.as_deref();
+            sites::describe(batch, site, key_of(self.site.url()), display_name)?;
         }
         let mut changed = sightings::apply(batch, site, &self.plan, self.last_confirmed, now)?;
         let withdrawn = sightings::withdraw(batch, due)?;

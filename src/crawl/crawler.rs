@@ -46,7 +46,7 @@ impl Crawler {
         })
     }
 
-    /// The same crawler, which also notes its crawls and pages there.
+    /// The same crawler, which also keeps its latest pages there.
     pub fn remembering(self, recent: &Arc<Recent>) -> Self {
         Self { recent: Some(Arc::clone(recent)), ..self }
     }
@@ -68,11 +68,6 @@ impl Crawler {
 
     pub fn writer(&self) -> &Writer {
         &self.writer
-    }
-
-    /// Whether no page is being read.
-    pub fn is_idle(&self) -> bool {
-        self.cores.are_idle()
     }
 
     pub(super) fn query<T>(

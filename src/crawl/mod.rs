@@ -6,8 +6,8 @@
 //! |---|---|---|
 //! | `walk` | Fetches the listing pages, and has `read` read those that changed | `Walk` |
 //! | `details` | Completes the records from their own pages | The records, and a `Followed` |
-//! | `decide` | Pairs the records with the stored sightings, and vets the result | `Decision` |
-//! | `whereabouts` | Looks for a listing that has gone | `Search` |
+//! | `decide` | Pairs the records with the stored sightings, and vets the result | `Ruling` |
+//! | `whereabouts` | Looks for a listing that has gone | `ListingSearch` |
 //! | `remember` | Works out the site's new state | `Writes`, which `commit` carries out |
 //!
 //! Most crawls find every page as it was, and go from the first stage straight to the last.
@@ -24,12 +24,12 @@ mod leads;
 mod learning;
 mod lost_pages;
 mod outcome;
-mod pace;
 mod pipeline;
 mod read;
 mod recent;
 mod remember;
 mod renamed;
+mod running;
 mod standing;
 mod stop;
 mod troubles;
@@ -44,7 +44,7 @@ pub use self::{
     clock::Clock,
     crawler::Crawler,
     outcome::Outcome,
-    pace::Crawls,
     recent::{Recent, RecentPage},
-    webhook::{alert_body, message_body},
+    running::{Crawls, Progress},
+    webhook::message_body,
 };

@@ -23,7 +23,7 @@ pub struct Outcome {
 
 impl Outcome {
     /// A failure that could not be written down.
-    pub(super) fn unrecorded(site: &Site, reason: String) -> Self {
+    pub fn unrecorded(site: &Site, reason: String) -> Self {
         Self {
             site: site.name.clone(),
             verdict: Verdict::Failed,

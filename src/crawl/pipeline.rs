@@ -8,7 +8,7 @@ use super::{
     commit::Writes,
     context::Crawl,
     crawler::Crawler,
-    decide::{self, Decision},
+    decide::{self, Ruling},
     details::{self, Details, Followed},
     outcome::Outcome,
     remember::{Findings, remember},
@@ -21,15 +21,6 @@ use crate::{config::Site, drift::Ground, store};
 const MOST_ATTEMPTS: usize = 4;
 
 impl Crawler {
-    /// Crawls a site and logs how it went. Whatever goes wrong fails this site alone.
-    pub async fn crawl(&self, site: &Arc<Site>, leave: impl Fn()) -> Outcome {
-        let outcome = self.try_crawl(site, None, leave).await;
-        let outcome = outcome.unwrap_or_else(|error| Outcome::unrecorded(site, error.to_string()));
-        outcome.log();
-        self.recent.as_ref().inspect(|recent| recent.count(outcome.verdict));
-        outcome
-    }
-
     /// Crawls a site, overruling the ground that it is held for. An error is the database's.
     /// `leave` is called when the crawl has done with its host and has only its commit to wait for.
     pub async fn try_crawl(
@@ -38,7 +29,7 @@ impl Crawler {
         waived: Option<Ground>,
         leave: impl Fn(),
     ) -> Result<Outcome, store::Error> {
-        let _notice = self.writer().backlog().expect();
+        let _promise = self.writer().backlog().expect();
         for _ in 0..MOST_ATTEMPTS {
             let crawl = Crawl::begin(self, site, waived)?;
             if crawl.is_new() {
@@ -50,8 +41,9 @@ impl Crawler {
             }
             // Boxed, so that a crawl which waits for its commit is small.
             let writes = Box::pin(prepare(crawl)).await?;
+            let committed = writes.commit(self.writer());
             leave();
-            if let Some(outcome) = writes.commit(self.writer()).await? {
+            if let Some(outcome) = committed.await? {
                 Box::pin(self.send_alerts(&site.name)).await?;
                 return Ok(outcome);
             }
@@ -78,15 +70,15 @@ async fn explore(crawl: &Arc<Crawl>) -> Result<Findings, store::Error> {
     }
 
     let walk = Walk::run(crawl).await?;
-    let (walk, followed, decision) = match decide::without_sightings(crawl, &walk) {
-        Some(decision) if !details::are_due(crawl, &walk) => (walk, None, decision),
+    let (walk, followed, ruling) = match decide::without_sightings(crawl, &walk) {
+        Some(ruling) if !details::are_due(crawl, &walk) => (walk, None, ruling),
         _ => complete_and_decide(crawl, walk).await?,
     };
-    let search = whereabouts::look(crawl, &walk, &decision).await;
-    Ok(Findings { walk, followed, decision, search })
+    let search = whereabouts::look(crawl, &walk, &ruling).await;
+    Ok(Findings { walk, followed, ruling, search })
 }
 
-type Decided = (Box<Walk>, Option<Followed>, Decision);
+type Decided = (Box<Walk>, Option<Followed>, Ruling);
 
 async fn complete_and_decide(
     crawl: &Arc<Crawl>,
@@ -94,8 +86,8 @@ async fn complete_and_decide(
 ) -> Result<Decided, store::Error> {
     let finish = |crawl: &Crawl, mut walk: Box<Walk>, details: Details| {
         let (records, followed) = details.finish(crawl, &walk);
-        let decision = decide::decide(crawl, &mut walk, records, &followed)?;
-        Ok((walk, Some(followed), decision))
+        let ruling = decide::decide(crawl, &mut walk, records, &followed)?;
+        Ok((walk, Some(followed), ruling))
     };
     // With no detail page to fetch, as is usual, the crawl is decided without leaving its core.
     let begun = crawl.compute(move |crawl| {

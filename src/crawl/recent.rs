@@ -10,7 +10,8 @@ use url::Url;
 
 use crate::{drift::Verdict, fetch::Response};
 
-/// Storing each page would cost more than the rest of its crawl, so the latest are kept in memory.
+/// Storing every page would cost more than the rest of its crawl, so only the latest are kept, in
+/// memory.
 const MOST_BYTES: usize = 16 << 20;
 const MOST_PAGES: usize = 256;
 
@@ -56,7 +57,7 @@ impl Recent {
         }
     }
 
-    pub(super) fn count(&self, verdict: Verdict) {
+    pub fn count(&self, verdict: Verdict) {
         self.kept().crawls[verdict as usize] += 1;
     }
 

@@ -9,7 +9,7 @@ use crate::{
     store::{self, alerts},
 };
 
-pub fn alert_body(site: &str, alert: Alert, reason: Option<&str>, at: Timestamp) -> Value {
+pub(super) fn alert_body(site: &str, alert: Alert, reason: Option<&str>, at: Timestamp) -> Value {
     let news = match alert {
         Alert::Relearned => "was re-learned",
         Alert::Recovered | Alert::Became(Health::Ok) => "has recovered",
@@ -35,8 +35,12 @@ pub fn message_body(title: &str, message: &str) -> Value {
 }
 
 impl Crawler {
-    /// Says whether there is a webhook, and the alert got through to it.
-    pub async fn post_alert(&self, body: &Value) -> bool {
+    /// Tells the webhook at once of something that no crawl found. Says whether it got through.
+    pub async fn alert(&self, site: &str, alert: Alert, reason: Option<&str>) -> bool {
+        self.post(&alert_body(site, alert, reason, self.clock.now())).await
+    }
+
+    async fn post(&self, body: &Value) -> bool {
         let Some(webhook) = &self.webhook else { return false };
         let posted = self.fetcher.post_json(webhook.address(), body).await;
         let site = body["site"].as_str();
@@ -53,7 +57,7 @@ impl Crawler {
             return Ok(());
         }
         for (id, body) in self.query(|db| alerts::waiting(db, site))? {
-            if !self.post_alert(&body).await {
+            if !self.post(&body).await {
                 break;
             }
             self.writer().write(move |batch| alerts::remove(batch, id)).await?;

@@ -1,13 +1,14 @@
-//! Makes bad files known. After a restart such a site is not crawled, so no crawl would.
+//! Reports the files that have an error, to the database and the webhook. A crawl cannot, since
+//! after a restart such a site is not crawled at all.
 
 use std::{collections::BTreeMap, path::PathBuf, time::Duration};
 
 use tokio::{sync::watch::Receiver, time::timeout};
 
-use super::queue::Name;
+use super::queue::SiteName;
 use crate::{
     config,
-    crawl::{Clock, Crawler, alert_body},
+    crawl::{Clock, Crawler},
     drift::Alert,
     store::{self, bad_files, sites},
 };
@@ -19,7 +20,7 @@ const RETRY_AFTER: Duration = Duration::from_secs(300);
 const REASON: &str = "`hedgerow check` shows the error";
 
 /// Each bad file's error, by its site.
-pub(super) type Errors = BTreeMap<Name, String>;
+pub(super) type Errors = BTreeMap<SiteName, String>;
 
 pub(super) struct Reporter {
     pub(super) errors: Receiver<Errors>,
@@ -66,7 +67,7 @@ impl Reporter {
                 || config::site_path(&self.folder, site).exists()
         });
         for (site, alert) in news {
-            if !crawler.post_alert(&alert_body(&site, alert, Some(REASON), now)).await {
+            if !crawler.alert(&site, alert, Some(REASON)).await {
                 break;
             }
             crawler.writer().write(move |batch| bad_files::note_told(batch, &site)).await?;

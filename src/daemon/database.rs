@@ -11,7 +11,7 @@ use tracing::{error, info, warn};
 
 use super::lock::Lock;
 use crate::{
-    crawl::{Clock, Crawler, alert_body},
+    crawl::Crawler,
     drift::{Alert, Health},
     store::{Inspector, Writer},
 };
@@ -25,14 +25,8 @@ const CALM_BEFORE_RECOVERY: Duration = Duration::from_secs(5);
 pub(super) async fn inspect(mut inspector: Inspector, writer: Writer) {
     loop {
         sleep(PAUSE).await;
-        let Ok((back, found)) = spawn_blocking(move || {
-            let found = inspector.inspect();
-            (inspector, found)
-        })
-        .await
-        else {
-            return;
-        };
+        let looked = spawn_blocking(move || (inspector.inspect(), inspector));
+        let Ok((found, back)) = looked.await else { return };
         inspector = back;
         if let Err(fault) = found {
             return writer.halt(fault).await;
@@ -55,11 +49,7 @@ pub(super) async fn note_troubles(mut troubles: Receiver<Option<String>>, lock: 
 }
 
 /// Tells the webhook once of a trouble, and once of its end. Runs until it is dropped.
-pub(super) async fn alert(
-    mut troubles: Receiver<Option<String>>,
-    crawler: Receiver<Crawler>,
-    clock: Clock,
-) {
+pub(super) async fn alert(mut troubles: Receiver<Option<String>>, crawler: Receiver<Crawler>) {
     let mut told = None;
     loop {
         let trouble = troubles.borrow_and_update().clone();
@@ -69,11 +59,8 @@ pub(super) async fn alert(
                 None if timeout(CALM_BEFORE_RECOVERY, troubles.changed()).await.is_ok() => continue,
                 None => Alert::Recovered,
             };
-            let (crawler, body) = (
-                crawler.borrow().clone(),
-                alert_body("database", alert, trouble.as_deref(), clock.now()),
-            );
-            if crawler.post_alert(&body).await {
+            let crawler = crawler.borrow().clone();
+            if crawler.alert("database", alert, trouble.as_deref()).await {
                 told = trouble;
             }
         }

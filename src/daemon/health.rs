@@ -10,13 +10,13 @@ use crate::store;
 const LONGEST_STALL: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Default)]
-pub(super) struct Health {
+pub(super) struct Liveness {
     last_beat: Sender<Option<Instant>>,
     /// What is wrong with the database. It names no path, since anyone may ask.
     trouble: Sender<Option<String>>,
 }
 
-impl Health {
+impl Liveness {
     pub(super) fn beat(&self, fault: Option<store::Error>) {
         self.last_beat.send_replace(Some(Instant::now()));
         let trouble = fault.map(|error| error.without_path());

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use tokio::task::JoinHandle;
 
-use super::queue::Name;
+use super::queue::SiteName;
 use crate::store::{
     self, Writer,
-    schedule::{self, Plan},
+    schedule::{self, NextCrawl},
 };
 
 /// `None` forgets a site's plan.
-pub(super) type Plans = FxHashMap<Name, Option<Plan>>;
+pub(super) type Plans = FxHashMap<SiteName, Option<NextCrawl>>;
 type Saving = JoinHandle<Result<(), store::Error>>;
 
 pub(super) struct Ledger {

@@ -1,7 +1,7 @@
 //! Schedule, reload and signals.
 //!
 //! One loop owns the roster of sites and waits for something to happen: a site comes due, a crawl
-//! ends, a file changes, a signal arrives. It never waits for a disk or a host itself.
+//! ends, a file changes, a signal arrives. It never waits for the database or a host itself.
 
 mod bad_files;
 mod crawling;
@@ -37,7 +37,7 @@ use self::{
     lock::Lock,
     roster::Roster,
     services::Services,
-    watch::{Change, Watch},
+    watch::{FileChange, FolderWatch},
 };
 use crate::{
     config::{Listen, Settings},
@@ -85,7 +85,7 @@ struct Daemon {
     crawling: Crawling,
     ledger: Ledger,
     services: Services,
-    watch: Watch,
+    watch: FolderWatch,
 }
 
 impl Daemon {
@@ -97,10 +97,10 @@ impl Daemon {
         let crawler = crawler.remembering(&recent).following_renames_in(setup.sites);
         let plans = crawler.writer().write(|batch| schedule::plans(batch)).await?;
         Ok(Self {
-            services: Services::start(setup, &crawler, recent).await?,
-            watch: Watch::start(setup.sites, setup.settings_path, settings.clone()),
+            services: Services::start(setup, &crawler, Arc::clone(&recent)).await?,
+            watch: FolderWatch::start(setup.sites, setup.settings_path, settings.clone()),
             ledger: Ledger::new(crawler.writer().clone()),
-            crawling: Crawling::new(Roster::new(plans), crawler, setup.clock),
+            crawling: Crawling::new(Roster::new(plans), crawler, recent, setup.clock),
             settings,
         })
     }
@@ -119,7 +119,7 @@ impl Daemon {
                     && (self.crawling.under_way() == 0 || began.elapsed() > LONGEST_FIRST_ROUND)
             };
             if let Some(done) = after_first_round.take_if(is_round_over) {
-                let address = format!("http://{}/", self.services.address);
+                let address = web::link_to(self.services.address);
                 tokio::task::spawn_blocking(move || done(address));
             }
             tokio::select! {
@@ -138,21 +138,23 @@ impl Daemon {
         }
     }
 
-    fn follow(&mut self, change: Change) {
+    fn follow(&mut self, change: FileChange) {
         let now = self.crawling.now();
         match change {
-            Change::Site(name, source) => {
+            FileChange::Site(name, source) => {
                 self.services.note_file(&name, None);
                 self.crawling.roster.admit(name, source, now);
             }
-            Change::Removed(name) => {
+            FileChange::Removed(name) => {
                 self.services.note_file(&name, None);
                 self.crawling.roster.dismiss(name);
             }
-            Change::Bad(name, error) => self.services.note_file(&name, Some(error)),
-            Change::SettingsError(error) => self.services.note_file(&SETTINGS_FILE.into(), error),
-            Change::Settings(settings) => self.adopt(settings),
-            Change::AllRead => self.open(),
+            FileChange::Bad(name, error) => self.services.note_file(&name, Some(error)),
+            FileChange::SettingsError(error) => {
+                self.services.note_file(&SETTINGS_FILE.into(), error)
+            }
+            FileChange::Settings(settings) => self.adopt(settings),
+            FileChange::AllRead => self.open(),
         }
     }
 
@@ -175,8 +177,8 @@ impl Daemon {
             info!(sites, "reloaded");
         } else {
             self.services.open();
-            let address = format!("http://{}/", self.services.address);
-            let operator = format!("http://{}/sites", self.services.operator_address);
+            let address = web::link_to(self.services.address);
+            let operator = web::link_to(self.services.operator_address) + "sites";
             info!(sites, %address, %operator, "running");
         }
         systemd::ready(sites);

@@ -3,7 +3,7 @@
 use jiff::{SignedDuration, Timestamp};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{config::Site, store::schedule::Plan};
+use crate::{config::Site, store::schedule::NextCrawl};
 
 /// Even a site that has failed for weeks is tried daily.
 const LONGEST_BACK_OFF: SignedDuration = SignedDuration::from_hours(24);
@@ -17,7 +17,7 @@ pub(super) struct Ending {
 }
 
 /// The first failure costs nothing. Each further one doubles the wait, by skipping runs.
-pub(super) fn after_run(site: &Site, began: Timestamp, failures: u32, ending: Ending) -> Plan {
+pub(super) fn after_run(site: &Site, began: Timestamp, failures: u32, ending: Ending) -> NextCrawl {
     let in_zone = |time: Timestamp| time.to_zoned_datetime(site.zone.clone());
     let failures = if ending.failed { failures.saturating_add(1) } else { 0 };
     let mut last = began;
@@ -27,7 +27,7 @@ pub(super) fn after_run(site: &Site, began: Timestamp, failures: u32, ending: En
         last = began.checked_add((wait - period).max(SignedDuration::ZERO)).unwrap_or(began);
     }
     let due_at = site.schedule.next_after(&in_zone(last), xxh3_64(site.name.as_bytes()));
-    Plan {
+    NextCrawl {
         due_at: due_at.max(ending.retry_at.unwrap_or(due_at)),
         planned_at: began,
         failures,
@@ -36,16 +36,16 @@ pub(super) fn after_run(site: &Site, began: Timestamp, failures: u32, ending: En
 }
 
 /// A run that the database could not take is no fault of the site's, and is soon made again.
-pub(super) fn after_unstored_run(site: &Site, began: Timestamp) -> Plan {
+pub(super) fn after_unstored_run(site: &Site, began: Timestamp) -> NextCrawl {
     let plan = after_run(site, began, 0, Ending::default());
     let soon = began.checked_add(SignedDuration::from_mins(15)).unwrap_or(began);
-    Plan { due_at: plan.due_at.min(soon), ..plan }
+    NextCrawl { due_at: plan.due_at.min(soon), ..plan }
 }
 
 /// For settings that were good and no longer are, as when the folder of a local page has gone.
-pub(super) fn after_no_run(began: Timestamp) -> Plan {
+pub(super) fn after_no_run(began: Timestamp) -> NextCrawl {
     let due_at = began.checked_add(SignedDuration::from_hours(1)).unwrap_or(began);
-    Plan { due_at, planned_at: began, failures: 0, fingerprint: 0 }
+    NextCrawl { due_at, planned_at: began, failures: 0, fingerprint: 0 }
 }
 
 #[cfg(test)]

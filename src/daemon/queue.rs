@@ -8,31 +8,31 @@ use rustc_hash::FxHashMap;
 /// A host with thousands of sites, or one that hangs, holds only this many of the places.
 const CRAWLS_A_HOST: usize = 4;
 
-pub(super) type Name = Arc<str>;
+pub(super) type SiteName = Arc<str>;
 /// A hash of a host and port.
-pub(super) type Host = u64;
-type Turn = (Timestamp, Name);
+pub(super) type HostHash = u64;
+type QueuedSite = (Timestamp, SiteName);
 
 #[derive(Default)]
 pub(super) struct Queue {
     /// Every site that has a turn to come. One that is running gets it only afterwards.
-    turns: FxHashMap<Name, (Timestamp, Host)>,
-    waiting: BTreeSet<Turn>,
+    turns: FxHashMap<SiteName, (Timestamp, HostHash)>,
+    waiting: BTreeSet<QueuedSite>,
     /// With the host, until the crawl has done with it.
-    running: FxHashMap<Name, Option<Host>>,
-    lanes: FxHashMap<Host, Lane>,
+    running: FxHashMap<SiteName, Option<HostHash>>,
+    lanes: FxHashMap<HostHash, HostLane>,
 }
 
 #[derive(Default)]
-struct Lane {
+struct HostLane {
     running: usize,
     /// Sites that came due while their host was busy.
-    held_back: BTreeSet<Turn>,
+    held_back: BTreeSet<QueuedSite>,
 }
 
 impl Queue {
     /// Gives a site its next turn, in place of any that it had.
-    pub(super) fn set(&mut self, name: Name, host: Host, due_at: Timestamp) {
+    pub(super) fn set(&mut self, name: SiteName, host: HostHash, due_at: Timestamp) {
         self.cancel(&name);
         if !self.running.contains_key(&name) {
             self.waiting.insert((due_at, name.clone()));
@@ -56,7 +56,7 @@ impl Queue {
     }
 
     /// The site that has been due longest, of those whose host has room.
-    pub(super) fn start(&mut self, now: Timestamp) -> Option<Name> {
+    pub(super) fn start(&mut self, now: Timestamp) -> Option<SiteName> {
         while self.next_due()? <= now {
             let (due_at, name) = self.waiting.pop_first()?;
             let host = self.turns.get(&name)?.1;
@@ -79,7 +79,7 @@ impl Queue {
         self.let_through(host);
     }
 
-    pub(super) fn finish(&mut self, name: &Name) {
+    pub(super) fn finish(&mut self, name: &SiteName) {
         self.leave_host(name);
         if self.running.remove(name).is_none() {
             return;
@@ -93,7 +93,7 @@ impl Queue {
         self.turns.contains_key(name)
     }
 
-    fn let_through(&mut self, host: Host) {
+    fn let_through(&mut self, host: HostHash) {
         let Some(lane) = self.lanes.get_mut(&host) else { return };
         self.waiting.extend(lane.held_back.pop_first());
         if lane.running == 0 && lane.held_back.is_empty() {
@@ -135,7 +135,7 @@ mod tests {
             let mut queue = Queue::default();
             let (mut owed, mut running) = (BTreeMap::new(), BTreeMap::new());
             for (step, site, host) in steps {
-                let name: Name = site.to_string().into();
+                let name: SiteName = site.to_string().into();
                 match step {
                     0..3 => {
                         queue.set(name.clone(), host, NOW);

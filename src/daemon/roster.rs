@@ -1,4 +1,4 @@
-//! The daemon's sites: each one's last good file, and its plan. It does no input or output.
+//! The daemon's sites: each one's last good file, and its plan.
 
 use std::{hash::BuildHasher, path::Path, sync::Arc};
 
@@ -8,11 +8,11 @@ use tracing::{info, warn};
 
 use super::{
     ledger::Plans,
-    queue::{Host, Name, Queue},
+    queue::{HostHash, Queue, SiteName},
 };
 use crate::{
     config::{self, Settings, Site, SiteFile},
-    store::schedule::Plan,
+    store::schedule::NextCrawl,
 };
 
 /// A smaller step back of the clock is simply waited out.
@@ -21,15 +21,15 @@ const CLOCK_SLACK: SignedDuration = SignedDuration::from_secs(60);
 const BEFORE_ALL: Timestamp = Timestamp::UNIX_EPOCH;
 
 /// All that is needed to make a [`Site`] again, in far less memory.
-pub(super) struct Source {
+pub(super) struct SiteRecipe {
     path: Arc<Path>,
     file: SiteFile,
     settings: Arc<Settings>,
     fingerprint: u64,
-    host: Host,
+    host: HostHash,
 }
 
-impl Source {
+impl SiteRecipe {
     pub(super) fn new(
         path: Arc<Path>,
         file: SiteFile,
@@ -39,37 +39,35 @@ impl Source {
         let host = FxBuildHasher.hash_one((site.url().host_str(), site.url().port()));
         Ok(Self { path, file, settings, fingerprint: site.fingerprint, host })
     }
-
-    pub(super) fn site(&self) -> Result<Site, config::Error> {
-        self.file.parse(&self.path, &self.settings)
-    }
 }
 
-struct Member {
-    source: Arc<Source>,
+struct Enrolled {
+    source: Box<SiteRecipe>,
     failures: u32,
     planned_at: Timestamp,
 }
 
-/// A crawl to be made now.
+/// One crawl of a site.
+#[derive(Clone)]
 pub(super) struct Run {
-    pub(super) name: Name,
-    pub(super) source: Arc<Source>,
+    pub(super) name: SiteName,
+    pub(super) began: Timestamp,
+    /// How many runs before it have failed in a row.
     pub(super) failures: u32,
 }
 
 pub(super) struct Roster {
-    members: FxHashMap<Name, Member>,
+    members: FxHashMap<SiteName, Enrolled>,
     queue: Queue,
-    /// The plans of the daemon's last life, until every file has been read.
-    inherited: Option<FxHashMap<String, Plan>>,
+    /// The plans stored before this start, kept until every file has been read.
+    inherited: Option<FxHashMap<String, NextCrawl>>,
     /// What the database has yet to be told.
     pub(super) unsaved: Plans,
     latest_time: Timestamp,
 }
 
 impl Roster {
-    pub(super) fn new(inherited: FxHashMap<String, Plan>) -> Self {
+    pub(super) fn new(inherited: FxHashMap<String, NextCrawl>) -> Self {
         Self {
             members: FxHashMap::default(),
             queue: Queue::default(),
@@ -85,7 +83,7 @@ impl Roster {
 
     /// A site that is new or has changed is due at once. However many runs an unchanged one has
     /// missed, it has only the one due time.
-    pub(super) fn admit(&mut self, name: Name, source: Source, now: Timestamp) {
+    pub(super) fn admit(&mut self, name: SiteName, source: SiteRecipe, now: Timestamp) {
         let old = self.members.get(&name).map(|member| member.source.fingerprint);
         if old == Some(source.fingerprint) {
             return;
@@ -102,10 +100,10 @@ impl Roster {
             }
         };
         self.queue.set(name.clone(), source.host, due_at);
-        self.members.insert(name, Member { source: Arc::new(source), failures, planned_at });
+        self.members.insert(name, Enrolled { source: Box::new(source), failures, planned_at });
     }
 
-    pub(super) fn dismiss(&mut self, name: Name) {
+    pub(super) fn dismiss(&mut self, name: SiteName) {
         if self.members.remove(&name).is_some() {
             info!(site = %name, "site removed; its events stay");
             self.queue.cancel(&name);
@@ -123,10 +121,12 @@ impl Roster {
         self.queue.next_due()
     }
 
-    pub(super) fn start(&mut self, now: Timestamp) -> Option<Run> {
+    /// The site that has been due longest, if it may start.
+    pub(super) fn start(&mut self, now: Timestamp) -> Option<(Run, Result<Site, config::Error>)> {
         let name = self.queue.start(now)?;
-        let member = self.members.get(&name)?;
-        Some(Run { source: member.source.clone(), failures: member.failures, name })
+        let Enrolled { source, failures, .. } = self.members.get(&name)?;
+        let site = source.file.parse(&source.path, &source.settings);
+        Some((Run { name, began: now, failures: *failures }, site))
     }
 
     pub(super) fn leave_host(&mut self, name: &str) {
@@ -134,7 +134,7 @@ impl Roster {
     }
 
     /// Ends a run. Its plan is void if the site was edited or removed meanwhile.
-    pub(super) fn finish(&mut self, name: Name, plan: Plan, now: Timestamp) {
+    pub(super) fn finish(&mut self, name: SiteName, plan: NextCrawl, now: Timestamp) {
         self.queue.finish(&name);
         if let Some(member) = self.members.get_mut(&name).filter(|_| !self.queue.has_turn(&name)) {
             (member.failures, member.planned_at) = (plan.failures, plan.planned_at);
@@ -175,10 +175,10 @@ mod tests {
     /// Crawls what is due, each to be due again in six hours, and gives the names.
     fn crawl(roster: &mut Roster, now: Timestamp) -> Vec<String> {
         roster.check_clock(now);
-        let runs: Vec<_> = std::iter::from_fn(|| roster.start(now)).collect();
+        let runs: Vec<_> = std::iter::from_fn(|| Some(roster.start(now)?.0)).collect();
         for run in &runs {
             let due_at = now + SignedDuration::from_hours(6);
-            let plan = Plan { due_at, planned_at: now, failures: 0, fingerprint: 0 };
+            let plan = NextCrawl { due_at, planned_at: now, failures: 0, fingerprint: 0 };
             roster.finish(run.name.clone(), plan, now);
         }
         runs.iter().map(|run| run.name.to_string()).collect()
@@ -187,7 +187,7 @@ mod tests {
     fn admit(roster: &mut Roster, name: &str, now: Timestamp) {
         let path: Arc<Path> =
             Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/sites/library.toml")).into();
-        let source = Source::new(path.clone(), SiteFile::read(&path).unwrap(), Arc::default());
+        let source = SiteRecipe::new(path.clone(), SiteFile::read(&path).unwrap(), Arc::default());
         roster.admit(name.into(), source.unwrap(), now);
     }
 

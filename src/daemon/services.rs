@@ -10,9 +10,9 @@ use super::{
     bad_files::{Errors, Reporter},
     database,
     exporter::{Exporter, Exporting},
-    health::Health,
+    health::Liveness,
     indexer,
-    queue::Name,
+    queue::SiteName,
     web,
 };
 use crate::{
@@ -25,7 +25,7 @@ use crate::{
 pub(super) struct Services {
     pub address: SocketAddr,
     pub operator_address: SocketAddr,
-    pub health: Health,
+    pub health: Liveness,
     settings: Sender<Arc<Settings>>,
     crawler: Sender<Crawler>,
     bad_files: Sender<Errors>,
@@ -47,7 +47,7 @@ impl Services {
         let (address, operator_address) = (listener.local_addr()?, operator_listener.local_addr()?);
         let (writer, clock) = (crawler.writer(), setup.clock);
         let (settings, crawler) = (Sender::new(settings.clone()), Sender::new(crawler.clone()));
-        let (health, bad_files) = (Health::default(), Sender::new(Errors::new()));
+        let (health, bad_files) = (Liveness::default(), Sender::new(Errors::new()));
 
         let [pages, operator_pages] = publish::web::routers(publish::web::WebSetup {
             db: setup.db.into(),
@@ -73,7 +73,7 @@ impl Services {
         tasks.spawn(indexer::run(writer.clone()));
         tasks.spawn(publish::notify::run(writer.clone(), settings.subscribe(), clock));
         tasks.spawn(database::inspect(Inspector::new(setup.db)?, writer.clone()));
-        tasks.spawn(database::alert(health.trouble(), crawler.subscribe(), clock));
+        tasks.spawn(database::alert(health.trouble(), crawler.subscribe()));
         Ok(Self {
             address,
             operator_address,
@@ -106,7 +106,7 @@ impl Services {
     }
 
     /// Notes a file's error, or that it has none.
-    pub fn note_file(&self, name: &Name, error: Option<String>) {
+    pub fn note_file(&self, name: &SiteName, error: Option<String>) {
         self.bad_files.send_if_modified(|errors| match error {
             Some(error) => errors.insert(name.clone(), error.clone()) != Some(error),
             None => errors.remove(name).is_some(),

@@ -19,7 +19,7 @@ use rustc_hash::FxBuildHasher;
 use tokio::sync::mpsc::{Receiver, Sender, channel};
 use tracing::{error, info, warn};
 
-use super::{queue::Name, roster::Source};
+use super::{queue::SiteName, roster::SiteRecipe};
 use crate::config::{self, Settings, SiteFile};
 
 const SWEEP_EVERY: Duration = Duration::from_secs(1);
@@ -27,11 +27,11 @@ const FILES_A_SWEEP: usize = 100;
 /// Editors save in steps: they move the old file away, or empty it, before they write.
 const SETTLING_TIME: Duration = Duration::from_millis(200);
 
-pub(super) enum Change {
-    Site(Name, Source),
-    Removed(Name),
+pub(super) enum FileChange {
+    Site(SiteName, SiteRecipe),
+    Removed(SiteName),
     /// A site's file has this error.
-    Bad(Name, String),
+    Bad(SiteName, String),
     Settings(Arc<Settings>),
     /// `hedgerow.toml` has been read, and has this error or none.
     SettingsError(Option<String>),
@@ -44,12 +44,12 @@ enum Prompt {
     ReadAll,
 }
 
-pub(super) struct Watch {
-    pub(super) changes: Receiver<Change>,
+pub(super) struct FolderWatch {
+    pub(super) changes: Receiver<FileChange>,
     prompts: mpsc::Sender<Prompt>,
 }
 
-impl Watch {
+impl FolderWatch {
     pub(super) fn start(folder: &Path, settings_path: &Path, settings: Arc<Settings>) -> Self {
         let (prompts, prompted) = mpsc::channel();
         let (changed, changes) = channel(256);
@@ -98,12 +98,12 @@ struct Files {
     settings_stamp: u64,
     settings: Arc<Settings>,
     /// Every site file, good or broken.
-    seen: BTreeMap<Arc<Path>, Seen>,
+    seen: BTreeMap<Arc<Path>, FileStamp>,
     swept_to: Option<Arc<Path>>,
-    changed: Sender<Change>,
+    changed: Sender<FileChange>,
 }
 
-struct Seen {
+struct FileStamp {
     stamp: u64,
     /// The site's rules file, and its stamp.
     rules: Option<Box<(PathBuf, u64)>>,
@@ -111,7 +111,7 @@ struct Seen {
     unreadable: Option<Box<config::Error>>,
 }
 
-impl Seen {
+impl FileStamp {
     fn is_stale(&self, path: &Path) -> bool {
         self.unreadable.is_some()
             || stamp(path) != self.stamp
@@ -140,7 +140,7 @@ impl Files {
             if read_all {
                 self.read_settings();
                 self.read_folder(true);
-                self.send(Change::AllRead);
+                self.send(FileChange::AllRead);
             } else {
                 touched.retain(|path| config::is_site_file(path));
                 touched.into_iter().for_each(|path| self.read_site(path.into()));
@@ -170,13 +170,13 @@ impl Files {
     fn read_settings(&mut self) -> bool {
         self.settings_stamp = stamp(&self.settings_path);
         let loaded = Settings::load(&self.settings_path);
-        self.send(Change::SettingsError(loaded.as_ref().err().map(ToString::to_string)));
+        self.send(FileChange::SettingsError(loaded.as_ref().err().map(ToString::to_string)));
         match loaded {
             Ok(settings) if settings.is_same_as(&self.settings) => false,
             Ok(settings) => {
                 info!(file = %self.settings_path.display(), "settings changed");
                 let old = std::mem::replace(&mut self.settings, Arc::new(settings));
-                self.send(Change::Settings(self.settings.clone()));
+                self.send(FileChange::Settings(self.settings.clone()));
                 !old.has_defaults_of(&self.settings)
             }
             Err(error) => {
@@ -213,11 +213,11 @@ impl Files {
     }
 
     fn read_site(&mut self, path: Arc<Path>) {
-        let name = Name::from(config::site_name(&path));
-        let mut seen = Seen { stamp: stamp(&path), rules: None, unreadable: None };
+        let name = SiteName::from(config::site_name(&path));
+        let mut seen = FileStamp { stamp: stamp(&path), rules: None, unreadable: None };
         if seen.stamp == MISSING && !path.is_symlink() {
             if self.seen.remove(&path).is_some() {
-                self.send(Change::Removed(name));
+                self.send(FileChange::Removed(name));
             }
             return;
         }
@@ -225,20 +225,20 @@ impl Files {
         seen.unreadable = file.as_ref().err().cloned().map(Box::new);
         let source = file.and_then(|file| {
             seen.rules = file.rules_path().map(|rules| Box::new((rules.to_owned(), stamp(rules))));
-            Source::new(path.clone(), file, self.settings.clone())
+            SiteRecipe::new(path.clone(), file, self.settings.clone())
         });
         let told = self.seen.insert(path, seen).and_then(|before| before.unreadable);
         match source {
-            Ok(source) => self.send(Change::Site(name, source)),
+            Ok(source) => self.send(FileChange::Site(name, source)),
             Err(error) if told.as_deref() == Some(&error) => {}
             Err(error) => {
                 error!(site = %name, %error, "bad site file; its last good settings, if any, stay");
-                self.send(Change::Bad(name, error.to_string()));
+                self.send(FileChange::Bad(name, error.to_string()));
             }
         }
     }
 
-    fn send(&self, change: Change) {
+    fn send(&self, change: FileChange) {
         // This fails only when the daemon is stopping.
         let _ = self.changed.blocking_send(change);
     }

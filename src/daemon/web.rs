@@ -23,6 +23,12 @@ pub(super) async fn bind_operator(port: Option<u16>) -> anyhow::Result<TcpListen
     listener.with_context(|| format!("cannot listen on {address}; choose another `operator_port`"))
 }
 
+/// Browsers refuse 0.0.0.0, so a link to every interface names this machine's own.
+pub(super) fn link_to(address: SocketAddr) -> String {
+    let is_anywhere = address.ip().is_unspecified();
+    format!("http://{}/", if is_anywhere { loopback(address.port()) } else { address })
+}
+
 fn loopback(port: u16) -> SocketAddr {
     (Ipv4Addr::LOCALHOST, port).into()
 }

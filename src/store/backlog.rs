@@ -1,8 +1,7 @@
-//! The crawls that wait for their commit.
+//! Counts the crawls that wait for their commit, and those still to come. The writer uses this to
+//! size its batches, and whoever starts crawls to bound the memory that they hold.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
-use tokio::sync::Notify;
 
 pub struct Backlog {
     /// The memory that the crawls of one commit may hold.
@@ -11,11 +10,10 @@ pub struct Backlog {
     begun: AtomicUsize,
     crawls: AtomicUsize,
     bytes: AtomicUsize,
-    grew: Notify,
 }
 
-/// A crawl's notice that it will write, until it is dropped.
-pub struct Notice<'a>(&'a Backlog);
+/// A crawl's promise that it will write, until it is dropped.
+pub struct Promise<'a>(&'a Backlog);
 
 /// A crawl's place in the backlog, until it is dropped.
 pub(super) struct Ticket<'a> {
@@ -25,18 +23,12 @@ pub(super) struct Ticket<'a> {
 
 impl Backlog {
     pub(super) fn new(batch_bytes: usize) -> Self {
-        Self {
-            batch_bytes,
-            begun: 0.into(),
-            crawls: 0.into(),
-            bytes: 0.into(),
-            grew: Notify::new(),
-        }
+        Self { batch_bytes, begun: 0.into(), crawls: 0.into(), bytes: 0.into() }
     }
 
-    pub fn expect(&self) -> Notice<'_> {
+    pub fn expect(&self) -> Promise<'_> {
         self.begun.fetch_add(1, Relaxed);
-        Notice(self)
+        Promise(self)
     }
 
     pub(super) fn expects_more(&self) -> bool {
@@ -46,7 +38,6 @@ impl Backlog {
     pub(super) fn join(&self, bytes: usize) -> Ticket<'_> {
         self.crawls.fetch_add(1, Relaxed);
         self.bytes.fetch_add(bytes, Relaxed);
-        self.grew.notify_one();
         Ticket { backlog: self, bytes }
     }
 
@@ -59,14 +50,9 @@ impl Backlog {
     pub fn has_room(&self) -> bool {
         self.bytes.load(Relaxed) < 2 * self.batch_bytes
     }
-
-    /// Returns when a crawl has joined, so that another can start in its place.
-    pub async fn grown(&self) {
-        self.grew.notified().await;
-    }
 }
 
-impl Drop for Notice<'_> {
+impl Drop for Promise<'_> {
     fn drop(&mut self) {
         self.0.begun.fetch_sub(1, Relaxed);
     }

@@ -57,15 +57,15 @@ impl<T: DeserializeOwned> FromSql for Json<T> {
 }
 
 /// An enum's variant, by the name that users see.
-pub struct Name<T>(pub T);
+pub struct VariantName<T>(pub T);
 
-impl<T: Display> ToSql for Name<T> {
+impl<T: Display> ToSql for VariantName<T> {
     fn to_sql(&self, column: Assign) -> rusqlite::Result<()> {
         self.0.to_string().to_sql(column)
     }
 }
 
-impl<T: DeserializeOwned> FromSql for Name<T> {
+impl<T: DeserializeOwned> FromSql for VariantName<T> {
     fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
         let name = StrDeserializer::<value::Error>::new(value.as_str()?);
         T::deserialize(name).map(Self).map_err(FromSqlError::other)

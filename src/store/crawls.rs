@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 
-use super::columns::{Instant, Name};
+use super::columns::{Instant, VariantName};
 use crate::drift::Verdict;
 
 /// For each site.
@@ -66,14 +66,14 @@ pub fn log(
             site,
             revision,
             Instant(entry.crawled_at),
-            Name(entry.verdict),
+            VariantName(entry.verdict),
             &entry.reason,
             entry.listed,
             added,
             changed,
             missing,
             withdrawn,
-            entry.read_by.map(Name),
+            entry.read_by.map(VariantName),
         ))?;
     if revision > ENTRIES_KEPT {
         let sql = "DELETE FROM crawls WHERE site = ?1 AND revision <= (SELECT revision FROM crawls
@@ -92,7 +92,7 @@ pub fn of(connection: &Connection, site: &str) -> rusqlite::Result<Vec<LoggedCra
     let entries = query.query_map([site], |row| {
         let (
             Instant(crawled_at),
-            Name(verdict),
+            VariantName(verdict),
             reason,
             listed,
             added,
@@ -102,7 +102,7 @@ pub fn of(connection: &Connection, site: &str) -> rusqlite::Result<Vec<LoggedCra
             read_by,
         ) = row.try_into()?;
         let changes = ChangeCounts { added, changed, missing, withdrawn };
-        let read_by = Option::map(read_by, |Name(read_by)| read_by);
+        let read_by = Option::map(read_by, |VariantName(read_by)| read_by);
         Ok(LoggedCrawl { crawled_at, verdict, reason, read_by, listed, changes })
     });
     entries?.collect()

@@ -97,7 +97,7 @@ impl Store {
         Ok(store)
     }
 
-    /// For a copy, which can be made of an older database too.
+    /// Never migrates, so that an older database can be backed up unchanged.
     pub fn open_as_it_is(path: &Path) -> Result<Self, Error> {
         require(path)?;
         let store = Self::connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;

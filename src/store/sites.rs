@@ -5,7 +5,7 @@ use rusqlite::{Connection, OptionalExtension, Row};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    columns::{Instant, Json, Name},
+    columns::{Instant, Json, VariantName},
     pages::Page,
 };
 use crate::drift::{Alerted, Ground, Health, RecordDigest, Verdict};
@@ -102,9 +102,9 @@ fn from_row(row: &Row, memory: Memory) -> rusqlite::Result<State> {
     let last = |Instant(crawled_at)| -> rusqlite::Result<_> {
         Ok(LastCrawl {
             crawled_at,
-            verdict: row.get::<_, Name<_>>(6)?.0,
+            verdict: row.get::<_, VariantName<_>>(6)?.0,
             reason: row.get(7)?,
-            health: row.get::<_, Name<_>>(8)?.0,
+            health: row.get::<_, VariantName<_>>(8)?.0,
             health_since: row.get::<_, Instant>(9)?.0,
             failures: row.get(10)?,
         })
@@ -178,9 +178,9 @@ pub fn save(
         revision,
         Json(&state.memory),
         last.map(|last| Instant(last.crawled_at)),
-        last.map(|last| Name(last.verdict)),
+        last.map(|last| VariantName(last.verdict)),
         last.and_then(|last| last.reason.as_deref()),
-        last.map(|last| Name(last.health)),
+        last.map(|last| VariantName(last.health)),
         last.map(|last| Instant(last.health_since)),
         last.map_or(0, |last| last.failures),
         state.revision,
@@ -206,18 +206,15 @@ pub fn note_import(
     Ok(())
 }
 
-pub fn set_display_name(
+/// Stores what a site's file says besides its zone and priority.
+pub fn describe(
     connection: &Connection,
     name: &str,
+    url_hash: i64,
     display_name: Option<&str>,
 ) -> rusqlite::Result<()> {
-    let sql = "UPDATE sites SET display_name = ?2 WHERE name = ?1 AND display_name IS NOT ?2";
-    connection.prepare_cached(sql)?.execute((name, display_name)).map(drop)
-}
-
-pub fn set_url_hash(connection: &Connection, name: &str, hash: i64) -> rusqlite::Result<()> {
-    let sql = "UPDATE sites SET url_hash = ?2 WHERE name = ?1 AND url_hash IS NOT ?2";
-    connection.prepare_cached(sql)?.execute((name, hash)).map(drop)
+    let sql = "UPDATE sites SET url_hash = ?, display_name = ? WHERE name = ?";
+    connection.prepare_cached(sql)?.execute((url_hash, display_name, name)).map(drop)
 }
 
 /// The tables that have a `site` column.

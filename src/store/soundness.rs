@@ -12,8 +12,9 @@ use rusqlite::Connection;
 
 use super::{Cause, Error, Store, query::summary};
 
-/// A check rests for so many times as long as it took, which bounds its share of a core.
-const REST: u32 = 100;
+/// A check reads the whole file, so the pause before it grows with the file. That keeps its share
+/// of a core small at any size, and keeps it out of the way of a restart's backlog.
+const BYTES_A_SECOND: u64 = 1 << 20;
 /// A disk can spoil a file that nothing has written to.
 const LONGEST_UNCHECKED: Duration = Duration::from_secs(24 * 60 * 60);
 
@@ -80,20 +81,20 @@ pub struct Inspector {
     /// The file's time of change at the last look, and at the last check.
     seen: Option<SystemTime>,
     checked: Option<SystemTime>,
-    rests_until: Instant,
+    resting_since: Instant,
 }
 
 impl Inspector {
     pub fn new(path: &Path) -> Result<Self, Error> {
         let reader = Store::open_read_only(path)?.with_small_cache()?;
         let (path, mark) = (path.to_owned(), reader.mark()?);
-        Ok(Self { path, reader, mark, seen: None, checked: None, rests_until: Instant::now() })
+        Ok(Self { path, reader, mark, seen: None, checked: None, resting_since: Instant::now() })
     }
 
     /// Costs next to nothing unless the file has changed. Fails only for a lasting fault.
     pub fn inspect(&mut self) -> Result<(), Error> {
-        match self.look() {
-            // It was ours when it was opened.
+        match self.find_fault() {
+            // It was hedgerow's when it was opened, so its header has been overwritten.
             Err(error) if matches!(error.cause(), Cause::Foreign | Cause::Missing) => {
                 Err(Error::new(&self.path, Cause::Damaged))
             }
@@ -102,9 +103,10 @@ impl Inspector {
         }
     }
 
-    fn look(&mut self) -> Result<(), Error> {
+    fn find_fault(&mut self) -> Result<(), Error> {
         self.reader.file.require_at(&self.path)?;
-        let changed_at = fs::metadata(&self.path).and_then(|file| file.modified()).ok();
+        let file = fs::metadata(&self.path).map_err(|error| Error::new(&self.path, error))?;
+        let changed_at = file.modified().ok();
         if changed_at != self.seen {
             // A connection keeps what it has read, and would not see a file copied over its own.
             self.reader = Store::open_read_only(&self.path)?.with_small_cache()?;
@@ -116,11 +118,13 @@ impl Inspector {
         }
         self.mark = mark;
 
-        let began = Instant::now();
-        let rest = if changed_at == self.checked { LONGEST_UNCHECKED } else { Duration::ZERO };
-        if began >= self.rests_until + rest {
+        let rest = match changed_at == self.checked {
+            true => LONGEST_UNCHECKED,
+            false => Duration::from_secs(file.len() / BYTES_A_SECOND),
+        };
+        if self.resting_since.elapsed() >= rest {
             self.reader.check()?;
-            (self.checked, self.rests_until) = (changed_at, began + began.elapsed() * REST);
+            (self.checked, self.resting_since) = (changed_at, Instant::now());
         }
         Ok(())
     }

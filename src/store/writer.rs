@@ -9,6 +9,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use futures_util::{FutureExt, TryFutureExt};
 use jiff::Timestamp;
 use rusqlite::Transaction;
 use tokio::sync::oneshot;
@@ -16,8 +17,7 @@ use tokio::sync::oneshot;
 use super::{Backlog, Cause, Error, Store, events};
 use crate::merge;
 
-/// A batch waits for the crawls that are at work, since a commit costs more than most crawls, and
-/// less for each the more there are.
+/// A commit costs more than most crawls do, so a batch waits for those at work, in steps of this.
 const PAUSE: Duration = Duration::from_millis(4);
 /// It waits at most twice as long as the last commit took, within these bounds.
 const PATIENCE: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(2)];
@@ -104,7 +104,7 @@ impl Writer {
                 let began = Instant::now();
                 // A database that cannot be used fails the batch too.
                 let _ = store.let_log_shrink(!is_full);
-                if let Some(lasting) = settle(&mut store, batch) {
+                if let Some(lasting) = commit_or_split(&mut store, batch) {
                     store.empty_log_if_moved();
                     let _ = fault.set(lasting);
                 }
@@ -154,28 +154,30 @@ impl Writer {
         self.send(0, work).await
     }
 
-    /// As [`Self::write`], for a crawl that holds about so much memory until then.
-    pub async fn write_crawl<T: Send + 'static>(
+    /// As [`Self::write`], for a crawl that holds about so much memory until then. It is in the
+    /// backlog as soon as this returns.
+    pub fn write_crawl<T: Send + 'static>(
         &self,
         bytes: usize,
         work: impl FnMut(&mut Batch<'_>) -> rusqlite::Result<T> + Send + 'static,
-    ) -> Result<T, Error> {
-        let _ticket = self.0.backlog.join(bytes);
-        let written = self.send(bytes, work).await;
-        let fault = written.as_ref().err().filter(|error| error.is_of_the_machine()).cloned();
-        *self.0.crawl_fault.lock().unwrap_or_else(PoisonError::into_inner) = fault;
-        written
+    ) -> impl Future<Output = Result<T, Error>> {
+        let ticket = self.0.backlog.join(bytes);
+        self.send(bytes, work).inspect(move |written| {
+            drop(ticket);
+            let fault = written.as_ref().err().filter(|error| error.is_of_the_machine()).cloned();
+            *self.0.crawl_fault.lock().unwrap_or_else(PoisonError::into_inner) = fault;
+        })
     }
 
-    async fn send<T: Send + 'static>(
+    fn send<T: Send + 'static>(
         &self,
         bytes: usize,
         work: impl FnMut(&mut Batch<'_>) -> rusqlite::Result<T> + Send + 'static,
-    ) -> Result<T, Error> {
+    ) -> impl Future<Output = Result<T, Error>> {
         let (reply, answer) = oneshot::channel();
         // If the thread has gone, the job is dropped here and the wait ends at once.
         let _ = self.0.queue.send((Box::new(Work { work, value: None, reply }), bytes));
-        answer.await.unwrap_or_else(|_| Err(Error::new(self.path(), Cause::Panicked)))
+        answer.unwrap_or_else(|_| Err(Error::new(self.path(), Cause::Panicked)))
     }
 }
 
@@ -223,8 +225,8 @@ fn gather(
             jobs.push(job);
             bytes += size;
         }
-        let has_company = jobs.len() > before || bytes > 0 && backlog.expects_more();
-        if !has_company || bytes >= most_bytes || began.elapsed() > patience {
+        let expects_more = jobs.len() > before || bytes > 0 && backlog.expects_more();
+        if !expects_more || bytes >= most_bytes || began.elapsed() > patience {
             return (jobs, bytes >= most_bytes);
         }
     }
@@ -232,11 +234,11 @@ fn gather(
 
 /// Commits the jobs together or, if that fails, one by one, so that a bad one fails alone. Gives
 /// any lasting fault.
-fn settle(store: &mut Store, mut jobs: Vec<Box<dyn Job>>) -> Option<Error> {
+fn commit_or_split(store: &mut Store, mut jobs: Vec<Box<dyn Job>>) -> Option<Error> {
     match commit(store, &mut jobs) {
-        Err(error) if jobs.len() > 1 && !error.is_locked() && !error.is_lasting() => {
-            jobs.into_iter().fold(None, |lasting, job| lasting.or(settle(store, vec![job])))
-        }
+        Err(error) if jobs.len() > 1 && !error.is_locked() && !error.is_lasting() => jobs
+            .into_iter()
+            .fold(None, |lasting, job| lasting.or(commit_or_split(store, vec![job]))),
         done => {
             jobs.into_iter().for_each(|job| job.answer(done.clone()));
             done.err().filter(Error::is_lasting)

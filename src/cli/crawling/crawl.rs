@@ -8,7 +8,7 @@ use super::stored_site;
 use crate::{
     cli::{Globals, Usage, output::Format},
     config::{self, Site},
-    crawl::{Crawler, Crawls, Outcome},
+    crawl::{Crawler, Crawls, Outcome, Progress},
     drift::Ground,
     fetch::Fetcher,
     publish::notify,
@@ -110,17 +110,14 @@ fn crawl_all(
             };
             Site::load(path, &settings).inspect_err(report).ok()
         });
-        let mut crawls = Crawls::new(STEP_PAUSE);
+        let mut crawls = Crawls::new(STEP_PAUSE, waived);
         loop {
-            crawls.start(&crawler, settings.daemon.concurrency.get(), || {
-                let (crawler, site) = (crawler.clone(), Arc::new(sites.next()?));
-                Some(async move { crawler.try_crawl(&site, waived, || ()).await })
-            });
+            crawls.start(&crawler, settings.daemon.concurrency.get(), || Some(((), sites.next()?)));
             if crawls.count() == 0 {
                 return notify().await;
             }
-            let Some(ended) = crawls.wait(&crawler).await else { continue };
-            let outcome = ended??;
+            let Progress::Ended(.., outcome) = crawls.wait().await? else { continue };
+            let outcome = outcome?;
             if !outcome.verdict.is_good() || !outcome.warnings.is_empty() {
                 bar.suspend(|| outcome.log_troubles());
             }

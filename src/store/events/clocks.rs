@@ -1,4 +1,5 @@
-//! Counts the votes that a site's clock is off, which is all that one day's merge tells another's.
+//! Counts the votes that a site's clock is off by some hours. Days are otherwise merged apart, so
+//! only a change in this count can make one day's merge affect another's.
 
 use std::collections::BTreeSet;
 
@@ -9,7 +10,7 @@ use super::{execute, ids};
 use crate::merge::Vote;
 
 #[derive(Default)]
-pub struct Count {
+pub struct VoteCount {
     /// Of the errors just voted for, those that have enough votes.
     pub errors: Vec<i64>,
     /// The other groups that voted for an error which has now won or lost.
@@ -21,7 +22,7 @@ pub fn recount(
     connection: &Connection,
     former_groups: &FxHashSet<i64>,
     votes: Vec<(i64, Vote)>,
-) -> Result<Count> {
+) -> Result<VoteCount> {
     let new = BTreeSet::from_iter(votes);
     let mut old = BTreeSet::new();
     for &group in former_groups {
@@ -42,7 +43,7 @@ pub fn recount(
         execute(connection, "REPLACE INTO merge_votes VALUES (?, ?, ?)", [group, error, title])?;
     }
 
-    let mut count = Count::default();
+    let mut count = VoteCount::default();
     for (error, had_won) in at_stake.into_iter().zip(before) {
         let has_won = has_won(connection, error)?;
         if has_won {

@@ -113,9 +113,6 @@ fn save(connection: &Connection, id: i64, mut decisions: Decisions) -> Result<()
 
 /// The sightings that a decision or an edit is about.
 pub fn decided(connection: &Connection) -> Result<Vec<i64>> {
-    ids(
-        connection,
-        "SELECT sighting_id FROM merge_decisions UNION SELECT sighting_id FROM edits",
-        [],
-    )
+    let sql = "SELECT sighting_id FROM merge_decisions UNION SELECT sighting_id FROM edits";
+    ids(connection, sql, [])
 }

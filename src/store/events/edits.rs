@@ -9,8 +9,7 @@ use crate::{
     event::Record,
     merge::Options,
     store::{
-        columns::{Instant, Json, Name},
-        query::Event,
+        columns::{Instant, Json, VariantName},
         sightings, sites,
     },
 };
@@ -43,25 +42,6 @@ pub(super) fn apply(
     Ok(edits.iter().map(|edit| edit.field).collect())
 }
 
-/// Readers are shown what each site says of an event, but not the mistakes that were corrected.
-pub(in crate::store) fn correct_sources(connection: &Connection, event: &mut Event) -> Result<()> {
-    let sql = "SELECT field FROM sightings JOIN edits ON sighting_id = sightings.id
-        WHERE event_id = ? AND NOT overtaken";
-    for field in connection.prepare_cached(sql)?.query_map([event.id], |row| row.get(0))? {
-        let Name(field) = field?;
-        for source in &mut event.sources {
-            match field {
-                EventField::Title => source.title.clone_from(&event.title),
-                EventField::StartsAt => source.starts_at = event.starts_at,
-                EventField::Place => source.place.clone_from(&event.place),
-                EventField::Url => source.url.clone_from(&event.url),
-                _ => {}
-            }
-        }
-    }
-    Ok(())
-}
-
 /// Overrides fields of an event, which must have a row.
 pub fn set(
     transaction: &Transaction,
@@ -81,7 +61,7 @@ pub fn set(
         let sighting = earlier.or(source.map(|(id, _)| *id));
         let sql = "INSERT INTO edits (sighting_id, field, value, edited_at, said)
             VALUES (?, ?, ?, ?, ?)";
-        let row = (sighting, Name(field), value, Instant(now), Json(SitesSaid::default()));
+        let row = (sighting, VariantName(field), value, Instant(now), Json(SitesSaid::default()));
         execute(transaction, sql, row)?;
         replaced.extend((old != *value).then_some((*field, old)));
     }
@@ -115,7 +95,7 @@ fn erase_from_history(
         SET old_value = nullif(old_value, ?3), new_value = nullif(new_value, ?3)
         WHERE event_id IN (SELECT ?1 UNION SELECT id FROM event_redirects WHERE event_id = ?1)
             AND field = ?2";
-    execute(connection, sql, (event, Name(field), mistake))
+    execute(connection, sql, (event, VariantName(field), mistake))
 }
 
 /// Drops an event's edits of some fields, and says whether it had any.
@@ -139,7 +119,7 @@ fn delete(connection: &Connection, event: i64, field: EventField) -> Result<Opti
     let sql = "DELETE FROM edits
         WHERE sighting_id IN (SELECT id FROM sightings WHERE event_id = ?) AND field = ?
         RETURNING sighting_id";
-    Ok(ids(connection, sql, (event, Name(field)))?.pop())
+    Ok(ids(connection, sql, (event, VariantName(field)))?.pop())
 }
 
 /// Stores an event that no site lists, and gives its sighting, unless it was added before.
@@ -193,7 +173,8 @@ fn stored(connection: &Connection, sightings: &[i64]) -> Result<Vec<(i64, Edit)>
     let sql =
         "SELECT id, field, value, edited_at, overtaken, said FROM edits WHERE sighting_id = ?";
     let read = |row: &Row| {
-        let (id, Name(field), value, Instant(edited_at), overtaken, Json(said)) = row.try_into()?;
+        let (id, VariantName(field), value, Instant(edited_at), overtaken, Json(said)) =
+            row.try_into()?;
         Ok((id, Edit { field, value, edited_at, overtaken, said }))
     };
     let (mut query, mut edits) = (connection.prepare_cached(sql)?, Vec::new());

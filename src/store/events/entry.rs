@@ -17,7 +17,7 @@ pub struct Member {
 }
 
 #[derive(Default)]
-pub struct Entry {
+pub struct AccountRow {
     /// Where the row is, once there is one.
     slot: Option<i64>,
     /// Sorted, so that the first, which stands for them all, is the same in any order of crawling.
@@ -30,7 +30,7 @@ pub struct Entry {
     pub is_changed: bool,
 }
 
-impl Entry {
+impl AccountRow {
     /// From all the columns of `merge_accounts`.
     pub fn read(row: &Row) -> Result<Self> {
         let member = |[site, sighting, event]: [i64; 3]| Member {

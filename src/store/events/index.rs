@@ -1,6 +1,6 @@
 //! Which sightings give which account, and which accounts have which key.
 //!
-//! An `Index` reads rows as it needs them, changes them in memory, and writes each back once.
+//! An `MergeIndex` reads rows as it needs them, changes them in memory, and writes each back once.
 
 use std::collections::hash_map::Entry::{Occupied, Vacant};
 
@@ -8,17 +8,17 @@ use rusqlite::{Connection, Result, Row};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    entry::{Entry, Member},
+    entry::{AccountRow, Member},
     execute, ids,
     postings::Postings,
     sighting,
 };
 use crate::merge::{Account, AccountReader, AccountStore, CROWD, Key, Options, Sighting};
 
-pub struct Index<'a> {
+pub struct MergeIndex<'a> {
     pub connection: &'a Connection,
     pub reader: AccountReader<'a>,
-    pub entries: FxHashMap<i64, Entry>,
+    pub entries: FxHashMap<i64, AccountRow>,
     pub accounts: FxHashMap<i64, Box<Account>>,
     pub postings: Postings<'a>,
     /// The accounts whose events may be wrong now.
@@ -28,7 +28,7 @@ pub struct Index<'a> {
     events_asked: FxHashSet<i64>,
 }
 
-impl<'a> Index<'a> {
+impl<'a> MergeIndex<'a> {
     pub fn new(connection: &'a Connection, options: &'a Options) -> Self {
         Self {
             connection,
@@ -79,7 +79,7 @@ impl<'a> Index<'a> {
         self.touched.sort_unstable();
         self.touched.dedup();
         for (id, account) in &mut self.accounts {
-            account.sites = self.entries.get(id).map(Entry::sites).unwrap_or_default();
+            account.sites = self.entries.get(id).map(AccountRow::sites).unwrap_or_default();
         }
         self.post_keys()
     }
@@ -148,11 +148,11 @@ impl<'a> Index<'a> {
     }
 
     /// An account's row, which is empty if there is none.
-    pub fn entry(&mut self, id: i64) -> Result<&mut Entry> {
+    pub fn entry(&mut self, id: i64) -> Result<&mut AccountRow> {
         match self.entries.entry(id) {
             Occupied(known) => Ok(known.into_mut()),
             Vacant(unknown) => {
-                Ok(unknown.insert(Entry::find(self.connection, &mut self.postings, id)?))
+                Ok(unknown.insert(AccountRow::find(self.connection, &mut self.postings, id)?))
             }
         }
     }
@@ -190,7 +190,7 @@ impl<'a> Index<'a> {
     }
 }
 
-impl AccountStore for Index<'_> {
+impl AccountStore for MergeIndex<'_> {
     type Error = rusqlite::Error;
 
     fn group_of(&mut self, account: i64) -> Result<Option<i64>> {
@@ -203,7 +203,7 @@ impl AccountStore for Index<'_> {
         let read = |row: &Row| {
             let id = row.get(1)?;
             if let Vacant(unknown) = self.entries.entry(id) {
-                unknown.insert(Entry::read(row)?);
+                unknown.insert(AccountRow::read(row)?);
             }
             Ok(id)
         };

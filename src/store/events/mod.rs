@@ -1,7 +1,8 @@
 //! Keeps `events` merged as sightings change.
 //!
-//! A change is first entered in the [`index`]. Then the groups of accounts that it touches are
-//! [`settle`]d: merged afresh, and written back where they differ.
+//! A change is first entered in the [`index`] of accounts: the distinct things that sightings say.
+//! Then the groups of accounts that it touches are [`settle`]d: merged afresh, and written back
+//! where they differ.
 
 mod clocks;
 pub mod decisions;
@@ -22,7 +23,7 @@ use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Params, Result, Transaction};
 use rustc_hash::FxHashSet;
 
-use self::{index::Index, rows::Writer, settle::settle};
+use self::{index::MergeIndex, rows::RowWriter, settle::settle};
 use crate::{
     merge::{Options, Sighting},
     when::Moment,
@@ -44,29 +45,29 @@ pub fn merge_changed(
     if !is_indexed_under(transaction, options)? {
         return rebuild(transaction, options, now);
     }
-    let mut merger = Merger(Writer::new(transaction, options, now));
+    let mut merger = Merger(RowWriter::new(transaction, options, now));
     merger.merge(sightings)?;
     merger.finish()
 }
 
 /// Does the work of [`merge_changed`] for sightings that come a batch at a time.
-pub struct Merger<'a>(Writer<'a>);
+pub struct Merger<'a>(RowWriter<'a>);
 
 impl<'a> Merger<'a> {
     pub fn new(transaction: &'a Transaction, options: &'a Options, now: Timestamp) -> Result<Self> {
         if !is_indexed_under(transaction, options)? {
             rebuild(transaction, options, now)?;
         }
-        Ok(Self(Writer::new(transaction, options, now)))
+        Ok(Self(RowWriter::new(transaction, options, now)))
     }
 
     pub fn merge(&mut self, sightings: &[i64]) -> Result<()> {
-        let Writer { connection, options, .. } = self.0;
+        let RowWriter { connection, options, .. } = self.0;
         let mut sightings = sightings.to_vec();
         sightings.sort_unstable();
         sightings.dedup();
         // Edits go in one pass, since the index no longer describes them. New sightings can wait.
-        let mut index = Index::new(connection, options);
+        let mut index = MergeIndex::new(connection, options);
         let (mut edited, mut new) = (Vec::new(), Vec::new());
         let newest = newest_merged(connection)?;
         for id in sightings {
@@ -77,7 +78,7 @@ impl<'a> Merger<'a> {
         index.add(&edited)?;
         settle(index, &[], &mut self.0)?;
         for chunk in chunks {
-            let mut index = Index::new(connection, options);
+            let mut index = MergeIndex::new(connection, options);
             index.add(&chunk)?;
             settle(index, &[], &mut self.0)?;
         }
@@ -86,7 +87,7 @@ impl<'a> Merger<'a> {
 
     /// The same, for sightings that are still at hand, and in order of their days.
     pub fn merge_at_hand(&mut self, mut sightings: Vec<Sighting>) -> Result<()> {
-        let Writer { connection, options, .. } = self.0;
+        let RowWriter { connection, options, .. } = self.0;
         let mut newest = newest_merged(connection)?;
         // A new sighting has the highest id so far. Any other is an edit, perhaps of a new one.
         let is_edit = |sighting: &mut Sighting| {
@@ -102,7 +103,7 @@ impl<'a> Merger<'a> {
         let sizes = chunk_sizes(sightings.chunk_by(|a, b| day(a) == day(b)).map(<[_]>::len));
         let mut sightings = sightings.into_iter();
         for size in sizes {
-            let mut index = Index::new(connection, options);
+            let mut index = MergeIndex::new(connection, options);
             index.add_new(sightings.by_ref().take(size))?;
             settle(index, &[], &mut self.0)?;
         }
@@ -156,16 +157,16 @@ pub fn rebuild(transaction: &Transaction, options: &Options, now: Timestamp) -> 
          DELETE FROM merge_members; DELETE FROM merge_keys; DELETE FROM merge_fresh_keys;",
     )?;
     transaction.execute("INSERT INTO merge_rules VALUES (?)", [options.fingerprint()])?;
-    let mut writer = Writer::new(transaction, options, now);
+    let mut writer = RowWriter::new(transaction, options, now);
     writer.venues.start_afresh()?;
     for chunk in ids(transaction, "SELECT id FROM sightings ORDER BY starts_at", [])?.chunks(CHUNK)
     {
-        let mut index = Index::new(transaction, options);
+        let mut index = MergeIndex::new(transaction, options);
         index.add(chunk)?;
         index.save()?;
     }
     for chunk in ids(transaction, "SELECT id FROM merge_accounts ORDER BY id", [])?.chunks(CHUNK) {
-        let mut index = Index::new(transaction, options);
+        let mut index = MergeIndex::new(transaction, options);
         index.touch_unsettled(chunk)?;
         settle(index, &[], &mut writer)?;
     }

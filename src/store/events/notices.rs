@@ -1,6 +1,6 @@
 //! What each `[[notify]]` has been told of, and has yet to be.
 //!
-//! A mark follows the ids of events and of their changes, so merging does nothing for its sake.
+//! What is new is told by the ids of events and of their changes, so merging has no extra work.
 
 use rusqlite::{Connection, OptionalExtension, Result, Row};
 use serde_json::Value;

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 pub use super::sighting::ids_in as sightings_of;
-use super::{edits, ids, index::Index, sighting};
+use super::{edits, ids, index::MergeIndex, sighting};
 use crate::{
     edit::Edit,
     event::Status,
@@ -75,7 +75,7 @@ pub fn explain(
     pair: &[i64],
     options: &Options,
 ) -> Result<Option<Explanation>> {
-    let mut index = Index::new(connection, options);
+    let mut index = MergeIndex::new(connection, options);
     let mut sides = Vec::new();
     for &id in pair {
         let sql = "SELECT DISTINCT account_id FROM sightings JOIN merge_members ON sighting_id = id
@@ -111,7 +111,7 @@ pub fn doubts(
     let mut doubts = Vec::new();
     let accounts = ids(connection, "SELECT id FROM merge_accounts ORDER BY id", [])?;
     for day in accounts.chunk_by(|&a, &b| Account::are_of_one_day(a, b)) {
-        let mut index = Index::new(connection, options);
+        let mut index = MergeIndex::new(connection, options);
         let mut events = FxHashMap::default();
         for &id in day {
             index.load(id)?;

@@ -11,6 +11,7 @@ use crate::{
     edit::EventField,
     event::Record,
     merge::{self, Account, Ids, Options, Whereabouts},
+    store::query::index,
     when::Moment,
 };
 
@@ -34,16 +35,16 @@ const COLUMNS: [&str; 13] = [
 ];
 
 /// The values of [`COLUMNS`].
-type Values = [Option<String>; COLUMNS.len()];
+type ColumnValues = [Option<String>; COLUMNS.len()];
 
-pub struct Writer<'a> {
+pub struct RowWriter<'a> {
     pub connection: &'a Connection,
     pub options: &'a Options,
     pub venues: Finder<'a>,
     now: String,
 }
 
-impl<'a> Writer<'a> {
+impl<'a> RowWriter<'a> {
     pub fn new(connection: &'a Connection, options: &'a Options, now: Timestamp) -> Self {
         let venues = Finder::new(connection, &options.venues);
         Self { connection, options, venues, now: format!("{now:.0}") }
@@ -109,7 +110,7 @@ impl<'a> Writer<'a> {
         Ok(Some(id))
     }
 
-    fn stored(&self, id: i64, values: &Values) -> Result<Option<Stored>> {
+    fn stored(&self, id: i64, values: &ColumnValues) -> Result<Option<StoredRow>> {
         let sql = "SELECT title, starts_at, ends_at, place, url, description, image, price, status,
             tags, timezone, note, links, sequence, venue_id, venue_stated FROM events WHERE id = ?";
         let read = |row: &Row| {
@@ -122,13 +123,13 @@ impl<'a> Writer<'a> {
             }
             let [sequence, venue, is_stated] = std::array::from_fn(|n| COLUMNS.len() + n);
             let at = At { venue: row.get(venue)?, is_stated: row.get(is_stated)? };
-            Ok(Stored { differences, sequence: row.get(sequence)?, at })
+            Ok(StoredRow { differences, sequence: row.get(sequence)?, at })
         };
         self.connection.prepare_cached(sql)?.query_row([id], read).optional()
     }
 
     /// An id that comes back starts above its old sequence, which calendars would ignore.
-    fn insert(&self, id: Option<i64>, values: &Values, derived: &Derived) -> Result<i64> {
+    fn insert(&self, id: Option<i64>, values: &ColumnValues, derived: &Derived) -> Result<i64> {
         let sql = "SELECT count(*) + 1 FROM event_changes WHERE event_id = ?";
         let sequence = id.map(|id| super::ids(self.connection, sql, [id])).transpose()?;
         let sql = "INSERT INTO events (title, starts_at, ends_at, place, url, description, image,
@@ -143,10 +144,16 @@ impl<'a> Writer<'a> {
             id,
         )?;
         let Some(id) = id else { return Ok(self.connection.last_insert_rowid()) };
-        crate::store::query::index::note_return(self.connection, id).map(|()| id)
+        index::note_return(self.connection, id).map(|()| id)
     }
 
-    fn update(&self, id: i64, stored: &Stored, values: &Values, derived: &Derived) -> Result<()> {
+    fn update(
+        &self,
+        id: i64,
+        stored: &StoredRow,
+        values: &ColumnValues,
+        derived: &Derived,
+    ) -> Result<()> {
         if stored.differences.is_empty() {
             // Knowing its venue better is no change to the event.
             let sql = "UPDATE events SET venue_id = ?, venue_stated = ? WHERE id = ?";
@@ -175,7 +182,7 @@ impl<'a> Writer<'a> {
     fn store(
         &self,
         sql: &str,
-        values: &Values,
+        values: &ColumnValues,
         derived: &Derived,
         sequence: i64,
         id: Option<i64>,
@@ -201,14 +208,14 @@ impl<'a> Writer<'a> {
     }
 }
 
-struct Stored {
+struct StoredRow {
     /// The columns that are to change, with their old values.
     differences: Vec<(usize, Option<String>)>,
     sequence: i64,
     at: At,
 }
 
-fn values_of(record: Record, zone: &str) -> Values {
+fn values_of(record: Record, zone: &str) -> ColumnValues {
     [
         Some(record.title),
         Some(record.starts_at.to_string()),

@@ -7,14 +7,14 @@ use rustc_hash::FxHashSet;
 
 use super::{
     CHUNK, clocks,
-    index::Index,
-    rows::{self, Writer},
+    index::MergeIndex,
+    rows::{self, RowWriter},
     sighting,
 };
 use crate::merge::{self, ALONE, Account, CROWD, Holder, Reach};
 
 /// Settles the accounts that the index has touched, and those of some other groups.
-pub fn settle(mut index: Index, groups: &[i64], writer: &mut Writer) -> Result<()> {
+pub fn settle(mut index: MergeIndex, groups: &[i64], writer: &mut RowWriter) -> Result<()> {
     let (connection, touched) = (index.connection, take(&mut index.touched));
     let reach = Reach::of(&mut index, &touched, groups)?;
     reach.accounts.iter().try_for_each(|&id| index.load(id))?;
@@ -53,17 +53,17 @@ pub fn settle(mut index: Index, groups: &[i64], writer: &mut Writer) -> Result<(
     settle_groups(&count.groups_affected, writer)
 }
 
-pub fn settle_groups(groups: &[i64], writer: &mut Writer) -> Result<()> {
+pub fn settle_groups(groups: &[i64], writer: &mut RowWriter) -> Result<()> {
     let (connection, options) = (writer.connection, writer.options);
     groups
         .chunks(CHUNK)
-        .try_for_each(|chunk| settle(Index::new(connection, options), chunk, writer))
+        .try_for_each(|chunk| settle(MergeIndex::new(connection, options), chunk, writer))
 }
 
 fn write_events(
-    index: &mut Index,
+    index: &mut MergeIndex,
     mut events: Vec<Vec<&Account>>,
-    writer: &mut Writer,
+    writer: &mut RowWriter,
 ) -> Result<()> {
     let connection = index.connection;
     // New events are numbered in the order that they were seen.

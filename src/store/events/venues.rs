@@ -90,7 +90,7 @@ impl<'a> Finder<'a> {
             None => self.fitting(mention)?,
         };
         let id = match known {
-            Some(Known { id, mut venue, .. }) => {
+            Some(KnownVenue { id, mut venue, .. }) => {
                 if venue.fill_from(&mention.venue) {
                     self.save(Some(id), &venue)?;
                 }
@@ -111,7 +111,7 @@ impl<'a> Finder<'a> {
         keys.try_for_each(|key| self.file(key, id, mention.town)).map(|()| id)
     }
 
-    fn fitting(&self, mention: &VenueMention) -> Result<Option<Known>> {
+    fn fitting(&self, mention: &VenueMention) -> Result<Option<KnownVenue>> {
         for (key, is_name) in [(mention.name_key, true), (mention.address_key, false)] {
             let known = key.map(|key| self.filed_under(key)).transpose()?.unwrap_or_default();
             let fitting = known.into_iter().filter(|it| mention.is_at(&it.venue, it.town, is_name));
@@ -123,13 +123,13 @@ impl<'a> Finder<'a> {
     }
 
     /// The oldest first.
-    fn filed_under(&self, key: i64) -> Result<Vec<Known>> {
+    fn filed_under(&self, key: i64) -> Result<Vec<KnownVenue>> {
         let sql = "SELECT id, town, name, address, latitude, longitude, aliases IS NOT NULL
             FROM venue_keys JOIN venues ON id = venue_id WHERE key = ? ORDER BY venue_id";
         let read = |row: &Row| {
             let coordinates = coordinates(row, 4)?;
             let venue = Venue { name: row.get(2)?, address: row.get(3)?, coordinates };
-            Ok(Known { id: row.get(0)?, town: row.get(1)?, venue, is_listed: row.get(6)? })
+            Ok(KnownVenue { id: row.get(0)?, town: row.get(1)?, venue, is_listed: row.get(6)? })
         };
         self.connection.prepare_cached(sql)?.query_map([key], read)?.take(MOST_NAMESAKES).collect()
     }
@@ -222,7 +222,7 @@ impl<'a> Finder<'a> {
     }
 }
 
-struct Known {
+struct KnownVenue {
     id: i64,
     venue: Venue,
     town: Option<i64>,

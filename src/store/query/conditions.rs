@@ -33,19 +33,19 @@ pub(super) struct Conditions {
 /// Where the candidates come from: one by one, and from an index.
 #[derive(Clone, Default)]
 pub(super) struct Lookup {
-    pub few: Vec<Candidate>,
-    pub index: Option<Index>,
+    pub few: Vec<Shortlisted>,
+    pub index: Option<SqlIndex>,
 }
 
 #[derive(Clone)]
-pub(super) enum Index {
+pub(super) enum SqlIndex {
     Days,
     /// With the query for the search index.
     Terms(String),
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Candidate {
+pub(super) struct Shortlisted {
     pub id: i64,
     pub days: Days,
     pub starts_unix: i64,
@@ -80,7 +80,7 @@ impl Conditions {
         })
     }
 
-    /// This one is quick, and needs only a column of the event's row.
+    /// Apart from [`Self::allow`], so that most rows can be passed over without reading them whole.
     pub fn allow_venue(&self, venue: Option<i64>) -> bool {
         self.venues.as_deref().is_none_or(|wanted| is_among(venue, wanted))
     }
@@ -117,9 +117,9 @@ impl Conditions {
         if let Some(terms) = self.terms(connection)?
             && let Some(few) = if_few(connection, UNINDEXED, ())?
         {
-            return Ok(Lookup { few, index: Some(Index::Terms(terms)) });
+            return Ok(Lookup { few, index: Some(SqlIndex::Terms(terms)) });
         }
-        Ok(Lookup { few: Vec::new(), index: Some(Index::Days) })
+        Ok(Lookup { few: Vec::new(), index: Some(SqlIndex::Days) })
     }
 
     /// A query for the search index that every wanted event meets.
@@ -150,7 +150,7 @@ pub(super) fn if_few(
     connection: &Connection,
     ids: &str,
     parameters: impl Params + Copy,
-) -> Result<Option<Vec<Candidate>>> {
+) -> Result<Option<Vec<Shortlisted>>> {
     if connection.prepare_cached(&format!("{ids} LIMIT 1 OFFSET {FEW}"))?.exists(parameters)? {
         return Ok(None);
     }
@@ -158,7 +158,7 @@ pub(super) fn if_few(
         format!("SELECT id, first_day, last_day, starts_unix FROM events WHERE id IN ({ids})");
     let read = |row: &Row| {
         let (id, first, last, starts_unix): (_, Moment, Moment, _) = row.try_into()?;
-        Ok(Candidate { id, days: Days { first: first.date(), last: last.date() }, starts_unix })
+        Ok(Shortlisted { id, days: Days { first: first.date(), last: last.date() }, starts_unix })
     };
     connection.prepare_cached(&sql)?.query_map(parameters, read)?.collect::<Result<_>>().map(Some)
 }

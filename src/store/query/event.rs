@@ -10,12 +10,10 @@ use serde::Serialize;
 
 use super::{VenueRow, venue};
 use crate::{
+    edit::EventField,
     event::{Link, Status},
     filter::Days,
-    store::{
-        columns::{Instant, Json},
-        events::edits,
-    },
+    store::columns::{Instant, Json, VariantName},
     when::Moment,
 };
 
@@ -132,7 +130,7 @@ impl Event {
             self.sources.iter().filter(|it| it.listing_url.is_some() && self.url.is_none());
         self.listing_url =
             listing.min_by_key(|it| !it.listed).and_then(|it| it.listing_url.clone());
-        edits::correct_sources(connection, &mut self)?;
+        correct_sources(connection, &mut self)?;
         self.confirmed_at = self.sources.iter().filter_map(|source| source.confirmed_at).max();
         Ok(self)
     }
@@ -184,6 +182,25 @@ impl Event {
         sites.dedup();
         sites
     }
+}
+
+/// Readers are shown what each site says of an event, but not the mistakes that were corrected.
+fn correct_sources(connection: &Connection, event: &mut Event) -> Result<()> {
+    let sql = "SELECT field FROM sightings JOIN edits ON sighting_id = sightings.id
+        WHERE event_id = ? AND NOT overtaken";
+    for field in connection.prepare_cached(sql)?.query_map([event.id], |row| row.get(0))? {
+        let VariantName(field) = field?;
+        for source in &mut event.sources {
+            match field {
+                EventField::Title => source.title.clone_from(&event.title),
+                EventField::StartsAt => source.starts_at = event.starts_at,
+                EventField::Place => source.place.clone_from(&event.place),
+                EventField::Url => source.url.clone_from(&event.url),
+                _ => {}
+            }
+        }
+    }
+    Ok(())
 }
 
 pub fn event(connection: &Connection, id: i64) -> Result<Option<Event>> {

@@ -85,7 +85,7 @@ fn terms_of(event: &Event) -> String {
     terms.fold(text::indexed(event.texts()), |all, term| all + " " + &term)
 }
 
-/// These two are longer than any word in the index, so they are never taken for one.
+/// A tag's term and a venue's are longer than any indexed word, so they are never taken for one.
 pub(super) fn tag_term(lower_case: &str) -> String {
     format!("0t{:08x}", xxh3_64(lower_case.as_bytes()) >> 32)
 }

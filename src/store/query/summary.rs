@@ -1,7 +1,7 @@
 //! Facts about the whole database.
 
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
-use rusqlite::{Connection, OptionalExtension, Params, Result};
+use rusqlite::{Connection, OptionalExtension, Result};
 
 use super::index::UNINDEXED;
 use crate::{store::columns::Instant, when::Moment};
@@ -9,7 +9,8 @@ use crate::{store::columns::Instant, when::Moment};
 /// The zones of the sites, the commonest first.
 pub fn zones(connection: &Connection) -> Result<Vec<TimeZone>> {
     let sql = "SELECT timezone FROM sites GROUP BY timezone ORDER BY count(*) DESC, timezone";
-    let names = texts(connection, sql, [])?;
+    let names: Vec<String> =
+        connection.prepare_cached(sql)?.query_map([], |row| row.get(0))?.collect::<Result<_>>()?;
     Ok(names.iter().filter_map(|name| crate::zones::get(name).ok()).collect())
 }
 
@@ -61,8 +62,4 @@ pub fn totals(connection: &Connection, today: Date) -> Result<Totals> {
     let (events, upcoming, unindexed, bytes) =
         connection.query_row(&sql, [Moment::Day(today)], |row| row.try_into())?;
     Ok(Totals { events, upcoming, unindexed, bytes })
-}
-
-fn texts(connection: &Connection, sql: &str, parameters: impl Params) -> Result<Vec<String>> {
-    connection.prepare_cached(sql)?.query_map(parameters, |row| row.get(0))?.collect()
 }

@@ -48,8 +48,8 @@ async fn a_panic_on_one_page_fails_that_site_alone() {
     let store = Store::open(&home.path("data/hedgerow.db")).unwrap();
     let crawler = Crawler::new(store, &settings, Clock::default()).unwrap();
     let sites = paths.map(|path| Arc::new(Site::load(&path, &settings).unwrap()));
-    let outcomes = join_all(sites.iter().map(|site| crawler.crawl(site, || ()))).await;
-    let verdicts: Vec<_> = outcomes.iter().map(|outcome| outcome.verdict.to_string()).collect();
+    let outcomes = join_all(sites.iter().map(|site| crawler.try_crawl(site, None, || ()))).await;
+    let verdicts: Vec<_> = outcomes.into_iter().map(|it| it.unwrap().verdict.to_string()).collect();
     assert_eq!(verdicts, ["accepted", "failed", "accepted"]);
     assert_eq!(quizzes(), ["Village Quiz Night", "Village Quiz", "Village Quiz Night"]);
     home.run(&["status"]).says("a fault in hedgerow (the page is cursed)");

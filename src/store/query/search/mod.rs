@@ -10,10 +10,10 @@ use std::{iter, rc::Rc};
 use jiff::{ZonedDateTime, tz::TimeZone};
 use rusqlite::{Connection, Result};
 
-use self::scan::Stretch;
+use self::scan::ListSection;
 use super::{
     Event, ListPosition,
-    conditions::{Conditions, Index, Lookup, if_few},
+    conditions::{Conditions, Lookup, SqlIndex, if_few},
     position::LARGEST_ID,
 };
 use crate::{
@@ -85,8 +85,8 @@ impl<'a> EventSearch<'a> {
     /// Asks the search index once for all the days, if it has few matches. For a search that is to
     /// be cut into days, since a query with many terms is slow to start.
     pub fn gather(&mut self) -> Result<()> {
-        let Some(Index::Terms(terms)) = &self.lookup.index else { return Ok(()) };
-        let part = |stretch: Stretch| [stretch.after.key(), stretch.through.key()];
+        let Some(SqlIndex::Terms(terms)) = &self.lookup.index else { return Ok(()) };
+        let part = |stretch: ListSection| [stretch.after.key(), stretch.through.key()];
         let [[a, b], [c, d]] = [self.running_part(), self.starting_part()].map(part);
         let matches = format!(
             "SELECT rowid & {LARGEST_ID} FROM search_index(?1) WHERE rowid BETWEEN ?2 AND ?3 UNION ALL
@@ -157,7 +157,7 @@ impl<'a> EventSearch<'a> {
         let part = if through.is_running() { self.running_part() } else { self.starting_part() };
         let through = through.min(part.through);
         let earlier =
-            self.find(Stretch { through, is_backward: true, limit: length + 1, ..part })?;
+            self.find(ListSection { through, is_backward: true, limit: length + 1, ..part })?;
         Ok(earlier.get(length).map(|event| self.position(event)))
     }
 

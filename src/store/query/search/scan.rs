@@ -13,7 +13,7 @@ use crate::{
         columns::{Instant, Json},
         query::{
             ListPosition,
-            conditions::{Candidate, Index},
+            conditions::{Shortlisted, SqlIndex},
             event::{COLUMNS, Event, VENUE_COLUMN},
             position::LARGEST_ID,
         },
@@ -27,14 +27,14 @@ const IS_INDEXED: &str = "id NOT IN (SELECT event_id FROM search_backlog)";
 
 /// A part of the list, within which all positions are of one kind.
 #[derive(Clone, Copy)]
-pub(super) struct Stretch {
+pub(super) struct ListSection {
     pub after: ListPosition,
     pub through: ListPosition,
     pub is_backward: bool,
     pub limit: usize,
 }
 
-impl Stretch {
+impl ListSection {
     pub fn from(self, after: Option<ListPosition>, limit: usize) -> Self {
         Self { after: after.map_or(self.after, |after| after.max(self.after)), limit, ..self }
     }
@@ -55,8 +55,8 @@ impl EventSearch<'_> {
         let mut events = self.take_these(&ids, limit)?;
         if let Some(index) = &self.lookup.index {
             let among = match index {
-                Index::Days => "true".to_owned(),
-                Index::Terms(_) => format!(
+                SqlIndex::Days => "true".to_owned(),
+                SqlIndex::Terms(_) => format!(
                     "id IN (SELECT rowid & {LARGEST_ID} FROM search_index(:terms)) AND {IS_INDEXED}"
                 ),
             };
@@ -75,16 +75,16 @@ impl EventSearch<'_> {
         self.with_sources(events)
     }
 
-    pub(super) fn running_part(&self) -> Stretch {
+    pub(super) fn running_part(&self) -> ListSection {
         let after = ListPosition::Running { last_day: self.days.first, id: 0 };
         let end = ListPosition::Running { last_day: Date::MAX, id: LARGEST_ID };
         let through = if self.days.first == Days::ALL.first { after } else { end };
-        Stretch { after, through, is_backward: false, limit: 0 }
+        ListSection { after, through, is_backward: false, limit: 0 }
     }
 
-    pub(super) fn starting_part(&self) -> Stretch {
+    pub(super) fn starting_part(&self) -> ListSection {
         let through = ListPosition::starting(self.days.last, i64::MAX, LARGEST_ID);
-        Stretch {
+        ListSection {
             after: ListPosition::start_of(self.days.first),
             through,
             is_backward: false,
@@ -92,11 +92,11 @@ impl EventSearch<'_> {
         }
     }
 
-    pub(super) fn find(&self, stretch: Stretch) -> Result<Vec<Event>> {
+    pub(super) fn find(&self, stretch: ListSection) -> Result<Vec<Event>> {
         if stretch.after >= stretch.through || stretch.limit == 0 {
             return Ok(Vec::new());
         }
-        let place = |it: &Candidate| (self.position_of(it.id, it.days, it.starts_unix), it.id);
+        let place = |it: &Shortlisted| (self.position_of(it.id, it.days, it.starts_unix), it.id);
         let mut few: Vec<_> = self.lookup.few.iter().map(place).collect();
         few.retain(|&(position, _)| stretch.after < position && position <= stretch.through);
         stretch.sort(&mut few, |&(position, _)| position);
@@ -110,7 +110,7 @@ impl EventSearch<'_> {
         Ok(events)
     }
 
-    fn take_from(&self, index: &Index, stretch: Stretch) -> Result<Vec<Event>> {
+    fn take_from(&self, index: &SqlIndex, stretch: ListSection) -> Result<Vec<Event>> {
         let (name, day, rest, range) = match stretch.after.is_running() {
             true => {
                 ("running", "last_day", "0, id", "last_day > first_day AND first_day < :first_day")
@@ -123,15 +123,15 @@ impl EventSearch<'_> {
             AND ({day} < :last_day OR ({rest}) <= (:last_minute, :last_id))"
         );
         let (from, range, order) = match index {
-            Index::Days if self.filter.allows(Status::Scheduled) => {
+            SqlIndex::Days if self.filter.allows(Status::Scheduled) => {
                 (format!("events INDEXED BY events_{name}"), range, format!("{day}, {rest}"))
             }
-            Index::Days => (
+            SqlIndex::Days => (
                 format!("events INDEXED BY unusual_events_{name}"),
                 format!("status != 'scheduled' AND {range}"),
                 format!("{day}, {rest}"),
             ),
-            Index::Terms(_) => (
+            SqlIndex::Terms(_) => (
                 format!(
                     "search_index(:terms) AS hit CROSS JOIN events ON id = hit.rowid & {LARGEST_ID}"
                 ),
@@ -157,7 +157,7 @@ impl EventSearch<'_> {
     /// The first rows of a query that pass the filter.
     fn take(
         &self,
-        stretch: Stretch,
+        stretch: ListSection,
         ids: &[i64],
         from: &str,
         range: &str,
@@ -172,7 +172,8 @@ impl EventSearch<'_> {
         ))?;
         let (day, minute, id) = stretch.after.parts();
         let (last_day, last_minute, last_id) = stretch.through.parts();
-        let terms = if let Some(Index::Terms(terms)) = &self.lookup.index { &**terms } else { "" };
+        let terms =
+            if let Some(SqlIndex::Terms(terms)) = &self.lookup.index { &**terms } else { "" };
         let statuses = Status::ALL.into_iter().filter(|&it| self.filter.allows(it));
         let values: [(&str, &dyn ToSql); 15] = [
             (":first_day", &Moment::Day(self.days.first)),
