@@ -9,9 +9,12 @@ use rustc_hash::FxHashMap;
 use super::{draft::Draft, times::Written};
 use crate::{
     mapping::Slot,
-    source::{Clock, Context},
-    when::Dialect,
+    source::Clock,
+    when::{Dialect, Mention},
 };
+
+/// How many starts are compared with the hours beside them.
+const COMPARED: usize = 40;
 
 impl Clock {
     pub(super) const ALL: [(Self, &str); 3] =
@@ -51,30 +54,48 @@ fn in_utc<'a>(
     })
 }
 
-/// Whether the hours that the feed gives for people to read are those that it marks as UTC.
-pub(super) fn is_shown_as_local(drafts: &[Draft], context: Context<'_>) -> bool {
-    let site = context.now.time_zone();
-    let mut agreements = in_utc(drafts, site)
-        .take(20)
-        .filter_map(|(draft, written, local)| {
-            let text =
-                draft.get(Slot::StartTime).filter(|text| text.contains(char::is_alphabetic))?;
-            let shown = Dialect::of_page(text, None, site)
-                .find(text)
-                .into_iter()
-                .find(|own| own.has_time())?;
-            Some(
-                shown.may_be_at(written.time())
-                    && !shown.may_be_at(local.time())
-                    && !text.contains("UTC"),
-            )
-        })
-        .peekable();
-    agreements.peek().is_some() && agreements.all(|agrees| agrees)
+/// For each of the first starts that has its hour in a field of its own too, whether that hour is
+/// right on each of [`Clock::ALL`].
+fn fitting_clocks(drafts: &[Draft], site: &TimeZone) -> Vec<[bool; 3]> {
+    let compared = drafts.iter().take(COMPARED).filter_map(|draft| {
+        let start = Written::parse(draft.get(Slot::StartsAt)?)?;
+        let wall = start.time().filter(|time| *time != Time::MIN)?;
+        let text = draft.get(Slot::StartTime).filter(|text| Written::parse(text).is_none())?;
+        let shown =
+            Dialect::of_page(text, None, site).find(text).into_iter().find(Mention::has_time)?;
+        let [utc, written] = [&TimeZone::UTC, site].map(|own| start.moment(own, site)?.time());
+        Some([Some(wall), utc, written].map(|time| time.is_some_and(|time| shown.may_be_at(time))))
+    });
+    compared.collect()
+}
+
+/// The clock on which the starts agree with the hours beside them, if they do not as written.
+pub(super) fn shown_by_hours(drafts: &[Draft], site: &TimeZone) -> Option<Clock> {
+    // "18:00:00" beside "18:00:00Z" may be in UTC as well, but "6 PM" is for people to read.
+    let is_for_people =
+        |text: &str| text.contains(char::is_alphabetic) && !text.contains(['Z', 'U']);
+    let mut hours = drafts.iter().filter_map(|draft| draft.get(Slot::StartTime)).take(COMPARED);
+    let fits = fitting_clocks(drafts, site);
+    let all_fit = |clock: usize| fits.iter().all(|fit| fit[clock]);
+    match [0, 1, 2].map(all_fit) {
+        [true, _, false] if hours.all(is_for_people) => Some(Clock::Local),
+        [_, true, false] => Some(Clock::Utc),
+        _ => None,
+    }
+}
+
+/// Why the starts may have the wrong hours, if anything suggests it.
+pub(super) fn doubt(drafts: &[Draft], site: &TimeZone) -> Option<String> {
+    let fits = fitting_clocks(drafts, site);
+    if 2 * fits.iter().filter(|fit| !fit.contains(&true)).count() > fits.len() {
+        let advice = "check `timezone`, and give one event as an [[example]]";
+        return Some(format!("its starts disagree with the hours beside them; {advice}"));
+    }
+    doubt_of_utc(drafts, site)
 }
 
 /// Why the times that are marked as UTC may be local, if anything suggests it.
-pub(super) fn doubt(drafts: &[Draft], site: &TimeZone) -> Option<String> {
+fn doubt_of_utc(drafts: &[Draft], site: &TimeZone) -> Option<String> {
     let starts: Vec<_> = in_utc(drafts, site).collect();
     let is_night = |time: &DateTime| (1..6).contains(&time.hour());
     let at_night = starts.iter().filter(|(.., local)| is_night(local)).count();

@@ -15,7 +15,7 @@ use crate::{
         vocabulary::{Senses, WORDS},
     },
     mapping::Slot,
-    source::{Clock, Context, Kind, Reading, Undated, text},
+    source::{Context, Kind, Reading, Undated, text},
     when::Moment,
 };
 
@@ -27,7 +27,7 @@ pub(super) fn add(
 ) -> Result<(), String> {
     let mut room = Room::default();
     drafts.retain(|draft| !draft.is_set(Slot::Deleted));
-    let shown = || clock::is_shown_as_local(&drafts, context).then_some(Clock::Local);
+    let shown = || clock::shown_by_hours(&drafts, context.now.time_zone());
     if let Some(clock) = context.options.clock.or_else(shown) {
         drafts.iter_mut().for_each(|draft| clock.correct(draft));
     } else if reading.unsure.is_none() {

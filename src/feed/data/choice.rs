@@ -68,6 +68,10 @@ impl<'t> BestColumn<'t> {
         self.by_name > weight::WORD + weight::OF_EVENT
     }
 
+    pub fn is_constant(&self) -> bool {
+        self.column.is_some_and(|column| column.cells.len() > 1 && column.is_constant())
+    }
+
     pub fn has_rival(&self) -> bool {
         self.lead < TIE && !self.is_usual()
     }

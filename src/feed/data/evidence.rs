@@ -162,7 +162,10 @@ impl<'t> Evidence<'t> {
         let is_date = self.has(KeySenses::DATE) || self.usual_rank(Slot::StartsAt).is_some();
         let of_event =
             if self.has(KeySenses::EVENT | KeySenses::OCCURRENCE) { weight::OF_EVENT } else { 0.0 };
-        self.as_usual(Slot::StartsAt).unwrap_or(match (is_start, is_date) {
+        // `start_time` is often the whole start. With a date long past, it is a time on a dummy day.
+        let is_whole = self.usual_rank(Slot::StartTime).is_some() && self.values().ahead > 0.0;
+        let as_time = self.as_usual(Slot::StartTime).filter(|_| is_whole).map(|name| name - 0.4);
+        self.as_usual(Slot::StartsAt).or(as_time).unwrap_or(match (is_start, is_date) {
             // `entry_from` may be the start of anything.
             (true, false) if self.senses().0.has(KeySenses::UNKNOWN) => {
                 weight::VAGUE_WORD + of_event

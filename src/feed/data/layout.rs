@@ -192,10 +192,13 @@ impl<'t> DataLayout<'t> {
         {
             let list = self.table(index).keys.join(".");
             Some(format!("the items of {list:?} may not be events"))
-        } else if signs < signs_needed || start.has_rival() {
+        } else if signs < signs_needed
+            || start.has_rival()
+            || self.levels[dated_by].roles.is_start_disputed
+        {
             Some(format!("{} may not be when the events start", name(start)))
         } else if title.has_rival()
-            || title.by_name < weight::VAGUE_WORD && title.lead < CLEARLY
+            || title.by_name < weight::VAGUE_WORD && (title.lead < CLEARLY || title.is_constant())
             || self.levels[titled_by].roles.is_title_borrowed
         {
             Some(format!("{} may not be the events' title", name(title)))

@@ -14,9 +14,13 @@ use crate::{
 
 /// An id of this length is the only one in its document. A shorter one is so only in its list.
 const UNIQUE_LENGTH: usize = 8;
+const MOST_WITH_ONE_ID: usize = 8;
 /// Each reference gets a copy, so these bound the memory that the copies take.
 const MOST_REFERENCES: usize = 50_000;
 const LONGEST_TEXT: usize = 300;
+
+/// Where JSON:API keeps an object's references.
+const RELATIONSHIPS: &str = "relationships";
 
 /// The usual name of each field that is copied.
 const COPIED: [(Slot, &str); 7] = [
@@ -40,7 +44,7 @@ pub(super) fn resolve(document: &mut Value) {
 
 #[derive(Default)]
 struct Things {
-    /// Each with the folded key of its list.
+    /// Each with the folded key of its list, or its JSON:API type.
     by_id: FxHashMap<String, Vec<(String, Value)>>,
     /// What each key's words say, since a long list repeats its keys.
     senses: FxHashMap<String, KeySenses>,
@@ -58,8 +62,10 @@ impl Things {
     /// `list` is the key of the list of things that `value` is in, or empty.
     fn collect(&mut self, value: &Value, list: &str) {
         if let Some(id) = id_of(value).filter(|_| !list.is_empty() && value.is_object()) {
+            let kind = value["type"].as_str().filter(|_| list == "included").map(folded);
+            let list = kind.as_deref().filter(|kind| !kind.is_empty()).unwrap_or(list);
             let same = self.by_id.entry(id.into_owned()).or_default();
-            if same.len() < UNIQUE_LENGTH && same.iter().all(|(own, _)| own != list) {
+            if same.len() < MOST_WITH_ONE_ID && same.iter().all(|(own, _)| own != list) {
                 same.extend(summary(value).map(|thing| (list.to_owned(), thing)));
             }
             return;
@@ -76,20 +82,19 @@ impl Things {
 
     fn fill_in(&mut self, value: &mut Value) {
         value.as_array_mut().into_iter().flatten().for_each(|item| self.fill_in(item));
+        let members = value.as_object_mut().into_iter().flatten();
+        members.filter(|(key, _)| *key != RELATIONSHIPS).for_each(|(_, own)| self.fill_in(own));
+        let Some(keys) = value.get(RELATIONSHIPS).unwrap_or(value).as_object() else { return };
+        let venue = self.referred_to(keys, KeySenses::PLACE);
+        let venue = venue.filter(|_| member(&value["venue"], "name").is_none());
+        let work = self.referred_to(keys, KeySenses::BODY | KeySenses::EVENT).filter(|_| {
+            let own = value.get("attributes").unwrap_or(value).as_object().into_iter().flatten();
+            !own.map(|(key, _)| self.senses(key))
+                .any(|key| key.has(KeySenses::TITLE | KeySenses::NAME))
+        });
         let Some(members) = value.as_object_mut() else { return };
-        members.values_mut().for_each(|member| self.fill_in(member));
-        let has_name = |value: &Value| member(value, "name").is_some();
-        if let Some(venue) = self.referred_to(members, KeySenses::PLACE)
-            && members.get("venue").is_none_or(|own| !has_name(own))
-        {
-            members.insert("venue".into(), venue);
-        }
-        if let Some(mut work) = self.referred_to(members, KeySenses::BODY)
-            && !members.keys().any(|key| self.senses(key).has(KeySenses::TITLE | KeySenses::NAME))
-            && !members.values().any(|member| member.get("data").is_some())
-        {
-            members.insert("title".into(), work["name"].take());
-        }
+        members.extend(venue.map(|venue| ("venue".into(), venue)));
+        members.extend(work.map(|mut work| ("title".into(), work["name"].take())));
     }
 
     /// The first thing that a key with this sense refers to.

@@ -19,6 +19,7 @@ pub(super) struct Roles<'t> {
     /// Each with its table, which may be one within this. For a field, the best come first.
     pub columns: Vec<(Slot, usize, &'t Column<'t>)>,
     pub clock: Option<Clock>,
+    pub is_start_disputed: bool,
     /// The away team, where the title is the home team.
     pub opponent: Option<&'t Column<'t>>,
     /// The title is the name of something that the event only has, such as its `competition`.
@@ -34,9 +35,17 @@ impl<'t> Roles<'t> {
         let table = &inquiry.tables.list[index];
         let evidence = inquiry.evidence(table);
         let taught = Taught::of(table, inquiry.examples, inquiry.context);
-        let Start { choice, columns, clock, signs } = Start::of(index, &evidence, &taught, inquiry);
+        let Start { choice, columns, clock, signs, is_disputed } =
+            Start::of(index, &evidence, &taught, inquiry);
         let columns = columns.into_iter().map(|column| (Slot::StartsAt, index, column)).collect();
-        let mut roles = Self { start: choice, columns, clock, signs, ..Self::default() };
+        let mut roles = Self {
+            start: choice,
+            columns,
+            clock,
+            signs,
+            is_start_disputed: is_disputed,
+            ..Self::default()
+        };
         roles.choose_title(index, &evidence, &taught, inquiry);
         for slot in [Slot::StartTime, Slot::EndTime] {
             let hours = ranked(&evidence, |own| {

@@ -23,6 +23,8 @@ pub(super) struct Start<'t> {
     pub clock: Option<Clock>,
     /// How many things suggest that its dates are events': days to come, and round hours.
     pub signs: usize,
+    /// Its dates are all past, while another column that is called a start has days to come.
+    pub is_disputed: bool,
 }
 
 impl<'t> Start<'t> {
@@ -60,6 +62,13 @@ impl<'t> Start<'t> {
             choice: BestColumn::best(&starts, Evidence::start_name)
                 .filter(|start| !is_file || is_beyond_doubt(start)),
             columns: chosen.map(|own| own.column).collect(),
+            is_disputed: values.ahead == 0.0
+                && inquiry.examples.is_empty()
+                && starts.iter().any(|(_, own)| {
+                    own.start_name() >= weight::WORD
+                        && own.values().ahead > 0.0
+                        && own.column.contradicts(best.column)
+                }),
             clock: clock(best, &starts, inquiry.context.now.time_zone()),
             signs: signs.into_iter().filter(|is_so| *is_so && !inquiry.is_in_page).count(),
         }

@@ -6,7 +6,7 @@ mod value;
 
 use jiff::{
     civil::{Date, Time},
-    tz::TimeZone,
+    tz::{Offset, TimeZone},
 };
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -150,6 +150,7 @@ fn lacks_hour(draft: &Draft, occurrence: &Occurrence) -> bool {
         && [Slot::StartTime, Slot::AllDay].into_iter().all(|slot| draft.get(slot).is_none())
         && draft.get(Slot::StartsAt).is_some_and(|text| {
             ["T00:00:00", " 00:00:00", "12:00:00 AM"].iter().any(|midnight| text.contains(midnight))
+                || matches!(Written::parse(text), Some(Written::Exact(_, Offset::UTC)))
         })
 }
 
