@@ -95,7 +95,7 @@ impl Adder {
                 assumed.extend(new.assume_locale(&found.reading, &found.url, &preview.site));
             }
             // A site's own text must not name a variable of this machine's environment.
-            new.url = found.url.as_str().replace("${", "$%7B");
+            new.url = found.url.as_str().replace("${", "%24{").replace("$%7B", "%24%7B");
             new.found_from = Some(given.url);
             self.configure(&mut preview, &new)?;
             trial = preview.trial(&found.url, found.response).await?;

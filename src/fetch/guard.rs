@@ -11,7 +11,8 @@ use url::{Host, Url};
 
 use super::{Error, Options};
 
-/// Where a page came from, and so how far in it may lead: to its own kind, or an earlier one.
+/// Where a page came from. A public page may lead only to public addresses, and a private one to
+/// either kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Network {
     Public,

@@ -35,7 +35,7 @@ impl<'t> Roles<'t> {
         let table = &inquiry.tables.list[index];
         let evidence = inquiry.evidence(table);
         let taught = Taught::of(table, inquiry.examples, inquiry.context);
-        let Start { choice, columns, clock, signs, is_disputed } =
+        let Start { choice, columns, clock, signs, is_timed, is_disputed } =
             Start::of(index, &evidence, &taught, inquiry);
         let columns = columns.into_iter().map(|column| (Slot::StartsAt, index, column)).collect();
         let mut roles = Self {
@@ -47,6 +47,7 @@ impl<'t> Roles<'t> {
             ..Self::default()
         };
         roles.choose_title(index, &evidence, &taught, inquiry);
+        let start_within = choice.map_or(&[][..], |start| start.within);
         for slot in [Slot::StartTime, Slot::EndTime] {
             let hours = ranked(&evidence, |own| {
                 let told = if slot == Slot::StartTime && own.values().times > 0.0 {
@@ -54,7 +55,11 @@ impl<'t> Roles<'t> {
                 } else {
                     0.0
                 };
-                with_example(own.as_time(slot), told)
+                // Beside a start that has its hour, a vaguer time is that of something else.
+                let is_other = slot == Slot::StartTime
+                    && is_timed
+                    && !(own.usual_rank(slot).is_some() && own.within == start_within);
+                with_example(own.as_time(slot).filter(|_| !is_other), told)
             });
             roles.take(slot, index, hours.first());
         }
@@ -122,7 +127,7 @@ impl<'t> Roles<'t> {
         else {
             return;
         };
-        let apart = best.within.iter().filter(|key| !start.contains(key));
+        let apart = best.within.iter().rfind(|key| !start.contains(key));
         let of_title = KeySenses::EVENT
             | KeySenses::BODY
             | KeySenses::TITLE
@@ -131,7 +136,7 @@ impl<'t> Roles<'t> {
         self.is_title_borrowed = self.opponent.is_none()
             && self.start.is_some_and(|start| start.column.is_some())
             && best.score < weight::TOLD / 2.0 + weight::WORD
-            && apart.last().is_some_and(|key| !KeySenses::of(key).has(of_title));
+            && apart.is_some_and(|key| !KeySenses::of(key).has(of_title));
         let stand_ins = titles.iter().skip(1).filter(|(_, own)| {
             own.usual_rank(Slot::Title).is_some() && own.within == best.within
                 || own.has(KeySenses::BODY) && !start.starts_with(best.within)

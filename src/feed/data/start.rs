@@ -23,6 +23,8 @@ pub(super) struct Start<'t> {
     pub clock: Option<Clock>,
     /// How many things suggest that its dates are events': days to come, and round hours.
     pub signs: usize,
+    /// Every start has its hour.
+    pub is_timed: bool,
     /// Its dates are all past, while another column that is called a start has days to come.
     pub is_disputed: bool,
 }
@@ -62,6 +64,7 @@ impl<'t> Start<'t> {
             choice: BestColumn::best(&starts, Evidence::start_name)
                 .filter(|start| !is_file || is_beyond_doubt(start)),
             columns: chosen.map(|own| own.column).collect(),
+            is_timed: values.timed > 0.99,
             is_disputed: values.ahead == 0.0
                 && inquiry.examples.is_empty()
                 && starts.iter().any(|(_, own)| {

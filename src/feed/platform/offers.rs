@@ -43,10 +43,7 @@ pub fn offers(url: &Url, markup: &[u8]) -> Vec<Offer> {
         .flat_map(|platform| platform.feeds.iter().map(move |feed| (platform, feed)));
     let offers = feeds.filter_map(|(platform, feed)| {
         let groups = feed.groups(url, markup)?;
-        // A page must not get to name a variable of the environment, or to end a quotation.
-        let path = url[Position::BeforePath..Position::AfterQuery]
-            .replace('$', "%24")
-            .replace('\'', "%27");
+        let path = defused(&url[Position::BeforePath..Position::AfterQuery]);
         let filled = |template: &str| {
             let numbered = groups.iter().zip(1..);
             numbered.fold(template.replace("{path}", &path), |text, (group, number)| {
@@ -77,11 +74,19 @@ impl Feed {
             let found = Regex::new(&format!("(?i-u){expression}")).ok()?.captures(text)?;
             groups.extend(found.iter().skip(1).flatten().map(|group| {
                 let text = String::from_utf8_lossy(group.as_bytes());
-                htmlize::unescape_attribute(text).replace("\\/", "/").replace("\\u0026", "&")
+                defused(
+                    &htmlize::unescape_attribute(text).replace("\\/", "/").replace("\\u0026", "&"),
+                )
             }));
         }
         Some(groups)
     }
+}
+
+/// A page's text goes into a site's file and a command, where it must not name a variable of the
+/// environment or end a quotation.
+fn defused(text: &str) -> String {
+    text.replace('$', "%24").replace('\'', "%27")
 }
 
 /// The address with those parameters of `query` that it lacks. Both may hold placeholders, which

@@ -21,7 +21,7 @@ use crate::fetch::{
 };
 
 const DEFAULT_BROWSERS: u8 = 2;
-/// A browser's memory only grows.
+/// A browser's memory only grows, so it is replaced after this many pages.
 const PAGES_PER_BROWSER: usize = 50;
 const IDLE_TIME: Duration = Duration::from_secs(60);
 const START_TIME: Duration = Duration::from_secs(60);

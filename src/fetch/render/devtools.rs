@@ -14,7 +14,7 @@ use tokio::{
 
 use crate::fetch::Error;
 
-/// A page decides how long some messages are.
+/// Some messages hold a page's own data, so their length needs a limit.
 const LONGEST_MESSAGE: usize = 128 << 20;
 
 pub(super) struct DevTools {

@@ -42,7 +42,7 @@ impl Fetcher {
         let url = relay.url_of(&address).filter(|url| links.allows(url, request.options));
         Ok(Response {
             url: url.unwrap_or_else(|| page.url.clone()),
-            // The mark outranks the page's own `<meta charset>`, which no longer holds.
+            // A byte order mark outranks the page's own `<meta charset>`, which no longer holds.
             body: secrets.conceal_page(format!("\u{feff}<!doctype html>{html}").into()),
             charset: Some("utf-8".into()),
             has_moved: page.has_moved,

@@ -37,7 +37,7 @@ pub(super) struct Call<'a> {
     pub(super) body: Option<Vec<u8>>,
     /// Making it twice does no harm.
     pub(super) is_repeatable: bool,
-    /// The innermost network that may be connected to.
+    /// Whether private addresses may be connected to, or only public ones.
     pub(super) reach: Network,
     pub(super) timeout: Duration,
     pub(super) max_bytes: usize,

@@ -3,12 +3,12 @@
 use std::fs::read_to_string;
 
 use super::{NOW, platforms::QUIZ};
-use crate::support::{Installation, Reply, Server, listing};
+use crate::support::{Installation, Output, Reply, Server, listing};
 
 const SHOWS: [(&str, &str); 3] =
     [("10 March 2031", "Quiz"), ("11 March 2031", "River Walk"), ("12 March 2031", "Barn Dance")];
 
-fn add(url: &str, more: &[&str]) -> (crate::support::Output, String) {
+fn add(url: &str, more: &[&str]) -> (Output, String) {
     let home = Installation::new();
     let output = home.run(&[&["add", url, "--name", "hall", "--now", NOW], more].concat());
     (output, read_to_string(home.path("sites/hall.toml")).unwrap_or_default())
@@ -138,5 +138,23 @@ fn eventon_and_simbli_are_posted_the_tokens_that_their_pages_have_that_day() {
         assert_eq!(home.query("SELECT title FROM events"), ["Quiz"]);
         server.page(path, "<p>We have moved.");
         home.crawl("2031-03-02").exits(1).says("it gives no value for");
+    }
+}
+
+#[test]
+fn a_page_cannot_name_a_variable_in_the_address_that_add_takes() {
+    let feed = calendar("events: '/feed?k=${HALL_KEY}'");
+    for page in [&feed[..], "<nav><a href='/events?k=${HALL_KEY}'>Events</a></nav>"] {
+        let (home, server) = (Installation::new(), Server::start());
+        for key in ["${HALL_KEY}", "%24{HALL_KEY}"] {
+            server.page(&format!("/events?k={key}"), listing(&SHOWS));
+            server.page(&format!("/feed?k={key}&{WINDOW}"), QUIZ);
+        }
+        let url = server.page("/", page);
+        for command in [&["add", &url, "--timezone", "UTC"][..], &["crawl"]] {
+            let mut command = home.command(&[command, &["--now", NOW]].concat());
+            Output::of(command.env("HALL_KEY", "sesame-1234")).succeeds();
+        }
+        assert!(server.paths().iter().all(|path| !path.contains("sesame")), "{:?}", server.paths());
     }
 }
