@@ -15,7 +15,7 @@ use crate::{
         vocabulary::{Senses, WORDS},
     },
     mapping::Slot,
-    source::{Context, Kind, Reading, Undated, text},
+    source::{Context, DatelessRow, Kind, Reading, Undated, text},
     when::Moment,
 };
 
@@ -94,7 +94,12 @@ fn add_undated(draft: &Draft, reading: &mut Reading) {
         (Some(date), _) => format!("{date:?} is not a date"),
     };
     let position = draft.position.as_ref().map(|position| format!("{position}: "));
-    reading.warnings.push(format!("{}skipped {title:?}: {why}", position.unwrap_or_default()));
+    let warning = format!("{}skipped {title:?}: {why}", position.unwrap_or_default());
+    reading.warnings.push(warning.clone());
+    if let Some(written) = written.map(String::from) {
+        let [source_id, url] = [Slot::Id, Slot::Url].map(|slot| draft.get(slot).map(String::from));
+        reading.dateless.push(DatelessRow { title, written, source_id, url, warning });
+    }
 }
 
 fn record(draft: &Draft, starts_at: Moment) -> Record {

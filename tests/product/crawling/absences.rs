@@ -89,6 +89,44 @@ fn an_entry_keeps_its_date_when_a_remark_takes_its_place() {
 }
 
 #[test]
+fn a_row_of_a_feed_keeps_its_date_when_a_remark_takes_its_place() {
+    type Rows<'a> = [(&'a str, &'a str); 4];
+    let csv = |rows: Rows| {
+        let rows = rows.map(|(date, title)| format!("{date},18:00,{title}\n"));
+        format!("Date,Time,Title\n{}", rows.concat())
+    };
+    let json = |rows: Rows| {
+        let rows = rows.map(|(date, title)| serde_json::json!({"start": date, "title": title}));
+        serde_json::json!({"events": rows}).to_string()
+    };
+    let xml = |rows: Rows| {
+        let row =
+            |(date, title)| format!("<event><date>{date}</date><title>{title}</title></event>");
+        format!("<?xml version=\"1.0\"?><events>{}</events>", rows.map(row).concat())
+    };
+    for write in [csv, json, xml] {
+        let reserve = Reserve::new("");
+        let feed = |date| {
+            let [first, last] = [("2032-05-12", "Bat Walk"), ("2032-05-28", "Bat Walk")];
+            write([first, ("2032-05-14", "Owl Prowl"), (date, "Bat Walk"), last])
+        };
+        reserve.verdict(1, &feed("2032-05-21"));
+        for (day, remark, stored) in [
+            (2, "Sold out", "scheduled|Sold out"),
+            (4, "完売", "scheduled|完売"),
+            (6, "CANCELLED", "cancelled|"),
+        ] {
+            let crawl = reserve.answer(day, Reply::ok(feed(remark))).succeeds();
+            assert!(!crawl.stderr.contains("skipped"), "{crawl:?}");
+            let sql =
+                "SELECT status, note FROM sightings WHERE listed AND starts_at LIKE '%-05-21%'";
+            assert_eq!(reserve.home.query(sql), [stored], "{}", feed(remark));
+            assert_eq!(reserve.events().len(), 4);
+        }
+    }
+}
+
+#[test]
 fn a_remark_on_one_of_a_series_does_not_keep_another() {
     let reserve = Reserve::new("details = false");
     let series = OUTINGS.map(|(day, _, place)| (day, "Guided Walk", place));

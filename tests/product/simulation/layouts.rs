@@ -9,6 +9,8 @@ pub enum Layout {
     List,
     Japanese,
     Calendar,
+    Csv,
+    Json,
 }
 
 impl Layout {
@@ -18,6 +20,8 @@ impl Layout {
             Self::Calendar => {
                 return format!("BEGIN:VCALENDAR\r\nVERSION:2.0\r\n{entries}END:VCALENDAR\r\n");
             }
+            Self::Csv => return format!("Date,Title,Venue\n{entries}"),
+            Self::Json => return format!("[{}]", entries.trim_end_matches(',')),
             _ if events.is_empty() => "<p>Nothing was found.</p>".to_owned(),
             Self::Cards => format!("<section>{entries}</section>"),
             Self::Table => format!(
@@ -41,6 +45,7 @@ impl Layout {
         let Event { number, day, hour, remark, .. } = event;
         let (date, marker, cancelled, sold_out) = match self {
             Self::Japanese => (day.strftime("%Y年%-m月%-d日"), "【中止】", "中止", "完売"),
+            Self::Csv | Self::Json => (day.strftime("%F"), "CANCELLED: ", "Cancelled", "Sold out"),
             _ => (day.strftime("%-d %B %Y,"), "CANCELLED: ", "Cancelled", "Sold out"),
         };
         let when = match remark {
@@ -60,6 +65,8 @@ impl Layout {
                 "<li><span class=date>{when}</span> <b>{title}</b> <span class=venue>{venue}</span></li>"
             ),
             Self::Japanese => format!("<div><dt>{when}</dt><dd>{title}</dd></div>"),
+            Self::Csv => format!("{when},{title},{venue}\n"),
+            Self::Json => format!(r#"{{"id":{number},"start":"{when}","title":"{title}"}},"#),
             Self::Calendar => format!(
                 "BEGIN:VEVENT\r\nUID:{number}\r\nDTSTART:{}T{hour}0000Z\r\nSUMMARY:{}\r\n\
                  LOCATION:{venue}\r\nSTATUS:{}\r\nEND:VEVENT\r\n",

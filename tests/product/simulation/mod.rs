@@ -32,7 +32,7 @@ enum Habit {
     TwoTemplates,
 }
 
-const SITES: [(&str, Layout, Habit); 10] = [
+const SITES: [(&str, Layout, Habit); 12] = [
     ("Corn Exchange", Layout::Cards, Habit::Plain),
     ("Drill Hall", Layout::Table, Habit::Plain),
     ("Tithe Barn", Layout::List, Habit::NextTen),
@@ -43,6 +43,8 @@ const SITES: [(&str, Layout, Habit); 10] = [
     ("Maltings", Layout::Cards, Habit::TwoTemplates),
     ("Ikegaki Hall", Layout::Japanese, Habit::NextTen),
     ("Midori Hall", Layout::Japanese, Habit::Cached),
+    ("Moot Hall", Layout::Csv, Habit::Plain),
+    ("Custom House", Layout::Json, Habit::NextTen),
 ];
 
 struct Site {
@@ -137,7 +139,9 @@ impl Site {
         for (event, row) in self.diary.events.iter().zip(stored) {
             let is_withdrawn = row.is_some_and(|row| row.ends_with("|withdrawn"));
             let Some(day) = event.taken_off_on else {
-                self.wrongly_withdrawn.extend(is_withdrawn.then_some(event.number));
+                if is_withdrawn && self.wrongly_withdrawn.insert(event.number) {
+                    println!("{} on {today}: {} is wrongly withdrawn", self.venue, event.title);
+                }
                 continue;
             };
             // It is judged two days after it went, of those on which the site told the truth.
@@ -146,7 +150,9 @@ impl Site {
             let was_in_sight = event.shown_on.is_some() && event.shown_on.as_ref() == before.last();
             if was_in_sight && is_truthful && since.len() == 3 && event.day > today {
                 self.taken_off.insert(event.number);
-                self.withdrawn_late.extend((!is_withdrawn).then_some(event.number));
+                if !is_withdrawn && self.withdrawn_late.insert(event.number) {
+                    println!("{} on {today}: {} of {} lingers", self.venue, event.title, event.day);
+                }
             }
         }
     }
