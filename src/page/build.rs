@@ -11,9 +11,9 @@ use rustc_hash::FxHashMap;
 use super::{
     Error, Options, Page,
     head::RawText,
-    tags::{self, Appearance, any_of},
+    tags::{self, TagRole, any_of},
     tokens::{self, Receiver, StartTag},
-    tree::{Attributes, Id, ROOT, Sink, Tree, TreeNode},
+    tree::{Attributes, BrowserTree, Id, ROOT, Sink, TreeNode},
 };
 
 /// Positions in a page and in its hedge are 32 bits wide.
@@ -22,7 +22,10 @@ const MOST_BYTES: usize = 1 << 30;
 const BYTES_PER_NODE: usize = 48;
 
 /// The page's tree, and everything of the page but its hedge.
-pub(super) fn build<'a>(html: &'a str, options: &'a Options) -> Result<(Tree<'a>, Page), Error> {
+pub(super) fn build<'a>(
+    html: &'a str,
+    options: &'a Options,
+) -> Result<(BrowserTree<'a>, Page), Error> {
     if html.len() > MOST_BYTES {
         return Err(Error::TooLarge);
     }
@@ -31,7 +34,7 @@ pub(super) fn build<'a>(html: &'a str, options: &'a Options) -> Result<(Tree<'a>
     let mut filter = TokenFilter {
         options,
         builder: TreeBuilder::new(Sink::with_capacity(html.len() / BYTES_PER_NODE), settings),
-        tree: Tree { nodes: Vec::new(), attributes: Vec::new(), unclosed_divs: 0 },
+        tree: BrowserTree { nodes: Vec::new(), attributes: Vec::new(), unclosed_divs: 0 },
         page: Page::default(),
         content: RawText::Other,
         formatting: FxHashMap::default(),
@@ -58,7 +61,7 @@ pub(super) fn build<'a>(html: &'a str, options: &'a Options) -> Result<(Tree<'a>
 struct TokenFilter<'a> {
     options: &'a Options,
     builder: TreeBuilder<Id, Sink>,
-    tree: Tree<'a>,
+    tree: BrowserTree<'a>,
     page: Page,
     content: RawText,
     /// Formatting tags that are written alike share their attributes, so that they compare equal.
@@ -121,7 +124,7 @@ impl<'a> Receiver<'a> for TokenFilter<'a> {
             let attributes = if is_html && !is_hidden { self.attributes(&start) } else { 0..0 };
             self.builder.sink.arriving.set(Some((start.name, attributes)));
         }
-        self.is_after_block = tags::appearance(&tag.name) == Appearance::Block;
+        self.is_after_block = tags::role(&tag.name) == TagRole::Block;
         self.send(Token::TagToken(tag))
     }
 
@@ -131,7 +134,7 @@ impl<'a> Receiver<'a> for TokenFilter<'a> {
         }
         self.tree.unclosed_divs -= isize::from(name == local_name!("div"));
         self.page.has_end |= matches!(name, any_of!("body" "html"));
-        self.is_after_block = tags::appearance(&name) == Appearance::Block;
+        self.is_after_block = tags::role(&name) == TagRole::Block;
         self.send(Token::TagToken(tag(TagKind::EndTag, name)))
     }
 

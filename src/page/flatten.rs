@@ -7,13 +7,17 @@ use html5ever::local_name;
 use super::{
     Options,
     head::decoded,
-    tags::{self, Appearance, any_of},
-    tree::{Id, ROOT, Tree, TreeNode},
+    tags::{self, TagRole, any_of},
+    tree::{BrowserTree, Id, ROOT, TreeNode},
 };
 use crate::hedge::{Builder, Gap, Hedge};
 
 /// `kept` is told of each element that the hedge gets, in order.
-pub(super) fn flatten(tree: &Tree<'_>, options: &Options, mut kept: impl FnMut(Id)) -> Hedge {
+pub(super) fn flatten(
+    tree: &BrowserTree<'_>,
+    options: &Options,
+    mut kept: impl FnMut(Id),
+) -> Hedge {
     let mut flattener = Flattener {
         tree,
         options,
@@ -43,19 +47,19 @@ pub(super) fn flatten(tree: &Tree<'_>, options: &Options, mut kept: impl FnMut(I
                 kept(id);
             }
             open.push((id, treatment));
-            id = if treatment.appearance == Appearance::Unread { ROOT } else { node.first_child };
+            id = if treatment.role == TagRole::Unread { ROOT } else { node.first_child };
         }
     }
 }
 
 #[derive(Clone, Copy)]
 struct Treatment {
-    appearance: Appearance,
+    role: TagRole,
     is_kept: bool,
 }
 
 struct Flattener<'a> {
-    tree: &'a Tree<'a>,
+    tree: &'a BrowserTree<'a>,
     options: &'a Options,
     hedge: Builder,
     /// Room for one element's decoded attributes.
@@ -75,19 +79,19 @@ impl<'a> Flattener<'a> {
             attributes.iter().any(|(name, _)| matches!(&**name, "class" | "itemprop" | "itemscope"))
         };
         let is_asked_for = self.options.keeps(&node.name);
-        let appearance = match tags::appearance(&node.name) {
-            Appearance::Unread if is_asked_for => Appearance::Block,
-            Appearance::Inline if node.name == local_name!("span") && !is_marked() => {
-                Appearance::Presentational
+        let role = match tags::role(&node.name) {
+            TagRole::Unread if is_asked_for => TagRole::Block,
+            TagRole::Inline if node.name == local_name!("span") && !is_marked() => {
+                TagRole::Presentational
             }
-            Appearance::Inline if self.repeats_parent(node) => Appearance::Presentational,
-            Appearance::Presentational if is_named() => Appearance::Inline,
-            appearance => appearance,
+            TagRole::Inline if self.repeats_parent(node) => TagRole::Presentational,
+            TagRole::Presentational if is_named() => TagRole::Inline,
+            role => role,
         };
-        let has_meaning = matches!(appearance, Appearance::Block | Appearance::Inline)
+        let has_meaning = matches!(role, TagRole::Block | TagRole::Inline)
             && !matches!(node.name, any_of!("html" "center"));
         let is_kept = has_meaning || is_asked_for || self.options.every_element;
-        Treatment { appearance, is_kept: is_kept && !self.options.unwraps(&node.name) }
+        Treatment { role, is_kept: is_kept && !self.options.unwraps(&node.name) }
     }
 
     /// Site builders nest identical spans dozens deep, one for each edit of a text's style.
@@ -124,12 +128,12 @@ impl<'a> Flattener<'a> {
             && self.tree.node(node.first_child).text.chars().nth(1).is_some()
     }
 
-    fn open(&mut self, node: &'a TreeNode, Treatment { appearance, is_kept }: Treatment) {
-        match appearance {
-            Appearance::Block => self.hedge.gap(Gap::Line),
+    fn open(&mut self, node: &'a TreeNode, Treatment { role, is_kept }: Treatment) {
+        match role {
+            TagRole::Block => self.hedge.gap(Gap::Line),
             // Style sheets put space between inline neighbours. Two bold or struck-out ones are
             // more often one word that an editor has split.
-            Appearance::Inline if is_kept => {
+            TagRole::Inline if is_kept => {
                 let continues = |last: &TreeNode| {
                     last.name == node.name && matches!(node.name, any_of!("b" "strong" "s"))
                 };
@@ -159,16 +163,16 @@ impl<'a> Flattener<'a> {
         }
     }
 
-    fn close(&mut self, id: Id, Treatment { appearance, is_kept }: Treatment) {
+    fn close(&mut self, id: Id, Treatment { role, is_kept }: Treatment) {
         let node = self.tree.node(id);
         if is_kept {
             self.hedge.close();
         }
         self.preformatted -= usize::from(is_preformatted(node));
-        match appearance {
-            Appearance::Block => self.hedge.gap(Gap::Line),
-            Appearance::Inline if self.is_card_before_card(id) => self.hedge.gap(Gap::Line),
-            Appearance::Inline if is_kept => self.just_closed = Some(node),
+        match role {
+            TagRole::Block => self.hedge.gap(Gap::Line),
+            TagRole::Inline if self.is_card_before_card(id) => self.hedge.gap(Gap::Line),
+            TagRole::Inline if is_kept => self.just_closed = Some(node),
             _ => self.after_bare_span = self.is_bare_span(node),
         }
     }

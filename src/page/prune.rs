@@ -5,10 +5,10 @@ use html5ever::LocalName;
 use super::{
     Error, Options, Selector,
     flatten::flatten,
-    tree::{Id, ROOT, Tree},
+    tree::{BrowserTree, Id, ROOT},
 };
 
-pub(super) fn prune(tree: &mut Tree<'_>, options: &Options) -> Result<(), Error> {
+pub(super) fn prune(tree: &mut BrowserTree<'_>, options: &Options) -> Result<(), Error> {
     let everything = Options { every_element: true, every_attribute: true, ..Options::default() };
     let mut elements = Vec::new();
     let hedge = flatten(tree, &everything, |id| elements.push(id));
@@ -35,7 +35,7 @@ pub(super) fn prune(tree: &mut Tree<'_>, options: &Options) -> Result<(), Error>
 }
 
 /// The largest subtrees that neither hold a kept element nor lie in one.
-fn beside(tree: &Tree<'_>, kept: &[Id]) -> Vec<Id> {
+fn beside(tree: &BrowserTree<'_>, kept: &[Id]) -> Vec<Id> {
     let nodes = &tree.nodes;
     let (mut is_kept, mut holds_kept) = (vec![false; nodes.len()], vec![false; nodes.len()]);
     for &id in kept {

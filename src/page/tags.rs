@@ -3,7 +3,7 @@
 use html5ever::{LocalName, local_name};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Appearance {
+pub(super) enum TagRole {
     /// Stands on lines of its own.
     Block,
     /// Marks part of a line in a way that carries meaning.
@@ -19,22 +19,20 @@ macro_rules! any_of {
 }
 pub(super) use any_of;
 
-pub(super) fn appearance(name: &LocalName) -> Appearance {
+pub(super) fn role(name: &LocalName) -> TagRole {
     match *name {
         any_of!("div" "li" "p" "td" "tr" "br" "ul" "ol" "dl" "dt" "dd" "h1" "h2" "h3" "h4" "h5" "h6"
             "table" "caption" "thead" "tbody" "tfoot" "th" "hr" "address" "article" "aside" "body"
             "blockquote" "center" "details" "dialog" "dir" "fieldset" "figcaption" "figure" "footer"
             "form" "header" "hgroup" "html" "legend" "listing" "main" "marquee" "menu" "nav" "option"
-            "plaintext" "pre" "search" "section" "summary" "xmp") => Appearance::Block,
+            "plaintext" "pre" "search" "section" "summary" "xmp") => TagRole::Block,
         any_of!("font" "i" "em" "u" "small" "big" "sub" "sup" "tt" "nobr" "wbr" "mark" "ins" "bdi"
             "bdo" "blink" "cite" "code" "dfn" "kbd" "q" "samp" "var" "ruby" "rb" "picture"
-            "basefont" "head") => Appearance::Presentational,
+            "basefont" "head") => TagRole::Presentational,
         any_of!("script" "style" "template" "noscript" "noembed" "noframes" "title" "svg"
             "iframe" "frameset" "embed" "audio" "video" "canvas" "source" "track" "param" "col"
-            "colgroup" "input" "select" "textarea" "datalist" "rt" "rp" "rtc") => {
-            Appearance::Unread
-        }
-        _ => Appearance::Inline,
+            "colgroup" "input" "select" "textarea" "datalist" "rt" "rp" "rtc") => TagRole::Unread,
+        _ => TagRole::Inline,
     }
 }
 

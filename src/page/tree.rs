@@ -19,10 +19,10 @@ use super::{DEEPEST, Error, MOST_NODES};
 pub(super) type Id = u32;
 /// The document, which is no node's child or sibling, so in those links it means "none".
 pub(super) const ROOT: Id = 0;
-/// Places in [`Tree::attributes`].
+/// Places in [`BrowserTree::attributes`].
 pub(super) type Attributes = Range<u32>;
 
-pub(super) struct Tree<'a> {
+pub(super) struct BrowserTree<'a> {
     pub nodes: Vec<TreeNode>,
     /// Names and values, with their entities still encoded.
     pub attributes: Vec<(Cow<'a, str>, &'a str)>,
@@ -30,7 +30,7 @@ pub(super) struct Tree<'a> {
     pub unclosed_divs: isize,
 }
 
-impl<'a> Tree<'a> {
+impl<'a> BrowserTree<'a> {
     pub fn attributes(&self, places: &Attributes) -> &[(Cow<'a, str>, &'a str)] {
         &self.attributes[places.start as usize..places.end as usize]
     }

@@ -3,12 +3,12 @@
 
 use html5ever::local_name;
 
-use super::tree::{Id, ROOT, Tree};
+use super::tree::{BrowserTree, Id, ROOT};
 
 /// Two like elements, one within the other, may well be nested on purpose.
 const SHORTEST_LIST: usize = 3;
 
-pub(super) fn unnest(tree: &mut Tree<'_>) {
+pub(super) fn unnest(tree: &mut BrowserTree<'_>) {
     let Ok(longest) = usize::try_from(tree.unclosed_divs + 1) else { return };
     if longest < SHORTEST_LIST {
         return;
@@ -28,7 +28,7 @@ pub(super) fn unnest(tree: &mut Tree<'_>) {
 }
 
 /// The child, after some content, that has the record's name and class and begins as it does.
-fn next_record(tree: &Tree<'_>, record: Id) -> Option<Id> {
+fn next_record(tree: &BrowserTree<'_>, record: Id) -> Option<Id> {
     let layout = |id: Id| {
         let opening = tree.children(id).next().map(|first| &tree.node(first).name);
         (&tree.node(id).name, tree.class(id), opening)
@@ -38,7 +38,7 @@ fn next_record(tree: &Tree<'_>, record: Id) -> Option<Id> {
 }
 
 /// Moves a child, and those after it, out to follow the record.
-fn close_before(tree: &mut Tree<'_>, record: Id, child: Id) {
+fn close_before(tree: &mut BrowserTree<'_>, record: Id, child: Id) {
     let all: Vec<Id> = tree.children(record).collect();
     let (kept, moved) = all.split_at(all.iter().position(|&id| id == child).unwrap_or(0));
     let (Some(&last_kept), Some(&last_moved)) = (kept.last(), moved.last()) else { return };

@@ -20,7 +20,7 @@ use crate::{
 const OVERDUE_AFTER: SignedDuration = SignedDuration::from_hours(1);
 
 #[derive(Default, Serialize)]
-pub struct Standing {
+pub struct SiteStanding {
     pub site: String,
     pub health: String,
     pub needs_attention: bool,
@@ -34,7 +34,7 @@ pub struct Standing {
     pub warnings: Vec<String>,
 }
 
-impl Standing {
+impl SiteStanding {
     /// Every site that is stored or has a file, by name. Without `files`, all are taken to have one.
     pub fn of_all(
         connection: Option<&Connection>,

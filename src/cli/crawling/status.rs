@@ -11,7 +11,7 @@ use crate::{
     config::{self, Settings, Site},
     crawl::Clock,
     daemon,
-    publish::standing::Standing,
+    publish::standing::SiteStanding,
     store::{
         Store,
         bad_files::{self, BadFile},
@@ -55,7 +55,7 @@ impl Status {
             Some(store) => {
                 store.read_at_once(|connection| self.standings(connection, files, now))?
             }
-            None => Standing::of_all(None, files, now)?,
+            None => SiteStanding::of_all(None, files, now)?,
         };
         let settings = files.map(|_| globals.settings());
         let bad = match (files, &store) {
@@ -63,7 +63,7 @@ impl Status {
             (None, Some(store)) => store.read(bad_files::all)?,
             (None, None) => Vec::new(),
         };
-        Standing::note_bad_files(&mut rows, bad);
+        SiteStanding::note_bad_files(&mut rows, bad);
         rows.retain(|row| self.is_asked(&row.site));
         if let Some(name) = self.names.iter().find(|name| rows.iter().all(|row| row.site != **name))
         {
@@ -82,9 +82,9 @@ impl Status {
         connection: &Connection,
         files: Option<&[PathBuf]>,
         now: Timestamp,
-    ) -> rusqlite::Result<Vec<Standing>> {
+    ) -> rusqlite::Result<Vec<SiteStanding>> {
         if self.names.is_empty() {
-            return Standing::of_all(Some(connection), files, now);
+            return SiteStanding::of_all(Some(connection), files, now);
         }
         let filed: Option<BTreeSet<_>> = files.map(|files| {
             files
@@ -97,7 +97,7 @@ impl Status {
             let has_file = filed.as_ref().is_some_and(|filed| filed.contains(site));
             // With no folder to look in, a stored site is taken to have a file.
             let is_presumed = filed.is_none() && sites::load(connection, site)?.is_some();
-            Standing::of(connection, site, has_file || is_presumed, now)
+            SiteStanding::of(connection, site, has_file || is_presumed, now)
         };
         BTreeSet::from_iter(&self.names)
             .into_iter()
@@ -121,7 +121,7 @@ impl Status {
     }
 }
 
-fn cells(row: &Standing) -> [String; 7] {
+fn cells(row: &SiteStanding) -> [String; 7] {
     [
         Some(row.site.clone()),
         Some(row.health.clone()),

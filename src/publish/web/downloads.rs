@@ -39,11 +39,8 @@ pub(super) fn json_page(visit: &Visit) -> Result<Reply, Failure> {
     let asked = visit.asked;
     let search = visit.search(&asked.filter)?;
     let length = asked.limit.map_or(USUAL_PAGE, |limit| limit.min(LONGEST_PAGE));
-    let mut events = search.page(asked.after, length + 1)?;
-    let has_more = events.len() > length;
-    events.truncate(length);
-    let next =
-        events.last().filter(|_| has_more).map(|it| asked.link_after(Some(search.position(it))));
+    let (events, next) = search.page_and_next(asked.after, length)?;
+    let next = next.map(|after| asked.link_after(Some(after)));
     let reply = Reply::written(media_type(ExportFormat::Json), |out| {
         export::write_json(out, events.into_iter().map(Ok), next.as_deref())
     })?;

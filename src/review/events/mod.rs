@@ -42,10 +42,6 @@ fn search(
         let zones = summary::zones(db)?;
         let search =
             EventSearch::new(db, filter, &zones, |zone| visit.server.setup.clock.now_in(zone))?;
-        let mut events = search.page(after, limit + 1)?;
-        let has_more = events.len() > limit;
-        events.truncate(limit);
-        let next = events.last().filter(|_| has_more).map(|last| search.position(last));
-        Ok((events, next))
+        search.page_and_next(after, limit)
     })?)
 }

@@ -17,7 +17,7 @@ use crate::{
     config::Site,
     drift::Verdict,
     fetch,
-    publish::standing::Standing,
+    publish::standing::SiteStanding,
     store::{crawls, patterns},
 };
 
@@ -25,7 +25,7 @@ use crate::{
 #[template(path = "operator/detail.html")]
 pub struct SiteDetail<'a> {
     view: &'a View<'a>,
-    standing: Standing,
+    standing: SiteStanding,
     pub trouble: Option<Trouble>,
     pub has_file: bool,
     /// The markup of the buttons that act on the site.

@@ -12,7 +12,7 @@ use crate::{
     config::{self, Site},
     drift::Verdict,
     folding::folded,
-    publish::standing::Standing,
+    publish::standing::SiteStanding,
     store::crawls,
 };
 
@@ -36,7 +36,7 @@ pub struct SiteList<'a> {
 }
 
 struct SiteRow {
-    standing: Standing,
+    standing: SiteStanding,
     chart: Option<Chart>,
     relearned_at: Option<Timestamp>,
 }
@@ -70,7 +70,7 @@ impl<'a> SiteList<'a> {
 }
 
 /// Looks in each site's name, health, last verdict, reason and hosts.
-fn keep_matches(view: &View, sought: &str, standings: &mut Vec<Standing>) {
+fn keep_matches(view: &View, sought: &str, standings: &mut Vec<SiteStanding>) {
     let pasted = sought.parse::<url::Url>().ok().filter(url::Url::has_host);
     let part_of_host = pasted.map_or_else(|| sought.to_lowercase(), |url| host(&url));
     let is_on_host = |file: &Path| {

@@ -9,7 +9,7 @@ use prometheus_client::{
 use super::pages::view;
 use crate::{
     publish::{
-        standing::Standing,
+        standing::SiteStanding,
         web::{
             reply::{Failure, Reply},
             visit::Visit,
@@ -57,7 +57,7 @@ pub(in crate::publish::web) fn page(visit: &Visit) -> Result<Reply, Failure> {
 
     standings.sort_by_key(|standing| !standing.needs_attention);
     standings.truncate(MOST_SITES_NAMED);
-    let mut by_site = |name, help, value: fn(&Standing) -> Option<i64>| {
+    let mut by_site = |name, help, value: fn(&SiteStanding) -> Option<i64>| {
         let family = Labelled::<Gauge>::default();
         for (site, value) in standings.iter().filter_map(|it| Some((&it.site, value(it)?))) {
             family.get_or_create(&[("site", site.clone())]).set(value);

@@ -15,7 +15,7 @@ use crate::{
     drift::{Ground, Health, is_upcoming},
     event::Record,
     folding::folded,
-    publish::standing::Standing,
+    publish::standing::SiteStanding,
     store::sites,
 };
 
@@ -66,7 +66,7 @@ impl TroubleKind {
 
 impl Trouble {
     /// The kind and the reason alone, which are quick to find.
-    pub fn of(view: &View, standing: &Standing) -> Result<Option<Self>> {
+    pub fn of(view: &View, standing: &SiteStanding) -> Result<Option<Self>> {
         let trouble = |kind, reason: Option<String>| Self {
             site: standing.site.clone(),
             kind,
@@ -124,7 +124,7 @@ impl Trouble {
     }
 
     /// Adds what to do, for a page that has no buttons to do it with.
-    pub(super) fn with_next_step(self, view: &View, standing: &Standing) -> Self {
+    pub(super) fn with_next_step(self, view: &View, standing: &SiteStanding) -> Self {
         let is_plain = self.site.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
         let quoted = format!("'{}'", self.site.replace('\'', r"'\''"));
         let site = if is_plain { &self.site } else { &quoted };

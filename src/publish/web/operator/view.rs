@@ -10,7 +10,7 @@ use url::form_urlencoded;
 use crate::{
     config::{self, Settings, Site},
     crawl::Recent,
-    publish::standing::Standing,
+    publish::standing::SiteStanding,
     store::bad_files::{self, BadFile},
 };
 
@@ -38,22 +38,25 @@ impl View<'_> {
         self.files().into_iter().find(|file| config::site_name(file) == site)
     }
 
-    pub fn standings(&self) -> Result<Vec<Standing>> {
+    pub fn standings(&self) -> Result<Vec<SiteStanding>> {
         let files = config::site_paths(self.folder).ok();
-        let mut all = Standing::of_all(Some(self.connection), files.as_deref(), self.now)?;
-        Standing::note_bad_files(&mut all, self.bad_among(files.as_deref().unwrap_or_default())?);
+        let mut all = SiteStanding::of_all(Some(self.connection), files.as_deref(), self.now)?;
+        SiteStanding::note_bad_files(
+            &mut all,
+            self.bad_among(files.as_deref().unwrap_or_default())?,
+        );
         if !self.shows_text {
             all.iter_mut().for_each(|standing| standing.reason = None);
         }
         Ok(all)
     }
 
-    pub fn standing(&self, site: &str, file: Option<&PathBuf>) -> Result<Option<Standing>> {
+    pub fn standing(&self, site: &str, file: Option<&PathBuf>) -> Result<Option<SiteStanding>> {
         let mut all =
-            Vec::from_iter(Standing::of(self.connection, site, file.is_some(), self.now)?);
+            Vec::from_iter(SiteStanding::of(self.connection, site, file.is_some(), self.now)?);
         let mut bad = self.bad_among(file.map_or(&[], std::slice::from_ref))?;
         bad.retain(|bad| bad.site == site);
-        Standing::note_bad_files(&mut all, bad);
+        SiteStanding::note_bad_files(&mut all, bad);
         Ok(all.pop())
     }
 

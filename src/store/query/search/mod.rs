@@ -127,7 +127,20 @@ impl<'a> EventSearch<'a> {
         })
     }
 
-    pub fn page(&self, after: Option<ListPosition>, limit: usize) -> Result<Vec<Event>> {
+    /// A page of events, and where the next page begins if there is one.
+    pub fn page_and_next(
+        &self,
+        after: Option<ListPosition>,
+        limit: usize,
+    ) -> Result<(Vec<Event>, Option<ListPosition>)> {
+        let mut events = self.page(after, limit + 1)?;
+        let has_more = events.len() > limit;
+        events.truncate(limit);
+        let next = events.last().filter(|_| has_more).map(|last| self.position(last));
+        Ok((events, next))
+    }
+
+    fn page(&self, after: Option<ListPosition>, limit: usize) -> Result<Vec<Event>> {
         self.with_sources(self.rows(after, limit)?)
     }
 
