@@ -21,6 +21,8 @@ pub struct NewSite {
     pub url: String,
     /// The address that was given, if it only led to `url`.
     pub found_from: Option<String>,
+    /// Why its first crawl will be held, if it will.
+    pub unsure: Option<String>,
     pub display_name: Option<String>,
     pub timezone: Option<TimeZone>,
     pub language: Option<String>,
@@ -34,6 +36,9 @@ pub struct NewSite {
 }
 
 impl NewSite {
+    /// Begins the comment by which `add --from` knows that a site has yet to be checked.
+    pub const UNSURE: &str = "# Unsure when added (delete this line once you have checked): ";
+
     /// Fills in the language and the zone from a first reading, and says what it assumed.
     pub fn assume_locale(&mut self, reading: &Reading, url: &Url, site: &Site) -> Vec<String> {
         let mut assumed = Vec::new();
@@ -76,10 +81,11 @@ impl NewSite {
             ("render", self.render.then_some(true.into())),
             ("allow_hosts", list(&self.allow_hosts)),
         ];
-        let comment = self
-            .found_from
-            .iter()
-            .map(|url| format!("{FOUND_FROM}{}\n", url.replace(char::is_control, "")));
+        let comment = [(FOUND_FROM, &self.found_from), (Self::UNSURE, &self.unsure)]
+            .into_iter()
+            .filter_map(|(opening, text)| {
+                Some(format!("{opening}{}\n", text.as_ref()?.replace(char::is_control, "")))
+            });
         let lines =
             keys.into_iter().filter_map(|(key, value)| Some(format!("{key} = {}\n", value?)));
         let tags = list(&self.tags).map(|tags| format!("\n[fixed]\ntags = {tags}\n"));

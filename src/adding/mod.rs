@@ -18,7 +18,7 @@ use crate::{
     crawl::Clock,
     extract::Kind,
     fetch::{Fetcher, Origin, redact},
-    preview::{Preview, Trial, kind_of},
+    preview::{Preview, TrialCrawl, kind_of},
 };
 
 /// What all the sites of one command share.
@@ -35,7 +35,7 @@ pub struct Adder {
 pub struct Proposal {
     pub new: NewSite,
     pub site: Site,
-    pub trial: Trial,
+    pub trial: TrialCrawl,
     /// What its platform offers, in sentences.
     pub advice: Vec<String>,
 }
@@ -65,7 +65,8 @@ impl Adder {
         let mut assumed = new.assume_locale(&first, &response.url, &preview.site);
         self.configure(&mut preview, &new)?;
         let mut trial = preview.trial(&url, response).await?;
-        let lacks_listing = |trial: &Trial| !trial.is_sure() || trial.upcoming().next().is_none();
+        let lacks_listing =
+            |trial: &TrialCrawl| !trial.is_sure() || trial.upcoming().next().is_none();
         let may_search = self.may_search && first.kind == Kind::Html;
         let on_try = |url: &Url| say(format!("Trying {}", redact(url)));
         let mut found = match may_search && (lacks_listing(&trial) || is_home(&trial.response.url))

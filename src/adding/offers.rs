@@ -7,7 +7,7 @@ use crate::{
     extract::Kind,
     feed::platform::{Offer, offers},
     fetch::{self, Origin, Response, redact},
-    preview::{Preview, Trial},
+    preview::{Preview, TrialCrawl},
 };
 
 #[derive(Default)]
@@ -15,13 +15,18 @@ pub(super) struct Offered {
     /// A sentence for each platform.
     pub advice: Vec<String>,
     /// The first feed that was read, with what is posted to it.
-    pub feed: Option<(Trial, Option<String>)>,
+    pub feed: Option<(TrialCrawl, Option<String>)>,
 }
 
 impl Adder {
     /// The feeds of the platform that a page is of, or has in a frame. One on another host is
     /// tried only if it `is_needed`.
-    pub(super) async fn offered(&self, new: &NewSite, page: &Trial, is_needed: bool) -> Offered {
+    pub(super) async fn offered(
+        &self,
+        new: &NewSite,
+        page: &TrialCrawl,
+        is_needed: bool,
+    ) -> Offered {
         let (url, is_page) = (&page.response.url, page.reading.kind == Kind::Html);
         let own = offers(url, if is_page { &page.response.body } else { &[] });
         let mut all: Vec<_> = own
@@ -72,7 +77,7 @@ impl Adder {
         new: &NewSite,
         offer: &Offer,
         page: &Response,
-    ) -> anyhow::Result<Option<Trial>> {
+    ) -> anyhow::Result<Option<TrialCrawl>> {
         // Another host that the page names is a link, and so cannot lead into a private network.
         let is_link = !offer.is_by_address && offer.url.origin() != page.url.origin();
         let origin = if is_link { &page.links } else { &Origin::Operator };
@@ -86,7 +91,7 @@ impl Adder {
         page: &NewSite,
         offer: &Offer,
         origin: &Origin,
-    ) -> anyhow::Result<Option<Trial>> {
+    ) -> anyhow::Result<Option<TrialCrawl>> {
         let body = offer.body.clone();
         let site = NewSite { body, render: false, ignore_robots: false, ..page.clone() }
             .site(&self.settings)?;

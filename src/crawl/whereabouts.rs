@@ -11,7 +11,7 @@ use crate::{
     drift::Ground,
     extract,
     fetch::{Origin, redact},
-    preview::{Preview, Trial},
+    preview::{Preview, TrialCrawl},
 };
 
 const BETWEEN_SEARCHES: SignedDuration = SignedDuration::from_hours(7 * 24);
@@ -66,7 +66,7 @@ async fn search(mut preview: Preview) -> Option<Url> {
     for start in [above, "/"].into_iter().filter_map(|path| own.join(path).ok()) {
         if let Some(home) = preview.try_link(&start, &Origin::Operator).await {
             let found = preview.search(&home, &known, &|_| ()).await;
-            let is_listing = |it: &Trial| {
+            let is_listing = |it: &TrialCrawl| {
                 !known.contains(&it.url) && it.is_sure() && it.upcoming().next().is_some()
             };
             if let Some(listing) = found.into_iter().chain([home]).find(is_listing) {

@@ -1,6 +1,9 @@
 //! Finds the headings of a document that marks them only by how they look.
 
-use super::content::{Block, TextLine, usual_size};
+use super::{
+    blocks::Block,
+    text::{TextLine, usual_size},
+};
 
 /// How much larger than the body text a heading is.
 const LARGER: f64 = 1.15;

@@ -4,8 +4,8 @@ use htmlize::escape_attribute as escape;
 
 use super::{
     DocumentFormat,
-    content::{Block, StyledText, TextLine, usual_size},
-    table::Table,
+    blocks::{Block, Table},
+    text::{StyledText, TextLine, usual_size},
 };
 
 /// Text this much smaller than the rest of its paragraph is a remark.

@@ -3,14 +3,14 @@
 //! A document becomes a page of headings, paragraphs and tables, so everything that works on a web
 //! page works on it: patterns, examples, rules and selectors.
 
-mod content;
+mod blocks;
 mod headings;
 mod html;
 mod pdf;
 pub mod process;
 mod schedule;
 mod sheets;
-mod table;
+mod text;
 
 mod word;
 mod workbook;
@@ -106,7 +106,7 @@ pub enum Error {
 }
 
 /// Converts in this process, with no cap on time or memory. `process` adds those.
-fn convert(bytes: Vec<u8>) -> Result<String, Error> {
+pub fn convert(bytes: Vec<u8>) -> Result<String, Error> {
     let format = DocumentFormat::of(&bytes).ok_or(Error::NoDocument)?;
     check_size(&bytes)?;
     if bytes.starts_with(OLD_OFFICE) && has_stream(&bytes, ENCRYPTED) {

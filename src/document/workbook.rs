@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::{
     DocumentFormat, Error, MOST_CELLS, OLD_OFFICE,
-    content::{Block, Style, StyledText, TextLine},
-    table::{Table, TableCell},
+    blocks::{Block, Table, TableCell},
+    text::{Style, StyledText, TextLine},
 };
 
 type Workbook<'a> = Sheets<Cursor<&'a [u8]>>;

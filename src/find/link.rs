@@ -9,7 +9,7 @@ use crate::{hedge::Node, page::Page, source::links::absolute, when::Dialect};
 
 /// A longer text is a whole card or paragraph.
 const LONGEST_LABEL: usize = 200;
-const DOCUMENTS: [&str; 6] = ["pdf", "docx", "xlsx", "xlsm", "xls", "ods"];
+const DOCUMENTS: [&str; 7] = ["pdf", "docx", "xlsx", "xlsm", "xlsb", "xls", "ods"];
 
 pub(super) struct PageLink<'a> {
     pub node: Node<'a>,
@@ -21,12 +21,17 @@ pub(super) struct PageLink<'a> {
     pub name: SpacedText,
 }
 
-pub(super) fn links<'a>(page: &'a Page, base: &Url) -> impl Iterator<Item = PageLink<'a>> {
+/// Those that pass a first test, which is given each one's element and text.
+pub(super) fn links<'a>(
+    page: &'a Page,
+    base: &Url,
+    is_wanted: fn(Node<'_>, &str) -> bool,
+) -> impl Iterator<Item = PageLink<'a>> {
     let anchors = page.hedge.nodes().filter(|node| matches!(node.name(), "a" | "area"));
     anchors.filter_map(move |node| {
+        let label = Some(label(node)).filter(|label| is_wanted(node, label))?;
         let mut url = absolute(node.attribute("href")?, base)?;
         url.set_fragment(None);
-        let label = label(node);
         let name =
             SpacedText::of(&decoded(&format!("{} {}", last_name(&url), url.query().unwrap_or(""))));
         Some(PageLink { node, url, label, words: SpacedText::of(label), name })
@@ -40,6 +45,14 @@ fn label(link: Node<'_>) -> &str {
     let text = [link.text()].into_iter().chain(described.flatten()).find(|text| !text.is_empty());
     let text = text.unwrap_or_default();
     &text[..text.floor_char_boundary(LONGEST_LABEL)]
+}
+
+/// By its address, or by a note such as "(PDF, 80 kB)".
+pub(super) fn is_document(address: &str, label: &str) -> bool {
+    let path = address.split(['?', '#']).next().unwrap_or_default().trim_end();
+    let ending = path.rsplit_once('.').map_or("", |(_, ending)| ending);
+    DOCUMENTS.iter().any(|known| known.eq_ignore_ascii_case(ending))
+        || label.as_bytes().windows(3).any(|letters| letters.eq_ignore_ascii_case(b"pdf"))
 }
 
 fn last_name(url: &Url) -> &str {
@@ -57,11 +70,8 @@ impl PageLink<'_> {
         self.words.has(list) || self.name.has(list)
     }
 
-    /// By its address, or by a note such as "(PDF, 80 kB)".
     pub fn is_document(&self) -> bool {
-        let ending = self.url.path().rsplit_once('.').map_or("", |(_, ending)| ending);
-        DOCUMENTS.iter().any(|known| known.eq_ignore_ascii_case(ending))
-            || self.label.to_ascii_lowercase().contains("pdf")
+        is_document(self.url.path(), self.label)
     }
 
     pub fn is_in_menu(&self) -> bool {

@@ -19,7 +19,7 @@ use crate::{
 
 /// An address that may list events.
 #[derive(Clone, Debug, Serialize)]
-pub struct Candidate {
+pub struct ListingCandidate {
     pub url: Url,
     pub kind: LinkKind,
     /// The text of its link.
@@ -28,7 +28,7 @@ pub struct Candidate {
     pub score: f64,
 }
 
-impl Candidate {
+impl ListingCandidate {
     /// Whether anything about it speaks of events. The rest are only the site's main pages.
     pub fn is_promising(&self) -> bool {
         self.score >= ranking::PROMISING
@@ -51,7 +51,10 @@ impl fmt::Display for LinkKind {
 }
 
 /// The best first.
-pub fn candidates(source: Source<'_>, context: Context<'_>) -> Result<Vec<Candidate>, Error> {
+pub fn candidates(
+    source: Source<'_>,
+    context: Context<'_>,
+) -> Result<Vec<ListingCandidate>, Error> {
     let options = context.options.page.for_linked_pages();
     let page = page::read(source.bytes, source.charset, &options)?;
     let base = page.base.as_deref().and_then(|base| absolute(base, source.url));

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use url::{Position, Url};
 
 use super::{
-    Candidate, LinkKind,
+    LinkKind, ListingCandidate,
     link::{PageLink, decoded, links},
     schedules::is_schedule,
     words::SpacedText,
@@ -35,13 +35,20 @@ const DOCUMENT: f64 = -2.0;
 const FEED: f64 = 6.0;
 const FRAME: f64 = 2.0;
 
-pub(super) fn ranked(page: &Page, url: &Url, base: &Url, context: Context<'_>) -> Vec<Candidate> {
-    let links: Vec<_> = links(page, base).filter(|link| plain(&link.url) != plain(url)).collect();
+pub(super) fn ranked(
+    page: &Page,
+    url: &Url,
+    base: &Url,
+    context: Context<'_>,
+) -> Vec<ListingCandidate> {
+    let links: Vec<_> =
+        links(page, base, |_, _| true).filter(|link| plain(&link.url) != plain(url)).collect();
     let mut addresses: Vec<_> = links.iter().map(|link| plain(&link.url)).collect();
     addresses.sort_unstable();
     addresses.dedup();
 
-    let embedded = |kind, score: f64, url| Candidate { url, kind, label: String::new(), score };
+    let embedded =
+        |kind, score: f64, url| ListingCandidate { url, kind, label: String::new(), score };
     let feeds =
         paging::feeds(page, base).into_iter().map(|url| embedded(LinkKind::Feed, FEED, url));
     let frames = paging::frames(page, base, 0).into_iter().map(|frame| {
@@ -57,10 +64,10 @@ pub(super) fn ranked(page: &Page, url: &Url, base: &Url, context: Context<'_>) -
         let is_readable =
             if link.is_document() { is_schedule(link) } else { detail::is_page(&link.url) };
         let score = is_readable.then(|| score(link, url, &addresses, context))?;
-        Some(Candidate { url: link.url.clone(), kind, label: link.label.to_owned(), score })
+        Some(ListingCandidate { url: link.url.clone(), kind, label: link.label.to_owned(), score })
     });
 
-    let (mut best, mut places) = (Vec::<Candidate>::new(), FxHashMap::default());
+    let (mut best, mut places) = (Vec::<ListingCandidate>::new(), FxHashMap::default());
     for candidate in feeds.chain(frames).chain(linked).filter(|it| it.score > 0.0) {
         let place = *places.entry(plain(&candidate.url)).or_insert(best.len());
         match best.get_mut(place) {

@@ -4,24 +4,33 @@ use rustc_hash::FxHashSet;
 use url::Url;
 
 use super::{
-    link::{PageLink, links},
+    link::{PageLink, is_document, links},
     words::SpacedText,
 };
-use crate::{page::Page, source::Context};
+use crate::{hedge::Node, page::Page, source::Context};
 
 /// A year of monthly sheets.
 const MOST: usize = 12;
+/// In bytes, as in "term dates".
+const SHORTEST_NAME: usize = 10;
 
 /// Those of this year and later, or else the latest. They are found anew whenever the page changes,
 /// so next year's is followed as soon as it appears.
 pub(crate) fn schedules(page: &Page, url: &Url, base: &Url, context: Context<'_>) -> Vec<Url> {
-    let found = links(page, base).filter(|link| link.url != *url && is_schedule(link));
+    let found =
+        links(page, base, may_be_schedule).filter(|link| link.url != *url && is_schedule(link));
     let found: Vec<_> = found.map(|link| (link.year(), link.url)).collect();
     let this_year = context.now.year();
     let earliest = found.iter().map(|(year, _)| year.unwrap_or(this_year).min(this_year)).max();
     let current = found.into_iter().filter(|(year, _)| year.is_none() || *year >= earliest);
     let mut seen = FxHashSet::default();
     current.map(|(_, url)| url).filter(|url| seen.insert(url.clone())).take(MOST).collect()
+}
+
+/// Spares most links the cost of parsing their addresses.
+fn may_be_schedule(link: Node<'_>, label: &str) -> bool {
+    is_document(link.attribute("href").unwrap_or_default(), label)
+        || label.len() >= SHORTEST_NAME && SpacedText::of(label).has("yearly")
 }
 
 /// A site's menu leads to its calendar from every page, so a link there says nothing of this one.

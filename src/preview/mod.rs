@@ -3,21 +3,22 @@
 mod search;
 mod trial;
 
-use std::sync::Arc;
+use std::{panic::resume_unwind, sync::Arc};
 
 use anyhow::Context as _;
 use jiff::ZonedDateTime;
 use rustc_hash::FxHashMap;
+use tokio::task::JoinError;
 use url::Url;
 
-pub use self::trial::Trial;
+pub use self::trial::TrialCrawl;
 use crate::{
     config::Site,
     detail::{self, Detail},
     document::DocumentFormat,
     extract::{self, Context, Reading, Source},
     fetch::{self, Fetcher, Origin, Request, Response},
-    find::{self, Candidate},
+    find::{self, ListingCandidate},
     paging,
 };
 
@@ -80,13 +81,38 @@ impl Preview {
             .with_context(|| fetch::redact(&response.url))
     }
 
-    pub fn candidates(&self, response: &Response, url: &Url) -> anyhow::Result<Vec<Candidate>> {
+    pub fn candidates(
+        &self,
+        response: &Response,
+        url: &Url,
+    ) -> anyhow::Result<Vec<ListingCandidate>> {
         find::candidates(source(response, url), self.context())
             .with_context(|| fetch::redact(&response.url))
     }
 
+    /// Reads on a thread of its own, since other sites' requests share the caller's.
+    async fn on_thread<T: Send + 'static>(
+        &self,
+        response: &Arc<Response>,
+        read: impl FnOnce(Source<'_>, Context<'_>) -> T + Send + 'static,
+    ) -> T {
+        let (response, options, now) =
+            (Arc::clone(response), self.site.extract.clone(), self.now.clone());
+        let work = move || read(source(&response, &response.url), Context::new(&options, &now));
+        match tokio::task::spawn_blocking(work).await.map_err(JoinError::try_into_panic) {
+            Ok(done) => done,
+            Err(Ok(panic)) => resume_unwind(panic),
+            // The runtime is shutting down, and will drop this task.
+            Err(Err(_)) => std::future::pending().await,
+        }
+    }
+
     fn context(&self) -> Context<'_> {
         Context::new(&self.site.extract, &self.now)
+    }
+
+    async fn read_detail(&self, response: &Arc<Response>, title: String) -> Option<Detail> {
+        self.on_thread(response, move |source, context| Detail::read(source, &title, context)).await
     }
 
     /// Reads the first few entries that have no date from their own pages, and says so if that helped.
@@ -101,8 +127,7 @@ impl Preview {
             if let Some(url) =
                 entry.url.parse().ok().filter(|url| origin.allows(url, &self.site.fetch))
                 && let Some(response) = self.fetch_further(&url, origin).await
-                && let Some(page) =
-                    Detail::read(source(&response, &response.url), &entry.title, self.context())
+                && let Some(page) = self.read_detail(&response, entry.title.clone()).await
             {
                 links.push(entry.url.as_str());
                 pages.push(page);

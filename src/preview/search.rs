@@ -3,11 +3,11 @@
 use rustc_hash::FxHashSet;
 use url::Url;
 
-use super::{Preview, Trial};
+use super::{Preview, TrialCrawl};
 use crate::{
     extract::Kind,
     fetch::Origin,
-    find::{self, Candidate},
+    find::{self, ListingCandidate},
 };
 
 const MOST_TRIED: usize = 5;
@@ -21,14 +21,14 @@ impl Preview {
     /// The best listing that the page leads to, apart from the `known` addresses.
     pub async fn search(
         &mut self,
-        start: &Trial,
+        start: &TrialCrawl,
         known: &[Url],
         on_try: &(dyn Fn(&Url) + Sync),
-    ) -> Option<Trial> {
+    ) -> Option<TrialCrawl> {
         let mut seen: FxHashSet<_> =
             known.iter().chain([&start.url, &start.response.url]).cloned().collect();
-        let mut queue = self.leads(start, 1.0);
-        let mut best: Option<(Merit, Trial)> = None;
+        let mut queue = self.leads(start, 1.0).await;
+        let mut best: Option<(Merit, TrialCrawl)> = None;
         for _ in 0..MOST_TRIED {
             queue.retain(|(candidate, _)| !seen.contains(&candidate.url));
             queue.sort_by(|(a, _), (b, _)| b.score.total_cmp(&a.score));
@@ -45,7 +45,10 @@ impl Preview {
             }
             if trial.upcoming().next().is_none() {
                 queue.extend(
-                    self.leads(&trial, SECOND_HAND).into_iter().filter(|it| it.0.is_promising()),
+                    self.leads(&trial, SECOND_HAND)
+                        .await
+                        .into_iter()
+                        .filter(|it| it.0.is_promising()),
                 );
             }
             let merit = Merit::of(&trial, &candidate);
@@ -62,7 +65,7 @@ impl Preview {
 
     /// Whether a listing that was found should be taken in place of the page that led to it. A home
     /// page that has events of its own often shows only the next few.
-    pub fn is_better(found: &Trial, start: &Trial) -> bool {
+    pub fn is_better(found: &TrialCrawl, start: &TrialCrawl) -> bool {
         let has_as_many = found.upcoming().count() >= start.upcoming().count();
         match start.is_sure() && start.upcoming().next().is_some() {
             true => found.is_sure() && has_as_many && found.share_of(start) >= 0.5,
@@ -73,24 +76,25 @@ impl Preview {
         }
     }
 
-    fn leads(&self, trial: &Trial, weight: f64) -> Vec<(Candidate, Origin)> {
-        let Trial { response, .. } = trial;
-        let mut candidates = self.candidates(response, &response.url).unwrap_or_default();
+    async fn leads(&self, trial: &TrialCrawl, weight: f64) -> Vec<(ListingCandidate, Origin)> {
+        let TrialCrawl { response, .. } = trial;
+        let mut candidates = self.on_thread(response, find::candidates).await.unwrap_or_default();
         let is_own =
-            |candidate: &Candidate| response.links.allows(&candidate.url, &self.site.fetch);
+            |candidate: &ListingCandidate| response.links.allows(&candidate.url, &self.site.fetch);
         candidates.retain(|it| is_own(it) || it.is_promising() && it.url.has_host());
-        let weighed =
-            |it: Candidate| (Candidate { score: weight * it.score, ..it }, response.links.clone());
+        let weighed = |it: ListingCandidate| {
+            (ListingCandidate { score: weight * it.score, ..it }, response.links.clone())
+        };
         candidates.into_iter().map(weighed).collect()
     }
 
-    pub async fn try_link(&mut self, url: &Url, origin: &Origin) -> Option<Trial> {
+    pub async fn try_link(&mut self, url: &Url, origin: &Origin) -> Option<TrialCrawl> {
         let response = self.fetch_further(url, origin).await?;
         self.trial(url, response).await.ok()
     }
 
     /// A feed that has the page's events, since no redesign can break a feed.
-    async fn feed_for(&mut self, page: &Trial, start: &Trial) -> Option<Trial> {
+    async fn feed_for(&mut self, page: &TrialCrawl, start: &TrialCrawl) -> Option<TrialCrawl> {
         let offered = [page, start].into_iter().filter(|_| page.reading.kind == Kind::Html);
         let feeds: Vec<_> = offered
             .flat_map(|it| it.feeds.iter().map(move |url| (url, &it.response.links)))
@@ -118,7 +122,7 @@ struct Merit {
 impl Merit {
     /// More events count for less and less, so that a clean list with a telling name beats a long,
     /// doubtful one. A document is for one year, and the page that links to it outlasts it.
-    fn of(trial: &Trial, candidate: &Candidate) -> Self {
+    fn of(trial: &TrialCrawl, candidate: &ListingCandidate) -> Self {
         let upcoming = trial.upcoming().count();
         let events = upcoming as f64 + 0.1 * (trial.reading.records.len() - upcoming) as f64;
         let confidence = trial.reading.listing.as_ref().map_or(1.0, |it| f64::from(it.confidence));

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use anyhow::Context;
 use jiff::civil::Date;
 use url::Url;
 
@@ -9,7 +10,7 @@ use super::Preview;
 use crate::{
     detail,
     event::Record,
-    extract::Reading,
+    extract::{self, Reading},
     fetch::{Response, redact},
     folding::folded,
 };
@@ -17,7 +18,7 @@ use crate::{
 /// How many frames, schedules and later months are tried for a page with no events of its own.
 const MOST_ONWARD: usize = 3;
 
-pub struct Trial {
+pub struct TrialCrawl {
     /// As it was asked for.
     pub url: Url,
     pub response: Arc<Response>,
@@ -37,8 +38,15 @@ pub struct Trial {
 }
 
 impl Preview {
-    pub async fn trial(&mut self, url: &Url, response: Arc<Response>) -> anyhow::Result<Trial> {
-        let reading = self.read(&response, &response.url)?;
+    pub async fn trial(
+        &mut self,
+        url: &Url,
+        response: Arc<Response>,
+    ) -> anyhow::Result<TrialCrawl> {
+        let reading = self
+            .on_thread(&response, extract::read)
+            .await
+            .with_context(|| redact(&response.url))?;
         let is_allowed = |url: &Url| response.links.allows(url, &self.site.fetch);
         // Site builders keep their customers' files on hosts of their own.
         let (onward, elsewhere): (Vec<_>, Vec<_>) = reading
@@ -46,7 +54,7 @@ impl Preview {
             .iter()
             .cloned()
             .partition(|url| is_allowed(url) || !detail::is_page(url));
-        let mut trial = Trial {
+        let mut trial = TrialCrawl {
             url: url.clone(),
             response: Arc::clone(&response),
             feeds: reading.feeds.clone(),
@@ -65,7 +73,7 @@ impl Preview {
             };
             if !has_enough(&trial.reading)
                 && let Some(inner) = self.fetch_further(url, &response.links).await
-                && let Ok(found) = self.read(&inner, &inner.url)
+                && let Ok(found) = self.on_thread(&inner, extract::read).await
                 && (
                     found.records.iter().filter(|it| trial.is_upcoming(it)).count(),
                     found.records.len() + found.undated.len(),
@@ -85,7 +93,7 @@ impl Preview {
     }
 }
 
-impl Trial {
+impl TrialCrawl {
     pub fn is_sure(&self) -> bool {
         !self.reading.records.is_empty() && self.reading.unsure.is_none()
     }

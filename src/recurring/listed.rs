@@ -2,7 +2,7 @@
 
 use jiff::{ToSpan, ZonedDateTime, civil::Date};
 
-use super::{RuleEvents, lines::Lines, naming::name_in, place, record};
+use super::{RuleEvents, lines::Lines, names::name_in, place, record};
 use crate::{
     event::{Record, Status},
     folding::folded,

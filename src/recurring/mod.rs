@@ -2,20 +2,21 @@
 //! a site's file states by hand.
 //!
 //! `statements` finds the rules and the words around them, and `verdict` tells events from opening
-//! hours. `naming` and `place` complete them, and the dates that the page has `listed` outrank them.
+//! hours. `title` and `place` complete them, and the dates that the page has `listed` outrank them.
 
 mod lines;
 mod listed;
-mod naming;
+mod names;
 mod place;
 mod statements;
+mod title;
 mod verdict;
 mod words;
 
 use jiff::{Timestamp, ToSpan, civil::Date};
 use lines::Lines;
 use rustc_hash::FxHashMap;
-use statements::Statement;
+use statements::RuleStatement;
 use verdict::ScheduleVerdict;
 
 use crate::{
@@ -47,16 +48,7 @@ pub(super) fn add_from_page(
     }
     // A short list that is in doubt may be a rule's exceptions, misread.
     let is_trusted = reading.unsure.is_none() || reading.records.len() > LONG_LIST;
-    let mut signs = dialect.signs_of_recurrence(page.hedge.text());
-    if let Some(listing) = reading.listing.as_ref().filter(|_| reading.records.len() > LONG_LIST) {
-        // What an entry of a long list says is about that entry.
-        let extents = &listing.extents;
-        signs.retain(|sign| {
-            !extents
-                .get(extents.partition_point(|it| it.end <= *sign))
-                .is_some_and(|it| it.contains(sign))
-        });
-    }
+    let signs = signs(reading, page.hedge.text(), dialect);
     if signs.is_empty() {
         return;
     }
@@ -82,7 +74,7 @@ pub(super) fn add_from_page(
             ));
         }
         series.push(RuleEvents {
-            title: naming::title(&statement, &lines),
+            title: title::of(&statement, &lines),
             statement,
             occurrences,
             doubt,
@@ -121,6 +113,20 @@ pub(super) fn add_from_page(
     }));
 }
 
+/// Where a rule may stand. What an entry of a long list says is about that entry alone.
+fn signs(reading: &Reading, text: &str, dialect: &Dialect) -> Vec<usize> {
+    let listing = reading.listing.as_ref().filter(|_| reading.records.len() > LONG_LIST);
+    let entries = listing.into_iter().flat_map(|listing| listing.extents.iter().cloned());
+    let (mut signs, mut from) = (Vec::new(), 0);
+    for entry in entries.chain(std::iter::once(text.len()..text.len())) {
+        if let Some(between) = text.get(from..entry.start).filter(|it| it.len() > 1) {
+            signs.extend(dialect.signs_of_recurrence(between).into_iter().map(|sign| from + sign));
+        }
+        from = from.max(entry.end);
+    }
+    signs
+}
+
 /// The rules are expanded again once their next event has passed, and at least weekly. A site's
 /// own horizon may be shorter than that, so it moves daily.
 fn next_change(series: &[RuleEvents], context: Context<'_>) -> Option<Timestamp> {
@@ -148,8 +154,8 @@ pub(super) fn stated(stated: &Stated, context: Context<'_>) -> Vec<Record> {
 
 /// The events of one rule.
 struct RuleEvents {
-    statement: Statement,
-    title: naming::Title,
+    statement: RuleStatement,
+    title: title::Title,
     occurrences: Vec<Occurrence>,
     doubt: Option<&'static str>,
 }
@@ -179,7 +185,7 @@ fn drop_restated(series: &mut [RuleEvents]) {
     series.sort_by_key(|one| {
         (!one.statement.recurrence.has_time(), one.doubt.is_some(), !one.title.is_own)
     });
-    let mut taken: FxHashMap<Date, Vec<(Moment, naming::Title)>> = FxHashMap::default();
+    let mut taken: FxHashMap<Date, Vec<(Moment, title::Title)>> = FxHashMap::default();
     for RuleEvents { title, occurrences, .. } in series {
         occurrences.retain(|&Occurrence { starts_at, .. }| {
             let same_day = taken.entry(starts_at.date()).or_default();

@@ -2,8 +2,9 @@
 
 use super::{
     lines::Lines,
-    naming::{LONGEST_NAME, NEAR, is_mark},
-    statements::Statement,
+    names::{LONGEST_NAME, is_mark},
+    statements::RuleStatement,
+    title::NEAR,
     words::{EVENT, GENERIC, PLACE_LABEL, PLACE_LEAD, PLACE_NOUN, SENTENCE},
 };
 use crate::when::Dialect;
@@ -13,8 +14,8 @@ const LONGEST_QUALIFIER: usize = 9;
 
 /// "… at Quay Hall" in the sentence, a line nearby with a label such as "Venue", or else a next
 /// sentence such as "Meetings are held at Quay Hall".
-pub(super) fn of(statement: &Statement, lines: &Lines) -> Option<String> {
-    let Statement { line, phrase, after, recurrence, .. } = statement;
+pub(super) fn of(statement: &RuleStatement, lines: &Lines) -> Option<String> {
+    let RuleStatement { line, phrase, after, recurrence, .. } = statement;
     let is_in_section = |line: &usize| lines.level(*line).is_none();
     let below = (line + 1..lines.count()).take(NEAR).take_while(is_in_section);
     let above = (0..*line).rev().take(NEAR).take_while(is_in_section);

@@ -4,7 +4,7 @@ use jiff::ZonedDateTime;
 
 use super::{
     lines::Lines,
-    naming::name_in,
+    names::name_in,
     words::{HOURS, NO_EVENT},
 };
 use crate::when::{Dialect, Recurrence};
@@ -16,7 +16,7 @@ const LONGEST_LINE: usize = 6000;
 /// How many lines after a rule may give its time or its exceptions.
 const LINES_AFTER: usize = 4;
 
-pub(super) struct Statement {
+pub(super) struct RuleStatement {
     pub recurrence: Recurrence,
     pub line: usize,
     /// The words that give the rule, and those of its sentence before and after them.
@@ -27,7 +27,7 @@ pub(super) struct Statement {
     pub clause: Option<String>,
 }
 
-pub(super) fn find(lines: &Lines, signs: &[usize], now: &ZonedDateTime) -> Vec<Statement> {
+pub(super) fn find(lines: &Lines, signs: &[usize], now: &ZonedDateTime) -> Vec<RuleStatement> {
     let dialect = lines.dialect;
     let mut signed: Vec<usize> = signs.iter().map(|&offset| lines.at(offset)).collect();
     signed.dedup();
@@ -52,7 +52,7 @@ pub(super) fn find(lines: &Lines, signs: &[usize], now: &ZonedDateTime) -> Vec<S
         if !programme.is_empty() {
             for (time, name) in programme {
                 let text = format!("{} {time}", lines.text(line));
-                let named = |one| Statement { after: name.clone(), ..one };
+                let named = |one| RuleStatement { after: name.clone(), ..one };
                 found.extend(statements(&text, read(&text), line).into_iter().map(named));
             }
             continue;
@@ -77,7 +77,7 @@ pub(super) fn find(lines: &Lines, signs: &[usize], now: &ZonedDateTime) -> Vec<S
     found
 }
 
-fn statements(text: &str, recurrences: Vec<Recurrence>, line: usize) -> Vec<Statement> {
+fn statements(text: &str, recurrences: Vec<Recurrence>, line: usize) -> Vec<RuleStatement> {
     let part = |from: usize, to: usize| text.get(from..to).unwrap_or_default().to_owned();
     let statement = |recurrence: &Recurrence| {
         let Recurrence { span, sentence, .. } = recurrence;
@@ -87,7 +87,7 @@ fn statements(text: &str, recurrences: Vec<Recurrence>, line: usize) -> Vec<Stat
         let first = others().map(|other| other.start).min().unwrap_or(span.start);
         let last = others().map(|other| other.end).max().unwrap_or(span.end);
         let earlier = others().map(|other| other.end).filter(|end| *end <= span.start).max();
-        Statement {
+        RuleStatement {
             recurrence: recurrence.clone(),
             line,
             phrase: part(span.start, span.end),

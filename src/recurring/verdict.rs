@@ -4,8 +4,9 @@ use jiff::civil::Date;
 
 use super::{
     lines::Lines,
-    naming::{label_lines, without_asides},
-    statements::Statement,
+    names::without_asides,
+    statements::RuleStatement,
+    title::label_lines,
     words::{EVENT, HOURS, NO_EVENT, SCHEDULE},
 };
 
@@ -20,8 +21,8 @@ pub(super) enum ScheduleVerdict {
     NoEvent,
 }
 
-pub(super) fn of(statement: &Statement, lines: &Lines, today: Date) -> ScheduleVerdict {
-    let Statement { recurrence, line, before, phrase, after, .. } = statement;
+pub(super) fn of(statement: &RuleStatement, lines: &Lines, today: Date) -> ScheduleVerdict {
+    let RuleStatement { recurrence, line, before, phrase, after, .. } = statement;
     let sentence = without_asides(&format!("{before}{phrase} {after}"));
     let labels: Vec<&str> =
         label_lines(lines, *line).into_iter().map(|at| lines.text(at)).collect();

@@ -232,7 +232,7 @@ fn number(text: &str) -> Option<i64> {
     };
     in_digits(text)
         .or_else(|| in_digits(&when::normalise(text)))
-        .or_else(|| in_digits(&when::normalise(&format!("平成{text}年"))))
+        .or_else(|| when::number_in_words(text.trim()))
         .or_else(|| {
             in_digits(&when::normalise(&format!("{text} 2000"))).filter(|month| *month <= 12)
         })

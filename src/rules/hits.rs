@@ -11,7 +11,10 @@ use super::{
     search::Needle,
     stream::{Stream, StreamPosition},
 };
-use crate::hedge::{Hedge, Node};
+use crate::{
+    hedge::{Hedge, Node},
+    when,
+};
 
 /// A page, ready to be searched.
 pub(super) struct PageIndex<'a> {
@@ -138,5 +141,5 @@ impl<'a> PageIndex<'a> {
 /// Dates are respelled with these characters. Any other delimiter, such as `/\d+/`, is meant for
 /// the page as it is written.
 fn sees_respellings(needle: &Needle) -> bool {
-    needle.source().contains(['月', '火', '水', '木', '金', '土', '日', '曜'])
+    needle.source().contains(when::is_in_respellings)
 }

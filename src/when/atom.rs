@@ -7,12 +7,12 @@ use super::zone::Zone;
 /// One date, time or duration, and how it is tied to the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Atom {
-    pub link: Joiner,
+    pub link: AtomLink,
     pub value: AtomValue,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Joiner {
+pub(super) enum AtomLink {
     None,
     /// A range.
     To,

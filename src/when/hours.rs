@@ -1,7 +1,7 @@
 //! Picks the starts and ends among the times of one day, and settles their half of the day.
 
 use super::atom::{
-    Atom, AtomValue, ClockTime, DAY, Face, HALF_DAY, HOUR, Joiner, Length, TimeRole, TimeStanding,
+    Atom, AtomLink, AtomValue, ClockTime, DAY, Face, HALF_DAY, HOUR, Length, TimeRole, TimeStanding,
 };
 
 /// Two times parted by a slash are the doors and the start if they are this close.
@@ -19,7 +19,7 @@ pub(super) struct Hours {
 /// One time or range of times, and its link to the one before.
 #[derive(Clone, Copy)]
 struct TimeSlot {
-    link: Joiner,
+    link: AtomLink,
     start: ClockTime,
     end: Option<ClockTime>,
     /// A time after it that is labelled as an end.
@@ -78,7 +78,7 @@ fn other_showings(slots: &[TimeSlot], best: usize) -> Vec<usize> {
         this.zone.zip(first.start.zone).is_some_and(|(this, first)| this != first)
             || slots[best..index].iter().any(|earlier| {
                 is_same(earlier.start)
-                    || (slots[index].link == Joiner::None
+                    || (slots[index].link == AtomLink::None
                         && slots[index].end.is_none()
                         && earlier.end.is_some_and(is_same))
             })
@@ -86,7 +86,7 @@ fn other_showings(slots: &[TimeSlot], best: usize) -> Vec<usize> {
     let later = (best + 1..slots.len()).take(3 * MOST_SHOWINGS);
     let later: Vec<usize> = later.filter(|&index| !is_restated(index)).collect();
     let is_linked = |slot: &&TimeSlot| {
-        matches!(slot.link, Joiner::And | Joiner::Slash) && slot.start.role.is_none()
+        matches!(slot.link, AtomLink::And | AtomLink::Slash) && slot.start.role.is_none()
     };
     let linked = best + slots[best + 1..].iter().take_while(is_linked).count();
     let is_alike = |index: usize| slots[index].start.role == first.start.role;
@@ -123,7 +123,7 @@ fn slots(atoms: &[Atom]) -> Vec<TimeSlot> {
                 open.into_iter().for_each(|open| open.closing = Some(end))
             }
             (AtomValue::Time(end @ ClockTime { role: None, .. }), Some(open))
-                if link == Joiner::To =>
+                if link == AtomLink::To =>
             {
                 open.end = Some(end)
             }
@@ -137,7 +137,7 @@ fn slots(atoms: &[Atom]) -> Vec<TimeSlot> {
         }
     }
     if slots.iter().all(|slot| slot.start.role.is_none()) {
-        for run in slots.chunk_by_mut(|_, next| next.link == Joiner::Slash) {
+        for run in slots.chunk_by_mut(|_, next| next.link == AtomLink::Slash) {
             if let [first @ TimeSlot { end: None, .. }, second] = run
                 && first.start.zone.is_none()
                 && (1..=LONGEST_WAIT).contains(&(second.start.minutes - first.start.minutes))

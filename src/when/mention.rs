@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use super::{
     atom::{
-        Atom, AtomValue, ClockTime, HALF_DAY, HOUR, Joiner, PartialDate, TimeRole, TimeStanding,
+        Atom, AtomLink, AtomValue, ClockTime, HALF_DAY, HOUR, PartialDate, TimeRole, TimeStanding,
         Year,
     },
-    hours,
-    plan::{self, Unresolved},
+    hours, plan,
+    unresolved::DatePlan,
 };
 
 /// One expression, which may be partial.
@@ -57,16 +57,6 @@ impl Mention {
         }
     }
 
-    /// Makes its times showings of their own, for a caller that knows them to be. Without that,
-    /// the second of two times with nothing between them is passed over, as it may be an end.
-    pub fn mark_as_showing(&mut self) {
-        for atom in &mut self.atoms {
-            if let AtomValue::Time(clock) = &mut atom.value {
-                clock.standing = TimeStanding::Showing;
-            }
-        }
-    }
-
     /// A word such as "matinee" or 夜の部 comes before its time.
     pub fn is_showing(&self) -> bool {
         let mut values = self.atoms.iter().map(|atom| &atom.value);
@@ -83,7 +73,7 @@ impl Mention {
 
     /// It runs over several days, months or years. Hours within a day are no range.
     pub fn is_range(&self) -> bool {
-        self.atoms.len() > 1 && self.plans().iter().any(Unresolved::is_range)
+        self.atoms.len() > 1 && self.plans().iter().any(DatePlan::is_range)
     }
 
     /// How many occurrences it lists: one for a range, and at least one.
@@ -108,7 +98,7 @@ impl Mention {
 
     pub fn only_times(&self) -> Self {
         let mut times = self.keeping(Atom::is_of_time);
-        times.atoms.iter_mut().take(1).for_each(|first| first.link = Joiner::None);
+        times.atoms.iter_mut().take(1).for_each(|first| first.link = AtomLink::None);
         times
     }
 
@@ -152,7 +142,7 @@ impl Mention {
         self.atoms.iter().filter_map(Atom::clock)
     }
 
-    fn plans(&self) -> Vec<Unresolved> {
+    fn plans(&self) -> Vec<DatePlan> {
         plan::of_atoms(&self.atoms)
     }
 }

@@ -2,21 +2,20 @@
 
 use super::{
     atom::{ClockTime, DAY, HOUR, TimeRole},
-    plan::Unresolved,
-    resolve::Pending,
+    unresolved::{DatePlan, Pending},
 };
 
-fn is_evening(plan: &Unresolved) -> bool {
+fn is_evening(plan: &DatePlan) -> bool {
     plan.hours.start.is_some_and(|start| start.minutes >= 17 * HOUR)
 }
 
 /// An unpadded "2:00" may as well be the afternoon.
-fn is_small_hours(plan: &Unresolved) -> bool {
+fn is_small_hours(plan: &DatePlan) -> bool {
     plan.hours.start.is_some_and(|start| start.minutes <= 6 * HOUR && !start.is_open())
 }
 
 /// "Sat 10 July 9 pm, Sun 11 July 1 am" is one night, whose dash the style sheet draws.
-pub(super) fn join_night(plans: &mut Vec<Unresolved>) {
+pub(super) fn join_night(plans: &mut Vec<DatePlan>) {
     let timed = || plans.iter().filter(|plan| plan.hours.start.is_some());
     let mut starts = timed();
     let (Some(&first), Some(&second), None) = (starts.next(), starts.next(), starts.next()) else {
@@ -29,7 +28,7 @@ pub(super) fn join_night(plans: &mut Vec<Unresolved>) {
     };
     let is_open = timed().all(|plan| plan.hours.end.is_none() && !plan.is_range());
     if is_next_day && is_open && is_evening(&first) && is_small_hours(&second) {
-        let mut night = Unresolved { last: Some(second.first), ..first };
+        let mut night = DatePlan { last: Some(second.first), ..first };
         night.hours.end =
             second.hours.start.map(|end| ClockTime { role: Some(TimeRole::End), ..end });
         *plans = vec![night];

@@ -4,7 +4,7 @@ use jiff::{ToSpan, civil::Date};
 
 use super::{
     atom::{PartialDate, Year},
-    resolve::Pending,
+    unresolved::Pending,
 };
 
 /// A day this much smaller than the one before begins another month.

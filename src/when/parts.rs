@@ -2,10 +2,11 @@
 
 use super::{
     Dialect, Mention,
-    atom::{Atom, AtomValue, ClockTime, Face, HOUR, Joiner, Length, PartialDate, Year},
+    atom::{Atom, AtomLink, AtomValue, ClockTime, Face, HOUR, Length, PartialDate, Year},
     languages::{Languages, Order},
-    plan::{self, Unresolved},
-    tokens::{self, Token, TokenKind},
+    plan,
+    tokens::{self, Token},
+    unresolved::DatePlan,
     words::kind::*,
 };
 
@@ -77,7 +78,7 @@ impl Dialect {
     fn bare_list(&self, part: Part, text: &str) -> Option<Mention> {
         let (mut atoms, mut span) = (Vec::new(), None::<std::ops::Range<usize>>);
         tokens::each_passage(text, self.languages, |tokens| {
-            let mut link = Some(Joiner::None).filter(|_| atoms.is_empty());
+            let mut link = Some(AtomLink::None).filter(|_| atoms.is_empty());
             for (at, token) in tokens.iter().enumerate() {
                 let is_counted = tokens.get(at + 1).is_some_and(|unit| unit.is(LENGTH));
                 match (part.value_of(token), link) {
@@ -87,8 +88,8 @@ impl Dialect {
                         link = None;
                     }
                     _ if atoms.is_empty() && !token.is_number() => {}
-                    _ if token.is_mark("-~") || token.is(TO) => link = Some(Joiner::To),
-                    _ if token.is_mark(",·&") || token.is(AND) => link = Some(Joiner::And),
+                    _ if token.is_mark("-~") || token.is(TO) => link = Some(AtomLink::To),
+                    _ if token.is_mark(",·&") || token.is(AND) => link = Some(AtomLink::And),
                     _ => break,
                 }
             }
@@ -110,7 +111,7 @@ impl Dialect {
     }
 }
 
-fn covered(part: Part, plan: &Unresolved) -> Vec<i16> {
+fn covered(part: Part, plan: &DatePlan) -> Vec<i16> {
     let number = |parts: PartialDate| match part {
         Part::Year => parts.year.map(|year| year.of_month(parts.month.unwrap_or(12))),
         Part::Month => parts.month.map(i16::from),
@@ -139,48 +140,4 @@ fn covered(part: Part, plan: &Unresolved) -> Vec<i16> {
     (0..count.clamp(1, LONGEST_EXPANSION as i32) as i16)
         .map(|step| (first - 1 + step) % cycle + 1)
         .collect()
-}
-
-/// Brings other spellings to one form: July to 7月, Friday to 金曜日, 大晦日 to 12月31日.
-pub fn normalise(text: &str) -> String {
-    let (mut normal, mut copied) = (String::with_capacity(text.len()), 0);
-    for (span, spelling) in respellings(text) {
-        normal += text.get(copied..span.start).unwrap_or_default();
-        normal += &spelling;
-        copied = span.end;
-    }
-    normal + text.get(copied..).unwrap_or_default()
-}
-
-/// What [`normalise`] replaces, in order, and with what.
-pub fn respellings(text: &str) -> Vec<(std::ops::Range<usize>, String)> {
-    const WEEKDAYS: [&str; 7] = ["月", "火", "水", "木", "金", "土", "日"];
-    let dialect = Dialect::of_page(text, Some("ja"), &jiff::tz::TimeZone::UTC);
-    let dialect = Dialect { is_english: true, ..dialect };
-    let mut spans = dialect.scan(text, true).into_iter().map(|mention| mention.span).peekable();
-    let mut respellings = Vec::new();
-    tokens::each_passage(text, dialect.languages, |tokens| {
-        for token in tokens {
-            while spans.next_if(|span| span.end <= token.start).is_some() {}
-            if !spans.peek().is_some_and(|span| span.contains(&token.start)) {
-                continue;
-            }
-            let value = token.sense.value;
-            let is_latin = text
-                .get(token.start..)
-                .is_some_and(|rest| rest.starts_with(|c| !('\u{2e80}'..'\u{ff00}').contains(&c)));
-            let weekday =
-                WEEKDAYS.get((token.sense.weekday as usize).wrapping_sub(1)).filter(|_| is_latin);
-            let spelling = match (token.form, weekday) {
-                _ if token.is(ANY_MONTH) => format!("{value}月"),
-                _ if token.is(NAMED_DAY) => format!("{}月{}日", value / 100, value % 100),
-                (TokenKind::Number { value, digits: 0 }, _) => value.to_string(),
-                (_, Some(weekday)) if token.is(WEEKDAY) => format!("{weekday}曜日"),
-                (_, Some(weekday)) => (*weekday).to_owned(),
-                _ => continue,
-            };
-            respellings.push((token.start..token.end, spelling));
-        }
-    });
-    respellings
 }

@@ -1,38 +1,18 @@
 //! Combines atoms into occurrences, sharing the parts that a range or a list leaves out.
 
 use super::{
-    atom::{Atom, AtomValue, Joiner, Length, PartialDate, TimeRole},
-    hours::{self, Hours},
-    midnight,
+    atom::{Atom, AtomLink, AtomValue, Length, PartialDate, TimeRole},
+    hours, midnight,
+    unresolved::DatePlan,
 };
 
 /// More dates than a year has, in one entry, are not read.
 const MOST_PLANS: usize = 400;
 
-/// One occurrence as written. It may still lack its year or its month.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Unresolved {
-    pub first: PartialDate,
-    pub last: Option<PartialDate>,
-    pub length: Option<Length>,
-    pub hours: Hours,
-}
-
-impl Unresolved {
-    pub fn is_range(&self) -> bool {
-        self.length.is_some()
-            || self.last.is_some_and(|last| {
-                let day =
-                    |parts: PartialDate| (parts.year, parts.month, parts.day, parts.from_today);
-                day(last) != day(self.first)
-            })
-    }
-}
-
 /// Dates that share their times.
 #[derive(Default)]
 struct DateGroup {
-    plans: Vec<Unresolved>,
+    plans: Vec<DatePlan>,
     times: Vec<Atom>,
     times_lead: bool,
     /// A range is open whose start has a time, so the next time or date is its end.
@@ -42,7 +22,7 @@ struct DateGroup {
 }
 
 /// The occurrences of the finest dates among the atoms: days if there are any, else months.
-pub(super) fn of_atoms(atoms: &[Atom]) -> Vec<Unresolved> {
+pub(super) fn of_atoms(atoms: &[Atom]) -> Vec<DatePlan> {
     let finest =
         atoms.iter().filter_map(Atom::date).min_by_key(|parts| parts.written().trailing_zeros());
     let Some(finest) = finest.filter(|parts| parts.weekday.is_none() || parts.has_day()) else {
@@ -76,13 +56,13 @@ fn is_needless(atoms: &[Atom], index: usize) -> bool {
     let is_stated = |other: usize| {
         let parts = atoms.get(other).and_then(Atom::date);
         parts.is_some_and(|parts| parts.has_day() && !parts.is_relative())
-            && atoms[other.max(index)].link != Joiner::To
+            && atoms[other.max(index)].link != AtomLink::To
     };
     let follows_start = || {
-        atoms[index].link == Joiner::To
+        atoms[index].link == AtomLink::To
             && atoms
                 .get(index + 1)
-                .is_some_and(|end| end.link == Joiner::To && end.date().is_some())
+                .is_some_and(|end| end.link == AtomLink::To && end.date().is_some())
             && atoms[..index].iter().filter_map(Atom::date).any(|parts| parts.has_day())
     };
     atoms[index].date().is_some_and(|parts| parts.is_relative())
@@ -91,44 +71,45 @@ fn is_needless(atoms: &[Atom], index: usize) -> bool {
 
 #[derive(Default)]
 struct Gatherer {
-    plans: Vec<Unresolved>,
+    plans: Vec<DatePlan>,
     group: DateGroup,
     /// A year, month or weekday that waits for its day, and the link before it.
     waiting: PartialDate,
-    waiting_link: Option<Joiner>,
+    waiting_link: Option<AtomLink>,
     follows_time: bool,
 }
 
 impl Gatherer {
-    fn add_date(&mut self, link: Joiner, mut parts: PartialDate) {
+    fn add_date(&mut self, link: AtomLink, mut parts: PartialDate) {
         parts.fill(std::mem::take(&mut self.waiting));
-        let link = self.waiting_link.take().filter(|link| *link == Joiner::To).unwrap_or(link);
+        let link = self.waiting_link.take().filter(|link| *link == AtomLink::To).unwrap_or(link);
         let group = &mut self.group;
         if let Some(open) = group.plans.last_mut() {
-            if open.last.is_none() && (link == Joiner::To || (group.is_closing && group.times_lead))
+            if open.last.is_none()
+                && (link == AtomLink::To || (group.is_closing && group.times_lead))
             {
                 open.last = Some(parts);
                 group.is_closing = !group.times.is_empty();
                 return;
             }
-            if link == Joiner::Instead {
-                *open = Unresolved { first: parts, ..Unresolved::default() };
+            if link == AtomLink::Instead {
+                *open = DatePlan { first: parts, ..DatePlan::default() };
                 group.is_moved = true;
                 return;
             }
             // "1日(土) 3回中山3日" names one day.
-            if link == Joiner::None && parts.written() == 1 && open.first.weekday.is_some() {
+            if link == AtomLink::None && parts.written() == 1 && open.first.weekday.is_some() {
                 return;
             }
             if !group.times.is_empty() && !group.times_lead {
                 self.end_group();
             }
         }
-        self.group.plans.push(Unresolved { first: parts, ..Unresolved::default() });
+        self.group.plans.push(DatePlan { first: parts, ..DatePlan::default() });
     }
 
     /// A month, year or weekday completes the date before it, or else the next one.
-    fn add_coarser(&mut self, link: Joiner, parts: PartialDate) {
+    fn add_coarser(&mut self, link: AtomLink, parts: PartialDate) {
         let open =
             self.group.plans.last_mut().map(|plan| plan.last.as_mut().unwrap_or(&mut plan.first));
         match open {
@@ -145,9 +126,9 @@ impl Gatherer {
         let follows_date = !self.follows_time && !self.group.plans.is_empty();
         if follows_date && self.group.times_lead {
             match atom.link {
-                Joiner::To => self.group.is_closing = true,
-                Joiner::And | Joiner::Slash => self.end_group(),
-                Joiner::None | Joiner::Instead => {}
+                AtomLink::To => self.group.is_closing = true,
+                AtomLink::And | AtomLink::Slash => self.end_group(),
+                AtomLink::None | AtomLink::Instead => {}
             }
         }
         let group = &mut self.group;
@@ -159,11 +140,11 @@ impl Gatherer {
             // "1-10 May 23:59" can only be the end.
             let is_last_minute = clock.minutes == 24 * 60 - 1
                 && follows_date
-                && group.plans.last().is_some_and(Unresolved::is_range);
+                && group.plans.last().is_some_and(DatePlan::is_range);
             if group.is_closing || is_last_minute {
                 clock.role = Some(TimeRole::End);
             } else if follows_date {
-                atom.link = Joiner::None;
+                atom.link = AtomLink::None;
             }
         }
         group.times.push(atom);
@@ -178,17 +159,16 @@ impl Gatherer {
             }
             // A run of days with several showings is still one event.
             let count = if plan.is_range() { 1 } else { showings.len() };
-            self.plans
-                .extend(showings.iter().take(count).map(|&hours| Unresolved { hours, ..plan }));
+            self.plans.extend(showings.iter().take(count).map(|&hours| DatePlan { hours, ..plan }));
         }
         self.plans.truncate(MOST_PLANS);
     }
 }
 
 /// Hands months and years on: forwards in 3月14日～18日, backwards in "14-18 March 2027".
-fn share_parts(plans: &mut [Unresolved]) {
+fn share_parts(plans: &mut [DatePlan]) {
     let mut dates: Vec<(&mut PartialDate, bool)> = Vec::new();
-    if let [Unresolved { last: None, .. }] = plans {
+    if let [DatePlan { last: None, .. }] = plans {
         return;
     }
     for plan in plans {

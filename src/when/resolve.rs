@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 use super::{
     Dialect, Mention, Moment, address,
     atom::{Atom, ClockTime, DAY, Length, PartialDate, TimeRole, Year},
-    hours, midnight, months,
-    plan::{self, Unresolved},
+    hours, midnight, months, plan,
+    unresolved::{DatePlan, Pending},
     years,
 };
 
@@ -35,23 +35,6 @@ pub struct Occurrence {
     pub year_inferred: bool,
     /// Its start is when the doors open, since no other is given.
     pub is_doors: bool,
-}
-
-/// An occurrence on its way to a date.
-pub(super) struct Pending {
-    entry: usize,
-    pub plan: Unresolved,
-    /// A year from outside the entry, which weekdays and order can overrule.
-    pub heading: Option<Year>,
-    /// The heading itself was inferred from the day of reading.
-    pub is_guessed: bool,
-    borrows_month: bool,
-}
-
-impl Pending {
-    pub fn month(&self) -> i8 {
-        self.plan.first.month.unwrap_or(1)
-    }
 }
 
 /// The occurrences of each entry of one list, given in page order. An entry with no day has none.
@@ -84,10 +67,10 @@ pub fn read_months(text: &str, language: Option<&str>, now: &ZonedDateTime) -> V
 
 /// A showing on a day that is known in full.
 pub(super) fn on(day: Date, hours: hours::Hours, zone: &TimeZone) -> Option<Occurrence> {
-    let plan = Unresolved {
+    let plan = DatePlan {
         first: PartialDate::of(None, day.month(), day.day())?,
         hours,
-        ..Unresolved::default()
+        ..DatePlan::default()
     };
     RecordDate::default().item(0, plan, day).occurrence(day.year(), zone)
 }
@@ -97,18 +80,12 @@ fn atoms_of(mentions: &[Mention]) -> Vec<Atom> {
 }
 
 impl RecordDate {
-    /// Whether it takes its day from "today", "tomorrow" or "now".
-    pub fn is_relative(&self) -> bool {
-        self.own.iter().chain(&self.inherited).any(Mention::is_relative)
-            && self.plans().iter().any(|plan| plan.first.is_relative())
-    }
-
-    /// Counts those words from this day, in place of the day of reading.
+    /// Counts "today", "tomorrow" and "now" from this day, in place of the day of reading.
     pub fn count_from(&mut self, today: Date) {
         self.own.iter_mut().chain(&mut self.inherited).for_each(|one| one.count_from(today));
     }
 
-    fn plans(&self) -> Vec<Unresolved> {
+    fn plans(&self) -> Vec<DatePlan> {
         let mut atoms = atoms_of(&self.own);
         if !self.own.iter().any(Mention::has_day) {
             let Some(heading) = self.inherited.iter().find(|mention| mention.has_day()) else {
@@ -119,7 +96,7 @@ impl RecordDate {
             atoms.splice(..0, borrowed.copied());
         }
         let mut plans = plan::of_atoms(&atoms);
-        let lacks_start = |plan: &Unresolved| plan.hours.start.is_none();
+        let lacks_start = |plan: &DatePlan| plan.hours.start.is_none();
         if plans.iter().any(lacks_start) {
             let timed = self.inherited.iter().filter(|mention| mention.has_time());
             let times =
@@ -135,7 +112,7 @@ impl RecordDate {
         plans
     }
 
-    fn item(&self, entry: usize, mut plan: Unresolved, today: Date) -> Pending {
+    fn item(&self, entry: usize, mut plan: DatePlan, today: Date) -> Pending {
         for parts in std::iter::once(&mut plan.first).chain(&mut plan.last) {
             *parts = parts.counted_from(today);
         }
@@ -206,7 +183,7 @@ fn drop_repeats(list: &mut Vec<Occurrence>) {
 
 impl Pending {
     fn occurrence(&self, year: i16, zone: &TimeZone) -> Option<Occurrence> {
-        let Unresolved { first, hours, .. } = self.plan;
+        let DatePlan { first, hours, .. } = self.plan;
         let mut day = Date::new(year, first.month?, first.day?).ok()?;
         if self.borrows_month {
             day = months::across_edge(&first, day);

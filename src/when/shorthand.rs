@@ -27,6 +27,12 @@ pub struct OpeningDays {
     pub is_marked: bool,
 }
 
+impl OpeningDays {
+    pub fn has_weekday(&self) -> bool {
+        self.numbers.start > 0 && self.is_marked || self.end > self.numbers.end
+    }
+}
+
 /// Whether they really are days is for the caller to judge: "12 Quay Street" begins with one.
 pub fn opening_days(line: &str) -> Option<OpeningDays> {
     with_tokens(line, |tokens| {

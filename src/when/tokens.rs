@@ -10,7 +10,7 @@ use super::{
 const LONGEST_PASSAGE: usize = 1 << 14;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum TokenKind {
+pub(super) enum TokenForm {
     /// `digits` is 0 for a number in kanji.
     Number {
         value: u32,
@@ -27,7 +27,7 @@ pub(super) enum TokenKind {
 pub(super) struct Token {
     pub start: usize,
     pub end: usize,
-    pub form: TokenKind,
+    pub form: TokenForm,
     pub sense: Sense,
     /// No space parts it from the token before.
     pub glued: bool,
@@ -41,7 +41,7 @@ impl Token {
         Self {
             start: at,
             end: at,
-            form: TokenKind::LineEnd,
+            form: TokenForm::LineEnd,
             sense,
             glued: false,
             in_bare_line: false,
@@ -53,25 +53,25 @@ impl Token {
     }
 
     pub fn is_mark(&self, marks: &str) -> bool {
-        matches!(self.form, TokenKind::Mark(mark) if marks.chars().any(|c| c == mark))
+        matches!(self.form, TokenForm::Mark(mark) if marks.chars().any(|c| c == mark))
     }
 
     pub fn is_number(&self) -> bool {
-        matches!(self.form, TokenKind::Number { .. })
+        matches!(self.form, TokenForm::Number { .. })
     }
 
     pub fn is_wording(&self) -> bool {
-        matches!(self.form, TokenKind::Word | TokenKind::Prose)
+        matches!(self.form, TokenForm::Word | TokenForm::Prose)
     }
 
     pub fn digits(&self) -> u8 {
-        if let TokenKind::Number { digits, .. } = self.form { digits } else { 0 }
+        if let TokenForm::Number { digits, .. } = self.form { digits } else { 0 }
     }
 
     /// A number of at most four digits, in any script.
     pub fn number(&self) -> Option<i16> {
         match self.form {
-            TokenKind::Number { value, digits: 0..=4 } => value.try_into().ok(),
+            TokenForm::Number { value, digits: 0..=4 } => value.try_into().ok(),
             _ => None,
         }
     }
@@ -79,7 +79,7 @@ impl Token {
     /// A number of one or two digits.
     pub fn small(&self) -> Option<i8> {
         match self.form {
-            TokenKind::Number { value, digits: 1..=2 } => Some(value as i8),
+            TokenForm::Number { value, digits: 1..=2 } => Some(value as i8),
             _ => None,
         }
     }
@@ -120,19 +120,19 @@ pub(super) fn each_passage_by(
             continue;
         }
         let (form, sense, length) = match first {
-            '\n' => (TokenKind::LineEnd, Sense::default(), 1),
+            '\n' => (TokenForm::LineEnd, Sense::default(), 1),
             '0'..='9' => digits(rest),
             _ => wording(words, rest, first, raw.len_utf8(), languages),
         };
         let end = at + length;
-        let is_over = form == TokenKind::LineEnd && passage.end_line();
+        let is_over = form == TokenForm::LineEnd && passage.end_line();
         if is_over || passage.tokens.len() >= LONGEST_PASSAGE {
             passage.flush(&mut visit);
         }
         if !is_over {
             passage.push(Token { start: at, end, form, sense, glued, in_bare_line: false });
         }
-        opens_line = form == TokenKind::LineEnd;
+        opens_line = form == TokenForm::LineEnd;
         (at, glued) = (end, !opens_line);
     }
     passage.end_line();
@@ -151,10 +151,10 @@ impl Passage {
     #[inline]
     fn push(&mut self, token: Token) {
         match (token.form, self.tokens.last_mut()) {
-            (TokenKind::Prose, Some(last)) if last.form == TokenKind::Prose => {
+            (TokenForm::Prose, Some(last)) if last.form == TokenForm::Prose => {
                 return last.end = token.end;
             }
-            (TokenKind::Prose, _) => self.line_has_prose = true,
+            (TokenForm::Prose, _) => self.line_has_prose = true,
             _ => self.has_anchor |= token.is_number() || token.is(ANCHORS | SIGN),
         }
         self.tokens.push(token);
@@ -169,7 +169,7 @@ impl Passage {
                 .for_each(|token| token.in_bare_line = true);
         }
         self.line_start = self.tokens.len();
-        self.tokens.last().is_none_or(|last| last.form == TokenKind::Prose)
+        self.tokens.last().is_none_or(|last| last.form == TokenForm::Prose)
     }
 
     fn flush(&mut self, visit: &mut impl FnMut(&[Token])) {
@@ -181,7 +181,7 @@ impl Passage {
     }
 }
 
-pub(super) fn digits(text: &str) -> (TokenKind, Sense, usize) {
+pub(super) fn digits(text: &str) -> (TokenForm, Sense, usize) {
     let (mut value, mut digits, mut length) = (0u32, 0u8, 0);
     for c in text.chars() {
         let Some(digit) = fold(c).to_digit(10) else { break };
@@ -189,7 +189,7 @@ pub(super) fn digits(text: &str) -> (TokenKind, Sense, usize) {
         digits = digits.saturating_add(1);
         length += c.len_utf8();
     }
-    (TokenKind::Number { value, digits }, Sense::default(), length)
+    (TokenForm::Number { value, digits }, Sense::default(), length)
 }
 
 #[inline]
@@ -199,20 +199,23 @@ fn wording(
     first: char,
     width: usize,
     languages: Languages,
-) -> (TokenKind, Sense, usize) {
+) -> (TokenForm, Sense, usize) {
+    if let length @ 1.. = words.sieve.prose(text, languages) {
+        return (TokenForm::Prose, Sense::default(), length);
+    }
     match words.longest(text, languages) {
         Some((sense, length)) if sense.kinds & DIGIT != 0 => kanji(text, sense, length, languages),
-        Some((sense, length)) => (TokenKind::Word, sense, length),
+        Some((sense, length)) => (TokenForm::Word, sense, length),
         None if is_spaced_letter(first) => {
             let ascii = text.bytes().take_while(u8::is_ascii_alphabetic).count();
             let rest = text.get(ascii..).unwrap_or_default().chars();
             let rest = rest.take_while(|&c| is_spaced_letter(fold(c)) || is_silent(c));
-            (TokenKind::Prose, Sense::default(), ascii + rest.map(char::len_utf8).sum::<usize>())
+            (TokenForm::Prose, Sense::default(), ascii + rest.map(char::len_utf8).sum::<usize>())
         }
         None if ('\u{3041}'..='\u{d7af}').contains(&first) => {
-            (TokenKind::Prose, Sense::default(), width)
+            (TokenForm::Prose, Sense::default(), width)
         }
-        None => (TokenKind::Mark(first), Sense::default(), width),
+        None => (TokenForm::Mark(first), Sense::default(), width),
     }
 }
 
@@ -222,7 +225,7 @@ fn kanji(
     first: Sense,
     width: usize,
     languages: Languages,
-) -> (TokenKind, Sense, usize) {
+) -> (TokenForm, Sense, usize) {
     let (mut tens, mut units, mut length) = (0u32, 0u32, 0);
     while let Some((sense, width)) =
         text.get(length..).and_then(|rest| COMMON_WORDS.longest(rest, languages))
@@ -235,5 +238,5 @@ fn kanji(
         length += width;
     }
     let sense = if length == width { first } else { Sense::default() };
-    (TokenKind::Number { value: tens.saturating_add(units), digits: 0 }, sense, length)
+    (TokenForm::Number { value: tens.saturating_add(units), digits: 0 }, sense, length)
 }

@@ -172,8 +172,9 @@ impl DateWords {
                     }
                     let number = if kinds & ANY_MONTH != 0 { index } else { (index + 6) % 7 } + 1;
                     let sense = Sense::numbered(kinds, languages, number as i16);
-                    // A month that only shows its language stands beside digits, which no sieve stops.
-                    if is_full { self.add(word, sense) } else { self.insert(word, sense) }
+                    // A month that only shows its language counts only beside digits.
+                    self.sieve.add(word.chars().map(fold), languages, is_full);
+                    self.insert(word, sense);
                 }
             }
         }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use jiff::civil::Date;
 
-use super::{atom::Year, resolve::Pending};
+use super::{atom::Year, unresolved::Pending};
 
 /// A wrong weekday. One is a slip of the pen; two outweigh a heading.
 const WRONG_WEEKDAY: f32 = 1.5;

@@ -3,15 +3,15 @@
 use std::ops::Range;
 
 use super::{
-    flow::{TextArea, bands},
+    items::{TextArea, bands},
     lines::{area_of, lines, pieces, size_of, text_of},
     paragraphs::paragraphs,
     rows,
     words::PdfWord,
 };
 use crate::document::{
-    content::{Block, opening},
-    table::{Table, TableCell},
+    blocks::{Block, Table, TableCell},
+    text::opening,
 };
 
 /// A blank of more ems than this ends a table.

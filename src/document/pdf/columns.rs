@@ -5,12 +5,12 @@ use std::ops::Range;
 use hayro_interpret::kurbo::Rect;
 
 use super::{
-    flow::FlowItem,
+    items::FlowItem,
     lines::{area_of, lines, size_of, text_of},
     words::PdfWord,
 };
 use crate::{
-    document::content::{median, shared_opening},
+    document::text::{median, shared_opening},
     when,
 };
 

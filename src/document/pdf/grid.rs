@@ -7,13 +7,13 @@ const NEAR: f64 = 3.0;
 
 /// A horizontal or vertical line: its place on one axis, and its ends on the other.
 #[derive(Clone, Copy)]
-struct Stroke {
+struct GridRule {
     at: f64,
     from: f64,
     to: f64,
 }
 
-impl Stroke {
+impl GridRule {
     fn reaches(&self, place: f64) -> bool {
         (self.from - NEAR..=self.to + NEAR).contains(&place)
     }
@@ -22,8 +22,8 @@ impl Stroke {
 /// Lines that are connected to each other.
 #[derive(Default)]
 struct Ruling {
-    across: Vec<Stroke>,
-    down: Vec<Stroke>,
+    across: Vec<GridRule>,
+    down: Vec<GridRule>,
 }
 
 /// The cells of each grid, small grids first, since one may stand in a cell of another.
@@ -31,9 +31,10 @@ pub(super) fn grids(rules: &[Rect], shades: &[Rect]) -> Vec<Vec<Rect>> {
     let thin = |width: f64| width <= NEAR;
     let across = rules.iter().filter(|it| thin(it.height()));
     let down = rules.iter().filter(|it| thin(it.width()));
-    let mut across = joined(across.map(|it| Stroke { at: it.center().y, from: it.x0, to: it.x1 }));
-    let mut down = joined(down.map(|it| Stroke { at: it.center().x, from: it.y0, to: it.y1 }));
-    let edges = |it: &Rect| [it.y0, it.y1].map(|at| Stroke { at, from: it.x0, to: it.x1 });
+    let mut across =
+        joined(across.map(|it| GridRule { at: it.center().y, from: it.x0, to: it.x1 }));
+    let mut down = joined(down.map(|it| GridRule { at: it.center().x, from: it.y0, to: it.y1 }));
+    let edges = |it: &Rect| [it.y0, it.y1].map(|at| GridRule { at, from: it.x0, to: it.x1 });
     let shade_edges = joined(shades.iter().flat_map(edges));
 
     let mut grids = Vec::new();
@@ -56,18 +57,18 @@ pub(super) fn grids(rules: &[Rect], shades: &[Rect]) -> Vec<Vec<Rect>> {
     grids
 }
 
-fn extent(rules: &[Stroke]) -> (f64, f64) {
+fn extent(rules: &[GridRule]) -> (f64, f64) {
     rules.iter().fold((f64::MAX, f64::MIN), |(from, to), it| (from.min(it.from), to.max(it.to)))
 }
 
-fn take_crossing(rules: &mut Vec<Stroke>, others: &[Stroke]) -> Vec<Stroke> {
+fn take_crossing(rules: &mut Vec<GridRule>, others: &[GridRule]) -> Vec<GridRule> {
     let crosses =
-        |rule: &mut Stroke| others.iter().any(|it| it.reaches(rule.at) && rule.reaches(it.at));
+        |rule: &mut GridRule| others.iter().any(|it| it.reaches(rule.at) && rule.reaches(it.at));
     rules.extract_if(.., crosses).collect()
 }
 
 /// Joins the dashes and pieces that a line is drawn in.
-fn joined(rules: impl Iterator<Item = Stroke>) -> Vec<Stroke> {
+fn joined(rules: impl Iterator<Item = GridRule>) -> Vec<GridRule> {
     let mut rules: Vec<_> = rules.collect();
     rules.sort_by(|a, b| a.at.total_cmp(&b.at));
     let mut whole = Vec::new();
@@ -90,11 +91,11 @@ fn joined(rules: impl Iterator<Item = Stroke>) -> Vec<Stroke> {
 }
 
 /// The places at which a grid is divided along one axis, each with the lines that lie there.
-struct Edges(Vec<(f64, Vec<Stroke>)>);
+struct Edges(Vec<(f64, Vec<GridRule>)>);
 
 impl Edges {
     /// The ends of the `others` count too, for a table that is open at its sides.
-    fn new(rules: &[Stroke], others: &[Stroke]) -> Self {
+    fn new(rules: &[GridRule], others: &[GridRule]) -> Self {
         let (first, last) = extent(others);
         let mut edges: Vec<_> = rules.iter().map(|rule| (rule.at, vec![*rule])).collect();
         edges.extend([(first, Vec::new()), (last, Vec::new())]);
@@ -115,17 +116,18 @@ impl Edges {
 
     /// Whether a line lies on an edge all along one step of the other axis.
     fn is_drawn(&self, edge: usize, other: &Self, step: usize) -> bool {
-        let spans =
-            |rule: &Stroke| rule.reaches(other.at(step) + 1.0) && rule.reaches(other.at(step + 1));
+        let spans = |rule: &GridRule| {
+            rule.reaches(other.at(step) + 1.0) && rule.reaches(other.at(step + 1))
+        };
         self.0[edge].1.iter().any(spans)
     }
 }
 
 impl Ruling {
     /// A shaded row needs no line around it. Narrower shading may be that of one line of text.
-    fn add_shaded_rows(&mut self, edges: &[Stroke]) {
+    fn add_shaded_rows(&mut self, edges: &[GridRule]) {
         let ((left, right), (top, bottom)) = (extent(&self.across), extent(&self.down));
-        let divides = |edge: &&Stroke| {
+        let divides = |edge: &&GridRule| {
             (edge.from - left).abs().max((edge.to - right).abs()) <= NEAR
                 && (top..bottom).contains(&edge.at)
         };

@@ -3,7 +3,7 @@
 use hayro_interpret::kurbo::Rect;
 
 use super::words::{PdfWord, SPACE};
-use crate::document::content::{TextLine, is_unspaced, median};
+use crate::document::text::{TextLine, is_unspaced, median};
 
 /// A wider gap than this, in ems, is a tab and not a space.
 const TAB: f64 = 1.3;

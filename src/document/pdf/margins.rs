@@ -7,7 +7,7 @@ use super::{
     lines::{area_of, line_of, lines, text_of},
     words::PdfWord,
 };
-use crate::document::content::Block;
+use crate::document::blocks::Block;
 
 /// The share of the page's height, at the top and at the bottom.
 const MARGIN: f64 = 0.09;

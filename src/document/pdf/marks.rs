@@ -17,7 +17,7 @@ use hayro_interpret::{
 use rustc_hash::FxHashMap;
 
 use super::characters::{actual_text, text_of};
-use crate::document::content::Style;
+use crate::document::text::Style;
 
 /// Glyphs are measured in thousandths of an em.
 const EM: f64 = 1000.0;

@@ -16,6 +16,7 @@ mod characters;
 mod columns;
 mod flow;
 mod grid;
+mod items;
 mod lines;
 mod margins;
 mod marks;
@@ -32,7 +33,7 @@ use hayro_interpret::{
 };
 
 use self::{marks::Marks, words::PdfWord};
-use super::{DocumentFormat, Error, MOST_PAGES, content::Block};
+use super::{DocumentFormat, Error, MOST_PAGES, blocks::Block};
 
 /// A page that has been turned upright.
 struct PdfPage {

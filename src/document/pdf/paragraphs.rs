@@ -1,11 +1,14 @@
 //! Groups lines into paragraphs, and joins the lines that were only wrapped.
 
 use super::{
-    flow::TextArea,
+    items::TextArea,
     lines::{area_of, line_of, size_of},
     words::PdfWord,
 };
-use crate::document::content::{Block, TextLine, is_unspaced, opening};
+use crate::document::{
+    blocks::Block,
+    text::{TextLine, is_unspaced, opening},
+};
 
 /// A blank of this many ems more than the tightest line spacing begins a paragraph.
 const PARAGRAPH_GAP: f64 = 0.45;

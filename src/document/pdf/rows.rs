@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{lines::text_of, paragraphs::first_word_width, words::PdfWord};
-use crate::document::content::shared_opening;
+use crate::document::text::shared_opening;
 
 const MOST_LINES: usize = 12;
 

@@ -3,16 +3,16 @@
 use hayro_interpret::kurbo::Rect;
 
 use super::{
-    PdfPage,
-    flow::{self, FlowItem},
+    PdfPage, flow,
     grid::grids,
+    items::FlowItem,
     lines::{area_of, lines, pieces, text_of, without_furigana},
     small_months,
     words::PdfWord,
 };
 use crate::document::{
-    content::{opening, shared_opening},
-    table::{Table, TableCell},
+    blocks::{Table, TableCell},
+    text::{opening, shared_opening},
 };
 
 /// A cell's place on the page, and what is in it.

@@ -5,11 +5,11 @@ use hayro_interpret::kurbo::Rect;
 
 use super::{
     PdfPage,
-    flow::FlowItem,
+    items::FlowItem,
     lines::{area_of, line_of, lines, size_of, text_of},
     words::PdfWord,
 };
-use crate::{document::content::has_words, when};
+use crate::{document::text::has_words, when};
 
 /// In ems, from centre to centre. Weeks that are further apart have room for entries.
 const WIDEST_WEEK: f64 = 2.6;

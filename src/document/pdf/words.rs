@@ -9,7 +9,7 @@ use super::{
     PdfPage,
     marks::{Glyph, Marks},
 };
-use crate::document::content::{Style, is_unspaced};
+use crate::document::text::{Style, is_unspaced};
 
 /// A wider gap than this, in ems, ends a word.
 pub(super) const SPACE: f64 = 0.17;

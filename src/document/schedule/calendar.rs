@@ -3,8 +3,8 @@
 use super::{entries, month::Month};
 use crate::{
     document::{
-        content::{Block, TextLine, has_words},
-        table::{Table, TableCell},
+        blocks::{Block, Table, TableCell},
+        text::{TextLine, has_words},
     },
     when::{self, Dialect, OpeningDays},
 };

@@ -9,8 +9,8 @@ use super::{
 };
 use crate::{
     document::{
-        content::{Block, TextLine, has_words},
-        table::{Table, TableCell},
+        blocks::{Block, Table, TableCell},
+        text::{TextLine, has_words},
     },
     listing::vocabulary::{Senses, WORDS},
     when::{self, Dialect, OpeningDays, Part},

@@ -3,8 +3,8 @@
 use super::month::{Month, bare_days, is_numbering};
 use crate::{
     document::{
-        content::{Block, TextLine, has_words},
-        table::Table,
+        blocks::{Block, Table},
+        text::{TextLine, has_words},
     },
     when::{Dialect, OpeningDays},
 };
@@ -35,6 +35,21 @@ pub(super) fn complete(
         row[1].iter().any(|line| line.text().split(char::is_numeric).any(has_words))
     };
     rows.iter().any(is_titled).then(|| (Block::Table(Table::of_lines(rows)), found.len()))
+}
+
+/// A day with its weekday is one wherever it stands, so such lines are completed in place.
+pub(super) fn complete_weekdays(
+    lines: &[TextLine],
+    month: &Month,
+    dialect: &Dialect,
+) -> Option<(Block, usize)> {
+    let days: Vec<_> = lines
+        .iter()
+        .map(|line| bare_days(line, dialect).filter(OpeningDays::has_weekday))
+        .collect();
+    let mut lines = lines.to_vec();
+    let count = write_month(&mut lines, &days, month).iter().flatten().count();
+    (count > 0).then_some((Block::Paragraph(lines), count))
 }
 
 /// The days that open each line. A number that is less than the one before is something else.

@@ -1,7 +1,7 @@
 //! Parts the lines of a calendar's day into its entries, by where their times stand.
 
 use crate::{
-    document::content::{TextLine, has_words},
+    document::text::{TextLine, has_words},
     when::Dialect,
 };
 

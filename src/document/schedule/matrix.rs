@@ -3,8 +3,8 @@
 use super::month::{Month, bare_days, is_dated};
 use crate::{
     document::{
-        content::{Block, TextLine, has_words},
-        table::{Table, TableCell},
+        blocks::{Block, Table, TableCell},
+        text::{TextLine, has_words},
     },
     listing::vocabulary::{Senses, WORDS},
     when::{self, Dialect},

@@ -21,9 +21,9 @@ use jiff::tz::TimeZone;
 use self::month::Month;
 use super::{
     DocumentFormat,
-    content::{Block, TextLine},
+    blocks::{Block, Table},
     headings,
-    table::Table,
+    text::TextLine,
 };
 use crate::when::Dialect;
 
@@ -57,32 +57,32 @@ fn with_tables(blocks: Vec<Block>, rewrite: impl Fn(&Table) -> Option<Table>) ->
 /// None if too few days stand under months.
 fn with_whole_dates(blocks: &[Block], dialect: &Dialect) -> Option<Vec<Block>> {
     let (mut whole, mut completed) = (Vec::new(), 0);
-    // The month in force, and how many more blocks with no day it outlasts.
-    let (mut month, mut patience) = (None, 0);
+    // Plain numbers count as days only near their month: for so many more blocks that have none.
+    let (mut month, mut patience) = (None, None);
     for block in blocks.iter().flat_map(cut_at_months) {
         if let Some(heading) = Month::heading(&block, dialect) {
-            (month, patience) = (Some(heading), LONGEST_PREAMBLE);
+            (month, patience) = (Some(heading), Some(LONGEST_PREAMBLE));
             whole.push(block);
             continue;
         }
-        let rewritten = match &block {
-            Block::Paragraph(lines) => {
-                month.as_ref().and_then(|month| day_lines::complete(lines, month, dialect))
+        let rewritten = match (&block, &month) {
+            (Block::Paragraph(lines), Some(month)) => {
+                let list = patience.and_then(|_| day_lines::complete(lines, month, dialect));
+                list.or_else(|| day_lines::complete_weekdays(lines, month, dialect))
             }
-            Block::Table(table) => day_columns::complete(table, &mut month, dialect),
+            (Block::Table(table), _) => {
+                month = month.filter(|_| patience.is_some());
+                day_columns::complete(table, &mut month, dialect)
+            }
             _ => None,
         };
-        match rewritten {
-            Some((block, days)) => {
-                (completed, patience) = (completed + days, 0);
-                whole.push(block);
-            }
-            None => {
-                month = month.filter(|_| patience > 0);
-                patience = patience.saturating_sub(1);
-                whole.push(block);
-            }
-        }
+        patience = match rewritten {
+            Some(_) => Some(0),
+            None => patience.and_then(|blocks: usize| blocks.checked_sub(1)),
+        };
+        let (block, days) = rewritten.unwrap_or((block, 0));
+        whole.push(block);
+        completed += days;
     }
     (completed >= FEWEST_DAYS).then_some(whole)
 }

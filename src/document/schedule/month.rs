@@ -1,7 +1,10 @@
 //! A month that a schedule names once, for the days under or beside it.
 
 use crate::{
-    document::content::{Block, TextLine, is_unspaced},
+    document::{
+        blocks::Block,
+        text::{TextLine, is_unspaced},
+    },
     when::{self, Dialect, Mention, OpeningDays},
 };
 

@@ -6,8 +6,8 @@ use std::ops::Range;
 use super::{calendar, month::Month};
 use crate::{
     document::{
-        content::{Block, TextLine},
-        table::{Table, TableCell},
+        blocks::{Block, Table, TableCell},
+        text::TextLine,
     },
     when,
 };

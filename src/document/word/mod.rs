@@ -15,8 +15,8 @@ use zip::ZipArchive;
 use self::{paragraph::Paragraph, styles::Styles};
 use super::{
     DocumentFormat, Error, MOST_TEXT_MEGABYTES,
-    content::{Block, TextLine},
-    table::{Table, TableCell},
+    blocks::{Block, Table, TableCell},
+    text::TextLine,
 };
 
 const DAMAGED: Error = Error::Damaged(DocumentFormat::Word);

@@ -3,7 +3,7 @@
 use roxmltree::Node;
 
 use super::{Referenced, attribute, child, styles::Formatting, value, within};
-use crate::document::content::{Style, TextLine};
+use crate::document::text::{Style, TextLine};
 
 /// What Word uses where nothing sets a size.
 const DEFAULT_SIZE: f64 = 10.0;

@@ -2,9 +2,9 @@
 
 use super::{Neighbour, Parsed, Parser, links::link_of};
 use crate::when::{
-    atom::{Joiner, PartialDate, Year},
+    atom::{AtomLink, PartialDate, Year},
     languages::Order,
-    tokens::TokenKind,
+    tokens::TokenForm,
     words::kind::*,
 };
 
@@ -34,7 +34,7 @@ impl Parser<'_> {
         // "Mon - Fri 9 - 5" gives hours, and "so 3 more" nothing.
         let ends_week =
             context.date_before().is_some_and(|before| before.month.is_none() && !before.has_day());
-        let in_prose = self.at(next).form == TokenKind::Prose
+        let in_prose = self.at(next).form == TokenForm::Prose
             && (self.is_lower_case(next) || self.is_lower_case(at));
         let is_day =
             !ends_week && !in_prose && !self.is_counted(next) && !self.leads_to_time(day_at);
@@ -50,7 +50,7 @@ impl Parser<'_> {
             let value = token.sense.value;
             let parts = PartialDate::of(None, (value / 100) as i8, (value % 100) as i8)?;
             // 大晦日ライブ is a title.
-            return (self.at(at + 1).form != TokenKind::Prose || self.expects_date)
+            return (self.at(at + 1).form != TokenForm::Prose || self.expects_date)
                 .then_some((parts, at + 1));
         }
         if token.is(RELATIVE | NOW) {
@@ -76,7 +76,7 @@ impl Parser<'_> {
                 && self.date(at, Neighbour::NONE).is_some_and(|(parts, _)| parts.has_day())
         };
         let opens_phrase = !before.is_wording() || before.is(TO | AND | FILLER | ANY_WEEKDAY);
-        if link_of(after) == Joiner::To && starts_date(at + 2) {
+        if link_of(after) == AtomLink::To && starts_date(at + 2) {
             return opens_phrase;
         }
         let time_at = self.skip_word(self.skip_mark(at + 1, ",:-|·@("), FILLER);
@@ -218,7 +218,7 @@ impl Parser<'_> {
     fn is_verb(&self, month_at: usize, next: usize) -> bool {
         self.at(month_at).is(DOUBTFUL)
             && self.is_lower_case(month_at)
-            && (self.at(next).form == TokenKind::Prose || self.is_counted(next))
+            && (self.at(next).form == TokenForm::Prose || self.is_counted(next))
             && self.dialect.is_english
     }
 
@@ -256,7 +256,7 @@ impl Parser<'_> {
             (head @ 200..205, 1) => head * 10 + tail.number()?,
             _ => return None,
         };
-        (year < 2050 && self.at(at + 2).form == TokenKind::LineEnd).then_some((year, at + 2))
+        (year < 2050 && self.at(at + 2).form == TokenForm::LineEnd).then_some((year, at + 2))
     }
 
     /// A weekday, and where the date that it heads would begin.
@@ -303,10 +303,10 @@ impl Parser<'_> {
         let after = self.at(at + 1);
         // 水族館, "Sun Ra", and the Finnish Thursday in "5 May to 7 May".
         let begins_words =
-            after.form == TokenKind::Prose && (after.glued || self.is_lower_case(at));
+            after.form == TokenForm::Prose && (after.glued || self.is_lower_case(at));
         let is_other = token.is(TO | ANY_MONTH)
             || (token.glued && token.is(DAY_UNIT | MONTH_UNIT) && self.before(at).is_number());
-        let is_name = after.form == TokenKind::Prose
+        let is_name = after.form == TokenForm::Prose
             && self.spelling(at).contains(char::is_lowercase)
             && self.dialect.order != Order::YearMonthDay;
         let next = self.skip_word(self.skip_dot(at + 1), HOLIDAY);

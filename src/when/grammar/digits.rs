@@ -2,9 +2,9 @@
 
 use super::{Neighbour, Parsed, Parser, links::link_of, units::taiwanese};
 use crate::when::{
-    atom::{Joiner, PartialDate, Year},
+    atom::{AtomLink, PartialDate, Year},
     languages::Order,
-    tokens::{Token, TokenKind},
+    tokens::{Token, TokenForm},
     words::kind::*,
 };
 
@@ -21,12 +21,12 @@ impl<'a> Chain<'a> {
     /// `None` if the numbers go on, as in a phone number.
     pub fn at(tokens: &'a [Token], at: usize) -> Option<Self> {
         let first = tokens.get(at).filter(|first| first.digits() > 0)?;
-        let TokenKind::Mark(separator @ ('.' | '/' | '-' | '·')) = tokens.get(at + 1)?.form else {
+        let TokenForm::Mark(separator @ ('.' | '/' | '-' | '·')) = tokens.get(at + 1)?.form else {
             return None;
         };
         let linked = |at: usize| {
             let (mark, number) = (tokens.get(at)?, tokens.get(at + 1)?);
-            (mark.form == TokenKind::Mark(separator) && number.digits() > 0)
+            (mark.form == TokenForm::Mark(separator) && number.digits() > 0)
                 .then_some((number, mark.glued && number.glued))
         };
         let (second, is_tight) = linked(at + 1)?;
@@ -51,8 +51,8 @@ impl<'a> Chain<'a> {
                 .all(|part| part.is_some_and(|part| part.digits() >= 2));
             let stands_alone = tokens
                 .get(next)
-                .is_none_or(|after| !after.glued || after.form == TokenKind::LineEnd);
-            let follows_word = first.glued && at > 0 && tokens[at - 1].form != TokenKind::LineEnd;
+                .is_none_or(|after| !after.glued || after.form == TokenForm::LineEnd);
+            let follows_word = first.glued && at > 0 && tokens[at - 1].form != TokenForm::LineEnd;
             (is_padded && stands_alone && is_tight && !follows_word).then_some(())?;
         }
         let holds = is_tight || third.is_some() || is_spaced_pair || is_iso && separator != '-';
@@ -180,7 +180,7 @@ impl Parser<'_> {
 
     /// "1/2 off", "2 3/4" and "24/7".
     fn is_fraction(&self, at: usize, chain: &Chain) -> bool {
-        let in_prose = self.at(chain.next).form == TokenKind::Prose
+        let in_prose = self.at(chain.next).form == TokenForm::Prose
             && (self.is_lower_case(chain.next) || self.before(at).is(OF));
         match (chain.first.small(), chain.second.small()) {
             (Some(24), Some(7)) => {
@@ -200,7 +200,7 @@ impl Parser<'_> {
             Order::DayMonth if self.is_glued_mark(next, ".") => true,
             Order::YearMonthDay => {
                 is_alone
-                    || (self.before(at).form == TokenKind::LineEnd && chain.second.digits() == 2)
+                    || (self.before(at).form == TokenForm::LineEnd && chain.second.digits() == 2)
             }
             _ => {
                 is_alone
@@ -213,7 +213,7 @@ impl Parser<'_> {
             None => before.year.is_some(),
             // After 5.3.2027, whose year is last, comes a time.
             Some(_) => {
-                context.link != Joiner::None
+                context.link != AtomLink::None
                     && self.follows_dotted_date()
                     && (before.year.is_none()
                         || self.placed.last().is_some_and(|last| {
@@ -221,7 +221,7 @@ impl Parser<'_> {
                         }))
             }
         });
-        let leads = link_of(self.at(next)) == Joiner::To
+        let leads = link_of(self.at(next)) == AtomLink::To
             && Chain::at(self.tokens, next + 1).is_some_and(|end| !end.is_pair());
         is_usual || follows || leads || self.time(next).is_some()
     }
@@ -256,7 +256,7 @@ impl Parser<'_> {
 
     /// 20270305, where a date is expected.
     fn compact_date(&self, at: usize) -> Parsed<PartialDate> {
-        let TokenKind::Number { value: value @ 19_000_000..21_000_000, digits: 8 } =
+        let TokenForm::Number { value: value @ 19_000_000..21_000_000, digits: 8 } =
             self.at(at).form
         else {
             return None;

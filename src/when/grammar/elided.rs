@@ -3,9 +3,9 @@
 
 use super::{Neighbour, Parsed, Parser, links::link_of};
 use crate::when::{
-    atom::{AtomValue, ClockTime, Joiner, PartialDate},
+    atom::{AtomLink, AtomValue, ClockTime, PartialDate},
     languages::Order,
-    tokens::TokenKind,
+    tokens::TokenForm,
     words::kind::*,
 };
 
@@ -26,14 +26,14 @@ impl Parser<'_> {
     pub(super) fn leads_to_time(&self, at: usize) -> bool {
         self.figure(at).is_some_and(|(figure, next)| {
             let link = self.at(next);
-            let is_linked = link_of(link) == Joiner::To || link.is(AND) || link.is_mark("&");
+            let is_linked = link_of(link) == AtomLink::To || link.is(AND) || link.is_mark("&");
             let end_at = if link.is(AT) { next } else { next + 1 };
             // In "Ward 5 - 6:00 pm" and "Fri 14 - 20:00" the dash only parts two things.
             let is_separator = link.is_mark("-")
                 && !link.glued
                 && next == at + 1
                 && self.at(end_at + 1).is_mark(":")
-                && (self.before(at).form == TokenKind::Prose || self.before(at).is(ANY_WEEKDAY));
+                && (self.before(at).form == TokenForm::Prose || self.before(at).is(ANY_WEEKDAY));
             let is_too_late = figure.hour > 12 && self.at(end_at + 1).is(AM | PM);
             is_linked
                 && !is_separator
@@ -50,10 +50,10 @@ impl Parser<'_> {
         }
         let has_minutes = next > at + 1;
         let ends_phrase =
-            self.at(next).form != TokenKind::Prose && !self.at(next).is(ANY_MONTH | ORDINAL | OF);
+            self.at(next).form != TokenForm::Prose && !self.at(next).is(ANY_MONTH | ORDINAL | OF);
         let is_round = has_minutes && figure.minute % 5 == 0;
         let is_supported = match context.before {
-            Some(AtomValue::Time(_)) if context.link == Joiner::To => has_minutes || ends_phrase,
+            Some(AtomValue::Time(_)) if context.link == AtomLink::To => has_minutes || ends_phrase,
             Some(AtomValue::Time(_)) => is_round,
             Some(AtomValue::Label(_)) => {
                 has_minutes || (ends_phrase && self.dialect.is_english && figure.hour <= 12)
@@ -80,13 +80,13 @@ impl Parser<'_> {
         let (mut link_at, mut number) = (next, parts.day);
         for _ in 0..LONGEST_LIST {
             let link = link_of(self.at(link_at));
-            if link == Joiner::None {
+            if link == AtomLink::None {
                 return None;
             }
             let item_at = self.skip_word(self.skip_word(link_at + 1, AND), OF);
             if self.with_unit(item_at, MONTH_UNIT).is_some() {
                 let is_month =
-                    self.with_unit(item_at + 2, DAY_UNIT).is_none() && link != Joiner::Slash;
+                    self.with_unit(item_at + 2, DAY_UNIT).is_none() && link != AtomLink::Slash;
                 return Some((PartialDate::of_month(None, parts.day?).filter(|_| is_month)?, next));
             }
             let is_day_first = self.day_first(item_at, false).is_some()
@@ -98,7 +98,7 @@ impl Parser<'_> {
                 && (last.month.is_some() || self.at(item_at + 1).is(DAY_UNIT))
             {
                 // "30 - 2 May" crosses a month; "Session 12 - 3 May" is no range.
-                let crosses = link == Joiner::To && number >= Some(25) && last.day <= Some(7);
+                let crosses = link == AtomLink::To && number >= Some(25) && last.day <= Some(7);
                 return (number < last.day || crosses).then_some((parts, next));
             }
             let (later, after) = item(item_at)?;
@@ -110,8 +110,8 @@ impl Parser<'_> {
     /// A day or month that goes on from a full one.
     fn trailing_part(&self, at: usize, context: Neighbour) -> Parsed<PartialDate> {
         let before = context.date_before().filter(|_| match context.link {
-            Joiner::Slash => self.at(at).glued && self.before(at - 2).is(ANY_MONTH),
-            link => matches!(link, Joiner::To | Joiner::And),
+            AtomLink::Slash => self.at(at).glued && self.before(at - 2).is(ANY_MONTH),
+            link => matches!(link, AtomLink::To | AtomLink::And),
         })?;
         let (parts, next) = self.bare_day(at).filter(|(_, next)| !self.is_counted(*next))?;
         if !before.has_day() {

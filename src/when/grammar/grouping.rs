@@ -3,8 +3,8 @@
 use super::{Parser, PlacedAtom, links::link_of};
 use crate::when::{
     Mention,
-    atom::{Atom, AtomValue, ClockTime, Face, Joiner, PartialDate, TimeRole, TimeStanding},
-    tokens::TokenKind,
+    atom::{Atom, AtomLink, AtomValue, ClockTime, Face, PartialDate, TimeRole, TimeStanding},
+    tokens::TokenForm,
     words::kind::*,
 };
 
@@ -37,7 +37,7 @@ impl Parser<'_> {
 
         let is_until = self.at(next).is(UNTIL)
             || (self.before(first).is_mark("~")
-                && self.before(first - 1).form == TokenKind::LineEnd);
+                && self.before(first - 1).form == TokenForm::LineEnd);
         if let [Atom { value: AtomValue::Time(clock), .. }] = atoms.as_mut_slice()
             && is_until
         {
@@ -45,20 +45,20 @@ impl Parser<'_> {
         }
         // "Until 30 June" runs from now, unless the entry gives a start as well.
         let opens_line =
-            self.before(first).is(ENDING) && self.before(first - 1).form == TokenKind::LineEnd;
+            self.before(first).is(ENDING) && self.before(first - 1).form == TokenForm::LineEnd;
         if opens_line
             && atoms.iter().filter_map(Atom::date).count() == 1
             && atoms[0].date().is_some_and(|parts| parts.day.is_some())
-            && atoms[0].link == Joiner::None
+            && atoms[0].link == AtomLink::None
         {
             let now = PartialDate { from_today: Some(0), ..PartialDate::default() };
-            atoms[0].link = Joiner::To;
-            atoms.insert(0, Atom { link: Joiner::To, value: AtomValue::Date(now) });
+            atoms[0].link = AtomLink::To;
+            atoms.insert(0, Atom { link: AtomLink::To, value: AtomValue::Date(now) });
             first -= 1;
         }
         // The open end of 19:00〜 or 19時から.
         let tail = self.at(next);
-        if tail.is(UNTIL) || (link_of(tail) == Joiner::To && tail.glued && !tail.is_mark("-")) {
+        if tail.is(UNTIL) || (link_of(tail) == AtomLink::To && tail.glued && !tail.is_mark("-")) {
             next += 1;
             if !tail.is(UNTIL) {
                 relink_open_times(&mut atoms);
@@ -81,9 +81,9 @@ impl Parser<'_> {
 /// 10:00〜 14:00〜 are two showings, each with an open end.
 fn relink_open_times(atoms: &mut [Atom]) {
     let is_end = |atom: &&mut Atom| {
-        atom.link == Joiner::To && atom.clock().is_some_and(|clock| clock.role.is_none())
+        atom.link == AtomLink::To && atom.clock().is_some_and(|clock| clock.role.is_none())
     };
-    atoms.iter_mut().rev().take_while(is_end).for_each(|atom| atom.link = Joiner::And);
+    atoms.iter_mut().rev().take_while(is_end).for_each(|atom| atom.link = AtomLink::And);
 }
 
 /// "9:00 AM 10:00 AM" is a range whose dash the style sheet draws.
@@ -99,7 +99,7 @@ fn relink_adjacent_times(group: &[PlacedAtom], atoms: &mut [Atom]) {
         && group.iter().filter_map(said).count() == 2
         && let Some(index) = group.windows(2).position(is_range)
     {
-        atoms[index + 1].link = Joiner::To;
+        atoms[index + 1].link = AtomLink::To;
     }
 }
 
@@ -126,7 +126,7 @@ fn group_length(placed: &[PlacedAtom]) -> usize {
         }
         let Some(parts) = this.atom.date() else { continue };
         known = Some(match known {
-            Some(before) if this.atom.link != Joiner::None && before.is_like(&parts) => parts,
+            Some(before) if this.atom.link != AtomLink::None && before.is_like(&parts) => parts,
             Some(before) if before.written() & parts.written() != 0 => return index,
             Some(mut before) => {
                 before.fill(parts);

@@ -2,15 +2,15 @@
 
 use super::{Neighbour, Parsed, Parser, links::link_of};
 use crate::when::{
-    atom::{Joiner, PartialDate, Year},
+    atom::{AtomLink, PartialDate, Year},
     languages::Order,
-    tokens::TokenKind,
+    tokens::TokenForm,
     words::kind::*,
 };
 
 impl Parser<'_> {
     pub(super) fn lone_part(&self, at: usize, context: Neighbour) -> Parsed<PartialDate> {
-        if self.before(at).form == TokenKind::LineEnd
+        if self.before(at).form == TokenForm::LineEnd
             && let Some((year, next)) = self.broken_year(at)
         {
             return Some((PartialDate::of_year(Year::Full(year)), next));
@@ -29,7 +29,7 @@ impl Parser<'_> {
             || (self.after_figure(at) > next && self.at(next + 1).year().is_none());
         // In "July 23 (2028 budget)" the year is the title's.
         let begins_title = context.date_before().is_some_and(|before| before.has_day())
-            && self.at(next).form == TokenKind::Prose;
+            && self.at(next).form == TokenForm::Prose;
         let is_year = self.is_free(at, next) && !is_in_figure && !begins_title;
         is_year.then_some((PartialDate::of_year(Year::Full(year)), next))
     }
@@ -40,10 +40,10 @@ impl Parser<'_> {
         if token.is(MONTH) && self.bare_day(next).is_some() && !self.is_counted(next + 1) {
             return None;
         }
-        let is_linked = (context.date_before().is_some() && context.link != Joiner::None)
-            || (link_of(self.at(next)) != Joiner::None && self.at(next + 1).is(ANY_MONTH));
+        let is_linked = (context.date_before().is_some() && context.link != AtomLink::None)
+            || (link_of(self.at(next)) != AtomLink::None && self.at(next + 1).is(ANY_MONTH));
         // "You may", "May we", "May I", but "May Events" and "the end of May".
-        let heads_clause = self.at(next).form == TokenKind::Prose
+        let heads_clause = self.at(next).form == TokenForm::Prose
             && (self.is_lower_case(next) || self.spelling(next).starts_with("I "));
         let is_verb = token.is(DOUBTFUL)
             && (self.is_lower_case(at) || (heads_clause && !self.before(at).is(OF | TO)));
@@ -76,7 +76,7 @@ impl Parser<'_> {
         if parts.weekday.is_some() {
             let heads_date = self.at(next).is(ANY_WEEKDAY)
                 && self.date(next, Neighbour::NONE).is_some_and(|(date, _)| date.month.is_some());
-            let in_prose = self.at(next).is(WEEKDAY) && self.before(at).form == TokenKind::Prose;
+            let in_prose = self.at(next).is(WEEKDAY) && self.before(at).form == TokenForm::Prose;
             return (!counts_weeks && !heads_date && !in_prose).then_some((parts, after_weekday));
         }
         // In Japan, "1st 19:30" is the evening's first set.

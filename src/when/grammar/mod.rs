@@ -15,12 +15,12 @@ mod units;
 mod zones;
 
 pub(super) use digits::Chain;
-use links::Between;
+use links::AtomGap;
 
 use super::{
     Dialect, Mention,
-    atom::{Atom, AtomValue, Joiner, PartialDate},
-    tokens::{Token, TokenKind},
+    atom::{Atom, AtomLink, AtomValue, PartialDate},
+    tokens::{self, Token, TokenForm},
     words::{Kinds, kind::*},
 };
 
@@ -57,6 +57,21 @@ pub(super) struct Located {
     pub adjoins: bool,
 }
 
+impl Dialect {
+    /// Every expression in a text, in order. None crosses a line.
+    pub fn find(&self, text: &str) -> Vec<Mention> {
+        self.scan(text, false)
+    }
+
+    pub(super) fn scan(&self, text: &str, expects_date: bool) -> Vec<Mention> {
+        let mut mentions = Vec::new();
+        tokens::each_passage(text, self.languages, |tokens| {
+            Parser::new(text, tokens, self, expects_date).read_into(&mut mentions);
+        });
+        mentions
+    }
+}
+
 pub(super) struct Parser<'a> {
     text: &'a str,
     tokens: &'a [Token],
@@ -77,7 +92,7 @@ impl<'a> Parser<'a> {
         Self { text, tokens, dialect, expects_date, edge: Token::line_end(0), placed: Vec::new() }
     }
 
-    pub fn read_into(mut self, mentions: &mut Vec<Mention>) {
+    fn read_into(mut self, mentions: &mut Vec<Mention>) {
         self.place_atoms();
         self.group_into(mentions);
     }
@@ -114,7 +129,7 @@ impl<'a> Parser<'a> {
         self.mark_showings();
     }
 
-    fn atom(&self, at: usize, gap: Between) -> Parsed<AtomValue> {
+    fn atom(&self, at: usize, gap: AtomGap) -> Parsed<AtomValue> {
         let time = |(clock, next)| (AtomValue::Time(clock), next);
         let date = |(parts, next)| (AtomValue::Date(parts), next);
         let before = self.placed.last().filter(|_| gap.adjoins).map(|placed| placed.atom.value);
@@ -179,7 +194,7 @@ impl<'a> Parser<'a> {
     fn is_labelled(&self, at: usize) -> bool {
         let before = self.before(at);
         let is_code = self.at(at).glued
-            && before.form == TokenKind::Prose
+            && before.form == TokenForm::Prose
             && self.spelling(at - 1).ends_with(|c: char| c.is_ascii_alphabetic());
         is_code
             || before.is(LABEL)
@@ -207,11 +222,11 @@ impl<'a> Parser<'a> {
 #[derive(Clone, Copy)]
 struct Neighbour {
     before: Option<AtomValue>,
-    link: Joiner,
+    link: AtomLink,
 }
 
 impl Neighbour {
-    const NONE: Self = Self { before: None, link: Joiner::None };
+    const NONE: Self = Self { before: None, link: AtomLink::None };
 
     fn date_before(self) -> Option<PartialDate> {
         if let Some(AtomValue::Date(parts)) = self.before { Some(parts) } else { None }

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use super::{Parsed, Parser, PlacedAtom};
 use crate::when::{
-    atom::{AtomValue, Joiner, TimeRole, TimeStanding},
-    tokens::TokenKind,
+    atom::{AtomLink, AtomValue, TimeRole, TimeStanding},
+    tokens::TokenForm,
     words::kind::*,
 };
 
@@ -14,7 +14,7 @@ impl Parser<'_> {
         let roles = [(DOORS, TimeRole::Doors), (START, TimeRole::Start), (END, TimeRole::End)];
         let (_, role) = roles.into_iter().find(|(kind, _)| self.at(at).is(*kind))?;
         // "7 pm Open Mic" is a title.
-        let begins_phrase = self.at(at + 1).form == TokenKind::Prose
+        let begins_phrase = self.at(at + 1).form == TokenForm::Prose
             && self.spelling(at).is_ascii()
             && self.spelling(at + 1).starts_with(|c: char| c.is_ascii());
         (!begins_phrase).then_some((AtomValue::Label(role), at + 1))
@@ -94,7 +94,7 @@ impl Parser<'_> {
             let (role, target) = match run[index].atom.value {
                 // In "4pm - close" the word stands for a time.
                 AtomValue::Label(TimeRole::End)
-                    if run[index].atom.link == Joiner::To && following.is_none() =>
+                    if run[index].atom.link == AtomLink::To && following.is_none() =>
                 {
                     continue;
                 }
@@ -118,7 +118,7 @@ impl Parser<'_> {
                     Some(role) => (role, index),
                     None => {
                         let ends_range =
-                            run[index].atom.link == Joiner::To && !unlabelled.is_empty();
+                            run[index].atom.link == AtomLink::To && !unlabelled.is_empty();
                         let has_own_label =
                             matches!(following, Some(AtomValue::Label(TimeRole::End)));
                         if !ends_range || has_own_label {

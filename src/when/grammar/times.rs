@@ -4,7 +4,7 @@ use super::{Parsed, Parser};
 use crate::when::{
     atom::{ClockTime, Face, HOUR},
     languages::Order,
-    tokens::TokenKind,
+    tokens::TokenForm,
     words::{Kinds, kind::*},
     zone::Zone,
 };
@@ -69,17 +69,17 @@ impl Parser<'_> {
     /// "Noon", but not the band "Midnight Oil".
     fn named_hour(&self, at: usize) -> Parsed<ClockTime> {
         let is_introduced = self.before(at).is_mark("-~@,") || self.before(at).is(TO | FILLER);
-        let is_name = self.at(at + 1).form == TokenKind::Prose && !self.is_lower_case(at);
+        let is_name = self.at(at + 1).form == TokenForm::Prose && !self.is_lower_case(at);
         let clock = ClockTime::new(i32::from(self.at(at).sense.value) * HOUR, Face::Said);
         // "Orchestre Minuit"
-        let ends_name = self.before(at).form == TokenKind::Prose
+        let ends_name = self.before(at).form == TokenForm::Prose
             && !self.is_lower_case(at)
             && self
                 .spelling(at - 1)
                 .rsplit(' ')
                 .next()
                 .is_some_and(|word| word.starts_with(char::is_uppercase))
-            && self.at(at + 1).form == TokenKind::LineEnd;
+            && self.at(at + 1).form == TokenForm::LineEnd;
         (is_introduced || !is_name && !ends_name).then(|| in_zone(clock, at + 1, self.zone(at + 1)))
     }
 
@@ -177,7 +177,7 @@ impl Parser<'_> {
         // "20 heures 30"
         let is_round =
             minutes.digits() == 2 && minutes.small().is_some_and(|minute| minute % 15 == 0);
-        if mark.is(OCLOCK) && is_round && self.at(at + 3).form == TokenKind::LineEnd {
+        if mark.is(OCLOCK) && is_round && self.at(at + 3).form == TokenForm::LineEnd {
             return figure(minutes.small()?, true, at + 3);
         }
         figure(0, false, at + 1)

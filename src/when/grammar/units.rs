@@ -2,7 +2,7 @@
 
 use super::{Neighbour, Parsed, Parser};
 use crate::when::{
-    atom::{AtomValue, HOUR, Joiner, Length, PartialDate, Year},
+    atom::{AtomLink, AtomValue, HOUR, Length, PartialDate, Year},
     languages::Order,
     words::{Kinds, kind::*},
 };
@@ -128,7 +128,7 @@ impl Parser<'_> {
     pub(super) fn length(&self, at: usize, context: Neighbour) -> Parsed<AtomValue> {
         let (count, unit) = (i32::from(self.at(at).number()?), self.at(at + 1));
         let is_introduced = self.before(at).is(LASTING)
-            || (context.link == Joiner::To && !self.before(at).is_mark("-"));
+            || (context.link == AtomLink::To && !self.before(at).is_mark("-"));
         if !unit.is(LENGTH) || !is_introduced || count == 0 {
             return None;
         }

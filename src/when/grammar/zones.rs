@@ -2,7 +2,7 @@
 
 use super::{Parsed, Parser};
 use crate::when::{
-    tokens::TokenKind,
+    tokens::TokenForm,
     words::{kind::*, zone_name},
     zone::Zone,
 };
@@ -33,14 +33,14 @@ impl Parser<'_> {
     fn is_ordinary_word(&self, at: usize) -> bool {
         let (token, spelling) = (self.at(at), self.spelling(at));
         if token.is(DOUBTFUL) {
-            return self.at(at + 1).form == TokenKind::Prose || self.at(at + 1).is(LABEL | COUNTER);
+            return self.at(at + 1).form == TokenForm::Prose || self.at(at + 1).is(LABEL | COUNTER);
         }
         if spelling.len() > 4 || !spelling.is_ascii() {
             return false;
         }
         let is_capitals = |text: &str| !text.contains(char::is_lowercase);
         let heads_name = self.is_glued_mark(at + 1, ".")
-            && self.at(at + 2).form == TokenKind::Prose
+            && self.at(at + 2).form == TokenForm::Prose
             && is_capitals(self.spelling(at + 2));
         match self.dialect.is_english {
             true => heads_name || !is_capitals(spelling) && !self.is_lower_case(at),

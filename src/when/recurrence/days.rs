@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{
     cues::cue::*,
-    pieces::{GLUE, Lexeme, Meaning, before, skip},
+    pieces::{GLUE, PieceForm, RulePiece, before, skip},
 };
 
 /// Days that are named together, such as "the first and third Monday".
@@ -27,7 +27,7 @@ impl NamedDays {
     }
 }
 
-pub(super) fn find(pieces: &[Lexeme]) -> Vec<NamedDays> {
+pub(super) fn find(pieces: &[RulePiece]) -> Vec<NamedDays> {
     let (mut found, mut at) = (Vec::<NamedDays>::new(), 0);
     while at < pieces.len() {
         let Some(mut days) = weekdays_at(pieces, at).or_else(|| days_of_month_at(pieces, at))
@@ -72,9 +72,9 @@ fn beside(days: NamedDays, base: &NamedDays, is_after: bool) -> Option<NamedDays
 }
 
 /// A list of numbers, and the index after the last.
-pub(super) fn numbers_at(pieces: &[Lexeme], at: usize) -> (Vec<i16>, usize) {
+pub(super) fn numbers_at(pieces: &[RulePiece], at: usize) -> (Vec<i16>, usize) {
     let (mut numbers, mut end, mut next) = (Vec::new(), at, at);
-    while let Some(number) = pieces.get(next).and_then(Lexeme::number) {
+    while let Some(number) = pieces.get(next).and_then(RulePiece::number) {
         match numbers.last() {
             Some(&last @ 1..) if pieces[next - 1].is(TO) => numbers.extend(last + 1..=number),
             _ => numbers.push(number),
@@ -90,7 +90,7 @@ pub(super) fn numbers_at(pieces: &[Lexeme], at: usize) -> (Vec<i16>, usize) {
 }
 
 /// Numbers that can count the weekdays of a month.
-fn nths_at(pieces: &[Lexeme], at: usize) -> Option<(Vec<i16>, usize)> {
+fn nths_at(pieces: &[RulePiece], at: usize) -> Option<(Vec<i16>, usize)> {
     let (numbers, end) = numbers_at(pieces, at);
     let is_ordinal = numbers.len() > 1 || pieces[at.min(end)..end].iter().any(|one| one.is(NTH));
     let is_day = pieces[at.min(end)..end].iter().any(|one| one.is(DAY));
@@ -98,15 +98,16 @@ fn nths_at(pieces: &[Lexeme], at: usize) -> Option<(Vec<i16>, usize)> {
         .then_some((numbers, end))
 }
 
-fn weekdays_at(pieces: &[Lexeme], at: usize) -> Option<NamedDays> {
+fn weekdays_at(pieces: &[RulePiece], at: usize) -> Option<NamedDays> {
     let (mut nths, mut next) = match nths_at(pieces, at) {
         Some((nths, end)) => (nths, skip(pieces, end, GLUE | OPEN | CLOSE)),
         None => (Vec::new(), at),
     };
     let (mut weekdays, mut end) = (0u8, next);
-    while let Some(&Lexeme { item: Meaning::Weekdays(days), .. }) = pieces.get(next) {
+    while let Some(&RulePiece { form: PieceForm::Weekdays(days), .. }) = pieces.get(next) {
         if weekdays != 0 && pieces[next - 1].is(TO) {
-            let from = if let Meaning::Weekdays(from) = pieces[end - 1].item { from } else { days };
+            let from =
+                if let PieceForm::Weekdays(from) = pieces[end - 1].form { from } else { days };
             let steps = (days.trailing_zeros() + 7 - from.trailing_zeros()) % 7;
             (0..steps).for_each(|step| weekdays |= 1 << ((from.trailing_zeros() + step) % 7));
         }
@@ -120,7 +121,7 @@ fn weekdays_at(pieces: &[Lexeme], at: usize) -> Option<NamedDays> {
     if nths.is_empty()
         && let Some((later, after)) = nths_at(pieces, skip(pieces, end, OPEN | AND | TO | SMALL))
         && pieces.get(after).is_none_or(|word| word.is(CLOSE | WEEK | OF) || word.is_time())
-        && !pieces.get(skip(pieces, after, GLUE)).is_some_and(Lexeme::is_weekday)
+        && !pieces.get(skip(pieces, after, GLUE)).is_some_and(RulePiece::is_weekday)
     {
         (nths, end) = (later, after);
     }
@@ -128,7 +129,7 @@ fn weekdays_at(pieces: &[Lexeme], at: usize) -> Option<NamedDays> {
     let is_of_other = pieces.get(end).is_some_and(|word| word.is(OF))
         && pieces
             .get(skip(pieces, end, SMALL | OF | EVERY))
-            .is_some_and(|word| word.item == Meaning::Prose);
+            .is_some_and(|word| word.form == PieceForm::Prose);
     // "Monday evenings" is a plural too.
     let is_habitual = pieces[at..pieces.len().min(end + 1)].iter().any(|piece| piece.is(HABITUAL))
         || before(pieces, at, SMALL | OPEN | CLOSE).is_some_and(|word| word.is(EVERY | WEEKLY));
@@ -137,7 +138,7 @@ fn weekdays_at(pieces: &[Lexeme], at: usize) -> Option<NamedDays> {
 }
 
 /// "The 1st and 15th of each month", 毎月15日.
-fn days_of_month_at(pieces: &[Lexeme], at: usize) -> Option<NamedDays> {
+fn days_of_month_at(pieces: &[RulePiece], at: usize) -> Option<NamedDays> {
     let (numbers, end) = numbers_at(pieces, at);
     let own = pieces.get(at..end).filter(|own| !own.is_empty())?;
     // 5のつく日 is the 5th, the 15th and the 25th.
@@ -158,7 +159,7 @@ fn days_of_month_at(pieces: &[Lexeme], at: usize) -> Option<NamedDays> {
     let is_marked = own.iter().any(|piece| piece.is(NTH | DAY));
     let month_leads = is_marked
         && before(pieces, at, SMALL | DAY | AND).is_some_and(|word| word.is(MONTHLY))
-        && (word.is_none_or(|word| word.item != Meaning::Prose)
+        && (word.is_none_or(|word| word.form != PieceForm::Prose)
             || own.iter().any(|one| one.is(DAY)));
     let days =
         NamedDays { pieces: at..end, of_month: numbers, is_habitual: true, ..NamedDays::default() };

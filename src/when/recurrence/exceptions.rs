@@ -9,7 +9,7 @@ use super::{
     days::numbers_at,
     holidays::Holidays,
     period::months_of,
-    pieces::{GLUE, Lexeme, Meaning},
+    pieces::{GLUE, PieceForm, RulePiece},
 };
 use crate::when::{atom::PartialDate, plan};
 
@@ -77,7 +77,7 @@ impl Exceptions {
     }
 
     /// Takes them out of a sentence, with any other day that holds only on a condition.
-    pub fn take(pieces: &mut [Lexeme], follows_rule: bool) -> Self {
+    pub fn take(pieces: &mut [RulePiece], follows_rule: bool) -> Self {
         let mut all = Self::default();
         for at in 0..pieces.len() {
             let word = &pieces[at];
@@ -93,15 +93,15 @@ impl Exceptions {
             } else {
                 continue;
             };
-            let is_kept = |piece: &Lexeme| piece.is_time() || piece.is(OPEN | CLOSE);
+            let is_kept = |piece: &RulePiece| piece.is_time() || piece.is(OPEN | CLOSE);
             for piece in pieces[range].iter_mut().filter(|piece| !is_kept(piece)) {
-                (piece.item, piece.cues) = (Meaning::Cue, SMALL);
+                (piece.form, piece.cues) = (PieceForm::Cue, SMALL);
             }
         }
         all
     }
 
-    fn read(&mut self, pieces: &[Lexeme]) {
+    fn read(&mut self, pieces: &[RulePiece]) {
         // Each "and" parts two exceptions, unless it is in a list of numbers.
         let is_apart =
             |at: &usize| pieces[*at].is(AND) && (*at == 0 || pieces[at - 1].number().is_none());
@@ -110,12 +110,12 @@ impl Exceptions {
             let part = &pieces[std::mem::replace(&mut start, end)..end];
             let mut pattern = DaySet { months: months_of(part), ..DaySet::default() };
             for (at, piece) in part.iter().enumerate() {
-                match &piece.item {
-                    Meaning::Weekdays(days) => pattern.weekdays |= days,
-                    Meaning::Number(_) if piece.is(NTH) => {
+                match &piece.form {
+                    PieceForm::Weekdays(days) => pattern.weekdays |= days,
+                    PieceForm::Number(_) if piece.is(NTH) => {
                         pattern.nths.extend(numbers_at(part, at).0)
                     }
-                    Meaning::Dates(atoms) => {
+                    PieceForm::Dates(atoms) => {
                         let plans = plan::of_atoms(atoms).into_iter();
                         self.days.extend(
                             plans.map(|plan| (plan.first, plan.last.unwrap_or(plan.first))),
@@ -140,42 +140,45 @@ impl Exceptions {
 }
 
 /// What an exception can name.
-fn is_excepted(piece: &Lexeme) -> bool {
+fn is_excepted(piece: &RulePiece) -> bool {
     matches!(
-        piece.item,
-        Meaning::Month(..) | Meaning::Dates(_) | Meaning::Weekdays(_) | Meaning::Number(_)
+        piece.form,
+        PieceForm::Month(..) | PieceForm::Dates(_) | PieceForm::Weekdays(_) | PieceForm::Number(_)
     ) || piece.is(HOLIDAYS | YEAR_END | VAGUE)
 }
 
 /// How many pieces an exception takes, going away from its cue.
-fn reach<'a>(pieces: impl Iterator<Item = &'a Lexeme>, mut words_allowed: usize) -> Option<usize> {
+fn reach<'a>(
+    pieces: impl Iterator<Item = &'a RulePiece>,
+    mut words_allowed: usize,
+) -> Option<usize> {
     let (mut length, mut has_words) = (None, false);
     for (index, piece) in pieces.enumerate() {
-        match piece.item {
+        match piece.form {
             // In "Tuesdays unless cancelled" the weekday is the rule's own.
-            Meaning::Weekdays(_) if has_words && length.is_none() => break,
+            PieceForm::Weekdays(_) if has_words && length.is_none() => break,
             _ if is_excepted(piece) => length = Some(index + 1),
-            Meaning::Prose if length.is_none() && words_allowed > 0 => {
+            PieceForm::Prose if length.is_none() && words_allowed > 0 => {
                 (words_allowed, has_words) = (words_allowed - 1, true)
             }
-            Meaning::Cue if piece.is(EVERY | MONTHLY | WEEKLY) && length.is_some() => break,
-            Meaning::Cue if piece.is(AND) && length.is_none() => break,
-            Meaning::Cue if piece.is(GLUE | AND | TO | FROM | UNTIL | DAY) => {}
+            PieceForm::Cue if piece.is(EVERY | MONTHLY | WEEKLY) && length.is_some() => break,
+            PieceForm::Cue if piece.is(AND) && length.is_none() => break,
+            PieceForm::Cue if piece.is(GLUE | AND | TO | FROM | UNTIL | DAY) => {}
             _ => break,
         }
     }
     length
 }
 
-fn after(pieces: &[Lexeme], at: usize) -> Option<Range<usize>> {
+fn after(pieces: &[RulePiece], at: usize) -> Option<Range<usize>> {
     let words_allowed = if pieces[at].is(EXCEPT) { MOST_WORDS_BETWEEN } else { 0 };
     Some(at + 1..at + 1 + reach(pieces[at + 1..].iter(), words_allowed)?)
 }
 
-fn before(pieces: &[Lexeme], at: usize, follows_rule: bool) -> Option<Range<usize>> {
+fn before(pieces: &[RulePiece], at: usize, follows_rule: bool) -> Option<Range<usize>> {
     let start = at - reach(pieces[..at].iter().rev(), MOST_WORDS_BETWEEN)?;
     // In 毎週水曜日、祝日を除く the weekday is the rule's own.
-    let is_first = !follows_rule && !pieces[..start].iter().any(Lexeme::is_weekday);
+    let is_first = !follows_rule && !pieces[..start].iter().any(RulePiece::is_weekday);
     let own_end = (start..at).find(|&index| pieces[index].is_weekday()).and_then(|weekday| {
         (weekday..at).find(|&index| is_excepted(&pieces[index]) && !pieces[index].is_weekday())
     });
@@ -183,7 +186,7 @@ fn before(pieces: &[Lexeme], at: usize, follows_rule: bool) -> Option<Range<usiz
 }
 
 /// The brackets around "if", or else the rest of the sentence, up to any rule that it leads to.
-fn conditional(pieces: &[Lexeme], at: usize) -> Range<usize> {
+fn conditional(pieces: &[RulePiece], at: usize) -> Range<usize> {
     let opening = pieces[..at].iter().rposition(|piece| piece.is(OPEN | CLOSE));
     let opening = opening.filter(|&index| pieces[index].is(OPEN));
     let ends = if opening.is_some() { CLOSE } else { EVERY | WEEKLY | MONTHLY };

@@ -24,7 +24,7 @@ use calcard::icalendar::{ICalendarFrequency as Frequency, ICalendarRecurrenceRul
 use exceptions::Exceptions;
 use holidays::Holidays;
 use jiff::{ZonedDateTime, civil::Date, tz::TimeZone};
-use period::Limits;
+use period::RulePeriod;
 
 use super::{
     Dialect, Occurrence,
@@ -46,7 +46,7 @@ pub struct Recurrence {
     rule: Rule,
     /// A day on which it takes place, from which alternate weeks or months are counted.
     anchor: Option<Date>,
-    period: Limits,
+    period: RulePeriod,
     showings: Vec<Hours>,
     exceptions: Exceptions,
     doubt: Option<&'static str>,
@@ -118,7 +118,7 @@ impl Recurrence {
         (self.rule.freq != Frequency::Monthly).then_some(self.rule.byday.len())
     }
 
-    /// As iCalendar writes it: `FREQ=REPEATS;BYDAY=2TU`.
+    /// As iCalendar writes it: `FREQ=MONTHLY;BYDAY=2TU`.
     pub fn rule(&self) -> String {
         self.rule.to_string()
     }

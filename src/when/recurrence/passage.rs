@@ -4,7 +4,7 @@ use jiff::ZonedDateTime;
 
 use super::{
     Recurrence,
-    pieces::{Lexeme, Meaning},
+    pieces::{PieceForm, RulePiece},
     sentence::{MOST_OTHER_WORDS, Sentence, months_in},
 };
 use crate::when::{atom::TimeRole, hours::Hours};
@@ -14,11 +14,11 @@ const LONGEST_SENTENCE: usize = 300;
 /// How many sentences after a rule may still amend it.
 const REACH: usize = 4;
 
-pub(super) fn read(pieces: &[Lexeme], now: &ZonedDateTime) -> Vec<Recurrence> {
+pub(super) fn read(pieces: &[RulePiece], now: &ZonedDateTime) -> Vec<Recurrence> {
     let mut found: Vec<Recurrence> = Vec::new();
     // Where the last sentence's rules begin in `found`, and how many sentences have passed since.
     let (mut latest, mut distance) = (0, 0);
-    let sentences = pieces.split(|piece| piece.item == Meaning::Stop);
+    let sentences = pieces.split(|piece| piece.form == PieceForm::Stop);
     for pieces in sentences.filter(|pieces| (1..=LONGEST_SENTENCE).contains(&pieces.len())) {
         let sentence = Sentence::of(pieces.to_vec(), !found.is_empty(), now);
         let own = sentence.recurrences();
@@ -66,7 +66,7 @@ fn amend(recurrence: &mut Recurrence, sentence: &Sentence) {
         |hours: &Hours| hours.start.is_some_and(|start| start.role != Some(TimeRole::Doors));
     let lead = sentence.pieces.iter().take_while(|piece| !piece.is_time());
     let is_about_time =
-        lead.filter(|piece| piece.item == Meaning::Prose).count() <= MOST_OTHER_WORDS;
+        lead.filter(|piece| piece.form == PieceForm::Prose).count() <= MOST_OTHER_WORDS;
     if !recurrence.has_time() && is_about_time && showings.first().is_some_and(is_start) {
         recurrence.showings = showings;
     }
@@ -74,7 +74,7 @@ fn amend(recurrence: &mut Recurrence, sentence: &Sentence) {
     let has_month = sentence
         .pieces
         .iter()
-        .any(|piece| matches!(piece.item, Meaning::Dates(_) | Meaning::Month(..)));
+        .any(|piece| matches!(piece.form, PieceForm::Dates(_) | PieceForm::Month(..)));
     let months = calendar.seasons.iter().fold(0, |all, (_, months)| all | months);
     if has_month && months.count_ones() != 1 && sentence.other_words() <= 2 {
         recurrence.period = recurrence.period.or(calendar.period);

@@ -9,7 +9,7 @@ use crate::when::{
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Meaning {
+pub(super) enum PieceForm {
     /// From the lowest bit for Monday.
     Weekdays(u8),
     /// "Sat" or 水, until its neighbours show it to be a weekday.
@@ -29,29 +29,29 @@ pub(super) enum Meaning {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Lexeme {
+pub(super) struct RulePiece {
     pub span: Range<usize>,
-    pub item: Meaning,
+    pub form: PieceForm,
     pub cues: Kinds,
     /// The number that its cue has in the lists.
     pub value: i16,
 }
 
-impl Lexeme {
+impl RulePiece {
     pub fn is(&self, cues: Kinds) -> bool {
         self.cues & cues != 0
     }
 
     pub fn is_weekday(&self) -> bool {
-        matches!(self.item, Meaning::Weekdays(_))
+        matches!(self.form, PieceForm::Weekdays(_))
     }
 
     pub fn is_time(&self) -> bool {
-        matches!(self.item, Meaning::Time(_))
+        matches!(self.form, PieceForm::Time(_))
     }
 
     pub fn number(&self) -> Option<i16> {
-        if let Meaning::Number(number) = self.item { Some(number) } else { None }
+        if let PieceForm::Number(number) = self.form { Some(number) } else { None }
     }
 }
 
@@ -59,12 +59,12 @@ impl Lexeme {
 pub(super) const GLUE: Kinds = SMALL | OF | EVERY | WEEK | MONTH | MONTHLY | MORNING | EVENING;
 
 /// The index of the first piece from `at` on that is not one of some cues.
-pub(super) fn skip(pieces: &[Lexeme], at: usize, cues: Kinds) -> usize {
+pub(super) fn skip(pieces: &[RulePiece], at: usize, cues: Kinds) -> usize {
     let rest = pieces.iter().skip(at);
-    at + rest.take_while(|piece| piece.item == Meaning::Cue && piece.is(cues)).count()
+    at + rest.take_while(|piece| piece.form == PieceForm::Cue && piece.is(cues)).count()
 }
 
 /// The last piece before `at` that is not one of some cues.
-pub(super) fn before(pieces: &[Lexeme], at: usize, cues: Kinds) -> Option<&Lexeme> {
-    pieces[..at].iter().rfind(|piece| piece.item != Meaning::Cue || piece.cues & !cues != 0)
+pub(super) fn before(pieces: &[RulePiece], at: usize, cues: Kinds) -> Option<&RulePiece> {
+    pieces[..at].iter().rfind(|piece| piece.form != PieceForm::Cue || piece.cues & !cues != 0)
 }

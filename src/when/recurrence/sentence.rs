@@ -15,7 +15,7 @@ use super::{
     exceptions::Exceptions,
     interval,
     period::Calendar,
-    pieces::{GLUE, Lexeme, Meaning, before, skip},
+    pieces::{GLUE, PieceForm, RulePiece, before, skip},
     rule::WEEK as WEEKDAYS,
     sharing::{seasons_of, share_of},
 };
@@ -32,7 +32,7 @@ pub(super) const MOST_OTHER_WORDS: usize = 4;
 const QUARTERS: u16 = 0b0010_0100_1001;
 
 pub(super) struct Sentence {
-    pub pieces: Vec<Lexeme>,
+    pub pieces: Vec<RulePiece>,
     pub exceptions: Exceptions,
     /// Every so many weeks or months.
     interval: Option<(Frequency, u16)>,
@@ -41,7 +41,7 @@ pub(super) struct Sentence {
 }
 
 impl Sentence {
-    pub fn of(mut pieces: Vec<Lexeme>, follows_rule: bool, now: &ZonedDateTime) -> Self {
+    pub fn of(mut pieces: Vec<RulePiece>, follows_rule: bool, now: &ZonedDateTime) -> Self {
         let length = interval::take_length(&mut pieces);
         let interval = interval::take(&mut pieces);
         let exceptions = Exceptions::take(&mut pieces, follows_rule);
@@ -58,12 +58,12 @@ impl Sentence {
     }
 
     pub fn other_words(&self) -> usize {
-        self.pieces.iter().filter(|piece| piece.item == Meaning::Prose).count()
+        self.pieces.iter().filter(|piece| piece.form == PieceForm::Prose).count()
     }
 
     pub fn times(&self) -> Vec<(usize, Atom)> {
-        let time = |(at, piece): (usize, &Lexeme)| match piece.item {
-            Meaning::Time(atom) => Some((at, atom)),
+        let time = |(at, piece): (usize, &RulePiece)| match piece.form {
+            PieceForm::Time(atom) => Some((at, atom)),
             _ => None,
         };
         self.pieces.iter().enumerate().filter_map(time).collect()
@@ -124,12 +124,15 @@ impl Sentence {
     fn span(&self, days: &NamedDays, others: impl Iterator<Item = usize>) -> Range<usize> {
         let (mut first, mut last) = (days.pieces.start, days.pieces.end - 1);
         others.for_each(|at| (first, last) = (first.min(at), last.max(at)));
-        let is_part = |piece: &&Lexeme| match piece.item {
-            Meaning::Prose | Meaning::Time(_) | Meaning::Weekdays(_) | Meaning::Number(_) => false,
+        let is_part = |piece: &&RulePiece| match piece.form {
+            PieceForm::Prose
+            | PieceForm::Time(_)
+            | PieceForm::Weekdays(_)
+            | PieceForm::Number(_) => false,
             _ => !piece.is(CLOSE | OPEN),
         };
-        let is_word = |piece: &&Lexeme| {
-            piece.item != Meaning::Cue || piece.cues & !(SMALL | OF | AND | TO | AT | FROM) != 0
+        let is_word = |piece: &&RulePiece| {
+            piece.form != PieceForm::Cue || piece.cues & !(SMALL | OF | AND | TO | AT | FROM) != 0
         };
         let start = self.pieces[..first].iter().rev().take_while(is_part).filter(is_word).last();
         let end = self.pieces[last + 1..].iter().take_while(is_part).filter(is_word).last();
@@ -157,7 +160,7 @@ impl Sentence {
                 let is_recent = self.pieces[days.pieces.start].is(RECENT)
                     && !earlier.is_some_and(|word| word.is(SMALL) && word.span.len() > 1);
                 let is_schedule = days.nths.len() > 1
-                    || self.pieces.iter().any(Lexeme::is_time)
+                    || self.pieces.iter().any(RulePiece::is_time)
                     || self.other_words() <= MOST_OTHER_WORDS;
                 self.calendar.dates.is_empty() && !is_recent && is_schedule
             }
@@ -171,12 +174,12 @@ impl Sentence {
             let earlier = before(&self.pieces, days.pieces.start, SMALL);
             let later =
                 self.pieces.get(skip(&self.pieces, days.pieces.end, GLUE | AND | TO | OPEN));
-            let is_listed = earlier.is_some_and(|word| word.item != Meaning::Prose);
+            let is_listed = earlier.is_some_and(|word| word.form != PieceForm::Prose);
             !has_explicit
                 || days.is_habitual
                 || !days.is_weekly()
                 || is_listed
-                || later.is_some_and(Lexeme::is_time)
+                || later.is_some_and(RulePiece::is_time)
         };
         self.days.iter().filter(is_ruling).collect()
     }

@@ -3,7 +3,7 @@
 use super::{
     cues::cue::*,
     days::NamedDays,
-    pieces::{Lexeme, skip},
+    pieces::{RulePiece, skip},
 };
 
 /// The times or seasons that belong to one of a sentence's days. They all stand before their days
@@ -34,7 +34,7 @@ pub(super) fn share_of<'a, T>(
 
 /// As [`share_of`], but in 第4土曜日（12月は第3土曜日） the one season is the last days' alone.
 pub(super) fn seasons_of<'a>(
-    pieces: &[Lexeme],
+    pieces: &[RulePiece],
     days: &[&NamedDays],
     index: usize,
     seasons: &'a [(usize, u16)],

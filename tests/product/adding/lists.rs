@@ -115,6 +115,7 @@ fn an_unsure_site_is_written_and_counted_apart() {
         server.page("/feed", format!("[{}]", (10..20).map(show).collect::<Vec<_>>().join(",")));
     let output = add_from(&home, format!("Hall,{url},Asia/Tokyo"), &[]).exits(1);
     assert_eq!(results(&output), ["unsure hall"]);
+    assert_eq!(results(&add_from(&home, &url, &[]).exits(1)), ["unsure hall"]);
 
     let extracted = home.run(&["extract", "--site", "hall", "--now", NOW]).exits(1).stderr;
     let added = installation().run(&["add", &url, "--timezone", "Asia/Tokyo", "--now", NOW]);

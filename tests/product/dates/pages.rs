@@ -100,19 +100,11 @@ fn relative_days_count_from_the_day_that_the_caller_gives() {
     let entry = |mention| RecordDate { own: vec![mention], inherited: Vec::new() };
     let mut entries: Vec<_> = mentions(text, "en").into_iter().map(entry).collect();
     entries.iter_mut().for_each(|entry| entry.count_from(jiff::civil::date(2027, 3, 1)));
-    let relative: Vec<_> = entries.iter().map(RecordDate::is_relative).collect();
+    let relative: Vec<_> =
+        entries.iter().map(|entry| entry.own.iter().any(Mention::is_relative)).collect();
     assert_eq!(relative, [true, true, true, false]);
     let read = when::resolve(&entries, &Clues { now: &today(), url: None }).concat();
     assert_eq!(brief(&read), "27-03-01T20:00 27-03-01>27-06-30 27-03-02 27-03-05");
-}
-
-#[test]
-fn two_bare_times_are_showings_if_the_caller_says_so() {
-    let mut own = mentions("25 August\n21:00\n15:45", "en");
-    own.iter_mut().for_each(Mention::mark_as_showing);
-    let entries = [RecordDate { own, inherited: Vec::new() }];
-    let read = when::resolve(&entries, &Clues { now: &today(), url: None }).concat();
-    assert_eq!(brief(&read), "27-08-25T21:00 27-08-25T15:45");
 }
 
 #[test]

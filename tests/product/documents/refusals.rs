@@ -39,6 +39,22 @@ fn a_password() {
 }
 
 #[test]
+fn an_old_word_file_and_an_office_file_with_a_password() {
+    // Both are compound files, whose directory names their streams in UTF-16.
+    let with_stream = |name: &str| {
+        let name = name.encode_utf16().flat_map(u16::to_le_bytes);
+        b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+            .iter()
+            .copied()
+            .chain([0; 1016])
+            .chain(name)
+            .collect::<Vec<_>>()
+    };
+    is_refused(&with_stream("WordDocument"), "save it as .docx or PDF");
+    is_refused(&with_stream("EncryptedPackage"), "opens only with a password");
+}
+
+#[test]
 fn half_a_file() {
     let whole = [pdf(&[page(), page()]), docx("<p/>"), xlsx(&[("Events", &["Title|Date"])])];
     for (bytes, format) in whole.iter().zip(["a PDF", "a Word file", "a workbook"]) {

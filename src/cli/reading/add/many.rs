@@ -151,7 +151,8 @@ struct Folder {
     path: PathBuf,
     settings: Settings,
     allow_empty: bool,
-    names: FxHashMap<Url, String>,
+    /// The name of each address's site, and why that site is unsure, if it is.
+    names: FxHashMap<Url, (String, Option<String>)>,
 }
 
 impl Folder {
@@ -162,28 +163,32 @@ impl Folder {
             let text = fs::read_to_string(&file).unwrap_or_default();
             let homes = text.lines().filter_map(|line| line.strip_prefix(FOUND_FROM)?.parse().ok());
             let urls = urls.iter().map(|address| address.url().clone()).chain(homes);
-            names.extend(urls.map(|url| (url, config::site_name(&file))));
+            let unsure = text.lines().find_map(|line| line.strip_prefix(NewSite::UNSURE));
+            names.extend(
+                urls.map(|url| (url, (config::site_name(&file), unsure.map(String::from)))),
+            );
         }
         Self { path: path.to_owned(), settings: settings.clone(), allow_empty, names }
     }
 
     fn having(&self, url: &str) -> Option<AddedRow> {
-        let site = Some(self.names.get(&url.parse().ok()?)?.clone());
-        Some(AddedRow {
-            site,
-            ..AddedRow::new(AddResult::Added, url, "it already has a file".into())
-        })
+        let (name, unsure) = self.names.get(&url.parse().ok()?)?;
+        let (result, note) = match unsure {
+            Some(reason) => (AddResult::Unsure, format!("it already has a file; {reason}")),
+            None => (AddResult::Added, "it already has a file".into()),
+        };
+        Some(AddedRow { site: Some(name.clone()), ..AddedRow::new(result, url, note) })
     }
 
     fn add(
         &mut self,
         given: &str,
-        Proposal { new, site, trial, .. }: Proposal,
+        Proposal { mut new, site, trial, .. }: Proposal,
     ) -> anyhow::Result<AddedRow> {
         if let Some(known) = self.having(&new.url) {
             return Ok(AddedRow {
                 site: known.site,
-                ..AddedRow::new(AddResult::Added, given, known.note)
+                ..AddedRow::new(known.result, given, known.note)
             });
         }
         let reading = &trial.reading;
@@ -206,9 +211,10 @@ impl Folder {
             let name = named.filter(|it| !it.is_empty()).unwrap_or_else(|| name_of(address.url()));
             let name: String = name.chars().take(LONGEST_NAME).collect();
             let path = free_path(Some(&name), &site.urls[0], &self.path, &self.settings)?;
+            new.unsure = reading.unsure.clone().filter(|_| result == AddResult::Unsure);
             new.create(&path)?;
             let name = config::site_name(&path);
-            self.names.insert(site.url().clone(), name.clone());
+            self.names.insert(site.url().clone(), (name.clone(), new.unsure));
             row.site = Some(name);
         }
         Ok(row)

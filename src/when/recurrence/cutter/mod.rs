@@ -8,14 +8,14 @@ use std::ops::Range;
 
 use super::{
     cues::{CUES, cue::*},
-    pieces::{Lexeme, Meaning},
+    pieces::{PieceForm, RulePiece},
 };
 use crate::when::{
     Dialect,
     atom::AtomValue,
     grammar::{Located, Parser},
     letters::{fold, is_spaced_letter},
-    tokens::{self, TokenKind},
+    tokens::{self, TokenForm},
     words::{DateWords, Kinds, Sense, kind},
 };
 
@@ -30,8 +30,8 @@ const SHARED: [(Kinds, Kinds); 7] = [
     (kind::OF | kind::FILLER | kind::ROLE | kind::OCLOCK | kind::ZONE | kind::LASTING, SMALL),
 ];
 
-pub(super) fn cut(text: &str, dialect: &Dialect) -> Vec<Lexeme> {
-    let mut cutter = Lexer { text, dialect, pieces: Vec::new() };
+pub(super) fn cut(text: &str, dialect: &Dialect) -> Vec<RulePiece> {
+    let mut cutter = RuleCutter { text, dialect, pieces: Vec::new() };
     let mut atoms = dates_and_times(text, dialect).into_iter().peekable();
     let mut at = 0;
     while let Some(c) = text[at..].chars().next() {
@@ -47,7 +47,7 @@ pub(super) fn cut(text: &str, dialect: &Dialect) -> Vec<Lexeme> {
 }
 
 /// What the grammar of dates is sure of.
-fn dates_and_times(text: &str, dialect: &Dialect) -> Vec<(Range<usize>, Meaning)> {
+fn dates_and_times(text: &str, dialect: &Dialect) -> Vec<(Range<usize>, PieceForm)> {
     let mut atoms = Vec::new();
     tokens::each_passage(text, dialect.languages, |tokens| {
         atoms.extend(Parser::new(text, tokens, dialect, false).into_atoms());
@@ -56,38 +56,38 @@ fn dates_and_times(text: &str, dialect: &Dialect) -> Vec<(Range<usize>, Meaning)
     let runs = atoms.chunk_by(|one, next| has_day(one) && has_day(next) && next.adjoins);
     let item = |run: &[Located]| match run[0].atom.date() {
         None if matches!(run[0].atom.value, AtomValue::Label(_)) => None,
-        None => Some(Meaning::Time(run[0].atom)),
+        None => Some(PieceForm::Time(run[0].atom)),
         Some(_) if has_day(&run[0]) => {
             let has_month =
                 run.iter().any(|one| one.atom.date().is_some_and(|at| at.month.is_some()));
-            has_month.then(|| Meaning::Dates(run.iter().map(|one| one.atom).collect()))
+            has_month.then(|| PieceForm::Dates(run.iter().map(|one| one.atom).collect()))
         }
         Some(parts) => parts.year.map(|year| match parts.month {
-            Some(month) => Meaning::Month(month, Some(year)),
-            None => Meaning::Year(year),
+            Some(month) => PieceForm::Month(month, Some(year)),
+            None => PieceForm::Year(year),
         }),
     };
     runs.filter_map(|run| Some((run[0].span.start..run.last()?.span.end, item(run)?))).collect()
 }
 
-struct Lexer<'a> {
+struct RuleCutter<'a> {
     text: &'a str,
     dialect: &'a Dialect,
-    pieces: Vec<Lexeme>,
+    pieces: Vec<RulePiece>,
 }
 
-impl Lexer<'_> {
-    fn push(&mut self, span: Range<usize>, item: Meaning, cues: Kinds, value: i16) -> usize {
+impl RuleCutter<'_> {
+    fn push(&mut self, span: Range<usize>, item: PieceForm, cues: Kinds, value: i16) -> usize {
         let end = span.end;
         match self.pieces.last_mut() {
             // Japanese has no spaces, so a run of its letters counts as one word.
             Some(last)
-                if (&last.item, &item, last.span.end)
-                    == (&Meaning::Prose, &Meaning::Prose, span.start) =>
+                if (&last.form, &item, last.span.end)
+                    == (&PieceForm::Prose, &PieceForm::Prose, span.start) =>
             {
                 last.span.end = end
             }
-            _ => self.pieces.push(Lexeme { span, item, cues, value }),
+            _ => self.pieces.push(RulePiece { span, form: item, cues, value }),
         }
         end
     }
@@ -110,19 +110,20 @@ impl Lexer<'_> {
         (date, cue, at + longest)
     }
 
-    fn add_read(&mut self, span: Range<usize>, item: Meaning) -> usize {
+    fn add_read(&mut self, span: Range<usize>, item: PieceForm) -> usize {
         // In "every Thursday, 9 Jan – 12 Mar" the weekday is the rule's as well.
         let (date, cue, end) = self.word(span.start);
         if date.kinds & kind::ANY_WEEKDAY != 0
             && (cue.kinds & HABITUAL != 0
                 || self.last_is(EVERY | WEEKLY | OTHER | NTH | EVERY_WEEKS))
         {
-            self.push(span.start..end, Meaning::Weekdays(1 << (date.weekday - 1)), cue.kinds, 0);
+            self.push(span.start..end, PieceForm::Weekdays(1 << (date.weekday - 1)), cue.kinds, 0);
         }
         // "7 p.m." has taken the sentence's full stop.
         let has_day = || {
-            let mut sentence = self.pieces.iter().rev().take_while(|one| one.item != Meaning::Stop);
-            sentence.any(Lexeme::is_weekday)
+            let mut sentence =
+                self.pieces.iter().rev().take_while(|one| one.form != PieceForm::Stop);
+            sentence.any(RulePiece::is_weekday)
         };
         let stops = self.text[span.clone()].ends_with('.')
             && self.capital_after(span.end).is_some_and(|next| {
@@ -130,7 +131,7 @@ impl Lexer<'_> {
             })
             && has_day();
         let end = self.push(span, item, 0, 0);
-        if stops { self.push(end..end, Meaning::Stop, 0, 0) } else { end }
+        if stops { self.push(end..end, PieceForm::Stop, 0, 0) } else { end }
     }
 
     /// Where the next word begins, if a space and a capital or a price follow.
@@ -149,26 +150,26 @@ impl Lexer<'_> {
         let item = match () {
             _ if end == at => return self.add_unknown(at, c),
             _ if date.kinds & kind::DIGIT != 0 => return self.add_number(at..end, date.value),
-            _ if cue.kinds & DAYS != 0 => Meaning::Weekdays(cue.value as u8),
-            _ if date.kinds & kind::WEEKDAY != 0 => Meaning::Weekdays(1 << (date.weekday - 1)),
-            _ if cue.kinds & (NTH | COUNT) != 0 => Meaning::Number(cue.value),
+            _ if cue.kinds & DAYS != 0 => PieceForm::Weekdays(cue.value as u8),
+            _ if date.kinds & kind::WEEKDAY != 0 => PieceForm::Weekdays(1 << (date.weekday - 1)),
+            _ if cue.kinds & (NTH | COUNT) != 0 => PieceForm::Number(cue.value),
             _ if cue.kinds & LAST != 0 => {
-                return self.push(at..end, Meaning::Number(-cue.value), cue.kinds | NTH, 0);
+                return self.push(at..end, PieceForm::Number(-cue.value), cue.kinds | NTH, 0);
             }
             _ if cue.kinds & LAST_DAY != 0 => {
-                return self.push(at..end, Meaning::Number(-1), DAY | MONTH, 0);
+                return self.push(at..end, PieceForm::Number(-1), DAY | MONTH, 0);
             }
             _ if date.kinds & kind::ANY_MONTH != 0
                 && !is_verb
                 && !(follows_nth && date.weekday > 0) =>
             {
-                Meaning::Month(date.value as i8, None)
+                PieceForm::Month(date.value as i8, None)
             }
             _ if date.weekday > 0 && (cue.kinds & !SMALL == 0 || !c.is_ascii()) => {
-                Meaning::ShortWeekday(1 << (date.weekday - 1))
+                PieceForm::ShortWeekday(1 << (date.weekday - 1))
             }
-            _ if cue.kinds & !ORDINAL != 0 => Meaning::Cue,
-            _ => Meaning::Prose,
+            _ if cue.kinds & !ORDINAL != 0 => PieceForm::Cue,
+            _ => PieceForm::Prose,
         };
         // The dot of "Sept." ends no sentence.
         let is_short = date.kinds & (kind::SHORT_MONTH | kind::SHORT_WEEKDAY) != 0;
@@ -180,26 +181,26 @@ impl Lexer<'_> {
         let (rest, mut end) = (&self.text[at..], at + c.len_utf8());
         let (item, cues) = match fold(c) {
             '0'..='9' => {
-                let (TokenKind::Number { value, .. }, _, length) = tokens::digits(rest) else {
+                let (TokenForm::Number { value, .. }, _, length) = tokens::digits(rest) else {
                     return end;
                 };
                 return self.add_number(at..at + length, value.try_into().unwrap_or(i16::MAX));
             }
-            '\n' | '。' | '!' | '?' | '※' => (Meaning::Stop, 0),
+            '\n' | '。' | '!' | '?' | '※' => (PieceForm::Stop, 0),
             '.' if self.capital_after(end).is_some() && !self.follows_abbreviation() => {
-                (Meaning::Stop, 0)
+                (PieceForm::Stop, 0)
             }
-            ',' | ';' | '&' | '+' | '/' | '·' => (Meaning::Cue, AND),
-            '-' | '~' => (Meaning::Cue, TO),
-            '(' => (Meaning::Cue, OPEN),
-            ')' => (Meaning::Cue, CLOSE),
-            '@' => (Meaning::Cue, SMALL | AT),
+            ',' | ';' | '&' | '+' | '/' | '·' => (PieceForm::Cue, AND),
+            '-' | '~' => (PieceForm::Cue, TO),
+            '(' => (PieceForm::Cue, OPEN),
+            ')' => (PieceForm::Cue, CLOSE),
+            '@' => (PieceForm::Cue, SMALL | AT),
             letter if is_spaced_letter(letter) => {
                 end = at + rest.find(|c| !is_spaced_letter(fold(c))).unwrap_or(rest.len());
-                (Meaning::Prose, 0)
+                (PieceForm::Prose, 0)
             }
-            other if other.is_alphabetic() => (Meaning::Prose, 0),
-            _ => (Meaning::Cue, SMALL),
+            other if other.is_alphabetic() => (PieceForm::Prose, 0),
+            _ => (PieceForm::Cue, SMALL),
         };
         self.push(at..end, item, cues, 0)
     }

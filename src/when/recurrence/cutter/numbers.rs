@@ -2,25 +2,25 @@
 
 use std::ops::Range;
 
-use super::Lexer;
+use super::RuleCutter;
 use crate::when::{
-    atom::{Atom, AtomValue, ClockTime, Face, HOUR, Joiner},
+    atom::{Atom, AtomLink, AtomValue, ClockTime, Face, HOUR},
     languages::Order,
     letters::fold,
     recurrence::{
         cues::cue::*,
-        pieces::{Lexeme, Meaning},
+        pieces::{PieceForm, RulePiece},
     },
     words::kind,
 };
 
-impl Lexer<'_> {
+impl RuleCutter<'_> {
     /// With what marks it as an ordinal, a month or a day: "2nd", "2.", 第2, 8月, 15日.
     pub(super) fn add_number(&mut self, span: Range<usize>, number: i16) -> usize {
         let (date, cue, end) = self.word(span.end);
         if self.last_is(NUMBERED) {
             let start = self.pieces.pop().map_or(span.start, |prefix| prefix.span.start);
-            return self.push(start..span.end, Meaning::Number(number), NTH, 0);
+            return self.push(start..span.end, PieceForm::Number(number), NTH, 0);
         }
         if let Some(end) = self.add_bare_time(span.clone(), number) {
             return end;
@@ -29,13 +29,13 @@ impl Lexer<'_> {
             self.text[span.end..].starts_with('.') && self.dialect.order == Order::DayMonth;
         let (item, cues, end) = match number {
             1..=12 if date.kinds & kind::MONTH_UNIT != 0 => {
-                (Meaning::Month(number as i8, None), 0, end)
+                (PieceForm::Month(number as i8, None), 0, end)
             }
-            1..=31 if date.kinds & kind::DAY_UNIT != 0 => (Meaning::Number(number), DAY, end),
-            1..=31 if cue.kinds & ORDINAL != 0 => (Meaning::Number(number), NTH, end),
-            1..=31 if has_dot => (Meaning::Number(number), NTH, span.end + 1),
-            1..=31 => (Meaning::Number(number), 0, span.end),
-            _ => (Meaning::Prose, 0, span.end),
+            1..=31 if date.kinds & kind::DAY_UNIT != 0 => (PieceForm::Number(number), DAY, end),
+            1..=31 if cue.kinds & ORDINAL != 0 => (PieceForm::Number(number), NTH, end),
+            1..=31 if has_dot => (PieceForm::Number(number), NTH, span.end + 1),
+            1..=31 => (PieceForm::Number(number), 0, span.end),
+            _ => (PieceForm::Prose, 0, span.end),
         };
         self.push(span.start..end, item, cues, 0)
     }
@@ -49,7 +49,7 @@ impl Lexer<'_> {
         let after = self.text[end..].trim_start();
         let mut before = self.pieces.iter().rev();
         let (last, earlier) = (before.next()?, before.next());
-        let closes = last.is(TO) && earlier.is_some_and(Lexeme::is_time);
+        let closes = last.is(TO) && earlier.is_some_and(RulePiece::is_time);
         let opens = last.is_weekday() && after.starts_with(|c| fold(c) == '-');
         let stands_alone = !after.starts_with(char::is_alphanumeric)
             || self.word(self.text.len() - after.len()).1.kinds & (SMALL | EVERY | TO) != 0;
@@ -63,9 +63,9 @@ impl Lexer<'_> {
             if self.dialect.is_english && hour <= 12 { Face::OpenTwelve } else { Face::Open };
         let clock = ClockTime::new(i32::from(hour) * HOUR + i32::from(minutes.unwrap_or(0)), face);
         let atom = Atom {
-            link: if closes { Joiner::To } else { Joiner::None },
+            link: if closes { AtomLink::To } else { AtomLink::None },
             value: AtomValue::Time(clock),
         };
-        Some(self.push(span.start..end, Meaning::Time(atom), 0, 0))
+        Some(self.push(span.start..end, PieceForm::Time(atom), 0, 0))
     }
 }

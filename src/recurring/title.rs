@@ -2,12 +2,12 @@
 
 use super::{
     lines::Lines,
-    statements::Statement,
-    words::{EVENT, GENERIC, PLACE_LABEL, SENTENCE, SMALL, VERB},
+    names::{LONGEST_NAME, is_mark, name_in},
+    statements::RuleStatement,
+    words::{EVENT, SENTENCE, SMALL, VERB},
 };
 use crate::folding::{folded, is_kana_or_kanji};
 
-pub(super) const LONGEST_NAME: usize = 90;
 /// How many lines may part a rule from its label or its place.
 pub(super) const NEAR: usize = 8;
 
@@ -26,7 +26,7 @@ impl Title {
 }
 
 /// The nearest words that name something: in the sentence, a label, a heading, or the page's title.
-pub(super) fn title(statement: &Statement, lines: &Lines) -> Title {
+pub(super) fn of(statement: &RuleStatement, lines: &Lines) -> Title {
     let headings = lines.headings(statement.line).into_iter().map(|line| lines.text(line));
     let parts = lines.page_title.split(['|', '｜', '–', '—']).flat_map(|part| part.split(" - "));
     let outer: Vec<String> =
@@ -44,12 +44,12 @@ pub(super) fn title(statement: &Statement, lines: &Lines) -> Title {
     Title { text: in_full.unwrap_or(own), is_own: true }
 }
 
-fn is_prose(statement: &Statement) -> bool {
+fn is_prose(statement: &RuleStatement) -> bool {
     VERB.is_in(&statement.before) || SENTENCE.is_in(&statement.before)
 }
 
-fn own_name(statement: &Statement, lines: &Lines) -> Option<String> {
-    let Statement { line, before, after, clause, .. } = statement;
+fn own_name(statement: &RuleStatement, lines: &Lines) -> Option<String> {
+    let RuleStatement { line, before, after, clause, .. } = statement;
     if let Some(name) = clause.as_deref().and_then(subject).or_else(|| subject(before)) {
         return Some(name);
     }
@@ -105,40 +105,4 @@ pub(super) fn label_lines(lines: &Lines, line: usize) -> Vec<usize> {
         .find(|&above| lines.is_label(above))
         .into_iter()
         .collect()
-}
-
-pub(super) fn is_mark(c: char) -> bool {
-    !c.is_alphanumeric() && !"()（）「」『』\"'“”".contains(c)
-}
-
-/// A text as a name, unless it is a sentence, a time, or only words such as "Our meetings".
-pub(super) fn name_in(text: &str) -> Option<String> {
-    let mut name = text.trim_matches(is_mark);
-    while let Some(small) = SMALL.find(name).last().filter(|word| word.end == name.len()) {
-        name = name[..small.start].trim_matches(is_mark);
-    }
-    let plain = without_asides(name);
-    let rest = SMALL.split(&GENERIC.split(&plain).concat()).concat();
-    let is_name = rest.chars().filter(|c| c.is_alphabetic()).count() > 1
-        && name.chars().count() <= LONGEST_NAME
-        && !name.contains(['：', '。', '、'])
-        && !name.contains(": ")
-        && !SENTENCE.is_in(name)
-        && !PLACE_LABEL.is_all_of(name);
-    is_name.then(|| name.to_owned())
-}
-
-/// A text without what it has in brackets.
-pub(super) fn without_asides(text: &str) -> String {
-    let mut depth = 0usize;
-    let is_outside = |c: &char| {
-        let was_outside = depth == 0;
-        match c {
-            '(' | '（' => depth += 1,
-            ')' | '）' => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        was_outside && depth == 0
-    };
-    text.chars().filter(is_outside).collect()
 }

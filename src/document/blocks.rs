@@ -1,8 +1,30 @@
-//! A table, as cells that each cover some rows and columns.
+//! A document's headings, paragraphs and tables, whatever its format.
 
 use std::ops::Range;
 
-use super::content::{Block, TextLine};
+use super::text::TextLine;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Block {
+    /// With its level, from 1.
+    Heading(usize, TextLine),
+    Paragraph(Vec<TextLine>),
+    Table(Table),
+    /// What is printed at the foot of every page.
+    Footer(Vec<TextLine>),
+}
+
+impl Block {
+    pub fn lines(&self) -> Vec<&TextLine> {
+        match self {
+            Self::Heading(_, line) => vec![line],
+            Self::Paragraph(lines) | Self::Footer(lines) => lines.iter().collect(),
+            Self::Table(table) => {
+                table.cells.iter().flat_map(|cell| &cell.content).flat_map(Self::lines).collect()
+            }
+        }
+    }
+}
 
 /// The cells are in reading order. None is empty: a place that no cell covers is a blank.
 #[derive(Clone, Debug, Default, PartialEq)]

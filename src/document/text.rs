@@ -1,4 +1,4 @@
-//! What a document says, whatever its format.
+//! Lines of text with their styles, whatever the format that they came from.
 
 use std::{
     ops::{Bound, RangeBounds},
@@ -6,30 +6,6 @@ use std::{
 };
 
 use unicode_width::UnicodeWidthChar;
-
-use super::table::Table;
-
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Block {
-    /// With its level, from 1.
-    Heading(usize, TextLine),
-    Paragraph(Vec<TextLine>),
-    Table(Table),
-    /// What is printed at the foot of every page.
-    Footer(Vec<TextLine>),
-}
-
-impl Block {
-    pub fn lines(&self) -> Vec<&TextLine> {
-        match self {
-            Self::Heading(_, line) => vec![line],
-            Self::Paragraph(lines) | Self::Footer(lines) => lines.iter().collect(),
-            Self::Table(table) => {
-                table.cells.iter().flat_map(|cell| &cell.content).flat_map(Self::lines).collect()
-            }
-        }
-    }
-}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct TextLine {
