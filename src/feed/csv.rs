@@ -41,6 +41,13 @@ fn check_size(text: &str) -> Result<(), String> {
     limits::check(limits::parts(text, &DELIMITERS), limits::MOST_CELLS)
 }
 
+/// Every row, headings and all, for showing to a person.
+pub(crate) fn all_rows(text: &str) -> impl Iterator<Item = StringRecord> {
+    let mut even = DELIMITERS.into_iter().filter(|own| first_of_even_rows(text, *own).is_some());
+    let named = CsvHeader::find(text, &FieldMapping::default()).map(|header| header.delimiter);
+    rows(text, named.or_else(|| even.next()).unwrap_or(b','))
+}
+
 fn first_row(text: &str) -> Option<StringRecord> {
     DELIMITERS.into_iter().find_map(|delimiter| first_of_even_rows(text, delimiter))
 }

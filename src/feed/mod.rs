@@ -21,6 +21,7 @@ mod times;
 mod workbook;
 mod xml;
 
+pub(super) use self::{csv::all_rows as csv_rows, icalendar::unfolded};
 pub(super) use data::embedded;
 pub use xml::parse as parse_xml;
 

@@ -8,7 +8,7 @@ use jiff::{
 
 use crate::{
     feed::{draft::Draft, times::Written},
-    mapping::Slot,
+    mapping::{Slot, names},
     when::{self, Clues, Dialect, Mention, Moment, Occurrence, RecordDate},
 };
 
@@ -66,17 +66,22 @@ fn is_shown_as(moment: Moment, hour: Option<&str>, site: &TimeZone) -> bool {
     })
 }
 
-pub(super) fn start_of(draft: &Draft, language: Option<&str>, site: &TimeZone) -> DateValue {
-    // Japanese is the one way to write a month's number and a day with no doubt of their order.
-    let in_parts = draft.get(Slot::Month).zip(draft.get(Slot::Day)).map(|(month, day)| {
-        let year = draft.get(Slot::Year).map(|year| year.trim_end_matches('年'));
-        let (month, day) = (month.trim_end_matches('月'), day.trim_end_matches('日'));
-        match (year, month.parse::<u8>()) {
-            (Some(year), Ok(_)) => format!("{year}年{month}月{day}日"),
-            (None, Ok(_)) => format!("{month}月{day}日"),
-            (year, Err(_)) => format!("{day} {month} {}", year.unwrap_or_default()),
+/// A date whose year, month and day have a field each, as one text with no doubt of their order.
+fn from_parts(draft: &Draft) -> Option<String> {
+    let parts = [draft.get(Slot::Year), Some(draft.get(Slot::Month)?), Some(draft.get(Slot::Day)?)];
+    let parts = parts.into_iter().zip(names::date_units());
+    let parts: Vec<_> =
+        parts.filter_map(|(part, unit)| Some((part?.trim_end_matches(unit), unit))).collect();
+    Some(match parts[..] {
+        [.., (month, _), (day, _)] if month.parse::<u8>().is_err() => {
+            format!("{day} {month} {}", draft.get(Slot::Year).unwrap_or_default())
         }
-    });
+        _ => parts.iter().flat_map(|(part, unit)| [*part, *unit]).collect(),
+    })
+}
+
+pub(super) fn start_of(draft: &Draft, language: Option<&str>, site: &TimeZone) -> DateValue {
+    let in_parts = from_parts(draft);
     let (start, time) = (draft.get(Slot::StartsAt), draft.get(Slot::StartTime));
     let day = in_parts.as_deref().or(draft.get(Slot::Day));
     // Beside "Date", "Start" is the hour.

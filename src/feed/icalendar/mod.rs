@@ -29,7 +29,7 @@ use crate::{
 pub(super) const RULE_ALONE: &str = "X-RULE-ALONE:TRUE";
 
 /// Joins folded lines.
-pub(super) fn unfolded(bytes: &[u8]) -> Vec<u8> {
+pub(crate) fn unfolded(bytes: &[u8]) -> Vec<u8> {
     let mut joined = Vec::with_capacity(bytes.len());
     for line in bytes.split_inclusive(|byte| *byte == b'\n') {
         match line {

@@ -67,10 +67,19 @@ fn lists(text: &str) -> impl Iterator<Item = (&str, impl Iterator<Item = &str>)>
     lines.filter_map(|line| line.split_once(": ")).map(|(key, items)| (key, items.split(", ")))
 }
 
+fn value_words(wanted: &str) -> impl Iterator<Item = &'static str> {
+    let all = lists(include_str!("../../../data/value-words.txt"));
+    all.filter(move |(key, _)| *key == wanted).flat_map(|(_, words)| words)
+}
+
 /// Whether a flag's value says that it is set.
 pub fn is_yes(value: &str) -> bool {
-    let mut words = lists(include_str!("../../../data/yes-words.txt")).flat_map(|(_, words)| words);
-    words.any(|yes| value.eq_ignore_ascii_case(yes))
+    value_words("yes").any(|yes| value.eq_ignore_ascii_case(yes))
+}
+
+/// What may follow a year, a month and a day, in that order.
+pub fn date_units() -> impl Iterator<Item = &'static str> {
+    value_words("units")
 }
 
 /// The meaning of a name that is already [`folded`].

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use crate::{
     extract::Kind,
+    feed,
     hedge::{Builder, Gap, Hedge},
 };
 
@@ -76,13 +77,8 @@ fn element(out: &mut Builder, node: roxmltree::Node, depth: usize) {
 }
 
 fn table(out: &mut Builder, text: &str) {
-    let first = text.lines().next().unwrap_or_default();
-    let uses = |mark: &u8| first.bytes().filter(|byte| byte == mark).count();
-    let delimiter = b"\t;,".iter().copied().max_by_key(uses).unwrap_or(b',');
-    let mut reader = csv::ReaderBuilder::new();
-    let reader = reader.delimiter(delimiter).has_headers(false).flexible(true);
     block(out, "table", |out| {
-        for row in reader.from_reader(text.as_bytes()).records().flatten() {
+        for row in feed::csv_rows(text) {
             block(out, "tr", |out| {
                 row.iter().for_each(|cell| block(out, "td", |out| words(out, cell)));
             });
@@ -91,8 +87,8 @@ fn table(out: &mut Builder, text: &str) {
 }
 
 fn calendar(out: &mut Builder, text: &str) {
-    let unfolded = text.replace("\r\n", "\n").replace("\n ", "").replace("\n\t", "");
-    for event in unfolded.split("BEGIN:VEVENT").skip(1) {
+    let unfolded = feed::unfolded(text.as_bytes());
+    for event in String::from_utf8_lossy(&unfolded).split("BEGIN:VEVENT").skip(1) {
         let lines = event.lines().take_while(|line| !line.starts_with("END:VEVENT"));
         block(out, "li", |out| {
             for (name, value) in lines.filter_map(|line| line.split_once(':')) {
