@@ -4,6 +4,7 @@ Each function takes the rival candidates of one group, and gives each a target f
 weight. It gives nothing where the labels do not say.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from pages import Json, Page, closeness, compare, folded, title_closeness
@@ -65,6 +66,27 @@ def place(page: Page, rivals: list[Json], _: Json) -> Answers:
     # A missing place may only be unlabelled, so it says little.
     is_absent = labels and page.group not in ("meetings", "partial", "pages")
     return answers or [(0.0, 0.2 if page.is_real else 1.0)] * len(rivals) * bool(is_absent)
+
+
+def columns(answer: Callable[[Page, list[Json], Json], Answers]) -> Callable[[Page, list[Json], Json], Answers]:
+    """A column is a field for the share of its pieces that are the answer in their records."""
+
+    def of_list(page: Page, rivals: list[Json], result: Json) -> Answers:
+        records: dict[str, list[tuple[int, Json]]] = defaultdict(list)
+        for at, column in enumerate(rivals):
+            for piece in column:
+                records[piece["record"] + str(piece["date"])].append((at, piece))
+        answers: list[list[tuple[float, float]]] = [[] for _ in rivals]
+        for members in records.values():
+            for (at, _), one in zip(members, answer(page, [piece for _, piece in members], result)):
+                answers[at].append(one)
+        weights = [sum(weight for _, weight in own) for own in answers]
+        return [
+            (sum(target * weight for target, weight in own) / total, total / len(own) ** 0.5) if total else (0.0, 0.0)
+            for own, total in zip(answers, weights)
+        ]
+
+    return of_list
 
 
 def minutes(label: Json) -> int | None:
@@ -135,6 +157,8 @@ QUESTIONS: dict[str, Callable[..., Answers]] = {
     "series": series,
     "title": title,
     "place": place,
+    "titles": columns(title),
+    "places": columns(place),
     "time": time,
     "shortlist": cut,
     "cut": cut,

@@ -21,16 +21,17 @@ import generate
 import numpy as np
 import scorer
 from answers import QUESTIONS
-from pages import FOLDS, Json, Page, compare, load, load_samples
+from pages import FOLDS, Json, Page, compare, load, load_written
 
 ROOT = Path(__file__).resolve().parent.parent
 # These questions are asked of the true records, so the labels are given as the site's stored events.
-GUIDED = ("title", "place", "time")
+GUIDED = ("title", "place", "titles", "places", "time")
 # A page gives at most so many rows, and weighs as much as so many, however long it is.
 MOST_ROWS = {"date": 120, "title": 160, "place": 160, "time": 80}
 FULL_WEIGHT = {"date": 25, "series": 14, "list": 8, "title": 60, "place": 60, "time": 15, "shortlist": 30, "cut": 20}
+FULL_WEIGHT |= {"titles": 25, "places": 25}
 # Generated pages are tidier than real ones, and the tests' pages must all be read rightly.
-WEIGHTS = {"generated": 0.3, "samples": 3.0}
+WEIGHTS = {"generated": 0.3, "written": 1.0, "samples": 3.0}
 # The confidence below which a reading is held.
 BAR = 0.7
 
@@ -166,7 +167,8 @@ def main() -> None:
     if not pages:
         sys.exit(f"{options.folder} has no folder with a case.json")
     pages += [page for folder in options.more for page in load(folder, is_scored=False)]
-    pages += load_samples(ROOT / "tests/product/listings/pages")
+    pages += load_written(ROOT / "tests/product/listings/pages", "samples")
+    pages += load_written(ROOT / "fit/written", "written")
     pages += generate.pages(options.work / "generated", options.generated)
     models = Models(options.work)
     for question in QUESTIONS:

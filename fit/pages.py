@@ -82,15 +82,15 @@ def load(folder: Path, is_scored: bool) -> list[Page]:
     return pages
 
 
-def load_samples(folder: Path) -> list[Page]:
-    """The test suite's pages, each of which opens with a comment that lists its events."""
+def load_written(folder: Path, group: str) -> list[Page]:
+    """Pages that open with a comment that lists their events. Its first line may give an address and a day."""
     pages = []
-    for file in sorted(folder.glob("*.html")):
-        lines = file.read_text().partition("-->")[0].splitlines()[1:]
+    for file in sorted(folder.rglob("*.html")):
+        first, *lines = file.read_text().partition("-->")[0].splitlines()
         rows = [[cell.strip() for cell in line.split("|")] for line in lines if line]
         events = [{"starts_at": row[0], "title": row[1], "place": row[2] or None} for row in rows]
-        url = "https://example.org/events"
-        pages.append(Page(file.stem, file, url, "2027-03-01", "UTC", events, group="samples", is_real=False))
+        url, today = first.split()[1:] if "https://" in first else ("https://example.org/events", "2027-03-01")
+        pages.append(Page(file.stem, file, url, today, "UTC", events, group=group, is_real=False))
     return pages
 
 

@@ -39,6 +39,8 @@ OWN_SETTINGS: dict[str, Json] = {
     "list": {"num_leaves": 6, "learning_rate": 0.05},
     "title": {"num_iterations": 128, "learning_rate": 0.12},
     "place": {"num_iterations": 80, "learning_rate": 0.12},
+    "titles": {"num_leaves": 8, "num_iterations": 80, "learning_rate": 0.07},
+    "places": {"num_leaves": 8, "num_iterations": 80, "learning_rate": 0.07},
     "time": {"num_leaves": 12, "num_iterations": 96},
     "shortlist": {"num_leaves": 16},
     "cut": {"num_leaves": 12, "num_iterations": 200, "learning_rate": 0.04},
@@ -54,6 +56,8 @@ RISING = (
     "best score",
     "worst score",
     "worst title",
+    "title lead",
+    "place lead",
     "a date's score",
 )
 FALLING = (

@@ -3,6 +3,7 @@
 use jiff::civil::{Date, Time};
 use serde::{Deserialize, Serialize};
 
+use super::fields::Role;
 use crate::{event::Record, folding::folded, when::Mention};
 
 /// An event that is, or once was, on the page.
@@ -33,6 +34,14 @@ impl Example {
         }
     }
 
+    pub(super) fn text(&self, role: Role) -> &str {
+        let text = match role {
+            Role::Title => &self.title,
+            Role::Place => &self.place,
+        };
+        text.as_deref().unwrap_or_default()
+    }
+
     pub(super) fn start(&self) -> Option<(Date, Option<Time>)> {
         let pieces = jiff::fmt::temporal::Pieces::parse(self.starts_at.trim()).ok()?;
         Some((pieces.date(), pieces.time()))
@@ -45,8 +54,7 @@ impl Example {
     /// Which of its parts the records lack, and whether the page has it.
     pub(crate) fn fault(&self, records: &[Record], page: &str, today: Date) -> Option<Fault> {
         let (date, time) = self.start()?;
-        let [title, place] =
-            [&self.title, &self.place].map(|text| folded(text.as_deref().unwrap_or_default()));
+        let [title, place] = Role::ALL.map(|role| folded(self.text(role)));
         let has_title = |record: &Record| title.is_empty() || likeness(&title, &record.title) > 0.0;
         let has_time = |record: &Record| time.is_none() || record.starts_at.time() == time;
         let has_place = |record: &Record| {

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashSet;
+use jiff::civil::Date;
+use rustc_hash::FxHashMap;
 
-use crate::{event::Record, folding::folded};
+use crate::{event::Record, folding::folded, when::Moment};
 
 /// Only this many records of a day are compared with each new one, besides its exact copies.
 const MOST_COMPARED: usize = 50;
@@ -21,18 +22,7 @@ pub(super) struct Candidate {
 
 /// The records in page order, each once, with what its repeats add to it.
 pub(super) fn without_repeats(mut candidates: Vec<Candidate>) -> Vec<Record> {
-    // A card's box may give the last day of its run.
-    let last_day = |it: &Candidate| {
-        Some((it.record.ends_at?.date(), it.record.title.clone()))
-            .filter(|(day, _)| *day > it.record.starts_at.date())
-    };
-    let last_days: FxHashSet<_> = candidates.iter().filter_map(last_day).collect();
-    candidates.retain(|Candidate { record, has_own_time, .. }| {
-        last_days.is_empty()
-            || *has_own_time
-            || record.ends_at.is_some()
-            || !last_days.contains(&(record.starts_at.date(), record.title.clone()))
-    });
+    drop_days_of_runs(&mut candidates);
     let mut ranked: Vec<(usize, String, Candidate)> = candidates
         .into_iter()
         .enumerate()
@@ -52,6 +42,24 @@ pub(super) fn without_repeats(mut candidates: Vec<Candidate>) -> Vec<Record> {
     let mut kept: Vec<_> = days.into_values().flatten().collect();
     kept.sort_by_key(|(order, ..)| *order);
     kept.into_iter().map(|(.., candidate)| candidate.record).collect()
+}
+
+/// A month grid repeats an event on each of its days, and a card's box may give the last of them.
+fn drop_days_of_runs(candidates: &mut Vec<Candidate>) {
+    let mut runs: FxHashMap<String, Vec<(Date, Date)>> = FxHashMap::default();
+    for Candidate { record, .. } in &*candidates {
+        let first = record.starts_at.date();
+        if let Some(last) = record.ends_at.map(Moment::date).filter(|last| *last > first) {
+            runs.entry(record.title.clone()).or_default().push((first, last));
+        }
+    }
+    candidates.retain(|Candidate { record, has_own_time, .. }| {
+        let day = record.starts_at.date();
+        let mut runs = runs.get(&record.title).into_iter().flatten().take(MOST_COMPARED);
+        *has_own_time
+            || record.ends_at.is_some()
+            || !runs.any(|&(first, last)| first < day && day <= last)
+    });
 }
 
 /// Whether two folded titles, in different lists, may be of one event.

@@ -60,6 +60,11 @@ impl<'a> Draft<'a> {
         self.shared.iter().chain([&self.span])
     }
 
+    /// Tells it from the page's other records.
+    pub fn key(&self) -> u64 {
+        (self.span.start * 31 + self.span.end) as u64
+    }
+
     /// The record as a hedge: the largest nodes within its text, up to its first few dozen.
     pub fn nodes(&self, survey: &Survey<'a>) -> Vec<Node<'a>> {
         const MOST: usize = 40;

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use serde_json::json;
 
+use super::Role;
 use crate::{
     hedge::{Match, Node},
     listing::{
@@ -79,26 +80,43 @@ impl<'a> Candidates<'a> {
         self.all.iter().filter(|it| it.height == 0 && it.piece.is_part).map(|it| it.piece)
     }
 
-    /// The model's answers on one candidate, given how its column is spread over the list.
-    pub fn score<const N: usize>(
+    /// What the model is told of one candidate, given how its column is spread over the list.
+    pub fn describe(
         &self,
         survey: &Survey<'a>,
         draft: &Draft<'a>,
-        candidate: &Candidate<'a>,
+        at: usize,
         spread: Spread,
-        questions: [Question; N],
-    ) -> [f32; N] {
+    ) -> Features<'a> {
+        let candidate = &self.all[at];
         let mut features = candidate.piece.features(survey);
         self.add_position(survey, draft, candidate, &mut features);
         self.add_rivals(survey, draft, candidate, &mut features);
         spread.add_to(&mut features);
-        questions.map(|question| {
-            trace::note(question, &features, || {
-                let (text, group) = (candidate.piece.text(survey), draft.span.start * 31 + draft.span.end);
-                (group as u64, json!({ "date": draft.anchor.meaning(), "text": text, "record": survey.slice(&draft.span) }))
-            });
-            question.score(&features)
-        })
+        features
+    }
+
+    /// The log-odds that a candidate, so described, is a field.
+    pub fn score(
+        &self,
+        survey: &Survey,
+        draft: &Draft,
+        at: usize,
+        features: &Features,
+        role: Role,
+    ) -> f32 {
+        let question = match role {
+            Role::Title => Question::Title,
+            Role::Place => Question::Place,
+        };
+        trace::note(question, features, || (draft.key(), self.meaning(survey, draft, at)));
+        question.score(features)
+    }
+
+    /// What the fitting tool compares with the labels.
+    pub fn meaning(&self, survey: &Survey, draft: &Draft, at: usize) -> serde_json::Value {
+        let (text, record) = (self.all[at].piece.text(survey), survey.slice(&draft.span));
+        json!({ "date": draft.anchor.meaning(), "text": text, "record": record })
     }
 
     fn add_position(

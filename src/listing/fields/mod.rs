@@ -5,6 +5,7 @@ mod date;
 mod extras;
 mod place;
 mod prose;
+mod role;
 mod time;
 
 use serde_json::json;
@@ -13,6 +14,7 @@ pub(super) use self::{
     candidates::{Candidate, Candidates},
     extras::has_money,
     place::{ends_in_place, has_address, place_in_sentence},
+    role::{ByRole, Role, Scores},
     time::{stated_times, times},
 };
 use super::{

@@ -35,24 +35,14 @@ pub(in crate::listing) fn stated_times<'a>(
 }
 
 pub(in crate::listing) fn times<'a>(survey: &'a Survey, draft: &Draft) -> Vec<&'a Mention> {
-    let mut all: Vec<(&Mention, Vec<i32>)> = stated_times(survey, draft)
+    let all: Vec<(&Mention, Vec<i32>)> = stated_times(survey, draft)
         .map(|time| (time, time.starts()))
         .filter(|(_, starts)| !starts.is_empty())
         .collect();
-    let is_dates_own = |time: &Mention| draft.anchor.span.contains(&time.span.start);
-    // The start of a whole day's programme is not that of an item that has its own.
-    let opens_record = |time: &Mention| time.span.start == draft.span.start && !is_dates_own(time);
-    if all.iter().any(|(time, _)| opens_record(time) && !time.is_doors()) {
-        all.retain(|(time, _)| draft.span.contains(&time.span.start) || !is_dates_own(time));
-    }
-    // "We usually meet at 7pm." does not overrule a date that has its own start.
-    let is_aside = |time: &Mention| {
-        let line = survey.line_at(time.span.start);
-        line < draft.anchor.line && survey.line_text(line).ends_with(['.', '。'])
-    };
-    let own = all.iter().map(|(time, _)| *time).find(|time| is_dates_own(time));
-    if own.is_some() && all.iter().all(|(time, _)| is_dates_own(time) || is_aside(time)) {
-        return Vec::from_iter(own);
+    if let [(only, _)] = all[..]
+        && draft.anchor.span.contains(&only.span.start)
+    {
+        return vec![only];
     }
     let mut ranked: Vec<(usize, f32)> =
         (0..all.len()).map(|at| (at, score(survey, draft, &all, at))).collect();
@@ -62,7 +52,7 @@ pub(in crate::listing) fn times<'a>(survey: &'a Survey, draft: &Draft) -> Vec<&'
         // A start or an end may be given again, as in a hidden `<time>`.
         let is_new = chosen.iter().all(|&other| !all[other].0.may_be_at(clock(all[at].1[0])));
         let least = if chosen.is_empty() { LEAST_FIRST } else { LEAST_FURTHER };
-        if is_new && (score >= least || all[at].0.is_showing()) {
+        if is_new && score >= least {
             chosen.push(at);
         }
     }
@@ -100,6 +90,7 @@ fn score(survey: &Survey, draft: &Draft, all: &[(&Mention, Vec<i32>)], at: usize
     features.add("has a day", time.has_day());
     features.add("is the doors", time.is_doors());
     features.add("showings", starts.len());
+    features.add("is a named showing", time.is_showing());
     features.add("start", starts[0]);
     features.add("has odd minutes", starts[0] % 5 != 0);
     features.add("length", time.span.len());
@@ -126,6 +117,8 @@ fn score(survey: &Survey, draft: &Draft, all: &[(&Mention, Vec<i32>)], at: usize
         )),
     );
     features.add("opens its line", time.span.start == whole.start);
+    features.add("opens the record", time.span.start == draft.span.start);
+    features.add("is in a sentence", survey.line_text(line).ends_with(['.', '。']));
     features.add("prominence", survey.prominence(line).rank());
     features.add(
         "is a link",
@@ -160,6 +153,14 @@ fn score(survey: &Survey, draft: &Draft, all: &[(&Mention, Vec<i32>)], at: usize
     };
     let others = || all.iter().filter(|(other, _)| other.span != time.span);
     features.add("times set alike", others().filter(|(other, _)| is_alike(other)).count());
+    features.add(
+        "another opens the record",
+        others().any(|(other, _)| other.span.start == draft.span.start && !other.is_doors()),
+    );
+    features.add(
+        "is another's doors or end",
+        others().any(|(it, own)| it.may_be_at(clock(starts[0])) && !own.contains(&starts[0])),
+    );
     features.add("equal times", others().filter(|(_, other)| other[0] == starts[0]).count());
     features.add(
         "an earlier time mentions it",
@@ -193,7 +194,7 @@ fn score(survey: &Survey, draft: &Draft, all: &[(&Mention, Vec<i32>)], at: usize
     }
     trace::note(Question::Time, &features, || {
         let about = json!({ "date": draft.anchor.meaning(), "starts": starts, "record": survey.slice(&draft.span) });
-        ((draft.span.start * 31 + draft.span.end + draft.anchor.index) as u64, about)
+        (draft.key() + draft.anchor.index as u64, about)
     });
     Question::Time.score(&features)
 }

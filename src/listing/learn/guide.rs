@@ -7,7 +7,7 @@ use super::{
     cuts::commonest,
     likeness::Likeness,
     series::{Judged, spread},
-    trial::{Tried, blend},
+    trial::Tried,
 };
 use crate::{
     event::Record,
@@ -17,9 +17,9 @@ use crate::{
         anchor::Anchor,
         cut::Draft,
         example::likeness,
-        fields,
+        fields::{self, ByRole, Role},
         model::{mean, probability, share},
-        pattern::{Address, COLUMN_SHARE, Column, List, time_address},
+        pattern::{Address, Column, List, time_address},
         survey::Survey,
     },
 };
@@ -44,8 +44,8 @@ struct Found<'a> {
     is_order: bool,
     anchor: &'a Anchor<'a>,
     /// The folded title and place, and the lines that show each.
-    texts: [String; 2],
-    lines: [Vec<usize>; 2],
+    texts: ByRole<String>,
+    lines: ByRole<Vec<usize>>,
 }
 
 impl<'a> Guide<'a> {
@@ -107,7 +107,7 @@ impl<'a> Guide<'a> {
             let is_free = |at: usize| {
                 pairs
                     .iter()
-                    .all(|(other, taken, _)| *taken != at || other.texts[0] == found.texts[0])
+                    .all(|(other, taken, _)| *taken != at || other.texts[Role::Title] == found.texts[Role::Title])
             };
             let on_its_day = drafts
                 .iter()
@@ -138,9 +138,9 @@ impl<'a> Guide<'a> {
         self.lift_familiar(reader.survey, list, records);
         let pairs = self
             .records(reader.survey, &Vec::from_iter(records.iter().map(|record| &record.draft)));
-        for field in 0..2 {
+        for role in Role::ALL {
             let holders = pairs.iter().filter_map(|&(found, at, _)| {
-                let holder = found.holder(reader.survey, list, &records[at], field)?;
+                let holder = found.holder(reader.survey, list, &records[at], role)?;
                 Some((
                     found.is_order,
                     &records[at],
@@ -157,18 +157,18 @@ impl<'a> Guide<'a> {
             for &(_, record, holder, _) in
                 holders.iter().filter(|it| !it.0 && Some(it.3) == advised)
             {
-                lift(list, record, holder, field);
+                lift(list, record, holder, role);
             }
             // An example that corrects its own record speaks for every one that has its column.
             for &(_, record, holder, address) in holders.iter().rev().filter(|it| it.0) {
-                let best = blend(list, record, field).min_by(|a, b| b.1.total_cmp(&a.1));
+                let best = record.best(list, role);
                 if best.is_some_and(|(at, score)| at == holder && score > 0.0) {
                     continue;
                 }
-                lift(list, record, holder, field);
+                lift(list, record, holder, role);
                 for other in records {
                     let own = other.candidates.all.iter().position(|it| it.address == address);
-                    own.into_iter().for_each(|holder| lift(list, other, holder, field));
+                    own.into_iter().for_each(|holder| lift(list, other, holder, role));
                 }
             }
         }
@@ -198,45 +198,44 @@ impl<'a> Guide<'a> {
             let titles = share(texts.clone(), |text| self.titles.knows(text));
             let places = share(texts.clone(), |text| self.places.knows(text));
             let resemblance = mean(texts.map(|text| self.titles.resemblance(text)));
-            column.title +=
+            column.scores[Role::Title] +=
                 3.0 * titles - 6.0 * (places - titles).max(0.0) + 2.0 * (resemblance - 0.5);
-            column.place += 6.0 * places;
+            column.scores[Role::Place] += 6.0 * places;
         }
     }
 }
 
 /// Raises a candidate's column until the candidate leads its record.
-fn lift(list: &mut List, record: &Tried, holder: usize, field: usize) {
+fn lift(list: &mut List, record: &Tried, holder: usize, role: Role) {
     let address = record.candidates.all[holder].address;
     let (own, rivals): (Vec<_>, Vec<_>) =
-        blend(list, record, field).partition(|(at, _)| *at == holder);
+        record.scored(list, role).partition(|(at, _)| *at == holder);
     let rivals = rivals.iter().filter(|(at, _)| record.candidates.all[*at].address != address);
     let Some(&(_, own)) = own.first() else { return };
     let rival = rivals.clone().map(|(_, score)| *score).fold(0.0, f32::max);
     let column_of = |address| list.columns.binary_search_by_key(&address, |it| it.address).ok();
-    let score = |at: usize| [list.columns[at].title, list.columns[at].place][field];
+    let score = |at: usize| list.columns[at].scores[role];
     let Some(at) = column_of(address) else { return };
     let rival_columns = rivals.filter_map(|(at, _)| column_of(record.candidates.all[*at].address));
     let rival_column = rival_columns.map(score).fold(f32::MIN, f32::max);
     if own > rival && score(at) >= rival_column {
         return;
     }
-    let lifted = rival_column.max(score(at) + (rival + MARGIN - own).max(0.0) / COLUMN_SHARE);
-    let model = list.columns[at].clone();
+    let lifted = rival_column.max(score(at) + (rival + MARGIN - own).max(0.0) / Column::SHARE);
+    let model = list.columns[at];
     let mut set = |address: Address, score: f32| {
         let at = list
             .columns
             .binary_search_by_key(&address, |column| column.address)
             .unwrap_or_else(|at| {
-                list.columns.insert(at, Column { address, ..model.clone() });
+                list.columns.insert(at, Column { address, ..model });
                 at
             });
-        let column = &mut list.columns[at];
-        let own = if field == 0 { &mut column.title } else { &mut column.place };
+        let own = &mut list.columns[at].scores[role];
         *own = own.max(score);
     };
     set(address, lifted);
-    set(address.unclosed(), lifted - 3.0 * MARGIN / COLUMN_SHARE);
+    set(address.unclosed(), lifted - 3.0 * MARGIN / Column::SHARE);
 }
 
 impl<'a> Found<'a> {
@@ -257,9 +256,9 @@ impl<'a> Found<'a> {
         });
         let anchors: Vec<&Anchor> = on_its_day.take(100).collect();
         let texts =
-            [&event.title, &event.place].map(|text| folded(text.as_deref().unwrap_or_default()));
-        let lines = [0, 1].map(|field| {
-            let wanted = &texts[field];
+            ByRole::of(|role| folded(event.text(role)));
+        let lines = ByRole::of(|role| {
+            let wanted = &texts[role];
             let shows = |&line: &usize| {
                 let text = folded_lines[line].get_or_init(|| folded(survey.line_text(line)));
                 text.contains(wanted)
@@ -270,14 +269,14 @@ impl<'a> Found<'a> {
             };
             let all = (0..survey.lines.len()).filter(|_| !wanted.is_empty() && !anchors.is_empty());
             let near: Vec<usize> = all.clone().filter(is_near).filter(shows).collect();
-            if near.is_empty() && field == 0 { all.filter(shows).take(20).collect() } else { near }
+            if near.is_empty() && role == Role::Title { all.filter(shows).take(20).collect() } else { near }
         });
-        if lines[0].is_empty() && !texts[0].is_empty() && !is_order {
+        if lines[Role::Title].is_empty() && !texts[Role::Title].is_empty() && !is_order {
             return None;
         }
         let merit = |anchor: &Anchor| {
             let distance =
-                lines[0].iter().map(|line| line.abs_diff(anchor.line)).min().unwrap_or(0);
+                lines[Role::Title].iter().map(|line| line.abs_diff(anchor.line)).min().unwrap_or(0);
             let near = survey.lines[anchor.line].span.start
                 ..survey.lines[(anchor.line + 6).min(survey.lines.len() - 1)].span.end;
             let has_time =
@@ -290,22 +289,22 @@ impl<'a> Found<'a> {
         let anchor = anchors.iter().copied().min_by(|a, b| merit(b).total_cmp(&merit(a)))?;
         // With no title to confirm it, an unlikely date on that day is a coincidence.
         let is_confirmed =
-            !lines[0].is_empty() || texts[0].is_empty() || reader.score(anchor) > 0.0;
+            !lines[Role::Title].is_empty() || texts[Role::Title].is_empty() || reader.score(anchor) > 0.0;
         is_confirmed.then_some(Self { event, is_order, anchor, texts, lines })
     }
 
     /// How much of it a record has.
     fn share_in(&self, survey: &Survey, draft: &Draft) -> f32 {
-        let holds = |field: usize, span| {
-            self.lines[field].iter().any(|line| survey.lines_in(span).contains(line))
+        let holds = |role: Role, span| {
+            self.lines[role].iter().any(|line| survey.lines_in(span).contains(line))
         };
         let title = match () {
-            _ if holds(0, &draft.span) => 1.0,
-            _ if draft.shared.iter().any(|span| holds(0, span)) => 0.95,
+            _ if holds(Role::Title, &draft.span) => 1.0,
+            _ if draft.shared.iter().any(|span| holds(Role::Title, span)) => 0.95,
             _ if survey
                 .outline()
                 .above(survey, draft.anchor.line)
-                .any(|line| self.lines[0].contains(&line)) =>
+                .any(|line| self.lines[Role::Title].contains(&line)) =>
             {
                 0.95
             }
@@ -315,14 +314,14 @@ impl<'a> Found<'a> {
             fields::stated_times(survey, draft).any(|time| self.event.may_start_at(time));
         title
             + 0.5 * f32::from(has_time)
-            + 0.5 * f32::from(draft.spans().any(|span| holds(1, span)))
+            + 0.5 * f32::from(draft.spans().any(|span| holds(Role::Place, span)))
     }
 
     /// The candidate of a record that is most like one of its fields, and of those the likeliest.
-    fn holder(&self, survey: &Survey, list: &List, record: &Tried, field: usize) -> Option<usize> {
-        let scored = blend(list, record, field).filter_map(|(at, score)| {
+    fn holder(&self, survey: &Survey, list: &List, record: &Tried, role: Role) -> Option<usize> {
+        let scored = record.scored(list, role).filter_map(|(at, score)| {
             let likeness =
-                likeness(&self.texts[field], record.candidates.all[at].piece.text(survey));
+                likeness(&self.texts[role], record.candidates.all[at].piece.text(survey));
             (likeness > 0.0).then_some((at, likeness + 0.01 * score.clamp(-8.0, 8.0)))
         });
         scored.min_by(|a, b| b.1.total_cmp(&a.1)).map(|(at, _)| at)

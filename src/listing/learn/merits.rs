@@ -3,11 +3,11 @@
 
 use super::{
     cuts::commonest,
-    trial::{Trial, blend},
+    trial::Trial,
 };
 use crate::listing::{
     cut::Draft,
-    fields,
+    fields::{self, Role},
     model::{Features, mean, probability, share, variety},
     survey::{Span, Survey},
 };
@@ -86,24 +86,22 @@ impl Merits {
     }
 
     fn add_fields<'a>(&mut self, survey: &Survey<'a>, trial: &Trial<'a>) {
-        let best =
-            |record, field| blend(&trial.list, record, field).min_by(|a, b| b.1.total_cmp(&a.1));
         let titled = trial.records.iter().filter_map(|record| {
-            let (at, score) = best(record, 0)?;
+            let (at, score) = record.best(&trial.list, Role::Title)?;
             Some((record, &record.candidates.all[at], probability(score)))
         });
         let titled: Vec<_> = titled.collect();
         let count = trial.records.len() as f32;
         let own = || titled.iter().filter(|(_, title, _)| title.height == 0);
         self.standing.title = titled.iter().map(|(.., chance)| chance).sum::<f32>() / count;
-        let places = trial.records.iter().filter_map(|record| best(record, 1));
+        let places = trial.records.iter().filter_map(|record| record.best(&trial.list, Role::Place));
         self.standing.place = places.map(|(_, score)| probability(score)).sum::<f32>() / count;
         let times = |draft| fields::stated_times(survey, draft).take(8).count() as f32;
         self.standing.timed = share(&trial.records, |record| times(&record.draft) > 0.0);
         // A second title, set as the first is, shows a second event.
         let rival = |is_alike: bool| {
             mean(titled.iter().map(|(record, title, _)| {
-                let others = blend(&trial.list, record, 0).filter(|&(at, _)| {
+                let others = record.scored(&trial.list, Role::Title).filter(|&(at, _)| {
                     let other = &record.candidates.all[at];
                     other.height == 0
                         && other.piece.text(survey) != title.piece.text(survey)
@@ -119,7 +117,7 @@ impl Merits {
         let origins = commonest(titled.iter().map(|(_, title, _)| title.address.origin));
         self.standing.own_titles = own().count() as f32 / count;
         self.standing.title_lead = mean(titled.iter().map(|(record, title, chance)| {
-            let others = blend(&trial.list, record, 0).filter(|(at, _)| {
+            let others = record.scored(&trial.list, Role::Title).filter(|(at, _)| {
                 let other = record.candidates.all[*at].piece;
                 !other.overlaps(title.piece) && other.text(survey) != title.piece.text(survey)
             });

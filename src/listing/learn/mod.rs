@@ -2,6 +2,7 @@
 //! a `trial`, and takes the one with the best `merits`.
 
 mod choice;
+mod columns;
 mod confidence;
 mod cuts;
 mod guide;
@@ -222,7 +223,7 @@ fn widen<'a>(reader: &Reader<'a>, old: &List, choice: &Choice<'a>) -> Option<Lis
         return None;
     }
     let mut list = choice.trial(reader, Depth::Full, Some(old)).list;
-    list.columns.splice(..0, old.columns.iter().cloned());
+    list.columns.splice(..0, old.columns.iter().copied());
     list.columns.sort_by_key(|column| column.address);
     list.columns.dedup_by_key(|column| column.address);
     let is_specific =

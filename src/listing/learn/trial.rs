@@ -1,18 +1,14 @@
 //! Tries one cut on a sample of a list's records: learns their maximal common hedge, scores its
 //! columns, and measures how much like a list of events the result is.
 
-use std::collections::BTreeMap;
-
-use super::series::spread;
+use super::{columns, series::spread};
 use crate::{
     hedge::{self, Hedge, Match, Node, Options},
     listing::{
         Reader,
         cut::{Cut, Draft},
-        fields::Candidates,
-        model::{Question, mean, ratio, variety},
-        pattern::{Address, COLUMN_SHARE, Column, History, List, Spread},
-        pieces::Grain,
+        fields::{Candidates, Role, Scores},
+        pattern::{Column, History, List},
     },
 };
 
@@ -46,8 +42,8 @@ pub(super) struct Tried<'a> {
     pub roots: usize,
     pub matched: Match<'a>,
     pub candidates: Candidates<'a>,
-    /// For each candidate: its own scores as a title and as a place. Furniture has none.
-    pub scores: Vec<Option<[f32; 2]>>,
+    /// For each candidate: its own scores. Furniture has none.
+    pub scores: Vec<Option<Scores>>,
 }
 
 impl<'a> Trial<'a> {
@@ -67,7 +63,7 @@ impl<'a> Trial<'a> {
         };
         let mut records: Vec<Tried> =
             sample.into_iter().zip(matches).zip(&nodes).map(tried).collect();
-        let columns = columns(reader, &mut records, depth);
+        let columns = columns::of(reader.survey, &mut records, depth);
         let history = History { specificity: hedge.specificity(), ..History::default() };
         Self {
             list: List { series: Vec::new(), cut, hedge, columns, time: None, history },
@@ -76,19 +72,22 @@ impl<'a> Trial<'a> {
     }
 }
 
-/// Each candidate of a record with its score for a field: 0 for the title, 1 for the place.
-pub(super) fn blend<'t>(
-    list: &'t List,
-    record: &'t Tried,
-    field: usize,
-) -> impl Iterator<Item = (usize, f32)> + 't {
-    let addresses: Vec<Address> = record.candidates.all.iter().map(|it| it.address).collect();
-    record.scores.iter().zip(addresses).enumerate().filter_map(move |(at, (own, address))| {
-        let own = (*own)?[field];
-        let column = &list.columns
-            [list.columns.binary_search_by_key(&address, |column| column.address).ok()?];
-        Some((at, COLUMN_SHARE * [column.title, column.place][field] + (1.0 - COLUMN_SHARE) * own))
-    })
+impl Tried<'_> {
+    /// Each candidate with its score for a field, its column's included.
+    pub fn scored<'t>(
+        &'t self,
+        list: &'t List,
+        role: Role,
+    ) -> impl Iterator<Item = (usize, f32)> + 't {
+        self.scores.iter().enumerate().filter_map(move |(at, own)| {
+            let column = Column::at(&list.columns, self.candidates.all[at].address)?;
+            Some((at, column.blend(role, (*own)?[role])))
+        })
+    }
+
+    pub fn best(&self, list: &List, role: Role) -> Option<(usize, f32)> {
+        self.scored(list, role).min_by(|a, b| b.1.total_cmp(&a.1))
+    }
 }
 
 fn common_hedge<'a>(
@@ -112,53 +111,4 @@ fn common_hedge<'a>(
     });
     let matches = matches.collect();
     (hedge, matches)
-}
-
-/// Scores every candidate, and gives each column the mean of its own.
-fn columns<'a>(reader: &Reader<'a>, records: &mut [Tried<'a>], depth: Depth) -> Vec<Column> {
-    let (survey, count) = (reader.survey, records.len());
-    let mut members: BTreeMap<Address, Vec<(usize, usize)>> = BTreeMap::new();
-    for (record, tried) in records.iter_mut().enumerate() {
-        tried.scores = vec![None; tried.candidates.all.len()];
-        for (at, candidate) in tried.candidates.all.iter().enumerate() {
-            let piece = candidate.piece;
-            let is_seen = depth == Depth::Full
-                || piece.grain < Grain::Phrase
-                || piece.line == tried.draft.anchor.line;
-            if is_seen && !piece.traits(survey).is_furniture {
-                members.entry(candidate.address).or_default().push((record, at));
-            }
-        }
-    }
-    let byte = |value: f32| value.round() as u8;
-    let column = |(address, members): (Address, Vec<(usize, usize)>)| {
-        let texts = || {
-            members
-                .iter()
-                .map(|&(record, at)| records[record].candidates.all[at].piece.text(survey))
-        };
-        let spread = Spread {
-            records: byte(count.min(10) as f32),
-            coverage: byte(100.0 * ratio(members.chunk_by(|a, b| a.0 == b.0).count(), count)),
-            variety: byte(100.0 * variety(spread(&texts().collect::<Vec<_>>(), 10))),
-            length: byte(mean(texts().map(|text| text.len() as f32))),
-        };
-        let mut scores = Vec::with_capacity(members.len());
-        for &(record, at) in &members {
-            let Tried { draft, candidates, scores: own, .. } = &mut records[record];
-            let score = candidates.score(
-                survey,
-                draft,
-                &candidates.all[at],
-                spread,
-                [Question::Title, Question::Place],
-            );
-            own[at] = Some(score);
-            scores.push(score);
-        }
-        let mean_of =
-            |field: usize| (mean(scores.iter().map(|score| score[field])) * 10.0).round() / 10.0;
-        Column { address, spread, title: mean_of(0), place: mean_of(1) }
-    };
-    members.into_iter().map(column).collect()
 }

@@ -31,6 +31,10 @@ pub enum Question {
     Title,
     /// Is this piece of a record its place?
     Place,
+    /// Does this column of a list hold its titles?
+    Titles,
+    /// Does it hold its places?
+    Places,
     /// Does the record start at this time?
     Time,
     /// Is this cut worth a trial?
@@ -45,7 +49,7 @@ pub enum Question {
 
 #[derive(Default)]
 pub struct Model {
-    scorers: [Scorer; 9],
+    scorers: [Scorer; Question::Reading as usize + 1],
     /// The confidence below which a reading is unsure.
     bar: f32,
 }

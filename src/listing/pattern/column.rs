@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     hedge::{Binding, Match, Source, Variable},
     listing::{
-        fields::Candidate,
+        fields::{Candidate, Role, Scores},
         model::Features,
         pieces::{Grain, Joint, Piece},
         survey::Prominence,
@@ -49,13 +49,26 @@ pub(in crate::listing) struct Spread {
     pub length: u8,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(in crate::listing) struct Column {
     pub address: Address,
     pub spread: Spread,
-    /// The log-odds that it holds the title, and the place.
-    pub title: f32,
-    pub place: f32,
+    pub scores: Scores,
+}
+
+impl Column {
+    /// Looks among columns that are in order of address.
+    pub fn at(columns: &[Self], address: Address) -> Option<&Self> {
+        columns.get(columns.binary_search_by_key(&address, |column| column.address).ok()?)
+    }
+
+    /// A piece is judged partly by its column and partly by itself, so that one odd record cannot
+    /// sway a column, and a column of free text does not bind an odd record.
+    pub fn blend(&self, role: Role, own: f32) -> f32 {
+        Self::SHARE * self.scores[role] + (1.0 - Self::SHARE) * own
+    }
+
+    pub const SHARE: f32 = 0.6;
 }
 
 impl Address {

@@ -12,16 +12,12 @@ use crate::{
         Reader,
         anchor::Anchor,
         cut::{Cut, Draft},
-        fields::{self, Candidate, Candidates, Entry},
-        model::Question,
+        fields::{self, Candidate, Candidates, Entry, Role},
         pieces::Joint,
     },
     when::Mention,
 };
 
-/// A piece is judged by its column for this share, and for the rest by itself, so that one odd
-/// record cannot sway a column, and a column of free text does not bind an odd record.
-pub(in crate::listing) const COLUMN_SHARE: f32 = 0.6;
 /// A piece whose column is this far behind another in its record is not considered.
 const OUT_OF_REACH: f32 = 1.5;
 /// The log-odds of a piece that is in no column, and of a column that needs no second opinion.
@@ -74,7 +70,7 @@ impl List {
         let matched = self.hedge.matches_nodes(&draft.nodes(survey));
         let candidates = Candidates::of(reader, &draft, &matched);
         let title =
-            self.best(reader, &draft, &candidates, Question::Title, |_| true).map(|(at, _)| at);
+            self.best(reader, &draft, &candidates, Role::Title, |_| true).map(|(at, _)| at);
         let title_piece = title.map(|at| candidates.all[at].piece);
         // A place may be part of a title, as in "Jazz at the Quay", but not its start.
         let is_free = |it: &Candidate| {
@@ -88,7 +84,7 @@ impl List {
             score >= if is_prose { LEAST_PLACE / 4.0 } else { LEAST_PLACE }
         };
         let place =
-            self.best(reader, &draft, &candidates, Question::Place, is_free).filter(is_likely);
+            self.best(reader, &draft, &candidates, Role::Place, is_free).filter(is_likely);
         let mut times = fields::times(survey, &draft);
         let is_taught = |time: &&Mention| {
             self.time.is_some() && time_address(reader, &matched, time) == self.time
@@ -119,18 +115,17 @@ impl List {
         reader: &Reader<'a>,
         draft: &Draft<'a>,
         candidates: &Candidates<'a>,
-        field: Question,
+        role: Role,
         is_free: impl Fn(&Candidate) -> bool,
     ) -> Option<(usize, f32)> {
         let survey = reader.survey;
-        let of_column =
-            |column: &Column| if field == Question::Title { column.title } else { column.place };
+        let of_column = |column: &Column| column.scores[role];
         let mut open: Vec<(usize, Option<&Column>)> = (candidates.all.iter().enumerate())
             .filter(|(_, it)| is_free(it))
-            .map(|(at, it)| (at, self.column(it)))
+            .map(|(at, it)| (at, Column::at(&self.columns, it.address)))
             .collect();
         let says_something = |at: usize| !candidates.all[at].piece.traits(survey).is_furniture;
-        let mut lead = if field == Question::Place { LEAST_PLACE } else { f32::MIN };
+        let mut lead = if role == Role::Place { LEAST_PLACE } else { f32::MIN };
         for &(at, column) in &open {
             lead = column
                 .map(of_column)
@@ -151,21 +146,11 @@ impl List {
                 .map_or(Spread { records: self.records(), ..Spread::default() }, |column| {
                     column.spread
                 });
-            let [own] = candidates.score(survey, draft, &candidates.all[at], spread, [field]);
-            (
-                at,
-                column.map_or(own, |column| {
-                    COLUMN_SHARE * of_column(column) + (1.0 - COLUMN_SHARE) * own
-                }),
-            )
+            let features = candidates.describe(survey, draft, at, spread);
+            let own = candidates.score(survey, draft, at, &features, role);
+            (at, column.map_or(own, |column| column.blend(role, own)))
         });
         scored.min_by(|a, b| b.1.total_cmp(&a.1))
-    }
-
-    fn column(&self, candidate: &Candidate) -> Option<&Column> {
-        self.columns.get(
-            self.columns.binary_search_by_key(&candidate.address, |column| column.address).ok()?,
-        )
     }
 
     fn records(&self) -> u8 {
@@ -189,13 +174,13 @@ pub(in crate::listing) fn time_address(
 impl fmt::Display for List {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}\n  record = {}", self.hedge, self.cut)?;
-        let usual = self.columns.iter().filter(|column| column.spread.coverage >= 30);
-        if let Some(title) = usual.clone().max_by(|a, b| a.title.total_cmp(&b.title)) {
-            writeln!(f, "  title = {}", title.address)?;
+        for (role, least) in [(Role::Title, f32::MIN), (Role::Place, LEAST_PLACE)] {
+            let usual = self.columns.iter().filter(|column| column.spread.coverage >= 30);
+            let best = usual.max_by(|a, b| a.scores[role].total_cmp(&b.scores[role]));
+            if let Some(column) = best.filter(|column| column.scores[role] >= least) {
+                writeln!(f, "  {} = {}", role.name(), column.address)?;
+            }
         }
-        let place = usual
-            .filter(|column| column.place >= LEAST_PLACE)
-            .max_by(|a, b| a.place.total_cmp(&b.place));
-        place.map_or(Ok(()), |place| writeln!(f, "  place = {}", place.address))
+        Ok(())
     }
 }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 pub(super) use self::{
     column::{Address, Column, Origin, Spread, binding_at},
-    list::{COLUMN_SHARE, History, List, Series, time_address},
+    list::{History, List, Series, time_address},
     unread::Unread,
 };
 use super::{

@@ -34,18 +34,7 @@ pub(super) fn find(survey: &Survey) -> Vec<Mention> {
 /// Whether a line goes on with a date that the line before it began.
 fn continues(survey: &Survey, line: usize) -> bool {
     let (before, after) = (&survey.lines[line - 1], &survey.lines[line]);
-    let ends_in_date = || {
-        let last = survey.mentions_in(&before.span).last();
-        last.is_some_and(|mention| mention.span.end + 8 >= before.span.end)
-    };
-    let is_broken_range = (survey.slice(&after.span).starts_with(RANGE_MARKS)
-        || survey.slice(&before.span).ends_with(RANGE_MARKS))
-        && ends_in_date()
-        && survey
-            .mentions_in(&after.span)
-            .first()
-            .is_some_and(|m| m.span.start <= after.span.start + 4);
-    if !(is_broken_range || is_fragment(survey, line - 1) && is_fragment(survey, line)) {
+    if !(is_within_range(survey, line) || is_fragment(survey, line - 1) && is_fragment(survey, line)) {
         return false;
     }
     // A link to the last month stands beside this one.
@@ -70,6 +59,21 @@ fn continues(survey: &Survey, line: usize) -> bool {
                     && is_near(after)
                     && !is_heading(line - 1)))
     })
+}
+
+/// Whether a line starts within a range, whose mark may be on either line or on one of its own.
+fn is_within_range(survey: &Survey, line: usize) -> bool {
+    let start = survey.lines[line].span.start;
+    let later = survey.mentions.partition_point(|mention| mention.span.start < start);
+    let (Some(first), Some(last)) =
+        (survey.mentions.get(later.wrapping_sub(1)), survey.mentions.get(later))
+    else {
+        return false;
+    };
+    let between = survey.slice(&(first.span.end..last.span.start));
+    let has_mark = between.contains(RANGE_MARKS) || survey.slice(&first.span).ends_with(RANGE_MARKS)
+        || survey.slice(&last.span).starts_with(RANGE_MARKS);
+    between.len() <= 8 && has_mark && !between.contains(char::is_alphanumeric)
 }
 
 /// Whether the line before a day is a heading, or a cell that spans rows, and so is not its alone.
