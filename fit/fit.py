@@ -47,9 +47,10 @@ class Models:
         return self.folder / f"model-{fold}.bin"
 
     def write(self) -> None:
-        header = json.dumps({"bar": BAR, "scorers": [shape for _, shape in self.fitted.values()]})
+        shapes = [shape for _, shape in self.fitted.values()]
         for fold in range(FOLDS + 1):
             numbers = b"".join(scorers[fold] for scorers, _ in self.fitted.values())
+            header = json.dumps({"bar": BAR, "fingerprint": zlib.crc32(numbers), "scorers": shapes})
             self.path(fold).write_bytes(header.encode() + b"\n" + numbers)
 
 

@@ -5,7 +5,6 @@
 mod adding;
 mod assemble;
 pub mod cli;
-mod clues;
 pub mod config;
 pub mod crawl;
 mod daemon;

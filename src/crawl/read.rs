@@ -19,7 +19,7 @@ use crate::{
     page::Shown,
     store::{
         self,
-        pages::{Page, Version},
+        pages::{self, Page, Version},
     },
 };
 
@@ -46,6 +46,7 @@ pub(super) fn read(
     };
     let known = if own.is_empty() { listed } else { &own };
     let pattern = learning.pattern_for(crawl, stop)?;
+    let memo = crawl.stored(|db, site| pages::memo(db, site, stop.key()))?;
     let source =
         Source { bytes: &response.body, charset: response.charset.as_deref(), url: &response.url };
     let context = Context {
@@ -54,6 +55,7 @@ pub(super) fn read(
         pattern: pattern.as_ref(),
         known: if is_retaught { &[] } else { known },
         first_seen: earlier_page.map_or(&[], |page| &page.first_seen),
+        memo: memo.as_ref(),
     };
     let mut reading = match extract::read(source, context) {
         Ok(reading) => reading,
@@ -92,6 +94,7 @@ pub(super) fn read(
         page: remembered(stop.key(), version, &mut reading),
         address: stop.address,
         links: response.links.clone(),
+        memo: reading.listing.map(|listing| listing.memo).filter(|memo| !memo.is_empty()),
         records: Some(reading.records),
         filtered_out: reading.filtered_out,
     };

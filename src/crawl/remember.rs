@@ -182,7 +182,7 @@ fn remember_pages(
     for visit in walk.visits.drain(..) {
         if let Some(records) = visit.records {
             let records = crawl.keeps_page_records().then_some(records);
-            read.push(Read { key: visit.page.key, records });
+            read.push(Read { key: visit.page.key, records, memo: visit.memo });
         }
         memory.pages.push(visit.page);
     }

@@ -8,6 +8,7 @@ use crate::{
     event::Record,
     extract,
     fetch::Origin,
+    listing::Memo,
     store::pages::{Page, Version},
 };
 
@@ -28,6 +29,7 @@ pub(super) struct PageVisit {
     pub links: Origin,
     /// None if the page is as it was.
     pub records: Option<Vec<Record>>,
+    pub memo: Option<Memo>,
     /// How many more records the site's filters left out.
     pub filtered_out: usize,
 }
@@ -39,7 +41,10 @@ impl PageFate {
             return Self::Doubted(page);
         }
         let next = page.next_urls();
-        Self::Trusted(PageVisit { page, address, links, records: None, filtered_out: 0 }, next)
+        Self::Trusted(
+            PageVisit { page, address, links, records: None, memo: None, filtered_out: 0 },
+            next,
+        )
     }
 }
 

@@ -1,14 +1,14 @@
 //! Detail pages: each is about one event, and has what the listing leaves out.
 
+mod clues;
 mod facts;
 mod page;
-mod survey;
-mod template;
+mod pattern;
 mod undated;
 
 pub use facts::{Facts, complete, with_gaps};
 pub use page::Detail;
-pub use template::Template;
+pub use pattern::Template;
 pub(super) use undated::{dateless_rows, undated};
 use url::Url;
 

@@ -3,15 +3,17 @@
 use jiff::{ZonedDateTime, tz::Offset};
 use url::Url;
 
-use super::{Facts, survey};
+use super::{
+    Facts,
+    clues::{self, Clue, best},
+};
 use crate::{
     assemble::term::Field,
-    clues::{self, Clue, best, weight, with_time},
     event::{Record, Status},
     feed::schema_org,
     folding::{are_alike, folded},
-    hedge::Hedge,
-    listing::take_status,
+    hedge::{Hedge, Node},
+    listing::{SingleEvent, take_status},
     page,
     source::links::absolute,
     source::{Context, Source},
@@ -22,6 +24,7 @@ use crate::{
 pub struct Detail {
     pub(super) hedge: Hedge,
     pub(super) clues: Vec<Clue>,
+    event: SingleEvent,
     url: Url,
     dialect: Dialect,
     /// From the heading: "CANCELLED: …".
@@ -40,26 +43,34 @@ impl Detail {
         let dialect = Dialect::of_page(page.hedge.text(), language, context.now.time_zone());
         let mut marked = schema_org::read(&page, context).records;
         marked.retain(|record| are_alike(&folded(&record.title), &folded(title)));
-        let heading = survey::heading(&page.hedge, title);
-        let clues = heading.map(|heading| survey::survey(heading, &dialect)).unwrap_or_default();
+        let heading = heading(&page.hedge, title);
+        let event = heading.map_or_else(SingleEvent::default, |heading| {
+            SingleEvent::on_page(&page.hedge, &heading.span(), &dialect, context.now.year())
+        });
+        let clues = clues::of(&event);
         let status = heading.map(|heading| take_status(heading.text()).1);
         let status = status.or(marked.first().map(|record| record.status))?;
-        Some(Self { hedge: page.hedge, clues, url: source.url.clone(), dialect, status, marked })
+        Some(Self {
+            hedge: page.hedge,
+            clues,
+            event,
+            url: source.url.clone(),
+            dialect,
+            status,
+            marked,
+        })
     }
 
     /// `clues` are the page's own, as the template has weighed them.
     pub(super) fn facts(&self, clues: &[Clue], now: &ZonedDateTime) -> Facts {
-        let value = |field| Some(&self.hedge.text()[best(clues, &field)?.span.clone()]);
-        let time = value(Field::Time);
-        let date = value(Field::Date).map(|date| with_time(date, time, &self.dialect));
+        let (date, time) = (best(clues, &Field::Date), best(clues, &Field::Time));
+        let is_labelled = self.event.is_date_labelled && date == self.event.get(&Field::Date);
+        let date = date.map(|date| SingleEvent::with_time(date, time, &self.dialect));
         let shown = date.map(|date| self.dates(&date, now)).unwrap_or_default();
         let hours = time.filter(|_| shown.is_empty()).and_then(|time| {
-            let today = *self.resolve(&format!("{} {time}", now.date()), now).first()?;
+            let today = *self.resolve(&format!("{} {}", now.date(), time.text), now).first()?;
             Some((today.starts_at.time()?, today.ends_at.and_then(Moment::time)))
         });
-        let date = best(clues, &Field::Date).map(|clue| &clue.span);
-        let is_labelled =
-            self.clues.iter().any(|own| Some(&own.span) == date && own.score > weight::LABELLED);
         let is_event =
             shown.iter().any(|one| is_labelled && !is_timestamp(one) || is_no_posting(one, now));
 
@@ -84,7 +95,7 @@ impl Detail {
 
         let mark = agreeing.or(self.marked.first());
         let or_marked = |field, marked: fn(&Record) -> &Option<String>| {
-            value(field).map(String::from).or_else(|| marked(mark?).clone())
+            best(clues, &field).map(|term| term.text.clone()).or_else(|| marked(mark?).clone())
         };
         Facts {
             dates,
@@ -106,7 +117,7 @@ impl Detail {
     fn dates(&self, text: &str, now: &ZonedDateTime) -> Vec<Occurrence> {
         let dates = self.resolve(text, now);
         let written = dates.iter().any(|one| one.year_inferred).then(|| {
-            let posted = clues::posted(self.hedge.text(), &self.dialect)?;
+            let posted = &self.event.posted.as_ref()?.text;
             now.with().date(self.resolve(posted, now).first()?.starts_at.date()).build().ok()
         });
         written.flatten().map_or(dates, |written| self.resolve(text, &written))
@@ -134,4 +145,21 @@ fn is_timestamp(date: &Occurrence) -> bool {
 fn is_noon_utc(moment: Moment) -> bool {
     let utc = moment.instant().map(|instant| Offset::UTC.to_datetime(instant));
     utc.is_some_and(|utc| (utc.hour(), utc.minute()) == (12, 0))
+}
+
+/// The line that shows a title, if the page has one. Without it, the page is about something else.
+fn heading<'a>(hedge: &'a Hedge, title: &str) -> Option<Node<'a>> {
+    let title = folded(title);
+    let shows = |node: &Node| {
+        let shown = folded(node.text());
+        3 * shown.len() >= title.len() && are_alike(&shown, &title)
+    };
+    let short = hedge.nodes().filter(|node| node.text().len() <= 400);
+    let mut headings =
+        short.clone().filter(|node| matches!(node.name(), "h1" | "h2" | "h3" | "h4"));
+    headings.find(shows).or_else(|| {
+        short
+            .filter(|node| node.is_text() && !node.lineage().any(|it| it.name() == "a"))
+            .find(shows)
+    })
 }

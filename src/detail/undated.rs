@@ -3,13 +3,12 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use url::Url;
 
-use super::survey::{is_furniture, senses};
 use crate::{
     event::Record,
     hedge::{Hedge, Node},
     listing::{
         Listing,
-        vocabulary::{Senses, WORDS},
+        vocabulary::{MARKUP, Senses, WORDS},
     },
     source::Undated,
     source::{links::absolute, text},
@@ -83,7 +82,7 @@ fn titled_link(anchor: Node<'_>, url: &Url, base: &Url) -> Option<(String, Url)>
     if !is_elsewhere || link.host() != url.host() || !super::is_page(&link) {
         return None;
     }
-    title(anchor).filter(|_| !is_furniture(anchor, None, false)).map(|title| (title, link))
+    title(anchor).filter(|_| !is_furniture(anchor)).map(|title| (title, link))
 }
 
 /// A card's heading, the link's own text, or the heading beside a "Read more".
@@ -104,4 +103,19 @@ fn title(anchor: Node<'_>) -> Option<String> {
         headings.next().filter(|_| headings.next().is_none()).map(Node::text).filter(says_something)
     };
     text::line(own.or_else(beside)?)
+}
+
+/// Whether a node is in the site's menus, side column or footer.
+fn is_furniture(node: Node<'_>) -> bool {
+    let mut around = node.lineage().take_while(|outer| !matches!(outer.name(), "body" | "main"));
+    around.any(|outer| {
+        matches!(outer.name(), "nav" | "footer" | "aside")
+            || senses(outer).has(Senses::NAVIGATION | Senses::FOOTER | Senses::ASIDE)
+    })
+}
+
+fn senses(node: Node<'_>) -> Senses {
+    let names =
+        node.attributes().filter(|(name, _)| matches!(*name, "class" | "id" | "role" | "itemprop"));
+    names.fold(Senses::NONE, |all, (_, value)| all | MARKUP.senses(value))
 }

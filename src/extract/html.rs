@@ -96,6 +96,7 @@ fn shown(
         examples: &options.examples,
         pattern: context.pattern,
         first_seen: context.first_seen,
+        memo: context.memo,
         known: context.known,
         ruled: ruled.as_deref(),
     };
@@ -143,7 +144,8 @@ fn next_step(doubts: &str) -> String {
     )
 }
 
-/// An example that is not honoured is a warning, and holds a reading that was learned from it.
+/// An example that is not honoured holds any pattern that is learned with it. One that has left the
+/// page holds only a first reading, since every event leaves in the end.
 fn check_examples(
     records: &[Record],
     listing: &mut Listing,
@@ -156,10 +158,11 @@ fn check_examples(
     let is_first = context.pattern.is_none() && context.known.is_empty();
     let (mut holding, mut warnings) = (None, Vec::new());
     for fault in faults {
-        match (is_first, fault.is_excusable) {
-            (true, false) if holding.is_none() => holding = Some(fault.message),
-            (false, true) => {}
-            _ => warnings.push(fault.message),
+        let is_unmet = if fault.is_absent { is_first } else { listing.method != Method::Matched };
+        if is_unmet && !fault.has_passed && holding.is_none() {
+            holding = Some(fault.message);
+        } else if is_first || !fault.has_passed {
+            warnings.push(fault.message);
         }
     }
     listing.warnings.extend(warnings);

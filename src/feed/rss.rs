@@ -11,8 +11,9 @@ use super::{
     xml,
 };
 use crate::{
-    clues,
+    assemble::term::Field,
     folding::folded,
+    listing::SingleEvent,
     mapping::{FieldMapping, Slot, VAGUE, names::Meaning},
     source::{Context, Reading, text},
     when::Dialect,
@@ -42,12 +43,14 @@ pub(super) fn read(root: Node<'_, '_>, url: &Url, context: Context<'_>) -> Resul
     let texts: Vec<_> = drafts.iter().map(plain).collect();
     let dialect = Dialect::of_page(&texts.join("\n"), language, context.now.time_zone());
     for (draft, text) in drafts.iter_mut().zip(&texts) {
-        let stated = clues::stated_in(text, &dialect);
+        let stated = SingleEvent::in_text(text, &dialect, context.now.year());
+        let time = stated.get(&Field::Time);
+        let date = stated.get(&Field::Date).map(|it| SingleEvent::with_time(it, time, &dialect));
         let posted = draft.posted.clone().filter(|_| by_posting);
-        if let Some(date) = posted.or(stated.date).filter(|_| !draft.has_start()) {
+        if let Some(date) = posted.or(date).filter(|_| !draft.has_start()) {
             draft.offer(Slot::StartsAt, VAGUE, &date);
         }
-        draft.offer(Slot::Place, VAGUE, &stated.place.unwrap_or_default());
+        draft.offer(Slot::Place, VAGUE, stated.get(&Field::Place).map_or("", |it| &it.text));
     }
     let mut reading = Reading { language: declared.map(String::from), ..Reading::default() };
     records::add(drafts, context, &mut reading)?;

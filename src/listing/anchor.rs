@@ -112,6 +112,11 @@ impl<'a> Anchor<'a> {
         }
     }
 
+    /// A day's number alone, as in a month grid.
+    pub fn is_bare_number(&self) -> bool {
+        self.span.len() <= 2
+    }
+
     pub fn is_same_day(&self, other: &Self) -> bool {
         self.days.first().is_some_and(|&(month, day)| other.falls_on(month, day))
     }
@@ -138,13 +143,13 @@ impl<'a> Anchor<'a> {
         }
     }
 
-    fn markup(&self, survey: &Survey) -> Senses {
+    pub fn markup(&self, survey: &Survey) -> Senses {
         survey.markup_around(self.node, survey.lines[self.line].span.len() + 60)
     }
 
     /// What the fitting tool compares with the labels.
     pub fn meaning(&self) -> serde_json::Value {
-        json!({ "days": self.days, "year": self.mention.year(), "is_number": self.span.len() <= 2 })
+        json!({ "days": self.days, "year": self.mention.year(), "is_number": self.is_bare_number() })
     }
 
     /// The log-odds that it dates an event, whatever day it is today.
@@ -200,7 +205,7 @@ impl<'a> Anchor<'a> {
         features.add("days", self.days.len());
         features.add("is the second of a pair", self.is_second);
         features.add("is in digits", !written.contains(char::is_alphabetic));
-        features.add("is a bare number", written.len() <= 2);
+        features.add("is a bare number", self.is_bare_number());
         features.add("is split over lines", written.contains('\n'));
         features.add("has seconds", written.as_bytes().windows(6).any(has_seconds));
         features.add("has odd minutes", mention.starts().iter().any(|minutes| minutes % 5 != 0));

@@ -4,8 +4,9 @@ use jiff::civil::Date;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::{
-    Hints, Listing, PassedOver, Reader, common, empty_days,
-    fields::Entry,
+    Hints, Listing, PassedOver, Reader, common,
+    entry::{self, Entry},
+    fields::Mark,
     records::{self, inherited_terms},
     repeats::{Candidate, without_repeats},
     survey::Survey,
@@ -28,7 +29,7 @@ pub(super) struct Events {
 }
 
 pub(super) fn of<'a>(reader: &Reader<'a>, all: &[Entry<'a>], hints: &Hints) -> Events {
-    let (survey, entries) = (reader.survey, empty_days::without(reader, all));
+    let (survey, entries) = (reader.survey, entry::events(all, reader.anchors));
     let (mut ranges, mut sources) = (Vec::new(), Vec::new());
     for &entry in &entries {
         for terms in entry.terms(survey) {
@@ -46,7 +47,7 @@ pub(super) fn of<'a>(reader: &Reader<'a>, all: &[Entry<'a>], hints: &Hints) -> E
         hints.examples,
     ));
     let mut rows = with_commons(survey.hedge, &ranges);
-    for row in rows.iter_mut().filter(|row| sources[row.range].is_place_weak) {
+    for row in rows.iter_mut().filter(|row| sources[row.range].has(Mark::WeakPlace)) {
         let is_stated = row.inherited.iter().any(|term| term.field == Field::Place);
         row.own.retain(|term| !is_stated || term.field != Field::Place);
     }
@@ -75,6 +76,8 @@ pub(super) fn of<'a>(reader: &Reader<'a>, all: &[Entry<'a>], hints: &Hints) -> E
         extents: entries.iter().map(|entry| entry.draft.span.clone()).collect(),
         passed_over: passed_over.collect(),
         first_seen: first_seen.iter().flatten().copied().collect(),
+        memo: reader.memo.take(),
+        unchanged: reader.unchanged.take(),
         ..Listing::default()
     };
     Events { records, listing, ranges }
@@ -89,8 +92,7 @@ fn first_seen(reader: &Reader, entry: &Entry, hints: &Hints) -> Option<(u64, Dat
         let written =
             later.filter(|it| it.path == anchor.path).find(|it| !it.mention.is_relative());
         let seed = xxh3_64(written.map_or("", |it| survey.slice(&it.span)).as_bytes());
-        let texts =
-            [Some(&anchor.span), entry.title.map(|title| &title.span)].into_iter().flatten();
+        let texts = [Some(&anchor.span), entry.title()].into_iter().flatten();
         let key =
             texts.fold(seed, |hash, span| xxh3_64_with_seed(survey.slice(span).as_bytes(), hash));
         let earlier = hints.first_seen.iter().find(|(earlier, _)| *earlier == key);
@@ -102,16 +104,16 @@ fn candidate(survey: &Survey, entry: &Entry, row: &Row, record: Record) -> Candi
     let anchor = entry.draft.anchor;
     let line = &survey.lines[anchor.line].span;
     let is_paper = line.len() < 300 && survey.senses(anchor.line).has(Senses::DOCUMENT)
-        || !entry.has_own_title
+        || !entry.has(Mark::Title)
             && survey.outline().subject(survey, anchor.line).has(Senses::DOCUMENT);
     let has_own_time =
-        !entry.times.is_empty() || row.own.iter().any(|term| term.field == Field::Time);
+        entry.has(Mark::Start) || row.own.iter().any(|term| term.field == Field::Time);
     let is_in_passing = !anchor.opens_line && line.len() > 160;
     Candidate {
         list: entry.list,
-        has_own_title: entry.has_own_title,
+        has_own_title: entry.has(Mark::Title),
         has_own_time: has_own_time && record.starts_at.time().is_some(),
-        is_echo: is_paper || is_in_passing || !entry.has_own_title && !has_own_time,
+        is_echo: is_paper || is_in_passing || !entry.has(Mark::Title) && !has_own_time,
         record,
     }
 }

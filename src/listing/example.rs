@@ -21,8 +21,9 @@ pub struct Example {
 /// How a reading falls short of an example.
 pub(crate) struct Fault {
     pub message: String,
-    /// Its day has passed and it is not on the page, so it may only have dropped off.
-    pub is_excusable: bool,
+    /// It is not on the page, as happens to any event in the end.
+    pub is_absent: bool,
+    pub has_passed: bool,
 }
 
 impl Example {
@@ -75,8 +76,9 @@ impl Example {
             None => {
                 let is_absent =
                     title.is_empty() || !is_shown(&title) || records.iter().any(has_title);
+                let has_passed = date < today;
                 let problem = match is_absent {
-                    true if date < today => {
+                    true if has_passed => {
                         "is not on the page, which is no fault if it has dropped off"
                     }
                     true => "is not on the page",
@@ -86,10 +88,14 @@ impl Example {
                 };
                 let message =
                     format!("{} {problem}; {}", self.name(), closest(records, &title, date));
-                return Some(Fault { message, is_excusable: date < today });
+                return Some(Fault { message, is_absent, has_passed });
             }
         };
-        Some(Fault { message: format!("{} {problem}", self.name()), is_excusable: false })
+        Some(Fault {
+            message: format!("{} {problem}", self.name()),
+            is_absent: false,
+            has_passed: false,
+        })
     }
 
     fn name(&self) -> String {

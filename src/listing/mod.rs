@@ -8,7 +8,7 @@
 mod anchor;
 mod common;
 mod cut;
-mod empty_days;
+mod entry;
 mod events;
 mod example;
 mod fields;
@@ -20,27 +20,30 @@ mod pieces;
 mod records;
 mod repeats;
 mod ruled;
+mod single;
 mod status;
 mod survey;
 mod unshown_dates;
 pub(super) mod vocabulary;
 
+use std::cell::{Cell, RefCell};
+
 use jiff::civil::Date;
 
 use self::{
     anchor::Anchor,
+    entry::Entry,
     events::Events,
-    fields::Entry,
-    learn::{Likeness, Old},
+    learn::{Likeness, Old, Unread},
     model::share,
-    pattern::Unread,
     pieces::Pieces,
     survey::Survey,
 };
 pub use self::{
     example::Example,
     outcome::{Listing, Method, PassedOver},
-    pattern::Pattern,
+    pattern::{Memo, Pattern},
+    single::SingleEvent,
     status::take_status,
 };
 use crate::{assemble::term::Range, event::Record, hedge::Hedge, when::Dialect};
@@ -62,6 +65,7 @@ pub struct Hints<'a> {
     pub marked: &'a [Record],
     /// From the page's last [`Listing`].
     pub first_seen: &'a [(u64, Date)],
+    pub memo: Option<&'a Memo>,
     /// What the site's rules or selectors found, if it has any.
     pub ruled: Option<&'a [Range]>,
 }
@@ -71,9 +75,19 @@ struct Reader<'a> {
     survey: &'a Survey<'a>,
     anchors: &'a [Anchor<'a>],
     pieces: &'a Pieces,
+    /// The marks of the page's last version, and of this one.
+    earlier: Option<&'a Memo>,
+    memo: RefCell<Memo>,
+    /// How many records have kept their marks.
+    unchanged: Cell<usize>,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    fn new(survey: &'a Survey<'a>, anchors: &'a [Anchor<'a>], pieces: &'a Pieces) -> Self {
+        let (memo, unchanged) = Default::default();
+        Self { survey, anchors, pieces, earlier: None, memo, unchanged }
+    }
+
     fn score(&self, anchor: &Anchor) -> f32 {
         anchor.score(self.survey, self.anchors)
     }
@@ -90,7 +104,7 @@ pub fn read(hedge: &mut Hedge, hints: Hints<'_>) -> (Vec<Record>, Listing) {
 
 fn read_surveyed(survey: &Survey, hints: &Hints) -> (Vec<Record>, Listing) {
     let (anchors, pieces) = (anchor::anchors(survey), Pieces::new(survey));
-    let reader = Reader { survey, anchors: &anchors, pieces: &pieces };
+    let reader = Reader { earlier: hints.memo, ..Reader::new(survey, &anchors, &pieces) };
     let Events { records, mut listing, .. } = match hints.ruled {
         Some(ruled) => ruled::read(&reader, ruled, hints),
         None => read_or_learn(&reader, hints),

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use jiff::civil::Date;
 
-use super::Pattern;
+use super::{Memo, Pattern};
 use crate::{assemble::term::Term, hedge::Hedge};
 
 #[derive(Debug, Default)]
@@ -31,6 +31,9 @@ pub struct Listing {
     pub extents: Vec<std::ops::Range<usize>>,
     /// For each entry that says "today" or the like: a hash of it, and the day that it means.
     pub first_seen: Vec<(u64, Date)>,
+    /// The marks of its records, and how many records kept those of the page's last version.
+    pub memo: Memo,
+    pub unchanged: usize,
     /// The dates that are no events.
     pub passed_over: Vec<PassedOver>,
     pub warnings: Vec<String>,

@@ -36,12 +36,14 @@ pub struct Context<'a> {
     pub known: &'a [Record],
     /// What "today" meant in each entry of the page that said so at that crawl.
     pub first_seen: &'a [(u64, Date)],
+    /// How the pattern marked the page's records then.
+    pub memo: Option<&'a listing::Memo>,
 }
 
 impl<'a> Context<'a> {
     /// For a site of which nothing is stored.
     pub fn new(options: &'a Options, now: &'a ZonedDateTime) -> Self {
-        Self { options, now, pattern: None, known: &[], first_seen: &[] }
+        Self { options, now, pattern: None, known: &[], first_seen: &[], memo: None }
     }
 
     /// When the horizon next moves.

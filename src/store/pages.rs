@@ -2,7 +2,7 @@
 
 use jiff::{Timestamp, civil::Date};
 use rusqlite::{Connection, OptionalExtension};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use url::Url;
 
 use super::columns::Json;
@@ -10,6 +10,7 @@ use crate::{
     drift::{Doubt, Fingerprint},
     event::Record,
     extract::Undated,
+    listing::Memo,
 };
 
 /// The part that every crawl needs, which is kept in the site's row.
@@ -48,6 +49,7 @@ impl Page {
 pub struct Read {
     pub key: i64,
     pub records: Option<Vec<Record>>,
+    pub memo: Option<Memo>,
 }
 
 /// Ways to know a page again without reading it, the cheapest first.
@@ -70,17 +72,33 @@ pub fn records_if_readable(
     site: &str,
     page: i64,
 ) -> rusqlite::Result<Option<Vec<Record>>> {
-    let found = connection
-        .prepare_cached("SELECT records FROM pages WHERE site = ? AND page = ?")?
-        .query_row((site, page), |row| Ok(row.get(0).ok()))
-        .optional()?;
-    Ok(found.flatten().map(|Json(records)| records))
+    json(connection, "SELECT records FROM pages WHERE site = ? AND page = ?", site, page)
+}
+
+/// A memo only saves work, so one that cannot be read is as good as none.
+pub fn memo(connection: &Connection, site: &str, page: i64) -> rusqlite::Result<Option<Memo>> {
+    json(connection, "SELECT memo FROM pages WHERE site = ? AND page = ?", site, page)
+}
+
+fn json<T: DeserializeOwned>(
+    connection: &Connection,
+    sql: &str,
+    site: &str,
+    page: i64,
+) -> rusqlite::Result<Option<T>> {
+    let mut query = connection.prepare_cached(sql)?;
+    let found = query.query_row((site, page), |row| Ok(row.get(0).ok())).optional()?;
+    Ok(found.flatten().map(|Json(value)| value))
 }
 
 pub fn save(connection: &Connection, site: &str, page: &Read) -> rusqlite::Result<()> {
-    let Some(records) = &page.records else { return forget(connection, site, page.key) };
-    let sql = "INSERT INTO pages (site, page, records) VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET records = ?3";
-    connection.prepare_cached(sql)?.execute((site, page.key, Json(records))).map(drop)
+    let (records, memo) = (page.records.as_ref().map(Json), page.memo.as_ref().map(Json));
+    if records.is_none() && memo.is_none() {
+        return forget(connection, site, page.key);
+    }
+    let sql = "INSERT INTO pages (site, page, records, memo) VALUES (?1, ?2, ?3, ?4)
+        ON CONFLICT DO UPDATE SET records = ?3, memo = ?4";
+    connection.prepare_cached(sql)?.execute((site, page.key, records, memo)).map(drop)
 }
 
 pub fn forget(connection: &Connection, site: &str, page: i64) -> rusqlite::Result<()> {

@@ -1,6 +1,8 @@
 //! What a page states once for many records: a year, a month, a time or a place.
 
+mod japanese;
 mod periods;
+mod place;
 mod statements;
 mod time;
 
@@ -8,6 +10,7 @@ use self::{
     periods::{periods, pictured_months},
     statements::statements,
 };
+pub(super) use self::{place::stated_place, time::stated_time};
 use super::{Example, cut::Draft, survey::Survey};
 use crate::{
     assemble::term::{Field, Range, Role, Term},

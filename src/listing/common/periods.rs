@@ -5,9 +5,8 @@ use crate::{
     assemble::term::{Field, Range, Term},
     hedge::Node,
     listing::{
-        fields::has_address,
         survey::{Prominence, Span, Survey, extent_of, link_around},
-        vocabulary::Senses,
+        vocabulary::{Senses, has_address},
     },
     when::Mention,
 };

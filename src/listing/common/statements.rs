@@ -3,6 +3,7 @@
 use super::{
     governing,
     periods::{is_period_heading, periods},
+    place::stated_place,
     time::{speaks_in_general, stated_time},
 };
 use crate::{
@@ -11,7 +12,6 @@ use crate::{
     listing::{
         Example,
         cut::Draft,
-        fields::place_in_sentence,
         survey::{Prominence, Span, Survey},
         vocabulary::Senses,
     },
@@ -78,7 +78,7 @@ impl<'a> Statement<'_, 'a> {
             govern(self.node().id()..survey.hedge.len(), periods(survey, span));
         }
         let time = stated_time(survey, self.line, is_near, examples);
-        let place = place_in_sentence(survey, self.line, is_near, examples);
+        let place = stated_place(survey, self.line, is_near, examples);
         let notes: Vec<Term> = time.into_iter().chain(place).collect();
         if notes.is_empty() || self.is_elsewhere() {
             return;

@@ -12,7 +12,7 @@ use crate::{
 
 const SHORT_LINE: usize = 70;
 
-pub(super) fn stated_time(
+pub(in crate::listing) fn stated_time(
     survey: &Survey,
     line: usize,
     is_near: bool,

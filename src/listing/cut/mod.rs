@@ -14,7 +14,7 @@ pub(super) use self::{
 };
 use super::{
     anchor::Anchor,
-    survey::{Span, Survey, cell_of, is_inline},
+    survey::{Prominence, Span, Survey, cell_of, is_inline},
     vocabulary::Senses,
 };
 use crate::hedge::Node;
@@ -63,6 +63,21 @@ impl<'a> Draft<'a> {
     /// Tells it from the page's other records.
     pub fn key(&self) -> u64 {
         (self.span.start * 31 + self.span.end) as u64
+    }
+
+    /// The heading of its column, and then those above it with their prominence, nearest first.
+    pub fn headings(
+        &self,
+        survey: &Survey<'a>,
+    ) -> impl Iterator<Item = (Span, Option<Prominence>)> {
+        const MOST: usize = 4;
+        let column = survey.column_heading(self.anchor.node);
+        let column = column.filter(|_| !self.anchor.is_bare_number()).map(|it| (it.span(), None));
+        let first = survey.line_at(self.span.start).min(self.anchor.line);
+        let above = survey.outline().above(survey, first).take(MOST);
+        let heading =
+            |line: usize| (survey.lines[line].span.clone(), Some(survey.prominence(line)));
+        column.into_iter().chain(above.map(heading))
     }
 
     /// The record as a hedge: the largest nodes within its text, up to its first few dozen.

@@ -53,7 +53,8 @@ impl Split {
     /// The records of a scope. It has none if nothing follows its date.
     pub fn parts<'a>(self, survey: &Survey<'a>, scope: &Draft<'a>) -> Vec<Draft<'a>> {
         let anchor = &scope.anchor.span;
-        let date = if anchor.len() <= 2 { anchor.clone() } else { survey.whole_lines(anchor) };
+        let date =
+            if scope.anchor.is_bare_number() { anchor.clone() } else { survey.whole_lines(anchor) };
         let mut spans = match self {
             Self::Elements(kind) => {
                 let is_item = |node: &Node| Kind::of(survey, *node, kind.class.is_some()) == kind;
@@ -106,7 +107,7 @@ impl Split {
         let (ids, date, span) =
             (survey.nodes_of(&scope.span), scope.anchor.span.start, scope.span.clone());
         // A month grid sets its links as blocks.
-        let (first, is_number) = (survey.hedge.node(ids.start), scope.anchor.span.len() <= 2);
+        let (first, is_number) = (survey.hedge.node(ids.start), scope.anchor.is_bare_number());
         let nodes = first.lineage().skip(1).chain(ids.map(|id| survey.hedge.node(id)));
         nodes.filter(move |node| {
             let own = node.span();

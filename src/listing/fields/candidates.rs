@@ -4,14 +4,13 @@ use std::cell::OnceCell;
 
 use serde_json::json;
 
-use super::Role;
+use super::{Address, Origin, Role, Spread};
 use crate::{
     hedge::{Match, Node},
     listing::{
         Reader,
         cut::Draft,
         model::{Features, Question, ratio, trace},
-        pattern::{Address, Origin, Spread},
         pieces::Piece,
         survey::{Prominence, Survey, cell_of, link_around},
         vocabulary::Senses,
@@ -19,7 +18,6 @@ use crate::{
 };
 
 const MOST_PIECES: usize = 120;
-const MOST_HEADINGS: usize = 4;
 
 pub(in crate::listing) struct Candidate<'a> {
     pub piece: &'a Piece,
@@ -50,21 +48,15 @@ impl<'a> Candidates<'a> {
         let (survey, mut all) = (reader.survey, Vec::<Candidate>::new());
         let own = draft.spans().flat_map(|span| reader.pieces.within(survey, span));
         for piece in own.take(MOST_PIECES) {
-            let address = Address::of(piece, matched, all.last());
+            let address = Address::of(piece, matched, all.last().map(|it| (it.piece, it.address)));
             all.push(Candidate { piece, address, height: 0 });
         }
-        let column = survey
-            .column_heading(draft.anchor.node)
-            .filter(|_| draft.anchor.span.len() > 2)
-            .map(|cell| (cell.span(), Origin::ColumnHeading));
-        let first = survey.line_at(draft.span.start).min(draft.anchor.line);
-        // Whatever a day of a calendar says is its event.
-        let most = if draft.anchor.span.len() <= 2 && !all.is_empty() { 0 } else { MOST_HEADINGS };
-        let headings = survey.outline().above(survey, first).take(most);
-        let headings = headings.map(|line| {
-            (survey.lines[line].span.clone(), Origin::Heading(survey.prominence(line)))
-        });
-        for ((span, origin), height) in column.into_iter().chain(headings).zip(1..) {
+        for ((span, prominence), height) in draft.headings(survey).zip(1..) {
+            // Whatever a day of a calendar says is its event.
+            if draft.anchor.is_bare_number() && all.first().is_some_and(|it| it.height == 0) {
+                break;
+            }
+            let origin = prominence.map_or(Origin::ColumnHeading, Origin::Heading);
             let pieces = reader.pieces.within(survey, &span).take(6);
             all.extend(pieces.map(|piece| Candidate {
                 piece,

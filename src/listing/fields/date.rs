@@ -12,7 +12,11 @@ use crate::{
 };
 
 /// The first is the day's.
-pub(super) fn terms<'a>(survey: &Survey<'a>, draft: &Draft<'a>, end: Option<&Anchor>) -> Vec<Term> {
+pub(in crate::listing) fn terms<'a>(
+    survey: &Survey<'a>,
+    draft: &Draft<'a>,
+    end: Option<&Anchor>,
+) -> Vec<Term> {
     let anchor = draft.anchor;
     let own = survey.mentions_in(&anchor.span);
     let mentions = || draft.spans().flat_map(|span| survey.mentions_in(span)).take(100);

@@ -200,7 +200,7 @@ fn score(survey: &Survey, draft: &Draft, all: &[(&Mention, Vec<i32>)], at: usize
 }
 
 /// A start, with the end that follows it, or with the label that makes it the doors.
-pub(super) fn term(survey: &Survey, draft: &Draft, start: &Mention) -> Term {
+pub(in crate::listing) fn term(survey: &Survey, draft: &Draft, start: &Mention) -> Term {
     let mut term = survey.term(Field::Time, start.span.clone());
     let line = survey.line_at(start.span.start);
     let later = survey.mentions_in(&(start.span.end..draft.span.end)).iter().take(4);

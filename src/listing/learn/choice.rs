@@ -14,8 +14,7 @@ use super::{
 use crate::listing::{
     Reader,
     cut::{Cut, Dates, Draft},
-    empty_days,
-    fields::Entry,
+    entry::{self, Entry},
     model::{Question, trace, variety},
     pattern::List,
 };
@@ -43,12 +42,12 @@ pub(super) struct Choice<'a> {
 impl<'a> Choice<'a> {
     /// What the fitting tool compares with the labels.
     pub fn meanings(&self, reader: &Reader<'a>, list: &List) -> Vec<serde_json::Value> {
-        let entries: Vec<Entry> =
-            self.drafts.iter().take(150).map(|draft| list.read(reader, draft.clone(), 0)).collect();
-        empty_days::without(reader, &entries)
-            .iter()
-            .map(|entry| entry.meaning(reader.survey))
-            .collect()
+        let read = |draft: &Draft<'a>| {
+            let (fit, marks) = list.mark(reader, draft, None);
+            list.entry(reader, draft.clone(), 0, fit, marks)
+        };
+        let entries: Vec<Entry> = self.drafts.iter().take(150).map(read).collect();
+        entry::events(&entries, reader.anchors).iter().map(|it| it.meaning(reader.survey)).collect()
     }
 
     pub fn trial(&self, reader: &Reader<'a>, depth: Depth, widening: Option<&List>) -> Trial<'a> {

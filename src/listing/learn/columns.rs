@@ -12,9 +12,8 @@ use super::{
     trial::{Depth, Tried},
 };
 use crate::listing::{
-    fields::{Candidate, Role, Scores},
+    fields::{Address, Candidate, Column, Role, Scores, Spread},
     model::{Features, Question, mean, ratio, share, trace, variety},
-    pattern::{Address, Column, Spread},
     pieces::Grain,
     survey::{Survey, link_around},
     vocabulary::Senses,
@@ -158,7 +157,11 @@ impl<'s, 'a> Sample<'s, 'a> {
         to.add_about(name, "worst score", own().map(|it| it[role]).fold(f32::MAX, f32::min));
         to.add_about(name, "lead over other texts", lead(false));
         to.add_about(name, "lead over other cuts of its text", lead(true));
-        to.add_about(name, "share of records that it leads", share(members, |it| leads_record(&it)));
+        to.add_about(
+            name,
+            "share of records that it leads",
+            share(members, |it| leads_record(&it)),
+        );
     }
 
     /// Where a column stands to the likeliest title of each of its records.
@@ -166,7 +169,8 @@ impl<'s, 'a> Sample<'s, 'a> {
         let beside = members.iter().filter_map(|member| {
             let placed = &self.placed[member.0];
             let score = |column: &Column| column.scores[Role::Title];
-            let &(title, column) = placed.iter().min_by(|a, b| score(b.1).total_cmp(&score(a.1)))?;
+            let &(title, column) =
+                placed.iter().min_by(|a, b| score(b.1).total_cmp(&score(a.1)))?;
             let piece = self.candidate(member).piece;
             let left = placed.iter().filter(|(other, _)| {
                 other.height == 0
@@ -206,7 +210,8 @@ impl<'s, 'a> Sample<'s, 'a> {
         let survey = self.survey;
         let candidates = || members.iter().map(|member| self.candidate(member));
         let pieces = || candidates().map(|it| it.piece);
-        let is_called = |role| share(pieces(), |it| (it.label | it.traits(survey).markup).has(role));
+        let is_called =
+            |role| share(pieces(), |it| (it.label | it.traits(survey).markup).has(role));
         features.add("height of its heading", mean(candidates().map(|it| it.height as f32)));
         features.add("grain", mean(pieces().map(|it| f32::from(it.grain as u8))));
         features

@@ -8,7 +8,8 @@ use crate::{
     event::Record,
     listing::{
         Hints, Reader,
-        fields::Entry,
+        entry::Entry,
+        fields::Mark,
         model::{Features, Grams, Question, mean, probability, ratio, share, trace, variety},
     },
     when::Mention,
@@ -185,7 +186,7 @@ impl Signs {
         Self {
             future: share(records, |record| record.starts_at.date() > hints.now.date()),
             timed: share(records, |record| record.starts_at.time().is_some()),
-            own_titles: share(entries, |entry| entry.has_own_title),
+            own_titles: share(entries, |entry| entry.has(Mark::Title)),
             title_variety: variety(records.iter().map(|record| &record.title)),
             unused_times: times.filter(is_unused).count(),
             posts: share(spread(entries, 24), |entry| entry.draft.anchor.dates_post(survey)),

@@ -17,9 +17,9 @@ use crate::{
         anchor::Anchor,
         cut::Draft,
         example::likeness,
-        fields::{self, ByRole, Role},
+        fields::{self, Address, ByRole, Column, Role},
         model::{mean, probability, share},
-        pattern::{Address, Column, List, time_address},
+        pattern::{List, time_address},
         survey::Survey,
     },
 };
@@ -105,9 +105,9 @@ impl<'a> Guide<'a> {
         let mut pairs: Vec<(&Found, usize, f32)> = Vec::new();
         for found in &self.found {
             let is_free = |at: usize| {
-                pairs
-                    .iter()
-                    .all(|(other, taken, _)| *taken != at || other.texts[Role::Title] == found.texts[Role::Title])
+                pairs.iter().all(|(other, taken, _)| {
+                    *taken != at || other.texts[Role::Title] == found.texts[Role::Title]
+                })
             };
             let on_its_day = drafts
                 .iter()
@@ -255,8 +255,7 @@ impl<'a> Found<'a> {
                 })
         });
         let anchors: Vec<&Anchor> = on_its_day.take(100).collect();
-        let texts =
-            ByRole::of(|role| folded(event.text(role)));
+        let texts = ByRole::of(|role| folded(event.text(role)));
         let lines = ByRole::of(|role| {
             let wanted = &texts[role];
             let shows = |&line: &usize| {
@@ -269,7 +268,11 @@ impl<'a> Found<'a> {
             };
             let all = (0..survey.lines.len()).filter(|_| !wanted.is_empty() && !anchors.is_empty());
             let near: Vec<usize> = all.clone().filter(is_near).filter(shows).collect();
-            if near.is_empty() && role == Role::Title { all.filter(shows).take(20).collect() } else { near }
+            if near.is_empty() && role == Role::Title {
+                all.filter(shows).take(20).collect()
+            } else {
+                near
+            }
         });
         if lines[Role::Title].is_empty() && !texts[Role::Title].is_empty() && !is_order {
             return None;
@@ -288,8 +291,9 @@ impl<'a> Found<'a> {
         };
         let anchor = anchors.iter().copied().min_by(|a, b| merit(b).total_cmp(&merit(a)))?;
         // With no title to confirm it, an unlikely date on that day is a coincidence.
-        let is_confirmed =
-            !lines[Role::Title].is_empty() || texts[Role::Title].is_empty() || reader.score(anchor) > 0.0;
+        let is_confirmed = !lines[Role::Title].is_empty()
+            || texts[Role::Title].is_empty()
+            || reader.score(anchor) > 0.0;
         is_confirmed.then_some(Self { event, is_order, anchor, texts, lines })
     }
 

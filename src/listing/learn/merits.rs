@@ -1,10 +1,7 @@
 //! What a trial tells the model about a cut: how regular its records are, and how plainly each has
 //! one title and one time.
 
-use super::{
-    cuts::commonest,
-    trial::Trial,
-};
+use super::{cuts::commonest, trial::Trial};
 use crate::listing::{
     cut::Draft,
     fields::{self, Role},
@@ -94,7 +91,8 @@ impl Merits {
         let count = trial.records.len() as f32;
         let own = || titled.iter().filter(|(_, title, _)| title.height == 0);
         self.standing.title = titled.iter().map(|(.., chance)| chance).sum::<f32>() / count;
-        let places = trial.records.iter().filter_map(|record| record.best(&trial.list, Role::Place));
+        let places =
+            trial.records.iter().filter_map(|record| record.best(&trial.list, Role::Place));
         self.standing.place = places.map(|(_, score)| probability(score)).sum::<f32>() / count;
         let times = |draft| fields::stated_times(survey, draft).take(8).count() as f32;
         self.standing.timed = share(&trial.records, |record| times(&record.draft) > 0.0);

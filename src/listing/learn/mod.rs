@@ -11,24 +11,27 @@ mod merits;
 mod series;
 mod shortlist;
 mod trial;
+mod unread;
 mod worth;
 
 use std::collections::BTreeMap;
+
+use xxhash_rust::xxh3::xxh3_64;
 
 use self::{
     choice::{Choice, choose},
     guide::Guide,
     series::Judged,
-    trial::Depth,
+    trial::{Depth, Trial},
 };
-pub(super) use self::{confidence::Evidence, likeness::Likeness};
+pub(super) use self::{confidence::Evidence, likeness::Likeness, unread::Unread};
 use super::{
     Hints, Reader,
     anchor::Anchor,
-    cut::Dates,
-    fields::Entry,
+    cut::{Cut, Dates, Draft, Scope},
+    entry::Entry,
     model::{mean, probability},
-    pattern::{Claimed, Layout, List, Series, Unread},
+    pattern::{Claimed, Layout, List, Series},
 };
 
 /// A page's best lists get patterns, and any others are passed over.
@@ -56,7 +59,7 @@ pub(super) struct Old<'o, 'a> {
 }
 
 /// How many dates of some series are likely to be events.
-pub(super) fn events_among(
+fn events_among(
     reader: &Reader,
     hints: &Hints,
     is_asked: impl Fn(u64) -> bool,
@@ -134,7 +137,8 @@ pub(super) fn learn<'a>(
                 }
                 title = choice.standing.title;
                 evidence.add_list(score, worth, &choice);
-                List { series, ..list }
+                let list = List { series, ..list };
+                List { key: serde_json::to_vec(&list).map_or(0, |json| xxh3_64(&json)), ..list }
             }
         };
         let drafts = list.cut.drafts(reader.survey, dates);
@@ -160,6 +164,12 @@ pub(super) fn learn<'a>(
         }
     }
     Learned { layout, entries, is_widened, evidence }
+}
+
+/// The pattern of a record that is alone on its page.
+pub(super) fn list_of_one<'a>(reader: &Reader<'a>, record: &Draft<'a>) -> List {
+    let cut = Cut { scope: Scope::Section, split: None };
+    Trial::of(reader, cut, vec![record.clone()], Depth::Full, None).list
 }
 
 /// The dates of a list, before it has a pattern.

@@ -7,8 +7,8 @@ use crate::{
     listing::{
         Reader,
         cut::{Cut, Draft},
-        fields::{Candidates, Role, Scores},
-        pattern::{Column, History, List},
+        fields::{Candidates, Column, Role, Scores},
+        pattern::{History, List},
     },
 };
 
@@ -66,7 +66,7 @@ impl<'a> Trial<'a> {
         let columns = columns::of(reader.survey, &mut records, depth);
         let history = History { specificity: hedge.specificity(), ..History::default() };
         Self {
-            list: List { series: Vec::new(), cut, hedge, columns, time: None, history },
+            list: List { key: 0, series: Vec::new(), cut, hedge, columns, time: None, history },
             records,
         }
     }

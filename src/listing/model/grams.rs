@@ -30,13 +30,11 @@ impl Grams {
         {
             let code =
                 if character.is_ascii_digit() { '0' } else { character.to_ascii_lowercase() };
-            runs.rotate_right(1);
-            runs[0] = role;
-            runs = runs.map(|run| mix(run, code.into()));
+            let longer = |run| mix(run, code.into());
+            runs = [longer(role), longer(runs[0]), longer(runs[1]), longer(runs[2])];
             // One Latin letter says nothing, and four kanji are too rare.
-            let useful =
-                if character < '\u{1100}' { &runs[1..] } else { &runs[..LONGEST_GRAM - 1] };
-            self.0.extend(useful.iter().map(|&run| slot(run)));
+            let first = usize::from(character < '\u{1100}');
+            self.0.extend([slot(runs[first]), slot(runs[first + 1]), slot(runs[first + 2])]);
         }
     }
 

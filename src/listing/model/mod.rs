@@ -52,12 +52,15 @@ pub struct Model {
     scorers: [Scorer; Question::Reading as usize + 1],
     /// The confidence below which a reading is unsure.
     bar: f32,
+    fingerprint: u64,
 }
 
 /// The file's first line. The numbers of each scorer follow it, in the same order.
 #[derive(Deserialize)]
 struct Header {
     bar: f32,
+    /// A hash of the numbers.
+    fingerprint: u64,
     scorers: Vec<Shape>,
 }
 
@@ -70,8 +73,8 @@ impl Model {
 
     fn parse(file: &'static [u8]) -> Option<Self> {
         let (header, mut numbers) = file.split_at(memchr::memchr(b'\n', file)? + 1);
-        let Header { bar, scorers } = serde_json::from_slice(header).ok()?;
-        let mut model = Self { bar, ..Self::default() };
+        let Header { bar, fingerprint, scorers } = serde_json::from_slice(header).ok()?;
+        let mut model = Self { bar, fingerprint, ..Self::default() };
         for shape in scorers {
             model.scorers[shape.question as usize] = Scorer::take(&shape, &mut numbers)?;
         }
@@ -93,6 +96,11 @@ impl Question {
 /// The confidence below which a reading is unsure.
 pub(super) fn bar() -> f32 {
     Model::get().bar
+}
+
+/// Tells this model from any other.
+pub(super) fn fingerprint() -> u64 {
+    Model::get().fingerprint
 }
 
 pub(super) fn probability(log_odds: f32) -> f32 {

@@ -5,29 +5,37 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Column, Spread, binding_at};
+use super::memo::Identity;
 use crate::{
     hedge::{self, Match, Variable},
     listing::{
         Reader,
         anchor::Anchor,
         cut::{Cut, Draft},
-        fields::{self, Candidate, Candidates, Entry, Role},
+        entry::Entry,
+        fields::{self, Candidate, Candidates, Chosen, Column, Mark, Role, Spread, binding_at},
         pieces::Joint,
+        survey::Span,
     },
     when::Mention,
 };
 
 /// A piece whose column is this far behind another in its record is not considered.
-const OUT_OF_REACH: f32 = 1.5;
+static OUT_OF_REACH: std::sync::LazyLock<f32> =
+    std::sync::LazyLock::new(|| std::env::var("TR").map_or(1.5, |v| v.parse().unwrap()));
 /// The log-odds of a piece that is in no column, and of a column that needs no second opinion.
-const NO_COLUMN: f32 = -3.5;
-const PLAIN: f32 = -1.0;
+static NO_COLUMN: std::sync::LazyLock<f32> =
+    std::sync::LazyLock::new(|| std::env::var("TN").map_or(-3.5, |v| v.parse().unwrap()));
+static PLAIN: std::sync::LazyLock<f32> =
+    std::sync::LazyLock::new(|| std::env::var("TP").map_or(-1.0, |v| v.parse().unwrap()));
 /// The log-odds from which a piece is taken for the place.
-const LEAST_PLACE: f32 = -2.0;
+static LEAST_PLACE: std::sync::LazyLock<f32> =
+    std::sync::LazyLock::new(|| std::env::var("TL").map_or(-2.0, |v| v.parse().unwrap()));
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(in crate::listing) struct List {
+    /// A hash of the rest, by which the marks that it has made are known.
+    pub key: u64,
     pub series: Vec<Series>,
     pub cut: Cut,
     pub hedge: hedge::Pattern,
@@ -64,13 +72,43 @@ impl List {
         series.is_some_and(|series| series.bar.is_none_or(|bar| reader.score(anchor) >= bar))
     }
 
-    /// A record's fields depend on nothing but the pattern, the record and its headings.
+    /// `list` is its place in its layout. A record that is as it was keeps its marks.
     pub fn read<'a>(&self, reader: &Reader<'a>, draft: Draft<'a>, list: usize) -> Entry<'a> {
+        let record = Identity::of(reader.survey, &draft, self.key);
+        let recalled = reader.earlier.and_then(|memo| memo.recall(&record));
+        reader.unchanged.update(|count| count + usize::from(recalled.is_some()));
+        let (fit, marks) = recalled.unwrap_or_else(|| self.mark(reader, &draft, None));
+        reader.memo.borrow_mut().keep(&record, fit, &marks);
+        self.entry(reader, draft, list, fit, marks)
+    }
+
+    pub fn entry<'a>(
+        &self,
+        reader: &Reader<'a>,
+        draft: Draft<'a>,
+        list: usize,
+        fit: f32,
+        marks: Vec<(Mark, Span)>,
+    ) -> Entry<'a> {
+        let next = reader.anchors.get(draft.anchor.index + 1);
+        let is_end =
+            |it: &&Anchor| it.is_second && !self.takes(reader, it) && !it.dates_post(reader.survey);
+        Entry { end: next.filter(is_end), draft, list, fit, marks }
+    }
+
+    /// How well a record fits, and its marks. `named` is where its title is known to be.
+    pub fn mark<'a>(
+        &self,
+        reader: &Reader<'a>,
+        draft: &Draft<'a>,
+        named: Option<&Span>,
+    ) -> (f32, Vec<(Mark, Span)>) {
         let survey = reader.survey;
         let matched = self.hedge.matches_nodes(&draft.nodes(survey));
-        let candidates = Candidates::of(reader, &draft, &matched);
-        let title =
-            self.best(reader, &draft, &candidates, Role::Title, |_| true).map(|(at, _)| at);
+        let candidates = Candidates::of(reader, draft, &matched);
+        let is_named =
+            |it: &Candidate| named.is_none_or(|title| title.contains(&it.piece.span.start));
+        let title = self.best(reader, draft, &candidates, Role::Title, is_named).map(|(at, _)| at);
         let title_piece = title.map(|at| candidates.all[at].piece);
         // A place may be part of a title, as in "Jazz at the Quay", but not its start.
         let is_free = |it: &Candidate| {
@@ -81,33 +119,26 @@ impl List {
         };
         let is_likely = |&(at, score): &(usize, f32)| {
             let is_prose = survey.line_text(candidates.all[at].piece.line).ends_with(['.', '。']);
-            score >= if is_prose { LEAST_PLACE / 4.0 } else { LEAST_PLACE }
+            score >= if is_prose { *LEAST_PLACE / 4.0 } else { *LEAST_PLACE }
         };
-        let place =
-            self.best(reader, &draft, &candidates, Role::Place, is_free).filter(is_likely);
-        let mut times = fields::times(survey, &draft);
+        let place = self.best(reader, draft, &candidates, Role::Place, is_free).filter(is_likely);
+        let mut times = fields::times(survey, draft);
         let is_taught = |time: &&Mention| {
             self.time.is_some() && time_address(reader, &matched, time) == self.time
         };
-        if let Some(taught) = fields::stated_times(survey, &draft).find(is_taught) {
+        if let Some(taught) = fields::stated_times(survey, draft).find(is_taught) {
             times = vec![taught];
         }
-        let chosen = |at: Option<usize>| at.map(|at| &candidates.all[at]);
-        Entry {
-            title: chosen(title).map(|title| title.piece),
-            has_own_title: chosen(title).is_some_and(|title| title.height == 0),
+        let chosen = Chosen {
+            title: title_piece,
+            has_own_title: title.is_some_and(|at| candidates.all[at].height == 0),
             place: place.map(|(at, _)| candidates.all[at].piece),
             is_place_weak: place.is_some_and(|(_, score)| score < 0.0),
-            end: reader
-                .anchors
-                .get(draft.anchor.index + 1)
-                .filter(|it| it.is_second && !self.takes(reader, it) && !it.dates_post(survey)),
             parts: candidates.parts().collect(),
-            fit: matched.fit,
             times,
             draft,
-            list,
-        }
+        };
+        (matched.fit, chosen.marks(survey))
     }
 
     fn best<'a>(
@@ -125,7 +156,7 @@ impl List {
             .map(|(at, it)| (at, Column::at(&self.columns, it.address)))
             .collect();
         let says_something = |at: usize| !candidates.all[at].piece.traits(survey).is_furniture;
-        let mut lead = if role == Role::Place { LEAST_PLACE } else { f32::MIN };
+        let mut lead = if role == Role::Place { *LEAST_PLACE } else { f32::MIN };
         for &(at, column) in &open {
             lead = column
                 .map(of_column)
@@ -134,10 +165,10 @@ impl List {
         }
         // What no column knows can only be a field that no column plainly holds.
         open.retain(|&(at, column)| {
-            column.map_or(NO_COLUMN, of_column) > lead - OUT_OF_REACH && says_something(at)
+            column.map_or(*NO_COLUMN, of_column) > lead - *OUT_OF_REACH && says_something(at)
         });
         if let [(at, Some(column))] = open[..]
-            && of_column(column) > PLAIN
+            && of_column(column) > *PLAIN
         {
             return Some((at, of_column(column)));
         }
@@ -174,7 +205,7 @@ pub(in crate::listing) fn time_address(
 impl fmt::Display for List {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}\n  record = {}", self.hedge, self.cut)?;
-        for (role, least) in [(Role::Title, f32::MIN), (Role::Place, LEAST_PLACE)] {
+        for (role, least) in [(Role::Title, f32::MIN), (Role::Place, *LEAST_PLACE)] {
             let usual = self.columns.iter().filter(|column| column.spread.coverage >= 30);
             let best = usual.max_by(|a, b| a.scores[role].total_cmp(&b.scores[role]));
             if let Some(column) = best.filter(|column| column.scores[role] >= least) {

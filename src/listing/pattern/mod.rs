@@ -1,24 +1,20 @@
 //! A site's learned pattern, and reading by it. Every record is made here, on a first visit too.
 
-mod column;
 mod list;
-mod unread;
+mod memo;
 
 use std::{collections::BTreeMap, fmt};
 
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-pub(super) use self::{
-    column::{Address, Column, Origin, Spread, binding_at},
-    list::{History, List, Series, time_address},
-    unread::Unread,
-};
+pub(super) use self::list::{History, List, Series, time_address};
+pub use self::memo::Memo;
 use super::{
     Reader,
     anchor::Anchor,
     cut::{Dates, Draft},
-    fields::Entry,
+    entry::Entry,
 };
 
 /// How many of a site's templates are remembered, for sites whose pages alternate.

@@ -12,7 +12,7 @@ pub(super) use self::{
     joints::Joint,
     label::next_label,
     traits::Traits,
-    trim::{trimmed, without_words},
+    trim::{trimmed, without_stop, without_words},
 };
 use self::{
     joints::{Stretch, element_joints, parted, phrase_joints},

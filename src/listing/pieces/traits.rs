@@ -7,10 +7,9 @@ use crate::{
     folding::is_kana_or_kanji,
     hedge::Node,
     listing::{
-        fields::{ends_in_place, has_address, has_money},
         model::{Features, Grams, Measures, ratio},
         survey::{Prominence, Survey, cell_of, extent_of, link_around},
-        vocabulary::{Senses, WORDS, is_figure, is_letter},
+        vocabulary::{Senses, WORDS, ends_in_place, has_address, has_money, is_figure, is_letter},
     },
 };
 

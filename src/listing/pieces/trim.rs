@@ -69,3 +69,13 @@ pub(in crate::listing) fn trimmed(survey: &Survey, mut span: Span) -> Span {
         span = start..start + text.len();
     }
 }
+
+/// A full stop after a long word or a number ends a sentence, and is no part of a name.
+pub(in crate::listing) fn without_stop(survey: &Survey, span: Span) -> Span {
+    const LONGEST_ABBREVIATION: usize = 4;
+    let word =
+        survey.slice(&span).strip_suffix('.').and_then(|rest| rest.rsplit([' ', '.']).next());
+    let is_stop = word
+        .is_some_and(|word| word.len() > LONGEST_ABBREVIATION || word.ends_with(char::is_numeric));
+    span.start..span.end - usize::from(is_stop)
+}

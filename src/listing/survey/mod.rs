@@ -20,7 +20,9 @@ use std::{
 
 use rustc_hash::FxHashMap;
 
-pub(super) use self::setting::{Prominence, class_of, is_inline, is_struck, link_around};
+pub(super) use self::setting::{
+    Prominence, class_of, is_inline, is_struck, leads_somewhere, link_around,
+};
 use self::{outline::Outline, setting::items};
 use super::vocabulary::{Senses, WORDS};
 use crate::{

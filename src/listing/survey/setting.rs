@@ -246,3 +246,11 @@ pub(super) fn items<'a>(nodes: &[Node<'a>]) -> Vec<Node<'a>> {
     };
     nodes.iter().enumerate().map(item).collect()
 }
+
+/// A link to another page.
+pub(in crate::listing) fn leads_somewhere(node: &Node) -> bool {
+    let stays = |href: &str| {
+        ["#", "javascript:", "mailto:", "tel:"].iter().any(|start| href.starts_with(start))
+    };
+    node.attribute("href").is_some_and(|href| !href.is_empty() && !stays(href))
+}

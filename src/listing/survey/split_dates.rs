@@ -34,7 +34,9 @@ pub(super) fn find(survey: &Survey) -> Vec<Mention> {
 /// Whether a line goes on with a date that the line before it began.
 fn continues(survey: &Survey, line: usize) -> bool {
     let (before, after) = (&survey.lines[line - 1], &survey.lines[line]);
-    if !(is_within_range(survey, line) || is_fragment(survey, line - 1) && is_fragment(survey, line)) {
+    if !(is_within_range(survey, line)
+        || is_fragment(survey, line - 1) && is_fragment(survey, line))
+    {
         return false;
     }
     // A link to the last month stands beside this one.
@@ -71,7 +73,8 @@ fn is_within_range(survey: &Survey, line: usize) -> bool {
         return false;
     };
     let between = survey.slice(&(first.span.end..last.span.start));
-    let has_mark = between.contains(RANGE_MARKS) || survey.slice(&first.span).ends_with(RANGE_MARKS)
+    let has_mark = between.contains(RANGE_MARKS)
+        || survey.slice(&first.span).ends_with(RANGE_MARKS)
         || survey.slice(&last.span).starts_with(RANGE_MARKS);
     between.len() <= 8 && has_mark && !between.contains(char::is_alphanumeric)
 }

@@ -1,11 +1,13 @@
 //! What words and class names say about the text that they label. The words are in
 //! `data/vocabulary/`; all languages are in play at once, since pages mix them.
 
+mod forms;
 mod phrases;
 mod senses;
 
 use std::{ops::Range, sync::LazyLock};
 
+pub(super) use self::forms::{ends_in_place, has_address, has_money};
 use self::phrases::{Phrases, whole_words};
 pub(crate) use self::senses::Senses;
 use crate::folding::is_kana_or_kanji;

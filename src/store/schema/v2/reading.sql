@@ -2,6 +2,8 @@
 
 DELETE FROM pages WHERE records IS NULL;
 ALTER TABLE pages DROP COLUMN wording;
+-- JSON: how the pattern marked each record, for those that the next version leaves unchanged.
+ALTER TABLE pages ADD COLUMN memo TEXT;
 
 -- pattern, rules or discovery; NULL where no web page was read.
 ALTER TABLE crawls ADD COLUMN read_by TEXT;

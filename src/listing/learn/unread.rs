@@ -4,12 +4,12 @@ use std::fmt;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Layout;
+use super::events_among;
 use crate::listing::{
     Hints, Reader,
-    fields::Entry,
-    learn,
+    entry::Entry,
     model::{mean, ratio},
+    pattern::Layout,
 };
 
 /// How far a list's records may fit worse than when it was learned: on average, and any one.
@@ -66,12 +66,8 @@ impl Layout {
         if counts.is_empty() {
             return None;
         }
-        let events = learn::events_among(
-            reader,
-            hints,
-            |series| counts.contains_key(&series),
-            entries.is_empty(),
-        );
+        let events =
+            events_among(reader, hints, |series| counts.contains_key(&series), entries.is_empty());
         match (events, entries.is_empty()) {
             (0, _) => None,
             (_, true) => Some(Unread::Page),
@@ -82,16 +78,18 @@ impl Layout {
 
 /// Whether most records have a known title that was not taken, or a known place for their title.
 fn has_moved(reader: &Reader, entries: &[&Entry], hints: &Hints) -> bool {
+    let survey = reader.survey;
     let titles: FxHashSet<&str> = hints.known.iter().map(|record| record.title.as_str()).collect();
     let is_place = |text: &str| {
         hints.known.iter().take(200).any(|record| record.place.as_deref() == Some(text))
     };
     let is_misread = |entry: &&&Entry| {
-        let Some(title) = entry.title.map(|title| title.text(reader.survey)) else { return false };
-        let mut others =
-            entry.parts.iter().filter(|part| entry.title.is_none_or(|title| !title.overlaps(part)));
+        let Some(span) = entry.title() else { return false };
+        let title = survey.slice(span);
+        let pieces = entry.draft.spans().flat_map(|span| reader.pieces.within(survey, span));
+        let mut others = pieces.filter(|it| it.span.end <= span.start || span.end <= it.span.start);
         !titles.contains(title)
-            && (is_place(title) || others.any(|part| titles.contains(part.text(reader.survey))))
+            && (is_place(title) || others.any(|it| it.is_part && titles.contains(it.text(survey))))
     };
     ratio(entries.iter().filter(is_misread).count(), entries.len()) > 0.5
 }

@@ -1,9 +1,8 @@
 //! The place that a Japanese sentence gives for a list.
 
-use super::place::ends_in_place;
 use crate::listing::{
     survey::{Span, Survey},
-    vocabulary::{Found, Senses, WORDS},
+    vocabulary::{Found, Senses, WORDS, ends_in_place},
 };
 
 const LONGEST_SENTENCE: usize = 400;

@@ -1,66 +1,19 @@
-//! Places: how one reads, how far it goes on, and one stated once for a list.
+//! The place that a line outside the records gives for them: "Meetings are held at City Hall."
 
-use super::{Entry, prose::place_in_japanese};
+use super::japanese::place_in_japanese;
 use crate::{
     assemble::term::{Field, Term},
     listing::{
         Example,
-        pieces::{Piece, next_label, trimmed},
+        pieces::{next_label, trimmed, without_stop},
         survey::{Span, Survey, extent_of},
-        vocabulary::{Senses, WORDS},
+        vocabulary::{Senses, WORDS, has_address},
     },
 };
 
 const LONGEST_PLACE: usize = 110;
 
-/// A house number, and within a few words a kind of street.
-pub(in crate::listing) fn has_address(text: &str) -> bool {
-    let Some(number) = text.find(|c: char| c.is_ascii_digit()) else { return false };
-    let after = text[number..].trim_start_matches(|c: char| c.is_ascii_digit());
-    if !after.starts_with(' ') {
-        return false;
-    }
-    let street = WORDS.find(after).find(|word| word.senses.has(Senses::STREET));
-    street.is_some_and(|street| after[..street.span.start].split(' ').count() <= 5)
-}
-
-fn reads_as_place(text: &str) -> bool {
-    let senses = WORDS.senses(text);
-    has_address(text) || senses.has(Senses::PLACE) && !senses.has(Senses::EVENT)
-}
-
-/// The last noun says what a phrase is: "Council Chambers" is a place, "Library Board" is not.
-pub(in crate::listing) fn ends_in_place(text: &str) -> bool {
-    let noun = WORDS.find(text).rfind(|word| word.senses.has(Senses::PLACE | Senses::EVENT));
-    noun.is_some_and(|word| word.senses.has(Senses::PLACE))
-}
-
-/// A short place goes on over the next line where that gives its room or street.
-pub(super) fn whole_place(survey: &Survey, entry: &Entry, place: &Piece) -> Span {
-    let next = entry.others().find(|next| next.span.start > place.span.end).filter(|next| {
-        let shared =
-            survey.node_at(place.span.start).common_ancestor(survey.node_at(next.span.start));
-        next.line == place.line + 1
-            && next.span.start <= place.span.end + 2
-            && reads_as_place(next.text(survey))
-            && shared.is_some_and(|shared| shared.name() != "tr")
-            && extent_of(survey.slice(&(place.span.start..next.span.end))) <= LONGEST_PLACE / 2
-    });
-    without_stop(survey, place.span.start..next.unwrap_or(place).span.end)
-}
-
-/// A full stop after a long word or a number ends a sentence, and is no part of a name.
-fn without_stop(survey: &Survey, span: Span) -> Span {
-    const LONGEST_ABBREVIATION: usize = 4;
-    let word =
-        survey.slice(&span).strip_suffix('.').and_then(|rest| rest.rsplit([' ', '.']).next());
-    let is_stop = word
-        .is_some_and(|word| word.len() > LONGEST_ABBREVIATION || word.ends_with(char::is_numeric));
-    span.start..span.end - usize::from(is_stop)
-}
-
-/// The place that a line outside the records gives for them: "Meetings are held at City Hall."
-pub(in crate::listing) fn place_in_sentence(
+pub(in crate::listing) fn stated_place(
     survey: &Survey,
     line: usize,
     is_near: bool,

@@ -1,42 +1,32 @@
-//! Days that a list shows although nothing is on: a calendar's blanks, closed days and holidays.
+//! Records that say that nothing is on: closed days and holidays.
 
-use rustc_hash::FxHashMap;
-
-use super::{
-    Reader,
-    anchor::is_calendar,
-    fields::Entry,
-    pieces::Piece,
-    survey::{Survey, link_around},
-    vocabulary::{Found, Senses, WORDS},
+use super::Chosen;
+use crate::{
+    listing::{
+        anchor::Anchor,
+        pieces::Piece,
+        survey::{Survey, link_around},
+        vocabulary::{Found, Senses, WORDS},
+    },
+    when::Mention,
 };
-use crate::when::Mention;
 
-pub(super) fn without<'e, 'a>(reader: &Reader, entries: &'e [Entry<'a>]) -> Vec<&'e Entry<'a>> {
-    let (survey, mut calendars) = (reader.survey, FxHashMap::default());
-    let is_event = |entry: &&Entry| {
-        let anchor = entry.draft.anchor;
+impl<'a> Chosen<'_, 'a> {
+    /// The piece that says so, if the record is no event.
+    pub(super) fn day_off(&self, survey: &Survey) -> Option<&'a Piece> {
+        let anchor = self.draft.anchor;
         let is_closed =
-            |piece: &Piece| is_closure(survey, piece) && !is_of_other_day(survey, entry, piece);
-        if entry.parts.iter().take(2).any(|part| is_outage(survey, entry, part)) {
-            return false;
-        }
-        match entry.own_title() {
-            Some(title) => {
-                !is_closed(title)
-                    && (!entry.times.is_empty()
-                        || !is_day_off(survey, entry, title) && !is_denial(survey, title))
-            }
-            None => {
-                let is_in_calendar = anchor.span.len() <= 2
-                    || *calendars.entry(anchor.path).or_insert_with(|| {
-                        is_calendar(reader.anchors.iter().filter(|it| it.path == anchor.path))
-                    }) && entry.times.is_empty();
-                !is_in_calendar && !entry.parts.first().is_some_and(|first| is_closed(first))
-            }
-        }
-    };
-    entries.iter().filter(is_event).collect()
+            |piece: &&Piece| is_closure(survey, piece) && !is_of_other_day(survey, anchor, piece);
+        let is_empty = |title: &Piece| {
+            self.times.is_empty()
+                && (is_holiday(survey, &self.parts, title) || is_denial(survey, title))
+        };
+        let outage = self.parts.iter().copied().take(2).find(|it| is_outage(survey, anchor, it));
+        outage.or_else(|| match self.title.filter(|_| self.has_own_title) {
+            Some(title) => Some(title).filter(|title| is_closed(title) || is_empty(title)),
+            None => self.parts.first().copied().filter(is_closed),
+        })
+    }
 }
 
 /// "Closed", or "No seminar (spring break)" with its reason.
@@ -52,8 +42,8 @@ fn is_closure(survey: &Survey, piece: &Piece) -> bool {
 }
 
 /// The date is in a sentence that says that the house is shut: "We reopen on 9 June."
-fn is_outage(survey: &Survey, entry: &Entry, part: &Piece) -> bool {
-    let (words, anchor) = (part.traits(survey).words, entry.draft.anchor);
+fn is_outage(survey: &Survey, anchor: &Anchor, part: &Piece) -> bool {
+    let words = part.traits(survey).words;
     let is_polite = || part.text(survey).trim_end_matches('。').ends_with("です");
     (words.has(Senses::OUTAGE) && !part.traits(survey).is_furniture
         || words.has(Senses::CLOSURE) && is_polite())
@@ -65,8 +55,8 @@ fn is_outage(survey: &Survey, entry: &Entry, part: &Piece) -> bool {
 }
 
 /// "(rescheduled from May 26)", or "No meeting in August" on a line below July's.
-fn is_of_other_day(survey: &Survey, entry: &Entry, piece: &Piece) -> bool {
-    let (anchor, line) = (entry.draft.anchor, &survey.lines[piece.line].span);
+fn is_of_other_day(survey: &Survey, anchor: &Anchor, piece: &Piece) -> bool {
+    let line = &survey.lines[piece.line].span;
     let names_other =
         |mention: &Mention| mention.has_month() && !anchor.span.contains(&mention.span.start);
     (piece.line != anchor.line || !piece.traits(survey).words.has(Senses::CLOSURE))
@@ -87,8 +77,8 @@ fn is_denial(survey: &Survey, title: &Piece) -> bool {
 }
 
 /// A holiday's name with no page of its own, or a holiday on which the house is closed.
-fn is_day_off(survey: &Survey, entry: &Entry, title: &Piece) -> bool {
+fn is_holiday(survey: &Survey, parts: &[&Piece], title: &Piece) -> bool {
     title.is_only(survey, Senses::HOLIDAY)
         && (link_around(survey.node_at(title.span.start)).is_none()
-            || entry.parts.iter().any(|part| is_closure(survey, part)))
+            || parts.iter().any(|part| is_closure(survey, part)))
 }

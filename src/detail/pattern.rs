@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::clues::{Clue, best, weight};
 use crate::{
-    assemble::term::Field,
-    clues::{Clue, best, weight},
+    assemble::term::{Field, Term},
     hedge::{self, Binding, Hedge, Match, Pattern, Source, Variable},
 };
 
@@ -60,8 +60,10 @@ impl Template {
         prefer_varying(&mut clues, &matched);
         for (field, bound) in &self.fields {
             let binding = matched.bindings.iter().find(|binding| position(binding) == *bound);
-            let holds = |clue: &Clue| binding.is_some_and(|binding| overlaps(binding, clue));
-            if let Some(clue) = clues.iter_mut().find(|clue| clue.field == *field && holds(clue)) {
+            let holds = |clue: &Clue| binding.is_some_and(|binding| overlaps(binding, &clue.term));
+            if let Some(clue) =
+                clues.iter_mut().find(|clue| clue.term.field == *field && holds(clue))
+            {
                 clue.score += weight::BOUND;
             } else if *field == Field::Date {
                 return None;
@@ -71,11 +73,9 @@ impl Template {
                 // A name that nothing else marks as a place.
                 let is_name =
                     (1..=120).contains(&binding.text.len()) && !binding.text.contains('\n');
-                clues.extend(is_name.then(|| Clue {
-                    field: Field::Place,
-                    span: binding.span.clone(),
-                    score: weight::BOUND,
-                }));
+                let (text, node, span) = (binding.text.into(), binding.node, binding.span.clone());
+                let term = Term { field: Field::Place, text, node, span };
+                clues.extend(is_name.then_some(Clue { term, score: weight::BOUND }));
             }
         }
         (matched.fit >= LEAST_FIT).then_some(clues)
@@ -86,30 +86,25 @@ fn position(binding: &Binding<'_>) -> Position {
     (binding.variable, binding.repeats.clone())
 }
 
-fn overlaps(binding: &Binding<'_>, clue: &Clue) -> bool {
-    binding.span.start < clue.span.end && clue.span.start < binding.span.end
+fn overlaps(binding: &Binding<'_>, term: &Term) -> bool {
+    binding.span.start < term.span.end && term.span.start < binding.span.end
 }
 
-/// The narrowest variable that has the start of a clue's text.
-fn holder<'a>(matched: &'a Match<'a>, clue: &Clue) -> Option<&'a Binding<'a>> {
+/// The narrowest variable that has the start of a term.
+fn holder<'a>(matched: &'a Match<'a>, term: &Term) -> Option<&'a Binding<'a>> {
     let texts = matched
         .bindings
         .iter()
         .filter(|binding| !matches!(binding.source, Source::Attribute(_) | Source::Value));
     texts
-        .filter(|binding| overlaps(binding, clue))
-        .min_by_key(|binding| (!binding.span.contains(&clue.span.start), binding.span.len()))
+        .filter(|binding| overlaps(binding, term))
+        .min_by_key(|binding| (!binding.span.contains(&term.span.start), binding.span.len()))
 }
 
+/// A date that every page has is the site's own: today's, or its next big night's.
 fn prefer_varying(clues: &mut [Clue], matched: &Match<'_>) {
-    for clue in clues.iter_mut().take(200) {
-        match (holder(matched, clue), &clue.field) {
-            (Some(_), Field::Date | Field::Description) => clue.score += weight::VARIES,
-            // A date that every page has is the site's own: today's, or its next big night's.
-            (None, Field::Date | Field::Description) if clue.score < weight::LABELLED => {
-                clue.score = weight::FORM.min(clue.score)
-            }
-            _ => {}
-        }
+    for clue in clues.iter_mut().filter(|clue| clue.term.field == Field::Date) {
+        let varies = holder(matched, &clue.term).is_some();
+        clue.score = if varies { clue.score + weight::VARIES } else { weight::POSSIBLE };
     }
 }

@@ -5,10 +5,10 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::{Role, Scores};
 use crate::{
     hedge::{Binding, Match, Source, Variable},
     listing::{
-        fields::{Candidate, Role, Scores},
         model::Features,
         pieces::{Grain, Joint, Piece},
         survey::Prominence,
@@ -72,16 +72,14 @@ impl Column {
 }
 
 impl Address {
-    /// `previous` is the record's piece before this one.
-    pub fn of(piece: &Piece, matched: &Match, previous: Option<&Candidate>) -> Self {
+    /// `previous` is the record's piece before this one, with its address.
+    pub fn of(piece: &Piece, matched: &Match, previous: Option<(&Piece, Self)>) -> Self {
         let binding = binding_at(matched, piece.span.start);
         let origin = binding.map_or(Origin::Stray, |binding| Origin::Variable(binding.variable));
         let whole = binding.map_or(piece.span.clone(), |binding| binding.span.clone());
-        let statement = previous.filter(|it| it.address.origin == origin).map_or(0, |previous| {
-            previous
-                .address
-                .statement
-                .saturating_add(u8::from(previous.piece.statement < piece.statement))
+        let previous = previous.filter(|(_, address)| address.origin == origin);
+        let statement = previous.map_or(0, |(previous, address)| {
+            address.statement.saturating_add(u8::from(previous.statement < piece.statement))
         });
         // The edge of a variable is the same joint whether or not its line goes on.
         let is_edge = |joint: Joint, gap: usize| joint == Joint::Element && gap <= 3;

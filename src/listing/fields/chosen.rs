@@ -1,0 +1,185 @@
+//! A pattern reads a record by marking it: which stretch of its text is which field.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    listing::{
+        cut::Draft,
+        pieces::{Piece, trimmed, without_stop, without_words},
+        survey::{Prominence, Span, Survey, extent_of, leads_somewhere, link_around},
+        vocabulary::{Senses, WORDS, has_address, has_money, is_figure},
+    },
+    when::Mention,
+};
+
+const SHORTEST_DESCRIPTION: usize = 40;
+const LONGEST_PLACE: usize = 55;
+const LONGEST_PRICE: usize = 120;
+const LONGEST_LABEL: usize = 60;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(in crate::listing) enum Mark {
+    Title,
+    /// A title that is not in the record, but in a heading above it.
+    Heading,
+    Place,
+    /// A place that the model doubts, so that one which the page states for all is better.
+    WeakPlace,
+    /// One for each showing.
+    Start,
+    Price,
+    Description,
+    /// A link that only says "more".
+    Button,
+    /// A link to an agenda, minutes or tickets.
+    Link,
+    Category,
+    /// Words such as "Cancelled" or "Sold out".
+    Remark,
+    /// Words that say that nothing is on that day.
+    DayOff,
+}
+
+/// The pieces of a record that its pattern has chosen.
+pub(in crate::listing) struct Chosen<'c, 'a> {
+    pub draft: &'c Draft<'a>,
+    pub title: Option<&'a Piece>,
+    pub has_own_title: bool,
+    pub place: Option<&'a Piece>,
+    pub is_place_weak: bool,
+    pub times: Vec<&'a Mention>,
+    /// The pieces that divide its lines between them.
+    pub parts: Vec<&'a Piece>,
+}
+
+impl<'a> Chosen<'_, 'a> {
+    pub fn marks(&self, survey: &Survey<'a>) -> Vec<(Mark, Span)> {
+        let mut marks = Vec::with_capacity(8);
+        marks.extend(self.title.map(|title| match self.has_own_title {
+            true => (Mark::Title, own_title(survey, title)),
+            false => (Mark::Heading, title_in_heading(survey, title)),
+        }));
+        let kind = if self.is_place_weak { Mark::WeakPlace } else { Mark::Place };
+        marks.extend(self.place.map(|place| (kind, whole_place(survey, self.others(), place))));
+        marks.extend(self.times.iter().map(|time| (Mark::Start, time.span.clone())));
+        let price = self.others().find(|piece| is_price(survey, piece));
+        marks.extend(price.map(|price| (Mark::Price, price.span.clone())));
+        let mut others = self.others().filter(|it| price.is_none_or(|price| price.span != it.span));
+        let description = others.find_map(|piece| description(survey, self, piece));
+        marks.extend(description.map(|span| (Mark::Description, span)));
+        let mut add = |mark, piece: &Piece| marks.push((mark, piece.span.clone()));
+        self.parts.iter().find(|it| is_button(survey, it)).inspect(|it| add(Mark::Button, it));
+        self.remarks(survey).for_each(|remark| add(Mark::Remark, remark));
+        self.day_off(survey).inspect(|notice| add(Mark::DayOff, notice));
+        for part in self.others().filter(|part| part.span.len() <= LONGEST_LABEL) {
+            let traits = part.traits(survey);
+            if traits.words.has(Senses::DOCUMENT | Senses::TICKETS) && is_link(survey, part) {
+                add(Mark::Link, part);
+            } else if (traits.markup | part.label).has(Senses::CATEGORY) && !traits.is_furniture {
+                add(Mark::Category, part);
+            }
+        }
+        marks
+    }
+
+    /// Its parts that are neither its title nor its place.
+    fn others(&self) -> impl Iterator<Item = &'a Piece> + Clone {
+        let is_free = |part: &&Piece| {
+            [self.title, self.place].iter().flatten().all(|field| !field.overlaps(part))
+        };
+        self.parts.iter().copied().filter(is_free)
+    }
+
+    fn remarks(&self, survey: &Survey) -> impl Iterator<Item = &'a Piece> {
+        // "No meeting in August" may follow July's meeting.
+        let names_a_month = |part: &Piece| {
+            let mentions = survey.mentions_in(&survey.lines[part.line].span);
+            mentions.first().is_some_and(|it| it.has_month() && !it.has_day())
+        };
+        self.parts.iter().copied().filter(move |part| {
+            part.traits(survey).words.has(Senses::STATUS | Senses::NOTE)
+                && (part.line == self.draft.anchor.line || !names_a_month(part))
+        })
+    }
+}
+
+fn is_link(survey: &Survey, piece: &Piece) -> bool {
+    link_around(survey.node_at(piece.span.start)).is_some_and(|link| leads_somewhere(&link))
+}
+
+fn is_button(survey: &Survey, part: &Piece) -> bool {
+    let traits = part.traits(survey);
+    traits.is_furniture && !traits.words.has(Senses::BADGE) && is_link(survey, part)
+}
+
+/// "Agenda for the Finance Committee" is a link to the meeting of the "Finance Committee".
+fn own_title(survey: &Survey, title: &Piece) -> Span {
+    let (words, span) = (title.traits(survey).words, title.span.clone());
+    let names_paper = words.has(Senses::DOCUMENT)
+        && words.has(Senses::EVENT)
+        && survey.prominence(title.line) <= Prominence::Bold;
+    if names_paper { without_words(survey, span, Senses::DOCUMENT) } else { span }
+}
+
+/// "2027 Library Board Meeting Schedule" heads each "Library Board Meeting".
+fn title_in_heading(survey: &Survey, heading: &Piece) -> Span {
+    let Span { start, end } = heading.span;
+    let period = survey.mentions_in(&heading.span).first();
+    let period = period.filter(|it| it.span.start == start && it.span.end < end);
+    let rest = trimmed(survey, period.map_or(start, |period| period.span.end)..end);
+    without_words(survey, rest, Senses::LISTING | Senses::DOCUMENT)
+}
+
+/// A short place goes on over the next line where that gives its room or street.
+fn whole_place<'a>(
+    survey: &Survey,
+    mut others: impl Iterator<Item = &'a Piece>,
+    place: &Piece,
+) -> Span {
+    let next = others.find(|next| next.span.start > place.span.end).filter(|next| {
+        let shared =
+            survey.node_at(place.span.start).common_ancestor(survey.node_at(next.span.start));
+        next.line == place.line + 1
+            && next.span.start <= place.span.end + 2
+            && reads_as_place(next.text(survey))
+            && shared.is_some_and(|shared| shared.name() != "tr")
+            && extent_of(survey.slice(&(place.span.start..next.span.end))) <= LONGEST_PLACE
+    });
+    without_stop(survey, place.span.start..next.unwrap_or(place).span.end)
+}
+
+fn reads_as_place(text: &str) -> bool {
+    let senses = WORDS.senses(text);
+    has_address(text) || senses.has(Senses::PLACE) && !senses.has(Senses::EVENT)
+}
+
+fn is_price(survey: &Survey, piece: &Piece) -> bool {
+    let (text, traits) = (piece.text(survey), piece.traits(survey));
+    let is_called_so = (piece.label | traits.markup).has(Senses::PRICE_LABEL);
+    let is_amount = || text.contains(is_figure) || traits.words.has(Senses::BADGE);
+    text.len() < LONGEST_PRICE
+        && (is_called_so && is_amount() || has_money(text))
+        && !text.contains("://")
+}
+
+/// The description that a piece begins. Prose goes on to the end of its line, dates and all.
+fn description(survey: &Survey, chosen: &Chosen, piece: &Piece) -> Option<Span> {
+    let (line, traits) = (&survey.lines[piece.line].span, piece.traits(survey));
+    let is_called_so = (piece.label | traits.markup).has(Senses::DESCRIPTION_LABEL);
+    let is_other = traits.is_furniture
+        || chosen.title.is_some_and(|title| title.text(survey) == piece.text(survey))
+        || traits.markup.has(Senses::HIDDEN)
+        || piece.label.has(Senses::LABEL) && !is_called_so;
+    let has_line = piece.line != chosen.draft.anchor.line
+        && line.end <= chosen.draft.span.end
+        && [chosen.title, chosen.place].iter().flatten().all(|field| field.line != piece.line);
+    let is_prose = is_called_so || survey.slice(line).ends_with(['.', '!', '?', '。', '！', '…']);
+    let span = match (has_line && is_prose, piece.label.has(Senses::LABEL)) {
+        (true, true) => piece.span.start..line.end,
+        (true, false) => line.clone(),
+        (false, _) => piece.span.clone(),
+    };
+    (!is_other && (is_called_so || extent_of(survey.slice(&span)) >= SHORTEST_DESCRIPTION))
+        .then_some(span)
+}

@@ -1,0 +1,130 @@
+//! The marks of a page's records, kept for its next version, so that a record that has not changed
+//! is not matched, cut into pieces or scored again.
+//!
+//! A record's marks depend on its list's pattern, on its own markup and on its setting: the lines
+//! beside it, its labels, the elements around it and the headings over it. Its key is a hash of
+//! all that, so the marks that are found under the key are those that reading would give.
+
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::{
+    hedge::Node,
+    listing::{
+        cut::Draft,
+        fields::Mark,
+        model,
+        survey::{Span, Survey},
+    },
+};
+
+/// Stored as JSON, by each record's key.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Memo(FxHashMap<u64, Kept>);
+
+/// A record's fit, and each of its marks: in which of its regions, how far in, and how long.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Kept(f32, Vec<(Mark, usize, usize, usize)>);
+
+/// A record, as it is known wherever on the page it moves.
+pub(in crate::listing) struct Identity {
+    key: u64,
+    /// The stretches that its marks can lie in: its own lines, then those that it shares.
+    regions: Vec<Span>,
+}
+
+impl Identity {
+    pub fn of<'a>(survey: &Survey<'a>, draft: &Draft<'a>, list: u64) -> Self {
+        let mut hasher = Gathered::default();
+        (env!("CARGO_PKG_VERSION"), model::fingerprint(), list).hash(&mut hasher);
+        let headings = draft.headings(survey).map(|(span, _)| span);
+        let spans = [&draft.span].into_iter().chain(&draft.shared).cloned().chain(headings);
+        let mut regions = Vec::new();
+        for span in spans {
+            let region = survey.whole_lines(&span);
+            let from_start = |span: &Span| span.start - region.start..span.end - region.start;
+            from_start(&span).hash(&mut hasher);
+            let anchor = &draft.anchor.span;
+            region.contains(&anchor.start).then(|| from_start(anchor)).hash(&mut hasher);
+            hash_region(survey, &region, regions.len() <= draft.shared.len(), &mut hasher);
+            regions.push(region);
+        }
+        draft.anchor.days.hash(&mut hasher);
+        draft.elements(survey).for_each(|node| hash_element(node, &mut hasher));
+        Self { key: hasher.finish(), regions }
+    }
+}
+
+fn hash_region(survey: &Survey, region: &Span, is_own: bool, hasher: &mut impl Hasher) {
+    let lines = survey.lines_in(region);
+    // A label may be on the line above, and an address on the line below.
+    let beside = lines.start.saturating_sub(1)..survey.lines.len().min(lines.end + 1);
+    for line in if is_own { beside } else { lines.clone() } {
+        survey.line_text(line).hash(hasher);
+    }
+    for line in lines {
+        survey.outer_label(line).map(|label| survey.slice(&label)).hash(hasher);
+    }
+    for mention in survey.mentions_in(region) {
+        (mention.span.start.saturating_sub(region.start), mention.span.len()).hash(hasher);
+    }
+    for node in survey.nodes_of(region).map(|id| survey.hedge.node(id)) {
+        (node.span().start.saturating_sub(region.start), node.subtree().len()).hash(hasher);
+        node.name().hash(hasher);
+    }
+    // An element that holds much more than the region is only part of the page around it.
+    let much_more = 2 * region.len() + 400;
+    for holder in survey.node_at(region.start).lineage() {
+        (holder.name(), holder.attribute("class"), holder.attribute("id")).hash(hasher);
+        (holder.attribute("href"), holder.text().len().min(much_more)).hash(hasher);
+    }
+}
+
+fn hash_element(node: Node, hasher: &mut impl Hasher) {
+    node.name().hash(hasher);
+    node.attributes().for_each(|attribute| attribute.hash(hasher));
+}
+
+/// Collects many small values, which are quicker to hash in one go.
+#[derive(Default)]
+struct Gathered(Vec<u8>);
+
+impl Hasher for Gathered {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0.extend_from_slice(bytes);
+    }
+
+    fn finish(&self) -> u64 {
+        xxh3_64(&self.0)
+    }
+}
+
+impl Memo {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The fit and the marks of a record that has been read before.
+    pub(in crate::listing) fn recall(&self, record: &Identity) -> Option<(f32, Vec<(Mark, Span)>)> {
+        let Kept(fit, marks) = self.0.get(&record.key)?;
+        let placed = marks.iter().map(|&(mark, region, offset, length)| {
+            let region = record.regions.get(region)?;
+            let start = region.start.checked_add(offset)?;
+            let end = start.checked_add(length).filter(|end| *end <= region.end)?;
+            Some((mark, start..end))
+        });
+        Some((*fit, placed.collect::<Option<_>>()?))
+    }
+
+    pub(in crate::listing) fn keep(&mut self, record: &Identity, fit: f32, marks: &[(Mark, Span)]) {
+        let relative = marks.iter().map(|(mark, span)| {
+            let holds = |region: &Span| region.start <= span.start && span.end <= region.end;
+            let region = record.regions.iter().position(holds)?;
+            Some((*mark, region, span.start - record.regions[region].start, span.len()))
+        });
+        self.0.extend(relative.collect::<Option<_>>().map(|marks| (record.key, Kept(fit, marks))));
+    }
+}

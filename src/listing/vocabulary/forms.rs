@@ -1,0 +1,39 @@
+//! What a text's form shows: an address, the name of a place, or an amount of money.
+
+use std::ops::Range as Span;
+
+use super::{Senses, WORDS, is_figure};
+
+/// A house number, and within a few words a kind of street.
+pub(in crate::listing) fn has_address(text: &str) -> bool {
+    let Some(number) = text.find(|c: char| c.is_ascii_digit()) else { return false };
+    let after = text[number..].trim_start_matches(|c: char| c.is_ascii_digit());
+    if !after.starts_with(' ') {
+        return false;
+    }
+    let street = WORDS.find(after).find(|word| word.senses.has(Senses::STREET));
+    street.is_some_and(|street| after[..street.span.start].split(' ').count() <= 5)
+}
+
+/// The last noun says what a phrase is: "Council Chambers" is a place, "Library Board" is not.
+pub(in crate::listing) fn ends_in_place(text: &str) -> bool {
+    let noun = WORDS.find(text).rfind(|word| word.senses.has(Senses::PLACE | Senses::EVENT));
+    noun.is_some_and(|word| word.senses.has(Senses::PLACE))
+}
+
+/// A currency next to a figure, as it is not in "Ke$ha".
+pub(in crate::listing) fn has_money(text: &str) -> bool {
+    let is_sign = |c: char| {
+        matches!(c, '$' | '£' | '¥' | '￥' | '円' | '元' | '원' | '\u{20a0}'..='\u{20bf}')
+    };
+    let is_by_figure = |span: Span<usize>| {
+        text[..span.start].trim_end_matches([' ', ',', '.', '-', '–']).ends_with(is_figure)
+            || !text[span.clone()].starts_with(['円', '元'])
+                && text[span.end..].trim_start_matches([' ', '.']).starts_with(is_figure)
+    };
+    text.contains(is_figure)
+        && (text.match_indices(is_sign).any(|(at, sign)| is_by_figure(at..at + sign.len()))
+            || WORDS
+                .find(text)
+                .any(|word| word.senses.has(Senses::CURRENCY) && is_by_figure(word.span)))
+}
