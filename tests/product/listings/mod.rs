@@ -3,6 +3,7 @@
 mod examples;
 mod fields;
 mod patterns;
+mod skipping;
 mod traps;
 
 use std::{fs, path::Path};
