@@ -147,8 +147,14 @@ def worth(page: Page, rivals: list[Json], _: Json) -> Answers:
     return answers
 
 
+def listing(page: Page, rivals: list[Json], _: Json) -> Answers:
+    return [(bool(page.events), 1.0)] * len(rivals)
+
+
 def reading(page: Page, rivals: list[Json], result: Json) -> Answers:
-    return [(compare(page.events, result["events"])[0] >= 0.7, 1.0)] * len(rivals) * page.is_whole
+    # An F1 near the line of 0.7 counts for part, since a few labels either way are chance.
+    is_right = min(1.0, max(0.0, 0.5 + 4 * (compare(page.events, result["events"])[0] - 0.7)))
+    return [(is_right, 1.0)] * len(rivals) * (page.is_whole and bool(page.events))
 
 
 # In the order of fitting: the candidates of each question depend on the answers before it.
@@ -163,5 +169,6 @@ QUESTIONS: dict[str, Callable[..., Answers]] = {
     "shortlist": cut,
     "cut": cut,
     "list": worth,
+    "listing": listing,
     "reading": reading,
 }

@@ -44,6 +44,7 @@ OWN_SETTINGS: dict[str, Json] = {
     "time": {"num_leaves": 12, "num_iterations": 96},
     "shortlist": {"num_leaves": 16},
     "cut": {"num_leaves": 12, "num_iterations": 200, "learning_rate": 0.04},
+    "listing": {"num_leaves": 4, "num_iterations": 240, "learning_rate": 0.04, "min_data_in_leaf": 12},
     "reading": {"num_leaves": 3, "num_iterations": 240, "learning_rate": 0.03, "min_data_in_leaf": 12},
 }
 # Features whose names start so can only speak for a candidate, or only against it.
@@ -63,6 +64,10 @@ RISING = (
 FALLING = (
     "likely events passed over",
     "unused times",
+    "rival title",
+    "further showings",
+    "passed over for a heading",
+    "unevenness of times",
     "share dated as posts",
     "title below",
     "second title of the same",

@@ -6,7 +6,8 @@ use serde_json::json;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{
-    model::{Features, Grams, Question, ratio, trace},
+    model::{Features, Grams, Question, trace},
+    stats::ratio,
     survey::{Span, Survey, cell_of, class_of, extent_of, is_struck, link_around},
     vocabulary::{Senses, WORDS},
 };

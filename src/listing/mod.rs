@@ -1,9 +1,12 @@
 //! A listing page to records.
 //!
-//! The page is surveyed for its lines and dates, and read by the site's `pattern`. Where there is
-//! none, or it leaves something unread, one is learned first (`learn`), with a fitted `model` to
-//! choose among the proposals. The terms that the pattern finds go through the assembler, as those
-//! of a site's rules do.
+//! The page is surveyed for its lines and *mentions*, its dates and times. A mention of a day is an
+//! *anchor*. The site's `pattern` gives each anchor its *extent* of the page, by a `cut`, and marks
+//! which `pieces` of that are which `fields`. The marked extent is an *entry*. Its terms go through
+//! the assembler, as those of a site's rules do, and come out as one record for each showing.
+//!
+//! Where there is no pattern, or it leaves something unread, one is learned first (`learn`), with a
+//! fitted `model` to choose among the proposals. What words mean is in the `vocabulary`.
 
 mod anchor;
 mod common;
@@ -21,6 +24,7 @@ mod records;
 mod repeats;
 mod ruled;
 mod single;
+mod stats;
 mod status;
 mod survey;
 mod unshown_dates;
@@ -35,8 +39,8 @@ use self::{
     entry::Entry,
     events::Events,
     learn::{Likeness, Old, Unread},
-    model::share,
     pieces::Pieces,
+    stats::share,
     survey::Survey,
 };
 pub use self::{

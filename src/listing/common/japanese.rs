@@ -2,49 +2,36 @@
 
 use crate::listing::{
     survey::{Span, Survey},
-    vocabulary::{Found, Senses, WORDS, ends_in_place},
+    vocabulary::{Senses, WORDS, ends_in_place},
 };
 
 const LONGEST_SENTENCE: usize = 400;
-
-fn after_comma(text: &str) -> usize {
-    text.rfind('、').map_or(0, |at| at + '、'.len_utf8())
-}
-
-/// The place in "…、PLACEで", and where its particle ends.
-fn place_before_particle(text: &str) -> Option<(Span, usize)> {
-    let mut places = ["にて", "において", "で"].into_iter().filter_map(|particle| {
-        let at = text.find(particle)?;
-        Some((after_comma(&text[..at])..at, at + particle.len()))
-    });
-    places.find(|(place, _)| ends_in_place(&text[place.clone()]))
-}
 
 /// The place in "会場はいずれもPLACEです。" or in "…、PLACEで開催します。"
 pub(super) fn place_in_japanese(survey: &Survey, line: usize) -> Option<Span> {
     let (text, offset) = (survey.line_text(line), survey.lines[line].span.start);
     let text = Some(text).filter(|text| text.len() <= LONGEST_SENTENCE && text.contains('。'))?;
-    let is_topic = |word: &Found| {
-        word.senses.has(Senses::PLACE_LABEL) && text[word.span.end..].starts_with('は')
-    };
-    let place = match WORDS.find(text).find(is_topic) {
-        Some(label) => {
-            let rest = text[label.span.end + 'は'.len_utf8()..].trim_start_matches('、');
-            let rest = ["いずれも", "すべて", "全て", "各回とも"]
-                .iter()
-                .find_map(|all| rest.strip_prefix(all))
-                .unwrap_or(rest);
-            let start = text.len() - rest.len();
-            start..start + rest.find("です").filter(|&end| !rest[..end].contains(['、', '。']))?
-        }
-        None => {
-            let (place, end) = place_before_particle(text)?;
-            let is_verb = |word: Found| word.span.start == end && word.senses.has(Senses::HELD);
-            WORDS.find(text).any(is_verb).then_some(place)?
-        }
-    };
+    let place = after_topic(text).or_else(|| before_verb(text))?;
     let place = offset + place.start..offset + place.end;
-    let is_name =
-        !survey.slice(&place).contains(['は', 'を']) && survey.mentions_in(&place).is_empty();
-    (is_name && ends_in_place(survey.slice(&place))).then_some(place)
+    let name = survey.slice(&place);
+    let is_name = !name.contains(['、', '。'])
+        && !WORDS.senses(name).has(Senses::TOPIC)
+        && survey.mentions_in(&place).is_empty();
+    (is_name && ends_in_place(name)).then_some(place)
+}
+
+fn after_topic(text: &str) -> Option<Span> {
+    let labels = WORDS.find(text).filter(|word| word.senses.has(Senses::PLACE_LABEL));
+    let topic = labels.filter_map(|it| WORDS.at(text, it.span.end, Senses::TOPIC)).next()?;
+    let start = text.len() - text[topic.end..].trim_start_matches('、').len();
+    let start = WORDS.at(text, start, Senses::EACH).map_or(start, |each| each.end);
+    let end = WORDS.find(text).find(|it| it.span.start > start && it.senses.has(Senses::POLITE))?;
+    Some(start..end.span.start)
+}
+
+fn before_verb(text: &str) -> Option<Span> {
+    let mut particles = WORDS.find(text).filter(|word| word.senses.has(Senses::AFTER_PLACE));
+    let particle = particles.find(|it| WORDS.at(text, it.span.end, Senses::HELD).is_some())?;
+    let end = particle.span.start;
+    Some(text[..end].rfind('、').map_or(0, |at| at + '、'.len_utf8())..end)
 }

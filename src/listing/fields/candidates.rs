@@ -10,8 +10,9 @@ use crate::{
     listing::{
         Reader,
         cut::Draft,
-        model::{Features, Question, ratio, trace},
+        model::{Features, Question, trace},
         pieces::Piece,
+        stats::ratio,
         survey::{Prominence, Survey, cell_of, link_around},
         vocabulary::Senses,
     },

@@ -41,17 +41,16 @@ fn is_closure(survey: &Survey, piece: &Piece) -> bool {
         && (says(text, closing) || first().is_some_and(|part| says(part, Senses::CLOSURE)))
 }
 
-/// The date is in a sentence that says that the house is shut: "We reopen on 9 June."
+/// The date is in a sentence that says that the venue is closed: "We reopen on 9 June."
 fn is_outage(survey: &Survey, anchor: &Anchor, part: &Piece) -> bool {
     let words = part.traits(survey).words;
-    let is_polite = || part.text(survey).trim_end_matches('。').ends_with("です");
     (words.has(Senses::OUTAGE) && !part.traits(survey).is_furniture
-        || words.has(Senses::CLOSURE) && is_polite())
+        || words.has(Senses::CLOSURE) && words.has(Senses::POLITE))
         && !words.has(Senses::EVENT)
         && part.line == anchor.line
         && (part.span.end + 1 >= anchor.span.start && part.span.start < anchor.span.start
             || part.span.start == anchor.span.end
-            || part.text(survey).contains("ます"))
+            || words.has(Senses::POLITE))
 }
 
 /// "(rescheduled from May 26)", or "No meeting in August" on a line below July's.
@@ -76,7 +75,7 @@ fn is_denial(survey: &Survey, title: &Piece) -> bool {
         })
 }
 
-/// A holiday's name with no page of its own, or a holiday on which the house is closed.
+/// A holiday's name with no page of its own, or a holiday on which the venue is closed.
 fn is_holiday(survey: &Survey, parts: &[&Piece], title: &Piece) -> bool {
     title.is_only(survey, Senses::HOLIDAY)
         && (link_around(survey.node_at(title.span.start)).is_none()

@@ -7,16 +7,17 @@ use super::{
     cuts,
     guide::Guide,
     merits::{Merits, Standing},
-    series::spread,
     shortlist::Shape,
-    trial::{Depth, Trial},
+    trial::Trial,
+    tried::Depth,
 };
 use crate::listing::{
     Reader,
     cut::{Cut, Dates, Draft},
     entry::{self, Entry},
-    model::{Question, trace, variety},
+    model::{Question, trace},
     pattern::List,
+    stats::{evenly, variety},
 };
 
 /// A cut is considered if it holds this share as much of the known events as the best does.
@@ -52,7 +53,7 @@ impl<'a> Choice<'a> {
 
     pub fn trial(&self, reader: &Reader<'a>, depth: Depth, widening: Option<&List>) -> Trial<'a> {
         let mut sample: Vec<usize> =
-            spread(&Vec::from_iter(0..self.drafts.len()), depth.records()).copied().collect();
+            evenly(&Vec::from_iter(0..self.drafts.len()), depth.records()).copied().collect();
         // The longest record shows whether the cut has joined several events.
         sample.extend((0..self.drafts.len()).max_by_key(|&at| self.drafts[at].span.len()));
         sample.extend(&self.taught);

@@ -7,16 +7,13 @@ use std::collections::BTreeMap;
 use memchr::memmem;
 use serde_json::json;
 
-use super::{
-    series::spread,
-    trial::{Depth, Tried},
-};
+use super::tried::{Depth, Tried};
 use crate::listing::{
     fields::{Address, Candidate, Column, Role, Scores, Spread},
-    model::{Features, Question, mean, ratio, share, trace, variety},
+    model::{Features, Measures, Question, trace},
     pieces::Grain,
-    survey::{Survey, link_around},
-    vocabulary::Senses,
+    stats::{evenly, mean, ratio, share, variety},
+    survey::Survey,
 };
 
 /// A column whose pieces score below this for both fields is not judged again.
@@ -69,7 +66,7 @@ fn score_pieces<'a>(
     let spread = Spread {
         records: byte(records.len().min(10) as f32),
         coverage: byte(100.0 * ratio(members.chunk_by(|a, b| a.0 == b.0).count(), records.len())),
-        variety: byte(100.0 * variety(spread(&texts, 10))),
+        variety: byte(100.0 * variety(evenly(&texts, 10))),
         length: byte(mean(texts.iter().map(|text| text.len() as f32))),
     };
     for &(record, at) in members {
@@ -182,10 +179,12 @@ impl<'s, 'a> Sample<'s, 'a> {
                 piece.overlaps(title.piece).into(),
                 (piece.span.start > title.piece.span.start).into(),
                 (piece.line as f32 - title.piece.line as f32).clamp(-8.0, 8.0),
-                left.count() as f32,
+                left.clone().count() as f32,
                 score(column),
                 column.spread.variety.into(),
                 title.height as f32,
+                ratio(piece.span.len(), title.piece.span.len()),
+                ratio(piece.span.len(), left.map(|(it, _)| it.piece.span.len()).max().unwrap_or(0)),
             ])
         });
         let beside: Vec<_> = beside.collect();
@@ -197,6 +196,8 @@ impl<'s, 'a> Sample<'s, 'a> {
             "the title's score",
             "variety of the title",
             "height of the title's heading",
+            "length against the title",
+            "length against the longest other part",
         ];
         for (at, name) in names.into_iter().enumerate() {
             features.add(name, mean(beside.iter().map(|measures| measures[at])));
@@ -209,24 +210,8 @@ impl<'s, 'a> Sample<'s, 'a> {
         const MOST_COPIES: usize = 20;
         let survey = self.survey;
         let candidates = || members.iter().map(|member| self.candidate(member));
-        let pieces = || candidates().map(|it| it.piece);
-        let is_called =
-            |role| share(pieces(), |it| (it.label | it.traits(survey).markup).has(role));
         features.add("height of its heading", mean(candidates().map(|it| it.height as f32)));
-        features.add("grain", mean(pieces().map(|it| f32::from(it.grain as u8))));
-        features
-            .add("prominence", mean(pieces().map(|it| survey.prominence(it.line).rank().into())));
-        features.add(
-            "share in a link",
-            share(pieces(), |it| link_around(survey.node_at(it.span.start)).is_some()),
-        );
-        features.add("share called a title", is_called(Senses::TITLE_LABEL));
-        features.add("share called a place", is_called(Senses::PLACE_LABEL));
-        features.add("share called something else", is_called(Senses::OTHER_LABEL));
-        features.add(
-            "share that name a place",
-            share(pieces(), |it| it.traits(survey).words.has(Senses::PLACE | Senses::STREET)),
-        );
+        features.add_measures(&Measures::mean(candidates().map(|it| it.piece.measures(survey))));
         // Places and categories recur, and are often in the page's filters or its footer too.
         let first = self.records.iter().map(|it| it.draft.span.start).min().unwrap_or(0);
         let last = self.records.iter().map(|it| it.draft.span.end).max().unwrap_or(0);
@@ -234,7 +219,7 @@ impl<'s, 'a> Sample<'s, 'a> {
             let text = self.candidate(member).piece.text(survey);
             Vec::from_iter(memmem::find_iter(survey.text.as_bytes(), text).take(MOST_COPIES))
         };
-        let copies: Vec<Vec<usize>> = spread(members, SEARCHED).map(copies).collect();
+        let copies: Vec<Vec<usize>> = evenly(members, SEARCHED).map(copies).collect();
         features.add("copies on the page", mean(copies.iter().map(|all| all.len() as f32)));
         features.add(
             "share also outside the list",

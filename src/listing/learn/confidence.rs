@@ -2,15 +2,17 @@
 
 use super::{
     Choice,
-    series::{Judged, PageWords, spread},
+    series::{Judged, PageWords},
 };
 use crate::{
     event::Record,
     listing::{
         Hints, Reader,
         entry::Entry,
-        fields::Mark,
-        model::{Features, Grams, Question, mean, probability, ratio, share, trace, variety},
+        fields::{Mark, Role},
+        model::{Features, Grams, Question, probability, trace},
+        pattern::List,
+        stats::{evenly, mean, ratio, share, variety},
     },
     when::Mention,
 };
@@ -32,6 +34,8 @@ struct ListEvidence {
     lead: f32,
     title: f32,
     title_lead: f32,
+    /// The chances of its two likeliest columns of titles.
+    title_columns: [f32; 2],
 }
 
 /// What a reading shows of itself.
@@ -56,7 +60,14 @@ impl Evidence {
         }
     }
 
-    pub(super) fn add_list(&mut self, series_score: f32, worth: f32, choice: &Choice) {
+    pub(super) fn add_list(&mut self, series_score: f32, worth: f32, choice: &Choice, list: &List) {
+        let usual = list.columns.iter().filter(|column| column.spread.coverage >= 30);
+        let mut titles =
+            Vec::from_iter(usual.map(|it| (it.address.origin, it.scores[Role::Title])));
+        titles.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let rival = titles.iter().find(|(origin, _)| *origin != titles[0].0);
+        let title_columns =
+            [titles.first(), rival].map(|it| it.map_or(0.0, |it| probability(it.1)));
         let (series, cut) = (probability(series_score), probability(choice.score));
         let (records, lead, title) = (choice.drafts.len(), choice.lead, choice.standing.title);
         self.lists.push(ListEvidence {
@@ -66,6 +77,7 @@ impl Evidence {
             cut,
             lead,
             title,
+            title_columns,
             title_lead: choice.standing.title_lead,
         });
     }
@@ -86,7 +98,7 @@ impl Evidence {
     ) -> (f32, String) {
         let signs = Signs::of(reader, hints, entries, records);
         let mut titles = Grams::default();
-        spread(records, 6).for_each(|record| titles.add_characters(0, &record.title));
+        evenly(records, 6).for_each(|record| titles.add_characters(0, &record.title));
         let mut features =
             Features::of_texts([("page's names", &self.page.grams), ("titles", &titles)]);
         features.add("records", records.len());
@@ -98,7 +110,7 @@ impl Evidence {
         );
         features.add(
             "chance of its dates",
-            mean(spread(entries, 24).map(|it| probability(reader.score(it.draft.anchor)))),
+            mean(evenly(entries, 24).map(|it| probability(reader.score(it.draft.anchor)))),
         );
         features.add("chance of its lists", self.mean(|list| list.worth));
         features.add("lead of its titles", self.mean(|list| list.title_lead));
@@ -109,6 +121,26 @@ impl Evidence {
             "chance of its own titles",
             self.mean(|list| list.title).max(1.0 - signs.own_titles),
         );
+        features.add("chance of its title columns", self.mean(|list| list.title_columns[0]));
+        features.add("rival title columns", self.mean(|list| list.title_columns[1]));
+        features.add(
+            "chance of all together",
+            self.mean(|list| list.worth * list.cut.sqrt() * list.title_columns[0].sqrt()),
+        );
+        let largest = self.lists.iter().map(|list| list.records).max().unwrap_or(0);
+        let all = self.lists.iter().map(|list| list.records).sum();
+        features.add("chance by its largest list", ratio(largest, all));
+        let starts = |entry: &Entry| entry.marks.iter().filter(|it| it.0 == Mark::Start).count();
+        features.add("further showings", share(entries, |entry| starts(entry) > 1));
+        features.add(
+            "passed over for a heading",
+            share(entries, |it| !it.has(Mark::Title) && it.has(Mark::Description)),
+        );
+        features.add(
+            "chance by titles on distinct days",
+            variety(records.iter().map(|record| (&record.title, record.starts_at.date()))),
+        );
+        features.add("unevenness of times", signs.timed.min(1.0 - signs.timed));
         features.add("likely events passed over", self.missed / records.len().max(1) as f32);
         features.add("share still to come", signs.future);
         features.add("share with a time", signs.timed);
@@ -120,15 +152,18 @@ impl Evidence {
         features.add("share of entries that gave a record", ratio(records.len(), entries.len()));
         let is_marked =
             |record: &Record| hints.marked.iter().take(300).any(|it| it.title == record.title);
-        features.add("chance by its markup", share(spread(records, 12), is_marked));
+        features.add("chance by its markup", share(evenly(records, 12), is_marked));
         features.add("fit", mean(entries.iter().map(|entry| entry.fit)));
         self.page.add_to(&mut features);
-        trace::note(Question::Reading, &features, || (0, serde_json::Value::Null));
-        (probability(Question::Reading.score(&features)), self.doubts(&signs, records))
+        let [is_listing, is_right] = [Question::Listing, Question::Reading].map(|question| {
+            trace::note(question, &features, || (0, serde_json::Value::Null));
+            probability(question.score(&features))
+        });
+        (is_listing * is_right, self.doubts(&signs, is_listing, records))
     }
 
-    fn doubts(&self, signs: &Signs, records: &[Record]) -> String {
-        let is_doubtful = self.mean(|list| list.series) < 0.7;
+    fn doubts(&self, signs: &Signs, is_listing: f32, records: &[Record]) -> String {
+        let is_doubtful = is_listing.min(self.mean(|list| list.series)) < 0.7;
         let are_posts =
             signs.posts > 0.5 || is_doubtful && signs.future == 0.0 && signs.timed < 0.5;
         let unused = format!("{} times on the page went unused", signs.unused_times);
@@ -140,7 +175,8 @@ impl Evidence {
                 "every title is the page's heading",
             ),
             (
-                signs.own_titles > 0.0 && self.mean(|list| list.title) < 0.6,
+                signs.own_titles > 0.0
+                    && self.mean(|list| list.title.min(list.title_columns[0])) < 0.6,
                 "it is not clear which text is the title",
             ),
             (signs.unused_times > records.len().max(2), &unused),
@@ -189,7 +225,7 @@ impl Signs {
             own_titles: share(entries, |entry| entry.has(Mark::Title)),
             title_variety: variety(records.iter().map(|record| &record.title)),
             unused_times: times.filter(is_unused).count(),
-            posts: share(spread(entries, 24), |entry| entry.draft.anchor.dates_post(survey)),
+            posts: share(evenly(entries, 24), |entry| entry.draft.anchor.dates_post(survey)),
         }
     }
 }

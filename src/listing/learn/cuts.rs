@@ -1,16 +1,13 @@
 //! Proposes the cuts that a list's layout suggests.
 
-use std::{
-    cmp::Reverse,
-    hash::{BuildHasher, Hash},
-};
+use std::{cmp::Reverse, hash::BuildHasher};
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::listing::{
     anchor::Anchor,
     cut::{Cut, Dates, Draft, Kind, Opening, Run, Scope, Split, block_above, is_after_break},
-    model::{ratio, share},
+    stats::{commonest, ratio, share},
     survey::{Prominence, Span, Survey, cell_of},
     vocabulary::Senses,
 };
@@ -255,15 +252,4 @@ fn splits(survey: &Survey, scopes: &[Draft]) -> Vec<Split> {
         scopes.iter().any(|scope| lines(scope).len() > 2) && scopes.iter().all(|it| is_uniform(it));
     splits.extend(has_lines.then_some(Split::Lines));
     splits
-}
-
-/// Each value with its count, the commonest first.
-pub(super) fn commonest<T: Hash + Ord + Copy>(
-    values: impl IntoIterator<Item = T>,
-) -> Vec<(T, usize)> {
-    let mut counts: FxHashMap<T, usize> = FxHashMap::default();
-    values.into_iter().for_each(|value| *counts.entry(value).or_default() += 1);
-    let mut counts: Vec<_> = counts.into_iter().collect();
-    counts.sort_unstable_by_key(|&(value, count)| (Reverse(count), value));
-    counts
 }

@@ -3,12 +3,7 @@
 
 use std::cell::OnceCell;
 
-use super::{
-    cuts::commonest,
-    likeness::Likeness,
-    series::{Judged, spread},
-    trial::Tried,
-};
+use super::{likeness::Likeness, series::Judged, tried::Tried};
 use crate::{
     event::Record,
     folding::folded,
@@ -18,8 +13,9 @@ use crate::{
         cut::Draft,
         example::likeness,
         fields::{self, Address, ByRole, Column, Role},
-        model::{mean, probability, share},
+        model::probability,
         pattern::{List, time_address},
+        stats::{commonest, evenly, first_best, mean, share},
         survey::Survey,
     },
 };
@@ -60,8 +56,8 @@ impl<'a> Guide<'a> {
             reader.anchors.iter().any(|anchor| anchor.falls_on(Some(date.month()), date.day()))
         };
         let days: Vec<&[&Record]> =
-            spread(&days, 20 * MOST_DAYS).copied().filter(is_shown).collect();
-        let advice = spread(&days, MOST_DAYS).flat_map(|day| day.iter().take(MOST_A_DAY));
+            evenly(&days, 20 * MOST_DAYS).copied().filter(is_shown).collect();
+        let advice = evenly(&days, MOST_DAYS).flat_map(|day| day.iter().take(MOST_A_DAY));
         let orders = hints.examples.iter().map(|example| (example.clone(), true));
         let events = orders.chain(advice.map(|record| (Example::of(record), false)));
         let folded_lines: Vec<OnceCell<String>> = vec![OnceCell::new(); reader.survey.lines.len()];
@@ -92,6 +88,12 @@ impl<'a> Guide<'a> {
         }
     }
 
+    /// The log-odds that a list without a known event needs. An example has named the main list.
+    pub(super) fn least_worth(&self) -> f32 {
+        let t = |k, d| std::env::var(k).map_or(d, |v| v.parse().unwrap());
+        if self.found.iter().any(|found| found.is_order) { t("TE", 0.0) } else { t("TW", -0.9) }
+    }
+
     pub(super) fn vouches_for(&self, anchor: &Anchor) -> bool {
         self.found.iter().any(|found| found.anchor.index == anchor.index)
     }
@@ -115,7 +117,7 @@ impl<'a> Guide<'a> {
                 .filter(|(at, it)| it.anchor.is_same_day(found.anchor) && is_free(*at));
             let scored =
                 on_its_day.take(200).map(|(at, draft)| (at, found.share_in(survey, draft)));
-            if let Some((at, agreement)) = scored.min_by(|a, b| b.1.total_cmp(&a.1)) {
+            if let Some((at, agreement)) = first_best(scored) {
                 pairs.push((found, at, agreement));
             }
         }
@@ -289,7 +291,7 @@ impl<'a> Found<'a> {
             of_series.midpoint(reader.score(anchor)).clamp(-3.0, 2.0) + f32::from(has_time)
                 - 1.5 * (distance as f32 + 2.0).ln()
         };
-        let anchor = anchors.iter().copied().min_by(|a, b| merit(b).total_cmp(&merit(a)))?;
+        let anchor = first_best(anchors.iter().map(|&anchor| (anchor, merit(anchor))))?.0;
         // With no title to confirm it, an unlikely date on that day is a coincidence.
         let is_confirmed = !lines[Role::Title].is_empty()
             || texts[Role::Title].is_empty()
@@ -328,7 +330,7 @@ impl<'a> Found<'a> {
                 likeness(&self.texts[role], record.candidates.all[at].piece.text(survey));
             (likeness > 0.0).then_some((at, likeness + 0.01 * score.clamp(-8.0, 8.0)))
         });
-        scored.min_by(|a, b| b.1.total_cmp(&a.1)).map(|(at, _)| at)
+        first_best(scored).map(|(at, _)| at)
     }
 }
 

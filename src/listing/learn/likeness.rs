@@ -4,7 +4,10 @@ use std::hash::Hasher;
 
 use rustc_hash::{FxHashSet, FxHasher};
 
-use crate::{folding::each_folded, listing::survey::extent_of};
+use crate::{
+    folding::each_folded,
+    listing::{survey::extent_of},
+};
 
 /// The most texts that a likeness is taken from.
 const SAMPLE: usize = 300;

@@ -1,11 +1,12 @@
 //! What a trial tells the model about a cut: how regular its records are, and how plainly each has
 //! one title and one time.
 
-use super::{cuts::commonest, trial::Trial};
+use super::trial::Trial;
 use crate::listing::{
     cut::Draft,
     fields::{self, Role},
-    model::{Features, mean, probability, share, variety},
+    model::{Features, probability},
+    stats::{commonest, mean, share, variety},
     survey::{Span, Survey},
 };
 

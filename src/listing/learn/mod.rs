@@ -1,5 +1,16 @@
-//! Learns a page's pattern: judges its `series` of dates, proposes `cuts` for each list, gives each
-//! a `trial`, and takes the one with the best `merits`.
+//! Learns a page's pattern. Each step asks the model one of its [`Question`](super::model::Question)s.
+//!
+//! | Step | In | Asks |
+//! |---|---|---|
+//! | Which dates are events | `series` | `Series` |
+//! | Which `cuts` of a list deserve a `trial` | `shortlist` | `Shortlist` |
+//! | Which cut is right, by the records' MCH | `merits`, `choice` | `Cut` |
+//! | Which column is which field | `columns` | `Titles`, `Places` |
+//! | Whether the list adds events | `worth` | `List` |
+//! | Whether the whole reading is right | `confidence` | `Listing`, `Reading` |
+//!
+//! Examples and stored events constrain each step (`guide`). What a stored pattern has left `unread`
+//! says which lists need learning; the others are kept.
 
 mod choice;
 mod columns;
@@ -11,6 +22,7 @@ mod merits;
 mod series;
 mod shortlist;
 mod trial;
+mod tried;
 mod unread;
 mod worth;
 
@@ -22,7 +34,8 @@ use self::{
     choice::{Choice, choose},
     guide::Guide,
     series::Judged,
-    trial::{Depth, Trial},
+    trial::Trial,
+    tried::Depth,
 };
 pub(super) use self::{confidence::Evidence, likeness::Likeness, unread::Unread};
 use super::{
@@ -30,14 +43,13 @@ use super::{
     anchor::Anchor,
     cut::{Cut, Dates, Draft, Scope},
     entry::Entry,
-    model::{mean, probability},
+    model::probability,
     pattern::{Claimed, Layout, List, Series},
 };
+use crate::listing::stats::mean;
 
 /// A page's best lists get patterns, and any others are passed over.
 const MOST_LISTS: usize = 32;
-/// The log-odds that a list needs.
-const LEAST_WORTH: f32 = -0.9;
 /// A pattern is widened if it fits this well, and keeps this share of its first specificity.
 const FAIR_FIT: f32 = 0.6;
 const LEAST_SPECIFICITY: f32 = 0.6;
@@ -65,7 +77,7 @@ fn events_among(
     is_asked: impl Fn(u64) -> bool,
     is_guided: bool,
 ) -> usize {
-    /// A site that has a pattern needs more than its least unlikely date to give it up.
+    /// A first reading takes the best series however weak. A pattern is given up only for one this likely.
     const LIKELY: f32 = 0.25;
     let mut series = series::judge(reader, hints);
     if is_guided {
@@ -95,50 +107,30 @@ pub(super) fn learn<'a>(
     let mut earlier = Vec::new();
     let count = drafted.len();
     for (at, DraftedList { anchors, series, before, score }) in drafted.into_iter().enumerate() {
-        let mut title = 1.0;
         let dates = Dates { own: &anchors, all: &all };
-        let before = old.zip(before).map(|(old, at)| (old, at, &old.layout.lists[at]));
-        let trouble =
-            before.and_then(|(old, at, _)| old.unread.iter().find(|it| it.list() == Some(at)));
-        let list = match before {
-            Some((.., list))
-                if trouble.is_none() && (list.series == series || anchors.is_empty()) =>
+        let stored = old.zip(before).map(|(old, at)| old.list(at));
+        let (list, title) = match stored {
+            Some(StoredList { list, trouble: None, .. })
+                if list.series == series || anchors.is_empty() =>
             {
-                list.clone()
+                (list.clone(), 1.0)
             }
             None if anchors.iter().all(|anchor| claimed.has(anchor, &anchor.span)) => continue,
             _ => {
-                let widening = before.filter(|(old, at, _)| {
-                    let fits =
-                        old.entries.iter().filter(|entry| entry.list == *at).map(|entry| entry.fit);
-                    matches!(trouble, None | Some(Unread::Misfit(_))) && mean(fits) >= FAIR_FIT
-                });
-                let kept = before
-                    .map(|(.., list)| list.cut)
-                    .filter(|_| !matches!(trouble, Some(Unread::Grown(_))));
-                let Some(choice) = choose(reader, &guide, dates, kept) else { continue };
-                let widened = widening.and_then(|(.., list)| widen(reader, list, &choice));
-                is_widened &= widened.is_some()
-                    || before.is_none()
-                    || matches!(trouble, Some(Unread::Grown(_)));
-                let list = widened.unwrap_or_else(|| {
-                    let mut trial = choice.trial(reader, Depth::Full, None);
-                    guide.lift_columns(reader, &mut trial.list, &trial.records);
-                    trial.list
-                });
-                let worth = worth::score(reader, &choice, &list, score, &earlier);
-                let is_last_hope = lists.is_empty() && at + 1 == count;
-                if worth < LEAST_WORTH
-                    && before.is_none()
-                    && !is_last_hope
-                    && !anchors.iter().any(|it| guide.vouches_for(it))
-                {
+                let Some(new) = NewList::learn(reader, &guide, dates, stored) else { continue };
+                let worth = worth::score(reader, &new.choice, &new.list, score, &earlier);
+                let is_wanted = worth >= guide.least_worth()
+                    || stored.is_some()
+                    || lists.is_empty() && at + 1 == count
+                    || anchors.iter().any(|it| guide.vouches_for(it));
+                if !is_wanted {
                     continue;
                 }
-                title = choice.standing.title;
-                evidence.add_list(score, worth, &choice);
-                let list = List { series, ..list };
-                List { key: serde_json::to_vec(&list).map_or(0, |json| xxh3_64(&json)), ..list }
+                is_widened &= !new.replaces_stored;
+                evidence.add_list(score, worth, &new.choice, &new.list);
+                let list = List { series, ..new.list };
+                let key = serde_json::to_vec(&list).map_or(0, |json| xxh3_64(&json));
+                (List { key, ..list }, new.choice.standing.title)
             }
         };
         let drafts = list.cut.drafts(reader.survey, dates);
@@ -227,16 +219,64 @@ fn drafted_lists<'a>(
     lists
 }
 
-/// The old pattern, made to cover the new records. Its columns keep their meaning.
-fn widen<'a>(reader: &Reader<'a>, old: &List, choice: &Choice<'a>) -> Option<List> {
-    if choice.cut != old.cut {
-        return None;
+/// One list of the old layout, as it fares on this page.
+#[derive(Clone, Copy)]
+struct StoredList<'o> {
+    list: &'o List,
+    trouble: Option<Unread>,
+    fit: f32,
+}
+
+impl<'o> Old<'o, '_> {
+    fn list(self, at: usize) -> StoredList<'o> {
+        let own = self.entries.iter().filter(|entry| entry.list == at);
+        StoredList {
+            list: &self.layout.lists[at],
+            trouble: self.unread.iter().copied().find(|it| it.list() == Some(at)),
+            fit: mean(own.map(|entry| entry.fit)),
+        }
     }
-    let mut list = choice.trial(reader, Depth::Full, Some(old)).list;
-    list.columns.splice(..0, old.columns.iter().copied());
-    list.columns.sort_by_key(|column| column.address);
-    list.columns.dedup_by_key(|column| column.address);
-    let is_specific =
-        list.history.specificity as f32 >= LEAST_SPECIFICITY * old.history.specificity as f32;
-    is_specific.then_some(List { time: old.time, history: old.history, ..list })
+}
+
+struct NewList<'a> {
+    list: List,
+    choice: Choice<'a>,
+    /// The stored list was given up, not just widened or outgrown.
+    replaces_stored: bool,
+}
+
+impl<'a> NewList<'a> {
+    /// Widens the stored list if that will do, and otherwise learns the list anew.
+    fn learn(
+        reader: &Reader<'a>,
+        guide: &Guide<'a>,
+        dates: Dates<'_, 'a>,
+        stored: Option<StoredList>,
+    ) -> Option<Self> {
+        let stored = stored.filter(|it| !matches!(it.trouble, Some(Unread::Grown(_))));
+        let choice = choose(reader, guide, dates, stored.map(|it| it.list.cut))?;
+        if let Some(list) = stored.and_then(|stored| stored.widened(reader, &choice)) {
+            return Some(Self { list, choice, replaces_stored: false });
+        }
+        let mut trial = choice.trial(reader, Depth::Full, None);
+        guide.lift_columns(reader, &mut trial.list, &trial.records);
+        Some(Self { list: trial.list, choice, replaces_stored: stored.is_some() })
+    }
+}
+
+impl StoredList<'_> {
+    /// Its pattern, made to cover the new records. Its columns keep their meaning.
+    fn widened<'a>(self, reader: &Reader<'a>, choice: &Choice<'a>) -> Option<List> {
+        let Self { list: old, trouble, fit } = self;
+        if choice.cut != old.cut || fit < FAIR_FIT || matches!(trouble, Some(Unread::Moved(_))) {
+            return None;
+        }
+        let mut list = choice.trial(reader, Depth::Full, Some(old)).list;
+        list.columns.splice(..0, old.columns.iter().copied());
+        list.columns.sort_by_key(|column| column.address);
+        list.columns.dedup_by_key(|column| column.address);
+        let is_specific =
+            list.history.specificity as f32 >= LEAST_SPECIFICITY * old.history.specificity as f32;
+        is_specific.then_some(List { time: old.time, history: old.history, ..list })
+    }
 }

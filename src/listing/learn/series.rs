@@ -8,8 +8,9 @@ use crate::{
     listing::{
         Hints, Reader,
         anchor::{Anchor, is_calendar},
-        model::{Features, Grams, Question, mean, probability, ratio, share, trace, variety},
+        model::{Features, Grams, Question, probability, trace},
         pattern::Series,
+        stats::{evenly, mean, ratio, share, variety},
         survey::{Prominence, Survey, cell_of},
         vocabulary::{Senses, WORDS},
     },
@@ -40,7 +41,7 @@ pub(super) fn judge<'a>(reader: &Reader<'a>, hints: &Hints) -> Vec<Judged<'a>> {
     let mut all: Vec<Judged> = by_key
         .into_values()
         .map(|members| {
-            let own_mean = mean(spread(&members, SAMPLE).map(|anchor| reader.score(anchor)));
+            let own_mean = mean(evenly(&members, SAMPLE).map(|anchor| reader.score(anchor)));
             Judged { members, score: 0.0, own_mean, bar: f32::INFINITY }
         })
         .collect();
@@ -70,12 +71,6 @@ pub(super) fn judge<'a>(reader: &Reader<'a>, hints: &Hints) -> Vec<Judged<'a>> {
     all
 }
 
-/// At most so many items, evenly spaced from the first to the last.
-pub(super) fn spread<T>(all: &[T], most: usize) -> impl Iterator<Item = &T> + Clone {
-    let count = all.len().min(most);
-    (0..count).map(move |at| &all[at * (all.len() - 1) / (count - 1).max(1)])
-}
-
 impl<'a> Judged<'a> {
     pub fn key(&self) -> u64 {
         self.members[0].series
@@ -94,7 +89,7 @@ impl<'a> Judged<'a> {
     }
 
     fn trace(&self, reader: &Reader, features: &Features) {
-        for anchor in spread(&self.members, if trace::asks(Question::Series) { 12 } else { 0 }) {
+        for anchor in evenly(&self.members, if trace::asks(Question::Series) { 12 } else { 0 }) {
             trace::note(Question::Series, &self.with_date(features, reader.score(anchor)), || {
                 (
                     self.key(),
@@ -162,7 +157,7 @@ impl PageWords {
 
 fn wording(survey: &Survey, members: &[&Anchor]) -> Grams {
     let mut wording = Grams::default();
-    for anchor in spread(members, 3) {
+    for anchor in evenly(members, 3) {
         let near = anchor.line.saturating_sub(1)..survey.lines.len().min(anchor.line + 3);
         near.for_each(|line| wording.add_characters(0, survey.line_text(line)));
     }
@@ -178,7 +173,7 @@ fn describe<'f>(
     rank: usize,
 ) -> Features<'f> {
     let (survey, series) = (reader.survey, &all[rank]);
-    let sample: Vec<&Anchor> = spread(&series.members, SAMPLE).copied().collect();
+    let sample: Vec<&Anchor> = evenly(&series.members, SAMPLE).copied().collect();
     let mut features =
         Features::of_texts([("page's names", &page.grams), ("around its dates", wording)]);
     let scores = || sample.iter().map(|anchor| reader.score(anchor));

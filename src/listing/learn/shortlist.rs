@@ -1,11 +1,11 @@
 //! A first look at a cut, which needs no trial: its kind, the shape of its records, and how much
 //! of the list it leaves out. Only the best few cuts are tried.
 
-use super::series::spread;
 use crate::{
     listing::{
         cut::{Cut, Dates, Draft, Opening, Scope, Split},
-        model::{Features, mean, ratio, share, variety},
+        model::Features,
+        stats::{evenly, mean, ratio, share, variety},
         survey::{Prominence, Span, Survey, link_around},
     },
     when::Mention,
@@ -49,7 +49,7 @@ impl Shape {
 
     fn add_lines(&mut self, survey: &Survey, drafts: &[Draft]) {
         const MOST_LINES: usize = 30;
-        let sample = || spread(drafts, SAMPLE);
+        let sample = || evenly(drafts, SAMPLE);
         let lines = |draft: &Draft| survey.lines_in(&draft.span).take(MOST_LINES);
         let is_dateless = |line: &usize| {
             !survey.mentions_in(&survey.lines[*line].span).iter().take(4).any(Mention::has_day)
@@ -148,7 +148,7 @@ impl Shape {
         features.add("bytes", mean(drafts.iter().map(|draft| draft.span.len() as f32)));
         features.add(
             "share that open with the date",
-            share(spread(drafts, SAMPLE), |it| survey.line_at(it.span.start) == it.anchor.line),
+            share(evenly(drafts, SAMPLE), |it| survey.line_at(it.span.start) == it.anchor.line),
         );
         features.add("dates' prominence", survey.prominence(dates.own[0].line).rank());
         features.add(
@@ -189,9 +189,9 @@ impl Shape {
                 .iter()
                 .any(|it| !it.has_day() && it.has_time())
         };
-        features.add("share that open with a time", share(spread(drafts, SAMPLE), opens_with_time));
+        features.add("share that open with a time", share(evenly(drafts, SAMPLE), opens_with_time));
         features.add("dates on the page", dates.all.len());
-        features.add("other days within", mean(spread(drafts, SAMPLE).map(others)));
+        features.add("other days within", mean(evenly(drafts, SAMPLE).map(others)));
     }
 
     /// The lines between records that no record has.

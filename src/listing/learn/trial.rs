@@ -1,14 +1,18 @@
 //! Tries one cut on a sample of a list's records: learns their maximal common hedge, scores its
 //! columns, and measures how much like a list of events the result is.
 
-use super::{columns, series::spread};
+use super::{
+    columns,
+    tried::{Depth, Tried},
+};
 use crate::{
     hedge::{self, Hedge, Match, Node, Options},
     listing::{
         Reader,
         cut::{Cut, Draft},
-        fields::{Candidates, Column, Role, Scores},
+        fields::Candidates,
         pattern::{History, List},
+        stats::evenly,
     },
 };
 
@@ -17,33 +21,9 @@ const LEARNED_FROM: usize = 3;
 const MOST_WIDENINGS: usize = 4;
 const GOOD_FIT: f32 = 0.9;
 
-/// How closely a trial looks.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Depth {
-    /// Enough to compare cuts: a few records, and no phrases but those beside the date.
-    Glance,
-    Full,
-}
-
-impl Depth {
-    pub fn records(self) -> usize {
-        if self == Self::Glance { 4 } else { 12 }
-    }
-}
-
 pub(super) struct Trial<'a> {
     pub list: List,
     pub records: Vec<Tried<'a>>,
-}
-
-pub(super) struct Tried<'a> {
-    pub draft: Draft<'a>,
-    /// How many trees its hedge has.
-    pub roots: usize,
-    pub matched: Match<'a>,
-    pub candidates: Candidates<'a>,
-    /// For each candidate: its own scores. Furniture has none.
-    pub scores: Vec<Option<Scores>>,
 }
 
 impl<'a> Trial<'a> {
@@ -72,30 +52,12 @@ impl<'a> Trial<'a> {
     }
 }
 
-impl Tried<'_> {
-    /// Each candidate with its score for a field, its column's included.
-    pub fn scored<'t>(
-        &'t self,
-        list: &'t List,
-        role: Role,
-    ) -> impl Iterator<Item = (usize, f32)> + 't {
-        self.scores.iter().enumerate().filter_map(move |(at, own)| {
-            let column = Column::at(&list.columns, self.candidates.all[at].address)?;
-            Some((at, column.blend(role, (*own)?[role])))
-        })
-    }
-
-    pub fn best(&self, list: &List, role: Role) -> Option<(usize, f32)> {
-        self.scored(list, role).min_by(|a, b| b.1.total_cmp(&a.1))
-    }
-}
-
 fn common_hedge<'a>(
     records: &[Vec<Node<'a>>],
     widening: Option<&hedge::Pattern>,
 ) -> (hedge::Pattern, Vec<Match<'a>>) {
     let mut hedge = widening.cloned().unwrap_or_else(|| {
-        let first: Vec<&[Node]> = spread(records, LEARNED_FROM).map(Vec::as_slice).collect();
+        let first: Vec<&[Node]> = evenly(records, LEARNED_FROM).map(Vec::as_slice).collect();
         hedge::Pattern::learn_nodes(&first, &Options::RECORDS)
     });
     let mut widenings = 0;

@@ -8,8 +8,8 @@ use super::events_among;
 use crate::listing::{
     Hints, Reader,
     entry::Entry,
-    model::{mean, ratio},
     pattern::Layout,
+    stats::{mean, ratio},
 };
 
 /// How far a list's records may fit worse than when it was learned: on average, and any one.

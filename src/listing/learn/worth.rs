@@ -3,13 +3,14 @@
 
 use serde_json::json;
 
-use super::{Choice, series::spread};
+use super::Choice;
 use crate::listing::{
     Reader,
     anchor::Anchor,
     cut::Draft,
-    model::{Features, Question, mean, share, trace, variety},
+    model::{Features, Question, trace},
     pattern::List,
+    stats::{evenly, mean, share, variety},
     vocabulary::Senses,
 };
 
@@ -29,7 +30,7 @@ pub(super) fn score<'a>(
     earlier: &[Earlier],
 ) -> f32 {
     let survey = reader.survey;
-    let anchors: Vec<&Anchor> = spread(&choice.drafts, 12).map(|draft| draft.anchor).collect();
+    let anchors: Vec<&Anchor> = evenly(&choice.drafts, 12).map(|draft| draft.anchor).collect();
     let taken = || earlier.iter().flat_map(|list| &list.drafts);
     let line_says = |senses| {
         share(&anchors, |anchor| {

@@ -43,7 +43,9 @@ pub enum Question {
     Cut,
     /// Are the records of this list events?
     List,
-    /// Is this reading of the page right?
+    /// Does the page list events at all?
+    Listing,
+    /// If it does, is this reading of it right?
     Reading,
 }
 
@@ -83,7 +85,7 @@ impl Model {
 
     fn get() -> &'static Self {
         let compiled_in = include_bytes!("../../../data/model.bin");
-        MODEL.get_or_init(|| Self::parse(compiled_in).unwrap_or_default())
+        MODEL.get_or_init(|| Self::parse(compiled_in).expect("data/model.bin is a model"))
     }
 }
 
@@ -105,29 +107,4 @@ pub(super) fn fingerprint() -> u64 {
 
 pub(super) fn probability(log_odds: f32) -> f32 {
     1.0 / (1.0 + (-log_odds).exp())
-}
-
-pub(super) fn mean(values: impl IntoIterator<Item = f32>) -> f32 {
-    let (sum, count) =
-        values.into_iter().fold((0.0, 0.0), |(sum, n), value| (sum + value, n + 1.0));
-    sum / f32::max(count, 1.0)
-}
-
-/// The share of some things for which a test holds.
-pub(super) fn share<T>(things: impl IntoIterator<Item = T>, holds: impl Fn(T) -> bool) -> f32 {
-    mean(things.into_iter().map(|thing| f32::from(holds(thing))))
-}
-
-/// The share of some values that differ.
-pub(super) fn variety<T: Eq + std::hash::Hash>(values: impl IntoIterator<Item = T>) -> f32 {
-    let (mut seen, mut count) = (rustc_hash::FxHashSet::default(), 0_usize);
-    for value in values {
-        seen.insert(value);
-        count += 1;
-    }
-    ratio(seen.len(), count)
-}
-
-pub(super) fn ratio(part: usize, whole: usize) -> f32 {
-    part as f32 / whole.max(1) as f32
 }

@@ -15,22 +15,19 @@ use crate::{
         entry::Entry,
         fields::{self, Candidate, Candidates, Chosen, Column, Mark, Role, Spread, binding_at},
         pieces::Joint,
+        stats::first_best,
         survey::Span,
     },
     when::Mention,
 };
 
-/// A piece whose column is this far behind another in its record is not considered.
-static OUT_OF_REACH: std::sync::LazyLock<f32> =
-    std::sync::LazyLock::new(|| std::env::var("TR").map_or(1.5, |v| v.parse().unwrap()));
-/// The log-odds of a piece that is in no column, and of a column that needs no second opinion.
-static NO_COLUMN: std::sync::LazyLock<f32> =
-    std::sync::LazyLock::new(|| std::env::var("TN").map_or(-3.5, |v| v.parse().unwrap()));
-static PLAIN: std::sync::LazyLock<f32> =
-    std::sync::LazyLock::new(|| std::env::var("TP").map_or(-1.0, |v| v.parse().unwrap()));
+/// A record's best column gives a field, unless another is this close, in log-odds. Then the pieces'
+/// own scores count too.
+const CLOSE: f32 = 0.5;
+/// Stands for the column of a piece that has none, such as a line that only this record has.
+const NO_COLUMN: f32 = -3.5;
 /// The log-odds from which a piece is taken for the place.
-static LEAST_PLACE: std::sync::LazyLock<f32> =
-    std::sync::LazyLock::new(|| std::env::var("TL").map_or(-2.0, |v| v.parse().unwrap()));
+const LEAST_PLACE: f32 = -2.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(in crate::listing) struct List {
@@ -119,7 +116,7 @@ impl List {
         };
         let is_likely = |&(at, score): &(usize, f32)| {
             let is_prose = survey.line_text(candidates.all[at].piece.line).ends_with(['.', '。']);
-            score >= if is_prose { *LEAST_PLACE / 4.0 } else { *LEAST_PLACE }
+            score >= if is_prose { LEAST_PLACE / 4.0 } else { LEAST_PLACE }
         };
         let place = self.best(reader, draft, &candidates, Role::Place, is_free).filter(is_likely);
         let mut times = fields::times(survey, draft);
@@ -150,38 +147,28 @@ impl List {
         is_free: impl Fn(&Candidate) -> bool,
     ) -> Option<(usize, f32)> {
         let survey = reader.survey;
-        let of_column = |column: &Column| column.scores[role];
         let mut open: Vec<(usize, Option<&Column>)> = (candidates.all.iter().enumerate())
             .filter(|(_, it)| is_free(it))
             .map(|(at, it)| (at, Column::at(&self.columns, it.address)))
             .collect();
-        let says_something = |at: usize| !candidates.all[at].piece.traits(survey).is_furniture;
-        let mut lead = if role == Role::Place { *LEAST_PLACE } else { f32::MIN };
-        for &(at, column) in &open {
-            lead = column
-                .map(of_column)
-                .filter(|&score| score > lead && says_something(at))
-                .unwrap_or(lead);
+        let by_column = |column: Option<&Column>| column.map_or(NO_COLUMN, |it| it.scores[role]);
+        open.sort_by(|a, b| by_column(b.1).total_cmp(&by_column(a.1)));
+        let least = if role == Role::Place { LEAST_PLACE - CLOSE } else { f32::MIN };
+        let mut open = (open.into_iter().take_while(|(_, column)| by_column(*column) > least))
+            .filter(|&(at, _)| !candidates.all[at].piece.traits(survey).is_furniture);
+        let (first, column) = open.next()?;
+        let is_close = |(_, rival): &(_, _)| by_column(*rival) > by_column(column) - CLOSE;
+        let mut rivals = open.take_while(is_close).peekable();
+        if column.is_some() && rivals.peek().is_none() {
+            return Some((first, by_column(column)));
         }
-        // What no column knows can only be a field that no column plainly holds.
-        open.retain(|&(at, column)| {
-            column.map_or(*NO_COLUMN, of_column) > lead - *OUT_OF_REACH && says_something(at)
-        });
-        if let [(at, Some(column))] = open[..]
-            && of_column(column) > *PLAIN
-        {
-            return Some((at, of_column(column)));
-        }
-        let scored = open.into_iter().map(|(at, column)| {
-            let spread = column
-                .map_or(Spread { records: self.records(), ..Spread::default() }, |column| {
-                    column.spread
-                });
-            let features = candidates.describe(survey, draft, at, spread);
+        first_best([(first, column)].into_iter().chain(rivals).map(|(at, column)| {
+            let alone = Spread { records: self.records(), ..Spread::default() };
+            let features =
+                candidates.describe(survey, draft, at, column.map_or(alone, |it| it.spread));
             let own = candidates.score(survey, draft, at, &features, role);
             (at, column.map_or(own, |column| column.blend(role, own)))
-        });
-        scored.min_by(|a, b| b.1.total_cmp(&a.1))
+        }))
     }
 
     fn records(&self) -> u8 {
@@ -205,7 +192,7 @@ pub(in crate::listing) fn time_address(
 impl fmt::Display for List {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}\n  record = {}", self.hedge, self.cut)?;
-        for (role, least) in [(Role::Title, f32::MIN), (Role::Place, *LEAST_PLACE)] {
+        for (role, least) in [(Role::Title, f32::MIN), (Role::Place, LEAST_PLACE)] {
             let usual = self.columns.iter().filter(|column| column.spread.coverage >= 30);
             let best = usual.max_by(|a, b| a.scores[role].total_cmp(&b.scores[role]));
             if let Some(column) = best.filter(|column| column.scores[role] >= least) {

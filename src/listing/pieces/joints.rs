@@ -82,8 +82,9 @@ pub(super) fn phrase_joints(survey: &Survey, span: &Span) -> Vec<(Span, Joint)> 
         .collect();
     for word in WORDS.find(text) {
         // Japanese says "at" after the place.
-        if word.senses.has(Senses::PLACE) && text[word.span.end..].starts_with('で') {
-            joints.push((word.span.end..word.span.end + 'で'.len_utf8(), Joint::Word));
+        if word.senses.has(Senses::PLACE) && !text.is_ascii() {
+            let particle = WORDS.at(text, word.span.end, Senses::AFTER_PLACE);
+            joints.extend(particle.map(|particle| (particle, Joint::Word)));
         }
         if !word.senses.has(Senses::AT | Senses::JOINT) {
             continue;

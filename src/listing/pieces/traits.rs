@@ -7,7 +7,8 @@ use crate::{
     folding::is_kana_or_kanji,
     hedge::Node,
     listing::{
-        model::{Features, Grams, Measures, ratio},
+        model::{Features, Grams, Measures},
+        stats::ratio,
         survey::{Prominence, Survey, cell_of, extent_of, link_around},
         vocabulary::{Senses, WORDS, ends_in_place, has_address, has_money, is_figure, is_letter},
     },
@@ -70,12 +71,19 @@ impl Piece {
     }
 
     pub fn features(&self, survey: &Survey) -> Features<'_> {
-        let Description { measures, text, surroundings, markup } =
-            self.traits(survey).description.get_or_init(|| self.describe(survey));
+        let Description { measures, text, surroundings, markup } = self.description(survey);
         let mut features =
             Features::of_texts([("itself", text), ("around it", surroundings), ("markup", markup)]);
         features.add_measures(measures);
         features
+    }
+
+    pub fn measures(&self, survey: &Survey) -> &Measures {
+        &self.description(survey).measures
+    }
+
+    fn description(&self, survey: &Survey) -> &Description {
+        self.traits(survey).description.get_or_init(|| self.describe(survey))
     }
 
     fn describe(&self, survey: &Survey) -> Description {

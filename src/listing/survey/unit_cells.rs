@@ -11,8 +11,6 @@ use crate::{
     when::{Mention, Part},
 };
 
-const MONDAY: &str = "月";
-const PLAIN_WEEKDAYS: [&str; 5] = ["火", "水", "木", "金", "土"];
 const LONGEST_HEADING: usize = 8;
 
 pub(super) fn find(survey: &Survey) -> Vec<Mention> {
@@ -32,9 +30,10 @@ pub(super) fn find(survey: &Survey) -> Vec<Mention> {
 /// A cell that says "month", before one that says "day".
 fn month_heading<'a>(survey: &Survey<'a>, line: usize) -> Option<Node<'a>> {
     let (text, next) = (survey.line_text(line), survey.line_text(line + 1));
+    let day_label = Senses::DAY_LABEL | Senses::DATE_LABEL;
     let is_pair = text.len().max(next.len()) <= LONGEST_HEADING
         && WORDS.wholly(text, Senses::MONTH_LABEL).has(Senses::MONTH_LABEL)
-        && (next == "日" || WORDS.wholly(next, Senses::DATE_LABEL).has(Senses::DATE_LABEL));
+        && WORDS.wholly(next, day_label).has(day_label);
     is_pair.then(|| cell_of(survey.lines[line].node)).flatten()
 }
 
@@ -56,17 +55,23 @@ fn mondays(survey: &Survey) -> Vec<Mention> {
         (survey.path(node), class.filter(|_| cell_of(node).is_none()))
     };
     let ambiguous = |mention: &Mention| {
-        let number = survey.slice(&mention.span).strip_suffix(MONDAY)?.trim_end();
         let unit = survey.node_at(mention.span.end - 1);
+        let number = survey.slice(&mention.span).strip_suffix(unit.text())?.trim_end();
         let day = mention.span.start..mention.span.start + number.len();
-        (unit.text() == MONDAY && number.chars().all(char::is_numeric)).then_some((day, unit))
+        let is_number = !number.is_empty() && number.chars().all(char::is_numeric);
+        (is_number && is_letter_for(unit, Senses::MONTH_LABEL)).then_some((day, unit))
     };
-    let candidates: Vec<_> = survey.mentions.iter().filter_map(ambiguous).collect();
+    let candidates: Vec<_> =
+        survey.mentions.iter().filter(|it| it.has_month()).filter_map(ambiguous).collect();
     if candidates.is_empty() {
         return Vec::new();
     }
-    let is_weekday = |node: &Node| node.is_text() && PLAIN_WEEKDAYS.contains(&node.text());
+    let is_weekday = |node: &Node| node.is_text() && is_letter_for(*node, Senses::WEEKDAY);
     let weekdays: FxHashSet<_> = survey.hedge.nodes().filter(is_weekday).map(setting).collect();
     let mondays = candidates.into_iter().filter(|(_, unit)| weekdays.contains(&setting(*unit)));
     mondays.filter_map(|(day, _)| survey.read_as(Part::Day, day)).collect()
+}
+
+fn is_letter_for(text: Node, sense: Senses) -> bool {
+    text.text().chars().count() == 1 && WORDS.senses(text.text()).has(sense)
 }

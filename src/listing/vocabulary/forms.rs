@@ -3,6 +3,7 @@
 use std::ops::Range as Span;
 
 use super::{Senses, WORDS, is_figure};
+use crate::folding::is_kana_or_kanji;
 
 /// A house number, and within a few words a kind of street.
 pub(in crate::listing) fn has_address(text: &str) -> bool {
@@ -23,12 +24,10 @@ pub(in crate::listing) fn ends_in_place(text: &str) -> bool {
 
 /// A currency next to a figure, as it is not in "Ke$ha".
 pub(in crate::listing) fn has_money(text: &str) -> bool {
-    let is_sign = |c: char| {
-        matches!(c, '$' | '£' | '¥' | '￥' | '円' | '元' | '원' | '\u{20a0}'..='\u{20bf}')
-    };
+    let is_sign = |c: char| matches!(c, '$' | '£' | '¥' | '￥' | '\u{20a0}'..='\u{20bf}');
     let is_by_figure = |span: Span<usize>| {
         text[..span.start].trim_end_matches([' ', ',', '.', '-', '–']).ends_with(is_figure)
-            || !text[span.clone()].starts_with(['円', '元'])
+            || !text[span.clone()].starts_with(is_kana_or_kanji)
                 && text[span.end..].trim_start_matches([' ', '.']).starts_with(is_figure)
     };
     text.contains(is_figure)

@@ -1,5 +1,8 @@
 //! What words and class names say about the text that they label. The words are in
 //! `data/vocabulary/`; all languages are in play at once, since pages mix them.
+//!
+//! `senses("Venue hire")` has `PLACE_LABEL`, since one of its words does. `wholly("Venue hire",
+//! PLACE_LABEL)` does not, since another word is left over. `covers` asks whether none is.
 
 mod forms;
 mod phrases;
@@ -67,6 +70,15 @@ impl Vocabulary {
         all.into_iter()
     }
 
+    /// The phrase of some senses that starts at an offset.
+    pub fn at(&self, text: &str, offset: usize, senses: Senses) -> Option<Range<usize>> {
+        const LONGEST_PHRASE: usize = 30;
+        let rest = text.get(offset..text.floor_char_boundary(offset + LONGEST_PHRASE))?;
+        let found = self.find(rest).find(|it| it.span.start == 0 && it.senses.has(senses))?;
+        Some(offset..offset + found.span.end)
+    }
+
+    /// The senses of all the phrases in a text.
     pub fn senses(&self, text: &str) -> Senses {
         let mut all = Senses::NONE;
         self.phrases.each(text, &mut all, |_, _| true, |all, found| *all = *all | found.senses);

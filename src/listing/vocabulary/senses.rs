@@ -114,6 +114,18 @@ senses! {
     /// On a link to buy or to book.
     TICKETS = "tickets",
     CURRENCY = "currency",
+    /// Follows a place, as Japanese particles do.
+    AFTER_PLACE = "after-place",
+    /// Follows a label that is a sentence's topic: "会場は…".
+    TOPIC = "topic",
+    /// Ends a polite sentence.
+    POLITE = "polite",
+    /// Says "for each of them".
+    EACH = "each",
+    /// Heads a column of bare day numbers.
+    DAY_LABEL = "day-label",
+    /// A weekday's one-letter name that means nothing else.
+    WEEKDAY = "weekday",
     /// The words within this phrase lack their usual senses: "closed session".
     IDIOM = "idiom",
 }
