@@ -11,7 +11,7 @@ use std::{
 };
 
 use hedgerow::{
-    hedge::{Hedge, Method, Node, Options, Pattern, Scoring},
+    hedge::{CommonPattern, Hedge, Method, Node, Options, Scoring},
     page,
 };
 
@@ -87,9 +87,9 @@ fn time<T>(mut work: impl FnMut() -> T) -> Duration {
 fn measure_pages(name: &str, pages: &[Vec<u8>], options: Options) {
     let parse_all = || pages.iter().map(|page| parse(page)).collect::<Vec<_>>();
     let hedges = parse_all();
-    let pattern = Pattern::learn(&hedges, &options);
+    let pattern = CommonPattern::learn(&hedges, &options);
     let parsing = time(parse_all);
-    let learning = time(|| Pattern::learn(&hedges, &options));
+    let learning = time(|| CommonPattern::learn(&hedges, &options));
     let matching = time(|| hedges.iter().map(|hedge| pattern.matches(hedge).fit).sum::<f32>());
     println!(
         "{name:<32} {} x {:>4} KB  parse {parsing:>8.2?}  learn {:>5.2} x  match {:>5.2} x",
@@ -104,7 +104,7 @@ fn measure_records(count: usize) {
     let hedge = parse(Content(1).page(0, 0, count).as_bytes());
     let cards: Vec<_> = hedge.nodes().filter(|node| node.name() == "li").collect();
     let records: Vec<&[Node]> = cards.chunks(1).collect();
-    let learn = || Pattern::learn_nodes(&records, &Options::RECORDS);
+    let learn = || CommonPattern::learn_nodes(&records, &Options::RECORDS);
     let pattern = learn();
     let matching = time(|| records.iter().map(|card| pattern.matches_nodes(card).fit).sum::<f32>());
     let each = matching / count as u32;

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use hedgerow::hedge::{Method, Options, Pattern, Scoring};
+use hedgerow::hedge::{Method, Options, CommonPattern, Scoring};
 
 const METHODS: [Options; 5] = [
     Options::PAGES,
@@ -14,10 +14,10 @@ const METHODS: [Options; 5] = [
 
 libfuzzer_sys::fuzz_target!(|input: &str| {
     let mut texts = input.split('\x0c').take(4).peekable();
-    let saved = texts.peek().and_then(|text| serde_json::from_str::<Pattern>(text).ok());
+    let saved = texts.peek().and_then(|text| serde_json::from_str::<CommonPattern>(text).ok());
     let pages: Vec<_> =
         texts.filter_map(|html| hedgerow_fuzz::hedge(html, &Default::default())).collect();
-    let learned = Pattern::learn(&pages, &METHODS[input.len() % METHODS.len()]);
+    let learned = CommonPattern::learn(&pages, &METHODS[input.len() % METHODS.len()]);
     for page in &pages {
         assert!(learned.matches(page).is_exact(), "{learned}");
         if let Some(saved) = &saved {
@@ -25,5 +25,5 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
             saved.widened(page).to_string();
         }
     }
-    assert_eq!(serde_json::from_str::<Pattern>(&learned.to_outline().unwrap()).unwrap(), learned);
+    assert_eq!(serde_json::from_str::<CommonPattern>(&learned.to_outline().unwrap()).unwrap(), learned);
 });

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{context::Crawl, leads::Lead, stop::key_of, troubles::is_absent, walk::Walk};
 use crate::{
-    detail::{self, Detail, Facts},
+    detail::{self, DetailPage, Facts},
     event::Record,
     extract::{Context, Source},
     fetch::{Request, Response},
@@ -115,7 +115,7 @@ impl Details {
         let (mut indices, mut pages, mut others) = (Vec::new(), Vec::new(), Vec::new());
         for (index, Response { body, charset, url, .. }) in fetched {
             let source = Source { bytes: body, charset: charset.as_deref(), url };
-            let page = Detail::read(source, &self.leads[*index].title, context);
+            let page = DetailPage::read(source, &self.leads[*index].title, context);
             if page.is_some() { &mut indices } else { &mut others }.push(*index);
             pages.extend(page);
         }

@@ -5,7 +5,7 @@ use std::io::Read;
 use super::{context::Crawl, stop::Stop, visit::PageVisit};
 use crate::{
     extract::{self, Context, Reading, Source},
-    listing::{Method, Pattern},
+    listing::{Pattern, ReadHow},
     store::{
         self,
         crawls::ReadBy,
@@ -48,12 +48,12 @@ impl Learning {
     ) {
         let Some(listing) = &mut reading.listing else { return };
         self.read_by = self.read_by.max(Some(match listing.method {
-            Method::Matched => ReadBy::Pattern,
-            Method::Rules => ReadBy::Rules,
-            Method::Discovered | Method::Widened | Method::Relearned => ReadBy::Discovery,
+            ReadHow::Matched => ReadBy::Pattern,
+            ReadHow::Rules => ReadBy::Rules,
+            ReadHow::Discovered | ReadHow::Widened | ReadHow::Relearned => ReadBy::Discovery,
         }));
         let Some((pattern, mut reason)) = listing.learned.take() else { return };
-        let replaces = listing.method == Method::Relearned;
+        let replaces = listing.method == ReadHow::Relearned;
         // An odd later page is read for what it has, but the first says what the site looks like.
         let is_settled =
             |visit: &PageVisit| visit.address == stop.address && visit.page.content.is_some();
@@ -64,7 +64,7 @@ impl Learning {
             self.relearned.get_or_insert_with(|| reason.clone());
         } else if crawl.is_retaught() {
             reason = "learned from the changed examples".to_owned();
-        } else if listing.method == Method::Discovered
+        } else if listing.method == ReadHow::Discovered
             && crawl.earlier_page(stop.key()).is_some_and(|it| it.content.is_some())
         {
             reason = "learned again from the stored events".to_owned();

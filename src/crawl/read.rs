@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     config::Site,
-    drift::{self, Earlier, Fingerprint},
+    drift::{self, Accepted, Fingerprint},
     event::Record,
     extract::{self, Context, Kind, Reading, Source, Undated},
     fetch::{self, Response},
@@ -73,7 +73,7 @@ pub(super) fn read(
     version.reread_at = reading.reread_at;
     // The digest passes over what HTML does not show, which in a feed may be the events.
     version.digest = version.digest.filter(|_| reading.kind == Kind::Html);
-    let earlier = Earlier {
+    let earlier = Accepted {
         fingerprint: earlier_page.and_then(|page| page.fingerprint.as_ref()),
         records: known,
         listed,

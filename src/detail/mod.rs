@@ -7,8 +7,8 @@ mod pattern;
 mod undated;
 
 pub use facts::{Facts, complete, with_gaps};
-pub use page::Detail;
-pub use pattern::Template;
+pub use page::DetailPage;
+pub use pattern::DetailPattern;
 pub(super) use undated::{dateless_rows, undated};
 use url::Url;
 
@@ -24,20 +24,20 @@ pub fn is_page(url: &Url) -> bool {
     !files.iter().any(|file| file.eq_ignore_ascii_case(ending))
 }
 
-/// Each page's facts, and a new template if most of the pages no longer fit the site's.
+/// Each page's facts, and a new pattern if most of the pages no longer fit the site's.
 pub fn read(
-    pages: &[Detail],
-    template: Option<&Template>,
+    pages: &[DetailPage],
+    pattern: Option<&DetailPattern>,
     context: Context<'_>,
-) -> (Vec<Facts>, Option<Template>) {
-    let weigh = |template: Option<&Template>| -> Vec<_> {
-        pages.iter().map(|page| template?.weigh(&page.hedge, &page.clues)).collect()
+) -> (Vec<Facts>, Option<DetailPattern>) {
+    let weigh = |pattern: Option<&DetailPattern>| -> Vec<_> {
+        pages.iter().map(|page| pattern?.weigh(&page.hedge, &page.clues)).collect()
     };
-    let mut weighed = weigh(template);
+    let mut weighed = weigh(pattern);
     let strays = pages.iter().zip(&weighed).filter(|(_, weighed)| weighed.is_none());
     let strays: Vec<_> = strays.map(|(page, _)| (&page.hedge, page.clues.as_slice())).collect();
     let learned =
-        (strays.len() > 1 && 2 * strays.len() > pages.len()).then(|| Template::learn(&strays));
+        (strays.len() > 1 && 2 * strays.len() > pages.len()).then(|| DetailPattern::learn(&strays));
     if learned.is_some() {
         weighed = weighed
             .into_iter()

@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// A page that shows the title that it was linked by.
-pub struct Detail {
+pub struct DetailPage {
     pub(super) hedge: Hedge,
     pub(super) clues: Vec<Clue>,
     event: SingleEvent,
@@ -33,7 +33,7 @@ pub struct Detail {
     marked: Vec<Record>,
 }
 
-impl Detail {
+impl DetailPage {
     /// None for what is not a page about this event, such as a notice of maintenance.
     pub fn read(source: Source<'_>, title: &str, context: Context<'_>) -> Option<Self> {
         let page =
@@ -61,7 +61,7 @@ impl Detail {
         })
     }
 
-    /// `clues` are the page's own, as the template has weighed them.
+    /// `clues` are the page's own, as the pattern has weighed them.
     pub(super) fn facts(&self, clues: &[Clue], now: &ZonedDateTime) -> Facts {
         let (date, time) = (best(clues, &Field::Date), best(clues, &Field::Time));
         let is_labelled = self.event.is_date_labelled && date == self.event.get(&Field::Date);
@@ -130,18 +130,18 @@ impl Detail {
     }
 }
 
-/// Nothing is posted in the future, and a post is not announced for an hour.
+/// A date in the future, or with a round time, is an event's and not the post's.
 fn is_no_posting(date: &Occurrence, now: &ZonedDateTime) -> bool {
     let is_ahead = !date.year_inferred && date.starts_at.date() > now.date();
     is_ahead || date.starts_at.time().is_some() && !is_timestamp(date)
 }
 
-/// No event starts at 10:42.
+/// A time that is no multiple of five minutes is a timestamp.
 fn is_timestamp(date: &Occurrence) -> bool {
     date.starts_at.time().is_some_and(|time| time.minute() % 5 != 0)
 }
 
-/// The hour that software gives to an event that has none.
+/// Some software writes noon UTC for an event that has no time.
 fn is_noon_utc(moment: Moment) -> bool {
     let utc = moment.instant().map(|instant| Offset::UTC.to_datetime(instant));
     utc.is_some_and(|utc| (utc.hour(), utc.minute()) == (12, 0))

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::clues::{Clue, best, weight};
 use crate::{
     assemble::term::{Field, Term},
-    hedge::{self, Binding, Hedge, Match, Pattern, Source, Variable},
+    hedge::{self, Binding, CommonPattern, Hedge, Match, Source, Variable},
 };
 
 /// Fukuda et al. found that more pages than this add little.
@@ -18,21 +18,21 @@ const LEAST_FIT: f32 = 0.6;
 const FIELDS: [Field; 4] = [Field::Date, Field::Time, Field::Place, Field::Price];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Template {
-    pattern: Pattern,
+pub struct DetailPattern {
+    pattern: CommonPattern,
     fields: Vec<(Field, Position)>,
 }
 
 /// A variable, and the round of each repeat that encloses it.
 type Position = (Variable, Vec<usize>);
 
-impl Template {
+impl DetailPattern {
     /// Each field is bound to the variable that holds its best clue on most of the pages.
     pub(super) fn learn(pages: &[(&Hedge, &[Clue])]) -> Self {
         let pages = &pages[..pages.len().min(MOST_SAMPLES)];
         let roots: Vec<Vec<_>> = pages.iter().map(|(hedge, _)| hedge.roots().collect()).collect();
         let roots: Vec<_> = roots.iter().map(Vec::as_slice).collect();
-        let pattern = Pattern::learn_nodes(&roots, &hedge::Options::PAGES);
+        let pattern = CommonPattern::learn_nodes(&roots, &hedge::Options::PAGES);
         let mut votes: BTreeMap<(Field, Position), usize> = BTreeMap::new();
         for (hedge, clues) in pages {
             let matched = pattern.matches(hedge);
@@ -101,7 +101,7 @@ fn holder<'a>(matched: &'a Match<'a>, term: &Term) -> Option<&'a Binding<'a>> {
         .min_by_key(|binding| (!binding.span.contains(&term.span.start), binding.span.len()))
 }
 
-/// A date that every page has is the site's own: today's, or its next big night's.
+/// A date that every page has is the site's own: today's, or that of a banner.
 fn prefer_varying(clues: &mut [Clue], matched: &Match<'_>) {
     for clue in clues.iter_mut().filter(|clue| clue.term.field == Field::Date) {
         let varies = holder(matched, &clue.term).is_some();

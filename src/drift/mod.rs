@@ -24,7 +24,7 @@ pub use history::{History, Older};
 use jiff::ZonedDateTime;
 pub use overflow::PushedOff;
 pub use plan::{Circumstances, FEWEST_FOR_ALARM, GRACE, SightingChanges};
-pub use vet::{Earlier, vet_emptiness, vet_page};
+pub use vet::{Accepted, vet_emptiness, vet_page};
 pub use waiver::Waiver;
 pub use years::keep_years;
 

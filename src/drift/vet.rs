@@ -7,11 +7,11 @@ use jiff::{ZonedDateTime, civil::Date};
 use rustc_hash::FxHashSet;
 
 use super::{Doubt, Fingerprint, Ground, is_upcoming};
-use crate::{event::Record, extract::Reading, folding::folded, listing::Method};
+use crate::{event::Record, extract::Reading, folding::folded, listing::ReadHow};
 
 /// What was accepted before.
 #[derive(Clone, Copy)]
-pub struct Earlier<'a> {
+pub struct Accepted<'a> {
     pub fingerprint: Option<&'a Fingerprint>,
     /// The page's records, and the whole site's.
     pub records: &'a [Record],
@@ -26,7 +26,7 @@ pub struct Earlier<'a> {
 }
 
 /// Everything that speaks against a page, the plainest first.
-pub fn vet_page(reading: &Reading, earlier: Earlier<'_>, now: &ZonedDateTime) -> Vec<Doubt> {
+pub fn vet_page(reading: &Reading, earlier: Accepted<'_>, now: &ZonedDateTime) -> Vec<Doubt> {
     // A feed that is cut off, or is no feed, has failed to parse already.
     let Some(fingerprint) = Fingerprint::of(reading) else {
         return Vec::from_iter(unsure(reading, earlier));
@@ -65,7 +65,7 @@ pub fn vet_page(reading: &Reading, earlier: Earlier<'_>, now: &ZonedDateTime) ->
         );
     }
     doubts.extend(unsure(reading, earlier));
-    if earlier.rolled_back && method == Some(Method::Relearned) {
+    if earlier.rolled_back && method == Some(ReadHow::Relearned) {
         doubts.push(Ground::RolledBack.because("the pattern that was rolled back to does not fit"));
     }
     doubts
@@ -73,10 +73,10 @@ pub fn vet_page(reading: &Reading, earlier: Earlier<'_>, now: &ZonedDateTime) ->
 
 /// An unsure reading needs confirming once: by a person, or by agreeing with the stored events.
 /// A page that was being published, and has only lost its pattern to an upgrade, is confirmed.
-fn unsure(reading: &Reading, earlier: Earlier<'_>) -> Option<Doubt> {
+fn unsure(reading: &Reading, earlier: Accepted<'_>) -> Option<Doubt> {
     let (reason, listing) = (reading.unsure.as_ref()?, reading.listing.as_ref());
     let is_new =
-        earlier.retaught || listing.is_some_and(|listing| listing.method == Method::Relearned);
+        earlier.retaught || listing.is_some_and(|listing| listing.method == ReadHow::Relearned);
     let is_confirmed = !is_new && !earlier.records.is_empty()
         || shares_events(&reading.records, earlier.listed)
         || is_familiar(reading, earlier.records);
@@ -141,7 +141,7 @@ const TOO_SUSPECT: f32 = 3.0;
 fn vet_records(
     reading: &Reading,
     fingerprint: &Fingerprint,
-    earlier: Earlier<'_>,
+    earlier: Accepted<'_>,
     now: &ZonedDateTime,
 ) -> Option<Doubt> {
     let (listing, before) = (reading.listing.as_ref()?, earlier.fingerprint?);
@@ -150,7 +150,7 @@ fn vet_records(
         return None;
     }
     let sign = |shown: bool| f32::from(u8::from(shown));
-    let is_new = matches!(listing.method, Method::Relearned | Method::Discovered);
+    let is_new = matches!(listing.method, ReadHow::Relearned | ReadHow::Discovered);
     // A plain pattern fits any heading over a date, so it says nothing for a page that has lost the
     // rest of itself.
     let is_remnant = records.len() <= 2

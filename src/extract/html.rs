@@ -12,7 +12,7 @@ use crate::{
     event::Record,
     feed::{embedded, schema_org},
     find,
-    listing::{self, Hints, Listing, Method},
+    listing::{self, Hints, Listing, ReadHow},
     page::{self, Page},
     paging, recurring,
     source::{FEW, links::absolute},
@@ -31,8 +31,8 @@ pub(crate) fn read(source: Source<'_>, context: Context<'_>) -> Result<(Reading,
     let language = options.language.as_deref().or(page.language.as_deref());
     let dialect = Dialect::of_page(page.hedge.text(), language, context.now.time_zone());
     let mut reading = match options.json.is_set() {
-        true => carried(source, context)?,
-        false => shown(&mut page, &dialect, source, context)?,
+        true => read_embedded(source, context)?,
+        false => read_visible(&mut page, &dialect, source, context)?,
     };
     recurring::add_from_page(&mut reading, &page, &dialect, context);
     if let Some(listing) = &reading.listing
@@ -70,7 +70,8 @@ pub(crate) fn read(source: Source<'_>, context: Context<'_>) -> Result<(Reading,
     Ok((reading, base))
 }
 
-/// Any page has links. If they are not the known events', the listing is gone.
+/// Links count as undated events only if one has a known title. Otherwise a listing that has been
+/// emptied would pass for a list of them.
 fn are_expected(links: &[Undated], context: Context<'_>) -> bool {
     let upcoming = context.known.iter().filter(|old| old.starts_at.date() >= context.now.date());
     let mut upcoming = upcoming.peekable();
@@ -78,7 +79,7 @@ fn are_expected(links: &[Undated], context: Context<'_>) -> bool {
     upcoming.peek().is_none() || upcoming.any(|old| titles.contains(&old.title))
 }
 
-fn shown(
+fn read_visible(
     page: &mut Page,
     dialect: &Dialect,
     source: Source<'_>,
@@ -112,9 +113,9 @@ fn shown(
         Additions::Shown(page.hedge.text())
     };
     if !is_trusted && additions != Additions::All {
-        let carried = carried(source, context)?;
-        if outweighs(carried.records.len()) {
-            return Ok(carried);
+        let embedded = read_embedded(source, context)?;
+        if outweighs(embedded.records.len()) {
+            return Ok(embedded);
         }
     }
     let note = (!marked.is_empty()).then(|| reconcile(&mut records, marked, additions));
@@ -129,7 +130,6 @@ fn shown(
         records,
         warnings: std::mem::take(&mut listing.warnings),
         first_seen: std::mem::take(&mut listing.first_seen),
-        has_markup: note.is_some(),
         notes: note.into_iter().collect(),
         unsure,
         listing: is_listed.then_some(listing),
@@ -152,13 +152,13 @@ fn check_examples(
     page: &Page,
     context: Context<'_>,
 ) -> Option<String> {
-    let examples = context.options.examples.iter().filter(|_| listing.method != Method::Rules);
+    let examples = context.options.examples.iter().filter(|_| listing.method != ReadHow::Rules);
     let faults = examples
         .filter_map(|example| example.fault(records, page.hedge.text(), context.now.date()));
     let is_first = context.pattern.is_none() && context.known.is_empty();
     let (mut holding, mut warnings) = (None, Vec::new());
     for fault in faults {
-        let is_unmet = if fault.is_absent { is_first } else { listing.method != Method::Matched };
+        let is_unmet = if fault.is_absent { is_first } else { listing.method != ReadHow::Matched };
         if is_unmet && !fault.has_passed && holding.is_none() {
             holding = Some(fault.message);
         } else if is_first || !fault.has_passed {
@@ -170,7 +170,7 @@ fn check_examples(
     holding
 }
 
-fn carried(source: Source<'_>, context: Context<'_>) -> Result<Reading, Error> {
+fn read_embedded(source: Source<'_>, context: Context<'_>) -> Result<Reading, Error> {
     let html = page::decode(source.bytes, source.charset, &context.options.page)?;
     let mut reading = embedded::read(&html, source.url, context);
     reading.notes.push("The events are from JSON in the page's scripts.".into());

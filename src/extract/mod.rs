@@ -12,7 +12,7 @@ pub use dateless::keep_dateless;
 use url::Url;
 
 pub use crate::source::{
-    Appearance, Context, Error, Filter, Kind, Options, Reading, Searched, Source, Undated,
+    Appearance, Context, Error, Kind, Options, Reading, RecordFilter, Searched, Source, Undated,
     WrittenFilter, tomorrow,
 };
 use crate::{feed, paging, recurring};

@@ -1,7 +1,7 @@
 //! A pattern as a ground hedge, to be shown, or matched by a more general pattern.
 
 use super::{
-    Builder, Gap, Hedge, Node, Options, Pattern, Variable,
+    Builder, CommonPattern, Gap, Hedge, Node, Options, Variable,
     item::{Attribute, Item, ItemKind},
 };
 
@@ -37,7 +37,7 @@ impl Construct {
     }
 }
 
-impl Pattern {
+impl CommonPattern {
     /// The pattern as a ground hedge, with a [`Construct`] for each variable, optional part and repeat.
     pub fn frozen(&self) -> Hedge {
         let mut builder = Builder::default();

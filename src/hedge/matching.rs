@@ -3,7 +3,7 @@
 use std::{fmt::Write, ops::Range, slice};
 
 use super::{
-    Hedge, Node, NodeId, Pattern, Variable,
+    CommonPattern, Hedge, Node, NodeId, Variable,
     align::{Aligner, AlignmentStep, Pairing, Purpose},
     item::{Element, Item, ItemKind, Text},
     symbol::{Symbol, SymbolId, Symbols},
@@ -75,7 +75,7 @@ impl Binding<'_> {
     }
 }
 
-impl Pattern {
+impl CommonPattern {
     pub fn matches<'a>(&self, hedge: &'a Hedge) -> Match<'a> {
         let (symbols, roots) = self.symbols(hedge.roots(), hedge.len());
         let read = |purpose| self.read(&symbols, roots.clone(), purpose, hedge.len());

@@ -46,5 +46,5 @@ pub use frozen::Construct;
 pub use item::Variable;
 pub use matching::{Binding, Match, Source};
 pub use options::{Method, Options, Scoring};
-pub use pattern::Pattern;
+pub use pattern::CommonPattern;
 pub use tree::{Builder, Gap, Hedge, Node, NodeId};

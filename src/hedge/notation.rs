@@ -6,11 +6,11 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::{
-    Options, Pattern, Variable,
+    CommonPattern, Options, Variable,
     item::{Attribute, Element, Item, ItemKind, Text},
 };
 
-impl Display for Pattern {
+impl Display for CommonPattern {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write_siblings(f, &self.items, self.options)
     }

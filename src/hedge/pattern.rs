@@ -12,7 +12,7 @@ use super::{
 
 /// What some hedges have in common, with a variable wherever they differ.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Pattern {
+pub struct CommonPattern {
     pub(super) options: Options,
     pub(super) items: Vec<Item>,
     /// How many items there are at all depths.
@@ -21,7 +21,7 @@ pub struct Pattern {
     pub(super) variables: u32,
 }
 
-impl Pattern {
+impl CommonPattern {
     /// The common pattern of some hedges: the first, generalised by each of the others in turn.
     pub fn learn(samples: &[Hedge], options: &Options) -> Self {
         let mut symbols = Symbols::with_capacity(samples.iter().map(Hedge::len).sum(), *options);

@@ -7,7 +7,7 @@ use std::{borrow::Cow, iter::Peekable};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
 use super::{
-    Options, Pattern,
+    CommonPattern, Options,
     item::{Item, ItemKind},
     symbol::DEEPEST,
 };
@@ -52,7 +52,7 @@ enum Occurs {
     OptionalInRepeat(u32),
 }
 
-impl Pattern {
+impl CommonPattern {
     /// The saved form as a file for people: an item to a line, indented by depth.
     pub fn to_outline(&self) -> serde_json::Result<String> {
         let Saved { options, variables, items, .. } = self.saved();
@@ -88,13 +88,13 @@ fn flatten<'p>(items: &'p [Item], depth: usize, lines: &mut Vec<SavedItem<'p>>) 
     }
 }
 
-impl Serialize for Pattern {
+impl Serialize for CommonPattern {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.saved().serialize(serializer)
     }
 }
 
-impl<'de> Deserialize<'de> for Pattern {
+impl<'de> Deserialize<'de> for CommonPattern {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let Saved { options, variables, items, .. } = Saved::deserialize(deserializer)?;
         let size = items.len();

@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::{
     model::{Features, Grams, Question, trace},
     stats::ratio,
-    survey::{Span, Survey, cell_of, class_of, extent_of, is_struck, link_around},
+    survey::{Span, Survey, cell_of, class_of, is_struck, link_around, width_of},
     vocabulary::{Senses, WORDS},
 };
 use crate::{hedge::Node, when::Mention};
@@ -126,11 +126,11 @@ impl<'a> Anchor<'a> {
         self.days.iter().any(|own| own.1 == day && own.0.zip(month).is_none_or(|(a, b)| a == b))
     }
 
-    pub fn dates_post(&self, survey: &Survey) -> bool {
+    pub fn is_posting_date(&self, survey: &Survey) -> bool {
         self.is_under_news || (self.label | self.markup(survey)).has(Senses::POSTING)
     }
 
-    /// Why it is no event, as far as words can say.
+    /// The reason that a user is given for its being passed over.
     pub fn objection(&self, survey: &Survey) -> &'static str {
         match self.label | self.markup(survey).within(Senses::POSTING) {
             label if label.has(Senses::POSTING) => "it is the date of a post or an edit",
@@ -140,7 +140,7 @@ impl<'a> Anchor<'a> {
             label if label.has(Senses::ENDING) => "it is an end, not a start",
             _ if self.is_under_news => "it is listed under news, notices or closures",
             _ if !self.opens_line => "it is within a sentence",
-            _ => "it is not set as the dates of the page's events are",
+            _ => "it is not laid out like the dates of the page's events",
         }
     }
 
@@ -149,7 +149,7 @@ impl<'a> Anchor<'a> {
     }
 
     /// What the fitting tool compares with the labels.
-    pub fn meaning(&self) -> serde_json::Value {
+    pub fn for_fitting(&self) -> serde_json::Value {
         json!({ "days": self.days, "year": self.mention.year(), "is_number": self.is_bare_number() })
     }
 
@@ -174,7 +174,7 @@ impl<'a> Anchor<'a> {
             self.add_line(survey, &before, &after, &mut features);
             self.add_setting(survey, &mut features);
             self.add_neighbours(survey, all, &mut features);
-            trace::note(Question::Date, &features, || (self.index as u64, self.meaning()));
+            trace::note(Question::Date, &features, || (self.index as u64, self.for_fitting()));
             Question::Date.score(&features)
         })
     }
@@ -218,8 +218,8 @@ impl<'a> Anchor<'a> {
         let text = survey.slice(&near);
         let mentions = survey.mentions_in(&near);
         features.add("opens its line", self.opens_line);
-        features.add("length before", extent_of(survey.slice(before)));
-        features.add("length after", extent_of(survey.slice(after)));
+        features.add("length before", width_of(survey.slice(before)));
+        features.add("length after", width_of(survey.slice(after)));
         features.add("line is a sentence", text.ends_with(['.', '。', '!', '！']));
         features.add("is in brackets", survey.slice(before).ends_with(['(', '（', '[', '【']));
         features.add("has a label", survey.outer_label(self.line).is_some());

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::{
     anchor::{Anchor, is_calendar},
-    cut::Draft,
+    cut::Extent,
     fields::{Mark, date_terms, time_term},
     status::{Markers, is_notice},
     survey::{Span, Survey, is_struck, leads_somewhere},
@@ -22,7 +22,7 @@ use crate::{
 const MOST_LINKS: usize = 8;
 
 pub(super) struct Entry<'a> {
-    pub draft: Draft<'a>,
+    pub extent: Extent<'a>,
     /// The place of its list in the layout, and how well it fits that list's hedge.
     pub list: usize,
     pub fit: f32,
@@ -58,7 +58,7 @@ impl<'a> Entry<'a> {
 
     /// The terms of each of its showings. The first of each is its day.
     pub fn terms(&self, survey: &Survey<'a>) -> Vec<Vec<Term>> {
-        let mut terms = date_terms(survey, &self.draft, self.end);
+        let mut terms = date_terms(survey, &self.extent, self.end);
         let date = terms[0].span.clone();
         let texts = [
             (Field::Title, self.title()),
@@ -83,7 +83,7 @@ impl<'a> Entry<'a> {
         }
         let showing = |start: &Mention| {
             let is_apart = !date.contains(&start.span.start);
-            let time = is_apart.then(|| time_term(survey, &self.draft, start));
+            let time = is_apart.then(|| time_term(survey, &self.extent, start));
             terms.iter().cloned().chain(time).collect()
         };
         self.starts(survey).map(showing).collect()
@@ -92,16 +92,16 @@ impl<'a> Entry<'a> {
     /// The link on the title, else on the date, else on a button or a picture.
     fn link(&self, survey: &Survey<'a>) -> Option<Node<'a>> {
         let around = |span: &Span| survey.node_at(span.start).lineage().find(leads_somewhere);
-        let spans = [self.get(Mark::Title), Some(&self.draft.anchor.span), self.get(Mark::Button)];
+        let spans = [self.get(Mark::Title), Some(&self.extent.anchor.span), self.get(Mark::Button)];
         spans.into_iter().flatten().find_map(around).or_else(|| {
-            self.draft.elements(survey).find(|it| it.text().is_empty() && leads_somewhere(it))
+            self.extent.elements(survey).find(|it| it.text().is_empty() && leads_somewhere(it))
         })
     }
 
     /// The first picture that is no icon.
     fn picture(&self, survey: &Survey<'a>) -> Option<(Node<'a>, &'a str)> {
         const SMALLEST_WIDTH: u32 = 64;
-        let pictures = self.draft.elements(survey).filter(|node| node.name() == "img");
+        let pictures = self.extent.elements(survey).filter(|node| node.name() == "img");
         pictures.filter_map(|node| Some((node, picture_of(node)?))).find(|(node, url)| {
             let width = node.attribute("width").and_then(|width| width.parse::<u32>().ok());
             width.is_none_or(|width| width >= SMALLEST_WIDTH)
@@ -122,7 +122,7 @@ impl<'a> Entry<'a> {
             let note = if is_note { Some(text.to_owned()) } else { markers.note };
             record.note = record.note.take().or(note);
         }
-        let anchor = self.draft.anchor;
+        let anchor = self.extent.anchor;
         let is_given_up = |title: &Span| {
             is_struck(survey.node_at(title.start)) || survey.line_at(title.start) != anchor.line
         };
@@ -146,10 +146,10 @@ impl<'a> Entry<'a> {
     }
 
     /// What the fitting tool compares with the labels.
-    pub fn meaning(&self, survey: &Survey) -> serde_json::Value {
+    pub fn for_fitting(&self, survey: &Survey) -> serde_json::Value {
         let [title, place] = [self.title(), self.place()].map(|it| it.map(|it| survey.slice(it)));
         let starts = Vec::from_iter(self.starts(survey).flat_map(Mention::starts));
-        let date = self.draft.anchor.meaning();
+        let date = self.extent.anchor.for_fitting();
         json!({ "date": date, "title": title, "place": place, "starts": starts })
     }
 }
@@ -158,7 +158,7 @@ impl<'a> Entry<'a> {
 pub(super) fn events<'e, 'a>(all: &'e [Entry<'a>], anchors: &[Anchor]) -> Vec<&'e Entry<'a>> {
     let mut calendars = FxHashMap::default();
     let mut is_blank = |entry: &Entry| {
-        let anchor = entry.draft.anchor;
+        let anchor = entry.extent.anchor;
         let counts_days = || is_calendar(anchors.iter().filter(|it| it.path == anchor.path));
         !entry.has(Mark::Title)
             && (anchor.is_bare_number()

@@ -12,7 +12,6 @@ mod anchor;
 mod common;
 mod cut;
 mod entry;
-mod events;
 mod example;
 mod fields;
 mod learn;
@@ -22,6 +21,7 @@ mod pattern;
 mod pieces;
 mod records;
 mod repeats;
+mod resolve;
 mod ruled;
 mod single;
 mod stats;
@@ -37,15 +37,15 @@ use jiff::civil::Date;
 use self::{
     anchor::Anchor,
     entry::Entry,
-    events::Events,
     learn::{Likeness, Old, Unread},
     pieces::Pieces,
+    resolve::Resolved,
     stats::share,
     survey::Survey,
 };
 pub use self::{
     example::Example,
-    outcome::{Listing, Method, PassedOver},
+    outcome::{Listing, PassedOver, ReadHow},
     pattern::{Memo, Pattern},
     single::SingleEvent,
     status::take_status,
@@ -75,7 +75,7 @@ pub struct Hints<'a> {
 }
 
 /// A page made ready for reading: what learning and every pattern share.
-struct Reader<'a> {
+struct Prepared<'a> {
     survey: &'a Survey<'a>,
     anchors: &'a [Anchor<'a>],
     pieces: &'a Pieces,
@@ -86,7 +86,7 @@ struct Reader<'a> {
     unchanged: Cell<usize>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> Prepared<'a> {
     fn new(survey: &'a Survey<'a>, anchors: &'a [Anchor<'a>], pieces: &'a Pieces) -> Self {
         let (memo, unchanged) = Default::default();
         Self { survey, anchors, pieces, earlier: None, memo, unchanged }
@@ -108,10 +108,10 @@ pub fn read(hedge: &mut Hedge, hints: Hints<'_>) -> (Vec<Record>, Listing) {
 
 fn read_surveyed(survey: &Survey, hints: &Hints) -> (Vec<Record>, Listing) {
     let (anchors, pieces) = (anchor::anchors(survey), Pieces::new(survey));
-    let reader = Reader { earlier: hints.memo, ..Reader::new(survey, &anchors, &pieces) };
-    let Events { records, mut listing, .. } = match hints.ruled {
-        Some(ruled) => ruled::read(&reader, ruled, hints),
-        None => read_or_learn(&reader, hints),
+    let prepared = Prepared { earlier: hints.memo, ..Prepared::new(survey, &anchors, &pieces) };
+    let Resolved { records, mut listing, .. } = match hints.ruled {
+        Some(ruled) => ruled::read(&prepared, ruled, hints),
+        None => read_or_learn(&prepared, hints),
     };
     let is_known = |record: &Record| hints.known.iter().any(|known| known.title == record.title);
     listing.likeness = match hints.known.is_empty() || records.iter().take(3).any(is_known) {
@@ -126,21 +126,21 @@ fn known_titles(hints: &Hints) -> Likeness {
 }
 
 /// Reads by the first of the pattern's layouts that leaves nothing unread.
-fn read_or_learn(reader: &Reader, hints: &Hints) -> Events {
+fn read_or_learn(prepared: &Prepared, hints: &Hints) -> Resolved {
     let layouts = hints.pattern.map_or(&[][..], |pattern| &pattern.layouts);
     let mut nearest: Option<(usize, Vec<Entry>, Vec<Unread>)> = None;
     for (at, layout) in layouts.iter().enumerate() {
-        let entries = layout.read(reader);
+        let entries = layout.read(prepared);
         let is_last_chance = at + 1 == layouts.len() && nearest.is_none();
         if entries.is_empty() && !is_last_chance {
             continue;
         }
-        let unread = layout.unread(reader, &entries, hints);
+        let unread = layout.unread(prepared, &entries, hints);
         if unread.is_empty() {
-            let mut events = events::of(reader, &entries, hints);
-            (events.listing.method, events.listing.confidence) =
-                (Method::Matched, layout.confidence);
-            return events;
+            let mut resolved = resolve::entries(prepared, &entries, hints);
+            (resolved.listing.method, resolved.listing.confidence) =
+                (ReadHow::Matched, layout.confidence);
+            return resolved;
         }
         if !entries.is_empty()
             && nearest.as_ref().is_none_or(|(_, most, _)| entries.len() > most.len())
@@ -151,32 +151,32 @@ fn read_or_learn(reader: &Reader, hints: &Hints) -> Events {
     let old = nearest
         .as_ref()
         .map(|(at, entries, unread)| (*at, Old { layout: &layouts[*at], entries, unread }));
-    learn_and_read(reader, hints, old)
+    learn_and_read(prepared, hints, old)
 }
 
 fn learn_and_read<'a>(
-    reader: &Reader<'a>,
+    prepared: &Prepared<'a>,
     hints: &Hints,
     old: Option<(usize, Old<'_, 'a>)>,
-) -> Events {
-    let learn::Learned { mut layout, entries, is_widened, evidence } =
-        learn::learn(reader, hints, old.map(|it| it.1));
-    let mut events = events::of(reader, &entries, hints);
-    let Events { records, listing, .. } = &mut events;
+) -> Resolved {
+    let learn::LearnedLayout { mut layout, entries, is_widened, evidence } =
+        learn::learn(prepared, hints, old.map(|it| it.1));
+    let mut resolved = resolve::entries(prepared, &entries, hints);
+    let Resolved { records, listing, .. } = &mut resolved;
     let cause = old.and_then(|(_, old)| old.unread.first().copied()).unwrap_or(Unread::Page);
     let reason;
     (listing.method, reason) = match hints.pattern {
-        None => (Method::Discovered, "first learned".to_owned()),
-        Some(_) if is_widened => (Method::Widened, cause.to_string()),
-        Some(_) => (Method::Relearned, format!("{cause}{}", lost_fields(hints.known, records))),
+        None => (ReadHow::Discovered, "first learned".to_owned()),
+        Some(_) if is_widened => (ReadHow::Widened, cause.to_string()),
+        Some(_) => (ReadHow::Relearned, format!("{cause}{}", lost_fields(hints.known, records))),
     };
     if records.is_empty() {
-        return events;
+        return resolved;
     }
     listing.confidence = match old.filter(|_| is_widened) {
         Some((_, old)) => old.layout.confidence,
         None => {
-            let (confidence, doubts) = evidence.weigh(reader, hints, &entries, records);
+            let (confidence, doubts) = evidence.weigh(prepared, hints, &entries, records);
             listing.doubts = (confidence < model::bar()).then_some(doubts);
             confidence
         }
@@ -185,7 +185,7 @@ fn learn_and_read<'a>(
     let replaced = old.filter(|_| is_widened).map(|(at, _)| at);
     listing.learned =
         Some((hints.pattern.cloned().unwrap_or_default().with(layout, replaced), reason));
-    events
+    resolved
 }
 
 /// Names the fields that most events had, and that few have now.

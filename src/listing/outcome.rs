@@ -9,7 +9,7 @@ use crate::{assemble::term::Term, hedge::Hedge};
 
 #[derive(Debug, Default)]
 pub struct Listing {
-    pub method: Method,
+    pub method: ReadHow,
     /// A pattern to store in place of the old one, if the crawl is accepted, and the reason.
     pub learned: Option<(Pattern, String)>,
     /// The site has rules or selectors, and they no longer read the page.
@@ -40,7 +40,7 @@ pub struct Listing {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Method {
+pub enum ReadHow {
     /// No pattern was stored.
     #[default]
     Discovered,
@@ -70,11 +70,11 @@ impl Listing {
 
     fn write_account(&self, out: &mut String, text: &str) -> std::fmt::Result {
         let how = match self.method {
-            Method::Discovered => "by discovery",
-            Method::Matched => "by the stored pattern",
-            Method::Widened => "by the stored pattern, widened",
-            Method::Relearned => "by discovery, since the stored pattern no longer holds",
-            Method::Rules => "by the site's rules",
+            ReadHow::Discovered => "by discovery",
+            ReadHow::Matched => "by the stored pattern",
+            ReadHow::Widened => "by the stored pattern, widened",
+            ReadHow::Relearned => "by discovery, since the stored pattern no longer holds",
+            ReadHow::Rules => "by the site's rules",
         };
         writeln!(out, "Read {how}, with a confidence of {:.0}%.", self.confidence * 100.0)?;
         if let Some(doubts) = &self.doubts {

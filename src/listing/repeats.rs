@@ -11,26 +11,26 @@ use crate::{event::Record, folding::folded, when::Moment};
 const MOST_COMPARED: usize = 50;
 
 /// A record, and how far it can be trusted to be an event of its own.
-pub(super) struct Candidate {
+pub(super) struct RankedRecord {
     pub record: Record,
     pub list: usize,
     pub has_own_title: bool,
     pub has_own_time: bool,
-    /// It names a paper, or mentions its day in passing, so any event of that day may be meant.
-    pub is_echo: bool,
+    /// It is a link to minutes or a passing mention, so it may repeat any event of that day.
+    pub is_mention: bool,
 }
 
 /// The records in page order, each once, with what its repeats add to it.
-pub(super) fn without_repeats(mut candidates: Vec<Candidate>) -> Vec<Record> {
+pub(super) fn without_repeats(mut candidates: Vec<RankedRecord>) -> Vec<Record> {
     drop_days_of_runs(&mut candidates);
-    let mut ranked: Vec<(usize, String, Candidate)> = candidates
+    let mut ranked: Vec<(usize, String, RankedRecord)> = candidates
         .into_iter()
         .enumerate()
         .map(|(order, c)| (order, folded(&c.record.title), c))
         .collect();
-    let rank = |c: &Candidate| (c.is_echo, !c.has_own_time, !c.has_own_title, c.list);
+    let rank = |c: &RankedRecord| (c.is_mention, !c.has_own_time, !c.has_own_title, c.list);
     ranked.sort_by_key(|(.., candidate)| rank(candidate));
-    let mut days: BTreeMap<_, Vec<(usize, String, Candidate)>> = BTreeMap::new();
+    let mut days: BTreeMap<_, Vec<(usize, String, RankedRecord)>> = BTreeMap::new();
     for (order, title, candidate) in ranked {
         let day = days.entry(candidate.record.starts_at.date()).or_default();
         let mut recent = day.iter_mut().rev().take(MOST_COMPARED);
@@ -45,15 +45,15 @@ pub(super) fn without_repeats(mut candidates: Vec<Candidate>) -> Vec<Record> {
 }
 
 /// A month grid repeats an event on each of its days, and a card's box may give the last of them.
-fn drop_days_of_runs(candidates: &mut Vec<Candidate>) {
+fn drop_days_of_runs(candidates: &mut Vec<RankedRecord>) {
     let mut runs: FxHashMap<String, Vec<(Date, Date)>> = FxHashMap::default();
-    for Candidate { record, .. } in &*candidates {
+    for RankedRecord { record, .. } in &*candidates {
         let first = record.starts_at.date();
         if let Some(last) = record.ends_at.map(Moment::date).filter(|last| *last > first) {
             runs.entry(record.title.clone()).or_default().push((first, last));
         }
     }
-    candidates.retain(|Candidate { record, has_own_time, .. }| {
+    candidates.retain(|RankedRecord { record, has_own_time, .. }| {
         let day = record.starts_at.date();
         let mut runs = runs.get(&record.title).into_iter().flatten().take(MOST_COMPARED);
         *has_own_time
@@ -67,11 +67,11 @@ fn are_one_title(one: &str, other: &str) -> bool {
     one.contains(other) || other.contains(one)
 }
 
-fn is_repeat(kept: &Candidate, kept_title: &str, new: &Candidate, title: &str) -> bool {
+fn is_repeat(kept: &RankedRecord, kept_title: &str, new: &RankedRecord, title: &str) -> bool {
     let (a, b) = (&kept.record, &new.record);
     let times_agree = a.starts_at == b.starts_at
         || [a, b].iter().any(|record| record.starts_at.time().is_none())
-        || new.is_echo && !new.has_own_time;
+        || new.is_mention && !new.has_own_time;
     let is_other_list = kept.list != new.list;
     let places_agree =
         a.place.is_none() || b.place.is_none() || a.place == b.place || is_other_list;
@@ -81,7 +81,7 @@ fn is_repeat(kept: &Candidate, kept_title: &str, new: &Candidate, title: &str) -
             && kept.has_own_time
             && new.has_own_time
             && kept.has_own_title != new.has_own_title
-        || new.is_echo && (is_other_list || !new.has_own_title || kept.is_echo);
+        || new.is_mention && (is_other_list || !new.has_own_title || kept.is_mention);
     times_agree && places_agree && titles_agree
 }
 

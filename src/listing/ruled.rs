@@ -3,10 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::{
-    Example, Hints, Listing, Method, Reader,
-    events::{self, Events},
-    known_titles, read_or_learn,
+    Example, Hints, Listing, Prepared, ReadHow, known_titles, read_or_learn,
     records::{self, inherited_terms},
+    resolve::{self, Resolved},
     survey::Survey,
     vocabulary::Senses,
 };
@@ -23,46 +22,46 @@ use crate::{
 /// takes over when they break.
 const EXAMPLES: usize = 3;
 
-pub(super) fn read(reader: &Reader, ruled: &[Range], hints: &Hints) -> Events {
+pub(super) fn read(prepared: &Prepared, ruled: &[Range], hints: &Hints) -> Resolved {
     let stored = hints.pattern.and_then(|pattern| {
-        let mut readings = pattern.layouts.iter().map(|layout| layout.read(reader));
+        let mut readings = pattern.layouts.iter().map(|layout| layout.read(prepared));
         readings.find(|entries| !entries.is_empty())
     });
-    let unaided = match stored {
-        Some(entries) => events::of(reader, &entries, hints),
+    let by_pattern = match stored {
+        Some(entries) => resolve::entries(prepared, &entries, hints),
         None => {
-            let bare = by_rules(reader.survey, ruled, Vec::new(), hints).records;
-            let spread = bare.iter().step_by(bare.len().div_ceil(EXAMPLES).max(1));
+            let bare = by_rules(prepared.survey, ruled, Vec::new(), hints).records;
+            let stats = bare.iter().step_by(bare.len().div_ceil(EXAMPLES).max(1));
             let examples: Vec<Example> =
-                hints.examples.iter().cloned().chain(spread.map(Example::of)).collect();
+                hints.examples.iter().cloned().chain(stats.map(Example::of)).collect();
             let are_working = !are_broken(&bare, hints.known, hints);
             read_or_learn(
-                reader,
+                prepared,
                 &Hints { examples: if are_working { &examples } else { hints.examples }, ..*hints },
             )
         }
     };
-    let mut events = by_rules(reader.survey, ruled, unaided.ranges, hints);
-    if are_broken(&events.records, &unaided.records, hints) {
-        let mut events = read_or_learn(reader, hints);
+    let mut events = by_rules(prepared.survey, ruled, by_pattern.ranges, hints);
+    if are_broken(&events.records, &by_pattern.records, hints) {
+        let mut events = read_or_learn(prepared, hints);
         events.listing.rules_broken = true;
         return events;
     }
     let Listing { terms, inherited, .. } = events.listing;
     events.listing = Listing {
-        method: Method::Rules,
+        method: ReadHow::Rules,
         confidence: 1.0,
         doubts: None,
         terms,
         inherited,
-        ..unaided.listing
+        ..by_pattern.listing
     };
     events
 }
 
-fn by_rules(survey: &Survey, ruled: &[Range], inferred: Vec<Range>, hints: &Hints) -> Events {
+fn by_rules(survey: &Survey, ruled: &[Range], inferred: Vec<Range>, hints: &Hints) -> Resolved {
     let mut ranges = with_inferred(ruled, inferred);
-    if !names(&ranges, &Field::Title) {
+    if !has_field(&ranges, &Field::Title) {
         for range in ranges.iter_mut().filter(|range| range.role == Role::Event) {
             range.terms.extend(headline(survey, range));
         }
@@ -70,7 +69,7 @@ fn by_rules(survey: &Survey, ruled: &[Range], inferred: Vec<Range>, hints: &Hint
     let rows = assemble(survey.hedge, &ranges);
     let is_titled = |row: &usize| {
         rows[*row].get(&Field::Title).is_some()
-            || !names(ruled, &Field::Title) && hints.known.is_empty()
+            || !has_field(ruled, &Field::Title) && hints.known.is_empty()
     };
     let dated = records::records(&rows, |_| (0, None), survey, hints).into_iter();
     let listing = Listing {
@@ -82,28 +81,28 @@ fn by_rules(survey: &Survey, ruled: &[Range], inferred: Vec<Range>, hints: &Hint
     let mut seen = FxHashSet::default();
     let records = dated.filter(|(row, record)| is_titled(row) && seen.insert(record.clone()));
     let records = records.map(|(_, record)| record).collect();
-    Events { records, listing, ranges }
+    Resolved { records, listing, ranges }
 }
 
 /// Rules are broken when the page still lists events, and they find none, or far fewer than
 /// before, or titles that look less like the site's than those found without them. Rules that
 /// never worked are left to find nothing: what else is on the page may not be what was wanted.
-fn are_broken(ruled: &[Record], unaided: &[Record], hints: &Hints) -> bool {
+fn are_broken(ruled: &[Record], by_pattern: &[Record], hints: &Hints) -> bool {
     const CLEAR_LEAD: f32 = 0.25;
     let titles = known_titles(hints);
     let likeness = |records: &[Record]| {
         titles.mean_resemblance(records.iter().map(|record| record.title.as_str()))
     };
-    let known = unaided.iter().filter(|record| titles.knows(&record.title)).count();
+    let known = by_pattern.iter().filter(|record| titles.knows(&record.title)).count();
     let has_worked = hints.pattern.is_some() || !hints.known.is_empty();
     has_worked
-        && !unaided.is_empty()
+        && !by_pattern.is_empty()
         && (ruled.is_empty()
             || ruled.len() * 2 <= known.min(hints.known.len())
-            || likeness(unaided) > likeness(ruled) + CLEAR_LEAD)
+            || likeness(by_pattern) > likeness(ruled) + CLEAR_LEAD)
 }
 
-fn names(ranges: &[Range], field: &Field) -> bool {
+fn has_field(ranges: &[Range], field: &Field) -> bool {
     let is_day = |field: &Field| matches!(field, Field::Day | Field::Date);
     let mut terms = ranges.iter().flat_map(|range| &range.terms);
     terms.any(|term| term.field == *field || is_day(field) && is_day(&term.field))
@@ -118,9 +117,9 @@ fn headline(survey: &Survey, range: &Range) -> Option<Term> {
         survey.says_more(&node.span(), Senses::FURNITURE | Senses::LABEL, 0)
             && !range.terms.iter().take(MOST_NODES).any(overlaps)
     };
-    let first_of = |names: &[&str]| {
+    let first_of = |has_field: &[&str]| {
         let nodes = range.nodes.clone().take(MOST_NODES).map(|id| survey.hedge.node(id));
-        nodes.filter(|node| names.contains(&node.name())).find(is_free)
+        nodes.filter(|node| has_field.contains(&node.name())).find(is_free)
     };
     let node = first_of(&["h1", "h2", "h3", "h4", "h5", "h6"])
         .or_else(|| first_of(&["a", "b", "strong"]))?;
@@ -132,7 +131,7 @@ fn with_inferred(ruled: &[Range], discovered: Vec<Range>) -> Vec<Range> {
     let fields: std::collections::BTreeSet<&Field> =
         discovered.iter().flat_map(|r| &r.terms).map(|term| &term.field).collect();
     let unnamed: Vec<Field> =
-        fields.into_iter().filter(|field| !names(ruled, field)).cloned().collect();
+        fields.into_iter().filter(|field| !has_field(ruled, field)).cloned().collect();
     let mut ranges = ruled.to_vec();
     let mut events: Vec<usize> =
         (0..ranges.len()).filter(|&at| ranges[at].role == Role::Event).collect();

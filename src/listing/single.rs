@@ -2,10 +2,10 @@
 //! of one record, so the same model chooses its fields.
 
 use super::{
-    Reader,
+    Prepared,
     anchor::{self, Anchor},
     common::{stated_place, stated_time},
-    cut::Draft,
+    cut::Extent,
     fields::Mark,
     learn,
     pieces::Pieces,
@@ -42,13 +42,13 @@ impl SingleEvent {
     pub fn on_page(hedge: &Hedge, title: &Span, dialect: &Dialect, this_year: i16) -> Self {
         let survey = &Survey::of(hedge, dialect, this_year);
         let (anchors, pieces) = (anchor::anchors(survey), Pieces::new(survey));
-        let reader = Reader::new(survey, &anchors, &pieces);
+        let prepared = Prepared::new(survey, &anchors, &pieces);
         let term = |anchor: &Anchor| survey.term(Field::Date, anchor.span.clone());
-        let dates = likely_dates(&reader, title);
+        let dates = likely_dates(&prepared, title);
         let posted =
             anchors.iter().find(|it| it.label.has(Senses::POSTING) && it.mention.has_year());
         let mut event = Self {
-            terms: dates.first().map(|date| terms(&reader, date, title)).unwrap_or_default(),
+            terms: dates.first().map(|date| terms(&prepared, date, title)).unwrap_or_default(),
             is_date_labelled: dates.first().is_some_and(|date| is_labelled(date)),
             other_dates: dates.iter().skip(1).map(|date| term(date)).collect(),
             posted: posted.map(term),
@@ -117,8 +117,8 @@ fn is_apart(survey: &Survey, offset: usize) -> bool {
 
 /// The model's likeliest first. One that follows the title closely gains, and a link loses, since
 /// it leads to another event.
-fn likely_dates<'a>(reader: &Reader<'a>, title: &Span) -> Vec<&'a Anchor<'a>> {
-    let (survey, title_line) = (reader.survey, reader.survey.line_at(title.start));
+fn likely_dates<'a>(prepared: &Prepared<'a>, title: &Span) -> Vec<&'a Anchor<'a>> {
+    let (survey, title_line) = (prepared.survey, prepared.survey.line_at(title.start));
     let may_be_its_day = |date: &&Anchor| {
         let is_aside = survey.region(date.node).has(Senses::ASIDE) && !is_labelled(date);
         let is_post = (date.label | date.markup(survey)).has(Senses::POSTING);
@@ -131,26 +131,26 @@ fn likely_dates<'a>(reader: &Reader<'a>, title: &Span) -> Vec<&'a Anchor<'a>> {
     let merit = |date: &Anchor| {
         let distance = date.line.abs_diff(title_line) as f32;
         let faults = [date.line < title_line, link_around(date.node).is_some(), !is_labelled(date)];
-        reader.score(date) - distance.ln_1p() / 2.0 - faults.map(f32::from).iter().sum::<f32>()
+        prepared.score(date) - distance.ln_1p() / 2.0 - faults.map(f32::from).iter().sum::<f32>()
     };
-    let mut dates = Vec::from_iter(reader.anchors.iter().filter(may_be_its_day).take(MOST_DATES));
+    let mut dates = Vec::from_iter(prepared.anchors.iter().filter(may_be_its_day).take(MOST_DATES));
     dates.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
     dates
 }
 
 /// Cuts a record around a date, learns its pattern, and reads it.
-fn terms<'a>(reader: &Reader<'a>, date: &'a Anchor<'a>, title: &Span) -> Vec<Term> {
-    let (survey, title_line) = (reader.survey, reader.survey.line_at(title.start));
+fn terms<'a>(prepared: &Prepared<'a>, date: &'a Anchor<'a>, title: &Span) -> Vec<Term> {
+    let (survey, title_line) = (prepared.survey, prepared.survey.line_at(title.start));
     let first = date.line.saturating_sub(LINES_BEFORE).max(title_line.min(date.line));
     let following = (date.line..survey.lines.len()).take(LINES_AFTER);
     let last =
         following.take_while(|&line| !is_apart(survey, survey.lines[line].span.start)).last();
     let span = survey.lines[first].span.start..survey.lines[last.unwrap_or(date.line)].span.end;
     let shared = Vec::from_iter((!span.contains(&title.start)).then(|| title.clone()));
-    let draft = Draft { anchor: date, span, shared };
-    let list = learn::list_of_one(reader, &draft);
-    let (fit, marks) = list.mark(reader, &draft, Some(title));
-    let mut entry = list.entry(reader, draft, 0, fit, marks);
+    let extent = Extent { anchor: date, span, shared };
+    let list = learn::list_of_one(prepared, &extent);
+    let (fit, marks) = list.mark(prepared, &extent, Some(title));
+    let mut entry = list.entry(prepared, extent, 0, fit, marks);
     // With no other records to show what the column is, a doubtful place is not taken.
     entry.marks.retain(|(mark, _)| *mark != Mark::WeakPlace);
     entry.terms(survey).into_iter().next().unwrap_or_default()

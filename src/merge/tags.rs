@@ -7,18 +7,18 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
     event::Record,
-    extract::{Filter, Searched},
+    extract::{RecordFilter, Searched},
 };
 
 #[derive(Clone, Debug, Default, Deserialize)]
-#[serde(from = "BTreeMap<String, Filter>")]
+#[serde(from = "BTreeMap<String, RecordFilter>")]
 pub struct Tags {
-    rules: BTreeMap<String, Filter>,
+    rules: BTreeMap<String, RecordFilter>,
     pub(super) fingerprint: u64,
 }
 
-impl From<BTreeMap<String, Filter>> for Tags {
-    fn from(rules: BTreeMap<String, Filter>) -> Self {
+impl From<BTreeMap<String, RecordFilter>> for Tags {
+    fn from(rules: BTreeMap<String, RecordFilter>) -> Self {
         let described = rules.iter().map(|rule| xxh3_64(format!("{rule:?}").as_bytes()));
         Self { fingerprint: described.fold(0, u64::wrapping_add), rules }
     }

@@ -14,7 +14,7 @@ use url::Url;
 pub use self::trial::TrialCrawl;
 use crate::{
     config::Site,
-    detail::{self, Detail},
+    detail::{self, DetailPage},
     document::DocumentFormat,
     extract::{self, Context, Reading, Source},
     fetch::{self, Fetcher, Origin, Request, Response},
@@ -111,8 +111,8 @@ impl Preview {
         Context::new(&self.site.extract, &self.now)
     }
 
-    async fn read_detail(&self, response: &Arc<Response>, title: String) -> Option<Detail> {
-        self.on_thread(response, move |source, context| Detail::read(source, &title, context)).await
+    async fn read_detail(&self, response: &Arc<Response>, title: String) -> Option<DetailPage> {
+        self.on_thread(response, move |source, context| DetailPage::read(source, &title, context)).await
     }
 
     /// Reads the first few entries that have no date from their own pages, and says so if that helped.

@@ -47,27 +47,27 @@ impl Fixed {
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(from = "WrittenFilter")]
-pub struct Filter {
+pub struct RecordFilter {
     /// By field, in the order of [`Searched`].
-    needles: [Vec<Needle>; 5],
+    needles: [Vec<Keyword>; 5],
 }
 
 /// A list stands for `title`.
-pub type WrittenFilter = ListOrTable<Needle, Fields>;
+pub type WrittenFilter = ListOrTable<Keyword, Fields>;
 
 /// Words or /regular expressions/ to look for in each field. One match is enough.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[schemars(rename = "EventFields")]
 pub struct Fields {
-    title: Vec<Needle>,
-    place: Vec<Needle>,
-    description: Vec<Needle>,
-    url: Vec<Needle>,
-    tags: Vec<Needle>,
+    title: Vec<Keyword>,
+    place: Vec<Keyword>,
+    description: Vec<Keyword>,
+    url: Vec<Keyword>,
+    tags: Vec<Keyword>,
 }
 
-impl From<WrittenFilter> for Filter {
+impl From<WrittenFilter> for RecordFilter {
     fn from(written: WrittenFilter) -> Self {
         let Fields { title, place, description, url, tags } = match written {
             ListOrTable::List(title) => Fields { title, ..Fields::default() },
@@ -77,7 +77,7 @@ impl From<WrittenFilter> for Filter {
     }
 }
 
-impl Filter {
+impl RecordFilter {
     pub(crate) fn is_empty(&self) -> bool {
         self.needles.iter().all(Vec::is_empty)
     }
@@ -109,12 +109,12 @@ impl<'a> Searched<'a> {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
 #[schemars(with = "String", inline)]
-pub enum Needle {
+pub enum Keyword {
     Words(String),
     Expression(Regex),
 }
 
-impl TryFrom<String> for Needle {
+impl TryFrom<String> for Keyword {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
@@ -129,7 +129,7 @@ impl TryFrom<String> for Needle {
     }
 }
 
-impl Needle {
+impl Keyword {
     /// "art" is not in "party", but Japanese has no spaces to go by.
     fn is_in(&self, text: &str) -> bool {
         let is_spaced = |c: char| c < '\u{1100}' && c.is_alphanumeric();

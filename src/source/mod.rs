@@ -7,7 +7,7 @@ mod reading;
 mod stated;
 pub mod text;
 
-pub use filters::{Filter, Searched, WrittenFilter};
+pub use filters::{RecordFilter, Searched, WrittenFilter};
 use jiff::{Timestamp, ZonedDateTime, civil::Date};
 pub use options::{Clock, Options};
 pub use reading::{Appearance, DatelessRow, FEW, Kind, Reading, Undated};

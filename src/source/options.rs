@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::{
     Stated,
-    filters::{Filter, Fixed, WrittenFilter},
+    filters::{Fixed, RecordFilter, WrittenFilter},
 };
 use crate::{
     assemble::term::Range,
@@ -31,12 +31,12 @@ pub struct Options {
     /// How far ahead months are followed and repeating events are listed, such as "90d" or "2y".
     /// By default, "1y", and "90d" for a schedule in words.
     #[schemars(with = "String")]
-    pub horizon: Days,
+    pub horizon: DayCount,
     /// Whether an event's own page is read for the date, time or place that the listing lacks.
     pub details: bool,
     /// How long a detail page is believed before it is read again. By default, "7d".
     #[schemars(with = "String")]
-    pub refresh_details: Days,
+    pub refresh_details: DayCount,
     /// What a feed's times mean, where it writes them wrongly: "local" whatever offset or `Z` they
     /// have, or "utc" if they have none. An `[[example]]` can show the same.
     pub clock: Option<Clock>,
@@ -47,10 +47,10 @@ pub struct Options {
     pub fixed: Fixed,
     /// Keeps only the events that match: a list for the title, or a table of lists by field.
     #[schemars(with = "WrittenFilter")]
-    include: Filter,
+    include: RecordFilter,
     /// Leaves out the events that match: a list for the title, or a table of lists by field.
     #[schemars(with = "WrittenFilter")]
-    exclude: Filter,
+    exclude: RecordFilter,
     /// Rules that say where the events are, for a page that learning gets wrong.
     #[schemars(with = "Option<String>")]
     rules: Option<Box<Rules>>,
@@ -67,16 +67,16 @@ impl Default for Options {
         Self {
             language: None,
             examples: Vec::new(),
-            horizon: Days { span: 1.year(), is_stated: false },
+            horizon: DayCount { span: 1.year(), is_stated: false },
             details: true,
             clock: None,
-            refresh_details: Days { span: 7.days(), is_stated: false },
+            refresh_details: DayCount { span: 7.days(), is_stated: false },
             recurring: Vec::new(),
             json: JsonMapping::default(),
             fields: FieldMapping::default(),
             fixed: Fixed::default(),
-            include: Filter::default(),
-            exclude: Filter::default(),
+            include: RecordFilter::default(),
+            exclude: RecordFilter::default(),
             rules: None,
             select: None,
             page: page::Options::default(),
@@ -129,13 +129,13 @@ pub enum Clock {
 /// A stretch of whole days.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "String")]
-pub struct Days {
+pub struct DayCount {
     span: Span,
     /// It comes from a file, and is not the default.
     pub is_stated: bool,
 }
 
-impl Days {
+impl DayCount {
     pub fn after(self, now: &ZonedDateTime) -> Timestamp {
         now.saturating_add(self.span).timestamp()
     }
@@ -146,7 +146,7 @@ impl Days {
     }
 }
 
-impl TryFrom<String> for Days {
+impl TryFrom<String> for DayCount {
     type Error = &'static str;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {

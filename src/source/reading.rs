@@ -31,8 +31,6 @@ pub struct Reading {
     /// Why the records may be wrong, and the next step. They wait for a person to confirm them.
     pub unsure: Option<String>,
     pub appearance: Option<Appearance>,
-    /// The page has schema.org events, which may have completed its records.
-    pub has_markup: bool,
     /// Only an event's own page says whether it is cancelled.
     pub hides_status: bool,
     /// The language and the zone that the source declares.

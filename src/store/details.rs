@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::columns::Json;
-use crate::detail::{Facts, Template};
+use crate::detail::{DetailPattern, Facts};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct KnownDetail {
@@ -21,7 +21,7 @@ pub struct KnownDetail {
 pub struct DetailChanges {
     /// None forgets the page.
     pub pages: Vec<(i64, Option<KnownDetail>)>,
-    pub template: Option<Template>,
+    pub template: Option<DetailPattern>,
 }
 
 /// What another version of hedgerow wrote differently is left out, and so is read again.
@@ -33,7 +33,7 @@ pub fn load(connection: &Connection, site: &str) -> rusqlite::Result<FxHashMap<i
     rows.filter_map(Result::transpose).collect()
 }
 
-pub fn template(connection: &Connection, site: &str) -> rusqlite::Result<Option<Template>> {
+pub fn template(connection: &Connection, site: &str) -> rusqlite::Result<Option<DetailPattern>> {
     let mut query =
         connection.prepare_cached("SELECT template FROM detail_patterns WHERE site = ?")?;
     let found = query.query_row([site], |row| Ok(row.get(0).ok())).optional()?;

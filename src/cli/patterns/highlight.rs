@@ -5,7 +5,7 @@
 
 use htmlize::escape_text;
 
-use crate::hedge::{Construct, Node, Pattern};
+use crate::hedge::{CommonPattern, Construct, Node};
 
 pub(super) const OPENING: &str = "<!doctype html>\n<title>hedgerow pattern</title>\n";
 
@@ -34,7 +34,7 @@ const KEPT_ELEMENTS: [&str; 30] = [
 const INLINE_ELEMENTS: [&str; 8] =
     ["abbr", "code", "font", "img", "label", "small", "strike", "time"];
 
-pub(super) fn page(pattern: &Pattern) -> String {
+pub(super) fn page(pattern: &CommonPattern) -> String {
     let mut html = format!("{OPENING}{HEAD}");
     for root in pattern.frozen().roots() {
         write(root, "body", "", &mut html);

@@ -18,7 +18,7 @@ use super::{
     output::{Format, printable},
 };
 use crate::{
-    hedge::{self, Hedge, Pattern, Scoring},
+    hedge::{self, CommonPattern, Hedge, Scoring},
     page,
 };
 
@@ -134,7 +134,7 @@ impl LearnArgs {
         if samples.len() == 1 {
             tracing::warn!("one page shows nothing that varies: give two or more");
         }
-        let pattern = Pattern::learn(&samples, &self.options());
+        let pattern = CommonPattern::learn(&samples, &self.options());
         save(&self.output, &pattern.to_outline()?, "{\"hedgerow_pattern\"")?;
         if let Some(path) = &self.html {
             save(path, &highlight::page(&pattern), highlight::OPENING)?;
@@ -191,7 +191,7 @@ impl MatchArgs {
     }
 }
 
-fn load(path: &Path) -> anyhow::Result<Pattern> {
+fn load(path: &Path) -> anyhow::Result<CommonPattern> {
     Ok(serde_json::from_str(&page::decode(&fs::read(path)?, None, &Default::default())?)?)
 }
 

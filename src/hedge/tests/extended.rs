@@ -5,7 +5,7 @@ use super::*;
 const PAGES: Options = Options::PAGES;
 const RECORDS: Options = Options::RECORDS;
 
-fn fit(pattern: &Pattern, notation: &str) -> f32 {
+fn fit(pattern: &CommonPattern, notation: &str) -> f32 {
     pattern.matches(&hedge(notation)).fit
 }
 
@@ -112,7 +112,7 @@ fn widening_keeps_each_variables_number_and_meaning() {
 fn siblings_are_learned_and_matched_where_they_stand() {
     let page = hedge("dt(3/14) dd(Fair) dt(3/15) dd(Quiz)");
     let nodes: Vec<_> = page.roots().collect();
-    let pattern = Pattern::learn_nodes(&[&nodes[..2]], &RECORDS);
+    let pattern = CommonPattern::learn_nodes(&[&nodes[..2]], &RECORDS);
     let title = &pattern.matches_nodes(&nodes[2..]).bindings[1];
     assert_eq!((title.text, title.node, &page.text()[title.span.clone()]), ("Quiz", 7, "Quiz"));
 }
@@ -122,7 +122,7 @@ fn twenty_thousand_siblings_keep_their_alignment() {
     let list =
         |from: usize| hedge(&(from..from + 20_000).map(|n| format!("p({n})")).collect::<String>());
     let samples = [list(0), list(3000)];
-    let pattern = Pattern::learn(&samples, &Options::plain(Method::Mch, Scoring::C));
+    let pattern = CommonPattern::learn(&samples, &Options::plain(Method::Mch, Scoring::C));
     assert_eq!(pattern.specificity(), 2 * 17_000);
     assert!(samples.iter().all(|sample| pattern.matches(sample).is_exact()));
 }
@@ -131,7 +131,7 @@ fn twenty_thousand_siblings_keep_their_alignment() {
 fn long_lists_with_nothing_in_common_pair_up_in_order() {
     let list = |word: &str, length| hedge(&format!("p({word})").repeat(length));
     let samples = [list("a", 1100), list("b", 1200)];
-    let pattern = Pattern::learn(&samples, &RECORDS);
+    let pattern = CommonPattern::learn(&samples, &RECORDS);
     assert_eq!(pattern.specificity(), 2 * 1100);
     assert!(samples.iter().all(|sample| pattern.matches(sample).is_exact()));
 }
@@ -151,13 +151,17 @@ fn very_deep_content_is_one_text() {
     let deep = |word: &str| format!("{}{word}", "b(".repeat(50_000));
     let pattern = learn(&[&deep("one"), &deep("two")], PAGES);
     assert_eq!(values(&pattern, &deep("three")), "X1=three");
-    assert_eq!(serde_json::from_str::<Pattern>(&pattern.to_outline().unwrap()).unwrap(), pattern);
+    assert_eq!(
+        serde_json::from_str::<CommonPattern>(&pattern.to_outline().unwrap()).unwrap(),
+        pattern
+    );
 }
 
 #[test]
 fn a_saved_pattern_of_another_version_or_shape_is_refused() {
     let saved = learn(&["p(a)", "p(b)"], PAGES).to_outline().unwrap();
-    let error = |from, to| serde_json::from_str::<Pattern>(&saved.replace(from, to)).unwrap_err();
+    let error =
+        |from, to| serde_json::from_str::<CommonPattern>(&saved.replace(from, to)).unwrap_err();
     assert!(error("pattern\":1", "pattern\":2").to_string().contains("version 2"));
     assert!(error("[1,", "[3,").to_string().contains("item 2 is out of place"));
 }
@@ -168,5 +172,5 @@ fn an_attribute_that_is_written_twice_counts_once() {
     builder.open("a", [("href", "/1"), ("href", "/2")]);
     builder.close();
     let link = [builder.finish()];
-    assert!(Pattern::learn(&link, &PAGES).matches(&link[0]).is_exact());
+    assert!(CommonPattern::learn(&link, &PAGES).matches(&link[0]).is_exact());
 }

@@ -27,12 +27,12 @@ fn hedge(notation: &str) -> Hedge {
     builder.finish()
 }
 
-fn learn(samples: &[&str], options: Options) -> Pattern {
-    Pattern::learn(&samples.iter().map(|sample| hedge(sample)).collect::<Vec<_>>(), &options)
+fn learn(samples: &[&str], options: Options) -> CommonPattern {
+    CommonPattern::learn(&samples.iter().map(|sample| hedge(sample)).collect::<Vec<_>>(), &options)
 }
 
 /// The bindings of a match, as in `X1=one X2.1=two`.
-fn values(pattern: &Pattern, notation: &str) -> String {
+fn values(pattern: &CommonPattern, notation: &str) -> String {
     let hedge = hedge(notation);
     let bindings = pattern.matches(&hedge).bindings;
     let values: Vec<_> =

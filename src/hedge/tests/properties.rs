@@ -80,17 +80,17 @@ proptest! {
 
     #[test]
     fn a_pattern_generalises_its_samples(samples in samples(), options in any_options()) {
-        let pattern = Pattern::learn(&samples, &options);
+        let pattern = CommonPattern::learn(&samples, &options);
         for sample in &samples {
             prop_assert!(pattern.matches(sample).is_exact(), "{pattern} on {}", spelled(sample.roots(), true));
-            let ground = Pattern::learn(std::slice::from_ref(sample), &options);
+            let ground = CommonPattern::learn(std::slice::from_ref(sample), &options);
             prop_assert!(options.all_variable || pattern.generalises(&ground));
         }
     }
 
     #[test]
     fn substituting_a_match_gives_the_input_back(samples in samples(), options in any_options()) {
-        let pattern = Pattern::learn(&samples, &options);
+        let pattern = CommonPattern::learn(&samples, &options);
         for sample in &samples {
             let restored = pattern.substitute(&pattern.matches(sample), sample);
             let spell = |hedge: &Hedge| spelled(hedge.roots(), options.is_extended());
@@ -100,7 +100,7 @@ proptest! {
 
     #[test]
     fn a_widened_pattern_covers_old_samples_and_new(samples in samples(), options in any_options()) {
-        let mut pattern = Pattern::learn(&samples[..1], &options);
+        let mut pattern = CommonPattern::learn(&samples[..1], &options);
         for (index, sample) in samples.iter().enumerate() {
             pattern = pattern.widened(sample);
             for old in &samples[..=index] {
@@ -111,9 +111,9 @@ proptest! {
 
     #[test]
     fn a_saved_pattern_reads_back_the_same(samples in samples(), options in any_options()) {
-        let pattern = Pattern::learn(&samples, &options);
+        let pattern = CommonPattern::learn(&samples, &options);
         for saved in [pattern.to_outline()?, serde_json::to_string(&pattern)?] {
-            prop_assert_eq!(&serde_json::from_str::<Pattern>(&saved)?, &pattern);
+            prop_assert_eq!(&serde_json::from_str::<CommonPattern>(&saved)?, &pattern);
         }
     }
 

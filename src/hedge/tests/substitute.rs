@@ -4,12 +4,12 @@
 use std::{iter::Peekable, slice};
 
 use crate::hedge::{
-    Binding, Builder, Hedge, Match, NodeId, Pattern, Source, Variable,
+    Binding, Builder, CommonPattern, Hedge, Match, NodeId, Source, Variable,
     item::{Item, ItemKind},
     matching::TrailStep,
 };
 
-impl Pattern {
+impl CommonPattern {
     /// The generality order: whether some substitution turns this pattern into the other.
     ///
     /// Exact for the paper's classes. The extended method covers another's variables, optional

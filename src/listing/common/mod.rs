@@ -11,7 +11,7 @@ use self::{
     statements::statements,
 };
 pub(super) use self::{place::stated_place, time::stated_time};
-use super::{Example, cut::Draft, survey::Survey};
+use super::{Example, cut::Extent, survey::Survey};
 use crate::{
     assemble::term::{Field, Range, Role, Term},
     hedge::NodeId,
@@ -21,23 +21,24 @@ use crate::{
 /// The records are in page order.
 pub(super) fn ranges<'a>(
     survey: &Survey<'a>,
-    drafts: &[&Draft<'a>],
+    extents: &[&Extent<'a>],
     examples: &[Example],
 ) -> Vec<Range> {
     let mut ranges = Vec::new();
-    if drafts.iter().any(|draft| draft.anchor.days.iter().any(|day| day.0.is_none())) {
+    if extents.iter().any(|extent| extent.anchor.days.iter().any(|day| day.0.is_none())) {
         ranges.extend(pictured_months(survey));
     }
-    ranges.extend(statements(survey, drafts, examples));
+    ranges.extend(statements(survey, extents, examples));
     let states_year = |term: &Term| survey.mentions_in(&term.span).iter().any(Mention::has_year);
     let has_year = ranges.iter().flat_map(|range| &range.terms).any(states_year);
-    for Draft { anchor, .. } in
-        drafts.chunk_by(|a, b| a.anchor.index == b.anchor.index).map(|run| run[0])
+    for Extent { anchor, .. } in
+        extents.chunk_by(|a, b| a.anchor.index == b.anchor.index).map(|run| run[0])
     {
         let column = survey.column_heading(anchor.node);
         let mut terms: Vec<Term> =
             column.iter().flat_map(|cell| periods(survey, &cell.span())).collect();
-        // An example gives its year to its own day. That of an earlier year may be a yearly event's last.
+        // An example gives its year to its own day. One from a past year does not: the page may
+        // now show this year's edition.
         let mut days =
             examples.iter().filter(|_| !has_year).filter_map(|example| Some(example.start()?.0));
         let taught = days.find(|day| {

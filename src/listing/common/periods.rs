@@ -5,7 +5,7 @@ use crate::{
     assemble::term::{Field, Range, Term},
     hedge::Node,
     listing::{
-        survey::{Prominence, Span, Survey, extent_of, link_around},
+        survey::{Prominence, Span, Survey, link_around, width_of},
         vocabulary::{Senses, has_address},
     },
     when::Mention,
@@ -20,7 +20,7 @@ pub(super) fn is_period_heading(survey: &Survey, line: usize, is_near: bool) -> 
     if mentions.is_empty() || mentions.len() > 3 || mentions.iter().any(Mention::has_day) {
         return false;
     }
-    let is_short = || extent_of(survey.slice(span)) <= SHORT_LINE;
+    let is_short = || width_of(survey.slice(span)) <= SHORT_LINE;
     let introduces_list = || {
         let words = survey.senses(line);
         words.has(Senses::EVENT | Senses::LISTING)
@@ -66,7 +66,7 @@ fn is_in_row(survey: &Survey, line: usize) -> bool {
     near.filter(|&other| is_bare_period(survey, other) && path(other) == path(line)).count() >= 3
 }
 
-/// The months and years of a span. Beside one that is no link, those that are lead elsewhere.
+/// The months and years of a span. If one month is plain text, linked months are navigation.
 pub(super) fn periods(survey: &Survey, span: &Span) -> Vec<Term> {
     let is_period =
         |mention: &&Mention| !mention.has_day() && (mention.has_month() || mention.has_year());

@@ -6,7 +6,7 @@ use crate::{
     listing::{
         Example,
         pieces::{next_label, trimmed, without_stop},
-        survey::{Span, Survey, extent_of},
+        survey::{Span, Survey, width_of},
         vocabulary::{Senses, WORDS, has_address},
     },
 };
@@ -31,7 +31,7 @@ pub(in crate::listing) fn stated_place(
     let is_alone = || {
         let is_labelled = survey.outer_senses(line).within(Senses::LABEL) == Senses::PLACE_LABEL;
         is_near
-            && extent_of(text) <= LONGEST_PLACE / 2
+            && width_of(text) <= LONGEST_PLACE / 2
             && survey.mentions_in(whole).is_empty()
             && (is_labelled && !survey.is_label(line) || has_address(text))
     };

@@ -11,7 +11,7 @@ use crate::{
     hedge::{Node, NodeId},
     listing::{
         Example,
-        cut::Draft,
+        cut::Extent,
         survey::{Prominence, Span, Survey},
         vocabulary::Senses,
     },
@@ -20,34 +20,34 @@ use crate::{
 /// A line with no word to say that it applies to a list must stand this near it.
 const NEAR_LINES: usize = 4;
 const NEAR_BYTES: usize = 250;
-/// A statement that is far from any list takes a sentence.
+/// Far from any list, only a whole sentence counts.
 const SENTENCE_BYTES: std::ops::RangeInclusive<usize> = 36..=2000;
 
 /// A line outside the records, and the records on either side of it.
-struct Statement<'s, 'a> {
+struct OutsideLine<'s, 'a> {
     survey: &'s Survey<'a>,
     line: usize,
-    before: Option<&'s Draft<'a>>,
-    after: Option<&'s Draft<'a>>,
+    before: Option<&'s Extent<'a>>,
+    after: Option<&'s Extent<'a>>,
 }
 
 pub(super) fn statements<'a>(
     survey: &Survey<'a>,
-    drafts: &[&Draft<'a>],
+    extents: &[&Extent<'a>],
     examples: &[Example],
 ) -> Vec<Range> {
     let (mut ranges, mut next) = (Vec::new(), 0);
-    for line in (0..survey.lines.len()).filter(|_| !drafts.is_empty()) {
+    for line in (0..survey.lines.len()).filter(|_| !extents.is_empty()) {
         let span = &survey.lines[line].span;
-        next += drafts[next..].iter().take_while(|draft| draft.span.end <= span.start).count();
-        let (before, after) = (drafts[..next].last().copied(), drafts.get(next).copied());
-        if after.is_none_or(|draft| span.end <= draft.span.start) {
-            Statement { survey, line, before, after }.read(examples, &mut ranges);
+        next += extents[next..].iter().take_while(|extent| extent.span.end <= span.start).count();
+        let (before, after) = (extents[..next].last().copied(), extents.get(next).copied());
+        if after.is_none_or(|extent| span.end <= extent.span.start) {
+            OutsideLine { survey, line, before, after }.read(examples, &mut ranges);
         } else if has_period(survey, span)
-            && after.is_some_and(|draft| {
-                let is_first = line < draft.anchor.line && span.start == draft.span.start;
+            && after.is_some_and(|extent| {
+                let is_first = line < extent.anchor.line && span.start == extent.span.start;
                 is_first && survey.prominence(line) > Prominence::Bold
-                    || line > draft.anchor.line + 1 && span.end == draft.span.end
+                    || line > extent.anchor.line + 1 && span.end == extent.span.end
             })
             && survey.is_only(span, Senses::SMALL | Senses::LISTING)
             && is_period_heading(survey, line, true)
@@ -60,7 +60,7 @@ pub(super) fn statements<'a>(
     ranges
 }
 
-impl<'a> Statement<'_, 'a> {
+impl<'a> OutsideLine<'_, 'a> {
     fn read(&self, examples: &[Example], ranges: &mut Vec<Range>) {
         let (survey, span) = (self.survey, self.span());
         let (leads, closes) = (self.leads_list(), self.closes_section());
@@ -101,9 +101,9 @@ impl<'a> Statement<'_, 'a> {
     }
 
     fn leads_list(&self) -> bool {
-        self.after.is_some_and(|draft| {
-            draft.span.start <= self.span().end + NEAR_BYTES
-                || self.survey.line_at(draft.span.start) <= self.line + NEAR_LINES
+        self.after.is_some_and(|extent| {
+            extent.span.start <= self.span().end + NEAR_BYTES
+                || self.survey.line_at(extent.span.start) <= self.line + NEAR_LINES
         })
     }
 
@@ -111,7 +111,7 @@ impl<'a> Statement<'_, 'a> {
     fn closes_section(&self) -> bool {
         let is_near = self
             .before
-            .is_some_and(|draft| self.survey.line_at(draft.span.end) + NEAR_LINES >= self.line);
+            .is_some_and(|extent| self.survey.line_at(extent.span.end) + NEAR_LINES >= self.line);
         is_near
             && self.survey.line_text(self.line).contains([':', '：'])
             && self.survey.senses(self.line).has(Senses::TIME_LABEL | Senses::PLACE_LABEL)
@@ -120,7 +120,7 @@ impl<'a> Statement<'_, 'a> {
             && !self.section_has_more()
             && self
                 .before
-                .and_then(|draft| self.scope(draft))
+                .and_then(|extent| self.scope(extent))
                 .is_some_and(|scope| self.node().lineage().take(4).any(|holder| holder == scope))
     }
 
@@ -133,12 +133,13 @@ impl<'a> Statement<'_, 'a> {
     }
 
     fn section_has_more(&self) -> bool {
-        self.after.is_some_and(|draft| draft.span.start < self.section_end())
+        self.after.is_some_and(|extent| extent.span.start < self.section_end())
     }
 
     /// No heading stands between it and the record before.
     fn is_under_list(&self) -> bool {
-        self.before.is_some_and(|draft| self.heading().is_none_or(|line| line < draft.anchor.line))
+        self.before
+            .is_some_and(|extent| self.heading().is_none_or(|line| line < extent.anchor.line))
     }
 
     /// It is in a menu, a footer or a sidebar, and the records are not.
@@ -147,18 +148,18 @@ impl<'a> Statement<'_, 'a> {
         let region = |node| self.survey.region(node).within(apart);
         let own = region(self.node());
         own.has(apart)
-            && self.after.or(self.before).is_some_and(|draft| own != region(draft.anchor.node))
+            && self.after.or(self.before).is_some_and(|extent| own != region(extent.anchor.node))
     }
 
     /// The element that holds both it and a record.
-    fn scope(&self, draft: &Draft) -> Option<Node<'a>> {
-        self.node().common_ancestor(draft.anchor.node)
+    fn scope(&self, extent: &Extent) -> Option<Node<'a>> {
+        self.node().common_ancestor(extent.anchor.node)
     }
 
-    /// A note under a list speaks of that list too.
+    /// The first node that it applies to, where it is a note under a list.
     fn reach_up(&self, is_general: bool, closes: bool) -> Option<NodeId> {
         let above = self.scope(self.before?)?;
-        let is_last = self.after.and_then(|draft| self.scope(draft)).is_none();
+        let is_last = self.after.and_then(|extent| self.scope(extent)).is_none();
         if is_general && (self.is_under_list() || is_last) {
             return Some(above.id());
         }
@@ -171,7 +172,7 @@ impl<'a> Statement<'_, 'a> {
     /// other stops at the end of its section, if that has records of its own.
     fn reach_down(&self, is_general: bool, leads: bool) -> Option<NodeId> {
         let below = self.scope(self.after?)?;
-        let above = self.before.and_then(|draft| self.scope(draft));
+        let above = self.before.and_then(|extent| self.scope(extent));
         let is_with_earlier = above.is_some_and(|above| above.id() > below.id());
         if is_with_earlier && (!leads || self.is_under_list()) {
             return None;

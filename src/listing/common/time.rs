@@ -4,7 +4,7 @@ use crate::{
     assemble::term::{Field, Term},
     listing::{
         Example,
-        survey::{Survey, extent_of},
+        survey::{Survey, width_of},
         vocabulary::{Senses, WORDS},
     },
     when::Mention,
@@ -34,7 +34,7 @@ pub(in crate::listing) fn stated_time(
     let taught =
         times.clone().find(|time| examples.iter().any(|example| example.may_start_at(time)));
     let stated = || {
-        let is_short = span.len() < 3 * SHORT_LINE && extent_of(survey.slice(span)) <= SHORT_LINE;
+        let is_short = span.len() < 3 * SHORT_LINE && width_of(survey.slice(span)) <= SHORT_LINE;
         let is_footnote = survey.slice(span).starts_with(['*', '†']);
         let is_held = times.clone().next().is_some() && speaks_in_general(survey, line);
         let starts = times.clone().filter(|time| {

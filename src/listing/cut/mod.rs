@@ -39,9 +39,9 @@ pub(super) enum Scope {
     Column,
 }
 
-/// A record before its fields are known.
+/// The part of the page that one entry takes up.
 #[derive(Clone, Debug)]
-pub(super) struct Draft<'a> {
+pub(super) struct Extent<'a> {
     pub anchor: &'a Anchor<'a>,
     pub span: Span,
     /// What it has in common with its neighbours: a date's heading, or cells that span rows.
@@ -55,7 +55,7 @@ pub(super) struct Dates<'d, 'a> {
     pub all: &'d [&'a Anchor<'a>],
 }
 
-impl<'a> Draft<'a> {
+impl<'a> Extent<'a> {
     pub fn spans(&self) -> impl Iterator<Item = &Span> + Clone {
         self.shared.iter().chain([&self.span])
     }
@@ -124,29 +124,29 @@ impl<'a> Draft<'a> {
 }
 
 impl Cut {
-    pub fn drafts<'a>(&self, survey: &Survey<'a>, dates: Dates<'_, 'a>) -> Vec<Draft<'a>> {
-        self.divide(survey, &self.scope.drafts(survey, dates))
+    pub fn extents<'a>(&self, survey: &Survey<'a>, dates: Dates<'_, 'a>) -> Vec<Extent<'a>> {
+        self.divide(survey, &self.scope.extents(survey, dates))
     }
 
     /// The records in some scopes.
-    pub fn divide<'a>(&self, survey: &Survey<'a>, scopes: &[Draft<'a>]) -> Vec<Draft<'a>> {
-        let mut drafts = Vec::with_capacity(scopes.len());
+    pub fn divide<'a>(&self, survey: &Survey<'a>, scopes: &[Extent<'a>]) -> Vec<Extent<'a>> {
+        let mut extents = Vec::with_capacity(scopes.len());
         for scope in scopes {
             let parts = self.split.map(|split| split.parts(survey, scope)).unwrap_or_default();
-            drafts.extend(parts.is_empty().then(|| scope.clone()));
-            drafts.extend(parts);
+            extents.extend(parts.is_empty().then(|| scope.clone()));
+            extents.extend(parts);
         }
-        for draft in &mut drafts {
-            let spanning = cells_spanning_into(survey, &draft.span);
-            draft.shared.retain(|span| !spanning.iter().any(|cell| cell.contains(&span.start)));
-            draft.shared.extend(spanning);
+        for extent in &mut extents {
+            let spanning = cells_spanning_into(survey, &extent.span);
+            extent.shared.retain(|span| !spanning.iter().any(|cell| cell.contains(&span.start)));
+            extent.shared.extend(spanning);
         }
-        drafts
+        extents
     }
 }
 
 impl Scope {
-    pub fn drafts<'a>(&self, survey: &Survey<'a>, dates: Dates<'_, 'a>) -> Vec<Draft<'a>> {
+    pub fn extents<'a>(&self, survey: &Survey<'a>, dates: Dates<'_, 'a>) -> Vec<Extent<'a>> {
         let spans = match self {
             Self::Element(level) => {
                 let span = |anchor: &&Anchor| {
@@ -168,9 +168,12 @@ impl Scope {
                 return dates.own.iter().flat_map(|anchor| column(survey, anchor, dates)).collect();
             }
         };
-        let draft =
-            |(&anchor, span)| Draft { anchor, span: survey.without_gaps(span), shared: Vec::new() };
-        dates.own.iter().zip(spans).map(draft).collect()
+        let extent = |(&anchor, span)| Extent {
+            anchor,
+            span: survey.without_gaps(span),
+            shared: Vec::new(),
+        };
+        dates.own.iter().zip(spans).map(extent).collect()
     }
 }
 
@@ -185,7 +188,7 @@ impl<'a> Dates<'_, 'a> {
     }
 }
 
-/// What holds a list's only item is no part of that item.
+/// A wrapper around a single block, such as a `<ul>` of one item, is not part of the record.
 fn is_list_of_one(node: Node<'_>) -> bool {
     let mut children = node.children();
     let holds_one_block =
@@ -225,7 +228,11 @@ fn line_shares(survey: &Survey, anchors: &[&Anchor]) -> Vec<Span> {
 }
 
 /// The filled cells under a date, down to the next row of dates. Each shares its row's time.
-fn column<'a>(survey: &Survey<'a>, anchor: &'a Anchor<'a>, dates: Dates<'_, 'a>) -> Vec<Draft<'a>> {
+fn column<'a>(
+    survey: &Survey<'a>,
+    anchor: &'a Anchor<'a>,
+    dates: Dates<'_, 'a>,
+) -> Vec<Extent<'a>> {
     let Some((cell, row)) = cell_of(anchor.node).and_then(|cell| Some((cell, cell.parent()?)))
     else {
         return Vec::new();
@@ -244,7 +251,7 @@ fn column<'a>(survey: &Survey<'a>, anchor: &'a Anchor<'a>, dates: Dates<'_, 'a>)
             row.children().next().filter(|first| *first != cell && survey.has_time(&first.span()));
         let is_filled =
             cell.text().contains(|c: char| c.is_alphanumeric() || "○◯●◎★☆◆✓✔".contains(c));
-        is_filled.then(|| Draft {
+        is_filled.then(|| Extent {
             anchor,
             span: cell.span(),
             shared: Vec::from_iter(heading.map(Node::span)),

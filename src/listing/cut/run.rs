@@ -25,7 +25,7 @@ pub(in crate::listing) struct Run {
     pub opening: Opening,
     /// A heading greater than this ends a record.
     pub own_headings: Prominence,
-    /// How many lines may follow the block's last date, since no next record bounds them.
+    /// The last record has no next one to end it, so it gets at most this many lines.
     pub last_lines: usize,
 }
 
@@ -68,7 +68,7 @@ impl Run {
         spans
     }
 
-    /// What is surely each date's own: the block's child that holds no other, or else its line.
+    /// The least that each record holds: the block's child that holds no other, or else its line.
     pub fn cores(&self, survey: &Survey, anchors: &[&Anchor]) -> Vec<Span> {
         let mut spans = line_shares(survey, anchors);
         for (at, span) in spans.iter_mut().enumerate() {
@@ -141,7 +141,7 @@ fn is_bare(survey: &Survey, line: usize) -> bool {
     survey.is_only(&survey.lines[line].span, Senses::FURNITURE | Senses::LABEL | Senses::DOORS)
 }
 
-/// A remark such as "Cancelled" that is set as only the dates are, and so opens another entry.
+/// A remark such as "Cancelled" that is marked up as only the dates are, and so opens another entry.
 fn takes_dates_place(survey: &Survey, anchor: &Anchor, line: usize) -> bool {
     let is_set_as_date = |line: usize| survey.style(line) == survey.style(anchor.line);
     is_set_as_date(line)

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Draft, block_above};
+use super::{Extent, block_above};
 use crate::{
     hedge::Node,
     listing::{
@@ -51,7 +51,7 @@ impl Kind {
 
 impl Split {
     /// The records of a scope. It has none if nothing follows its date.
-    pub fn parts<'a>(self, survey: &Survey<'a>, scope: &Draft<'a>) -> Vec<Draft<'a>> {
+    pub fn parts<'a>(self, survey: &Survey<'a>, scope: &Extent<'a>) -> Vec<Extent<'a>> {
         let anchor = &scope.anchor.span;
         let date =
             if scope.anchor.is_bare_number() { anchor.clone() } else { survey.whole_lines(anchor) };
@@ -77,7 +77,7 @@ impl Split {
         });
         let part = |span: Span| {
             let heading = Some(date.clone()).filter(|date| !span.contains(&date.start));
-            Draft {
+            Extent {
                 anchor: scope.anchor,
                 shared: heading.into_iter().chain(scope.shared.clone()).collect(),
                 span,
@@ -87,7 +87,7 @@ impl Split {
     }
 
     /// On the date's own line, a time opens a record only if a title follows it.
-    pub fn opens_with_time(survey: &Survey, scope: &Draft, line: usize) -> bool {
+    pub fn opens_with_time(survey: &Survey, scope: &Extent, line: usize) -> bool {
         const SHORT_LINE: usize = 120;
         let span = &survey.lines[line].span;
         let time = survey.mentions_in(span).iter().take(4).find(|mention| mention.has_time());
@@ -102,7 +102,7 @@ impl Split {
     /// The elements of a scope that could be its records: whole lines, from its date on.
     pub fn candidates<'a>(
         survey: &Survey<'a>,
-        scope: &Draft<'a>,
+        scope: &Extent<'a>,
     ) -> impl Iterator<Item = Node<'a>> {
         let (ids, date, span) =
             (survey.nodes_of(&scope.span), scope.anchor.span.start, scope.span.clone());
@@ -127,7 +127,7 @@ fn is_table_head(survey: &Survey, span: &Span) -> bool {
     is_heading(span.start) && is_heading(span.end - 1)
 }
 
-fn cells<'a>(survey: &Survey<'a>, scope: &Draft<'a>, date: Span) -> Vec<Draft<'a>> {
+fn cells<'a>(survey: &Survey<'a>, scope: &Extent<'a>, date: Span) -> Vec<Extent<'a>> {
     let mut parts = Vec::new();
     for row in Split::candidates(survey, scope).filter(|node| node.name() == "tr") {
         let mut cells = row.children().map(Node::span);
@@ -138,7 +138,7 @@ fn cells<'a>(survey: &Survey<'a>, scope: &Draft<'a>, date: Span) -> Vec<Draft<'a
             continue;
         }
         let filled = cells.filter(|span| !survey.is_only(span, Senses::FURNITURE));
-        parts.extend(filled.map(|span| Draft {
+        parts.extend(filled.map(|span| Extent {
             anchor: scope.anchor,
             span,
             shared: vec![date.clone(), time.clone()],
@@ -148,7 +148,7 @@ fn cells<'a>(survey: &Survey<'a>, scope: &Draft<'a>, date: Span) -> Vec<Draft<'a
 }
 
 /// The stretches from each opening line to the next, or to a greater heading.
-fn runs(survey: &Survey, scope: &Draft, opens: impl Fn(usize) -> bool) -> Vec<Span> {
+fn runs(survey: &Survey, scope: &Extent, opens: impl Fn(usize) -> bool) -> Vec<Span> {
     let lines = survey.lines_in(&scope.span);
     let (mut spans, mut open) = (Vec::<Span>::new(), None);
     for line in lines.start.max(scope.anchor.line)..lines.end {

@@ -4,12 +4,12 @@ use std::cell::OnceCell;
 
 use serde_json::json;
 
-use super::{Address, Origin, Role, Spread};
+use super::{ColumnKey, ColumnStats, Origin, Role};
 use crate::{
     hedge::{Match, Node},
     listing::{
-        Reader,
-        cut::Draft,
+        Prepared,
+        cut::Extent,
         model::{Features, Question, trace},
         pieces::Piece,
         stats::ratio,
@@ -22,7 +22,7 @@ const MOST_PIECES: usize = 120;
 
 pub(in crate::listing) struct Candidate<'a> {
     pub piece: &'a Piece,
-    pub address: Address,
+    pub key: ColumnKey,
     /// For a heading over the record: 1 for the nearest, and so on up.
     pub height: usize,
 }
@@ -45,30 +45,30 @@ struct Rivals<'a> {
 }
 
 impl<'a> Candidates<'a> {
-    pub fn of(reader: &Reader<'a>, draft: &Draft<'a>, matched: &Match) -> Self {
-        let (survey, mut all) = (reader.survey, Vec::<Candidate>::new());
-        let own = draft.spans().flat_map(|span| reader.pieces.within(survey, span));
+    pub fn of(prepared: &Prepared<'a>, extent: &Extent<'a>, matched: &Match) -> Self {
+        let (survey, mut all) = (prepared.survey, Vec::<Candidate>::new());
+        let own = extent.spans().flat_map(|span| prepared.pieces.within(survey, span));
         for piece in own.take(MOST_PIECES) {
-            let address = Address::of(piece, matched, all.last().map(|it| (it.piece, it.address)));
-            all.push(Candidate { piece, address, height: 0 });
+            let key = ColumnKey::of(piece, matched, all.last().map(|it| (it.piece, it.key)));
+            all.push(Candidate { piece, key, height: 0 });
         }
-        for ((span, prominence), height) in draft.headings(survey).zip(1..) {
-            // Whatever a day of a calendar says is its event.
-            if draft.anchor.is_bare_number() && all.first().is_some_and(|it| it.height == 0) {
+        for ((span, prominence), height) in extent.headings(survey).zip(1..) {
+            // In a month grid the title is in the cell, not in a heading.
+            if extent.anchor.is_bare_number() && all.first().is_some_and(|it| it.height == 0) {
                 break;
             }
             let origin = prominence.map_or(Origin::ColumnHeading, Origin::Heading);
-            let pieces = reader.pieces.within(survey, &span).take(6);
+            let pieces = prepared.pieces.within(survey, &span).take(6);
             all.extend(pieces.map(|piece| Candidate {
                 piece,
-                address: Address::outside(piece, origin),
+                key: ColumnKey::outside(piece, origin),
                 height,
             }));
         }
         Self { all, rivals: OnceCell::new() }
     }
 
-    /// The record's own pieces that divide its lines between them.
+    /// The record's own pieces that do not overlap, and together cover its lines.
     pub fn parts(&self) -> impl Iterator<Item = &'a Piece> + Clone {
         self.all.iter().filter(|it| it.height == 0 && it.piece.is_part).map(|it| it.piece)
     }
@@ -77,15 +77,15 @@ impl<'a> Candidates<'a> {
     pub fn describe(
         &self,
         survey: &Survey<'a>,
-        draft: &Draft<'a>,
+        extent: &Extent<'a>,
         at: usize,
-        spread: Spread,
+        stats: ColumnStats,
     ) -> Features<'a> {
         let candidate = &self.all[at];
         let mut features = candidate.piece.features(survey);
-        self.add_position(survey, draft, candidate, &mut features);
-        self.add_rivals(survey, draft, candidate, &mut features);
-        spread.add_to(&mut features);
+        self.add_position(survey, extent, candidate, &mut features);
+        self.add_rivals(survey, extent, candidate, &mut features);
+        stats.add_to(&mut features);
         features
     }
 
@@ -93,7 +93,7 @@ impl<'a> Candidates<'a> {
     pub fn score(
         &self,
         survey: &Survey,
-        draft: &Draft,
+        extent: &Extent,
         at: usize,
         features: &Features,
         role: Role,
@@ -102,24 +102,24 @@ impl<'a> Candidates<'a> {
             Role::Title => Question::Title,
             Role::Place => Question::Place,
         };
-        trace::note(question, features, || (draft.key(), self.meaning(survey, draft, at)));
+        trace::note(question, features, || (extent.key(), self.for_fitting(survey, extent, at)));
         question.score(features)
     }
 
     /// What the fitting tool compares with the labels.
-    pub fn meaning(&self, survey: &Survey, draft: &Draft, at: usize) -> serde_json::Value {
-        let (text, record) = (self.all[at].piece.text(survey), survey.slice(&draft.span));
-        json!({ "date": draft.anchor.meaning(), "text": text, "record": record })
+    pub fn for_fitting(&self, survey: &Survey, extent: &Extent, at: usize) -> serde_json::Value {
+        let (text, record) = (self.all[at].piece.text(survey), survey.slice(&extent.span));
+        json!({ "date": extent.anchor.for_fitting(), "text": text, "record": record })
     }
 
     fn add_position(
         &self,
         survey: &Survey,
-        draft: &Draft,
+        extent: &Extent,
         candidate: &Candidate,
         features: &mut Features,
     ) {
-        let (piece, anchor) = (candidate.piece, draft.anchor);
+        let (piece, anchor) = (candidate.piece, extent.anchor);
         let node = survey.node_at(piece.span.start);
         let climb = |from: Node, to: Node| {
             from.lineage().take(20).take_while(|it| !it.contains(to)).count()
@@ -132,17 +132,20 @@ impl<'a> Candidates<'a> {
             .take(20)
             .filter(|it| it.has_day() && !anchor.span.contains(&it.span.start));
         features.add("height of its heading", candidate.height);
-        features.add("heads the column", candidate.address.origin == Origin::ColumnHeading);
-        features.add("has no variable", candidate.address.origin == Origin::Stray);
-        features.add("is shared", candidate.height == 0 && !draft.span.contains(&piece.span.start));
+        features.add("heads the column", candidate.key.origin == Origin::ColumnHeading);
+        features.add("has no variable", candidate.key.origin == Origin::Stray);
+        features
+            .add("is shared", candidate.height == 0 && !extent.span.contains(&piece.span.start));
         features.add(
             "lines after the date",
             (piece.line.cast_signed() - anchor.line.cast_signed()).clamp(-20, 20),
         );
         features.add("follows the date", piece.span.start >= anchor.span.end);
-        features
-            .add("line in the record", piece.line.saturating_sub(survey.line_at(draft.span.start)));
-        features.add("lines of the record", survey.lines_in(&draft.span).len());
+        features.add(
+            "line in the record",
+            piece.line.saturating_sub(survey.line_at(extent.span.start)),
+        );
+        features.add("lines of the record", survey.lines_in(&extent.span).len());
         features.add("dates between it and the date", dates.count());
         features.add("levels up to the date", climb(node, anchor.node));
         features.add("levels down to the date", climb(anchor.node, node));
@@ -159,12 +162,12 @@ impl<'a> Candidates<'a> {
     fn add_rivals(
         &self,
         survey: &Survey<'a>,
-        draft: &Draft<'a>,
+        extent: &Extent<'a>,
         candidate: &Candidate,
         features: &mut Features,
     ) {
         let Rivals { parts, greatest, longest, links, captions } =
-            self.rivals.get_or_init(|| self.rivals(survey, draft));
+            self.rivals.get_or_init(|| self.rivals(survey, extent));
         let (piece, text) = (candidate.piece, candidate.piece.text(survey));
         let others = || parts.iter().filter(|other| !other.overlaps(piece));
         let earlier = || others().filter(|other| other.span.start < piece.span.start);
@@ -212,11 +215,11 @@ impl<'a> Candidates<'a> {
         features.add("is a picture's caption", captions.contains(&lower));
     }
 
-    fn rivals(&self, survey: &Survey<'a>, draft: &Draft<'a>) -> Rivals<'a> {
+    fn rivals(&self, survey: &Survey<'a>, extent: &Extent<'a>) -> Rivals<'a> {
         let parts: Vec<&Piece> =
             self.parts().filter(|part| !part.traits(survey).is_furniture).collect();
         let (mut links, mut captions) = (String::new(), String::new());
-        let elements = draft.elements(survey).chain(link_around(draft.anchor.node));
+        let elements = extent.elements(survey).chain(link_around(extent.anchor.node));
         for (name, value) in elements.flat_map(Node::attributes) {
             let value = &value[..value.floor_char_boundary(160)];
             match name {

@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     listing::{
-        cut::Draft,
+        cut::Extent,
         pieces::{Piece, trimmed, without_stop, without_words},
-        survey::{Prominence, Span, Survey, extent_of, leads_somewhere, link_around},
+        survey::{Prominence, Span, Survey, leads_somewhere, link_around, width_of},
         vocabulary::{Senses, WORDS, has_address, has_money, is_figure},
     },
     when::Mention,
@@ -43,13 +43,13 @@ pub(in crate::listing) enum Mark {
 
 /// The pieces of a record that its pattern has chosen.
 pub(in crate::listing) struct Chosen<'c, 'a> {
-    pub draft: &'c Draft<'a>,
+    pub extent: &'c Extent<'a>,
     pub title: Option<&'a Piece>,
     pub has_own_title: bool,
     pub place: Option<&'a Piece>,
     pub is_place_weak: bool,
     pub times: Vec<&'a Mention>,
-    /// The pieces that divide its lines between them.
+    /// The pieces that do not overlap, and together cover its lines.
     pub parts: Vec<&'a Piece>,
 }
 
@@ -99,7 +99,7 @@ impl<'a> Chosen<'_, 'a> {
         };
         self.parts.iter().copied().filter(move |part| {
             part.traits(survey).words.has(Senses::STATUS | Senses::NOTE)
-                && (part.line == self.draft.anchor.line || !names_a_month(part))
+                && (part.line == self.extent.anchor.line || !names_a_month(part))
         })
     }
 }
@@ -116,10 +116,10 @@ fn is_button(survey: &Survey, part: &Piece) -> bool {
 /// "Agenda for the Finance Committee" is a link to the meeting of the "Finance Committee".
 fn own_title(survey: &Survey, title: &Piece) -> Span {
     let (words, span) = (title.traits(survey).words, title.span.clone());
-    let names_paper = words.has(Senses::DOCUMENT)
+    let names_document = words.has(Senses::DOCUMENT)
         && words.has(Senses::EVENT)
         && survey.prominence(title.line) <= Prominence::Bold;
-    if names_paper { without_words(survey, span, Senses::DOCUMENT) } else { span }
+    if names_document { without_words(survey, span, Senses::DOCUMENT) } else { span }
 }
 
 /// "2027 Library Board Meeting Schedule" heads each "Library Board Meeting".
@@ -144,7 +144,7 @@ fn whole_place<'a>(
             && next.span.start <= place.span.end + 2
             && reads_as_place(next.text(survey))
             && shared.is_some_and(|shared| shared.name() != "tr")
-            && extent_of(survey.slice(&(place.span.start..next.span.end))) <= LONGEST_PLACE
+            && width_of(survey.slice(&(place.span.start..next.span.end))) <= LONGEST_PLACE
     });
     without_stop(survey, place.span.start..next.unwrap_or(place).span.end)
 }
@@ -171,8 +171,8 @@ fn description(survey: &Survey, chosen: &Chosen, piece: &Piece) -> Option<Span> 
         || chosen.title.is_some_and(|title| title.text(survey) == piece.text(survey))
         || traits.markup.has(Senses::HIDDEN)
         || piece.label.has(Senses::LABEL) && !is_called_so;
-    let has_line = piece.line != chosen.draft.anchor.line
-        && line.end <= chosen.draft.span.end
+    let has_line = piece.line != chosen.extent.anchor.line
+        && line.end <= chosen.extent.span.end
         && [chosen.title, chosen.place].iter().flatten().all(|field| field.line != piece.line);
     let is_prose = is_called_so || survey.slice(line).ends_with(['.', '!', '?', '。', '！', '…']);
     let span = match (has_line && is_prose, piece.label.has(Senses::LABEL)) {
@@ -180,6 +180,6 @@ fn description(survey: &Survey, chosen: &Chosen, piece: &Piece) -> Option<Span> 
         (true, false) => line.clone(),
         (false, _) => piece.span.clone(),
     };
-    (!is_other && (is_called_so || extent_of(survey.slice(&span)) >= SHORTEST_DESCRIPTION))
+    (!is_other && (is_called_so || width_of(survey.slice(&span)) >= SHORTEST_DESCRIPTION))
         .then_some(span)
 }

@@ -17,7 +17,7 @@ use crate::{
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(into = "Packed", from = "Packed")]
-pub(in crate::listing) struct Address {
+pub(in crate::listing) struct ColumnKey {
     pub origin: Origin,
     /// Which of the variable's statements it starts in, from 0.
     statement: u8,
@@ -39,9 +39,9 @@ pub(in crate::listing) enum Origin {
     ColumnHeading,
 }
 
-/// How a column was spread over the records that it was learned from.
+/// How a column was filled in the records that it was learned from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(in crate::listing) struct Spread {
+pub(in crate::listing) struct ColumnStats {
     pub records: u8,
     /// In per cent: the records that have it, and those of its texts that differ.
     pub coverage: u8,
@@ -51,15 +51,15 @@ pub(in crate::listing) struct Spread {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(in crate::listing) struct Column {
-    pub address: Address,
-    pub spread: Spread,
+    pub key: ColumnKey,
+    pub stats: ColumnStats,
     pub scores: Scores,
 }
 
 impl Column {
-    /// Looks among columns that are in order of address.
-    pub fn at(columns: &[Self], address: Address) -> Option<&Self> {
-        columns.get(columns.binary_search_by_key(&address, |column| column.address).ok()?)
+    /// Looks among columns that are in order of key.
+    pub fn at(columns: &[Self], key: ColumnKey) -> Option<&Self> {
+        columns.get(columns.binary_search_by_key(&key, |column| column.key).ok()?)
     }
 
     /// A piece is judged partly by its column and partly by itself, so that one odd record cannot
@@ -71,15 +71,15 @@ impl Column {
     pub const SHARE: f32 = 0.6;
 }
 
-impl Address {
+impl ColumnKey {
     /// `previous` is the record's piece before this one, with its address.
     pub fn of(piece: &Piece, matched: &Match, previous: Option<(&Piece, Self)>) -> Self {
         let binding = binding_at(matched, piece.span.start);
         let origin = binding.map_or(Origin::Stray, |binding| Origin::Variable(binding.variable));
         let whole = binding.map_or(piece.span.clone(), |binding| binding.span.clone());
-        let previous = previous.filter(|(_, address)| address.origin == origin);
-        let statement = previous.map_or(0, |(previous, address)| {
-            address.statement.saturating_add(u8::from(previous.statement < piece.statement))
+        let previous = previous.filter(|(_, key)| key.origin == origin);
+        let statement = previous.map_or(0, |(previous, key)| {
+            key.statement.saturating_add(u8::from(previous.statement < piece.statement))
         });
         // The edge of a variable is the same joint whether or not its line goes on.
         let is_edge = |joint: Joint, gap: usize| joint == Joint::Element && gap <= 3;
@@ -99,7 +99,7 @@ impl Address {
         Self { origin, statement: 0, opener: piece.opener, closer: piece.closer, runs_on }
     }
 
-    /// What stands for it in a record whose text stops short of its closing joint.
+    /// The same column in a record without the closing mark: "Jazz" beside "Jazz - Live".
     pub fn unclosed(self) -> Self {
         Self { closer: Joint::Edge, runs_on: false, ..self }
     }
@@ -117,7 +117,7 @@ pub(in crate::listing) fn binding_at<'m, 'a>(
     matched.bindings.iter().rfind(holds)
 }
 
-impl Spread {
+impl ColumnStats {
     pub fn add_to(self, features: &mut Features) {
         features.add("records in the list", self.records);
         features.add("share of records with its column", self.coverage);
@@ -126,19 +126,19 @@ impl Spread {
     }
 }
 
-impl From<Address> for Packed {
-    fn from(Address { origin, statement, opener, closer, runs_on }: Address) -> Self {
+impl From<ColumnKey> for Packed {
+    fn from(ColumnKey { origin, statement, opener, closer, runs_on }: ColumnKey) -> Self {
         (origin, statement, opener, closer, runs_on)
     }
 }
 
-impl From<Packed> for Address {
+impl From<Packed> for ColumnKey {
     fn from((origin, statement, opener, closer, runs_on): Packed) -> Self {
         Self { origin, statement, opener, closer, runs_on }
     }
 }
 
-impl fmt::Display for Address {
+impl fmt::Display for ColumnKey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.statement > 0 || self.opener != Joint::Edge || self.closer != Joint::Edge {
             f.write_str("part of ")?;

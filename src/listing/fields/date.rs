@@ -4,22 +4,22 @@ use crate::{
     assemble::term::{Field, Term},
     listing::{
         anchor::Anchor,
-        cut::Draft,
+        cut::Extent,
         survey::{Span, Survey},
         vocabulary::Senses,
     },
     when::Mention,
 };
 
-/// The first is the day's.
+/// The date's terms, beginning with the one that gives the day.
 pub(in crate::listing) fn terms<'a>(
     survey: &Survey<'a>,
-    draft: &Draft<'a>,
+    extent: &Extent<'a>,
     end: Option<&Anchor>,
 ) -> Vec<Term> {
-    let anchor = draft.anchor;
+    let anchor = extent.anchor;
     let own = survey.mentions_in(&anchor.span);
-    let mentions = || draft.spans().flat_map(|span| survey.mentions_in(span)).take(100);
+    let mentions = || extent.spans().flat_map(|span| survey.mentions_in(span)).take(100);
     let fullness =
         |mention: &Mention| (mention.has_month(), mention.has_year(), mention.is_range());
     // A card often gives its date twice: in a box, and in full.
@@ -63,13 +63,13 @@ pub(in crate::listing) fn terms<'a>(
     if !stated.iter().any(Mention::has_month) {
         terms.extend(
             alone(Mention::has_month, Field::Month)
-                .or_else(|| machine_date(survey, draft, Field::Month)),
+                .or_else(|| machine_date(survey, extent, Field::Month)),
         );
     }
     if !stated.iter().any(Mention::has_year) {
         terms.extend(
             alone(Mention::has_year, Field::Year)
-                .or_else(|| machine_date(survey, draft, Field::Year)),
+                .or_else(|| machine_date(survey, extent, Field::Year)),
         );
     }
     terms
@@ -93,8 +93,8 @@ fn restates(survey: &Survey, anchor: &Anchor, mention: &Mention) -> bool {
 
 /// The year or month of a `datetime` attribute that names the record's day. Its time is not
 /// used: sites often give it in the wrong zone.
-fn machine_date<'a>(survey: &Survey<'a>, draft: &Draft<'a>, field: Field) -> Option<Term> {
-    draft.elements(survey).chain(draft.anchor.node.lineage().take(4)).find_map(|node| {
+fn machine_date<'a>(survey: &Survey<'a>, extent: &Extent<'a>, field: Field) -> Option<Term> {
+    extent.elements(survey).chain(extent.anchor.node.lineage().take(4)).find_map(|node| {
         let value = node.attribute("datetime").or(node.attribute("content"))?;
         let date: jiff::civil::Date = value.get(..10)?.parse().ok()?;
         let text =
@@ -102,9 +102,9 @@ fn machine_date<'a>(survey: &Survey<'a>, draft: &Draft<'a>, field: Field) -> Opt
         let term = Term {
             field: field.clone(),
             text,
-            node: draft.anchor.node.id(),
-            span: draft.anchor.span.clone(),
+            node: extent.anchor.node.id(),
+            span: extent.anchor.span.clone(),
         };
-        draft.anchor.falls_on(Some(date.month()), date.day()).then_some(term)
+        extent.anchor.falls_on(Some(date.month()), date.day()).then_some(term)
     })
 }

@@ -14,7 +14,7 @@ use crate::{
 impl<'a> Chosen<'_, 'a> {
     /// The piece that says so, if the record is no event.
     pub(super) fn day_off(&self, survey: &Survey) -> Option<&'a Piece> {
-        let anchor = self.draft.anchor;
+        let anchor = self.extent.anchor;
         let is_closed =
             |piece: &&Piece| is_closure(survey, piece) && !is_of_other_day(survey, anchor, piece);
         let is_empty = |title: &Piece| {

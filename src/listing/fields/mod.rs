@@ -11,7 +11,7 @@ mod time;
 pub(super) use self::{
     candidates::{Candidate, Candidates},
     chosen::{Chosen, Mark},
-    column::{Address, Column, Origin, Spread, binding_at},
+    column::{Column, ColumnKey, ColumnStats, Origin, binding_at},
     date::terms as date_terms,
     role::{ByRole, Role, Scores},
     time::{stated_times, term as time_term, times},

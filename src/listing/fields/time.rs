@@ -6,9 +6,9 @@ use serde_json::json;
 use crate::{
     assemble::term::{Field, Term},
     listing::{
-        cut::Draft,
+        cut::Extent,
         model::{Features, Grams, Question, trace},
-        survey::{Survey, extent_of, is_struck, link_around},
+        survey::{Survey, is_struck, link_around, width_of},
         vocabulary::{Senses, WORDS},
     },
     when::Mention,
@@ -22,30 +22,30 @@ const LEAST_FURTHER: f32 = 0.8;
 /// The times in a record that could be starts on its day.
 pub(in crate::listing) fn stated_times<'a>(
     survey: &'a Survey,
-    draft: &Draft,
+    extent: &Extent,
 ) -> impl Iterator<Item = &'a Mention> {
     let is_on_its_day = |time: &&Mention| {
         !time.has_day()
-            || draft.anchor.span.contains(&time.span.start)
-            || time.days().next().is_some_and(|(month, day)| draft.anchor.falls_on(month, day))
+            || extent.anchor.span.contains(&time.span.start)
+            || time.days().next().is_some_and(|(month, day)| extent.anchor.falls_on(month, day))
     };
     let mentions =
-        draft.spans().flat_map(|span| survey.mentions_in(span).iter().take(8 * MOST_TIMES));
+        extent.spans().flat_map(|span| survey.mentions_in(span).iter().take(8 * MOST_TIMES));
     mentions.filter(|it| it.has_time()).filter(is_on_its_day).take(MOST_TIMES)
 }
 
-pub(in crate::listing) fn times<'a>(survey: &'a Survey, draft: &Draft) -> Vec<&'a Mention> {
-    let all: Vec<(&Mention, Vec<i32>)> = stated_times(survey, draft)
+pub(in crate::listing) fn times<'a>(survey: &'a Survey, extent: &Extent) -> Vec<&'a Mention> {
+    let all: Vec<(&Mention, Vec<i32>)> = stated_times(survey, extent)
         .map(|time| (time, time.starts()))
         .filter(|(_, starts)| !starts.is_empty())
         .collect();
     if let [(only, _)] = all[..]
-        && draft.anchor.span.contains(&only.span.start)
+        && extent.anchor.span.contains(&only.span.start)
     {
         return vec![only];
     }
     let mut ranked: Vec<(usize, f32)> =
-        (0..all.len()).map(|at| (at, score(survey, draft, &all, at))).collect();
+        (0..all.len()).map(|at| (at, score(survey, extent, &all, at))).collect();
     ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
     let mut chosen: Vec<usize> = Vec::new();
     for (at, score) in ranked {
@@ -73,7 +73,7 @@ fn labels(survey: &Survey, time: &Mention) -> (Senses, Senses) {
     )
 }
 
-fn score(survey: &Survey, draft: &Draft, all: &[(&Mention, Vec<i32>)], at: usize) -> f32 {
+fn score(survey: &Survey, extent: &Extent, all: &[(&Mention, Vec<i32>)], at: usize) -> f32 {
     use Senses as S;
     let (time, starts) = &all[at];
     let (line, node) = (survey.line_at(time.span.start), survey.node_at(time.span.start));
@@ -86,7 +86,7 @@ fn score(survey: &Survey, draft: &Draft, all: &[(&Mention, Vec<i32>)], at: usize
     let mut features = Features::of_texts([("around it", &wording), ("markup", &markup)]);
     let (label, classes) = labels(survey, time);
     let sentence = WORDS.senses(survey.slice(&survey.sentence_around(&time.span)));
-    features.add("is the date's own", draft.anchor.span.contains(&time.span.start));
+    features.add("is the date's own", extent.anchor.span.contains(&time.span.start));
     features.add("has a day", time.has_day());
     features.add("is the doors", time.is_doors());
     features.add("showings", starts.len());
@@ -112,12 +112,12 @@ fn score(survey: &Survey, draft: &Draft, all: &[(&Mention, Vec<i32>)], at: usize
     );
     features.add(
         "length of its line",
-        extent_of(survey.slice(
+        width_of(survey.slice(
             &(whole.start..survey.text.floor_char_boundary(whole.end.min(whole.start + 400))),
         )),
     );
     features.add("opens its line", time.span.start == whole.start);
-    features.add("opens the record", time.span.start == draft.span.start);
+    features.add("opens the record", time.span.start == extent.span.start);
     features.add("is in a sentence", survey.line_text(line).ends_with(['.', '。']));
     features.add("prominence", survey.prominence(line).rank());
     features.add(
@@ -125,9 +125,9 @@ fn score(survey: &Survey, draft: &Draft, all: &[(&Mention, Vec<i32>)], at: usize
         link_around(node).is_some_and(|link| link.text().len() <= time.span.len() + 12),
     );
     features.add("is struck out", is_struck(node));
-    features.add("is shared", !draft.span.contains(&time.span.start));
-    features.add("lines after the date", line.cast_signed() - draft.anchor.line.cast_signed());
-    let date = &draft.anchor.span;
+    features.add("is shared", !extent.span.contains(&time.span.start));
+    features.add("lines after the date", line.cast_signed() - extent.anchor.line.cast_signed());
+    let date = &extent.anchor.span;
     let between =
         survey.mentions_in(&(date.end.min(time.span.end)..date.start.max(time.span.start)));
     features.add(
@@ -141,7 +141,7 @@ fn score(survey: &Survey, draft: &Draft, all: &[(&Mention, Vec<i32>)], at: usize
         "another day leads its line",
         survey.mentions_in(whole).iter().take(30).any(|it| follows(&it)),
     );
-    features.add("the date has a time", draft.anchor.mention.has_time());
+    features.add("the date has a time", extent.anchor.mention.has_time());
     features.add("times", all.len());
     features.add("earlier times", at);
     let is_alike = |other: &Mention| {
@@ -152,10 +152,10 @@ fn score(survey: &Survey, draft: &Draft, all: &[(&Mention, Vec<i32>)], at: usize
         survey.path(other_node) == survey.path(node) && class(other_node) == class(node)
     };
     let others = || all.iter().filter(|(other, _)| other.span != time.span);
-    features.add("times set alike", others().filter(|(other, _)| is_alike(other)).count());
+    features.add("times styled alike", others().filter(|(other, _)| is_alike(other)).count());
     features.add(
         "another opens the record",
-        others().any(|(other, _)| other.span.start == draft.span.start && !other.is_doors()),
+        others().any(|(other, _)| other.span.start == extent.span.start && !other.is_doors()),
     );
     features.add(
         "is another's doors or end",
@@ -188,22 +188,22 @@ fn score(survey: &Survey, draft: &Draft, all: &[(&Mention, Vec<i32>)], at: usize
             "lines away",
             other.map_or(99, |(it, _)| survey.line_at(it.span.start).abs_diff(line)),
         );
-        features.add_about(side, "is set alike", other.is_some_and(|(it, _)| is_alike(it)));
+        features.add_about(side, "is styled alike", other.is_some_and(|(it, _)| is_alike(it)));
         features.add_about(side, "is the doors", other.is_some_and(|(it, _)| it.is_doors()));
         features.add_about(side, "length", other.map_or(0, |(it, _)| it.span.len()));
     }
     trace::note(Question::Time, &features, || {
-        let about = json!({ "date": draft.anchor.meaning(), "starts": starts, "record": survey.slice(&draft.span) });
-        (draft.key() + draft.anchor.index as u64, about)
+        let about = json!({ "date": extent.anchor.for_fitting(), "starts": starts, "record": survey.slice(&extent.span) });
+        (extent.key() + extent.anchor.index as u64, about)
     });
     Question::Time.score(&features)
 }
 
 /// A start, with the end that follows it, or with the label that makes it the doors.
-pub(in crate::listing) fn term(survey: &Survey, draft: &Draft, start: &Mention) -> Term {
+pub(in crate::listing) fn term(survey: &Survey, extent: &Extent, start: &Mention) -> Term {
     let mut term = survey.term(Field::Time, start.span.clone());
     let line = survey.line_at(start.span.start);
-    let later = survey.mentions_in(&(start.span.end..draft.span.end)).iter().take(4);
+    let later = survey.mentions_in(&(start.span.end..extent.span.end)).iter().take(4);
     let is_end = |time: &Mention| {
         let (label, classes) = labels(survey, time);
         (label | classes).has(Senses::ENDING) || time.starts().is_empty()

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::tried::{Depth, Tried};
 use crate::listing::{
-    fields::{Address, Candidate, Column, Role, Scores, Spread},
+    fields::{Candidate, Column, ColumnKey, ColumnStats, Role, Scores},
     model::{Features, Measures, Question, trace},
     pieces::Grain,
     stats::{evenly, mean, ratio, share, variety},
@@ -22,13 +22,13 @@ const HOPELESS: f32 = -3.5;
 const NO_RIVAL: f32 = -8.0;
 
 /// A candidate, by the place of its record in the sample and its own place in that record.
-type Member = (usize, usize);
+type InSample = (usize, usize);
 
-/// Scores every candidate of some records, and gives their columns in order of address.
+/// Scores every candidate of some records, and gives their columns in order of key.
 pub(super) fn of<'a>(survey: &Survey<'a>, records: &mut [Tried<'a>], depth: Depth) -> Vec<Column> {
     let members = members(survey, records, depth);
     let columns: Vec<Column> =
-        members.iter().map(|(&address, own)| score_pieces(survey, records, address, own)).collect();
+        members.iter().map(|(&key, own)| score_pieces(survey, records, key, own)).collect();
     if depth == Depth::Glance {
         return columns;
     }
@@ -37,16 +37,20 @@ pub(super) fn of<'a>(survey: &Survey<'a>, records: &mut [Tried<'a>], depth: Dept
     judged.map(|(column, own)| Column { scores: sample.judge(column, own), ..*column }).collect()
 }
 
-fn members(survey: &Survey, records: &mut [Tried], depth: Depth) -> BTreeMap<Address, Vec<Member>> {
-    let mut members: BTreeMap<Address, Vec<Member>> = BTreeMap::new();
+fn members(
+    survey: &Survey,
+    records: &mut [Tried],
+    depth: Depth,
+) -> BTreeMap<ColumnKey, Vec<InSample>> {
+    let mut members: BTreeMap<ColumnKey, Vec<InSample>> = BTreeMap::new();
     for (record, tried) in records.iter_mut().enumerate() {
         tried.scores = vec![None; tried.candidates.all.len()];
-        for (at, Candidate { piece, address, .. }) in tried.candidates.all.iter().enumerate() {
+        for (at, Candidate { piece, key, .. }) in tried.candidates.all.iter().enumerate() {
             let is_seen = depth == Depth::Full
                 || piece.grain < Grain::Phrase
-                || piece.line == tried.draft.anchor.line;
+                || piece.line == tried.extent.anchor.line;
             if is_seen && !piece.traits(survey).is_furniture {
-                members.entry(*address).or_default().push((record, at));
+                members.entry(*key).or_default().push((record, at));
             }
         }
     }
@@ -57,25 +61,25 @@ fn members(survey: &Survey, records: &mut [Tried], depth: Depth) -> BTreeMap<Add
 fn score_pieces<'a>(
     survey: &Survey<'a>,
     records: &mut [Tried<'a>],
-    address: Address,
-    members: &[Member],
+    key: ColumnKey,
+    members: &[InSample],
 ) -> Column {
-    let text = |&(record, at): &Member| records[record].candidates.all[at].piece.text(survey);
+    let text = |&(record, at): &InSample| records[record].candidates.all[at].piece.text(survey);
     let texts: Vec<&str> = members.iter().map(text).collect();
     let byte = |value: f32| value.round() as u8;
-    let spread = Spread {
+    let stats = ColumnStats {
         records: byte(records.len().min(10) as f32),
         coverage: byte(100.0 * ratio(members.chunk_by(|a, b| a.0 == b.0).count(), records.len())),
         variety: byte(100.0 * variety(evenly(&texts, 10))),
         length: byte(mean(texts.iter().map(|text| text.len() as f32))),
     };
     for &(record, at) in members {
-        let Tried { draft, candidates, scores, .. } = &mut records[record];
-        let features = candidates.describe(survey, draft, at, spread);
-        scores[at] = Some(Scores::of(|role| candidates.score(survey, draft, at, &features, role)));
+        let Tried { extent, candidates, scores, .. } = &mut records[record];
+        let features = candidates.describe(survey, extent, at, stats);
+        scores[at] = Some(Scores::of(|role| candidates.score(survey, extent, at, &features, role)));
     }
     let scores = || members.iter().filter_map(|&(record, at)| records[record].scores[at]);
-    Column { address, spread, scores: Scores::of(|role| mean(scores().map(|it| it[role]))) }
+    Column { key, stats, scores: Scores::of(|role| mean(scores().map(|it| it[role]))) }
 }
 
 /// The records of a trial, with their columns as the pieces' own scores have them.
@@ -91,19 +95,19 @@ impl<'s, 'a> Sample<'s, 'a> {
         let placed = |record: &'s Tried<'a>| {
             let scored = record.candidates.all.iter().zip(&record.scores);
             let placed = scored.filter_map(|(candidate, scores)| {
-                scores.and(Column::at(columns, candidate.address)).map(|column| (candidate, column))
+                scores.and(Column::at(columns, candidate.key)).map(|column| (candidate, column))
             });
             placed.collect()
         };
         Self { survey, records, placed: records.iter().map(placed).collect() }
     }
 
-    fn judge(&self, column: &Column, members: &[Member]) -> Scores {
+    fn judge(&self, column: &Column, members: &[InSample]) -> Scores {
         if Role::ALL.iter().all(|&role| column.scores[role] < HOPELESS) {
             return Scores::of(|role| column.scores[role].round());
         }
         let mut features = Features::of_texts([]);
-        column.spread.add_to(&mut features);
+        column.stats.add_to(&mut features);
         for role in Role::ALL {
             self.add_standing(column, members, role, &mut features);
         }
@@ -115,35 +119,35 @@ impl<'s, 'a> Sample<'s, 'a> {
                 Role::Place => Question::Places,
             };
             trace::note(question, &features, || {
-                let meaning = |&(record, at): &Member| {
-                    let Tried { draft, candidates, .. } = &self.records[record];
-                    candidates.meaning(self.survey, draft, at)
+                let for_fitting = |&(record, at): &InSample| {
+                    let Tried { extent, candidates, .. } = &self.records[record];
+                    candidates.for_fitting(self.survey, extent, at)
                 };
-                let list = self.records[0].draft.span.start as u64;
-                (list, json!(Vec::from_iter(members.iter().map(meaning))))
+                let list = self.records[0].extent.span.start as u64;
+                (list, json!(Vec::from_iter(members.iter().map(for_fitting))))
             });
             (question.score(&features) * 10.0).round() / 10.0
         })
     }
 
-    fn candidate(&self, &(record, at): &Member) -> &'s Candidate<'a> {
+    fn candidate(&self, &(record, at): &InSample) -> &'s Candidate<'a> {
         &self.records[record].candidates.all[at]
     }
 
     /// How a column scores for a field, by itself and against the others of its records.
-    fn add_standing(&self, column: &Column, members: &[Member], role: Role, to: &mut Features) {
+    fn add_standing(&self, column: &Column, members: &[InSample], role: Role, to: &mut Features) {
         let own = || members.iter().filter_map(|&(record, at)| self.records[record].scores[at]);
         let lead = |overlaps: bool| {
             mean(members.iter().map(|member| {
                 let piece = self.candidate(member).piece;
                 let rivals = self.placed[member.0].iter().filter(|(other, _)| {
-                    other.address != column.address && other.piece.overlaps(piece) == overlaps
+                    other.key != column.key && other.piece.overlaps(piece) == overlaps
                 });
                 let best = rivals.map(|(_, rival)| rival.scores[role]).fold(NO_RIVAL, f32::max);
                 column.scores[role] - best
             }))
         };
-        let leads_record = |&&(record, at): &&Member| {
+        let leads_record = |&&(record, at): &&InSample| {
             let scores = &self.records[record].scores;
             let own = scores[at].map(|own| own[role]);
             scores.iter().flatten().all(|other| Some(other[role]) <= own)
@@ -162,7 +166,7 @@ impl<'s, 'a> Sample<'s, 'a> {
     }
 
     /// Where a column stands to the likeliest title of each of its records.
-    fn add_title(&self, members: &[Member], features: &mut Features) {
+    fn add_title(&self, members: &[InSample], features: &mut Features) {
         let beside = members.iter().filter_map(|member| {
             let placed = &self.placed[member.0];
             let score = |column: &Column| column.scores[Role::Title];
@@ -181,7 +185,7 @@ impl<'s, 'a> Sample<'s, 'a> {
                 (piece.line as f32 - title.piece.line as f32).clamp(-8.0, 8.0),
                 left.clone().count() as f32,
                 score(column),
-                column.spread.variety.into(),
+                column.stats.variety.into(),
                 title.height as f32,
                 ratio(piece.span.len(), title.piece.span.len()),
                 ratio(piece.span.len(), left.map(|(it, _)| it.piece.span.len()).max().unwrap_or(0)),
@@ -204,7 +208,7 @@ impl<'s, 'a> Sample<'s, 'a> {
         }
     }
 
-    fn add_texts(&self, members: &[Member], features: &mut Features) {
+    fn add_texts(&self, members: &[InSample], features: &mut Features) {
         /// The page is searched for so many of a column's texts, and so often for each.
         const SEARCHED: usize = 3;
         const MOST_COPIES: usize = 20;
@@ -213,9 +217,9 @@ impl<'s, 'a> Sample<'s, 'a> {
         features.add("height of its heading", mean(candidates().map(|it| it.height as f32)));
         features.add_measures(&Measures::mean(candidates().map(|it| it.piece.measures(survey))));
         // Places and categories recur, and are often in the page's filters or its footer too.
-        let first = self.records.iter().map(|it| it.draft.span.start).min().unwrap_or(0);
-        let last = self.records.iter().map(|it| it.draft.span.end).max().unwrap_or(0);
-        let copies = |member: &Member| {
+        let first = self.records.iter().map(|it| it.extent.span.start).min().unwrap_or(0);
+        let last = self.records.iter().map(|it| it.extent.span.end).max().unwrap_or(0);
+        let copies = |member: &InSample| {
             let text = self.candidate(member).piece.text(survey);
             Vec::from_iter(memmem::find_iter(survey.text.as_bytes(), text).take(MOST_COPIES))
         };

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     event::Record,
     listing::{
-        Hints, Reader,
+        Hints, Prepared,
         entry::Entry,
         fields::{Mark, Role},
         model::{Features, Grams, Question, probability, trace},
@@ -49,27 +49,26 @@ struct Signs {
 }
 
 impl Evidence {
-    pub(super) fn of<'a>(reader: &Reader<'a>, hints: &Hints, series: &[Judged<'a>]) -> Self {
+    pub(super) fn of<'a>(prepared: &Prepared<'a>, hints: &Hints, series: &[Judged<'a>]) -> Self {
         let missed = |it: &Judged<'a>| {
-            probability(it.score) * (it.members.len() - it.taken(reader).count()) as f32
+            probability(it.score) * (it.members.len() - it.taken(prepared).count()) as f32
         };
         Self {
-            page: PageWords::of(reader.survey, hints),
+            page: PageWords::of(prepared.survey, hints),
             missed: series.iter().map(missed).sum(),
             lists: Vec::new(),
         }
     }
 
     pub(super) fn add_list(&mut self, series_score: f32, worth: f32, choice: &Choice, list: &List) {
-        let usual = list.columns.iter().filter(|column| column.spread.coverage >= 30);
-        let mut titles =
-            Vec::from_iter(usual.map(|it| (it.address.origin, it.scores[Role::Title])));
+        let usual = list.columns.iter().filter(|column| column.stats.coverage >= 30);
+        let mut titles = Vec::from_iter(usual.map(|it| (it.key.origin, it.scores[Role::Title])));
         titles.sort_by(|a, b| b.1.total_cmp(&a.1));
         let rival = titles.iter().find(|(origin, _)| *origin != titles[0].0);
         let title_columns =
             [titles.first(), rival].map(|it| it.map_or(0.0, |it| probability(it.1)));
         let (series, cut) = (probability(series_score), probability(choice.score));
-        let (records, lead, title) = (choice.drafts.len(), choice.lead, choice.standing.title);
+        let (records, lead, title) = (choice.extents.len(), choice.lead, choice.main.title);
         self.lists.push(ListEvidence {
             records,
             series,
@@ -78,7 +77,7 @@ impl Evidence {
             lead,
             title,
             title_columns,
-            title_lead: choice.standing.title_lead,
+            title_lead: choice.main.title_lead,
         });
     }
 
@@ -91,12 +90,12 @@ impl Evidence {
     /// The confidence, and the plainest reasons for doubt.
     pub fn weigh(
         &self,
-        reader: &Reader,
+        prepared: &Prepared,
         hints: &Hints,
         entries: &[Entry],
         records: &[Record],
     ) -> (f32, String) {
-        let signs = Signs::of(reader, hints, entries, records);
+        let signs = Signs::of(prepared, hints, entries, records);
         let mut titles = Grams::default();
         evenly(records, 6).for_each(|record| titles.add_characters(0, &record.title));
         let mut features =
@@ -110,7 +109,7 @@ impl Evidence {
         );
         features.add(
             "chance of its dates",
-            mean(evenly(entries, 24).map(|it| probability(reader.score(it.draft.anchor)))),
+            mean(evenly(entries, 24).map(|it| probability(prepared.score(it.extent.anchor)))),
         );
         features.add("chance of its lists", self.mean(|list| list.worth));
         features.add("lead of its titles", self.mean(|list| list.title_lead));
@@ -197,8 +196,8 @@ impl Evidence {
 }
 
 impl Signs {
-    fn of(reader: &Reader, hints: &Hints, entries: &[Entry], records: &[Record]) -> Self {
-        let survey = reader.survey;
+    fn of(prepared: &Prepared, hints: &Hints, entries: &[Entry], records: &[Record]) -> Self {
+        let survey = prepared.survey;
         let mut used: Vec<i32> = records
             .iter()
             .flat_map(|record| [Some(record.starts_at), record.ends_at])
@@ -216,7 +215,7 @@ impl Signs {
                     .first()
                     .is_some_and(|start| used.binary_search(&(start % 720)).is_err())
         };
-        let first = entries.first().map_or(0, |entry| entry.draft.span.start);
+        let first = entries.first().map_or(0, |entry| entry.extent.span.start);
         let times =
             survey.mentions_in(&(first..survey.text.len())).iter().filter(|it| it.has_time());
         Self {
@@ -225,7 +224,7 @@ impl Signs {
             own_titles: share(entries, |entry| entry.has(Mark::Title)),
             title_variety: variety(records.iter().map(|record| &record.title)),
             unused_times: times.filter(is_unused).count(),
-            posts: share(evenly(entries, 24), |entry| entry.draft.anchor.dates_post(survey)),
+            posts: share(evenly(entries, 24), |entry| entry.extent.anchor.is_posting_date(survey)),
         }
     }
 }

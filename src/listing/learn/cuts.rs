@@ -6,7 +6,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::listing::{
     anchor::Anchor,
-    cut::{Cut, Dates, Draft, Kind, Opening, Run, Scope, Split, block_above, is_after_break},
+    cut::{Cut, Dates, Extent, Kind, Opening, Run, Scope, Split, block_above, is_after_break},
     stats::{commonest, ratio, share},
     survey::{Prominence, Span, Survey, cell_of},
     vocabulary::Senses,
@@ -29,23 +29,23 @@ pub(super) fn propose<'a>(
     survey: &Survey<'a>,
     dates: Dates<'_, 'a>,
     known: &[Cut],
-) -> Vec<(Cut, Vec<Draft<'a>>)> {
+) -> Vec<(Cut, Vec<Extent<'a>>)> {
     let (mut seen, mut seen_scopes) = (FxHashSet::default(), FxHashSet::default());
     let mut proposals = Vec::new();
-    let mut add = |cut: Cut, drafts: Vec<Draft<'a>>| {
-        let mut lengths: Vec<usize> = drafts.iter().map(|draft| draft.span.len()).collect();
+    let mut add = |cut: Cut, extents: Vec<Extent<'a>>| {
+        let mut lengths: Vec<usize> = extents.iter().map(|extent| extent.span.len()).collect();
         lengths.sort_unstable();
         let is_plausible =
             lengths.get(lengths.len() / 2).is_some_and(|&usual| usual <= LONGEST_RECORD);
-        if (is_plausible || cut.scope == Scope::Line) && seen.insert(fingerprint(&drafts)) {
-            proposals.push((cut, drafts));
+        if (is_plausible || cut.scope == Scope::Line) && seen.insert(fingerprint(&extents)) {
+            proposals.push((cut, extents));
         }
     };
     for cut in known {
-        add(*cut, cut.drafts(survey, dates));
+        add(*cut, cut.extents(survey, dates));
     }
     for (scope, may_split) in scopes(survey, dates) {
-        let scopes = scope.drafts(survey, dates);
+        let scopes = scope.extents(survey, dates);
         let splits = match may_split && seen_scopes.insert(fingerprint(&scopes)) {
             true => splits(survey, &scopes),
             false => Vec::new(),
@@ -59,8 +59,8 @@ pub(super) fn propose<'a>(
     proposals
 }
 
-fn fingerprint(drafts: &[Draft]) -> u64 {
-    FxBuildHasher.hash_one(drafts.iter().map(|draft| &draft.span).collect::<Vec<_>>())
+fn fingerprint(extents: &[Extent]) -> u64 {
+    FxBuildHasher.hash_one(extents.iter().map(|extent| &extent.span).collect::<Vec<_>>())
 }
 
 /// Each scope, and whether it is the widest of its kind, in which a date might head several events.
@@ -77,10 +77,10 @@ fn scopes(survey: &Survey, dates: Dates) -> Vec<(Scope, bool)> {
         let pairs = anchors
             .windows(2)
             .filter(|it| block_above(it[0].node, level) == block_above(it[1].node, level));
-        let trimmings = Senses::FURNITURE | Senses::LABEL | Senses::DOORS | Senses::PLACE;
+        let filler = Senses::FURNITURE | Senses::LABEL | Senses::DOORS | Senses::PLACE;
         let is_close = |it: &[&Anchor]| {
             it[0].is_same_day(it[1])
-                || !survey.says_more(&(it[0].span.end..it[1].span.start), trimmings, 2)
+                || !survey.says_more(&(it[0].span.end..it[1].span.start), filler, 2)
         };
         share(pairs.take(SAMPLE), is_close) >= 0.5
     };
@@ -193,9 +193,10 @@ fn whole_lines(survey: &Survey, span: Span) -> Span {
 }
 
 /// The splits that would divide at least one scope.
-fn splits(survey: &Survey, scopes: &[Draft]) -> Vec<Split> {
-    let scopes: Vec<&Draft> = scopes.iter().step_by(scopes.len().div_ceil(SAMPLE).max(1)).collect();
-    let lines = |scope: &Draft| {
+fn splits(survey: &Survey, scopes: &[Extent]) -> Vec<Split> {
+    let scopes: Vec<&Extent> =
+        scopes.iter().step_by(scopes.len().div_ceil(SAMPLE).max(1)).collect();
+    let lines = |scope: &Extent| {
         let lines = survey.lines_in(&scope.span);
         lines.start.max(scope.anchor.line)..lines.end
     };
@@ -237,17 +238,17 @@ fn splits(survey: &Survey, scopes: &[Draft]) -> Vec<Split> {
     let programmes = kinds.iter().take(2).filter(|(_, (.., timed))| *timed > scopes.len());
     splits.extend(programmes.map(|(kind, _)| Split::TimedElements(*kind)));
     splits.extend(styles.iter().take(2).map(|(style, _)| Split::Style(*style)));
-    let timed = |scope: &Draft| {
+    let timed = |scope: &Extent| {
         lines(scope).filter(|&line| Split::opens_with_time(survey, scope, line)).count()
     };
     splits.extend(scopes.iter().any(|scope| timed(scope) > 1).then_some(Split::Times));
-    let has_tracks = |scope: &&Draft| Split::Cells.parts(survey, scope).len() > timed(scope);
+    let has_tracks = |scope: &&Extent| Split::Cells.parts(survey, scope).len() > timed(scope);
     splits.extend(
         (scopes.iter().any(|scope| timed(scope) > 1) && scopes.iter().any(has_tracks))
             .then_some(Split::Cells),
     );
     let is_uniform =
-        |scope: &Draft| commonest(lines(scope).map(|line| survey.style(line))).len() <= 2;
+        |scope: &Extent| commonest(lines(scope).map(|line| survey.style(line))).len() <= 2;
     let has_lines =
         scopes.iter().any(|scope| lines(scope).len() > 2) && scopes.iter().all(|it| is_uniform(it));
     splits.extend(has_lines.then_some(Split::Lines));

@@ -1,5 +1,5 @@
-//! What is known of a site's events: its examples, which are orders, and its stored events or
-//! schema.org markup, which are advice. Both constrain the proposals; neither reads anything by itself.
+//! What is known of a site's events: its examples, which must be honoured, and its stored events or
+//! schema.org markup, which are hints. Both constrain the proposals; neither reads anything by itself.
 
 use std::cell::OnceCell;
 
@@ -8,13 +8,13 @@ use crate::{
     event::Record,
     folding::folded,
     listing::{
-        Example, Hints, Reader,
+        Example, Hints, Prepared,
         anchor::Anchor,
-        cut::Draft,
+        cut::Extent,
         example::likeness,
-        fields::{self, Address, ByRole, Column, Role},
+        fields::{self, ByRole, Column, ColumnKey, Role},
         model::probability,
-        pattern::{List, time_address},
+        pattern::{List, time_key},
         stats::{commonest, evenly, first_best, mean, share},
         survey::Survey,
     },
@@ -29,15 +29,15 @@ const NEAR_LINES: usize = 30;
 const MARGIN: f32 = 1.5;
 
 pub(in crate::listing) struct Guide<'a> {
-    found: Vec<Found<'a>>,
+    found: Vec<Located<'a>>,
     titles: Likeness,
     places: Likeness,
 }
 
 /// A known event whose day is on the page.
-struct Found<'a> {
+struct Located<'a> {
     event: Example,
-    is_order: bool,
+    is_example: bool,
     anchor: &'a Anchor<'a>,
     /// The folded title and place, and the lines that show each.
     texts: ByRole<String>,
@@ -45,7 +45,7 @@ struct Found<'a> {
 }
 
 impl<'a> Guide<'a> {
-    pub(super) fn of(reader: &Reader<'a>, hints: &Hints, series: &[Judged]) -> Self {
+    pub(super) fn of(prepared: &Prepared<'a>, hints: &Hints, series: &[Judged]) -> Self {
         let mut known: Vec<&Record> =
             Vec::from_iter(if hints.known.is_empty() { hints.marked } else { hints.known });
         known.sort_by_key(|record| record.starts_at.date());
@@ -53,36 +53,38 @@ impl<'a> Guide<'a> {
             known.chunk_by(|a, b| a.starts_at.date() == b.starts_at.date()).collect();
         let is_shown = |day: &&[&Record]| {
             let date = day[0].starts_at.date();
-            reader.anchors.iter().any(|anchor| anchor.falls_on(Some(date.month()), date.day()))
+            prepared.anchors.iter().any(|anchor| anchor.falls_on(Some(date.month()), date.day()))
         };
         let days: Vec<&[&Record]> =
             evenly(&days, 20 * MOST_DAYS).copied().filter(is_shown).collect();
         let advice = evenly(&days, MOST_DAYS).flat_map(|day| day.iter().take(MOST_A_DAY));
-        let orders = hints.examples.iter().map(|example| (example.clone(), true));
-        let events = orders.chain(advice.map(|record| (Example::of(record), false)));
-        let folded_lines: Vec<OnceCell<String>> = vec![OnceCell::new(); reader.survey.lines.len()];
-        let found = events.filter_map(|(event, is_order)| {
-            Found::on(reader, series, &folded_lines, event, is_order)
+        let examples = hints.examples.iter().map(|example| (example.clone(), true));
+        let events = examples.chain(advice.map(|record| (Example::of(record), false)));
+        let folded_lines: Vec<OnceCell<String>> =
+            vec![OnceCell::new(); prepared.survey.lines.len()];
+        let found = events.filter_map(|(event, is_example)| {
+            Located::on(prepared, series, &folded_lines, event, is_example)
         });
         let titles = hints.known.iter().map(|it| &*it.title);
         let places = hints.known.iter().filter_map(|it| it.place.as_deref());
         Self { found: found.collect(), titles: Likeness::of(titles), places: Likeness::of(places) }
     }
 
-    /// Takes the series that hold known events. Beside an example, another must be likely by itself.
-    pub(super) fn teach(&self, reader: &Reader<'a>, all: &mut [Judged<'a>]) {
-        let has_order = self.found.iter().any(|found| found.is_order);
+    /// Takes the series that hold known events. Where there is an example, any other series is kept
+    /// only if the model finds it likely.
+    pub(super) fn teach(&self, prepared: &Prepared<'a>, all: &mut [Judged<'a>]) {
+        let has_example = self.found.iter().any(|found| found.is_example);
         for series in all {
             let key = series.key();
-            let own: Vec<&Found> =
+            let own: Vec<&Located> =
                 self.found.iter().filter(|found| found.anchor.series == key).collect();
-            let is_taught = own.iter().any(|it| it.is_order)
+            let is_taught = own.iter().any(|it| it.is_example)
                 || own.len() >= 2
                 || own.len() == series.members.len();
             if is_taught {
                 own.iter()
-                    .for_each(|found| series.teach(reader.score(found.anchor), found.is_order));
-            } else if has_order && probability(series.score) < 0.4 {
+                    .for_each(|found| series.teach(prepared.score(found.anchor), found.is_example));
+            } else if has_example && probability(series.score) < 0.4 {
                 series.drop_dates();
             }
         }
@@ -91,7 +93,7 @@ impl<'a> Guide<'a> {
     /// The log-odds that a list without a known event needs. An example has named the main list.
     pub(super) fn least_worth(&self) -> f32 {
         let t = |k, d| std::env::var(k).map_or(d, |v| v.parse().unwrap());
-        if self.found.iter().any(|found| found.is_order) { t("TE", 0.0) } else { t("TW", -0.9) }
+        if self.found.iter().any(|found| found.is_example) { t("TE", 0.0) } else { t("TW", -0.9) }
     }
 
     pub(super) fn vouches_for(&self, anchor: &Anchor) -> bool {
@@ -102,21 +104,21 @@ impl<'a> Guide<'a> {
     fn records<'g>(
         &'g self,
         survey: &Survey,
-        drafts: &[&Draft],
-    ) -> Vec<(&'g Found<'a>, usize, f32)> {
-        let mut pairs: Vec<(&Found, usize, f32)> = Vec::new();
+        extents: &[&Extent],
+    ) -> Vec<(&'g Located<'a>, usize, f32)> {
+        let mut pairs: Vec<(&Located, usize, f32)> = Vec::new();
         for found in &self.found {
             let is_free = |at: usize| {
                 pairs.iter().all(|(other, taken, _)| {
                     *taken != at || other.texts[Role::Title] == found.texts[Role::Title]
                 })
             };
-            let on_its_day = drafts
+            let on_its_day = extents
                 .iter()
                 .enumerate()
                 .filter(|(at, it)| it.anchor.is_same_day(found.anchor) && is_free(*at));
             let scored =
-                on_its_day.take(200).map(|(at, draft)| (at, found.share_in(survey, draft)));
+                on_its_day.take(200).map(|(at, extent)| (at, found.share_in(survey, extent)));
             if let Some((at, agreement)) = first_best(scored) {
                 pairs.push((found, at, agreement));
             }
@@ -125,64 +127,68 @@ impl<'a> Guide<'a> {
     }
 
     /// How well a cut's records hold the known events, and the records that a trial must include.
-    pub(super) fn agreement(&self, survey: &Survey, drafts: &[Draft]) -> (f32, Vec<usize>) {
-        const ORDER: f32 = 100.0;
+    pub(super) fn agreement(&self, survey: &Survey, extents: &[Extent]) -> (f32, Vec<usize>) {
+        const EXAMPLE_WEIGHT: f32 = 100.0;
         const MOST_ADVICE: usize = 3;
-        let pairs = self.records(survey, &Vec::from_iter(drafts));
-        let weights =
-            pairs.iter().map(|(found, _, share)| share * if found.is_order { ORDER } else { 1.0 });
-        let orders = pairs.iter().filter(|(found, ..)| found.is_order).count();
-        (weights.sum(), pairs.iter().take(orders + MOST_ADVICE).map(|(_, at, _)| *at).collect())
+        let pairs = self.records(survey, &Vec::from_iter(extents));
+        let weights = pairs
+            .iter()
+            .map(|(found, _, share)| share * if found.is_example { EXAMPLE_WEIGHT } else { 1.0 });
+        let examples = pairs.iter().filter(|(found, ..)| found.is_example).count();
+        (weights.sum(), pairs.iter().take(examples + MOST_ADVICE).map(|(_, at, _)| *at).collect())
     }
 
     /// Puts the columns that hold the known titles, places and times ahead of the others.
-    pub(super) fn lift_columns(&self, reader: &Reader<'a>, list: &mut List, records: &[Tried<'a>]) {
-        self.lift_familiar(reader.survey, list, records);
+    pub(super) fn lift_columns(
+        &self,
+        prepared: &Prepared<'a>,
+        list: &mut List,
+        records: &[Tried<'a>],
+    ) {
+        self.lift_familiar(prepared.survey, list, records);
         let pairs = self
-            .records(reader.survey, &Vec::from_iter(records.iter().map(|record| &record.draft)));
+            .records(prepared.survey, &Vec::from_iter(records.iter().map(|record| &record.extent)));
         for role in Role::ALL {
             let holders = pairs.iter().filter_map(|&(found, at, _)| {
-                let holder = found.holder(reader.survey, list, &records[at], role)?;
+                let holder = found.holder(prepared.survey, list, &records[at], role)?;
                 Some((
-                    found.is_order,
+                    found.is_example,
                     &records[at],
                     holder,
-                    records[at].candidates.all[holder].address,
+                    records[at].candidates.all[holder].key,
                 ))
             });
             let holders: Vec<_> = holders.collect();
-            let votes = commonest(holders.iter().map(|(.., address)| *address));
-            let advised = votes
-                .first()
-                .filter(|(_, count)| count * 2 > holders.len())
-                .map(|(address, _)| *address);
+            let votes = commonest(holders.iter().map(|(.., key)| *key));
+            let advised =
+                votes.first().filter(|(_, count)| count * 2 > holders.len()).map(|(key, _)| *key);
             for &(_, record, holder, _) in
                 holders.iter().filter(|it| !it.0 && Some(it.3) == advised)
             {
                 lift(list, record, holder, role);
             }
             // An example that corrects its own record speaks for every one that has its column.
-            for &(_, record, holder, address) in holders.iter().rev().filter(|it| it.0) {
+            for &(_, record, holder, key) in holders.iter().rev().filter(|it| it.0) {
                 let best = record.best(list, role);
                 if best.is_some_and(|(at, score)| at == holder && score > 0.0) {
                     continue;
                 }
                 lift(list, record, holder, role);
                 for other in records {
-                    let own = other.candidates.all.iter().position(|it| it.address == address);
+                    let own = other.candidates.all.iter().position(|it| it.key == key);
                     own.into_iter().for_each(|holder| lift(list, other, holder, role));
                 }
             }
         }
-        for &(found, at, _) in pairs.iter().filter(|(found, ..)| found.is_order) {
-            let Tried { draft, matched, .. } = &records[at];
-            if !fields::times(reader.survey, draft)
+        for &(found, at, _) in pairs.iter().filter(|(found, ..)| found.is_example) {
+            let Tried { extent, matched, .. } = &records[at];
+            if !fields::times(prepared.survey, extent)
                 .iter()
                 .any(|time| found.event.may_start_at(time))
             {
-                let time = fields::stated_times(reader.survey, draft)
+                let time = fields::stated_times(prepared.survey, extent)
                     .find(|time| found.event.may_start_at(time));
-                list.time = time.and_then(|time| time_address(reader, matched, time)).or(list.time);
+                list.time = time.and_then(|time| time_key(prepared, matched, time)).or(list.time);
             }
         }
     }
@@ -194,9 +200,8 @@ impl<'a> Guide<'a> {
         }
         for column in &mut list.columns {
             let candidates = records.iter().flat_map(|record| &record.candidates.all);
-            let texts = candidates
-                .filter(|it| it.address == column.address)
-                .map(|it| it.piece.text(survey));
+            let texts =
+                candidates.filter(|it| it.key == column.key).map(|it| it.piece.text(survey));
             let titles = share(texts.clone(), |text| self.titles.knows(text));
             let places = share(texts.clone(), |text| self.places.knows(text));
             let resemblance = mean(texts.map(|text| self.titles.resemblance(text)));
@@ -209,48 +214,46 @@ impl<'a> Guide<'a> {
 
 /// Raises a candidate's column until the candidate leads its record.
 fn lift(list: &mut List, record: &Tried, holder: usize, role: Role) {
-    let address = record.candidates.all[holder].address;
+    let key = record.candidates.all[holder].key;
     let (own, rivals): (Vec<_>, Vec<_>) =
         record.scored(list, role).partition(|(at, _)| *at == holder);
-    let rivals = rivals.iter().filter(|(at, _)| record.candidates.all[*at].address != address);
+    let rivals = rivals.iter().filter(|(at, _)| record.candidates.all[*at].key != key);
     let Some(&(_, own)) = own.first() else { return };
     let rival = rivals.clone().map(|(_, score)| *score).fold(0.0, f32::max);
-    let column_of = |address| list.columns.binary_search_by_key(&address, |it| it.address).ok();
+    let column_of = |key| list.columns.binary_search_by_key(&key, |it| it.key).ok();
     let score = |at: usize| list.columns[at].scores[role];
-    let Some(at) = column_of(address) else { return };
-    let rival_columns = rivals.filter_map(|(at, _)| column_of(record.candidates.all[*at].address));
+    let Some(at) = column_of(key) else { return };
+    let rival_columns = rivals.filter_map(|(at, _)| column_of(record.candidates.all[*at].key));
     let rival_column = rival_columns.map(score).fold(f32::MIN, f32::max);
     if own > rival && score(at) >= rival_column {
         return;
     }
     let lifted = rival_column.max(score(at) + (rival + MARGIN - own).max(0.0) / Column::SHARE);
     let model = list.columns[at];
-    let mut set = |address: Address, score: f32| {
-        let at = list
-            .columns
-            .binary_search_by_key(&address, |column| column.address)
-            .unwrap_or_else(|at| {
-                list.columns.insert(at, Column { address, ..model });
+    let mut set = |key: ColumnKey, score: f32| {
+        let at =
+            list.columns.binary_search_by_key(&key, |column| column.key).unwrap_or_else(|at| {
+                list.columns.insert(at, Column { key, ..model });
                 at
             });
         let own = &mut list.columns[at].scores[role];
         *own = own.max(score);
     };
-    set(address, lifted);
-    set(address.unclosed(), lifted - 3.0 * MARGIN / Column::SHARE);
+    set(key, lifted);
+    set(key.unclosed(), lifted - 3.0 * MARGIN / Column::SHARE);
 }
 
-impl<'a> Found<'a> {
+impl<'a> Located<'a> {
     /// Looks for an event by its texts alone, whatever the model thinks of its date.
     fn on(
-        reader: &Reader<'a>,
+        prepared: &Prepared<'a>,
         series: &[Judged],
         folded_lines: &[OnceCell<String>],
         event: Example,
-        is_order: bool,
+        is_example: bool,
     ) -> Option<Self> {
-        let (survey, (date, _)) = (reader.survey, event.start()?);
-        let on_its_day = reader.anchors.iter().filter(|anchor| {
+        let (survey, (date, _)) = (prepared.survey, event.start()?);
+        let on_its_day = prepared.anchors.iter().filter(|anchor| {
             anchor.falls_on(Some(date.month()), date.day())
                 && anchor.mention.year().is_none_or(|year| {
                     (year - date.year()).abs() <= i16::from(anchor.mention.is_range())
@@ -263,7 +266,7 @@ impl<'a> Found<'a> {
             let shows = |&line: &usize| {
                 let text = folded_lines[line].get_or_init(|| folded(survey.line_text(line)));
                 text.contains(wanted)
-                    || text.len() * 3 >= wanted.len() && is_much_of(is_order, wanted, text)
+                    || text.len() * 3 >= wanted.len() && is_much_of(is_example, wanted, text)
             };
             let is_near = |line: &usize| {
                 anchors.iter().any(|anchor| anchor.line.abs_diff(*line) <= NEAR_LINES)
@@ -276,7 +279,7 @@ impl<'a> Found<'a> {
                 near
             }
         });
-        if lines[Role::Title].is_empty() && !texts[Role::Title].is_empty() && !is_order {
+        if lines[Role::Title].is_empty() && !texts[Role::Title].is_empty() && !is_example {
             return None;
         }
         let merit = |anchor: &Anchor| {
@@ -288,28 +291,28 @@ impl<'a> Found<'a> {
                 survey.mentions_in(&near).iter().take(30).any(|it| event.may_start_at(it));
             let of_series =
                 series.iter().find(|it| it.key() == anchor.series).map_or(0.0, |it| it.score);
-            of_series.midpoint(reader.score(anchor)).clamp(-3.0, 2.0) + f32::from(has_time)
+            of_series.midpoint(prepared.score(anchor)).clamp(-3.0, 2.0) + f32::from(has_time)
                 - 1.5 * (distance as f32 + 2.0).ln()
         };
         let anchor = first_best(anchors.iter().map(|&anchor| (anchor, merit(anchor))))?.0;
         // With no title to confirm it, an unlikely date on that day is a coincidence.
         let is_confirmed = !lines[Role::Title].is_empty()
             || texts[Role::Title].is_empty()
-            || reader.score(anchor) > 0.0;
-        is_confirmed.then_some(Self { event, is_order, anchor, texts, lines })
+            || prepared.score(anchor) > 0.0;
+        is_confirmed.then_some(Self { event, is_example, anchor, texts, lines })
     }
 
     /// How much of it a record has.
-    fn share_in(&self, survey: &Survey, draft: &Draft) -> f32 {
+    fn share_in(&self, survey: &Survey, extent: &Extent) -> f32 {
         let holds = |role: Role, span| {
             self.lines[role].iter().any(|line| survey.lines_in(span).contains(line))
         };
         let title = match () {
-            _ if holds(Role::Title, &draft.span) => 1.0,
-            _ if draft.shared.iter().any(|span| holds(Role::Title, span)) => 0.95,
+            _ if holds(Role::Title, &extent.span) => 1.0,
+            _ if extent.shared.iter().any(|span| holds(Role::Title, span)) => 0.95,
             _ if survey
                 .outline()
-                .above(survey, draft.anchor.line)
+                .above(survey, extent.anchor.line)
                 .any(|line| self.lines[Role::Title].contains(&line)) =>
             {
                 0.95
@@ -317,10 +320,10 @@ impl<'a> Found<'a> {
             _ => 0.2,
         };
         let has_time =
-            fields::stated_times(survey, draft).any(|time| self.event.may_start_at(time));
+            fields::stated_times(survey, extent).any(|time| self.event.may_start_at(time));
         title
             + 0.5 * f32::from(has_time)
-            + 0.5 * f32::from(draft.spans().any(|span| holds(Role::Place, span)))
+            + 0.5 * f32::from(extent.spans().any(|span| holds(Role::Place, span)))
     }
 
     /// The candidate of a record that is most like one of its fields, and of those the likeliest.

@@ -4,10 +4,7 @@ use std::hash::Hasher;
 
 use rustc_hash::{FxHashSet, FxHasher};
 
-use crate::{
-    folding::each_folded,
-    listing::{survey::extent_of},
-};
+use crate::{folding::each_folded, listing::survey::width_of};
 
 /// The most texts that a likeness is taken from.
 const SAMPLE: usize = 300;
@@ -18,12 +15,12 @@ pub(in crate::listing) struct Likeness {
     /// Hashes of the folded texts, and of their runs of three letters.
     texts: FxHashSet<u64>,
     runs: FxHashSet<u64>,
-    shape: Shape,
+    shape: TextShape,
 }
 
 /// The logarithm of a text's length, and its shares of digits, capitals and wide characters.
 #[derive(Clone, Copy, Default)]
-struct Shape([f32; 4]);
+struct TextShape([f32; 4]);
 
 impl Likeness {
     pub fn of<'a>(texts: impl Iterator<Item = &'a str>) -> Self {
@@ -31,7 +28,7 @@ impl Likeness {
         for (index, text) in texts.enumerate() {
             if likeness.texts.insert(hash_of(text)) && index < SAMPLE {
                 each_run(text, |run| _ = likeness.runs.insert(run));
-                let (shape, count) = (Shape::of(text), likeness.texts.len() as f32);
+                let (shape, count) = (TextShape::of(text), likeness.texts.len() as f32);
                 likeness
                     .shape
                     .0
@@ -62,7 +59,7 @@ impl Likeness {
             all += 1.0;
         });
         let distance: f32 =
-            self.shape.0.iter().zip(Shape::of(text).0).map(|(a, b)| (a - b).abs()).sum();
+            self.shape.0.iter().zip(TextShape::of(text).0).map(|(a, b)| (a - b).abs()).sum();
         f32::midpoint((1.0 - distance).max(0.0), seen / all.max(1.0))
     }
 
@@ -78,7 +75,7 @@ impl Likeness {
     }
 }
 
-impl Shape {
+impl TextShape {
     fn of(text: &str) -> Self {
         let (mut length, mut digits, mut capitals) = (0_usize, 0, 0);
         for c in text.chars() {
@@ -86,7 +83,7 @@ impl Shape {
             digits += usize::from(c.is_ascii_digit());
             capitals += usize::from(c.is_ascii_uppercase());
         }
-        let (extent, share) = (extent_of(text), |count| count as f32 / length.max(1) as f32);
+        let (extent, share) = (width_of(text), |count| count as f32 / length.max(1) as f32);
         Self([
             (extent.max(1) as f32).ln() / 3.0,
             share(digits),

@@ -1,9 +1,9 @@
 //! What a trial tells the model about a cut: how regular its records are, and how plainly each has
 //! one title and one time.
 
-use super::trial::Trial;
+use super::trial::CutTrial;
 use crate::listing::{
-    cut::Draft,
+    cut::Extent,
     fields::{self, Role},
     model::{Features, probability},
     stats::{commonest, mean, share, variety},
@@ -12,7 +12,7 @@ use crate::listing::{
 
 /// The merits that are also compared with those of the list's other cuts.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Standing {
+pub(super) struct MainMerits {
     pub title: f32,
     pub place: f32,
     pub fit: f32,
@@ -26,7 +26,7 @@ pub(super) struct Standing {
 
 pub(super) struct Merits {
     pub features: Features<'static>,
-    pub standing: Standing,
+    pub main: MainMerits,
 }
 
 impl Merits {
@@ -34,22 +34,22 @@ impl Merits {
     pub fn of<'a>(
         survey: &Survey<'a>,
         features: Features<'static>,
-        drafts: &[Draft],
-        trial: &Trial<'a>,
+        extents: &[Extent],
+        trial: &CutTrial<'a>,
     ) -> Self {
-        let mut merits = Self { features, standing: Standing::default() };
+        let mut merits = Self { features, main: MainMerits::default() };
         merits.add_regularity(trial);
         merits.add_fields(survey, trial);
-        let records = variety(drafts.iter().map(|draft| &draft.span)) * drafts.len() as f32;
-        let standing = &mut merits.standing;
-        standing.titles = standing.title * standing.own_titles * records;
-        standing.timed_records = standing.titles * standing.timed;
+        let records = variety(extents.iter().map(|extent| &extent.span)) * extents.len() as f32;
+        let main = &mut merits.main;
+        main.titles = main.title * main.own_titles * records;
+        main.timed_records = main.titles * main.timed;
         merits
     }
 
     /// Adds how far each of its main merits is from the best of any cut.
-    pub fn compare(&mut self, rivals: &[Standing]) {
-        type Measure = fn(&Standing) -> f32;
+    pub fn compare(&mut self, rivals: &[MainMerits]) {
+        type Measure = fn(&MainMerits) -> f32;
         let merits: [(&str, Measure); 4] = [
             ("title", |it| it.title),
             ("place", |it| it.place),
@@ -58,32 +58,32 @@ impl Merits {
         ];
         for (name, merit) in merits {
             let best = rivals.iter().map(merit).fold(0.0, f32::max);
-            self.features.add_about(name, "below the best", best - merit(&self.standing));
+            self.features.add_about(name, "below the best", best - merit(&self.main));
         }
         let most = rivals.iter().map(|it| it.titles).fold(0.01, f32::max);
-        self.features.add("titles against the most", self.standing.titles / most);
+        self.features.add("titles against the most", self.main.titles / most);
         let most = rivals.iter().map(|it| it.timed_records).fold(0.01, f32::max);
-        self.features.add("timed titles against the most", self.standing.timed_records / most);
+        self.features.add("timed titles against the most", self.main.timed_records / most);
         self.features.add("most timed titles", most);
     }
 
-    fn add_regularity(&mut self, trial: &Trial) {
+    fn add_regularity(&mut self, trial: &CutTrial) {
         let fits = || trial.records.iter().map(|record| record.matched.fit);
         let bindings =
             mean(trial.records.iter().map(|record| record.matched.bindings.len() as f32));
         let filled =
-            trial.list.columns.iter().map(|column| f32::from(column.spread.coverage) / 100.0);
-        let specificity = trial.list.history.specificity as f32;
-        self.standing.fit = mean(filled);
+            trial.list.columns.iter().map(|column| f32::from(column.stats.coverage) / 100.0);
+        let specificity = trial.list.baseline.specificity as f32;
+        self.main.fit = mean(filled);
         self.features.add("fit", mean(fits()));
         self.features.add("worst fit", fits().fold(1.0, f32::min));
         self.features.add("common nodes", specificity);
         self.features.add("common nodes for each variable", specificity / bindings.max(1.0));
-        self.features.add("fullness of columns", self.standing.fit);
+        self.features.add("fullness of columns", self.main.fit);
         self.features.add("roots", mean(trial.records.iter().map(|record| record.roots as f32)));
     }
 
-    fn add_fields<'a>(&mut self, survey: &Survey<'a>, trial: &Trial<'a>) {
+    fn add_fields<'a>(&mut self, survey: &Survey<'a>, trial: &CutTrial<'a>) {
         let titled = trial.records.iter().filter_map(|record| {
             let (at, score) = record.best(&trial.list, Role::Title)?;
             Some((record, &record.candidates.all[at], probability(score)))
@@ -91,13 +91,13 @@ impl Merits {
         let titled: Vec<_> = titled.collect();
         let count = trial.records.len() as f32;
         let own = || titled.iter().filter(|(_, title, _)| title.height == 0);
-        self.standing.title = titled.iter().map(|(.., chance)| chance).sum::<f32>() / count;
+        self.main.title = titled.iter().map(|(.., chance)| chance).sum::<f32>() / count;
         let places =
             trial.records.iter().filter_map(|record| record.best(&trial.list, Role::Place));
-        self.standing.place = places.map(|(_, score)| probability(score)).sum::<f32>() / count;
-        let times = |draft| fields::stated_times(survey, draft).take(8).count() as f32;
-        self.standing.timed = share(&trial.records, |record| times(&record.draft) > 0.0);
-        // A second title, set as the first is, shows a second event.
+        self.main.place = places.map(|(_, score)| probability(score)).sum::<f32>() / count;
+        let times = |extent| fields::stated_times(survey, extent).take(8).count() as f32;
+        self.main.timed = share(&trial.records, |record| times(&record.extent) > 0.0);
+        // A second title, styled as the first is, shows a second event.
         let rival = |is_alike: bool| {
             mean(titled.iter().map(|(record, title, _)| {
                 let others = record.scored(&trial.list, Role::Title).filter(|&(at, _)| {
@@ -113,9 +113,9 @@ impl Merits {
         };
         let usual = |counts: Vec<usize>| counts.first().map_or(0.0, |most| *most as f32 / count);
         let styles = commonest(own().map(|(_, title, _)| survey.style(title.piece.line)));
-        let origins = commonest(titled.iter().map(|(_, title, _)| title.address.origin));
-        self.standing.own_titles = own().count() as f32 / count;
-        self.standing.title_lead = mean(titled.iter().map(|(record, title, chance)| {
+        let origins = commonest(titled.iter().map(|(_, title, _)| title.key.origin));
+        self.main.own_titles = own().count() as f32 / count;
+        self.main.title_lead = mean(titled.iter().map(|(record, title, chance)| {
             let others = record.scored(&trial.list, Role::Title).filter(|(at, _)| {
                 let other = record.candidates.all[*at].piece;
                 !other.overlaps(title.piece) && other.text(survey) != title.piece.text(survey)
@@ -123,22 +123,22 @@ impl Merits {
             chance - others.map(|(_, score)| probability(score)).fold(0.0, f32::max)
         }));
         let features = &mut self.features;
-        features.add("title", self.standing.title);
-        features.add("title's lead", self.standing.title_lead);
+        features.add("title", self.main.title);
+        features.add("title's lead", self.main.title_lead);
         features.add("worst title", titled.iter().map(|(.., chance)| *chance).fold(1.0, f32::min));
-        features.add("share with their own title", self.standing.own_titles);
+        features.add("share with their own title", self.main.own_titles);
         features.add(
             "share with a shared title",
-            share(own(), |(it, title, _)| !it.draft.span.contains(&title.piece.span.start)),
+            share(own(), |(it, title, _)| !it.extent.span.contains(&title.piece.span.start)),
         );
         features.add(
             "share with the title first",
-            share(own(), |(it, title, _)| title.piece.line < it.draft.anchor.line),
+            share(own(), |(it, title, _)| title.piece.line < it.extent.anchor.line),
         );
         features.add(
             "lines from title to date",
             mean(
-                own().map(|(it, title, _)| title.piece.line.abs_diff(it.draft.anchor.line) as f32),
+                own().map(|(it, title, _)| title.piece.line.abs_diff(it.extent.anchor.line) as f32),
             ),
         );
         features.add(
@@ -150,13 +150,13 @@ impl Merits {
             .add("share of titles in one variable", usual(origins.iter().map(|it| it.1).collect()));
         features.add("second title of the same style", rival(true));
         features.add("second title of another style", rival(false));
-        features.add("place", self.standing.place);
-        features.add("share with a time", self.standing.timed);
-        features.add("times", mean(trial.records.iter().map(|record| times(&record.draft))));
-        // A cut that is out by one leaves a title just before its first record, or after its last.
+        features.add("place", self.main.place);
+        features.add("share with a time", self.main.timed);
+        features.add("times", mean(trial.records.iter().map(|record| times(&record.extent))));
+        // A cut whose borders are one line off leaves a title just before its first record, or after its last.
         let ends = trial.records.first().zip(trial.records.last());
         let (first, last) = ends.map_or((0, 0), |(a, b)| {
-            (survey.line_at(a.draft.span.start), survey.lines_in(&b.draft.span).end)
+            (survey.line_at(a.extent.span.start), survey.lines_in(&b.extent.span).end)
         });
         let is_titled = |lines: Span| {
             lines

@@ -34,14 +34,14 @@ use self::{
     choice::{Choice, choose},
     guide::Guide,
     series::Judged,
-    trial::Trial,
+    trial::CutTrial,
     tried::Depth,
 };
 pub(super) use self::{confidence::Evidence, likeness::Likeness, unread::Unread};
 use super::{
-    Hints, Reader,
+    Hints, Prepared,
     anchor::Anchor,
-    cut::{Cut, Dates, Draft, Scope},
+    cut::{Cut, Dates, Extent, Scope},
     entry::Entry,
     model::probability,
     pattern::{Claimed, Layout, List, Series},
@@ -54,7 +54,7 @@ const MOST_LISTS: usize = 32;
 const FAIR_FIT: f32 = 0.6;
 const LEAST_SPECIFICITY: f32 = 0.6;
 
-pub(super) struct Learned<'a> {
+pub(super) struct LearnedLayout<'a> {
     pub layout: Layout,
     pub entries: Vec<Entry<'a>>,
     /// No list of the old layout had to be learned anew.
@@ -72,41 +72,41 @@ pub(super) struct Old<'o, 'a> {
 
 /// How many dates of some series are likely to be events.
 fn events_among(
-    reader: &Reader,
+    prepared: &Prepared,
     hints: &Hints,
     is_asked: impl Fn(u64) -> bool,
     is_guided: bool,
 ) -> usize {
     /// A first reading takes the best series however weak. A pattern is given up only for one this likely.
     const LIKELY: f32 = 0.25;
-    let mut series = series::judge(reader, hints);
+    let mut series = series::judge(prepared, hints);
     if is_guided {
-        Guide::of(reader, hints, &series).teach(reader, &mut series);
+        Guide::of(prepared, hints, &series).teach(prepared, &mut series);
     }
     let likely = series
         .iter()
         .filter(|series| is_asked(series.key()) && probability(series.score) >= LIKELY);
-    likely.map(|series| series.taken(reader).count()).sum()
+    likely.map(|series| series.taken(prepared).count()).sum()
 }
 
 pub(super) fn learn<'a>(
-    reader: &Reader<'a>,
+    prepared: &Prepared<'a>,
     hints: &Hints,
     old: Option<Old<'_, 'a>>,
-) -> Learned<'a> {
-    let mut series = series::judge(reader, hints);
-    let guide = Guide::of(reader, hints, &series);
-    guide.teach(reader, &mut series);
-    let mut evidence = Evidence::of(reader, hints, &series);
-    let drafted = drafted_lists(reader, &series, old);
+) -> LearnedLayout<'a> {
+    let mut series = series::judge(prepared, hints);
+    let guide = Guide::of(prepared, hints, &series);
+    guide.teach(prepared, &mut series);
+    let mut evidence = Evidence::of(prepared, hints, &series);
+    let found_lists = lists_of_dates(prepared, &series, old);
     let mut all: Vec<&Anchor> =
-        drafted.iter().flat_map(|list| list.anchors.iter().copied()).collect();
+        found_lists.iter().flat_map(|list| list.anchors.iter().copied()).collect();
     all.sort_by_key(|anchor| anchor.index);
 
     let (mut lists, mut claimed, mut is_widened) = (Vec::new(), Claimed::default(), old.is_some());
     let mut earlier = Vec::new();
-    let count = drafted.len();
-    for (at, DraftedList { anchors, series, before, score }) in drafted.into_iter().enumerate() {
+    let count = found_lists.len();
+    for (at, ListDates { anchors, series, before, score }) in found_lists.into_iter().enumerate() {
         let dates = Dates { own: &anchors, all: &all };
         let stored = old.zip(before).map(|(old, at)| old.list(at));
         let (list, title) = match stored {
@@ -117,8 +117,8 @@ pub(super) fn learn<'a>(
             }
             None if anchors.iter().all(|anchor| claimed.has(anchor, &anchor.span)) => continue,
             _ => {
-                let Some(new) = NewList::learn(reader, &guide, dates, stored) else { continue };
-                let worth = worth::score(reader, &new.choice, &new.list, score, &earlier);
+                let Some(new) = NewList::learn(prepared, &guide, dates, stored) else { continue };
+                let worth = worth::score(prepared, &new.choice, &new.list, score, &earlier);
                 let is_wanted = worth >= guide.least_worth()
                     || stored.is_some()
                     || lists.is_empty() && at + 1 == count
@@ -129,13 +129,13 @@ pub(super) fn learn<'a>(
                 is_widened &= !new.replaces_stored;
                 evidence.add_list(score, worth, &new.choice, &new.list);
                 let list = List { series, ..new.list };
-                let key = serde_json::to_vec(&list).map_or(0, |json| xxh3_64(&json));
-                (List { key, ..list }, new.choice.standing.title)
+                let fingerprint = serde_json::to_vec(&list).map_or(0, |json| xxh3_64(&json));
+                (List { fingerprint, ..list }, new.choice.main.title)
             }
         };
-        let drafts = list.cut.drafts(reader.survey, dates);
-        claimed.extend(&drafts);
-        earlier.push(worth::Earlier { drafts, series_score: score, title });
+        let extents = list.cut.extents(prepared.survey, dates);
+        claimed.extend(&extents);
+        earlier.push(worth::TakenList { extents, series_score: score, title });
         lists.push(list);
     }
     let is_listed =
@@ -146,27 +146,27 @@ pub(super) fn learn<'a>(
         .map(|it| (it.key(), it.members.len()))
         .collect();
     let mut layout = Layout { lists, passed_over, confidence: 0.0 };
-    let entries = layout.read(reader);
+    let entries = layout.read(prepared);
     for (at, list) in layout.lists.iter_mut().enumerate() {
         let fits = || entries.iter().filter(|entry| entry.list == at).map(|entry| entry.fit);
         if let Some(least_fit) = fits().reduce(f32::min) {
-            let history = &mut list.history;
-            (history.mean_fit, history.least_fit) = (mean(fits()), least_fit);
-            history.records = history.records.max(fits().count());
+            let baseline = &mut list.baseline;
+            (baseline.mean_fit, baseline.least_fit) = (mean(fits()), least_fit);
+            baseline.records = baseline.records.max(fits().count());
         }
     }
-    Learned { layout, entries, is_widened, evidence }
+    LearnedLayout { layout, entries, is_widened, evidence }
 }
 
 /// The pattern of a record that is alone on its page.
-pub(super) fn list_of_one<'a>(reader: &Reader<'a>, record: &Draft<'a>) -> List {
+pub(super) fn list_of_one<'a>(prepared: &Prepared<'a>, record: &Extent<'a>) -> List {
     let cut = Cut { scope: Scope::Section, split: None };
-    Trial::of(reader, cut, vec![record.clone()], Depth::Full, None).list
+    CutTrial::of(prepared, cut, vec![record.clone()], Depth::Full, None).list
 }
 
 /// The dates of a list, before it has a pattern.
 #[derive(Default)]
-struct DraftedList<'a> {
+struct ListDates<'a> {
     anchors: Vec<&'a Anchor<'a>>,
     series: Vec<Series>,
     /// Its place in the old layout.
@@ -176,20 +176,20 @@ struct DraftedList<'a> {
 }
 
 /// The old layout's lists, then a list for each other path that has events, the best first.
-fn drafted_lists<'a>(
-    reader: &Reader<'a>,
+fn lists_of_dates<'a>(
+    prepared: &Prepared<'a>,
     series: &[Judged<'a>],
     old: Option<Old>,
-) -> Vec<DraftedList<'a>> {
+) -> Vec<ListDates<'a>> {
     let (old_lists, passed_over) =
         old.map_or((&[][..], &[][..]), |old| (&old.layout.lists, &old.layout.passed_over));
-    let carried = old_lists.iter().enumerate().map(|(at, list)| DraftedList {
-        anchors: reader.anchors.iter().filter(|anchor| list.takes(reader, anchor)).collect(),
+    let carried = old_lists.iter().enumerate().map(|(at, list)| ListDates {
+        anchors: prepared.anchors.iter().filter(|anchor| list.takes(prepared, anchor)).collect(),
         series: list.series.clone(),
         before: Some(at),
         score: 0.0,
     });
-    let mut lists: Vec<DraftedList> = carried.collect();
+    let mut lists: Vec<ListDates> = carried.collect();
     let mut by_path: BTreeMap<u64, usize> = lists
         .iter()
         .enumerate()
@@ -202,18 +202,18 @@ fn drafted_lists<'a>(
                 .any(|&(key, count)| key == judged.key() && judged.members.len() <= 2 * count)
     };
     for judged in series.iter().filter(|judged| !is_settled(judged)) {
-        let taken: Vec<&Anchor> = judged.taken(reader).collect();
+        let taken: Vec<&Anchor> = judged.taken(prepared).collect();
         let Some(first) = taken.first() else { continue };
         let at = *by_path.entry(first.path).or_insert(lists.len());
-        lists.resize_with(lists.len().max(at + 1), DraftedList::default);
+        lists.resize_with(lists.len().max(at + 1), ListDates::default);
         let list = &mut lists[at];
         let (had, more) = (list.anchors.len() as f32, taken.len() as f32);
         list.score = (list.score * had + judged.score * more) / (had + more);
         list.anchors.extend(taken);
-        list.series.push(judged.learned(reader));
+        list.series.push(judged.learned(prepared));
     }
     lists.iter_mut().for_each(|list| list.anchors.sort_by_key(|anchor| anchor.index));
-    let weight = |list: &DraftedList| probability(list.score) * list.anchors.len() as f32;
+    let weight = |list: &ListDates| probability(list.score) * list.anchors.len() as f32;
     lists[old_lists.len()..].sort_by(|a, b| weight(b).total_cmp(&weight(a)));
     lists.truncate(MOST_LISTS);
     lists
@@ -248,35 +248,35 @@ struct NewList<'a> {
 impl<'a> NewList<'a> {
     /// Widens the stored list if that will do, and otherwise learns the list anew.
     fn learn(
-        reader: &Reader<'a>,
+        prepared: &Prepared<'a>,
         guide: &Guide<'a>,
         dates: Dates<'_, 'a>,
         stored: Option<StoredList>,
     ) -> Option<Self> {
         let stored = stored.filter(|it| !matches!(it.trouble, Some(Unread::Grown(_))));
-        let choice = choose(reader, guide, dates, stored.map(|it| it.list.cut))?;
-        if let Some(list) = stored.and_then(|stored| stored.widened(reader, &choice)) {
+        let choice = choose(prepared, guide, dates, stored.map(|it| it.list.cut))?;
+        if let Some(list) = stored.and_then(|stored| stored.widened(prepared, &choice)) {
             return Some(Self { list, choice, replaces_stored: false });
         }
-        let mut trial = choice.trial(reader, Depth::Full, None);
-        guide.lift_columns(reader, &mut trial.list, &trial.records);
+        let mut trial = choice.trial(prepared, Depth::Full, None);
+        guide.lift_columns(prepared, &mut trial.list, &trial.records);
         Some(Self { list: trial.list, choice, replaces_stored: stored.is_some() })
     }
 }
 
 impl StoredList<'_> {
     /// Its pattern, made to cover the new records. Its columns keep their meaning.
-    fn widened<'a>(self, reader: &Reader<'a>, choice: &Choice<'a>) -> Option<List> {
+    fn widened<'a>(self, prepared: &Prepared<'a>, choice: &Choice<'a>) -> Option<List> {
         let Self { list: old, trouble, fit } = self;
         if choice.cut != old.cut || fit < FAIR_FIT || matches!(trouble, Some(Unread::Moved(_))) {
             return None;
         }
-        let mut list = choice.trial(reader, Depth::Full, Some(old)).list;
+        let mut list = choice.trial(prepared, Depth::Full, Some(old)).list;
         list.columns.splice(..0, old.columns.iter().copied());
-        list.columns.sort_by_key(|column| column.address);
-        list.columns.dedup_by_key(|column| column.address);
+        list.columns.sort_by_key(|column| column.key);
+        list.columns.dedup_by_key(|column| column.key);
         let is_specific =
-            list.history.specificity as f32 >= LEAST_SPECIFICITY * old.history.specificity as f32;
-        is_specific.then_some(List { time: old.time, history: old.history, ..list })
+            list.baseline.specificity as f32 >= LEAST_SPECIFICITY * old.baseline.specificity as f32;
+        is_specific.then_some(List { time: old.time, baseline: old.baseline, ..list })
     }
 }

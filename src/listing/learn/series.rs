@@ -1,4 +1,4 @@
-//! Which dates are events. Those that are laid out alike stand or fall together, except in prose.
+//! Which dates are events. Those that are laid out alike are taken or left as a whole, except in prose.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::{
     listing::{
-        Hints, Reader,
+        Hints, Prepared,
         anchor::{Anchor, is_calendar},
         model::{Features, Grams, Question, probability, trace},
         pattern::Series,
@@ -35,38 +35,41 @@ pub(super) struct Judged<'a> {
     bar: f32,
 }
 
-pub(super) fn judge<'a>(reader: &Reader<'a>, hints: &Hints) -> Vec<Judged<'a>> {
+pub(super) fn judge<'a>(prepared: &Prepared<'a>, hints: &Hints) -> Vec<Judged<'a>> {
     let mut by_key: BTreeMap<u64, Vec<&Anchor>> = BTreeMap::new();
-    reader.anchors.iter().for_each(|anchor| by_key.entry(anchor.series).or_default().push(anchor));
+    prepared
+        .anchors
+        .iter()
+        .for_each(|anchor| by_key.entry(anchor.series).or_default().push(anchor));
     let mut all: Vec<Judged> = by_key
         .into_values()
         .map(|members| {
-            let own_mean = mean(evenly(&members, SAMPLE).map(|anchor| reader.score(anchor)));
+            let own_mean = mean(evenly(&members, SAMPLE).map(|anchor| prepared.score(anchor)));
             Judged { members, score: 0.0, own_mean, bar: f32::INFINITY }
         })
         .collect();
     all.sort_by(|a, b| b.weight().total_cmp(&a.weight()));
-    let page = PageWords::of(reader.survey, hints);
+    let page = PageWords::of(prepared.survey, hints);
     let wordings: Vec<Grams> =
-        all.iter().map(|series| wording(reader.survey, &series.members)).collect();
+        all.iter().map(|series| wording(prepared.survey, &series.members)).collect();
     let described: Vec<Features> = (0..all.len())
-        .map(|rank| describe(reader, hints, &page, &wordings[rank], &all, rank))
+        .map(|rank| describe(prepared, hints, &page, &wordings[rank], &all, rank))
         .collect();
     for (series, features) in all.iter_mut().zip(&described) {
         series.score = Question::Series.score(&series.with_date(features, series.own_mean));
-        series.trace(reader, features);
+        series.trace(prepared, features);
     }
     let best = all.iter().map(|series| probability(series.score)).fold(0.0, f32::max);
     let least = SHARE_OF_BEST * best;
     for (series, features) in all.iter_mut().zip(&described).filter(|_| best >= LEAST_LIKELY) {
         // The model's answer rises with a date's own score.
         let mut scores: Vec<f32> =
-            series.members.iter().map(|anchor| reader.score(anchor)).collect();
+            series.members.iter().map(|anchor| prepared.score(anchor)).collect();
         scores.sort_by(f32::total_cmp);
-        let is_short = |&own: &f32| {
+        let is_below = |&own: &f32| {
             probability(Question::Series.score(&series.with_date(features, own))) < least
         };
-        series.bar = scores.get(scores.partition_point(is_short)).copied().unwrap_or(f32::INFINITY);
+        series.bar = scores.get(scores.partition_point(is_below)).copied().unwrap_or(f32::INFINITY);
     }
     all
 }
@@ -88,26 +91,30 @@ impl<'a> Judged<'a> {
         features
     }
 
-    fn trace(&self, reader: &Reader, features: &Features) {
+    fn trace(&self, prepared: &Prepared, features: &Features) {
         for anchor in evenly(&self.members, if trace::asks(Question::Series) { 12 } else { 0 }) {
-            trace::note(Question::Series, &self.with_date(features, reader.score(anchor)), || {
-                (
-                    self.key(),
-                    json!({ "date": anchor.meaning(), "is_calendar": is_calendar(self.members.iter().copied()) }),
-                )
-            });
+            trace::note(
+                Question::Series,
+                &self.with_date(features, prepared.score(anchor)),
+                || {
+                    (
+                        self.key(),
+                        json!({ "date": anchor.for_fitting(), "is_calendar": is_calendar(self.members.iter().copied()) }),
+                    )
+                },
+            );
         }
     }
 
-    pub fn taken(&self, reader: &Reader<'a>) -> impl Iterator<Item = &'a Anchor<'a>> {
-        self.members.iter().copied().filter(|anchor| reader.score(anchor) >= self.bar)
+    pub fn taken(&self, prepared: &Prepared<'a>) -> impl Iterator<Item = &'a Anchor<'a>> {
+        self.members.iter().copied().filter(|anchor| prepared.score(anchor) >= self.bar)
     }
 
     /// Takes a date that is known to be an event, and those much like it. A series that was
     /// passed over, or that an example shows the model to have misjudged, is taken whole.
-    pub fn teach(&mut self, score: f32, is_order: bool) {
+    pub fn teach(&mut self, score: f32, is_example: bool) {
         const LIKE: f32 = 2.0;
-        if self.bar == f32::INFINITY || is_order && probability(self.score) < MISJUDGED {
+        if self.bar == f32::INFINITY || is_example && probability(self.score) < MISJUDGED {
             self.bar = f32::NEG_INFINITY;
         } else if self.bar > score {
             self.bar = score.min(self.own_mean) - LIKE;
@@ -120,8 +127,8 @@ impl<'a> Judged<'a> {
     }
 
     /// Its part of a pattern. The bar is put midway between the dates on either side of it.
-    pub fn learned(&self, reader: &Reader<'a>) -> Series {
-        let scores = || self.members.iter().map(|anchor| reader.score(anchor));
+    pub fn learned(&self, prepared: &Prepared<'a>) -> Series {
+        let scores = || self.members.iter().map(|anchor| prepared.score(anchor));
         let left_out = scores().filter(|score| *score < self.bar).reduce(f32::max);
         let taken = scores().filter(|score| *score >= self.bar).fold(f32::MAX, f32::min);
         Series { key: self.key(), bar: left_out.map(|left_out| left_out.midpoint(taken)) }
@@ -165,18 +172,18 @@ fn wording(survey: &Survey, members: &[&Anchor]) -> Grams {
 }
 
 fn describe<'f>(
-    reader: &Reader,
+    prepared: &Prepared,
     hints: &Hints,
     page: &'f PageWords,
     wording: &'f Grams,
     all: &[Judged],
     rank: usize,
 ) -> Features<'f> {
-    let (survey, series) = (reader.survey, &all[rank]);
+    let (survey, series) = (prepared.survey, &all[rank]);
     let sample: Vec<&Anchor> = evenly(&series.members, SAMPLE).copied().collect();
     let mut features =
         Features::of_texts([("page's names", &page.grams), ("around its dates", wording)]);
-    let scores = || sample.iter().map(|anchor| reader.score(anchor));
+    let scores = || sample.iter().map(|anchor| prepared.score(anchor));
     let rival = all.get(usize::from(rank == 0));
     features.add("dates", series.members.len());
     features.add("mean score", series.own_mean);
@@ -186,7 +193,7 @@ fn describe<'f>(
     features.add("lead over its rival", series.own_mean - rival.map_or(-8.0, |it| it.own_mean));
     features.add("rival's score", rival.map_or(-8.0, |it| it.own_mean));
     features.add("rival's dates", rival.map_or(0, |it| it.members.len()));
-    features.add("share of the page's dates", ratio(series.members.len(), reader.anchors.len()));
+    features.add("share of the page's dates", ratio(series.members.len(), prepared.anchors.len()));
     features.add("variety of days", variety(sample.iter().map(|anchor| anchor.days.first())));
     features.add("share with a time", share(&sample, |anchor| anchor.mention.has_time()));
     features.add("share with a weekday", share(&sample, |anchor| anchor.mention.has_weekday()));
@@ -202,7 +209,7 @@ fn describe<'f>(
         mean(sample.iter().map(|it| survey.lines[it.line].span.len().min(400) as f32)),
     );
     features.add("is in a table", cell_of(sample[0].node).is_some());
-    add_neighbours(reader, &sample, &mut features);
+    add_neighbours(prepared, &sample, &mut features);
     add_calendar(hints, &sample, &mut features);
     let (first, last) = (sample[0], sample[sample.len() - 1]);
     features.add("lines for each date", ratio(last.line - first.line, series.members.len() - 1));
@@ -216,17 +223,17 @@ fn describe<'f>(
 }
 
 /// A date beside a likelier one is often that event's deadline, or the day that it was posted.
-fn add_neighbours(reader: &Reader, sample: &[&Anchor], features: &mut Features) {
+fn add_neighbours(prepared: &Prepared, sample: &[&Anchor], features: &mut Features) {
     let neighbours = |anchor: &Anchor| {
         let near = [anchor.index.wrapping_sub(1), anchor.index + 1]
             .into_iter()
-            .filter_map(|at| reader.anchors.get(at));
+            .filter_map(|at| prepared.anchors.get(at));
         let (series, line) = (anchor.series, anchor.line);
         near.filter(move |other| other.series != series && other.line.abs_diff(line) <= 6)
     };
     let lead = |anchor: &Anchor| {
         let others = neighbours(anchor).filter(|other| !other.is_same_day(anchor));
-        reader.score(anchor) - others.map(|other| reader.score(other)).fold(-8.0, f32::max)
+        prepared.score(anchor) - others.map(|other| prepared.score(other)).fold(-8.0, f32::max)
     };
     features.add("lead over its neighbours", mean(sample.iter().map(|anchor| lead(anchor))));
     features.add("share beside a likelier date", share(sample, |anchor| lead(anchor) < 0.0));

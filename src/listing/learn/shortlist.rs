@@ -3,7 +3,7 @@
 
 use crate::{
     listing::{
-        cut::{Cut, Dates, Draft, Opening, Scope, Split},
+        cut::{Cut, Dates, Extent, Opening, Scope, Split},
         model::Features,
         stats::{evenly, mean, ratio, share, variety},
         survey::{Prominence, Span, Survey, link_around},
@@ -23,12 +23,12 @@ pub(super) struct Shape {
 }
 
 impl Shape {
-    pub fn of(survey: &Survey, dates: Dates, cut: Cut, drafts: &[Draft]) -> Self {
+    pub fn of(survey: &Survey, dates: Dates, cut: Cut, extents: &[Extent]) -> Self {
         let mut shape = Self { features: Features::of_texts([]), coverage: 0.0, counts: [0.0; 3] };
         shape.add_kind(cut);
-        shape.add_shape(survey, dates, drafts);
-        shape.add_lines(survey, drafts);
-        shape.add_leavings(survey, drafts);
+        shape.add_shape(survey, dates, extents);
+        shape.add_lines(survey, extents);
+        shape.add_lines_left_out(survey, extents);
         shape
     }
 
@@ -47,10 +47,10 @@ impl Shape {
         }
     }
 
-    fn add_lines(&mut self, survey: &Survey, drafts: &[Draft]) {
+    fn add_lines(&mut self, survey: &Survey, extents: &[Extent]) {
         const MOST_LINES: usize = 30;
-        let sample = || evenly(drafts, SAMPLE);
-        let lines = |draft: &Draft| survey.lines_in(&draft.span).take(MOST_LINES);
+        let sample = || evenly(extents, SAMPLE);
+        let lines = |extent: &Extent| survey.lines_in(&extent.span).take(MOST_LINES);
         let is_dateless = |line: &usize| {
             !survey.mentions_in(&survey.lines[*line].span).iter().take(4).any(Mention::has_day)
         };
@@ -66,7 +66,7 @@ impl Shape {
             [("links", &is_link), ("times", &has_time), ("names", &is_name)];
         for ((name, holds), having) in kinds.into_iter().zip(&mut shares) {
             let counts: Vec<usize> =
-                sample().map(|draft| lines(draft).filter(holds).count()).collect();
+                sample().map(|extent| lines(extent).filter(holds).count()).collect();
             *having = share(&counts, |count| *count > 0);
             self.features.add_about(
                 name,
@@ -75,24 +75,28 @@ impl Shape {
             );
             self.features.add_about(name, "in a share of records", *having);
         }
-        let opening = |draft: &Draft| survey.line_at(draft.span.start);
+        let opening = |extent: &Extent| survey.line_at(extent.span.start);
         self.features.add(
             "variety of opening styles",
-            variety(sample().map(|draft| survey.style(opening(draft)))),
+            variety(sample().map(|extent| survey.style(opening(extent)))),
         );
-        self.features
-            .add("share that open with a name", share(sample(), |draft| is_name(&opening(draft))));
+        self.features.add(
+            "share that open with a name",
+            share(sample(), |extent| is_name(&opening(extent))),
+        );
         self.features.add(
             "share that end in a name",
-            share(sample(), |draft| lines(draft).next_back().is_some_and(|it| is_name(&it))),
+            share(sample(), |extent| lines(extent).next_back().is_some_and(|it| is_name(&it))),
         );
         self.features.add(
             "bytes beside the date",
             mean(sample().map(|it| it.span.len() as f32 - it.anchor.span.len() as f32)),
         );
-        self.features
-            .add("share that straddle elements", share(sample(), |draft| straddles(survey, draft)));
-        let records = drafts.chunk_by(|a, b| a.span == b.span).count() as f32;
+        self.features.add(
+            "share that straddle elements",
+            share(sample(), |extent| straddles(survey, extent)),
+        );
+        let records = extents.chunk_by(|a, b| a.span == b.span).count() as f32;
         self.counts = [records, records * shares[1], records * shares[2]];
     }
 
@@ -121,12 +125,12 @@ impl Shape {
         features.add("is split into lines", cut.split == Some(Split::Lines));
     }
 
-    fn add_shape(&mut self, survey: &Survey, dates: Dates, drafts: &[Draft]) {
+    fn add_shape(&mut self, survey: &Survey, dates: Dates, extents: &[Extent]) {
         let features = &mut self.features;
         let lines: Vec<f32> =
-            drafts.iter().map(|draft| survey.lines_in(&draft.span).len() as f32).collect();
+            extents.iter().map(|extent| survey.lines_in(&extent.span).len() as f32).collect();
         let usual = mean(lines.iter().copied());
-        let parts: Vec<f32> = drafts
+        let parts: Vec<f32> = extents
             .chunk_by(|a, b| a.anchor.index == b.anchor.index)
             .map(|it| it.len() as f32)
             .collect();
@@ -135,20 +139,20 @@ impl Shape {
             mean(values.iter().map(|value| (value - usual).abs())) / usual.max(1.0)
         };
         features.add("dates", dates.own.len());
-        features.add("records for each date", ratio(drafts.len(), dates.own.len()));
+        features.add("records for each date", ratio(extents.len(), dates.own.len()));
         features.add("unevenness of records for each date", unevenness(&parts));
         features.add(
             "share of records with text of their own",
-            variety(drafts.iter().map(|draft| &draft.span)),
+            variety(extents.iter().map(|extent| &extent.span)),
         );
         features.add("lines", usual);
         features.add("unevenness of lines", unevenness(&lines));
         features
             .add("last record's lines against the usual", lines[lines.len() - 1] / usual.max(1.0));
-        features.add("bytes", mean(drafts.iter().map(|draft| draft.span.len() as f32)));
+        features.add("bytes", mean(extents.iter().map(|extent| extent.span.len() as f32)));
         features.add(
             "share that open with the date",
-            share(evenly(drafts, SAMPLE), |it| survey.line_at(it.span.start) == it.anchor.line),
+            share(evenly(extents, SAMPLE), |it| survey.line_at(it.span.start) == it.anchor.line),
         );
         features.add("dates' prominence", survey.prominence(dates.own[0].line).rank());
         features.add(
@@ -159,23 +163,23 @@ impl Shape {
             "share of dates alone on their line",
             share(dates.own, |it| survey.lines[it.line].span.len() <= it.span.len() + 3),
         );
-        let others = |draft: &Draft| {
-            let first = dates.all.partition_point(|other| other.span.start < draft.span.start);
+        let others = |extent: &Extent| {
+            let first = dates.all.partition_point(|other| other.span.start < extent.span.start);
             let inside = dates.all[first..]
                 .iter()
                 .take(20)
-                .take_while(|other| other.span.end <= draft.span.end);
-            inside.filter(|other| !other.is_same_day(draft.anchor)).count() as f32
+                .take_while(|other| other.span.end <= extent.span.end);
+            inside.filter(|other| !other.is_same_day(extent.anchor)).count() as f32
         };
-        let start = |draft: &Draft| {
+        let start = |extent: &Extent| {
             survey
-                .mentions_in(&draft.span)
+                .mentions_in(&extent.span)
                 .iter()
                 .take(8)
                 .find_map(|it| it.starts().first().copied())
         };
         let of_one_day = || {
-            drafts.windows(2).take(60).filter(|pair| pair[0].anchor.index == pair[1].anchor.index)
+            extents.windows(2).take(60).filter(|pair| pair[0].anchor.index == pair[1].anchor.index)
         };
         features.add(
             "share later than the day's last",
@@ -183,21 +187,22 @@ impl Shape {
                 start(&pair[0]).zip(start(&pair[1])).is_some_and(|(a, b)| a <= b)
             }),
         );
-        let opens_with_time = |it: &Draft| {
+        let opens_with_time = |it: &Extent| {
             survey
                 .mentions_in(&(it.span.start..it.span.start + 4))
                 .iter()
                 .any(|it| !it.has_day() && it.has_time())
         };
-        features.add("share that open with a time", share(evenly(drafts, SAMPLE), opens_with_time));
+        features
+            .add("share that open with a time", share(evenly(extents, SAMPLE), opens_with_time));
         features.add("dates on the page", dates.all.len());
-        features.add("other days within", mean(evenly(drafts, SAMPLE).map(others)));
+        features.add("other days within", mean(evenly(extents, SAMPLE).map(others)));
     }
 
     /// The lines between records that no record has.
-    fn add_leavings(&mut self, survey: &Survey, drafts: &[Draft]) {
+    fn add_lines_left_out(&mut self, survey: &Survey, extents: &[Extent]) {
         const MOST_LINES: usize = 12;
-        let mut spans: Vec<&Span> = drafts.iter().flat_map(Draft::spans).collect();
+        let mut spans: Vec<&Span> = extents.iter().flat_map(Extent::spans).collect();
         spans.sort_by_key(|span| span.start);
         let (mut left, mut taken, mut end) = (Vec::new(), 0, survey.line_at(spans[0].start));
         for span in spans {
@@ -208,7 +213,7 @@ impl Shape {
         }
         let after = end..survey.lines.len().min(end + 2 * MOST_LINES);
         let each = |holds: &dyn Fn(usize) -> bool| {
-            ratio(left.iter().filter(|&&line| holds(line)).count(), drafts.len())
+            ratio(left.iter().filter(|&&line| holds(line)).count(), extents.len())
         };
         let has_time = |line: usize| {
             survey.mentions_in(&survey.lines[line].span).iter().take(8).any(Mention::has_time)
@@ -225,9 +230,9 @@ impl Shape {
     }
 }
 
-/// Whether a record starts within one block and ends outside it, as it does if the cut is out by one.
-fn straddles(survey: &Survey, draft: &Draft) -> bool {
-    let span = &draft.span;
+/// Whether a record starts within one block and ends outside it, as it does if the cut is one line off.
+fn straddles(survey: &Survey, extent: &Extent) -> bool {
+    let span = &extent.span;
     [span.start, span.end.saturating_sub(1)].into_iter().any(|offset| {
         let mut blocks = survey.node_at(offset).lineage().take(30).map(|node| node.span());
         blocks.any(|block| {

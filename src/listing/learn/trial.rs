@@ -8,10 +8,10 @@ use super::{
 use crate::{
     hedge::{self, Hedge, Match, Node, Options},
     listing::{
-        Reader,
-        cut::{Cut, Draft},
+        Prepared,
+        cut::{Cut, Extent},
         fields::Candidates,
-        pattern::{History, List},
+        pattern::{Baseline, List},
         stats::evenly,
     },
 };
@@ -21,32 +21,41 @@ const LEARNED_FROM: usize = 3;
 const MOST_WIDENINGS: usize = 4;
 const GOOD_FIT: f32 = 0.9;
 
-pub(super) struct Trial<'a> {
+pub(super) struct CutTrial<'a> {
     pub list: List,
     pub records: Vec<Tried<'a>>,
 }
 
-impl<'a> Trial<'a> {
+impl<'a> CutTrial<'a> {
     /// `widening` is a hedge to start from, where the list is known and has changed a little.
     pub fn of(
-        reader: &Reader<'a>,
+        prepared: &Prepared<'a>,
         cut: Cut,
-        sample: Vec<Draft<'a>>,
+        sample: Vec<Extent<'a>>,
         depth: Depth,
-        widening: Option<&hedge::Pattern>,
+        widening: Option<&hedge::CommonPattern>,
     ) -> Self {
-        let nodes: Vec<Vec<Node>> = sample.iter().map(|draft| draft.nodes(reader.survey)).collect();
+        let nodes: Vec<Vec<Node>> =
+            sample.iter().map(|extent| extent.nodes(prepared.survey)).collect();
         let (hedge, matches) = common_hedge(&nodes, widening);
-        let tried = |((draft, matched), nodes): ((Draft<'a>, Match<'a>), &Vec<Node>)| {
-            let candidates = Candidates::of(reader, &draft, &matched);
-            Tried { draft, roots: nodes.len(), matched, candidates, scores: Vec::new() }
+        let tried = |((extent, matched), nodes): ((Extent<'a>, Match<'a>), &Vec<Node>)| {
+            let candidates = Candidates::of(prepared, &extent, &matched);
+            Tried { extent, roots: nodes.len(), matched, candidates, scores: Vec::new() }
         };
         let mut records: Vec<Tried> =
             sample.into_iter().zip(matches).zip(&nodes).map(tried).collect();
-        let columns = columns::of(reader.survey, &mut records, depth);
-        let history = History { specificity: hedge.specificity(), ..History::default() };
+        let columns = columns::of(prepared.survey, &mut records, depth);
+        let baseline = Baseline { specificity: hedge.specificity(), ..Baseline::default() };
         Self {
-            list: List { key: 0, series: Vec::new(), cut, hedge, columns, time: None, history },
+            list: List {
+                fingerprint: 0,
+                series: Vec::new(),
+                cut,
+                hedge,
+                columns,
+                time: None,
+                baseline,
+            },
             records,
         }
     }
@@ -54,11 +63,11 @@ impl<'a> Trial<'a> {
 
 fn common_hedge<'a>(
     records: &[Vec<Node<'a>>],
-    widening: Option<&hedge::Pattern>,
-) -> (hedge::Pattern, Vec<Match<'a>>) {
+    widening: Option<&hedge::CommonPattern>,
+) -> (hedge::CommonPattern, Vec<Match<'a>>) {
     let mut hedge = widening.cloned().unwrap_or_else(|| {
         let first: Vec<&[Node]> = evenly(records, LEARNED_FROM).map(Vec::as_slice).collect();
-        hedge::Pattern::learn_nodes(&first, &Options::RECORDS)
+        hedge::CommonPattern::learn_nodes(&first, &Options::RECORDS)
     });
     let mut widenings = 0;
     let matches = records.iter().map(|nodes| {

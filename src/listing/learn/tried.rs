@@ -3,7 +3,7 @@
 use crate::{
     hedge::Match,
     listing::{
-        cut::Draft,
+        cut::Extent,
         fields::{Candidates, Column, Role, Scores},
         pattern::List,
         stats::first_best,
@@ -25,7 +25,7 @@ impl Depth {
 }
 
 pub(super) struct Tried<'a> {
-    pub draft: Draft<'a>,
+    pub extent: Extent<'a>,
     /// How many trees its hedge has.
     pub roots: usize,
     pub matched: Match<'a>,
@@ -42,7 +42,7 @@ impl Tried<'_> {
         role: Role,
     ) -> impl Iterator<Item = (usize, f32)> + 't {
         self.scores.iter().enumerate().filter_map(move |(at, own)| {
-            let column = Column::at(&list.columns, self.candidates.all[at].address)?;
+            let column = Column::at(&list.columns, self.candidates.all[at].key)?;
             Some((at, column.blend(role, (*own)?[role])))
         })
     }

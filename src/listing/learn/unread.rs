@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::events_among;
 use crate::listing::{
-    Hints, Reader,
+    Hints, Prepared,
     entry::Entry,
     pattern::Layout,
     stats::{mean, ratio},
@@ -32,17 +32,17 @@ pub(in crate::listing) enum Unread {
 }
 
 impl Layout {
-    pub fn unread(&self, reader: &Reader, entries: &[Entry], hints: &Hints) -> Vec<Unread> {
-        let mut unread = Vec::from_iter(self.new_dates(reader, entries, hints));
+    pub fn unread(&self, prepared: &Prepared, entries: &[Entry], hints: &Hints) -> Vec<Unread> {
+        let mut unread = Vec::from_iter(self.new_dates(prepared, entries, hints));
         for (at, list) in self.lists.iter().enumerate() {
             let own: Vec<&Entry> = entries.iter().filter(|entry| entry.list == at).collect();
             let fits = || own.iter().map(|entry| entry.fit);
-            let is_misfit = mean(fits()) < list.history.mean_fit - MEAN_SLACK
-                || fits().any(|fit| fit < list.history.least_fit - SINGLE_SLACK);
+            let is_misfit = mean(fits()) < list.baseline.mean_fit - MEAN_SLACK
+                || fits().any(|fit| fit < list.baseline.least_fit - SINGLE_SLACK);
             match own.len() {
                 0 => {}
-                _ if has_moved(reader, &own, hints) => unread.push(Unread::Moved(at)),
-                count if list.history.records <= FEW && count > list.history.records => {
+                _ if has_moved(prepared, &own, hints) => unread.push(Unread::Moved(at)),
+                count if list.baseline.records <= FEW && count > list.baseline.records => {
                     unread.push(Unread::Grown(at))
                 }
                 _ => unread.extend(is_misfit.then_some(Unread::Misfit(at))),
@@ -52,9 +52,9 @@ impl Layout {
     }
 
     /// Dates outside the lists are judged only if their series is new or has doubled.
-    fn new_dates(&self, reader: &Reader, entries: &[Entry], hints: &Hints) -> Option<Unread> {
+    fn new_dates(&self, prepared: &Prepared, entries: &[Entry], hints: &Hints) -> Option<Unread> {
         let mut counts: FxHashMap<u64, usize> = FxHashMap::default();
-        reader.anchors.iter().for_each(|anchor| *counts.entry(anchor.series).or_default() += 1);
+        prepared.anchors.iter().for_each(|anchor| *counts.entry(anchor.series).or_default() += 1);
         for series in self.lists.iter().flat_map(|list| &list.series) {
             counts.remove(&series.key);
         }
@@ -66,8 +66,12 @@ impl Layout {
         if counts.is_empty() {
             return None;
         }
-        let events =
-            events_among(reader, hints, |series| counts.contains_key(&series), entries.is_empty());
+        let events = events_among(
+            prepared,
+            hints,
+            |series| counts.contains_key(&series),
+            entries.is_empty(),
+        );
         match (events, entries.is_empty()) {
             (0, _) => None,
             (_, true) => Some(Unread::Page),
@@ -77,8 +81,8 @@ impl Layout {
 }
 
 /// Whether most records have a known title that was not taken, or a known place for their title.
-fn has_moved(reader: &Reader, entries: &[&Entry], hints: &Hints) -> bool {
-    let survey = reader.survey;
+fn has_moved(prepared: &Prepared, entries: &[&Entry], hints: &Hints) -> bool {
+    let survey = prepared.survey;
     let titles: FxHashSet<&str> = hints.known.iter().map(|record| record.title.as_str()).collect();
     let is_place = |text: &str| {
         hints.known.iter().take(200).any(|record| record.place.as_deref() == Some(text))
@@ -86,7 +90,7 @@ fn has_moved(reader: &Reader, entries: &[&Entry], hints: &Hints) -> bool {
     let is_misread = |entry: &&&Entry| {
         let Some(span) = entry.title() else { return false };
         let title = survey.slice(span);
-        let pieces = entry.draft.spans().flat_map(|span| reader.pieces.within(survey, span));
+        let pieces = entry.extent.spans().flat_map(|span| prepared.pieces.within(survey, span));
         let mut others = pieces.filter(|it| it.span.end <= span.start || span.end <= it.span.start);
         !titles.contains(title)
             && (is_place(title) || others.any(|it| it.is_part && titles.contains(it.text(survey))))

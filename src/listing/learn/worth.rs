@@ -5,9 +5,9 @@ use serde_json::json;
 
 use super::Choice;
 use crate::listing::{
-    Reader,
+    Prepared,
     anchor::Anchor,
-    cut::Draft,
+    cut::Extent,
     model::{Features, Question, trace},
     pattern::List,
     stats::{evenly, mean, share, variety},
@@ -15,23 +15,23 @@ use crate::listing::{
 };
 
 /// A list that has been taken.
-pub(super) struct Earlier<'a> {
-    pub drafts: Vec<Draft<'a>>,
+pub(super) struct TakenList<'a> {
+    pub extents: Vec<Extent<'a>>,
     pub series_score: f32,
     pub title: f32,
 }
 
 /// The log-odds that its records are events.
 pub(super) fn score<'a>(
-    reader: &Reader<'a>,
+    prepared: &Prepared<'a>,
     choice: &Choice<'a>,
     list: &List,
     series_score: f32,
-    earlier: &[Earlier],
+    earlier: &[TakenList],
 ) -> f32 {
-    let survey = reader.survey;
-    let anchors: Vec<&Anchor> = evenly(&choice.drafts, 12).map(|draft| draft.anchor).collect();
-    let taken = || earlier.iter().flat_map(|list| &list.drafts);
+    let survey = prepared.survey;
+    let anchors: Vec<&Anchor> = evenly(&choice.extents, 12).map(|extent| extent.anchor).collect();
+    let taken = || earlier.iter().flat_map(|list| &list.extents);
     let line_says = |senses| {
         share(&anchors, |anchor| {
             survey.lines[anchor.line].span.len() < 300 && survey.senses(anchor.line).has(senses)
@@ -39,14 +39,14 @@ pub(super) fn score<'a>(
     };
     let mut features = Features::of_texts([]);
     features.add("chance of its series", series_score);
-    features.add("chance of its dates", mean(anchors.iter().map(|anchor| reader.score(anchor))));
+    features.add("chance of its dates", mean(anchors.iter().map(|anchor| prepared.score(anchor))));
     features.add("chance of its cut", choice.score);
-    features.add("chance of its titles", choice.standing.title);
-    features.add("share with their own title", choice.standing.own_titles);
-    features.add("share with a time", choice.standing.timed);
-    features.add("place", choice.standing.place);
-    features.add("records", choice.drafts.len());
-    features.add("bytes", mean(choice.drafts.iter().map(|draft| draft.span.len() as f32)));
+    features.add("chance of its titles", choice.main.title);
+    features.add("share with their own title", choice.main.own_titles);
+    features.add("share with a time", choice.main.timed);
+    features.add("place", choice.main.place);
+    features.add("records", choice.extents.len());
+    features.add("bytes", mean(choice.extents.iter().map(|extent| extent.span.len() as f32)));
     features.add("variety of days", variety(anchors.iter().map(|anchor| anchor.days.first())));
     features.add("share that open their line", share(&anchors, |anchor| anchor.opens_line));
     features.add("share that are relative", share(&anchors, |anchor| anchor.mention.is_relative()));
@@ -66,7 +66,7 @@ pub(super) fn score<'a>(
     );
     features.add(
         "lead over the first list's titles",
-        earlier.first().map_or(0.0, |it| choice.standing.title - it.title),
+        earlier.first().map_or(0.0, |it| choice.main.title - it.title),
     );
     features.add(
         "share within earlier records",
@@ -77,7 +77,7 @@ pub(super) fn score<'a>(
         share(&anchors, |anchor| taken().any(|it| it.anchor.is_same_day(anchor))),
     );
     trace::note(Question::List, &features, || {
-        (0, json!({ "events": choice.meanings(reader, list) }))
+        (0, json!({ "events": choice.all_for_fitting(prepared, list) }))
     });
     Question::List.score(&features)
 }

@@ -9,7 +9,7 @@ pub(super) const MOST_FEATURES: usize = 256;
 pub(super) const MOST_TEXTS: usize = 4;
 
 /// What a feature is about, if that must be said, and what it measures.
-type Name = [&'static str; 2];
+type FeatureName = [&'static str; 2];
 
 /// The model knows features by their order, so each question always adds the same ones.
 #[derive(Clone)]
@@ -18,7 +18,7 @@ pub(in crate::listing) struct Features<'a> {
     pub(super) count: usize,
     pub(super) texts: [Option<&'a Grams>; MOST_TEXTS],
     /// Kept only while tracing.
-    pub(super) names: Option<Vec<Name>>,
+    pub(super) names: Option<Vec<FeatureName>>,
 }
 
 pub(in crate::listing) trait Number {
@@ -82,7 +82,7 @@ impl<'a> Features<'a> {
 /// Features to keep, where many candidates share them.
 pub(in crate::listing) struct Measures {
     values: Vec<f32>,
-    names: Option<Vec<Name>>,
+    names: Option<Vec<FeatureName>>,
 }
 
 impl From<Features<'_>> for Measures {

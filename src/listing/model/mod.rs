@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 
 use serde::Deserialize;
 
-use self::scorer::{Scorer, Shape};
+use self::scorer::{Scorer, ScorerSize};
 pub(super) use self::{
     features::{Features, Measures},
     grams::Grams,
@@ -63,7 +63,7 @@ struct Header {
     bar: f32,
     /// A hash of the numbers.
     fingerprint: u64,
-    scorers: Vec<Shape>,
+    scorers: Vec<ScorerSize>,
 }
 
 impl Model {

@@ -10,12 +10,12 @@ const LEAVES: usize = 1 << DEPTH;
 const ABREAST: usize = 8;
 
 /// In the file, little-endian. Node 1 is the root, and node `n` leads to `2n` and `2n + 1`.
-type Tree = [u8; LEAVES + 4 * LEAVES + 4 * LEAVES];
+type DecisionTree = [u8; LEAVES + 4 * LEAVES + 4 * LEAVES];
 const THRESHOLDS: usize = LEAVES;
 const VALUES: usize = THRESHOLDS + 4 * LEAVES;
 
 #[derive(Deserialize)]
-pub(super) struct Shape {
+pub(super) struct ScorerSize {
     pub question: Question,
     texts: usize,
     trees: usize,
@@ -25,14 +25,14 @@ pub(super) struct Shape {
 pub(super) struct Scorer {
     /// For each text, a signed byte for each hash.
     weights: &'static [[u8; 1 << TABLE_BITS]],
-    trees: &'static [[Tree; ABREAST]],
+    trees: &'static [[DecisionTree; ABREAST]],
 }
 
 impl Scorer {
     /// Takes a scorer's numbers off the front of the file.
-    pub fn take(shape: &Shape, file: &mut &'static [u8]) -> Option<Self> {
+    pub fn take(shape: &ScorerSize, file: &mut &'static [u8]) -> Option<Self> {
         let weights = file.split_off(..shape.texts.min(MOST_TEXTS) << TABLE_BITS)?;
-        let trees = file.split_off(..shape.trees.checked_mul(size_of::<Tree>())?)?;
+        let trees = file.split_off(..shape.trees.checked_mul(size_of::<DecisionTree>())?)?;
         let (trees, left_over) = trees.as_chunks().0.as_chunks();
         left_over.is_empty().then_some(Self { weights: weights.as_chunks().0, trees })
     }
@@ -62,7 +62,7 @@ impl Scorer {
 }
 
 #[inline]
-fn number(tree: &Tree, table: usize, node: usize) -> f32 {
+fn number(tree: &DecisionTree, table: usize, node: usize) -> f32 {
     let at = table + 4 * (node % LEAVES);
     f32::from_le_bytes([tree[at], tree[at + 1], tree[at + 2], tree[at + 3]])
 }

@@ -9,11 +9,13 @@ use super::memo::Identity;
 use crate::{
     hedge::{self, Match, Variable},
     listing::{
-        Reader,
+        Prepared,
         anchor::Anchor,
-        cut::{Cut, Draft},
+        cut::{Cut, Extent},
         entry::Entry,
-        fields::{self, Candidate, Candidates, Chosen, Column, Mark, Role, Spread, binding_at},
+        fields::{
+            self, Candidate, Candidates, Chosen, Column, ColumnStats, Mark, Role, binding_at,
+        },
         pieces::Joint,
         stats::first_best,
         survey::Span,
@@ -32,15 +34,15 @@ const LEAST_PLACE: f32 = -2.0;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(in crate::listing) struct List {
     /// A hash of the rest, by which the marks that it has made are known.
-    pub key: u64,
+    pub fingerprint: u64,
     pub series: Vec<Series>,
     pub cut: Cut,
-    pub hedge: hedge::Pattern,
-    /// Ordered by address.
+    pub hedge: hedge::CommonPattern,
+    /// Ordered by key.
     pub columns: Vec<Column>,
     /// Where the site's example has its time, if the model would have taken another.
-    pub time: Option<TimeAddress>,
-    pub history: History,
+    pub time: Option<TimeKey>,
+    pub baseline: Baseline,
 }
 
 /// Dates that are laid out alike.
@@ -52,11 +54,11 @@ pub(in crate::listing) struct Series {
 }
 
 /// A variable, and which of its times.
-pub(in crate::listing) type TimeAddress = (Variable, usize);
+pub(in crate::listing) type TimeKey = (Variable, usize);
 
 /// How the list stood when it was learned, which later pages are compared with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(in crate::listing) struct History {
+pub(in crate::listing) struct Baseline {
     pub records: usize,
     pub mean_fit: f32,
     pub least_fit: f32,
@@ -64,48 +66,50 @@ pub(in crate::listing) struct History {
 }
 
 impl List {
-    pub fn takes(&self, reader: &Reader, anchor: &Anchor) -> bool {
+    pub fn takes(&self, prepared: &Prepared, anchor: &Anchor) -> bool {
         let series = self.series.iter().find(|series| series.key == anchor.series);
-        series.is_some_and(|series| series.bar.is_none_or(|bar| reader.score(anchor) >= bar))
+        series.is_some_and(|series| series.bar.is_none_or(|bar| prepared.score(anchor) >= bar))
     }
 
     /// `list` is its place in its layout. A record that is as it was keeps its marks.
-    pub fn read<'a>(&self, reader: &Reader<'a>, draft: Draft<'a>, list: usize) -> Entry<'a> {
-        let record = Identity::of(reader.survey, &draft, self.key);
-        let recalled = reader.earlier.and_then(|memo| memo.recall(&record));
-        reader.unchanged.update(|count| count + usize::from(recalled.is_some()));
-        let (fit, marks) = recalled.unwrap_or_else(|| self.mark(reader, &draft, None));
-        reader.memo.borrow_mut().keep(&record, fit, &marks);
-        self.entry(reader, draft, list, fit, marks)
+    pub fn read<'a>(&self, prepared: &Prepared<'a>, extent: Extent<'a>, list: usize) -> Entry<'a> {
+        let record = Identity::of(prepared.survey, &extent, self.fingerprint);
+        let recalled = prepared.earlier.and_then(|memo| memo.recall(&record));
+        prepared.unchanged.update(|count| count + usize::from(recalled.is_some()));
+        let (fit, marks) = recalled.unwrap_or_else(|| self.mark(prepared, &extent, None));
+        prepared.memo.borrow_mut().keep(&record, fit, &marks);
+        self.entry(prepared, extent, list, fit, marks)
     }
 
     pub fn entry<'a>(
         &self,
-        reader: &Reader<'a>,
-        draft: Draft<'a>,
+        prepared: &Prepared<'a>,
+        extent: Extent<'a>,
         list: usize,
         fit: f32,
         marks: Vec<(Mark, Span)>,
     ) -> Entry<'a> {
-        let next = reader.anchors.get(draft.anchor.index + 1);
-        let is_end =
-            |it: &&Anchor| it.is_second && !self.takes(reader, it) && !it.dates_post(reader.survey);
-        Entry { end: next.filter(is_end), draft, list, fit, marks }
+        let next = prepared.anchors.get(extent.anchor.index + 1);
+        let is_end = |it: &&Anchor| {
+            it.is_second && !self.takes(prepared, it) && !it.is_posting_date(prepared.survey)
+        };
+        Entry { end: next.filter(is_end), extent, list, fit, marks }
     }
 
     /// How well a record fits, and its marks. `named` is where its title is known to be.
     pub fn mark<'a>(
         &self,
-        reader: &Reader<'a>,
-        draft: &Draft<'a>,
+        prepared: &Prepared<'a>,
+        extent: &Extent<'a>,
         named: Option<&Span>,
     ) -> (f32, Vec<(Mark, Span)>) {
-        let survey = reader.survey;
-        let matched = self.hedge.matches_nodes(&draft.nodes(survey));
-        let candidates = Candidates::of(reader, draft, &matched);
+        let survey = prepared.survey;
+        let matched = self.hedge.matches_nodes(&extent.nodes(survey));
+        let candidates = Candidates::of(prepared, extent, &matched);
         let is_named =
             |it: &Candidate| named.is_none_or(|title| title.contains(&it.piece.span.start));
-        let title = self.best(reader, draft, &candidates, Role::Title, is_named).map(|(at, _)| at);
+        let title =
+            self.best(prepared, extent, &candidates, Role::Title, is_named).map(|(at, _)| at);
         let title_piece = title.map(|at| candidates.all[at].piece);
         // A place may be part of a title, as in "Jazz at the Quay", but not its start.
         let is_free = |it: &Candidate| {
@@ -118,12 +122,13 @@ impl List {
             let is_prose = survey.line_text(candidates.all[at].piece.line).ends_with(['.', '。']);
             score >= if is_prose { LEAST_PLACE / 4.0 } else { LEAST_PLACE }
         };
-        let place = self.best(reader, draft, &candidates, Role::Place, is_free).filter(is_likely);
-        let mut times = fields::times(survey, draft);
+        let place =
+            self.best(prepared, extent, &candidates, Role::Place, is_free).filter(is_likely);
+        let mut times = fields::times(survey, extent);
         let is_taught = |time: &&Mention| {
-            self.time.is_some() && time_address(reader, &matched, time) == self.time
+            self.time.is_some() && time_key(prepared, &matched, time) == self.time
         };
-        if let Some(taught) = fields::stated_times(survey, draft).find(is_taught) {
+        if let Some(taught) = fields::stated_times(survey, extent).find(is_taught) {
             times = vec![taught];
         }
         let chosen = Chosen {
@@ -133,23 +138,23 @@ impl List {
             is_place_weak: place.is_some_and(|(_, score)| score < 0.0),
             parts: candidates.parts().collect(),
             times,
-            draft,
+            extent,
         };
         (matched.fit, chosen.marks(survey))
     }
 
     fn best<'a>(
         &self,
-        reader: &Reader<'a>,
-        draft: &Draft<'a>,
+        prepared: &Prepared<'a>,
+        extent: &Extent<'a>,
         candidates: &Candidates<'a>,
         role: Role,
         is_free: impl Fn(&Candidate) -> bool,
     ) -> Option<(usize, f32)> {
-        let survey = reader.survey;
+        let survey = prepared.survey;
         let mut open: Vec<(usize, Option<&Column>)> = (candidates.all.iter().enumerate())
             .filter(|(_, it)| is_free(it))
-            .map(|(at, it)| (at, Column::at(&self.columns, it.address)))
+            .map(|(at, it)| (at, Column::at(&self.columns, it.key)))
             .collect();
         let by_column = |column: Option<&Column>| column.map_or(NO_COLUMN, |it| it.scores[role]);
         open.sort_by(|a, b| by_column(b.1).total_cmp(&by_column(a.1)));
@@ -163,26 +168,26 @@ impl List {
             return Some((first, by_column(column)));
         }
         first_best([(first, column)].into_iter().chain(rivals).map(|(at, column)| {
-            let alone = Spread { records: self.records(), ..Spread::default() };
+            let alone = ColumnStats { records: self.records(), ..ColumnStats::default() };
             let features =
-                candidates.describe(survey, draft, at, column.map_or(alone, |it| it.spread));
-            let own = candidates.score(survey, draft, at, &features, role);
+                candidates.describe(survey, extent, at, column.map_or(alone, |it| it.stats));
+            let own = candidates.score(survey, extent, at, &features, role);
             (at, column.map_or(own, |column| column.blend(role, own)))
         }))
     }
 
     fn records(&self) -> u8 {
-        self.columns.first().map_or(1, |column| column.spread.records)
+        self.columns.first().map_or(1, |column| column.stats.records)
     }
 }
 
-pub(in crate::listing) fn time_address(
-    reader: &Reader,
+pub(in crate::listing) fn time_key(
+    prepared: &Prepared,
     matched: &Match,
     time: &Mention,
-) -> Option<TimeAddress> {
+) -> Option<TimeKey> {
     let binding = binding_at(matched, time.span.end - 1)?;
-    let earlier = reader.survey.mentions_in(&(binding.span.start..time.span.start));
+    let earlier = prepared.survey.mentions_in(&(binding.span.start..time.span.start));
     Some((
         binding.variable,
         earlier.iter().filter(|it| it.has_time() && it.span != time.span).count(),
@@ -193,10 +198,10 @@ impl fmt::Display for List {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}\n  record = {}", self.hedge, self.cut)?;
         for (role, least) in [(Role::Title, f32::MIN), (Role::Place, LEAST_PLACE)] {
-            let usual = self.columns.iter().filter(|column| column.spread.coverage >= 30);
+            let usual = self.columns.iter().filter(|column| column.stats.coverage >= 30);
             let best = usual.max_by(|a, b| a.scores[role].total_cmp(&b.scores[role]));
             if let Some(column) = best.filter(|column| column.scores[role] >= least) {
-                writeln!(f, "  {} = {}", role.name(), column.address)?;
+                writeln!(f, "  {} = {}", role.name(), column.key)?;
             }
         }
         Ok(())

@@ -14,7 +14,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::{
     hedge::Node,
     listing::{
-        cut::Draft,
+        cut::Extent,
         fields::Mark,
         model,
         survey::{Span, Survey},
@@ -23,11 +23,11 @@ use crate::{
 
 /// Stored as JSON, by each record's key.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Memo(FxHashMap<u64, Kept>);
+pub struct Memo(FxHashMap<u64, KeptMarks>);
 
 /// A record's fit, and each of its marks: in which of its regions, how far in, and how long.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Kept(f32, Vec<(Mark, usize, usize, usize)>);
+struct KeptMarks(f32, Vec<(Mark, usize, usize, usize)>);
 
 /// A record, as it is known wherever on the page it moves.
 pub(in crate::listing) struct Identity {
@@ -37,23 +37,23 @@ pub(in crate::listing) struct Identity {
 }
 
 impl Identity {
-    pub fn of<'a>(survey: &Survey<'a>, draft: &Draft<'a>, list: u64) -> Self {
+    pub fn of<'a>(survey: &Survey<'a>, extent: &Extent<'a>, list: u64) -> Self {
         let mut hasher = Gathered::default();
         (env!("CARGO_PKG_VERSION"), model::fingerprint(), list).hash(&mut hasher);
-        let headings = draft.headings(survey).map(|(span, _)| span);
-        let spans = [&draft.span].into_iter().chain(&draft.shared).cloned().chain(headings);
+        let headings = extent.headings(survey).map(|(span, _)| span);
+        let spans = [&extent.span].into_iter().chain(&extent.shared).cloned().chain(headings);
         let mut regions = Vec::new();
         for span in spans {
             let region = survey.whole_lines(&span);
             let from_start = |span: &Span| span.start - region.start..span.end - region.start;
             from_start(&span).hash(&mut hasher);
-            let anchor = &draft.anchor.span;
+            let anchor = &extent.anchor.span;
             region.contains(&anchor.start).then(|| from_start(anchor)).hash(&mut hasher);
-            hash_region(survey, &region, regions.len() <= draft.shared.len(), &mut hasher);
+            hash_region(survey, &region, regions.len() <= extent.shared.len(), &mut hasher);
             regions.push(region);
         }
-        draft.anchor.days.hash(&mut hasher);
-        draft.elements(survey).for_each(|node| hash_element(node, &mut hasher));
+        extent.anchor.days.hash(&mut hasher);
+        extent.elements(survey).for_each(|node| hash_element(node, &mut hasher));
         Self { key: hasher.finish(), regions }
     }
 }
@@ -109,7 +109,7 @@ impl Memo {
 
     /// The fit and the marks of a record that has been read before.
     pub(in crate::listing) fn recall(&self, record: &Identity) -> Option<(f32, Vec<(Mark, Span)>)> {
-        let Kept(fit, marks) = self.0.get(&record.key)?;
+        let KeptMarks(fit, marks) = self.0.get(&record.key)?;
         let placed = marks.iter().map(|&(mark, region, offset, length)| {
             let region = record.regions.get(region)?;
             let start = region.start.checked_add(offset)?;
@@ -125,6 +125,8 @@ impl Memo {
             let region = record.regions.iter().position(holds)?;
             Some((*mark, region, span.start - record.regions[region].start, span.len()))
         });
-        self.0.extend(relative.collect::<Option<_>>().map(|marks| (record.key, Kept(fit, marks))));
+        self.0.extend(
+            relative.collect::<Option<_>>().map(|marks| (record.key, KeptMarks(fit, marks))),
+        );
     }
 }

@@ -8,12 +8,12 @@ use std::{collections::BTreeMap, fmt};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-pub(super) use self::list::{History, List, Series, time_address};
+pub(super) use self::list::{Baseline, List, Series, time_key};
 pub use self::memo::Memo;
 use super::{
-    Reader,
+    Prepared,
     anchor::Anchor,
-    cut::{Dates, Draft},
+    cut::{Dates, Extent},
     entry::Entry,
 };
 
@@ -48,24 +48,24 @@ impl Pattern {
 
 impl Layout {
     /// The page's entries, in page order.
-    pub fn read<'a>(&self, reader: &Reader<'a>) -> Vec<Entry<'a>> {
-        let list_of = |anchor| self.lists.iter().position(|list| list.takes(reader, anchor));
+    pub fn read<'a>(&self, prepared: &Prepared<'a>) -> Vec<Entry<'a>> {
+        let list_of = |anchor| self.lists.iter().position(|list| list.takes(prepared, anchor));
         let taken: Vec<(&Anchor, usize)> =
-            reader.anchors.iter().filter_map(|it| Some((it, list_of(it)?))).collect();
+            prepared.anchors.iter().filter_map(|it| Some((it, list_of(it)?))).collect();
         let all: Vec<&Anchor> = taken.iter().map(|(anchor, _)| *anchor).collect();
         let (mut entries, mut claimed) = (Vec::new(), Claimed::default());
         for (at, list) in self.lists.iter().enumerate() {
             let own: Vec<&Anchor> =
                 taken.iter().filter(|(_, list)| *list == at).map(|(anchor, _)| *anchor).collect();
-            let mut drafts = list.cut.drafts(reader.survey, Dates { own: &own, all: &all });
-            drafts.retain(|draft| !claimed.has(draft.anchor, &draft.span));
-            claimed.extend(&drafts);
+            let mut extents = list.cut.extents(prepared.survey, Dates { own: &own, all: &all });
+            extents.retain(|extent| !claimed.has(extent.anchor, &extent.span));
+            claimed.extend(&extents);
             // A card may give its day twice. Its times say whether it has several showings.
             let mut seen = FxHashSet::default();
-            drafts.retain(|draft| seen.insert((draft.span.clone(), &draft.anchor.days)));
-            entries.extend(drafts.into_iter().map(|draft| list.read(reader, draft, at)));
+            extents.retain(|extent| seen.insert((extent.span.clone(), &extent.anchor.days)));
+            entries.extend(extents.into_iter().map(|extent| list.read(prepared, extent, at)));
         }
-        entries.sort_by_key(|entry| (entry.draft.span.start, entry.draft.anchor.index));
+        entries.sort_by_key(|entry| (entry.extent.span.start, entry.extent.anchor.index));
         entries
     }
 }
@@ -75,8 +75,8 @@ impl Layout {
 pub(super) struct Claimed<'a>(BTreeMap<(i8, usize), (usize, &'a Anchor<'a>)>);
 
 impl<'a> Claimed<'a> {
-    pub fn extend(&mut self, drafts: &[Draft<'a>]) {
-        for Draft { anchor, span, .. } in drafts {
+    pub fn extend(&mut self, extents: &[Extent<'a>]) {
+        for Extent { anchor, span, .. } in extents {
             self.0.extend(
                 anchor.days.iter().map(|&(_, day)| ((day, span.start), (span.end, *anchor))),
             );

@@ -35,22 +35,22 @@ pub(in crate::listing) enum Joint {
 }
 
 #[derive(Clone)]
-pub(super) struct Stretch {
+pub(super) struct Segment {
     pub span: Span,
     pub opener: Joint,
     pub closer: Joint,
 }
 
-/// What some joints part: each stretch between two, marked as such, and from each to either end.
-pub(super) fn parted(whole: &Stretch, joints: &[(Span, Joint)]) -> Vec<(Stretch, bool)> {
+/// Each segment between two neighbouring joints, with `true`, and from each joint to either end.
+pub(super) fn parted(whole: &Segment, joints: &[(Span, Joint)]) -> Vec<(Segment, bool)> {
     let mut stretches = Vec::with_capacity(3 * joints.len());
     for (at, (joint, kind)) in joints.iter().enumerate() {
-        let head = Stretch { span: whole.span.start..joint.start, closer: *kind, ..*whole };
-        let tail = Stretch { span: joint.end..whole.span.end, opener: *kind, ..*whole };
+        let head = Segment { span: whole.span.start..joint.start, closer: *kind, ..*whole };
+        let tail = Segment { span: joint.end..whole.span.end, opener: *kind, ..*whole };
         stretches.extend([(head, at == 0), (tail, at + 1 == joints.len())]);
         if let Some((next, closer)) = joints.get(at + 1) {
             stretches.push((
-                Stretch {
+                Segment {
                     span: joint.end..next.start.max(joint.end),
                     opener: *kind,
                     closer: *closer,

@@ -15,11 +15,11 @@ pub(super) use self::{
     trim::{trimmed, without_stop, without_words},
 };
 use self::{
-    joints::{Stretch, element_joints, parted, phrase_joints},
+    joints::{Segment, element_joints, parted, phrase_joints},
     label::{label_senses, leading_label},
 };
 use super::{
-    survey::{Prominence, Span, Survey, extent_of, is_inline},
+    survey::{Prominence, Span, Survey, is_inline, width_of},
     vocabulary::{Senses, WORDS, is_figure, is_letter},
 };
 
@@ -38,7 +38,7 @@ pub(super) struct Piece {
     pub closer: Joint,
     /// Where its statement starts: the stretch between two dates, labels or dividers.
     pub statement: usize,
-    /// It is one of the pieces that divide the line between them, each in one element.
+    /// It is one of the pieces, each within one element, that cover the line without overlapping.
     pub is_part: bool,
     pub label: Senses,
     traits: OnceCell<Traits>,
@@ -101,7 +101,7 @@ impl Cutter<'_, '_> {
         let statements = self.statements();
         // The rest of a long line with no date is a description.
         let is_prose = whole.len() > LONGEST_NAME
-            && extent_of(survey.slice(&whole)) > LONGEST_NAME
+            && width_of(survey.slice(&whole)) > LONGEST_NAME
             && survey.mentions_in(&whole).is_empty();
         for (statement, label) in &statements {
             let elements = element_joints(survey, &statement.span);
@@ -134,7 +134,7 @@ impl Cutter<'_, '_> {
     }
 
     /// The stretches between the line's dates, times, labels and dividers, each with its label.
-    fn statements(&self) -> Vec<(Stretch, Senses)> {
+    fn statements(&self) -> Vec<(Segment, Senses)> {
         let (survey, whole) = (self.survey, &self.survey.lines[self.line].span);
         let dates = survey.mentions_in(whole).iter().filter(|it| it.has_day() || it.has_time());
         let (mut statements, mut from) = (Vec::new(), whole.start);
@@ -161,7 +161,7 @@ impl Cutter<'_, '_> {
                     span = trimmed(survey, (span.start + length).min(span.end)..span.end);
                 }
                 if has_content(survey.slice(&span)) {
-                    let stretch = Stretch { span, opener: Joint::Edge, closer: Joint::Edge };
+                    let stretch = Segment { span, opener: Joint::Edge, closer: Joint::Edge };
                     statements.push((stretch, label.map_or(outer, |(senses, _)| senses)));
                 }
             }
@@ -170,7 +170,7 @@ impl Cutter<'_, '_> {
     }
 
     /// A name may have a date, a time or a divider in it, or be broken over lines.
-    fn add_joined(&mut self, statements: &[(Stretch, Senses)], whole: &Span) {
+    fn add_joined(&mut self, statements: &[(Segment, Senses)], whole: &Span) {
         let survey = self.survey;
         let (first, label) = match statements.first() {
             Some((first, label)) => (first.clone(), *label),
@@ -180,7 +180,7 @@ impl Cutter<'_, '_> {
                 && !survey.mentions_in(whole).iter().any(|it| it.has_day()) =>
             {
                 (
-                    Stretch { span: whole.clone(), opener: Joint::Edge, closer: Joint::Edge },
+                    Segment { span: whole.clone(), opener: Joint::Edge, closer: Joint::Edge },
                     Senses::NONE,
                 )
             }
@@ -217,12 +217,12 @@ impl Cutter<'_, '_> {
             );
         }
         for span in spans {
-            self.add(Stretch { span, ..first.clone() }, Grain::Statements, &first, label, false);
+            self.add(Segment { span, ..first.clone() }, Grain::Statements, &first, label, false);
         }
         if let Some(end) = self.end_of_name(statements) {
             let last = statements.last().map_or(&first, |(last, _)| last).clone();
             self.add(
-                Stretch { span: last.span.start..end, ..last.clone() },
+                Segment { span: last.span.start..end, ..last.clone() },
                 Grain::Lines,
                 &last,
                 label,
@@ -232,7 +232,7 @@ impl Cutter<'_, '_> {
     }
 
     /// Where a name ends that goes on below: in the same element, or as the other side of a match.
-    fn end_of_name(&self, statements: &[(Stretch, Senses)]) -> Option<usize> {
+    fn end_of_name(&self, statements: &[(Segment, Senses)]) -> Option<usize> {
         let (survey, line) = (self.survey, self.line);
         let is_short = |line: usize| {
             let span = survey.lines.get(line).map(|line| &line.span);
@@ -261,13 +261,13 @@ impl Cutter<'_, '_> {
 
     fn add(
         &mut self,
-        stretch: Stretch,
+        stretch: Segment,
         grain: Grain,
-        statement: &Stretch,
+        statement: &Segment,
         label: Senses,
         is_part: bool,
     ) {
-        let Stretch { span, opener, closer } = stretch;
+        let Segment { span, opener, closer } = stretch;
         let span = trimmed(self.survey, span);
         if has_content(self.survey.slice(&span)) {
             let (line, statement, traits) = (self.line, statement.span.start, OnceCell::new());

@@ -1,4 +1,4 @@
-//! What a piece's own words and setting say, whichever record it is taken to be in.
+//! What a piece's own words and markup say, whichever record it is taken to be in.
 
 use std::cell::OnceCell;
 
@@ -9,7 +9,7 @@ use crate::{
     listing::{
         model::{Features, Grams, Measures},
         stats::ratio,
-        survey::{Prominence, Survey, cell_of, extent_of, link_around},
+        survey::{Prominence, Survey, cell_of, link_around, width_of},
         vocabulary::{Senses, WORDS, ends_in_place, has_address, has_money, is_figure, is_letter},
     },
 };
@@ -46,7 +46,7 @@ impl Traits {
         let says_nothing = Senses::FURNITURE | Senses::DOORS | other_matter;
         let is_wordless = (words.has(says_nothing) || !text.contains(is_letter))
             && WORDS.covers(text, says_nothing);
-        // "1984" is a title if it is set as one.
+        // "1984" is a title if it is marked up as one.
         let is_set_as_name = !text.contains(is_letter)
             && is_line
             && text.len() == 4
@@ -127,7 +127,7 @@ impl Piece {
         let small_words =
             head.split(' ').filter(|word| word.starts_with(char::is_lowercase)).count();
         let count = |brackets: &[char]| head.matches(brackets).count();
-        features.add("length", extent_of(text));
+        features.add("length", width_of(text));
         features.add("words", words);
         features.add("share of digits", ratio(digits, all));
         features.add("share of capitals", ratio(capitals, all));
@@ -242,7 +242,7 @@ fn is_name(text: &str) -> bool {
     (2..=3).contains(&words.clone().count()) && words.clone().all(is_capitalised)
 }
 
-/// The role of the nearest element that has one; any of them can hide it.
+/// The role of the nearest element that has one; `HIDDEN` counts from any of them.
 fn nearest_roles(markup: impl Iterator<Item = Senses>) -> Senses {
     let roles = Senses::LABEL | Senses::SUBTITLE | Senses::CATEGORY;
     markup.fold(Senses::NONE, |found, outer| {

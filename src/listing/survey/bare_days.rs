@@ -1,4 +1,4 @@
-//! Days that are only a number, as in a month grid. Their layout and their order give them away.
+//! Days that are only a number, as in a month grid. They are known by their layout and their order.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,4 @@
-//! Times with nothing to mark them but their like in other records: "18.00" and "20.30".
+//! Times such as "18.00", known only because other records have one in the same place: "18.00" and "20.30".
 
 use rustc_hash::FxHashMap;
 
@@ -21,7 +21,7 @@ pub(super) fn find(survey: &Survey) -> Vec<Mention> {
     times
 }
 
-/// Minutes that are no month.
+/// `7.30` is a time, not a date, because 30 cannot be a month.
 fn is_clock(text: &str) -> bool {
     let hour = [".00", ".15", ".30", ".45"].iter().find_map(|minutes| text.strip_suffix(minutes));
     hour.is_some_and(|hour| {

@@ -1,6 +1,6 @@
 //! The labels that say what a text is: before it on its line, on the line above, or over its column.
 
-use super::{Span, Survey, cell_of, extent_of, link_around};
+use super::{Span, Survey, cell_of, link_around, width_of};
 use crate::{
     hedge::Node,
     listing::vocabulary::{Senses, WORDS},
@@ -73,7 +73,7 @@ impl Survey<'_> {
         let above = self.line_at(value.span().start).checked_sub(1)?;
         let label = self.lines[above].node.lineage().find(|n| n.parent() == value.parent())?;
         let is_short =
-            label.text().len() <= 3 * LONGEST_LABEL && extent_of(label.text()) <= LONGEST_LABEL;
+            label.text().len() <= 3 * LONGEST_LABEL && width_of(label.text()) <= LONGEST_LABEL;
         let is_term =
             matches!(label.name(), "dt" | "th") && self.mentions_in(&label.span()).is_empty();
         let is_menu = || link_around(self.lines[above].node).is_some();
@@ -108,7 +108,7 @@ impl Survey<'_> {
     pub fn is_label(&self, line: usize) -> bool {
         let text = self.line_text(line);
         *self.lines[line].is_label.get_or_init(|| {
-            let is_short = text.len() <= 2 * LONGEST_LABEL && extent_of(text) <= LONGEST_LABEL;
+            let is_short = text.len() <= 2 * LONGEST_LABEL && width_of(text) <= LONGEST_LABEL;
             let has_value = || {
                 text.ends_with(char::is_numeric)
                     || !self.mentions_in(&self.lines[line].span).is_empty()

@@ -1,14 +1,14 @@
-//! A page as a reader meets it: lines of text, the dates in them, and how each is set.
+//! A page as a reader meets it: lines of text, the dates in them, and how each is marked up.
 
 mod bare_days;
 mod bare_times;
-mod history;
+mod dates_as_titles;
+mod distant_years;
 mod label;
-mod links;
-mod names;
+mod markup;
+mod misreadings;
 mod notice;
 mod outline;
-mod setting;
 mod split_dates;
 mod unit_cells;
 mod unmarked_ends;
@@ -20,10 +20,10 @@ use std::{
 
 use rustc_hash::FxHashMap;
 
-pub(super) use self::setting::{
+pub(super) use self::markup::{
     Prominence, class_of, is_inline, is_struck, leads_somewhere, link_around,
 };
-use self::{outline::Outline, setting::items};
+use self::{markup::items, outline::Outline};
 use super::vocabulary::{Senses, WORDS};
 use crate::{
     assemble::term::{Field, Term},
@@ -77,25 +77,25 @@ impl<'a> Survey<'a> {
             mentions: dialect.find(text),
             unmarked_ends: Vec::new(),
             outline: OnceCell::new(),
-            paths: setting::paths(hedge),
+            paths: markup::paths(hedge),
             markup: vec![Cell::new(None); hedge.len()],
             classes: RefCell::default(),
             page_headings: page_headings(hedge),
             grids: FxHashMap::default(),
         };
-        history::forget(&mut survey);
-        links::forget_prices(&mut survey);
+        distant_years::forget(&mut survey);
+        misreadings::forget_prices(&mut survey);
         for find in [
             split_dates::find,
             unit_cells::find,
             bare_days::find,
             bare_times::find,
-            links::showings,
+            misreadings::showings,
         ] {
             let better = find(&survey);
             survey.prefer(better);
         }
-        names::forget(&mut survey);
+        dates_as_titles::forget(&mut survey);
         notice::forget(&mut survey);
         survey.unmarked_ends = unmarked_ends::find(&survey);
         let days = survey.mentions.iter().filter(|it| it.has_day() || it.has_time());
@@ -273,7 +273,7 @@ pub(super) fn cell_of(node: Node<'_>) -> Option<Node<'_>> {
 }
 
 /// Roughly how much a text says, in Latin letters: a kanji or a kana counts for more.
-pub(super) fn extent_of(text: &str) -> usize {
+pub(super) fn width_of(text: &str) -> usize {
     match text.is_ascii() {
         true => text.len(),
         false => text.chars().map(|c| if c < '\u{1100}' { 1 } else { 2 }).sum(),

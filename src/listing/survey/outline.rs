@@ -68,7 +68,7 @@ impl Outline {
             .map_or(survey.text.len(), |heading| heading.end)
     }
 
-    /// What the nearest heading that says so tells of a line: events, news or papers.
+    /// Whether the nearest headings over a line speak of events, news or documents.
     pub fn subject(&self, survey: &Survey, line: usize) -> Senses {
         first_subject(survey, self.above(survey, line))
     }
@@ -102,15 +102,15 @@ fn may_head(survey: &Survey, line: usize) -> bool {
         && !survey.mentions_in(&line.span).iter().any(|mention| mention.has_day())
 }
 
-/// A heading belongs to the first element around it that holds more than a heading's trimmings.
+/// A heading belongs to the first element around it that holds more than a subtitle or a button.
 fn section_end(survey: &Survey, line: usize) -> usize {
-    const TRIMMINGS: usize = 40;
+    const HEADING_EXTRAS: usize = 40;
     if survey.prominence(line) == Prominence::Heading(6) {
         return survey.text.len();
     }
     let line = &survey.lines[line];
     let is_section = |node: &crate::hedge::Node| {
-        node.span().end > line.span.end + TRIMMINGS && node.name() != "header"
+        node.span().end > line.span.end + HEADING_EXTRAS && node.name() != "header"
     };
     line.node.lineage().find(is_section).map_or(survey.text.len(), |section| section.span().end)
 }

@@ -79,7 +79,7 @@ fn is_within_range(survey: &Survey, line: usize) -> bool {
     between.len() <= 8 && has_mark && !between.contains(char::is_alphanumeric)
 }
 
-/// Whether the line before a day is a heading, or a cell that spans rows, and so is not its alone.
+/// Whether the line before a day is a heading, or a cell that spans rows, and so is for several days.
 fn heads_days(survey: &Survey, day: usize) -> bool {
     let rows = |line: usize| {
         let written = cell_of(survey.lines[line].node).and_then(|cell| cell.attribute("rowspan"));

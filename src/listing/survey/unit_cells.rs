@@ -48,7 +48,7 @@ fn months_and_days(survey: &Survey, grid: &Grid, heading: Node) -> Vec<Mention> 
     grid.cells().filter(|cell| cell.id() > heading.id()).filter_map(read).collect()
 }
 
-/// `1` `月` is Monday the 1st where other weekdays are set as that `月` is.
+/// `1` `月` is Monday the 1st where other weekdays are styled as that `月` is.
 fn mondays(survey: &Survey) -> Vec<Mention> {
     let setting = |node: Node<'_>| {
         let class = node.parent().and_then(class_of).map(str::to_owned);

@@ -20,17 +20,18 @@ pub(super) fn find(survey: &Survey) -> Vec<usize> {
         !lists.contains(&path(run))
             && are_set_alike(survey, &run[0], &run[1])
             && may_be_range(&run[0], &run[1])
-            && !run.iter().any(|day| dates_post(survey, day))
+            && !run.iter().any(|day| is_posting_date(survey, day))
     });
     ranges.map(|run| run[1].span.start).collect()
 }
 
 /// Blogs set the day of a post beside that of its last edit.
-fn dates_post(survey: &Survey, day: &Mention) -> bool {
+fn is_posting_date(survey: &Survey, day: &Mention) -> bool {
     survey.markup_around(survey.node_at(day.span.start), day.span.len()).has(Senses::POSTING)
 }
 
-/// Each has an element of one kind. Bare spans leave no trace, so there both must be in full.
+/// Each has an element of one kind. Plain `<span>`s are not in the hedge, so within one text
+/// both must have a year.
 fn are_set_alike(survey: &Survey, first: &Mention, last: &Mention) -> bool {
     let [start, end] = [first, last].map(|day| survey.node_at(day.span.end - 1));
     if start == end {

@@ -14,13 +14,13 @@ const OPENING_BITS: usize = 5;
 pub(super) struct Phrases {
     /// Gives places in `all`.
     trie: Option<Trie>,
-    all: Vec<Phrase>,
+    all: Vec<KnownPhrase>,
     /// Marks the openings of the phrases that may begin inside a word.
     inner_openings: Vec<bool>,
 }
 
 #[derive(Default)]
-struct Phrase {
+struct KnownPhrase {
     bytes: usize,
     /// What it means, by whether it begins inside a word and whether it ends inside one.
     senses: [[Senses; 2]; 2],
@@ -30,7 +30,7 @@ struct Phrase {
 
 impl Phrases {
     pub fn of<'a>(entries: impl Iterator<Item = (&'a str, Senses)>) -> Self {
-        let mut phrases: BTreeMap<String, Phrase> = BTreeMap::new();
+        let mut phrases: BTreeMap<String, KnownPhrase> = BTreeMap::new();
         let mut inner_openings = vec![false; 1 << (OPENING_BYTES * OPENING_BITS)];
         let mut idioms = Vec::new();
         for (written, senses) in entries {
@@ -46,7 +46,8 @@ impl Phrases {
                 }
                 idioms.extend(senses.has(Senses::IDIOM).then(|| text.clone()));
                 let bytes = text.len();
-                let phrase = phrases.entry(text).or_insert(Phrase { bytes, ..Phrase::default() });
+                let phrase =
+                    phrases.entry(text).or_insert(KnownPhrase { bytes, ..KnownPhrase::default() });
                 for by_end in &mut phrase.senses[..=is_open(starts)] {
                     by_end[..=is_open(ends)].iter_mut().for_each(|own| *own = *own | senses);
                 }
@@ -54,7 +55,7 @@ impl Phrases {
         }
         phrases.remove("");
         let trie = Trie::from_keys(phrases.keys()).ok();
-        let mut all: Vec<Phrase> = phrases.into_values().collect();
+        let mut all: Vec<KnownPhrase> = phrases.into_values().collect();
         for idiom in &idioms {
             for (at, _) in idiom.char_indices() {
                 let parts = trie.iter().flat_map(|it| it.common_prefix_search(idiom[at..].chars()));
@@ -101,7 +102,7 @@ impl Phrases {
     }
 }
 
-impl Phrase {
+impl KnownPhrase {
     fn senses_at(&self, text: &str, at: usize, is_inner: bool) -> Senses {
         let runs_on = text.split_at_checked(at + self.bytes).is_some_and(|(own, after)| {
             let edge = own.chars().next_back().zip(after.chars().next());

@@ -36,9 +36,9 @@ senses! {
     DOORS = "doors",
     /// Heads a list of things other than events.
     NEWS = "news",
-    /// A paper or recording that belongs to an event.
+    /// A document or recording that belongs to an event.
     DOCUMENT = "document",
-    /// A paper that is dated but belongs to no event.
+    /// A document that is dated but belongs to no event.
     REPORT = "report",
     EVENT = "event",
     /// Heads a list without naming what is in it.
@@ -93,11 +93,11 @@ senses! {
     TALKS = "talks",
     /// Heads a column of a table of people, whose dates are their terms of office.
     ROSTER = "roster",
-    /// Says when a house is open, which is no event.
+    /// Says when a venue is open, which is no event.
     HOURS = "hours",
     /// Marks a tab or a filter: "tomorrow".
     CONTROL = "control",
-    /// Says that the site or the house is out of service.
+    /// Says that the site or the venue is out of service.
     OUTAGE = "outage",
     /// Names a day, not an event.
     HOLIDAY = "holiday",
@@ -136,7 +136,7 @@ impl Senses {
     pub const LABEL: Self = (Self::TITLE_LABEL.or(Self::PLACE_LABEL).or(Self::TIME_LABEL))
         .or(Self::DATE_LABEL.or(Self::PRICE_LABEL).or(Self::DESCRIPTION_LABEL))
         .or(Self::OTHER_LABEL);
-    /// Words that cannot make a title by themselves.
+    /// Words that say nothing of which event this is, and so cannot make a title: "Read more".
     pub const FURNITURE: Self =
         Self::FILLER.or(Self::SMALL).or(Self::DOCUMENT).or(Self::BADGE).or(Self::STATUS);
 

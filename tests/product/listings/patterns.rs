@@ -3,33 +3,32 @@
 use hedgerow::{
     event::Record,
     extract::{self, Context, Options, Source},
-    hedge::Pattern,
-    listing::{Example, Method, Pattern as Template},
+    hedge::CommonPattern,
+    listing::{Example, Pattern, ReadHow},
 };
 
 /// A site as the crawler sees it: each page is read with what the last one left.
 #[derive(Default)]
 struct Site {
     options: Options,
-    template: Option<Template>,
+    pattern: Option<Pattern>,
     known: Vec<Record>,
 }
 
 impl Site {
-    fn read(&mut self, page: &str) -> Method {
+    fn read(&mut self, page: &str) -> ReadHow {
         let (url, now) =
             ("https://example.org/".parse().unwrap(), "2027-03-01T00:00Z[UTC]".parse().unwrap());
         let source = Source { bytes: page.as_bytes(), charset: None, url: &url };
         let context = Context {
-            pattern: self.template.as_ref(),
+            pattern: self.pattern.as_ref(),
             known: &self.known,
             ..Context::new(&self.options, &now)
         };
         let reading = extract::read(source, context).unwrap();
         let listing = reading.listing.unwrap();
-        if let Some((template, _)) = listing.learned {
-            self.template =
-                serde_json::from_str(&serde_json::to_string(&template).unwrap()).unwrap();
+        if let Some((pattern, _)) = listing.learned {
+            self.pattern = serde_json::from_str(&serde_json::to_string(&pattern).unwrap()).unwrap();
         }
         self.known = reading.records;
         listing.method
@@ -62,7 +61,7 @@ fn taught_site() -> Site {
     let mut site = Site::default();
     let (title, place) = (Some(SPRING[0].into()), Some("Newton".into()));
     site.options.examples = vec![Example { title, starts_at: "2027-03-04".into(), place }];
-    assert_eq!(site.read(&page(ROOM_FIRST, SPRING)), Method::Discovered);
+    assert_eq!(site.read(&page(ROOM_FIRST, SPRING)), ReadHow::Discovered);
     assert_eq!(site.titles(), SPRING);
     site
 }
@@ -71,7 +70,7 @@ fn taught_site() -> Site {
 fn the_pattern_keeps_what_an_example_taught_once_the_example_is_gone() {
     let mut site = taught_site();
     (site.options.examples, site.known) = (Vec::new(), Vec::new());
-    assert_eq!(site.read(&page(ROOM_FIRST, LATER)), Method::Matched);
+    assert_eq!(site.read(&page(ROOM_FIRST, LATER)), ReadHow::Matched);
     assert_eq!(site.titles(), LATER);
     assert_eq!(site.known[1].place.as_deref(), Some("Euler"));
 }
@@ -80,9 +79,9 @@ fn the_pattern_keeps_what_an_example_taught_once_the_example_is_gone() {
 fn an_added_column_widens_the_pattern() {
     let mut site = taught_site();
     let row = format!("{ROOM_FIRST}<td><a href=/slides>Slides</a>");
-    assert_eq!(site.read(&page(&row, LATER)), Method::Widened);
+    assert_eq!(site.read(&page(&row, LATER)), ReadHow::Widened);
     assert_eq!(site.titles(), LATER);
-    assert_eq!(site.read(&page(&row, SPRING)), Method::Matched);
+    assert_eq!(site.read(&page(&row, SPRING)), ReadHow::Matched);
 }
 
 #[test]
@@ -91,7 +90,7 @@ fn swapped_columns_are_noticed_although_the_pattern_still_matches() {
     site.options.examples = taught_site().options.examples;
     site.read(&page("<tr><td>{day}<td>{talk}<td>{room}", SPRING));
     site.options.examples.clear();
-    assert_eq!(site.read(&page("<tr><td>{day}<td>{room}<td>{talk}", LATER)), Method::Relearned);
+    assert_eq!(site.read(&page("<tr><td>{day}<td>{room}<td>{talk}", LATER)), ReadHow::Relearned);
     assert_eq!(site.titles(), LATER);
 }
 
@@ -101,7 +100,7 @@ fn a_redesign_with_no_event_in_common_is_read_by_the_look_of_earlier_values() {
     site.options.examples.clear();
     let cards = page("<section><h4>{room}</h4><p>{talk}</p><p>{day}</p></section>", LATER)
         .replace("table", "main");
-    assert_eq!(site.read(&cards), Method::Relearned);
+    assert_eq!(site.read(&cards), ReadHow::Relearned);
     assert_eq!(site.titles(), LATER);
 }
 
@@ -122,7 +121,7 @@ fn records_nested_to_uneven_depths_are_learned_in_good_time() {
     let mut site = Site::default();
     let page = format!("<h1>Board</h1><ul>{}</ul>", (1..=12).map(row).collect::<String>());
     site.read(&page);
-    assert_eq!(site.read(&page), Method::Matched);
+    assert_eq!(site.read(&page), ReadHow::Matched);
     assert_eq!(site.known.len(), 12);
 }
 
@@ -140,19 +139,19 @@ fn repeated_widening_cannot_decay_a_pattern_into_matching_anything() {
     };
     let specificity = |site: &Site| {
         let stored =
-            serde_json::to_value(&site.template).unwrap()["layouts"][0]["lists"][0]["hedge"].take();
-        serde_json::from_value::<Pattern>(stored).unwrap().specificity()
+            serde_json::to_value(&site.pattern).unwrap()["layouts"][0]["lists"][0]["hedge"].take();
+        serde_json::from_value::<CommonPattern>(stored).unwrap().specificity()
     };
     let (mut site, mut widenings) = (Site::default(), 0);
     site.read(&listing(0, "ul"));
     for changed in 1..=CELLS {
         let (page, mut fresh) = (listing(changed, "ul"), Site::default());
-        widenings += usize::from(site.read(&page) == Method::Widened);
+        widenings += usize::from(site.read(&page) == ReadHow::Widened);
         assert_eq!(site.titles(), SPRING);
         fresh.read(&page);
         let (kept, whole) = (specificity(&site), specificity(&fresh));
         assert!(kept * 10 >= whole * 6, "{kept} of {whole} after {changed} changes");
     }
     assert!(widenings >= 3, "{widenings}");
-    assert_ne!(site.read(&listing(CELLS, "dl")), Method::Matched);
+    assert_ne!(site.read(&listing(CELLS, "dl")), ReadHow::Matched);
 }

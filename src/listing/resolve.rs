@@ -4,11 +4,11 @@ use jiff::civil::Date;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::{
-    Hints, Listing, PassedOver, Reader, common,
+    Hints, Listing, PassedOver, Prepared, common,
     entry::{self, Entry},
     fields::Mark,
     records::{self, inherited_terms},
-    repeats::{Candidate, without_repeats},
+    repeats::{RankedRecord, without_repeats},
     survey::Survey,
     vocabulary::Senses,
 };
@@ -21,21 +21,21 @@ use crate::{
     event::Record,
 };
 
-pub(super) struct Events {
+pub(super) struct Resolved {
     pub records: Vec<Record>,
     pub listing: Listing,
     /// The ranges that the records were assembled from.
     pub ranges: Vec<Range>,
 }
 
-pub(super) fn of<'a>(reader: &Reader<'a>, all: &[Entry<'a>], hints: &Hints) -> Events {
-    let (survey, entries) = (reader.survey, entry::events(all, reader.anchors));
+pub(super) fn entries<'a>(prepared: &Prepared<'a>, all: &[Entry<'a>], hints: &Hints) -> Resolved {
+    let (survey, entries) = (prepared.survey, entry::events(all, prepared.anchors));
     let (mut ranges, mut sources) = (Vec::new(), Vec::new());
     for &entry in &entries {
         for terms in entry.terms(survey) {
             ranges.push(Range {
                 role: Role::Event,
-                nodes: survey.nodes_of(&entry.draft.span),
+                nodes: survey.nodes_of(&entry.extent.span),
                 terms,
             });
             sources.push(entry);
@@ -43,7 +43,7 @@ pub(super) fn of<'a>(reader: &Reader<'a>, all: &[Entry<'a>], hints: &Hints) -> E
     }
     ranges.extend(common::ranges(
         survey,
-        &Vec::from_iter(all.iter().map(|entry| &entry.draft)),
+        &Vec::from_iter(all.iter().map(|entry| &entry.extent)),
         hints.examples,
     ));
     let mut rows = with_commons(survey.hedge, &ranges);
@@ -52,7 +52,7 @@ pub(super) fn of<'a>(reader: &Reader<'a>, all: &[Entry<'a>], hints: &Hints) -> E
         row.own.retain(|term| !is_stated || term.field != Field::Place);
     }
     let first_seen: Vec<Option<(u64, Date)>> =
-        sources.iter().map(|entry| first_seen(reader, entry, hints)).collect();
+        sources.iter().map(|entry| first_seen(prepared, entry, hints)).collect();
     let origin = |row: &Row| (sources[row.range].list, first_seen[row.range].map(|(_, day)| day));
     let candidates =
         records::records(&rows, origin, survey, hints).into_iter().map(|(row, mut record)| {
@@ -62,33 +62,33 @@ pub(super) fn of<'a>(reader: &Reader<'a>, all: &[Entry<'a>], hints: &Hints) -> E
         });
     let records = without_repeats(candidates.collect());
 
-    let mut is_used = vec![false; reader.anchors.len()];
-    all.iter().for_each(|entry| is_used[entry.draft.anchor.index] = true);
+    let mut is_used = vec![false; prepared.anchors.len()];
+    all.iter().for_each(|entry| is_used[entry.extent.anchor.index] = true);
     let passed_over =
-        reader.anchors.iter().filter(|anchor| !is_used[anchor.index]).map(|anchor| PassedOver {
+        prepared.anchors.iter().filter(|anchor| !is_used[anchor.index]).map(|anchor| PassedOver {
             span: anchor.span.clone(),
             reason: anchor.objection(survey),
-            is_posting_date: anchor.dates_post(survey),
+            is_posting_date: anchor.is_posting_date(survey),
         });
     let listing = Listing {
         terms: rows.iter().flat_map(|row| &row.own).map(|&term| term.clone()).collect(),
         inherited: inherited_terms(&rows),
-        extents: entries.iter().map(|entry| entry.draft.span.clone()).collect(),
+        extents: entries.iter().map(|entry| entry.extent.span.clone()).collect(),
         passed_over: passed_over.collect(),
         first_seen: first_seen.iter().flatten().copied().collect(),
-        memo: reader.memo.take(),
-        unchanged: reader.unchanged.take(),
+        memo: prepared.memo.take(),
+        unchanged: prepared.unchanged.take(),
         ..Listing::default()
     };
-    Events { records, listing, ranges }
+    Resolved { records, listing, ranges }
 }
 
-/// "Today" is the day on which its entry was first seen, so that a page left stale moves nothing.
-/// The same entry is new once the list's next written day has changed.
-fn first_seen(reader: &Reader, entry: &Entry, hints: &Hints) -> Option<(u64, Date)> {
-    let (survey, anchor) = (reader.survey, entry.draft.anchor);
+/// "Today" is the day on which its entry was first seen, so a page that is not updated does not
+/// move the event each day. If the list's next written day changes, "today" counts afresh.
+fn first_seen(prepared: &Prepared, entry: &Entry, hints: &Hints) -> Option<(u64, Date)> {
+    let (survey, anchor) = (prepared.survey, entry.extent.anchor);
     anchor.mention.is_relative().then(|| {
-        let later = reader.anchors[anchor.index..].iter().take(100);
+        let later = prepared.anchors[anchor.index..].iter().take(100);
         let written =
             later.filter(|it| it.path == anchor.path).find(|it| !it.mention.is_relative());
         let seed = xxh3_64(written.map_or("", |it| survey.slice(&it.span)).as_bytes());
@@ -100,20 +100,20 @@ fn first_seen(reader: &Reader, entry: &Entry, hints: &Hints) -> Option<(u64, Dat
     })
 }
 
-fn candidate(survey: &Survey, entry: &Entry, row: &Row, record: Record) -> Candidate {
-    let anchor = entry.draft.anchor;
+fn candidate(survey: &Survey, entry: &Entry, row: &Row, record: Record) -> RankedRecord {
+    let anchor = entry.extent.anchor;
     let line = &survey.lines[anchor.line].span;
-    let is_paper = line.len() < 300 && survey.senses(anchor.line).has(Senses::DOCUMENT)
+    let is_document = line.len() < 300 && survey.senses(anchor.line).has(Senses::DOCUMENT)
         || !entry.has(Mark::Title)
             && survey.outline().subject(survey, anchor.line).has(Senses::DOCUMENT);
     let has_own_time =
         entry.has(Mark::Start) || row.own.iter().any(|term| term.field == Field::Time);
     let is_in_passing = !anchor.opens_line && line.len() > 160;
-    Candidate {
+    RankedRecord {
         list: entry.list,
         has_own_title: entry.has(Mark::Title),
         has_own_time: has_own_time && record.starts_at.time().is_some(),
-        is_echo: is_paper || is_in_passing || !entry.has(Mark::Title) && !has_own_time,
+        is_mention: is_document || is_in_passing || !entry.has(Mark::Title) && !has_own_time,
         record,
     }
 }

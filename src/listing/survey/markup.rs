@@ -1,9 +1,9 @@
-//! How a text is set on the page: its prominence, its markup and its region.
+//! What markup says of a text: its prominence, its classes and its region of the page.
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::{Survey, extent_of};
+use super::{Survey, width_of};
 use crate::{
     hedge::{Hedge, Node},
     listing::{
@@ -12,7 +12,7 @@ use crate::{
     },
 };
 
-/// Longer text is no heading, however it is set.
+/// Longer text is no heading, whatever its markup.
 const LONGEST_HEADING: usize = 160;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -64,7 +64,7 @@ impl<'a> Survey<'a> {
                         && stands_out(self.node_at(last.span().start.saturating_sub(1)))
             };
             let is_bold = text.len() <= 2 * LONGEST_HEADING
-                && extent_of(text) <= LONGEST_HEADING
+                && width_of(text) <= LONGEST_HEADING
                 && stands_out(line.node)
                 && ends_so(last());
             if is_bold { Prominence::Bold } else { Prominence::Plain }
@@ -95,7 +95,7 @@ impl<'a> Survey<'a> {
     fn senses_of_class(&self, class: &str) -> Senses {
         let mut known = self.classes.borrow_mut();
         *known.entry(xxh3_64(class.as_bytes())).or_insert_with(|| {
-            // Of "section-subheading article-title", one class gives the size and one the part.
+            // Of "section-subheading article-title", the last class of the kind decides: it is a title.
             let names_title = |class: &str| {
                 let senses = MARKUP.senses(class);
                 class.contains(['-', '_'])
@@ -147,7 +147,7 @@ impl<'a> Survey<'a> {
         self.paths[node.id()]
     }
 
-    /// The same for lines that are set alike.
+    /// The same for lines that are styled alike.
     pub fn style(&self, line: usize) -> u64 {
         let node = self.lines[line].node;
         let block = node.lineage().find(|node| !is_inline(*node));

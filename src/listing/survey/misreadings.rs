@@ -1,5 +1,5 @@
-//! Mentions that the words alone misread, and their setting shows up: times that are each a link
-//! of their own, and figures that are prices.
+//! Corrects two misreadings by what is around them: times that are each a link of their own, and
+//! figures that are prices.
 
 use super::{Survey, link_around};
 use crate::{
@@ -22,7 +22,7 @@ pub(super) fn showings(survey: &Survey) -> Vec<Mention> {
     split.flatten().collect()
 }
 
-/// Leaves "CHF 18.50" as plain words.
+/// "CHF 18.50" is no time.
 pub(super) fn forget_prices(survey: &mut Survey) {
     let text = survey.text;
     survey.mentions.retain(|mention| {

@@ -12,12 +12,12 @@ const YEARS_AHEAD: i16 = 10;
 const ARCHIVE: usize = 3;
 const NEAR_YEARS: i16 = 2;
 
-/// Leaves as plain words the mentions of distant years, unless the page is an archive of them.
+/// Drops the mentions of distant years, unless the page is an archive of them.
 pub(super) fn forget(survey: &mut Survey) {
     let (text, this_year) = (survey.text, survey.this_year);
     let written = |mention: &Mention| text.get(mention.span.clone()).unwrap_or_default();
     let present = this_year - YEARS_BACK..=this_year + YEARS_AHEAD;
-    // A short year's century is not yet known.
+    // A two-digit year is kept, since its century is not yet known.
     let distant_year = |mention: &Mention| {
         let year = mention.year().filter(|year| !present.contains(year))?;
         written(mention).contains(&year.to_string()).then_some(year)
