@@ -148,7 +148,8 @@ def worth(page: Page, rivals: list[Json], _: Json) -> Answers:
 
 
 def listing(page: Page, rivals: list[Json], _: Json) -> Answers:
-    return [(bool(page.events), 1.0)] * len(rivals)
+    # Inventing events is worse than holding a listing, and pages with none are the fewer.
+    return [(bool(page.events), 1.0 if page.events else 3.0)] * len(rivals)
 
 
 def reading(page: Page, rivals: list[Json], result: Json) -> Answers:

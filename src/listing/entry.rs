@@ -58,7 +58,7 @@ impl<'a> Entry<'a> {
 
     /// The terms of each of its showings. The first of each is its day.
     pub fn terms(&self, survey: &Survey<'a>) -> Vec<Vec<Term>> {
-        let mut terms = date_terms(survey, &self.extent, self.end);
+        let mut terms = date_terms(survey, &self.extent, self.end, self.has(Mark::Start));
         let date = terms[0].span.clone();
         let texts = [
             (Field::Title, self.title()),

@@ -33,6 +33,7 @@ pub(super) mod vocabulary;
 use std::cell::{Cell, RefCell};
 
 use jiff::civil::Date;
+use rustc_hash::FxHashSet;
 
 use self::{
     anchor::Anchor,
@@ -111,6 +112,9 @@ fn read_surveyed(survey: &Survey, hints: &Hints) -> (Vec<Record>, Listing) {
     let prepared = Prepared { earlier: hints.memo, ..Prepared::new(survey, &anchors, &pieces) };
     let Resolved { records, mut listing, .. } = match hints.ruled {
         Some(ruled) => ruled::read(&prepared, ruled, hints),
+        None if hints.pattern.is_none() && hints.examples.is_empty() => {
+            learn_as_stored(&prepared, hints)
+        }
         None => read_or_learn(&prepared, hints),
     };
     let is_known = |record: &Record| hints.known.iter().any(|known| known.title == record.title);
@@ -123,6 +127,24 @@ fn read_surveyed(survey: &Survey, hints: &Hints) -> (Vec<Record>, Listing) {
 
 fn known_titles(hints: &Hints) -> Likeness {
     Likeness::of(hints.known.iter().map(|record| &*record.title))
+}
+
+/// A site with stored events and no pattern, as after an upgrade, goes on being read as it was.
+/// Where hints are not enough for that, a few of its events serve as examples.
+fn learn_as_stored(prepared: &Prepared, hints: &Hints) -> Resolved {
+    const EXAMPLES: usize = 3;
+    let agreement = |resolved: &Resolved| {
+        let name = |record: &Record| (record.starts_at.date(), record.title.clone());
+        let read: FxHashSet<_> = resolved.records.iter().map(name).collect();
+        share(hints.known, |known| read.contains(&name(known)))
+    };
+    let guided = read_or_learn(prepared, hints);
+    if hints.known.is_empty() || agreement(&guided) >= 0.5 {
+        return guided;
+    }
+    let examples = Vec::from_iter(stats::evenly(hints.known, EXAMPLES).map(Example::of));
+    let taught = read_or_learn(prepared, &Hints { examples: &examples, ..*hints });
+    if agreement(&taught) >= 0.5 { taught } else { guided }
 }
 
 /// Reads by the first of the pattern's layouts that leaves nothing unread.

@@ -112,7 +112,8 @@ impl Preview {
     }
 
     async fn read_detail(&self, response: &Arc<Response>, title: String) -> Option<DetailPage> {
-        self.on_thread(response, move |source, context| DetailPage::read(source, &title, context)).await
+        self.on_thread(response, move |source, context| DetailPage::read(source, &title, context))
+            .await
     }
 
     /// Reads the first few entries that have no date from their own pages, and says so if that helped.

@@ -76,6 +76,21 @@ impl Mention {
         self.atoms.len() > 1 && self.plans().iter().any(DatePlan::is_range)
     }
 
+    /// Whether it is a range of days that includes this one, in whatever year.
+    pub fn runs_through(&self, month: i8, day: i8) -> bool {
+        let includes = |plan: &DatePlan| {
+            let last = plan.last?;
+            let from = (plan.first.month.or(last.month)?, plan.first.day?);
+            let (to, asked) = ((last.month.or(plan.first.month)?, last.day?), (month, day));
+            Some(if from <= to {
+                (from..=to).contains(&asked)
+            } else {
+                from <= asked || asked <= to
+            })
+        };
+        self.atoms.len() > 1 && self.plans().iter().any(|plan| includes(plan) == Some(true))
+    }
+
     /// How many occurrences it lists: one for a range, and at least one.
     pub fn occurrences(&self) -> usize {
         if self.atoms.len() > 1 { self.plans().len().max(1) } else { 1 }

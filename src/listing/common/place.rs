@@ -33,7 +33,8 @@ pub(in crate::listing) fn stated_place(
         is_near
             && width_of(text) <= LONGEST_PLACE / 2
             && survey.mentions_in(whole).is_empty()
-            && (is_labelled && !survey.is_label(line) || has_address(text))
+            && (is_labelled && !survey.is_label(line) && !WORDS.covers(text, Senses::FURNITURE)
+                || has_address(text))
     };
     let place = taught.or_else(|| named_place(survey, line, is_near));
     let place = place.or_else(|| is_alone().then(|| whole.clone()))?;

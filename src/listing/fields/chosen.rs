@@ -131,22 +131,31 @@ fn title_in_heading(survey: &Survey, heading: &Piece) -> Span {
     without_words(survey, rest, Senses::LISTING | Senses::DOCUMENT)
 }
 
-/// A short place goes on over the next line where that gives its room or street.
+/// A place may take two lines: its name, and then its room or street. Either may have been chosen.
 fn whole_place<'a>(
     survey: &Survey,
-    mut others: impl Iterator<Item = &'a Piece>,
+    others: impl Iterator<Item = &'a Piece> + Clone,
     place: &Piece,
 ) -> Span {
-    let next = others.find(|next| next.span.start > place.span.end).filter(|next| {
+    let goes_on = |name: &Piece, rest: &Piece| {
         let shared =
-            survey.node_at(place.span.start).common_ancestor(survey.node_at(next.span.start));
-        next.line == place.line + 1
-            && next.span.start <= place.span.end + 2
-            && reads_as_place(next.text(survey))
+            survey.node_at(name.span.start).common_ancestor(survey.node_at(rest.span.start));
+        rest.line == name.line + 1
+            && rest.span.start <= name.span.end + 2
             && shared.is_some_and(|shared| shared.name() != "tr")
-            && width_of(survey.slice(&(place.span.start..next.span.end))) <= LONGEST_PLACE
-    });
-    without_stop(survey, place.span.start..next.unwrap_or(place).span.end)
+            && width_of(survey.slice(&(name.span.start..rest.span.end))) <= LONGEST_PLACE
+    };
+    let may_be_its_name = |name: &&Piece| {
+        let is_labelled = name.label.has(Senses::PLACE_LABEL);
+        let is_street =
+            || place.text(survey).starts_with(is_figure) && has_address(place.text(survey));
+        let is_plain = || !name.label.has(Senses::LABEL) && !name.traits(survey).is_furniture;
+        goes_on(name, place) && (is_labelled || is_street() && is_plain())
+    };
+    let before = others.clone().find(may_be_its_name);
+    let mut rests = others.filter(|rest| before.is_none() && goes_on(place, rest));
+    let after = rests.find(|rest| reads_as_place(rest.text(survey)));
+    without_stop(survey, before.unwrap_or(place).span.start..after.unwrap_or(place).span.end)
 }
 
 fn reads_as_place(text: &str) -> bool {

@@ -16,6 +16,7 @@ pub(in crate::listing) fn terms<'a>(
     survey: &Survey<'a>,
     extent: &Extent<'a>,
     end: Option<&Anchor>,
+    has_start: bool,
 ) -> Vec<Term> {
     let anchor = extent.anchor;
     let own = survey.mentions_in(&anchor.span);
@@ -31,7 +32,15 @@ pub(in crate::listing) fn terms<'a>(
             && restates(survey, anchor, mention)
     });
     let fullest = fuller.min_by_key(|mention| std::cmp::Reverse(fullness(mention)));
-    let span = fullest.map_or(anchor.span.clone(), |mention| mention.span.clone());
+    // A month grid repeats a run of days in each of its cells, with the whole run beside it.
+    let is_its_run = |run: &&Mention| {
+        let (month, day) = anchor.days[0];
+        month.is_some_and(|month| run.runs_through(month, day))
+            && survey.is_only(&survey.whole_lines(&run.span), Senses::SMALL | Senses::DATE_LABEL)
+            && !survey.outer_senses(survey.line_at(run.span.start)).has(Senses::NOT_EVENT)
+    };
+    let run = (is_partial && !has_start).then(|| mentions().find(is_its_run)).flatten();
+    let span = run.or(fullest).map_or(anchor.span.clone(), |mention| mention.span.clone());
     let stated = survey.mentions_in(&span);
     let is_number = survey.slice(&span).bytes().all(|byte| byte.is_ascii_digit());
     let mut date = survey.term(if is_number { Field::Day } else { Field::Date }, span.clone());

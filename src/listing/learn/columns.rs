@@ -10,10 +10,11 @@ use serde_json::json;
 use super::tried::{Depth, Tried};
 use crate::listing::{
     fields::{Candidate, Column, ColumnKey, ColumnStats, Role, Scores},
-    model::{Features, Measures, Question, trace},
-    pieces::Grain,
+    model::{Features, Question, trace},
+    pieces::{Grain, Piece},
     stats::{evenly, mean, ratio, share, variety},
-    survey::Survey,
+    survey::{Survey, link_around},
+    vocabulary::{Senses, is_name},
 };
 
 /// A column whose pieces score below this for both fields is not judged again.
@@ -215,7 +216,22 @@ impl<'s, 'a> Sample<'s, 'a> {
         let survey = self.survey;
         let candidates = || members.iter().map(|member| self.candidate(member));
         features.add("height of its heading", mean(candidates().map(|it| it.height as f32)));
-        features.add_measures(&Measures::mean(candidates().map(|it| it.piece.measures(survey))));
+        let pieces = || candidates().map(|it| it.piece);
+        let is_called =
+            |role| share(pieces(), |it| (it.label | it.traits(survey).markup).has(role));
+        let says = |senses| share(pieces(), |it| it.traits(survey).words.has(senses));
+        let is_link = |piece: &Piece| link_around(survey.node_at(piece.span.start)).is_some();
+        let prominence = |piece: &Piece| f32::from(survey.prominence(piece.line).rank());
+        features.add("grain", mean(pieces().map(|it| f32::from(it.grain as u8))));
+        features.add("prominence", mean(pieces().map(prominence)));
+        features.add("share in a link", share(pieces(), is_link));
+        features.add("share called a title", is_called(Senses::TITLE_LABEL));
+        features.add("share called a place", is_called(Senses::PLACE_LABEL));
+        features.add("share called something else", is_called(Senses::OTHER_LABEL));
+        features.add("share that name a place", says(Senses::PLACE | Senses::STREET));
+        features
+            .add("share that name a person's post", says(Senses::HONORIFIC | Senses::AFFILIATION));
+        features.add("share like a person's name", share(pieces(), |it| is_name(it.text(survey))));
         // Places and categories recur, and are often in the page's filters or its footer too.
         let first = self.records.iter().map(|it| it.extent.span.start).min().unwrap_or(0);
         let last = self.records.iter().map(|it| it.extent.span.end).max().unwrap_or(0);

@@ -92,8 +92,7 @@ impl<'a> Guide<'a> {
 
     /// The log-odds that a list without a known event needs. An example has named the main list.
     pub(super) fn least_worth(&self) -> f32 {
-        let t = |k, d| std::env::var(k).map_or(d, |v| v.parse().unwrap());
-        if self.found.iter().any(|found| found.is_example) { t("TE", 0.0) } else { t("TW", -0.9) }
+        if self.found.iter().any(|found| found.is_example) { 0.5 } else { -0.6 }
     }
 
     pub(super) fn vouches_for(&self, anchor: &Anchor) -> bool {

@@ -92,19 +92,6 @@ impl From<Features<'_>> for Measures {
     }
 }
 
-impl Measures {
-    /// The mean of each, over some that were taken alike.
-    pub fn mean<'m>(all: impl ExactSizeIterator<Item = &'m Self>) -> Self {
-        let (count, mut mean) = (all.len() as f32, Self { values: Vec::new(), names: None });
-        for measures in all {
-            mean.values.resize(measures.values.len(), 0.0);
-            mean.values.iter_mut().zip(&measures.values).for_each(|(sum, one)| *sum += one / count);
-            mean.names = mean.names.or_else(|| measures.names.clone());
-        }
-        mean
-    }
-}
-
 impl Features<'_> {
     pub fn add_measures(&mut self, measures: &Measures) {
         let end = self.count + measures.values.len();

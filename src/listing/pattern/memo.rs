@@ -21,6 +21,9 @@ use crate::{
     },
 };
 
+/// No feature looks further up than this from a text, unless its holders are small.
+const NEAREST_HOLDERS: usize = 8;
+
 /// Stored as JSON, by each record's key.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Memo(FxHashMap<u64, KeptMarks>);
@@ -38,7 +41,7 @@ pub(in crate::listing) struct Identity {
 
 impl Identity {
     pub fn of<'a>(survey: &Survey<'a>, extent: &Extent<'a>, list: u64) -> Self {
-        let mut hasher = Gathered::default();
+        let mut hasher = Gathered(Vec::with_capacity(2048));
         (env!("CARGO_PKG_VERSION"), model::fingerprint(), list).hash(&mut hasher);
         let headings = extent.headings(survey).map(|(span, _)| span);
         let spans = [&extent.span].into_iter().chain(&extent.shared).cloned().chain(headings);
@@ -77,9 +80,13 @@ fn hash_region(survey: &Survey, region: &Span, is_own: bool, hasher: &mut impl H
     }
     // An element that holds much more than the region is only part of the page around it.
     let much_more = 2 * region.len() + 400;
-    for holder in survey.node_at(region.start).lineage() {
-        (holder.name(), holder.attribute("class"), holder.attribute("id")).hash(hasher);
-        (holder.attribute("href"), holder.text().len().min(much_more)).hash(hasher);
+    let (first, mut nearest) = (survey.node_at(region.start), 0..NEAREST_HOLDERS);
+    survey.path(first).hash(hasher);
+    for holder in
+        first.lineage().take_while(|it| nearest.next().is_some() || it.text().len() < much_more)
+    {
+        hash_element(holder, hasher);
+        holder.text().len().min(much_more).hash(hasher);
     }
 }
 
@@ -89,10 +96,10 @@ fn hash_element(node: Node, hasher: &mut impl Hasher) {
 }
 
 /// Collects many small values, which are quicker to hash in one go.
-#[derive(Default)]
 struct Gathered(Vec<u8>);
 
 impl Hasher for Gathered {
+    #[inline]
     fn write(&mut self, bytes: &[u8]) {
         self.0.extend_from_slice(bytes);
     }

@@ -10,7 +10,9 @@ use crate::{
         model::{Features, Grams, Measures},
         stats::ratio,
         survey::{Prominence, Survey, cell_of, link_around, width_of},
-        vocabulary::{Senses, WORDS, ends_in_place, has_address, has_money, is_figure, is_letter},
+        vocabulary::{
+            Senses, WORDS, ends_in_place, has_address, has_money, is_figure, is_letter, is_name,
+        },
     },
 };
 
@@ -71,19 +73,12 @@ impl Piece {
     }
 
     pub fn features(&self, survey: &Survey) -> Features<'_> {
-        let Description { measures, text, surroundings, markup } = self.description(survey);
+        let Description { measures, text, surroundings, markup } =
+            self.traits(survey).description.get_or_init(|| self.describe(survey));
         let mut features =
             Features::of_texts([("itself", text), ("around it", surroundings), ("markup", markup)]);
         features.add_measures(measures);
         features
-    }
-
-    pub fn measures(&self, survey: &Survey) -> &Measures {
-        &self.description(survey).measures
-    }
-
-    fn description(&self, survey: &Survey) -> &Description {
-        self.traits(survey).description.get_or_init(|| self.describe(survey))
     }
 
     fn describe(&self, survey: &Survey) -> Description {
@@ -165,7 +160,7 @@ impl Piece {
         features.add_senses(
             "words",
             *words,
-            &[S::NOT_EVENT, S::BADGE, S::OTHER_LABEL, S::HELD, S::ORDINAL],
+            &[S::NOT_EVENT, S::BADGE, S::OTHER_LABEL, S::HELD, S::ORDINAL, S::POLITE],
         );
         features.add("is to be announced", self.is_only(survey, S::UNKNOWN));
         features.add("is only a kind of event", self.is_only(survey, S::EVENT));
@@ -187,6 +182,9 @@ impl Piece {
         let is_before_address =
             survey.line_text(next).starts_with(is_figure) && has_address(survey.line_text(next));
         features.add("is above a street address", is_before_address);
+        let after = survey.slice(&(self.span.end..survey.lines[self.line].span.end));
+        let near = &after[..after.floor_char_boundary(60)];
+        features.add("is before an affiliation", WORDS.senses(near).has(S::AFFILIATION));
         features.add("line is a label", survey.is_label(self.line));
     }
 
@@ -230,16 +228,6 @@ impl Piece {
         features
             .add("opens its cell", cell.is_some_and(|cell| cell.span().start == self.span.start));
     }
-}
-
-/// Two or three capitalised words, perhaps with an affiliation in brackets.
-fn is_name(text: &str) -> bool {
-    let words = text.split(" (").next().unwrap_or(text).split(' ');
-    let is_capitalised = |word: &str| {
-        word.starts_with(char::is_uppercase)
-            && (word.len() <= 2 || word.ends_with(char::is_lowercase))
-    };
-    (2..=3).contains(&words.clone().count()) && words.clone().all(is_capitalised)
 }
 
 /// The role of the nearest element that has one; `HIDDEN` counts from any of them.

@@ -1,4 +1,4 @@
-//! What a text's form shows: an address, the name of a place, or an amount of money.
+//! What a text's form shows: an address, the name of a place or a person, or an amount of money.
 
 use std::ops::Range as Span;
 
@@ -35,4 +35,14 @@ pub(in crate::listing) fn has_money(text: &str) -> bool {
             || WORDS
                 .find(text)
                 .any(|word| word.senses.has(Senses::CURRENCY) && is_by_figure(word.span)))
+}
+
+/// Two or three capitalised words, perhaps with an affiliation in brackets.
+pub(in crate::listing) fn is_name(text: &str) -> bool {
+    let words = text.split(" (").next().unwrap_or(text).split(' ');
+    let is_capitalised = |word: &str| {
+        word.starts_with(char::is_uppercase)
+            && (word.len() <= 2 || word.ends_with(char::is_lowercase))
+    };
+    (2..=3).contains(&words.clone().count()) && words.clone().all(is_capitalised)
 }

@@ -10,7 +10,7 @@ mod senses;
 
 use std::{ops::Range, sync::LazyLock};
 
-pub(super) use self::forms::{ends_in_place, has_address, has_money};
+pub(super) use self::forms::{ends_in_place, has_address, has_money, is_name};
 use self::phrases::{Phrases, whole_words};
 pub(crate) use self::senses::Senses;
 use crate::folding::is_kana_or_kanji;

@@ -80,8 +80,10 @@ traps! {
     place_in_a_japanese_sentence
     place_in_brackets_after_the_title
     polish_dates
+    polite_sentence_is_no_place
     posting_date_above_the_events_own
     remarks_about_other_days
+    run_repeated_on_each_of_its_days
     sale_date_set_like_the_event_date
     same_list_for_desktop_and_mobile
     second_date_in_a_remark
