@@ -19,6 +19,7 @@ use crate::{
         pieces::Joint,
         stats::first_best,
         survey::Span,
+        vocabulary::Senses,
     },
     when::Mention,
 };
@@ -30,6 +31,7 @@ const CLOSE: f32 = 0.5;
 const NO_COLUMN: f32 = -3.5;
 /// The log-odds from which a piece is taken for the place.
 const LEAST_PLACE: f32 = -2.0;
+const LEAST_PLACE_IN_SENTENCE: f32 = -0.5;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(in crate::listing) struct List {
@@ -119,8 +121,10 @@ impl List {
             })
         };
         let is_likely = |&(at, score): &(usize, f32)| {
-            let is_prose = survey.line_text(candidates.all[at].piece.line).ends_with(['.', '。']);
-            score >= if is_prose { LEAST_PLACE / 4.0 } else { LEAST_PLACE }
+            let piece = candidates.all[at].piece;
+            let is_in_sentence = survey.line_text(piece.line).ends_with(['.', '。']);
+            let least = if is_in_sentence { LEAST_PLACE_IN_SENTENCE } else { LEAST_PLACE };
+            score >= least && !piece.traits(survey).words.has(Senses::POLITE)
         };
         let place =
             self.best(prepared, extent, &candidates, Role::Place, is_free).filter(is_likely);

@@ -12,7 +12,7 @@ pub(super) use self::{
     joints::Joint,
     label::next_label,
     traits::Traits,
-    trim::{trimmed, without_stop, without_words},
+    trim::{trimmed, with_closing_quote, without_stop, without_words},
 };
 use self::{
     joints::{Segment, element_joints, parted, phrase_joints},

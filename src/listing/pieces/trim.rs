@@ -79,3 +79,14 @@ pub(in crate::listing) fn without_stop(survey: &Survey, span: Span) -> Span {
         .is_some_and(|word| word.len() > LONGEST_ABBREVIATION || word.ends_with(char::is_numeric));
     span.start..span.end - usize::from(is_stop)
 }
+
+/// A span that was cut at a quotation's end, with the mark that closes it.
+pub(in crate::listing) fn with_closing_quote(survey: &Survey, span: Span) -> Span {
+    const QUOTES: [(char, char); 6] =
+        [('“', '”'), ('„', '“'), ('«', '»'), ('「', '」'), ('『', '』'), ('《', '》')];
+    let (text, rest) = (survey.slice(&span), survey.slice(&(span.end..survey.text.len())));
+    let is_open = |&&(open, close): &&(char, char)| {
+        rest.starts_with(close) && text.rfind(open) > text.rfind(close)
+    };
+    span.start..span.end + QUOTES.iter().find(is_open).map_or(0, |(_, close)| close.len_utf8())
+}

@@ -1,8 +1,12 @@
 //! The page's headings, and how far each one reaches.
 
-use crate::listing::{
-    survey::{Prominence, Survey},
-    vocabulary::Senses,
+use crate::{
+    hedge::Node,
+    listing::{
+        survey::{Prominence, Survey, class_of},
+        vocabulary::Senses,
+    },
+    when::Mention,
 };
 
 pub(in crate::listing) struct Outline {
@@ -95,9 +99,8 @@ fn first_subject(survey: &Survey, headings: impl Iterator<Item = usize>) -> Sens
 /// Leaves out most lines cheaply, and the dates of a list, which may be bold but head no section.
 fn may_head(survey: &Survey, line: usize) -> bool {
     let line = &survey.lines[line];
-    let is_item = |node: crate::hedge::Node| matches!(node.name(), "li" | "dt" | "th");
-    let is_heading =
-        |node: crate::hedge::Node| node.name().len() == 2 && node.name().starts_with('h');
+    let is_item = |node: Node| matches!(node.name(), "li" | "dt" | "th");
+    let is_heading = |node: Node| node.name().len() == 2 && node.name().starts_with('h');
     (line.node.lineage().take(6).any(is_heading) || !line.node.lineage().take(4).any(is_item))
         && !survey.mentions_in(&line.span).iter().any(|mention| mention.has_day())
 }
@@ -109,8 +112,16 @@ fn section_end(survey: &Survey, line: usize) -> usize {
         return survey.text.len();
     }
     let line = &survey.lines[line];
-    let is_section = |node: &crate::hedge::Node| {
+    let is_section = |node: &Node| {
         node.span().end > line.span.end + HEADING_EXTRAS && node.name() != "header"
+            || is_card(survey, *node)
     };
     line.node.lineage().find(is_section).map_or(survey.text.len(), |section| section.span().end)
+}
+
+/// It has a day, and so has the like element after it.
+fn is_card(survey: &Survey, node: Node) -> bool {
+    let has_day = |node: Node| survey.mentions_in(&node.span()).iter().any(Mention::has_day);
+    let is_alike = |next: &Node| next.name() == node.name() && class_of(*next) == class_of(node);
+    has_day(node) && node.later_siblings().next().filter(is_alike).is_some_and(has_day)
 }

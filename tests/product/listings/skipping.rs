@@ -42,8 +42,8 @@ fn only_a_changed_record_is_read_again() {
     let edited = page(3).replace("Harp Recital 15", "Lute Songs");
     let (records, listing) = read(&edited, pattern.as_ref(), Some(&memo));
     assert_eq!((records.len(), &*records[12].title), (26, "Lute Songs"));
-    // The first record has a new line above it, and the one after the edit a new heading.
-    assert_eq!(listing.unchanged, 23);
+    // The first record has a new line above it.
+    assert_eq!(listing.unchanged, 24);
 }
 
 #[derive(Clone, Copy, Debug)]
