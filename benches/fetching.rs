@@ -12,7 +12,7 @@ use std::{
 };
 
 use futures_util::{StreamExt, stream};
-use hedgerow::fetch::{Fetcher, Options, Origin, Request, Settings};
+use hedgerow::fetch::{FetchSettings, Fetcher, Options, Origin, Request};
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
     net::TcpSocket,
@@ -37,7 +37,7 @@ async fn main() -> anyhow::Result<()> {
 async fn compare(port: &str) {
     println!("client    pages   hosts   CPU ms a page  peak MB   descriptors");
     for (pages, hosts) in [(20_000, 50), (10_000, 10_000), (100_000, 100_000)] {
-        let fetcher = Fetcher::new(&Settings::default());
+        let fetcher = Fetcher::new(&FetchSettings::default());
         let options = Options { delay: Duration::ZERO, ..Options::default() };
         measure("hedgerow", port, pages, hosts, |url| {
             let (fetcher, options) = (fetcher.clone(), options.clone());

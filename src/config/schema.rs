@@ -27,7 +27,7 @@ struct SettingsSchema {
     #[schemars(flatten)]
     _daemon: DaemonSettings,
     #[schemars(flatten)]
-    _fetch: fetch::Settings,
+    _fetch: fetch::FetchSettings,
     /// Keys of a site file, for every site that leaves them out.
     #[schemars(rename = "defaults")]
     _defaults: Option<SiteSchema>,

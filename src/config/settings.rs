@@ -20,7 +20,7 @@ use crate::{fetch, merge};
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub daemon: DaemonSettings,
-    pub fetch: fetch::Settings,
+    pub fetch: fetch::FetchSettings,
     pub merge: merge::Options,
     pub web: Web,
     /// The `[defaults]` table, as the text of a site file.

@@ -33,7 +33,7 @@ use url::Url;
 pub use self::{
     error::{Error, ErrorKind},
     guard::Origin,
-    options::{Options, Settings},
+    options::{FetchSettings, Options},
     secrets::{Concealer, check_environment, expand, has_secrets, is_secret_name, redact},
     validators::Validators,
 };
@@ -85,7 +85,7 @@ pub struct Response {
 
 impl Fetcher {
     /// Costs next to nothing: certificates and the browser are loaded when first needed.
-    pub fn new(settings: &Settings) -> Self {
+    pub fn new(settings: &FetchSettings) -> Self {
         Self {
             transport: Arc::new(Transport::new(settings)),
             hosts: Arc::default(),

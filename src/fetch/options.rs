@@ -14,7 +14,7 @@ const MEGABYTE: usize = 1_000_000;
 /// The keys of `hedgerow.toml` that concern fetching.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Settings {
+pub struct FetchSettings {
     /// An email address or URL at which a site's owner can reach you. It is sent in User-Agent.
     #[serde(deserialize_with = "contact")]
     pub contact: Option<String>,

@@ -14,7 +14,7 @@ use url::Url;
 
 use super::{chromium::Chromium, devtools::DevTools};
 use crate::fetch::{
-    Error, Options, Settings,
+    Error, FetchSettings, Options,
     guard::Network,
     secrets,
     transport::{Call, Transport},
@@ -28,7 +28,7 @@ const START_TIME: Duration = Duration::from_secs(60);
 const ANSWER_TIME: Duration = Duration::from_secs(5);
 
 pub(in crate::fetch) struct Browsers {
-    settings: Settings,
+    settings: FetchSettings,
     places: Semaphore,
     idle: Arc<Mutex<Vec<(Instant, Browser)>>>,
 }
@@ -53,7 +53,7 @@ impl Loan<'_> {
 }
 
 impl Browsers {
-    pub(in crate::fetch) fn new(settings: &Settings) -> Self {
+    pub(in crate::fetch) fn new(settings: &FetchSettings) -> Self {
         let places = settings.max_browsers.map_or(DEFAULT_BROWSERS, u8::from);
         Self {
             settings: settings.clone(),

@@ -15,7 +15,7 @@ use tempfile::{Builder, TempDir};
 use tokio::process::{Child, Command};
 
 use super::devtools::DevTools;
-use crate::fetch::{Error, Settings};
+use crate::fetch::{Error, FetchSettings};
 
 const PROGRAMS: [&str; 5] = [
     "chromium",
@@ -63,7 +63,7 @@ enum Confinement {
 }
 
 impl Confinement {
-    fn of(settings: &Settings) -> Self {
+    fn of(settings: &FetchSettings) -> Self {
         let is_root = || {
             tempfile::tempfile().and_then(|file| file.metadata()).is_ok_and(|own| own.uid() == 0)
         };
@@ -101,7 +101,7 @@ pub(super) struct Chromium {
 }
 
 impl Chromium {
-    pub(super) fn start(settings: &Settings) -> Result<(DevTools, Self), Error> {
+    pub(super) fn start(settings: &FetchSettings) -> Result<(DevTools, Self), Error> {
         let (program, confinement) =
             (find(settings.browser.as_deref())?, Confinement::of(settings));
         Self::spawn(&program, confinement).map_err(|error| {

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use url::Url;
 
 use crate::fetch::{
-    Error, ErrorKind, Fetcher, Options, Origin, Request, Response, Settings, guard::Network,
+    Error, ErrorKind, FetchSettings, Fetcher, Options, Origin, Request, Response, guard::Network,
 };
 
 struct Watch(TcpListener);
@@ -50,14 +50,14 @@ async fn render(url: &Url, html: String) -> Result<String, Error> {
     };
     let (options, origin, now) = (&options(), &Origin::Operator, Timestamp::now());
     let request = Request { url, options, validators: None, origin, now };
-    let rendered = Fetcher::new(&Settings::default()).render(page, request).await?;
+    let rendered = Fetcher::new(&FetchSettings::default()).render(page, request).await?;
     Ok(String::from_utf8(rendered.body).unwrap())
 }
 
 #[tokio::test]
 async fn a_public_pages_links_reach_no_private_address_or_file() {
     let (watch, file) = (Watch::start(), tempfile::NamedTempFile::new().unwrap());
-    let fetcher = Fetcher::new(&Settings::default());
+    let fetcher = Fetcher::new(&FetchSettings::default());
     // The page's own name, too, may have come to mean a private address.
     let origin = &public(&watch.url("localhost"));
     let file = Url::from_file_path(file.path()).unwrap();

@@ -22,7 +22,8 @@ use self::{
     resolver::{PrivateAddress, Proxies},
 };
 use super::{
-    Error, ErrorKind, Options, Settings, guard::Network, robots::PRODUCT, secrets::without_login,
+    Error, ErrorKind, FetchSettings, Options, guard::Network, robots::PRODUCT,
+    secrets::without_login,
 };
 
 pub(super) struct Transport {
@@ -100,13 +101,13 @@ impl RawResponse {
     }
 }
 
-fn user_agent(settings: &Settings) -> String {
+fn user_agent(settings: &FetchSettings) -> String {
     let contact = settings.contact.as_ref().map(|contact| format!(" (+{contact})"));
     format!("{PRODUCT}/{}{}", env!("CARGO_PKG_VERSION"), contact.unwrap_or_default())
 }
 
 impl Transport {
-    pub(super) fn new(settings: &Settings) -> Self {
+    pub(super) fn new(settings: &FetchSettings) -> Self {
         let proxies = Proxies::from_environment();
         Self { clients: Clients::new(user_agent(settings), proxies.clone()), proxies }
     }
