@@ -10,26 +10,21 @@ const LARGER: f64 = 1.15;
 const LONGEST: usize = 100;
 /// More lines than this in one style are a list or a paragraph, however large.
 const MOST_LINES: usize = 3;
+const DEEPEST: usize = 4;
 
 pub(super) fn promote(blocks: Vec<Block>) -> Vec<Block> {
     let body = usual_size(blocks.iter().flat_map(Block::lines));
-    let is_heading = |lines: &[TextLine]| {
-        lines.len() <= MOST_LINES
-            && lines[0].size() > LARGER * body
-            && lines.iter().all(|line| line.text().chars().count() <= LONGEST)
-    };
-    let mut sizes: Vec<_> = (blocks.iter())
-        .filter_map(|block| match block {
-            Block::Paragraph(lines) => Some(lines.chunk_by(same_size)),
-            _ => None,
-        })
-        .flatten()
-        .filter(|lines| is_heading(lines))
-        .map(|lines| lines[0].size())
-        .collect();
+    let is_large = |lines: &[TextLine]| is_short(lines) && lines[0].size() > LARGER * body;
+    let paragraphs = blocks.iter().filter_map(|block| match block {
+        Block::Paragraph(lines) => Some(lines),
+        _ => None,
+    });
+    let runs = paragraphs.flat_map(|lines| lines.chunk_by(|a, b| a.size() == b.size()));
+    let mut sizes: Vec<_> = runs.filter(|run| is_large(run)).map(|run| run[0].size()).collect();
     sizes.sort_by(|a, b| b.total_cmp(a));
     sizes.dedup();
-    let level = |line: &TextLine| 1 + sizes.partition_point(|&size| size > line.size()).min(3);
+    let level =
+        |line: &TextLine| DEEPEST.min(1 + sizes.partition_point(|&size| size > line.size()));
 
     let mut promoted = Vec::new();
     for block in blocks {
@@ -38,8 +33,8 @@ pub(super) fn promote(blocks: Vec<Block>) -> Vec<Block> {
             continue;
         };
         let mut plain = Vec::new();
-        for run in lines.chunk_by(same_size) {
-            if is_heading(run) {
+        for run in lines.chunk_by(|a, b| a.size() == b.size()) {
+            if is_large(run) {
                 promoted.extend(paragraph(std::mem::take(&mut plain)));
                 promoted.extend(run.iter().map(|line| Block::Heading(level(line), line.clone())));
             } else {
@@ -48,11 +43,37 @@ pub(super) fn promote(blocks: Vec<Block>) -> Vec<Block> {
         }
         promoted.extend(paragraph(plain));
     }
-    promoted
+    with_bold_headings(promoted)
 }
 
-fn same_size(a: &TextLine, b: &TextLine) -> bool {
-    a.size() == b.size()
+/// A document that is all in one size heads its tables with bold lines, and the first is its title.
+fn with_bold_headings(blocks: Vec<Block>) -> Vec<Block> {
+    if blocks.iter().any(|block| matches!(block, Block::Heading(..))) {
+        return blocks;
+    }
+    let is_bold = |line: &&TextLine| line.spans.iter().all(|span| span.style.bold);
+    let mut headed = Vec::new();
+    for (at, block) in blocks.iter().enumerate() {
+        let leads_table = matches!(blocks.get(at + 1), Some(Block::Table(_)));
+        match block {
+            Block::Paragraph(lines) if at == 0 || leads_table => {
+                let (bold, rest) = lines.split_at(lines.iter().take_while(is_bold).count());
+                if is_short(bold) {
+                    let level = if at == 0 { 1 } else { 2 };
+                    headed.extend(bold.iter().map(|line| Block::Heading(level, line.clone())));
+                    headed.extend(paragraph(rest.to_vec()));
+                } else {
+                    headed.push(block.clone());
+                }
+            }
+            _ => headed.push(block.clone()),
+        }
+    }
+    headed
+}
+
+fn is_short(lines: &[TextLine]) -> bool {
+    lines.len() <= MOST_LINES && lines.iter().all(|line| line.text().chars().count() <= LONGEST)
 }
 
 fn paragraph(lines: Vec<TextLine>) -> Option<Block> {

@@ -42,7 +42,7 @@ pub(super) fn add_from_page(
     let (options, today) = (context.options, context.now.date());
     // A page that lists its dates has said more than any rule could.
     let upcoming = reading.records.iter().filter(|one| one.starts_at.date() >= today).count();
-    let is_listing = upcoming > FEW && reading.unsure.is_none();
+    let is_listing = upcoming > if reading.unsure.is_none() { FEW } else { LONG_LIST };
     if is_listing || options.is_taught() || !options.recurring.is_empty() {
         return;
     }

@@ -57,9 +57,12 @@ pub(super) fn find(lines: &Lines, signs: &[usize], now: &ZonedDateTime) -> Vec<R
             }
             continue;
         }
-        // A row or a list may give the time before the day, unless that is the last rule's.
-        let follows_rule = index > 0 && signed[index - 1] + 2 >= line;
-        let above = if follows_rule { line } else { line.saturating_sub(1) };
+        // The time may come before the day: in its row, or as the first line under a heading.
+        let is_headed = |top: &usize| {
+            (lines.level(*top).is_some() || lines.is_label(*top))
+                && lines.text(*top).contains(char::is_alphabetic)
+        };
+        let above = line.checked_sub(2).filter(is_headed).map_or(line, |top| top + 1);
         let earlier = row.map_or(above, |row| row.start)..line;
         let earlier = earlier.filter(|&cell| is_only_time(lines.text(cell), dialect));
         let is_next_entry =

@@ -40,20 +40,20 @@ impl Dialect {
         let declared = language.and_then(Languages::tagged);
         let is_phrase = !text.trim().contains('\n');
         let local = zone.iana_name().and_then(Languages::of_zone);
+        let enough = if is_phrase { 1 } else { ENOUGH_EVIDENCE };
         let sample = sample(text);
         let clues_by = |words, languages| {
-            let clues_in = |text: &str| {
+            let judge = |text: &str| {
                 let mut clues = DialectClues::default();
                 tokens::each_passage_by(words, text, languages, |tokens| clues.add(tokens));
-                clues
+                (clues.languages(declared, local, enough), clues)
             };
-            let clues = sample
-                .as_deref()
-                .map(clues_in)
-                .filter(DialectClues::are_ample)
-                .unwrap_or_else(|| clues_in(text));
-            let enough = if is_phrase { 1 } else { ENOUGH_EVIDENCE };
-            (clues.languages(declared, local, enough), clues)
+            // Only the whole page can overturn the language that was expected.
+            let expected = declared.or(local).unwrap_or(Languages::ENGLISH);
+            let sampled = sample.as_deref().map(judge);
+            let settled =
+                sampled.filter(|((_, main), clues)| *main == expected && clues.are_ample());
+            settled.unwrap_or_else(|| judge(text))
         };
         let ((languages, main), clues) = match clues_by(&COMMON_WORDS, Languages::ALL) {
             // With its small words known, the Polish "do" is no longer a German Thursday.

@@ -21,7 +21,7 @@ impl GridRule {
 
 /// Lines that are connected to each other.
 #[derive(Default)]
-struct Ruling {
+struct RuledGrid {
     across: Vec<GridRule>,
     down: Vec<GridRule>,
 }
@@ -39,7 +39,7 @@ pub(super) fn grids(rules: &[Rect], shades: &[Rect]) -> Vec<Vec<Rect>> {
 
     let mut grids = Vec::new();
     while let Some(first) = across.pop() {
-        let mut grid = Ruling { across: vec![first], down: Vec::new() };
+        let mut grid = RuledGrid { across: vec![first], down: Vec::new() };
         let (mut seen_across, mut seen_down) = (0, 0);
         while seen_across < grid.across.len() {
             grid.down.extend(take_crossing(&mut down, &grid.across[seen_across..]));
@@ -123,7 +123,7 @@ impl Edges {
     }
 }
 
-impl Ruling {
+impl RuledGrid {
     /// A shaded row needs no line around it. Narrower shading may be that of one line of text.
     fn add_shaded_rows(&mut self, edges: &[GridRule]) {
         let ((left, right), (top, bottom)) = (extent(&self.across), extent(&self.down));

@@ -64,8 +64,9 @@ fn is_wrapped(above: &[PdfWord], below: &[PdfWord], frame: TextArea, own_width: 
     let is_full = (fills_frame || fills_paragraph) && area_of(below).y0 > area_of(above).center().y;
     let is_same_style = upper.size() == lower.size() && last.style.bold == first.style.bold;
     let is_year = next.len() == 4 && next.bytes().all(|byte| byte.is_ascii_digit());
-    let is_mid_sentence =
-        is_year || next.starts_with(char::is_lowercase) || text.ends_with([',', '、', '&']);
+    let is_mid_sentence = is_year
+        || next.starts_with(char::is_lowercase)
+        || text.ends_with([',', '、', '&', '-', '–']);
     let is_new_item = !next.starts_with(char::is_alphabetic)
         || has_early_number(&next)
         || begins_with_label(&next)

@@ -33,6 +33,14 @@ pub(super) fn complete(
     {
         return None;
     }
+    // With several columns of days and no names for them, the month above cannot be that of all.
+    let is_of_days = |column: &&TableColumn<'_>| {
+        column.heading.is_empty()
+            && column.mostly(|cell| when::opening_days(&cell.text()).is_some())
+    };
+    if months.is_none() && columns.iter().filter(is_of_days).count() > 2 {
+        return None;
+    }
     let days = day_columns(&columns, months, dialect);
     let mut beside = days.first().into_iter().flat_map(|day| [day + 1, day.wrapping_sub(1)]);
     let weekdays = beside

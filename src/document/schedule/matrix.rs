@@ -1,6 +1,6 @@
 //! Tables whose cells are dates, and whose rows or columns are named for what takes place on them.
 
-use super::month::{Month, bare_days, is_dated};
+use super::month::{Month, bare_days, has_whole_date, is_dated};
 use crate::{
     document::{
         blocks::{Block, Table, TableCell},
@@ -46,6 +46,24 @@ pub(super) fn by_months(table: &Table, dialect: &Dialect) -> Option<Table> {
     }
     entries.sort_by_key(|(month, _)| *month);
     (entries.len() > 2 * others).then(|| Table::of_lines(entries.into_iter().map(|it| it.1)))
+}
+
+/// Dates that are set in columns only to save room, as one list.
+pub(super) fn only_dates(table: &Table, dialect: &Dialect) -> Option<Table> {
+    let is_date = |cell: &TableCell| {
+        let text = cell.text();
+        matches!(&dialect.find(&text)[..], [date] if has_whole_date(date) && date.span.len() == text.trim().len())
+    };
+    // Two dates of a row may be a start and an end, but then the next row's are not between them.
+    let firsts =
+        |cell: &TableCell| dialect.find(&cell.text()).first().and_then(|date| date.days().next());
+    let mut cells: Vec<_> = table.cells.iter().collect();
+    cells.sort_by_key(|cell| cell.columns.start);
+    let is_list = table.width() > 1
+        && table.height() > 1
+        && table.cells.iter().all(is_date)
+        && cells.iter().map(|cell| firsts(cell)).is_sorted();
+    is_list.then(|| Table::of_lines(cells.iter().map(|cell| vec![cell.lines().cloned().collect()])))
 }
 
 /// Leaves out the columns of deadlines that stand beside a column of meetings.

@@ -35,7 +35,9 @@ const LONGEST_PREAMBLE: usize = 2;
 pub(super) fn rewrite(format: DocumentFormat, blocks: Vec<Block>) -> Vec<Block> {
     let lines: Vec<_> = blocks.iter().flat_map(Block::lines).map(TextLine::text).collect();
     let dialect = &Dialect::of_page(&lines.join("\n"), None, &TimeZone::UTC);
-    let mut blocks = with_tables(blocks, |table| matrix::by_months(table, dialect));
+    let mut blocks = with_tables(blocks, |table| {
+        matrix::by_months(table, dialect).or_else(|| matrix::only_dates(table, dialect))
+    });
     // A sheet's columns are its author's data, which a site's `[fields]` may name.
     if format != DocumentFormat::Workbook {
         blocks = with_tables(blocks, |table| matrix::without_deadlines(table, dialect));

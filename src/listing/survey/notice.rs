@@ -10,7 +10,7 @@ use crate::{
 /// With more days that are set apart from its sentences, a document is a schedule.
 const MOST_ANNOUNCED: usize = 3;
 const MOST_DAYS: usize = 16;
-/// How many lines after its date an event's own time may stand.
+/// How many lines after its date an event's own time may stand, or twice as many with a label.
 const NEAR_LINES: usize = 2;
 const SHORTEST_TIMETABLE: usize = 3;
 const OTHER_MATTER: Senses = Senses::POSTING.or(Senses::NOT_EVENT).or(Senses::ENDING);
@@ -23,24 +23,45 @@ pub(super) fn forget(survey: &mut Survey) {
     if !top.any(|node| node.name() == "main" && node.attribute("role") == Some("document")) {
         return;
     }
+    let forgotten = incidental(survey);
+    survey.mentions.retain(|mention| forgotten.binary_search(&mention.span.start).is_err());
+}
+
+/// Where each begins, in order.
+fn incidental(survey: &Survey) -> Vec<usize> {
     let days: Vec<_> = survey.mentions.iter().filter(|it| it.has_day()).collect();
-    let announced: Vec<_> = days.iter().copied().filter(|day| is_announced(survey, day)).collect();
-    let listed = days.iter().filter(|day| is_listed(survey, day)).count();
+    let first = &days[..days.len().min(MOST_DAYS)];
+    let announced: Vec<_> = first.iter().copied().filter(|day| is_announced(survey, day)).collect();
+    let listed = first.iter().filter(|day| is_listed(survey, day)).count();
     if announced.is_empty()
         || listed.max(announced.len()) > MOST_ANNOUNCED
         || days.len() > MOST_DAYS
     {
-        return;
+        // "By a resolution adopted on 4 January, the board meets on these days:"
+        let introduces_list = |day: &&Mention| {
+            survey.slice(&survey.whole_lines(&day.span)).ends_with(':')
+                && label(survey, day).has(OTHER_MATTER)
+        };
+        return days.into_iter().filter(introduces_list).map(|day| day.span.start).collect();
     }
     let is_passing = |day: &&Mention| {
         !announced.contains(day) && !is_listed(survey, day) && !is_in_series(survey, day)
     };
     let mut forgotten: Vec<Span> =
-        days.into_iter().filter(is_passing).map(|day| day.span.clone()).collect();
+        days.iter().copied().filter(is_passing).map(|day| day.span.clone()).collect();
     if let [only] = announced[..] {
         forgotten.extend(timetable(survey, only));
+        // The date of the letter, or of minutes that are to be approved.
+        let date = |day: &Mention| day.year().zip(day.days().next());
+        let is_earlier = |day: &&&Mention| {
+            date(day).zip(date(only)).is_some_and(|(own, event)| own < event)
+                && survey.is_only(&survey.whole_lines(&day.span), Senses::SMALL)
+        };
+        forgotten.extend(days.iter().filter(is_earlier).map(|day| day.span.clone()));
     }
-    survey.mentions.retain(|mention| !forgotten.contains(&mention.span));
+    let mut starts: Vec<_> = forgotten.iter().map(|span| span.start).collect();
+    starts.sort_unstable();
+    starts
 }
 
 fn label(survey: &Survey, day: &Mention) -> Senses {
@@ -67,9 +88,16 @@ fn is_announced(survey: &Survey, day: &Mention) -> bool {
     let is_alone = survey.is_only(&survey.whole_lines(&day.span), Senses::SMALL | WHEN_LABEL);
     let is_held = sentence.has(Senses::HELD) || !sentence.has(OTHER_MATTER | Senses::DOCUMENT);
     !label.has(OTHER_MATTER)
+        && !is_fallback(survey, day)
         && (label.has(WHEN_LABEL)
             || day.has_time() && (is_alone || is_held)
             || is_alone && own_time(survey, day).is_some())
+}
+
+/// It follows words such as "in case of rain".
+fn is_fallback(survey: &Survey, day: &Mention) -> bool {
+    let before = survey.sentence_around(&day.span).start..day.span.start;
+    WORDS.senses(survey.slice(&before)).has(Senses::CONDITION)
 }
 
 /// "We meet on 5 May, 2 June and 7 July."
@@ -84,11 +112,12 @@ fn own_time<'s>(survey: &'s Survey, day: &Mention) -> Option<&'s Mention> {
     let is_in_table = |line: usize| cell_of(survey.lines[line].node).is_some();
     let is_own = |&line: &usize| {
         line == first
-            || survey.senses(line).has(Senses::TIME_LABEL)
-            || survey.is_only(&survey.lines[line].span, Senses::SMALL)
+            || (survey.senses(line) | survey.outer_senses(line)).has(Senses::TIME_LABEL)
+            || line <= first + NEAR_LINES
+                && survey.is_only(&survey.lines[line].span, Senses::SMALL)
                 && is_in_table(line) == is_in_table(first)
     };
-    let lines = (first..survey.lines.len()).take(1 + NEAR_LINES).filter(is_own);
+    let lines = (first..survey.lines.len()).take(1 + 2 * NEAR_LINES).filter(is_own);
     lines.flat_map(|line| survey.mentions_in(&survey.lines[line].span)).find(|it| it.has_time())
 }
 
@@ -100,5 +129,9 @@ fn timetable(survey: &Survey, day: &Mention) -> Vec<Span> {
     let times: Vec<_> =
         later.filter(|it| it.has_time() && !it.has_day()).map(|it| it.span.clone()).collect();
     let kept = usize::from(own.is_none() && !day.is_range());
-    if times.len() < SHORTEST_TIMETABLE { Vec::new() } else { times[kept..].to_vec() }
+    let is_in_sentence = |time: &Span| {
+        own.is_some() && survey.slice(&survey.whole_lines(time)).ends_with(['.', '。'])
+    };
+    let is_timetable = times.len() >= SHORTEST_TIMETABLE;
+    times.into_iter().skip(kept).filter(|time| is_timetable || is_in_sentence(time)).collect()
 }

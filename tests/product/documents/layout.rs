@@ -154,9 +154,9 @@ fn a_page_that_is_drawn_sideways_is_turned() {
 }
 
 #[test]
-fn overprinting_is_bold_and_a_line_through_is_struck() {
+fn an_overprinted_title_is_a_heading_and_a_line_through_is_struck() {
     let page = sheet().text(50, 100, "Fall Fair").text(50, 100, "Fall Fair").text(50, 112, "Film");
-    assert_eq!(read(page.line((50, 109), (70, 109))), ["<p><b>Fall Fair</b><br/><s>Film</s></p>"]);
+    assert_eq!(read(page.line((50, 109), (70, 109))), ["<h1>Fall Fair</h1>", "<p><s>Film</s></p>"]);
 }
 
 #[test]

@@ -112,3 +112,11 @@ fn an_agenda_is_one_event() {
     let found = events(&docx(&(paragraphs(&head) + &word_table(&items))));
     assert_eq!(found, ["2031-03-12T18:00:00+00:00 Library Board Meeting"]);
 }
+
+#[test]
+fn dates_that_are_set_in_columns_are_one_list() {
+    let rows = ["March 4|May 6", "April 8|June 3"];
+    assert_eq!(word(&[word_table(&rows)]), ["March 4", "April 8", "May 6", "June 3"]);
+    let ranges = ["March 4|March 7", "April 8|April 11"];
+    assert_eq!(word(&[word_table(&ranges)]), ranges);
+}
