@@ -9,7 +9,7 @@ pub mod config;
 pub mod crawl;
 mod daemon;
 mod detail;
-mod document;
+pub mod document;
 mod drift;
 mod edit;
 pub mod event;

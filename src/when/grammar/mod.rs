@@ -51,7 +51,7 @@ struct PlacedAtom {
 }
 
 /// An atom with its bytes.
-pub(super) struct Located {
+pub(super) struct SpannedAtom {
     pub atom: Atom,
     pub span: std::ops::Range<usize>,
     pub adjoins: bool,
@@ -98,9 +98,9 @@ impl<'a> Parser<'a> {
     }
 
     /// The atoms one by one, for a grammar that groups them otherwise.
-    pub fn into_atoms(mut self) -> Vec<Located> {
+    pub fn into_atoms(mut self) -> Vec<SpannedAtom> {
         self.place_atoms();
-        let locate = |&PlacedAtom { atom, first, next, adjoins }: &PlacedAtom| Located {
+        let locate = |&PlacedAtom { atom, first, next, adjoins }: &PlacedAtom| SpannedAtom {
             atom,
             span: self.at(first).start..self.before(next).end,
             adjoins,

@@ -203,12 +203,15 @@ impl Parser<'_> {
             return Some((if token.sense.value == 0 { AM } else { PM }, at + 1));
         }
         if token.is(AM_LETTER | PM_LETTER) {
-            // "10a", but not "Room 10a" or "10 a day".
+            // "10a", but not "Room 10a", "Hauptstr. 2a" or "10 a day".
+            let follows_abbreviation = self.is_glued_mark(figure_at.wrapping_sub(1), ".")
+                && self.before(figure_at - 1).form == TokenForm::Prose;
             let is_half = token.glued
                 && figure.hour <= 12
                 && (figure.is_marked
                     || (self.is_lower_case(at)
                         && !self.is_labelled(figure_at)
+                        && !follows_abbreviation
                         && self.dialect.is_english));
             return is_half.then_some((if token.is(AM_LETTER) { AM } else { PM }, at + 1));
         }

@@ -4,6 +4,7 @@ mod crawling;
 pub mod files;
 mod layout;
 mod office;
+mod properties;
 mod refusals;
 mod schedules;
 

@@ -6,14 +6,35 @@ use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed
 use super::files::{Sheet, docx, pdf, word_table};
 
 const TEXTS: [&str; 22] = [
-    "", "March 2031", "April", "4月", "月", "日", "Month", "Board meeting", "Deadline", "3", "18-20",
-    "Sat 5th", "7日（水） 遠足", "4 - Fair/9 - Film", "March 4", "10am Yoga", "Choir/7pm", "Mon", "試験（～9日）",
-    "(-)", "31", "1. Welcome",
+    "",
+    "March 2031",
+    "April",
+    "4月",
+    "月",
+    "日",
+    "Month",
+    "Board meeting",
+    "Deadline",
+    "3",
+    "18-20",
+    "Sat 5th",
+    "7日（水） 遠足",
+    "4 - Fair/9 - Film",
+    "March 4",
+    "10am Yoga",
+    "Choir/7pm",
+    "Mon",
+    "試験（～9日）",
+    "(-)",
+    "31",
+    "1. Welcome",
 ];
 
 /// Some of a month's grid, with other texts in place of some of its days.
 fn rows() -> impl Strategy<Value = Vec<Vec<String>>> {
-    let cells = (0.0..0.99).prop_flat_map(|share| vec(prop::option::weighted(share + 0.005, select(&TEXTS[..])), 1..36));
+    let cells = (0.0..0.99).prop_flat_map(|share| {
+        vec(prop::option::weighted(share + 0.005, select(&TEXTS[..])), 1..36)
+    });
     (cells, 1..8_usize).prop_map(|(cells, width)| {
         let text = |(day, text): (u8, Option<&str>)| text.map_or(day.to_string(), String::from);
         let texts: Vec<_> = (1..).zip(cells).map(text).collect();

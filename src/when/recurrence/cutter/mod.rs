@@ -13,7 +13,7 @@ use super::{
 use crate::when::{
     Dialect,
     atom::AtomValue,
-    grammar::{Located, Parser},
+    grammar::{Parser, SpannedAtom},
     letters::{fold, is_spaced_letter},
     tokens::{self, TokenForm},
     words::{DateWords, Kinds, Sense, kind},
@@ -52,9 +52,9 @@ fn dates_and_times(text: &str, dialect: &Dialect) -> Vec<(Range<usize>, PieceFor
     tokens::each_passage(text, dialect.languages, |tokens| {
         atoms.extend(Parser::new(text, tokens, dialect, false).into_atoms());
     });
-    let has_day = |one: &Located| one.atom.date().is_some_and(|parts| parts.day.is_some());
+    let has_day = |one: &SpannedAtom| one.atom.date().is_some_and(|parts| parts.day.is_some());
     let runs = atoms.chunk_by(|one, next| has_day(one) && has_day(next) && next.adjoins);
-    let item = |run: &[Located]| match run[0].atom.date() {
+    let item = |run: &[SpannedAtom]| match run[0].atom.date() {
         None if matches!(run[0].atom.value, AtomValue::Label(_)) => None,
         None => Some(PieceForm::Time(run[0].atom)),
         Some(_) if has_day(&run[0]) => {
