@@ -20,7 +20,7 @@ use crate::{
 /// A list that shrinks again within this time is judged on its losses together.
 const LOSSES_ADD_UP_FOR: SignedDuration = SignedDuration::from_hours(8 * 24);
 
-pub(super) struct Ruling {
+pub(super) struct CrawlDecision {
     /// Why the crawl does not confirm the site. Other pages' news may be stored all the same.
     pub setback: Option<Setback>,
     /// The pages that were visited are to be remembered as accepted.
@@ -36,14 +36,14 @@ pub(super) struct Update {
     pub last_day: Option<Date>,
 }
 
-impl Ruling {
+impl CrawlDecision {
     pub fn refusal(setback: Setback) -> Self {
         Self { setback: Some(setback), accepts_pages: false, update: None }
     }
 }
 
-/// The ruling where no page has brought anything new.
-pub(super) fn without_sightings(crawl: &Crawl, walk: &Walk) -> Option<Ruling> {
+/// The decision where no page has brought anything new.
+pub(super) fn without_sightings(crawl: &Crawl, walk: &Walk) -> Option<CrawlDecision> {
     if walk.visits.iter().any(|visit| visit.records.is_some()) {
         return None;
     }
@@ -52,7 +52,7 @@ pub(super) fn without_sightings(crawl: &Crawl, walk: &Walk) -> Option<Ruling> {
     let visited = walk.visits.iter().map(|it| &it.page).filter(|page| page.content.is_some());
     let has_same_pages = accepted.map(|page| page.key).eq(visited.map(|page| page.key));
     let is_decided = setback.is_some() || memory.settled && has_same_pages;
-    is_decided.then_some(Ruling { setback, accepts_pages: true, update: None })
+    is_decided.then_some(CrawlDecision { setback, accepts_pages: true, update: None })
 }
 
 pub(super) fn decide(
@@ -60,7 +60,7 @@ pub(super) fn decide(
     walk: &mut Walk,
     records: Vec<Record>,
     followed: &Followed,
-) -> Result<Ruling, store::Error> {
+) -> Result<CrawlDecision, store::Error> {
     hold_for_lost_pages(crawl, walk, &records)?;
     let setback = walk.troubles.setback.clone();
     let filtered_out =
@@ -87,10 +87,14 @@ pub(super) fn decide(
     ];
     if let Some(doubt) = doubts.into_iter().flatten().find(|doubt| crawl.upholds(doubt)) {
         blame_only_page(crawl, walk, &doubt);
-        return Ok(Ruling::refusal(setback.unwrap_or(Setback::Held(doubt))));
+        return Ok(CrawlDecision::refusal(setback.unwrap_or(Setback::Held(doubt))));
     }
     let listed = crawl.listed()?.ids.len() + plan.added.len() + plan.returned - plan.missing.len();
-    Ok(Ruling { setback, accepts_pages: true, update: Some(Update { plan, listed, last_day }) })
+    Ok(CrawlDecision {
+        setback,
+        accepts_pages: true,
+        update: Some(Update { plan, listed, last_day }),
+    })
 }
 
 /// Compares the records with the listed sightings, and with those others that are still to come or

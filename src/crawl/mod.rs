@@ -6,7 +6,7 @@
 //! |---|---|---|
 //! | `walk` | Fetches the listing pages, and has `read` read those that changed | `Walk` |
 //! | `details` | Completes the records from their own pages | The records, and a `Followed` |
-//! | `decide` | Pairs the records with the stored sightings, and vets the result | `Ruling` |
+//! | `decide` | Pairs the records with the stored sightings, and vets the result | `CrawlDecision` |
 //! | `whereabouts` | Looks for a listing that has gone | `ListingSearch` |
 //! | `remember` | Works out the site's new state | `Writes`, which `commit` carries out |
 //!

@@ -8,7 +8,7 @@ use super::{
     commit::Writes,
     context::Crawl,
     crawler::Crawler,
-    decide::{self, Ruling},
+    decide::{self, CrawlDecision},
     details::{self, Details, Followed},
     outcome::Outcome,
     remember::{Findings, remember},
@@ -70,15 +70,15 @@ async fn explore(crawl: &Arc<Crawl>) -> Result<Findings, store::Error> {
     }
 
     let walk = Walk::run(crawl).await?;
-    let (walk, followed, ruling) = match decide::without_sightings(crawl, &walk) {
-        Some(ruling) if !details::are_due(crawl, &walk) => (walk, None, ruling),
+    let (walk, followed, decision) = match decide::without_sightings(crawl, &walk) {
+        Some(decision) if !details::are_due(crawl, &walk) => (walk, None, decision),
         _ => complete_and_decide(crawl, walk).await?,
     };
-    let search = whereabouts::look(crawl, &walk, &ruling).await;
-    Ok(Findings { walk, followed, ruling, search })
+    let search = whereabouts::look(crawl, &walk, &decision).await;
+    Ok(Findings { walk, followed, decision, search })
 }
 
-type Decided = (Box<Walk>, Option<Followed>, Ruling);
+type Decided = (Box<Walk>, Option<Followed>, CrawlDecision);
 
 async fn complete_and_decide(
     crawl: &Arc<Crawl>,
@@ -86,8 +86,8 @@ async fn complete_and_decide(
 ) -> Result<Decided, store::Error> {
     let finish = |crawl: &Crawl, mut walk: Box<Walk>, details: Details| {
         let (records, followed) = details.finish(crawl, &walk);
-        let ruling = decide::decide(crawl, &mut walk, records, &followed)?;
-        Ok((walk, Some(followed), ruling))
+        let decision = decide::decide(crawl, &mut walk, records, &followed)?;
+        Ok((walk, Some(followed), decision))
     };
     // With no detail page to fetch, as is usual, the crawl is decided without leaving its core.
     let begun = crawl.compute(move |crawl| {

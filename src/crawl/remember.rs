@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::{
     commit::Writes,
     context::Crawl,
-    decide::{Ruling, Update},
+    decide::{CrawlDecision, Update},
     details::Followed,
     standing::last_crawl,
     troubles::Setback,
@@ -30,7 +30,7 @@ pub(super) struct Findings {
     pub walk: Box<Walk>,
     /// None if the crawl had no need to look at the records.
     pub followed: Option<Followed>,
-    pub ruling: Ruling,
+    pub decision: CrawlDecision,
     pub search: ListingSearch,
 }
 
@@ -39,12 +39,12 @@ impl Findings {
     pub fn failure(reason: String, retry_at: Option<Timestamp>) -> Self {
         let mut walk = Box::<Walk>::default();
         walk.troubles.retry_at = retry_at;
-        let ruling = Ruling::refusal(Setback::Failed(reason));
-        Self { walk, followed: None, ruling, search: ListingSearch::NotMade }
+        let decision = CrawlDecision::refusal(Setback::Failed(reason));
+        Self { walk, followed: None, decision, search: ListingSearch::NotMade }
     }
 
     fn verdict(&self, crawl: &Crawl) -> (Verdict, Option<String>) {
-        let Ruling { setback, update, .. } = &self.ruling;
+        let CrawlDecision { setback, update, .. } = &self.decision;
         let learning = update.as_ref().map(|_| &self.walk.learning);
         let relearned = learning.and_then(|it| it.relearned.clone()).or_else(|| {
             let is_relearned = self.followed.as_ref()?.is_relearned;
@@ -68,8 +68,8 @@ pub(super) fn remember(crawl: &Crawl, findings: Findings) -> Writes {
     let Crawl { site, before, .. } = crawl;
     let now = crawl.now.timestamp();
     let (verdict, reason) = findings.verdict(crawl);
-    let Findings { mut walk, mut followed, ruling, search } = findings;
-    let Ruling { setback, accepts_pages, update } = ruling;
+    let Findings { mut walk, mut followed, decision, search } = findings;
+    let CrawlDecision { setback, accepts_pages, update } = decision;
     let hold = match &setback {
         Some(Setback::Held(doubt)) => Some(doubt),
         _ => None,

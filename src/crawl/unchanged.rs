@@ -4,7 +4,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{context::Crawl, stop::Stop};
 use crate::{
-    fetch::{Response, Validators},
+    fetch::{Origin, Response, Validators},
     page::Shown,
     store::pages::{Page, Version},
 };
@@ -18,8 +18,8 @@ pub(super) struct ChangedPage {
 }
 
 pub(super) enum Comparison {
-    /// The page as it is remembered, under its latest version.
-    Same(Page, Response),
+    /// The page as it is remembered, under its latest version, and the origin of its links.
+    Same(Page, Origin),
     Changed(ChangedPage),
 }
 
@@ -46,7 +46,7 @@ pub(super) fn compare(crawl: &Crawl, stop: &Stop, response: Response) -> Compari
     } else {
         return Comparison::Changed(new);
     };
-    Comparison::Same(Page { version: Some(version), ..page.clone() }, new.response)
+    Comparison::Same(Page { version: Some(version), ..page.clone() }, new.response.links)
 }
 
 impl ChangedPage {

@@ -63,7 +63,7 @@ impl Walk {
             fetched.insert(key_of(&response.url));
             let seen;
             (walk, seen) = match unchanged::compare(crawl, &stop, response) {
-                Comparison::Same(page, Response { links, .. }) => {
+                Comparison::Same(page, links) => {
                     (walk, PageFate::unchanged(page, stop.address, links))
                 }
                 Comparison::Changed(page) => {

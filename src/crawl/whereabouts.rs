@@ -5,7 +5,9 @@
 use jiff::{SignedDuration, Timestamp};
 use url::Url;
 
-use super::{context::Crawl, decide::Ruling, standing::is_quiet, troubles::Setback, walk::Walk};
+use super::{
+    context::Crawl, decide::CrawlDecision, standing::is_quiet, troubles::Setback, walk::Walk,
+};
 use crate::{
     config::Site,
     drift::Ground,
@@ -27,10 +29,10 @@ pub(super) enum ListingSearch {
     },
 }
 
-pub(super) async fn look(crawl: &Crawl, walk: &Walk, ruling: &Ruling) -> ListingSearch {
+pub(super) async fn look(crawl: &Crawl, walk: &Walk, decision: &CrawlDecision) -> ListingSearch {
     let Crawl { site, now, before, .. } = crawl;
-    let has_news = ruling.update.as_ref().is_some_and(|it| !it.plan.added.is_empty());
-    let is_missing = match &ruling.setback {
+    let has_news = decision.update.as_ref().is_some_and(|it| !it.plan.added.is_empty());
+    let is_missing = match &decision.setback {
         Some(Setback::Failed(_)) => walk.troubles.is_not_found,
         Some(Setback::Held(doubt)) => matches!(doubt.ground, Ground::AnotherPage | Ground::Unread),
         None if has_news || !is_quiet(&before.memory, now) => return ListingSearch::NotNeeded,

@@ -32,3 +32,14 @@ pub(super) fn link_to(address: SocketAddr) -> String {
 fn loopback(port: u16) -> SocketAddr {
     (Ipv4Addr::LOCALHOST, port).into()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_link_to_every_interface_is_one_that_a_browser_opens() {
+        assert_eq!(link_to(([0, 0, 0, 0], 8750).into()), "http://127.0.0.1:8750/");
+        assert_eq!(link_to(([192, 0, 2, 7], 80).into()), "http://192.0.2.7:80/");
+    }
+}

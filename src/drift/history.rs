@@ -15,6 +15,8 @@ use super::{
 /// How old a copy can be and still be known, and how many changed entries are kept for that.
 const KEPT_FOR: SignedDuration = SignedDuration::from_hours(14 * 24);
 const MOST_CHANGES: usize = 1000;
+/// With fewer, a list may only have been filling up to its limit.
+const FEWEST_CHANGES_OF_LENGTH: usize = 4;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -127,7 +129,15 @@ impl History {
 
     /// The events that have been pushed off any of these pages.
     pub fn pushed_off<'a>(pages: impl IntoIterator<Item = &'a Self>) -> PushedOff {
-        PushedOff::of(pages.into_iter().map(|page| &page.overflow))
+        let may_be_full = |page: &&Self| page.overflow.has_limit || !page.varies_in_length();
+        PushedOff::of(pages.into_iter().filter(may_be_full).map(|page| &page.overflow))
+    }
+
+    /// A full list keeps its length as entries come and go. One that mostly does not has no limit.
+    fn varies_in_length(&self) -> bool {
+        let lengths = self.steps.iter().map(|step| step.length_before).chain([self.current.length]);
+        let changes = lengths.clone().zip(lengths.skip(1)).filter(|(was, is)| was != is).count();
+        changes >= FEWEST_CHANGES_OF_LENGTH && 2 * changes > self.steps.len()
     }
 
     /// For when the page is read in another way than before, so that its versions do not compare.

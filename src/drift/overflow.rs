@@ -17,7 +17,7 @@ const MOST_KEPT: usize = 500;
 pub(super) struct Overflow {
     pushed_off: Vec<RecordDigest>,
     /// One of them has come back, which shows that the list has a limit.
-    has_limit: bool,
+    pub has_limit: bool,
 }
 
 impl Overflow {
@@ -110,7 +110,14 @@ mod tests {
     }
 
     #[test]
-    fn so_does_a_feed_of_the_latest_posts() {
+    fn a_list_whose_length_keeps_changing_has_no_limit_until_an_entry_comes_back() {
+        let varying = [&[B, C][..], &[B, C, D], &[B, D], &[D], &[B, C, D], &[A, B, C]];
+        assert_eq!(pushed_off(&varying), [""; 0]);
+        assert_eq!(pushed_off(&[&varying[..], &[&[B, C, D], &[A, B, C]]].concat()), [D]);
+    }
+
+    #[test]
+    fn a_feed_of_the_latest_posts_pushes_its_oldest_off() {
         assert_eq!(pushed_off(&[&[E, A, D, B], &[C, E, A, D]]), [B]);
     }
 

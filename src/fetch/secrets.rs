@@ -229,9 +229,8 @@ fn replace(page: &[u8], secret: &str, mask: &str, is_secret: impl Fn(&[u8]) -> b
 
 /// Whether a request carries anything that is not for the public. Any posted form may.
 pub fn has_secrets(url: &Url, options: &Options) -> bool {
-    let mut headers = options.headers.0.iter();
     has_login(url)
-        || headers.any(|(name, value)| is_secret_name(name.as_str()) || value.contains("${"))
+        || options.headers.first_secret().is_some()
         || options.body.is_some()
         || decoded(url.as_str()).contains("${")
         || url.query_pairs().any(|(name, _)| is_secret_name(&name))
@@ -311,6 +310,20 @@ pub(super) fn without_login(mut url: Url) -> Url {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_header_is_a_secret_by_its_name_or_its_variable() {
+        let url = "https://example.org/feed".parse().unwrap();
+        for (name, value, is_secret) in [
+            ("accept-language", "ja", false),
+            ("x-api-key", "abcdef123", true),
+            ("x-member", "${MEMBER}", true),
+        ] {
+            let mut options = Options::default();
+            options.headers.0.push((name.parse().unwrap(), value.to_owned()));
+            assert_eq!(has_secrets(&url, &options), is_secret, "{name}");
+        }
+    }
 
     #[test]
     fn redacts_logins_and_parameters_named_like_secrets() {

@@ -65,10 +65,12 @@ fn follows_title(old: &Record, new: &Record) -> bool {
         let last = url.rsplit('/').next().unwrap_or_default();
         folded(last.trim_end_matches(".html")).replace(char::is_numeric, "")
     };
-    let is_extended = |a: String, b: String| {
-        a != b && !a.is_empty() && !b.is_empty() && (a.contains(&b) || b.contains(&a))
-    };
-    is_extended(slug(old), slug(new)) && is_extended(folded(&old.title), folded(&new.title))
+    is_extended(&slug(old), &slug(new)) && is_extended(&folded(&old.title), &folded(&new.title))
+}
+
+/// Whether one text is the other with something added.
+pub(super) fn is_extended(a: &str, b: &str) -> bool {
+    a != b && !a.is_empty() && !b.is_empty() && (a.contains(b) || b.contains(a))
 }
 
 pub(super) fn tally<'a>(texts: impl Iterator<Item = &'a str>) -> FxHashMap<&'a str, usize> {

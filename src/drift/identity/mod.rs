@@ -10,7 +10,7 @@ use std::hash::Hash;
 use jiff::{ZonedDateTime, civil::Date};
 use rustc_hash::FxHashMap;
 
-use self::keys::{Keys, tally};
+use self::keys::{Keys, is_extended, tally};
 use super::{Sighting, is_upcoming};
 use crate::{
     event::Record,
@@ -25,7 +25,8 @@ const TITLE: f32 = 3.3;
 const CHANCE_SIMILARITY: f32 = 0.2;
 /// Few venues start two things at once.
 const SAME_TIME: f32 = 1.0;
-const OTHER_TIME: f32 = -0.5;
+/// A title that has only gained or lost words outweighs this.
+const OTHER_TIME: f32 = -0.4;
 /// Of two showings, the nearer is the one that moved.
 const EACH_HOUR_APART: f32 = -0.01;
 /// A link that no other entry has names the event, whatever its title has become.
@@ -232,7 +233,8 @@ impl<'a> Identities<'a> {
             },
         );
 
-        // A moved event is often marked as such in its title. Another number is another instalment.
+        // A moved event is often marked as such in its title. Another word or another number in
+        // place of the old one makes it another event.
         self.join_best(
             |_| Some(()),
             |old, new, _| {
@@ -242,7 +244,7 @@ impl<'a> Identities<'a> {
                 }
                 let (was, is) = (folded(&old.record.title), folded(&new.title));
                 let mut digits = is.matches(char::is_numeric);
-                let is_edit = was != is
+                let is_edit = is_extended(&was, &is)
                     && !series.contains_key(&was)
                     && !series.contains_key(&is)
                     && was.matches(char::is_numeric).all(|digit| digits.next() == Some(digit));

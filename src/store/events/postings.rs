@@ -1,8 +1,11 @@
 //! The numbers that are filed under each key.
 //!
-//! Keys are hashes, so with a row for each, every new key would rewrite a page of its own. They go
-//! instead into their bucket's row of fresh pairs. When that has filled a page, it is sorted into
-//! the bucket's older pairs, which are cut into parts of a page each. A look-up reads two rows.
+//! Keys are hashes, so in a plain table every new key would rewrite a page of its own. A small
+//! database does not notice, but at a million sightings that doubles what a commit writes.
+//!
+//! A new key goes instead into its bucket's row of fresh pairs. When that has filled a page, it is
+//! sorted into the bucket's older pairs, which are cut into parts of a page each. A look-up reads
+//! two rows.
 
 use std::collections::hash_map::Entry::{Occupied, Vacant};
 
