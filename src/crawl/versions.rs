@@ -49,11 +49,12 @@ impl Versions {
         else {
             return Ok(());
         };
-        let entries = Entries::of(records, &page.undated, *filtered_out, crawl.now.date());
+        let mut entries = Entries::of(records, &page.undated, *filtered_out, crawl.now.date());
+        entries.digest = page.version.as_ref().map(|it| it.digest.unwrap_or(it.bytes));
         let history = loaded(&mut self.histories, crawl)?.get(&page.key);
         let older = (history.filter(|_| reads_as_before(crawl)))
             .and_then(|history| history.older(&entries, &crawl.now))
-            .filter(|older| has_cache(crawl) || !older.only_restores);
+            .filter(|older| has_cache(crawl) || older.is_certain);
         match older.zip(crawl.earlier_page(page.key)) {
             Some((older, earlier)) => {
                 next.extend(earlier.next_urls());

@@ -52,6 +52,9 @@ pub struct Entries {
     pub(super) all: Vec<RecordDigest>,
     /// How long the list is, with what filters left out, but without any archive below it.
     pub(super) length: usize,
+    /// A hash of the whole page, as it was when it first had these entries.
+    #[serde(default)]
+    pub digest: Option<u64>,
 }
 
 impl Entries {
@@ -63,7 +66,7 @@ impl Entries {
                 .collect(),
             records => records.iter().map(RecordDigest::of).collect(),
         };
-        Self { length: without_archive(&all, today).len() + filtered_out, all }
+        Self { length: without_archive(&all, today).len() + filtered_out, all, digest: None }
     }
 
     /// A test for the past entries of another version that have dropped off the top of this one.

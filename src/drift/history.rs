@@ -32,6 +32,8 @@ pub struct History {
 struct Transition {
     at: Timestamp,
     length_before: usize,
+    #[serde(default)]
+    digest_before: Option<u64>,
     /// The entries that came or went. An edited one does both.
     changed: Vec<RecordDigest>,
 }
@@ -41,8 +43,9 @@ struct Transition {
 pub struct Older {
     /// One of the entries that it lacks.
     pub lacks: Option<RecordDigest>,
-    /// It lacks nothing, and only brings back events that are still to come.
-    pub only_restores: bool,
+    /// It could hardly be an edit: it is the very page that a crawl saw, or has past events again
+    /// that had dropped off. One that only brings back events still to come is never certain.
+    pub is_certain: bool,
     /// The titles of the entries that differ, and the days of those that it lacks.
     titles: FxHashSet<u32>,
     lacking_days: FxHashSet<i32>,
@@ -50,19 +53,22 @@ pub struct Older {
 
 impl History {
     /// Says how a page differs, if it looks like an earlier version. An empty page is no version,
-    /// and one that has dropped more past events is a later one.
+    /// and one that has dropped more past events is a later one. Past events alone do not matter.
     pub fn older(&self, page: &Entries, now: &ZonedDateTime) -> Option<Older> {
         let (gained, lost) = self.changes(page);
         let changed = gained.iter().chain(&lost).copied().collect::<FxHashSet<_>>();
+        let is_past = |entry: &RecordDigest| entry.starts_before(now.date());
         let is_older = !page.all.is_empty()
-            && !changed.is_empty()
+            && !changed.iter().all(is_past)
             && !lost.iter().any(page.has_dropped(now.date()))
             && (self.has_passed_through(changed, now)
                 || !lost.is_empty() && self.is_all_from_before(&gained, now.date()));
-        let is_past = |entry: &RecordDigest| entry.starts_before(now.date());
+        let was_seen =
+            page.digest.is_some() && self.steps.iter().any(|it| it.digest_before == page.digest);
         is_older.then(|| Older {
             lacks: lost.last().copied(),
-            only_restores: lost.is_empty() && !gained.iter().any(is_past),
+            is_certain: was_seen && !lost.is_empty()
+                || gained.iter().any(self.current.has_dropped(now.date())),
             titles: gained.iter().chain(&lost).map(|entry| entry.title()).collect(),
             lacking_days: lost.iter().filter_map(|entry| entry.day()).collect(),
         })
@@ -116,7 +122,8 @@ impl History {
         self.steps.retain(|step| step.is_recent(now));
         if !self.current.all.is_empty() {
             let (at, changed) = (now.timestamp(), [gained, lost].concat());
-            self.steps.push(Transition { at, length_before: self.current.length, changed });
+            let Entries { length: length_before, digest: digest_before, .. } = self.current;
+            self.steps.push(Transition { at, length_before, digest_before, changed });
         }
         let longest = self.steps.iter().map(|step| step.length_before).max().unwrap_or(0);
         self.overflow.follow(&self.current, &page, longest, now.date());

@@ -50,6 +50,19 @@ fn an_older_version_changes_nothing_unless_it_stays() {
 }
 
 #[test]
+fn an_edit_that_takes_back_some_of_the_last_one_counts_at_once() {
+    // The first pair is past, and the second still to come.
+    for (first, second) in [(3, 4), (29, 30)] {
+        let reserve = Reserve::new("");
+        reserve.verdict(19, &diary(&OUTINGS));
+        let added = [(first, "Newt Night", "Pond"), (second, "Toad Patrol", "Lane")];
+        reserve.verdict(20, &diary(&[&OUTINGS[..], &added].concat()));
+        assert_eq!(reserve.verdict(21, &diary(&[&OUTINGS[..], &added[..1]].concat())), "accepted");
+        assert_eq!(reserve.titles("NOT listed"), ["Toad Patrol"]);
+    }
+}
+
+#[test]
 fn a_site_that_has_served_an_old_copy_before_is_given_a_week() {
     let reserve = Reserve::crawled();
     let (old, new) =
