@@ -2,7 +2,7 @@
 //! judged as a whole, by its pieces' scores and by what else its records have: the text that is
 //! left once a record has its title is often its place.
 
-use std::collections::BTreeMap;
+use std::{cell::LazyCell, collections::BTreeMap};
 
 use memchr::memmem;
 use serde_json::json;
@@ -19,6 +19,8 @@ use crate::listing::{
 
 /// A column whose pieces score below this for both fields is not judged again.
 const HOPELESS: f32 = -3.5;
+/// So many of its pieces are always scored.
+const FIRST_LOOK: usize = 2;
 /// Stands for the score of a rival where there is none.
 const NO_RIVAL: f32 = -8.0;
 
@@ -74,10 +76,17 @@ fn score_pieces<'a>(
         variety: byte(100.0 * variety(evenly(&texts, 10))),
         length: byte(mean(texts.iter().map(|text| text.len() as f32))),
     };
-    for &(record, at) in members {
+    let mut best = Scores::of(|_| f32::MIN);
+    for (scored, &(record, at)) in members.iter().enumerate() {
         let Tried { extent, candidates, scores, .. } = &mut records[record];
-        let features = candidates.describe(survey, extent, at, stats);
-        scores[at] = Some(Scores::of(|role| candidates.score(survey, extent, at, &features, role)));
+        let features = LazyCell::new(|| candidates.describe(survey, extent, at, stats));
+        // Most columns show at once that they are no field, and the rest of them is not scored.
+        let own = Scores::of(|role| match scored >= FIRST_LOOK && best[role] < HOPELESS {
+            true => best[role],
+            false => candidates.score(survey, extent, at, &features, role),
+        });
+        best = Scores::of(|role| best[role].max(own[role]));
+        scores[at] = Some(own);
     }
     let scores = || members.iter().filter_map(|&(record, at)| records[record].scores[at]);
     Column { key, stats, scores: Scores::of(|role| mean(scores().map(|it| it[role]))) }

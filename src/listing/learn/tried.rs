@@ -20,7 +20,7 @@ pub(super) enum Depth {
 
 impl Depth {
     pub fn records(self) -> usize {
-        if self == Self::Glance { 4 } else { 12 }
+        if self == Self::Glance { 4 } else { 10 }
     }
 }
 
