@@ -7,9 +7,10 @@ use jiff::tz::TimeZone;
 use toml::{Table, Value};
 use url::Url;
 
+use super::locale;
 use crate::{
     config::{self, Settings, Site},
-    extract::{Reading, locale},
+    extract::Reading,
     listing::Example,
 };
 

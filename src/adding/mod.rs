@@ -2,6 +2,7 @@
 
 mod file;
 pub mod list;
+mod locale;
 mod naming;
 mod offers;
 

@@ -19,7 +19,7 @@ use crate::{
     page::Shown,
     store::{
         self,
-        pages::{self, Page, Version},
+        pages::{self, Page, PageVersion},
     },
 };
 
@@ -32,7 +32,7 @@ pub(super) fn read(
     stop: &Stop,
     response: &Response,
     shown: &Shown,
-    mut version: Version,
+    mut version: PageVersion,
     learning: &mut Learning,
     visits: &[PageVisit],
 ) -> Result<PageFate, store::Error> {
@@ -116,7 +116,7 @@ fn content(records: &[Record], undated: &[Undated], filtered: Option<i64>) -> Op
     (!entries.is_empty() || filtered.is_some()).then(|| FxBuildHasher.hash_one((entries, filtered)))
 }
 
-fn remembered(key: i64, version: Version, reading: &mut Reading) -> Page {
+fn remembered(key: i64, version: PageVersion, reading: &mut Reading) -> Page {
     let next: Vec<_> = reading.next_pages.iter().map(fetch::redact).collect();
     // A link with a secret in it is not stored, so its page is read each time to find it.
     let has_links =

@@ -6,13 +6,13 @@ use super::{context::Crawl, stop::Stop};
 use crate::{
     fetch::{Origin, Response, Validators},
     page::Shown,
-    store::pages::{Page, Version},
+    store::pages::{Page, PageVersion},
 };
 
 /// A page that must be read.
 pub(super) struct ChangedPage {
     pub response: Response,
-    version: Version,
+    version: PageVersion,
     /// Only if it was needed for comparing.
     shown: Option<Shown>,
 }
@@ -30,7 +30,7 @@ pub(super) fn validators(crawl: &Crawl, stop: &Stop) -> Option<Validators> {
 
 /// Tries the cheapest sign first: the server's word, the bytes, and then what the page shows.
 pub(super) fn compare(crawl: &Crawl, stop: &Stop, response: Response) -> Comparison {
-    let version = Version {
+    let version = PageVersion {
         validators: response.validators.as_ref().map(|text| text.as_str().to_owned()),
         bytes: xxh3_64(&response.body) ^ setting_of(&response),
         digest: None,
@@ -42,7 +42,7 @@ pub(super) fn compare(crawl: &Crawl, stop: &Stop, response: Response) -> Compari
     let version = if new.response.not_modified {
         old.clone()
     } else if old.bytes == new.version.bytes || old.digest.is_some_and(|it| it == new.digest()) {
-        Version { digest: old.digest, reread_at: old.reread_at, ..new.version }
+        PageVersion { digest: old.digest, reread_at: old.reread_at, ..new.version }
     } else {
         return Comparison::Changed(new);
     };
@@ -51,7 +51,7 @@ pub(super) fn compare(crawl: &Crawl, stop: &Stop, response: Response) -> Compari
 
 impl ChangedPage {
     /// The response, what it shows, and the version to know it by.
-    pub fn into_parts(mut self) -> (Response, Shown, Version) {
+    pub fn into_parts(mut self) -> (Response, Shown, PageVersion) {
         self.digest();
         let shown = self.shown.unwrap_or_else(|| Shown::of(&self.response.body));
         (self.response, shown, self.version)
@@ -71,7 +71,7 @@ fn setting_of(response: &Response) -> u64 {
 }
 
 /// The page as it was last fetched, if the same bytes would still be read the same way.
-fn still_valid<'a>(crawl: &'a Crawl, stop: &Stop) -> Option<(&'a Page, &'a Version)> {
+fn still_valid<'a>(crawl: &'a Crawl, stop: &Stop) -> Option<(&'a Page, &'a PageVersion)> {
     let page = crawl.earlier_page(stop.key())?;
     let version = page.version.as_ref()?;
     let is_due = version.reread_at.is_some_and(|time| time <= crawl.now.timestamp());

@@ -9,7 +9,7 @@ use crate::{
     extract,
     fetch::Origin,
     listing::Memo,
-    store::pages::{Page, Version},
+    store::pages::{Page, PageVersion},
 };
 
 pub(super) enum PageFate {
@@ -50,8 +50,8 @@ impl PageFate {
 
 /// A doubted page is remembered as it was last accepted. It is vetted again each day, since the
 /// events that it lacks may have passed.
-pub(super) fn doubted(crawl: &Crawl, key: i64, version: Version, doubt: Doubt) -> Page {
-    let version = Version { reread_at: extract::tomorrow(&crawl.now), ..version };
+pub(super) fn doubted(crawl: &Crawl, key: i64, version: PageVersion, doubt: Doubt) -> Page {
+    let version = PageVersion { reread_at: extract::tomorrow(&crawl.now), ..version };
     let accepted = crawl.earlier_page(key).cloned().unwrap_or_default();
     Page { key, version: Some(version), doubt: Some(doubt), ..accepted }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::clues::{Clue, best, weight};
 use crate::{
     assemble::term::{Field, Term},
-    hedge::{self, Binding, CommonPattern, Hedge, Match, Source, Variable},
+    hedge::{self, Binding, BoundTo, CommonPattern, Hedge, Match, Variable},
 };
 
 /// Fukuda et al. found that more pages than this add little.
@@ -95,7 +95,7 @@ fn holder<'a>(matched: &'a Match<'a>, term: &Term) -> Option<&'a Binding<'a>> {
     let texts = matched
         .bindings
         .iter()
-        .filter(|binding| !matches!(binding.source, Source::Attribute(_) | Source::Value));
+        .filter(|binding| !matches!(binding.source, BoundTo::Attribute(_) | BoundTo::Value));
     texts
         .filter(|binding| overlaps(binding, term))
         .min_by_key(|binding| (!binding.span.contains(&term.span.start), binding.span.len()))

@@ -1,13 +1,10 @@
 //! A source to records: picks the reader for its kind, and finishes what that finds.
 
-mod cleaning;
 mod dateless;
 mod finish;
 mod html;
-pub mod locale;
 mod reconcile;
 
-pub use cleaning::clean;
 pub use dateless::keep_dateless;
 use url::Url;
 

@@ -42,11 +42,11 @@ pub struct Binding<'a> {
     pub node: NodeId,
     /// Where the value lies in the hedge's text. An attribute has its element's span.
     pub span: Range<usize>,
-    pub source: Source<'a>,
+    pub source: BoundTo<'a>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Source<'a> {
+pub enum BoundTo<'a> {
     /// A text, labels included.
     Text,
     /// A text without its label, or without its label and unit.
@@ -190,7 +190,7 @@ impl<'s, 'a> Binder<'s, 'a> {
         match &item.kind {
             ItemKind::Text(text) => self.read_text(text, symbol),
             ItemKind::Element(element) => {
-                self.bind(element.whole, symbol, symbol.span.clone(), Source::Whole);
+                self.bind(element.whole, symbol, symbol.span.clone(), BoundTo::Whole);
                 if pairing == Pairing::Bare {
                     self.faults += usize::from(!element.loose);
                     self.read(&item.children, slice::from_ref(symbol));
@@ -229,7 +229,12 @@ impl<'s, 'a> Binder<'s, 'a> {
         for attribute in &element.attributes {
             let found = symbol.node.attributes().find(|(name, _)| *name == attribute.name);
             if let Some((name, _)) = found {
-                self.bind(attribute.variable, symbol, symbol.span.clone(), Source::Attribute(name));
+                self.bind(
+                    attribute.variable,
+                    symbol,
+                    symbol.span.clone(),
+                    BoundTo::Attribute(name),
+                );
             }
         }
     }
@@ -239,13 +244,13 @@ impl<'s, 'a> Binder<'s, 'a> {
         let fits = text.fits(found);
         self.agreed += usize::from(fits);
         self.faults += usize::from(!fits) + usize::from(!symbol.head.is_text());
-        self.bind(text.variable, symbol, symbol.span.clone(), Source::Text);
+        self.bind(text.variable, symbol, symbol.span.clone(), BoundTo::Text);
         if let (Some(affixes), Some(_)) = (&text.affixes, text.value) {
             let inside = affixes.inside(found);
             for (variable, end) in [(text.with_unit, found.len()), (text.value, inside.end)] {
                 let value = found[inside.start..end].trim_start();
                 let start = symbol.span.start + end - value.len();
-                self.bind(variable, symbol, start..start + value.trim_end().len(), Source::Value);
+                self.bind(variable, symbol, start..start + value.trim_end().len(), BoundTo::Value);
             }
         }
     }
@@ -253,7 +258,7 @@ impl<'s, 'a> Binder<'s, 'a> {
     fn read_run(&mut self, _index: usize, variable: Option<Variable>, run: &[Symbol<'a>]) {
         if let (Some(first), Some(last)) = (run.first(), run.last()) {
             let span = first.span.start..last.span.end.max(first.span.start);
-            self.bind(variable, first, span, Source::Run(last.node.id()));
+            self.bind(variable, first, span, BoundTo::Run(last.node.id()));
             #[cfg(test)]
             self.found.trail.extend([TrailStep::Enter(_index, first.node.id()), TrailStep::Leave]);
         }
@@ -264,11 +269,11 @@ impl<'s, 'a> Binder<'s, 'a> {
         variable: Option<Variable>,
         symbol: &Symbol<'a>,
         span: Range<usize>,
-        source: Source<'a>,
+        source: BoundTo<'a>,
     ) {
         let Some(variable) = variable else { return };
         let text = match source {
-            Source::Attribute(name) => symbol.node.attribute(name),
+            BoundTo::Attribute(name) => symbol.node.attribute(name),
             _ => symbol.node.hedge().text().get(span.clone()),
         };
         let (text, node) = (text.unwrap_or_default(), symbol.node.id());

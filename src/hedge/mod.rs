@@ -44,7 +44,7 @@ mod words;
 
 pub use frozen::Construct;
 pub use item::Variable;
-pub use matching::{Binding, Match, Source};
+pub use matching::{Binding, BoundTo, Match};
 pub use options::{Method, Options, Scoring};
 pub use pattern::CommonPattern;
 pub use tree::{Builder, Gap, Hedge, Node, NodeId};

@@ -4,11 +4,11 @@
 use super::{
     Prepared,
     anchor::{self, Anchor},
-    common::{stated_place, stated_time},
+    common::stated_time,
     cut::Extent,
     fields::Mark,
     learn,
-    pieces::Pieces,
+    pieces::{Grain, Piece, Pieces},
     survey::{Span, Survey, link_around},
     vocabulary::Senses,
 };
@@ -23,6 +23,7 @@ const LINES_BEFORE: usize = 8;
 const LINES_AFTER: usize = 20;
 /// A text's first dates are considered, and no more.
 const MOST_DATES: usize = 60;
+const LONGEST_PLACE: usize = 200;
 
 /// What a text says of its event.
 #[derive(Default)]
@@ -53,7 +54,7 @@ impl SingleEvent {
             other_dates: dates.iter().skip(1).map(|date| term(date)).collect(),
             posted: posted.map(term),
         };
-        event.add_labelled(survey, dates.first().is_some_and(|date| date.mention.has_time()));
+        event.add_labelled(&prepared, dates.first().is_some_and(|date| date.mention.has_time()));
         event
     }
 
@@ -89,7 +90,8 @@ impl SingleEvent {
     }
 
     /// A time or a place that has a label counts wherever it stands.
-    fn add_labelled(&mut self, survey: &Survey, date_has_time: bool) {
+    fn add_labelled(&mut self, prepared: &Prepared, date_has_time: bool) {
+        let survey = prepared.survey;
         let labelled = |label| {
             let is_labelled =
                 move |&line: &usize| (survey.senses(line) | survey.outer_senses(line)).has(label);
@@ -100,9 +102,20 @@ impl SingleEvent {
             let mut lines = labelled(Senses::TIME_LABEL);
             self.terms.extend(lines.find_map(|line| stated_time(survey, line, true, &[])));
         }
-        if self.get(&Field::Place).is_none() {
-            let mut lines = labelled(Senses::PLACE_LABEL);
-            self.terms.extend(lines.find_map(|line| stated_place(survey, line, true, &[])));
+        let lines = labelled(Senses::PLACE_LABEL).map(|line| &survey.lines[line].span);
+        let place = lines.flat_map(|line| prepared.pieces.within(survey, line)).find(|piece| {
+            piece.grain == Grain::Statement
+                && piece.label.has(Senses::PLACE_LABEL)
+                && piece.span.len() <= LONGEST_PLACE
+                && !piece.traits(survey).is_furniture
+        });
+        let is_chosen = |place: &&Piece| {
+            let chosen = self.get(&Field::Place).map(|term| &term.span);
+            chosen.is_some_and(|it| it.start <= place.span.start && place.span.end <= it.end)
+        };
+        if let Some(place) = place.filter(|place| !is_chosen(place)) {
+            self.terms.retain(|term| term.field != Field::Place);
+            self.terms.push(survey.term(Field::Place, place.span.clone()));
         }
     }
 }

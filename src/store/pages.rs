@@ -19,7 +19,7 @@ pub struct Page {
     /// A hash of the address, which may hold a secret.
     pub key: i64,
     /// The last version that was fetched, and why it was held, if it was.
-    pub version: Option<Version>,
+    pub version: Option<PageVersion>,
     pub doubt: Option<Doubt>,
     /// The rest is of the last version that was accepted.
     #[serde(rename = "look")]
@@ -54,7 +54,7 @@ pub struct Read {
 
 /// Ways to know a page again without reading it, the cheapest first.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Version {
+pub struct PageVersion {
     pub validators: Option<String>,
     pub bytes: u64,
     pub digest: Option<u64>,

@@ -31,7 +31,7 @@ pub struct Learned {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Version {
+pub struct PatternVersion {
     pub version: u32,
     /// The place of the `url` in the site's file, from 1.
     pub url: u32,
@@ -95,14 +95,14 @@ fn trim(connection: &Connection, site: &str, address: u32, newest: u32) -> rusql
 }
 
 /// The oldest first.
-pub fn versions(connection: &Connection, site: &str) -> rusqlite::Result<Vec<Version>> {
+pub fn versions(connection: &Connection, site: &str) -> rusqlite::Result<Vec<PatternVersion>> {
     let mut query = connection.prepare(
         "SELECT version, address + 1, learned_at, version = max(version) OVER (PARTITION BY address),
             reason FROM patterns WHERE site = ? ORDER BY version",
     )?;
     let versions = query.query_map([site], |row| {
         let (version, url, Instant(learned_at), in_use, reason) = row.try_into()?;
-        Ok(Version { version, url, learned_at, in_use, reason })
+        Ok(PatternVersion { version, url, learned_at, in_use, reason })
     });
     versions?.collect()
 }

@@ -10,7 +10,7 @@ use crate::{
     crawl::Clock,
     store::{
         Store,
-        patterns::{self, Version},
+        patterns::{self, PatternVersion},
     },
 };
 
@@ -86,12 +86,16 @@ impl Rollback {
     }
 }
 
-fn versions_of(store: &Store, site: &str) -> anyhow::Result<Vec<Version>> {
+fn versions_of(store: &Store, site: &str) -> anyhow::Result<Vec<PatternVersion>> {
     stored_site(store, site)?;
     Ok(store.read(|connection| patterns::versions(connection, site))?)
 }
 
-fn numbered<'a>(versions: &'a [Version], number: u32, site: &str) -> Result<&'a Version, Usage> {
+fn numbered<'a>(
+    versions: &'a [PatternVersion],
+    number: u32,
+    site: &str,
+) -> Result<&'a PatternVersion, Usage> {
     versions.iter().find(|version| version.version == number).ok_or_else(|| {
         Usage(format!("there is no version {number}; `hedgerow patterns {site}` lists them"))
     })

@@ -9,10 +9,10 @@ use serde::{
 };
 use serde_json::Value;
 
+use super::cleaning::clean;
 use crate::{
     edit,
     event::{Coordinates, Link, Record, Status},
-    extract::clean,
     folding::folded,
     listing::take_status,
     when::Moment,

@@ -1,5 +1,6 @@
 //! `import`: stores a file's records as sightings, and merges them as a crawl would.
 
+mod cleaning;
 mod line;
 
 use std::{

@@ -4,7 +4,7 @@
 use std::{iter::Peekable, slice};
 
 use crate::hedge::{
-    Binding, Builder, CommonPattern, Hedge, Match, NodeId, Source, Variable,
+    Binding, BoundTo, Builder, CommonPattern, Hedge, Match, NodeId, Variable,
     item::{Item, ItemKind},
     matching::TrailStep,
 };
@@ -91,7 +91,7 @@ impl<'m, 'a> Substitution<'m, 'a> {
 
     /// Under types A and B, a run may begin and end within a text.
     fn copy_run(&mut self, Binding { node, span, source, .. }: &Binding<'_>) {
-        let (Source::Run(last), first) = (*source, self.hedge.node(*node)) else { return };
+        let (BoundTo::Run(last), first) = (*source, self.hedge.node(*node)) else { return };
         let run = std::iter::once(first).chain(first.later_siblings());
         for node in run.take_while(|node| node.id() <= last) {
             if node.is_text() {

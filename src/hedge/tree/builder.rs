@@ -1,6 +1,6 @@
 //! Builds a hedge.
 
-use super::{Extent, Hedge, Node, NodeData, NodeId};
+use super::{Bounds, Hedge, Node, NodeData, NodeId};
 
 /// What sets a text apart from the one before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,7 +44,7 @@ impl Builder {
             let attribute = (self.label(key), self.label(value));
             self.hedge.attributes.push(attribute);
         }
-        let id = self.push(name, Extent::new(first, self.hedge.attributes.len()));
+        let id = self.push(name, Bounds::new(first, self.hedge.attributes.len()));
         self.open.push(id);
     }
 
@@ -75,11 +75,11 @@ impl Builder {
         let parent = self.open.last().copied();
         let last = self.hedge.slots.last();
         if !last.is_some_and(|slot| slot.name.range().is_empty() && slot.parent == parent) {
-            self.push(Extent::default(), Extent::default());
+            self.push(Bounds::default(), Bounds::default());
         }
         let start = self.hedge.text.len();
         for slot in &mut self.hedge.slots[self.unplaced..] {
-            slot.text = Extent::new(start, start);
+            slot.text = Bounds::new(start, start);
         }
         self.unplaced = self.hedge.slots.len();
         self.hedge.text.push_str(text);
@@ -135,18 +135,18 @@ impl Builder {
         self.hedge
     }
 
-    fn label(&mut self, label: &str) -> Extent {
+    fn label(&mut self, label: &str) -> Bounds {
         let start = self.hedge.labels.len();
         self.hedge.labels.push_str(label);
-        Extent::new(start, self.hedge.labels.len())
+        Bounds::new(start, self.hedge.labels.len())
     }
 
-    fn push(&mut self, name: Extent, attributes: Extent) -> u32 {
+    fn push(&mut self, name: Bounds, attributes: Bounds) -> u32 {
         let id = self.hedge.slots.len() as u32;
         let here = self.hedge.text.len();
         self.hedge.slots.push(NodeData {
             name,
-            text: Extent::new(here, here),
+            text: Bounds::new(here, here),
             attributes,
             parent: self.open.last().copied(),
             subtree_end: id + 1,

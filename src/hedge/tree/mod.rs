@@ -15,14 +15,14 @@ pub type NodeId = usize;
 #[derive(Clone, Debug, Default)]
 pub struct Hedge {
     slots: Vec<NodeData>,
-    attributes: Vec<(Extent, Extent)>,
+    attributes: Vec<(Bounds, Bounds)>,
     text: String,
     /// Names and attribute values, kept apart so that `text` reads as the document does.
     labels: String,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Extent {
+struct Bounds {
     start: u32,
     end: u32,
 }
@@ -30,14 +30,14 @@ struct Extent {
 #[derive(Clone, Debug)]
 struct NodeData {
     /// Empty for a text node.
-    name: Extent,
-    text: Extent,
-    attributes: Extent,
+    name: Bounds,
+    text: Bounds,
+    attributes: Bounds,
     parent: Option<u32>,
     subtree_end: u32,
 }
 
-impl Extent {
+impl Bounds {
     fn new(start: usize, end: usize) -> Self {
         Self { start: start as u32, end: end as u32 }
     }
@@ -149,7 +149,7 @@ impl<'a> Node<'a> {
         let labels = &self.hedge.labels;
         let mut attributes = self.hedge.attributes[self.slot().attributes.range()].iter();
         let is_named =
-            |key: &Extent| key.range().len() == name.len() && labels[key.range()] == *name;
+            |key: &Bounds| key.range().len() == name.len() && labels[key.range()] == *name;
         attributes.find(|(key, _)| is_named(key)).map(|(_, value)| &labels[value.range()])
     }
 

@@ -6,11 +6,11 @@ mod place;
 mod statements;
 mod time;
 
+pub(super) use self::time::stated_time;
 use self::{
     periods::{periods, pictured_months},
     statements::statements,
 };
-pub(super) use self::{place::stated_place, time::stated_time};
 use super::{Example, cut::Extent, survey::Survey};
 use crate::{
     assemble::term::{Field, Range, Role, Term},

@@ -13,7 +13,7 @@ use crate::{
 
 const LONGEST_PLACE: usize = 110;
 
-pub(in crate::listing) fn stated_place(
+pub(super) fn stated_place(
     survey: &Survey,
     line: usize,
     is_near: bool,

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Role, Scores};
 use crate::{
-    hedge::{Binding, Match, Source, Variable},
+    hedge::{Binding, BoundTo, Match, Variable},
     listing::{
         model::Features,
         pieces::{Grain, Joint, Piece},
@@ -112,7 +112,7 @@ pub(in crate::listing) fn binding_at<'m, 'a>(
 ) -> Option<&'m Binding<'a>> {
     let holds = |binding: &&Binding| {
         binding.span.contains(&offset)
-            && !matches!(binding.source, Source::Attribute(_) | Source::Value)
+            && !matches!(binding.source, BoundTo::Attribute(_) | BoundTo::Value)
     };
     matched.bindings.iter().rfind(holds)
 }

@@ -29,13 +29,13 @@ const NEAR_LINES: usize = 30;
 const MARGIN: f32 = 1.5;
 
 pub(in crate::listing) struct Guide<'a> {
-    found: Vec<Located<'a>>,
+    found: Vec<KnownEvent<'a>>,
     titles: Likeness,
     places: Likeness,
 }
 
 /// A known event whose day is on the page.
-struct Located<'a> {
+struct KnownEvent<'a> {
     event: Example,
     is_example: bool,
     anchor: &'a Anchor<'a>,
@@ -63,7 +63,7 @@ impl<'a> Guide<'a> {
         let folded_lines: Vec<OnceCell<String>> =
             vec![OnceCell::new(); prepared.survey.lines.len()];
         let found = events.filter_map(|(event, is_example)| {
-            Located::on(prepared, series, &folded_lines, event, is_example)
+            KnownEvent::on(prepared, series, &folded_lines, event, is_example)
         });
         let titles = hints.known.iter().map(|it| &*it.title);
         let places = hints.known.iter().filter_map(|it| it.place.as_deref());
@@ -76,7 +76,7 @@ impl<'a> Guide<'a> {
         let has_example = self.found.iter().any(|found| found.is_example);
         for series in all {
             let key = series.key();
-            let own: Vec<&Located> =
+            let own: Vec<&KnownEvent> =
                 self.found.iter().filter(|found| found.anchor.series == key).collect();
             let is_taught = own.iter().any(|it| it.is_example)
                 || own.len() >= 2
@@ -104,8 +104,8 @@ impl<'a> Guide<'a> {
         &'g self,
         survey: &Survey,
         extents: &[&Extent],
-    ) -> Vec<(&'g Located<'a>, usize, f32)> {
-        let mut pairs: Vec<(&Located, usize, f32)> = Vec::new();
+    ) -> Vec<(&'g KnownEvent<'a>, usize, f32)> {
+        let mut pairs: Vec<(&KnownEvent, usize, f32)> = Vec::new();
         for found in &self.found {
             let is_free = |at: usize| {
                 pairs.iter().all(|(other, taken, _)| {
@@ -242,7 +242,7 @@ fn lift(list: &mut List, record: &Tried, holder: usize, role: Role) {
     set(key.unclosed(), lifted - 3.0 * MARGIN / Column::SHARE);
 }
 
-impl<'a> Located<'a> {
+impl<'a> KnownEvent<'a> {
     /// Looks for an event by its texts alone, whatever the model thinks of its date.
     fn on(
         prepared: &Prepared<'a>,

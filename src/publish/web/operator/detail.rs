@@ -35,7 +35,7 @@ pub struct SiteDetail<'a> {
     crawls: Vec<(crawls::LoggedCrawl, Effects<'a>)>,
     /// The last crawl that learned the site again, by its place in `crawls`.
     redesign: Option<(usize, Vec<FieldMove>)>,
-    versions: Vec<patterns::Version>,
+    versions: Vec<patterns::PatternVersion>,
     page: Option<MarkedPage>,
 }
 

@@ -16,7 +16,7 @@ use crate::{
     store::{
         crawls::LoggedCrawl,
         effects::{self, Changed, Unlisted},
-        patterns::Version,
+        patterns::PatternVersion,
     },
 };
 
@@ -100,7 +100,7 @@ pub(super) struct FieldMove {
 pub(super) fn moves(
     view: &View,
     site: &Site,
-    versions: &[Version],
+    versions: &[PatternVersion],
     at: Timestamp,
 ) -> Result<Vec<FieldMove>> {
     let mut earlier = versions.iter().rev().skip_while(|version| version.learned_at != at);

@@ -57,7 +57,7 @@ impl KeptPage {
     pub(super) fn learned(
         connection: &Connection,
         site: &Site,
-        version: &patterns::Version,
+        version: &patterns::PatternVersion,
     ) -> Result<Self> {
         let address = version.url - 1;
         let body = unpacked(patterns::page(connection, &site.name, version.version)?);

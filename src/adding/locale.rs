@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use jiff::tz::TimeZone;
 use url::Url;
 
-use super::Reading;
+use crate::extract::Reading;
 
 /// A value, and the words that say where it came from.
 pub struct Guess<T> {
