@@ -71,6 +71,12 @@ impl Mention {
             && self.clocks().all(|clock| clock.role != Some(TimeRole::Start))
     }
 
+    /// The time of its doors, in minutes after midnight, where it gives a start as well.
+    pub fn doors_before_start(&self) -> Option<i32> {
+        let doors = self.clocks().find(|clock| clock.role == Some(Role::Doors))?;
+        (!self.is_doors()).then_some(doors.minutes)
+    }
+
     /// It runs over several days, months or years. Hours within a day are no range.
     pub fn is_range(&self) -> bool {
         self.atoms.len() > 1 && self.plans().iter().any(DatePlan::is_range)

@@ -35,10 +35,13 @@ pub(in crate::listing) fn stated_times<'a>(
 }
 
 pub(in crate::listing) fn times<'a>(survey: &'a Survey, extent: &Extent) -> Vec<&'a Mention> {
-    let all: Vec<(&Mention, Vec<i32>)> = stated_times(survey, extent)
+    let mut all: Vec<(&Mention, Vec<i32>)> = stated_times(survey, extent)
         .map(|time| (time, time.starts()))
         .filter(|(_, starts)| !starts.is_empty())
         .collect();
+    // A card may be headed by the hour that its text gives as the doors.
+    let doors = Vec::from_iter(all.iter().filter_map(|(time, _)| time.doors_before_start()));
+    all.retain(|(time, starts)| time.doors_before_start().is_some() || !doors.contains(&starts[0]));
     if let [(only, _)] = all[..]
         && extent.anchor.span.contains(&only.span.start)
     {

@@ -37,7 +37,12 @@ pub(super) fn propose<'a>(
         lengths.sort_unstable();
         let is_plausible =
             lengths.get(lengths.len() / 2).is_some_and(|&usual| usual <= LONGEST_RECORD);
-        if (is_plausible || cut.scope == Scope::Line) && seen.insert(fingerprint(&extents)) {
+        // In a table of dates alone, the odd cell under one is no record.
+        let drops_dates = 2 * extents.len() < dates.own.len() && dates.own[0].mention.has_month();
+        if !drops_dates
+            && (is_plausible || cut.scope == Scope::Line)
+            && seen.insert(fingerprint(&extents))
+        {
             proposals.push((cut, extents));
         }
     };

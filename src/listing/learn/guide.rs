@@ -327,10 +327,12 @@ impl<'a> KnownEvent<'a> {
 
     /// The candidate of a record that is most like one of its fields, and of those the likeliest.
     fn holder(&self, survey: &Survey, list: &List, record: &Tried, role: Role) -> Option<usize> {
+        // A hint that is only part of a piece, or joins two, does not say which piece is meant.
+        let least = if self.is_example { 0.0 } else { 0.8 };
         let scored = record.scored(list, role).filter_map(|(at, score)| {
             let likeness =
                 likeness(&self.texts[role], record.candidates.all[at].piece.text(survey));
-            (likeness > 0.0).then_some((at, likeness + 0.01 * score.clamp(-8.0, 8.0)))
+            (likeness > least).then_some((at, likeness + 0.01 * score.clamp(-8.0, 8.0)))
         });
         first_best(scored).map(|(at, _)| at)
     }

@@ -19,7 +19,7 @@ use self::{
     label::{label_senses, leading_label},
 };
 use super::{
-    survey::{Prominence, Span, Survey, is_inline, width_of},
+    survey::{Prominence, Span, Survey, cell_of, is_inline, width_of},
     vocabulary::{Senses, WORDS, is_figure, is_letter},
 };
 
@@ -247,7 +247,9 @@ impl Cutter<'_, '_> {
         let between = survey.line_text(line + 1);
         let is_versus = between.len() <= 8 && WORDS.covers(between, Senses::VERSUS);
         let last = line + 1 + usize::from(is_versus && is_short(line + 2));
-        let is_alike = survey.style(last) == survey.style(line) || is_versus && last > line + 1;
+        let [cell, last_cell] = [line, last].map(|line| cell_of(survey.lines[line].node));
+        let is_alike = survey.style(last) == survey.style(line) && cell == last_cell
+            || is_versus && last > line + 1;
         let is_in_one = || {
             let shared = survey.lines[line].node.common_ancestor(survey.lines[last].node);
             shared.is_some_and(|it| {

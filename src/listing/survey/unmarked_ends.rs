@@ -3,14 +3,16 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Survey;
+use super::{Survey, cell_of};
 use crate::{listing::vocabulary::Senses, when::Mention};
 
 /// Where each such day starts, in page order. Records laid out like one that has three days in a
 /// row list their performances, so they have none.
 pub(super) fn find(survey: &Survey) -> Vec<usize> {
     let are_adjacent = |a: &Mention, b: &Mention| {
-        a.has_day() && b.has_day() && survey.slice(&(a.span.end..b.span.start)) == " "
+        let between = survey.slice(&(a.span.end..b.span.start));
+        let are_boxes = || between == "\n" && is_box(survey, a) && is_box(survey, b);
+        a.has_day() && b.has_day() && (between == " " || are_boxes())
     };
     let runs: Vec<_> = survey.mentions.chunk_by(are_adjacent).filter(|run| run.len() > 1).collect();
     let path = |run: &[Mention]| survey.path(survey.node_at(run[0].span.start));
@@ -18,11 +20,16 @@ pub(super) fn find(survey: &Survey) -> Vec<usize> {
         runs.iter().filter(|run| run.len() > 2).map(|run| path(run)).collect();
     let ranges = runs.iter().filter(|run| {
         !lists.contains(&path(run))
-            && are_set_alike(survey, &run[0], &run[1])
+            && (is_box(survey, &run[0]) || are_styled_alike(survey, &run[0], &run[1]))
             && may_be_range(&run[0], &run[1])
             && !run.iter().any(|day| is_posting_date(survey, day))
     });
     ranges.map(|run| run[1].span.start).collect()
+}
+
+/// Its month and its day are on lines of their own, as on a tear-off calendar.
+fn is_box(survey: &Survey, day: &Mention) -> bool {
+    survey.slice(&day.span).contains('\n') && cell_of(survey.node_at(day.span.start)).is_none()
 }
 
 /// Blogs set the day of a post beside that of its last edit.
@@ -32,7 +39,7 @@ fn is_posting_date(survey: &Survey, day: &Mention) -> bool {
 
 /// Each has an element of one kind. Plain `<span>`s are not in the hedge, so within one text
 /// both must have a year.
-fn are_set_alike(survey: &Survey, first: &Mention, last: &Mention) -> bool {
+fn are_styled_alike(survey: &Survey, first: &Mention, last: &Mention) -> bool {
     let [start, end] = [first, last].map(|day| survey.node_at(day.span.end - 1));
     if start == end {
         return first.has_year() && last.has_year();

@@ -40,8 +40,10 @@ traps! {
     days_only_in_attributes
     deadline_column
     deadlines_only
+    doors_at_the_head_of_a_card
     dotted_times_with_no_unit
     end_after_a_drawn_divider
+    first_and_last_day_in_boxes
     first_and_second_sets
     fixtures_with_a_dash
     fixtures_with_a_repeated_link
