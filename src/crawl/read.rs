@@ -61,6 +61,13 @@ pub(super) fn read(
         Ok(reading) => reading,
         Err(error) => return Ok(PageFate::Unreadable(error.to_string())),
     };
+    if let Some(listing) = &reading.listing {
+        tracing::debug!(
+            site = site.name,
+            unchanged = listing.unchanged,
+            "entries kept their marks"
+        );
+    }
     let listing_url = listing_url(site, stop).filter(|_| reading.kind == Kind::Html);
     for record in &mut reading.records {
         record.keep_links(|link| crawl.concealer().link(link));

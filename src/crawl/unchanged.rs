@@ -19,8 +19,8 @@ pub(super) struct ChangedPage {
 
 pub(super) enum Comparison {
     /// The page as it is remembered, under its latest version, and the origin of its links.
-    Same(Page, Origin),
-    Changed(ChangedPage),
+    Same(Box<Page>, Origin),
+    Changed(Box<ChangedPage>),
 }
 
 /// What lets the server answer that a page has not changed.
@@ -37,7 +37,7 @@ pub(super) fn compare(crawl: &Crawl, stop: &Stop, response: Response) -> Compari
         settings: crawl.settings,
         reread_at: None,
     };
-    let mut new = ChangedPage { response, version, shown: None };
+    let mut new = Box::new(ChangedPage { response, version, shown: None });
     let Some((page, old)) = still_valid(crawl, stop) else { return Comparison::Changed(new) };
     let version = if new.response.not_modified {
         old.clone()
@@ -46,7 +46,8 @@ pub(super) fn compare(crawl: &Crawl, stop: &Stop, response: Response) -> Compari
     } else {
         return Comparison::Changed(new);
     };
-    Comparison::Same(Page { version: Some(version), ..page.clone() }, new.response.links)
+    let page = Page { version: Some(version), ..page.clone() };
+    Comparison::Same(Box::new(page), new.response.links)
 }
 
 impl ChangedPage {

@@ -64,7 +64,7 @@ impl Walk {
             let seen;
             (walk, seen) = match unchanged::compare(crawl, &stop, response) {
                 Comparison::Same(page, links) => {
-                    (walk, PageFate::unchanged(page, stop.address, links))
+                    (walk, PageFate::unchanged(*page, stop.address, links))
                 }
                 Comparison::Changed(page) => {
                     let stop = stop.clone();

@@ -73,7 +73,7 @@ impl Mention {
 
     /// The time of its doors, in minutes after midnight, where it gives a start as well.
     pub fn doors_before_start(&self) -> Option<i32> {
-        let doors = self.clocks().find(|clock| clock.role == Some(Role::Doors))?;
+        let doors = self.clocks().find(|clock| clock.role == Some(TimeRole::Doors))?;
         (!self.is_doors()).then_some(doors.minutes)
     }
 
