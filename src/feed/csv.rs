@@ -4,6 +4,7 @@ use csv::{ReaderBuilder, StringRecord};
 use url::Url;
 
 use super::{
+    data,
     draft::{Draft, Drafts},
     limits,
     merged_dates::MergedDates,
@@ -11,13 +12,15 @@ use super::{
 };
 use crate::{
     folding::folded,
-    mapping::{FieldMapping, Rank, Slot, names::Meaning},
+    mapping::{FieldMapping, Rank, Slot, VAGUE, names::Meaning},
     source::{Context, Reading},
 };
 
 const DELIMITERS: [u8; 4] = *b",\t;|";
 /// A title, a note and blank rows may stand above the header.
 const ROWS_ABOVE_HEADER: usize = 30;
+/// How many rows are looked at to tell what a column with an unusual name holds.
+const SAMPLED_ROWS: usize = 24;
 /// As many as a spreadsheet can have.
 const MOST_COLUMNS: usize = 16_384;
 
@@ -55,7 +58,12 @@ fn first_row(text: &str) -> Option<StringRecord> {
 pub(super) fn read(text: &str, url: &Url, context: Context<'_>) -> Result<Reading, String> {
     check_size(text)?;
     let fields = &context.options.fields;
-    let Some(header) = CsvHeader::find(text, fields) else {
+    let named = CsvHeader::find(text, fields);
+    let is_guessed = named.is_none();
+    let first = || CsvHeader::first(text, fields).filter(|_| fields.columns().next().is_none());
+    let header = named.or_else(first).map(|header| header.with_evidence(text, url, context));
+    let Some(header) = header.filter(|own| !is_guessed || own.has(Slot::Title) && own.has_start())
+    else {
         return Err(format!(
             "no columns are named as a title and a date; name them under [fields], as in \
              title = \"…\" and starts_at = \"…\". The columns are {:?}",
@@ -103,6 +111,11 @@ pub(super) fn read(text: &str, url: &Url, context: Context<'_>) -> Result<Readin
     let used = header.names.iter().zip(&header.columns);
     let used = used.filter_map(|(name, column)| Some(format!("{:?} is {:?}", name, (*column)?.0)));
     reading.notes.push(format!("Columns: {}.", used.collect::<Vec<_>>().join(", ")));
+    reading.unsure = is_guessed.then(|| {
+        "no columns have the usual names of a title and a date, so they were chosen by their \
+         values; if they are wrong, name them under [fields]"
+            .into()
+    });
     if merged.filled > 0 {
         let rows = merged.filled;
         reading.notes.push(format!("Rows that take their date from the row above: {rows}."));
@@ -116,6 +129,48 @@ impl CsvHeader {
         self.columns.iter().flatten().any(|(own, _)| *own == slot)
     }
 
+    fn has_start(&self) -> bool {
+        [Slot::StartsAt, Slot::Day].into_iter().any(|slot| self.has(slot))
+    }
+
+    fn of(delimiter: u8, row: usize, names: StringRecord, fields: &FieldMapping) -> Self {
+        let meanings: Vec<_> = names.iter().map(|name| meaning(name, fields)).collect();
+        let columns = meanings.iter().map(|meaning| match meaning {
+            Some(Meaning::Field(slot, rank)) => Some((*slot, *rank)),
+            _ => None,
+        });
+        let links = meanings.iter().enumerate().filter_map(|(at, meaning)| {
+            Some((at, meaning.filter(|meaning| matches!(meaning, Meaning::Link(_)))?))
+        });
+        Self { delimiter, row, columns: columns.collect(), links: links.collect(), names }
+    }
+
+    /// The first full row of a table, whatever its cells say.
+    fn first(text: &str, fields: &FieldMapping) -> Option<Self> {
+        DELIMITERS.into_iter().find_map(|delimiter| {
+            let names = first_of_even_rows(text, delimiter)?;
+            let row = rows(text, delimiter).position(|row| row == names)?;
+            Some(Self::of(delimiter, row, names, fields))
+        })
+    }
+
+    /// Fills in a title, a date or a time that no usual name gave, as for JSON.
+    fn with_evidence(mut self, text: &str, url: &Url, context: Context<'_>) -> Self {
+        let sample = self.rows(text).take(SAMPLED_ROWS);
+        let sample: Vec<_> = sample.map(|row| self.names.iter().zip(&row).collect()).collect();
+        for (slot, name) in data::fields_of(&sample, url, context) {
+            let is_wanted = match slot {
+                Slot::Title | Slot::StartTime | Slot::EndTime => !self.has(slot),
+                Slot::StartsAt => !self.has_start(),
+                _ => false,
+            };
+            if let Some(at) = self.names.iter().position(|own| is_wanted && own == name) {
+                self.columns[at].get_or_insert((slot, VAGUE));
+            }
+        }
+        self
+    }
+
     fn rows(&self, text: &str) -> impl Iterator<Item = StringRecord> {
         rows(text, self.delimiter).skip(self.row + 1).filter(|row| *row != self.names)
     }
@@ -123,17 +178,8 @@ impl CsvHeader {
     /// The row, under any delimiter, that names the most fields, a title and a start among them.
     fn find(text: &str, fields: &FieldMapping) -> Option<Self> {
         let candidates = DELIMITERS.into_iter().flat_map(|delimiter| {
-            rows(text, delimiter).take(ROWS_ABOVE_HEADER).enumerate().map(move |(row, names)| {
-                let meanings: Vec<_> = names.iter().map(|name| meaning(name, fields)).collect();
-                let columns = meanings.iter().map(|meaning| match meaning {
-                    Some(Meaning::Field(slot, rank)) => Some((*slot, *rank)),
-                    _ => None,
-                });
-                let links = meanings.iter().enumerate().filter_map(|(at, meaning)| {
-                    Some((at, meaning.filter(|meaning| matches!(meaning, Meaning::Link(_)))?))
-                });
-                Self { delimiter, row, columns: columns.collect(), links: links.collect(), names }
-            })
+            let rows = rows(text, delimiter).take(ROWS_ABOVE_HEADER).enumerate();
+            rows.map(move |(row, names)| Self::of(delimiter, row, names, fields))
         });
         let candidates = candidates.filter(|header| {
             let is_mapped = |slot| {

@@ -22,6 +22,11 @@ pub enum Slot {
     Year,
     Month,
     Day,
+    /// The start's hour, as a number.
+    Hour,
+    Minute,
+    /// "AM" or "PM".
+    Meridiem,
     AllDay,
     /// The zone of times that have no offset.
     Timezone,

@@ -249,6 +249,15 @@ impl<'t> Evidence<'t> {
         (is_time && !is_other).then(|| usual.unwrap_or(word) + values.filled + self.clock_name())
     }
 
+    /// Whether it may be the start's time as a number, such as the minutes since midnight.
+    pub fn may_count_time(&self) -> bool {
+        let is_named = self.senses().0.has(KeySenses::START) && !self.has(KeySenses::ASIDE)
+            || self.usual_rank(Slot::StartTime).is_some();
+        // A smaller number is a part of a date, and a larger one is more than a day's seconds.
+        let is_count = |text: &str| matches!(text.parse::<u32>(), Ok(60..1971 | 2100..86_400));
+        is_named && self.column.cells.iter().any(|(_, text)| is_count(text))
+    }
+
     /// What its name alone says for it as the title.
     pub fn title_name(&self) -> f32 {
         let (own, _) = self.senses();

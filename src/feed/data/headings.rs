@@ -9,6 +9,9 @@ const DEEPEST_HEADINGS: usize = 3;
 
 /// Makes an object of each row, in a document that is such a table or has one as a member.
 pub(super) fn apply(document: &mut Value) {
+    if let Some(rows) = google_chart(&document["table"]) {
+        *document = rows;
+    }
     let apart = given_apart(document, 0);
     for part in parts(document) {
         if let Some(objects) = part.as_array().and_then(|rows| as_objects(rows, apart.as_deref())) {
@@ -23,6 +26,29 @@ pub(super) fn parts(document: &mut Value) -> Vec<&mut Value> {
         Value::Object(members) => members.values_mut().collect(),
         other => vec![other],
     }
+}
+
+/// A Google sheet, as its `gviz` address gives it. A cell has a value `v` and a shown form `f`.
+fn google_chart(table: &Value) -> Option<Value> {
+    let cell = |cell: &Value| {
+        let date = || {
+            let numbers = cell["v"].as_str()?.strip_prefix("Date(")?.strip_suffix(')')?.split(',');
+            let numbers: Option<Vec<u16>> = numbers.map(|own| own.trim().parse().ok()).collect();
+            // Months count from 0, and a time alone is on a day in 1899.
+            match numbers?[..] {
+                [year, month, day, ref time @ ..] if year >= 1900 && month < 12 => {
+                    let time = time.first_chunk().map(|[h, m, s]| format!("T{h:02}:{m:02}:{s:02}"));
+                    Some(format!("{year}-{:02}-{day:02}{}", month + 1, time.unwrap_or_default()))
+                }
+                _ => None,
+            }
+        };
+        date().map_or_else(|| cell.get("f").unwrap_or(&cell["v"]).clone(), Value::from)
+    };
+    let rows = table["rows"].as_array()?.iter();
+    let rows = rows.map(|row| Some(row["c"].as_array()?.iter().map(cell).collect()));
+    let headings = names(table["cols"].as_array()?).filter(|all| !all.concat().is_empty());
+    as_objects(&rows.collect::<Option<Vec<Value>>>()?, headings.as_deref())
 }
 
 fn as_objects(rows: &[Value], apart: Option<&[String]>) -> Option<Value> {

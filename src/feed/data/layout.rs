@@ -197,6 +197,8 @@ impl<'t> DataLayout<'t> {
             || self.levels[dated_by].roles.is_start_disputed
         {
             Some(format!("{} may not be when the events start", name(start)))
+        } else if let Some(column) = level.roles.unread_hours {
+            Some(format!("{:?} may have the hours that the starts lack", column.keys.join(".")))
         } else if title.has_rival()
             || title.by_name < weight::VAGUE_WORD && (title.lead < CLEARLY || title.is_constant())
             || self.levels[titled_by].roles.is_title_borrowed

@@ -88,6 +88,14 @@ pub(super) fn read(
     Ok(reading)
 }
 
+/// The fields that the keys of a flat table's rows hold, by their words and their values.
+pub(super) fn fields_of(rows: &[Value], url: &Url, context: Context<'_>) -> Vec<(Slot, String)> {
+    let (tables, fields) = (&Tables::of(rows, true), &context.options.fields);
+    let inquiry = Inquiry { tables, fields, examples: &[], url, context, is_in_page: false };
+    let columns = roles::Roles::of(0, inquiry).columns.into_iter();
+    columns.map(|(slot, _, column)| (slot, column.keys.concat())).collect()
+}
+
 #[derive(Default)]
 struct FoundRecords {
     reading: Reading,

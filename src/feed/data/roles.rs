@@ -20,6 +20,8 @@ pub(super) struct Roles<'t> {
     pub columns: Vec<(Slot, usize, &'t Column<'t>)>,
     pub clock: Option<Clock>,
     pub is_start_disputed: bool,
+    /// A column that may have the hours which the starts lack, in a form that is not read.
+    pub unread_hours: Option<&'t Column<'t>>,
     /// The away team, where the title is the home team.
     pub opponent: Option<&'t Column<'t>>,
     /// The title is the name of something that the event only has, such as its `competition`.
@@ -62,6 +64,12 @@ impl<'t> Roles<'t> {
                 with_example(own.as_time(slot).filter(|_| !is_other), told)
             });
             roles.take(slot, index, hours.first());
+        }
+        let is_mapped =
+            [Slot::StartsAt, Slot::StartTime].iter().any(|slot| inquiry.fields.has(*slot));
+        if !is_timed && !roles.has(Slot::StartTime) && !is_mapped {
+            let unread = evidence.iter().find(|own| own.may_count_time());
+            roles.unread_hours = unread.map(|own| own.column);
         }
         let beside_start = |own: &Evidence<'t>| {
             let start = roles.start.and_then(|start| start.column).map_or(&[][..], |own| &own.keys);

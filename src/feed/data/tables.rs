@@ -182,6 +182,12 @@ impl<'a> Tables<'a> {
     /// `keys` lead from the row to the value. The parser bounds the depth.
     fn add(&mut self, value: &'a Value, place: ValuePosition<'a>, keys: &mut Vec<&'a str>) {
         match value {
+            Value::Array(items)
+                if (place.table > 0 || self.is_listed)
+                    && let Some(members) = as_members(items) =>
+            {
+                self.add_members(members, place, keys);
+            }
             Value::Array(items) => {
                 for item in items {
                     match item.is_object() {
@@ -208,19 +214,25 @@ impl<'a> Tables<'a> {
                     }
                 }
             }
-            Value::Object(members) if keys.len() < DEEPEST_KEY => {
-                let Some(within) = self.key(place).map(|key| key.number) else { return };
-                for (key, member) in members {
-                    keys.push(key);
-                    self.add(
-                        member,
-                        ValuePosition { key: (place.table, within, key), ..place },
-                        keys,
-                    );
-                    keys.pop();
-                }
+            Value::Object(members) => {
+                self.add_members(members.iter().map(|(key, own)| (&key[..], own)), place, keys);
             }
             _ => drop(scalar(value).and_then(|text| self.add_cell(text, place, keys))),
+        }
+    }
+
+    fn add_members(
+        &mut self,
+        members: impl IntoIterator<Item = (&'a str, &'a Value)>,
+        place: ValuePosition<'a>,
+        keys: &mut Vec<&'a str>,
+    ) {
+        let within = self.key(place).filter(|_| keys.len() < DEEPEST_KEY).map(|key| key.number);
+        let Some(within) = within else { return };
+        for (key, member) in members {
+            keys.push(key);
+            self.add(member, ValuePosition { key: (place.table, within, key), ..place }, keys);
+            keys.pop();
         }
     }
 
@@ -278,6 +290,23 @@ fn date_in_parts(members: &Map<String, Value>) -> Option<String> {
     let time = part("hour").map(|hour| format!("T{hour:02}:{:02}", part("minute").unwrap_or(0)));
     let date = format!("{year}-{month:02}-{day:02}{}", time.unwrap_or_default());
     members.values().all(Value::is_number).then_some(date)
+}
+
+/// A list can be an object whose items carry their keys: `{"name": "start", "value": …}`, or the
+/// two sides of a match, `{"side": "home", …}`.
+fn as_members(items: &[Value]) -> Option<Vec<(&str, &Value)>> {
+    let members = items.iter().map(|item| {
+        let members = item.as_object()?;
+        let named = |names: &[&str]| {
+            let is_named = |key: &str| names.iter().any(|name| key.eq_ignore_ascii_case(name));
+            members.iter().find(|(key, _)| is_named(key)).map(|(_, value)| value)
+        };
+        let pair = || named(&["name", "key", "label"])?.as_str().zip(named(&["value"]));
+        let side = || named(&["homeaway", "side", "qualifier"])?.as_str().zip(Some(item));
+        let is_dated = |key: &String| KeySenses::of(key).has(KeySenses::START | KeySenses::DATE);
+        pair().or_else(side).filter(|_| !members.keys().any(is_dated))
+    });
+    members.collect()
 }
 
 /// An object can be a list whose items are kept under their ids, dates or slugs.

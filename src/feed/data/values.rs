@@ -7,7 +7,7 @@ use super::tables::Column;
 use crate::{
     feed::times::Written,
     source::{Context, text},
-    when::{Dialect, Mention},
+    when::{Dialect, Mention, Moment},
 };
 
 const SAMPLED: usize = 24;
@@ -64,7 +64,11 @@ impl ValueShares {
         add(&mut self.numbers, is_number);
         if let Some(written) = Written::parse(text) {
             if YEARS.contains(&written.date().year()) {
-                let time = written.time().filter(|time| *time != Time::MIN);
+                // A day is stored as its midnight, either here or in UTC.
+                let site = context.now.time_zone();
+                let here = written.moment(site, site).and_then(Moment::time);
+                let time =
+                    written.time().filter(|time| *time != Time::MIN && here != Some(Time::MIN));
                 for total in [&mut self.dates, &mut self.standard, &mut self.with_year] {
                     add(total, true);
                 }
@@ -80,6 +84,8 @@ impl ValueShares {
                 (mentions.iter().any(Mention::has_day), mentions.iter().any(Mention::has_time));
             add(&mut self.dates, has_day);
             add(&mut self.timed, has_day && has_time);
+            let seconds = text.split(' ').find_map(|word| word.split(':').nth(2)?.parse().ok());
+            add(&mut self.stamps, has_day && matches!(seconds, Some(1..59_u8)));
             add(&mut self.with_year, mentions.iter().any(Mention::has_year));
             add(&mut self.times, has_time && !has_day);
         } else if !is_number && !text::is_code(text) && text.contains(char::is_alphabetic) {

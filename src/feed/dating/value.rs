@@ -80,9 +80,18 @@ fn from_parts(draft: &Draft) -> Option<String> {
     })
 }
 
+/// A time whose hour and minute have a field each.
+fn time_from_parts(draft: &Draft) -> Option<String> {
+    let number = |slot| draft.get(slot)?.parse::<u8>().ok();
+    let hour = number(Slot::Hour).filter(|hour| *hour < 24)?;
+    let time = format!("{hour:02}:{:02}", number(Slot::Minute).unwrap_or(0));
+    Some(draft.get(Slot::Meridiem).map_or(time.clone(), |half| format!("{time} {half}")))
+}
+
 pub(super) fn start_of(draft: &Draft, language: Option<&str>, site: &TimeZone) -> DateValue {
-    let in_parts = from_parts(draft);
-    let (start, time) = (draft.get(Slot::StartsAt), draft.get(Slot::StartTime));
+    let (in_parts, time_in_parts) = (from_parts(draft), time_from_parts(draft));
+    let start = draft.get(Slot::StartsAt);
+    let time = draft.get(Slot::StartTime).or(time_in_parts.as_deref());
     let day = in_parts.as_deref().or(draft.get(Slot::Day));
     // Beside "Date", "Start" is the hour.
     if let Some((start, day)) = start.zip(draft.second_start().or(day))

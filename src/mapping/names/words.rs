@@ -89,7 +89,10 @@ impl KeySenses {
         let all = words(key).map(|word| Self::of_word(&word));
         let all =
             all.reduce(|one, other| Self((one | other).0 & !Self::FILLER.0 | one.0 & other.0));
-        all.unwrap_or(Self::FILLER)
+        // Only its number tells `team1` from `team2`.
+        let is_numbered = key.len() <= LONGEST_KEY && key.contains(['1', '2']);
+        let whole = if is_numbered { Self::of_word(&folded(key)) } else { Self::default() };
+        all.unwrap_or(Self::FILLER) | Self(whole.0 & (Self::HOME | Self::AWAY).0)
     }
 
     /// Those of the last word that is no filler, which says what a list is of: `event_prices`.

@@ -191,3 +191,10 @@ fn midnight_utc_is_an_evening_in_america_but_is_held_if_it_may_be_a_day() {
     extract(feed(None), zone).exits(1).says("may stand for whole days");
     assert_eq!(read(feed(None), &format!("{zone}\nclock = 'local'"), "starts_at")[0], "2031-04-11");
 }
+
+#[test]
+fn a_local_midnight_written_in_utc_takes_the_hour_beside_it() {
+    let feed = json!([{"title": "Jazz", "date": "2031-04-09T15:00:00Z", "start": "19:00"}]);
+    let starts = read(feed.to_string(), "timezone = 'Asia/Tokyo'", "starts_at");
+    assert_eq!(starts, ["2031-04-10T19:00:00+09:00"]);
+}
