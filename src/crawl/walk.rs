@@ -68,7 +68,7 @@ impl Walk {
                 }
                 Comparison::Changed(page) => {
                     let stop = stop.clone();
-                    let read = move |crawl: &_| walk.read(crawl, stop, page).map(|it| (walk, it));
+                    let read = move |crawl: &_| walk.read(crawl, stop, *page).map(|it| (walk, it));
                     crawl.compute(read).await?
                 }
             };
