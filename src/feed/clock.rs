@@ -59,7 +59,9 @@ fn in_utc<'a>(
 fn fitting_clocks(drafts: &[Draft], site: &TimeZone) -> Vec<[bool; 3]> {
     let compared = drafts.iter().take(COMPARED).filter_map(|draft| {
         let start = Written::parse(draft.get(Slot::StartsAt)?)?;
+        // A midnight, there or here, stands for the day alone.
         let wall = start.time().filter(|time| *time != Time::MIN)?;
+        start.moment(site, site)?.time().filter(|time| *time != Time::MIN)?;
         let text = draft.get(Slot::StartTime).filter(|text| Written::parse(text).is_none())?;
         let shown =
             Dialect::of_page(text, None, site).find(text).into_iter().find(Mention::has_time)?;

@@ -35,9 +35,12 @@ struct CsvHeader {
 
 /// Whether a text that is nothing else is a table, rather than a page with no tags.
 pub(super) fn is_table(text: &str, context: Context<'_>) -> bool {
-    check_size(text).is_err()
-        || CsvHeader::find(text, &context.options.fields).is_some()
-        || first_row(text).is_some()
+    check_size(text).is_err() || has_header(text, context) || first_row(text).is_some()
+}
+
+/// Whether a row names a title and a start.
+pub(super) fn has_header(text: &str, context: Context<'_>) -> bool {
+    CsvHeader::find(text, &context.options.fields).is_some()
 }
 
 fn check_size(text: &str) -> Result<(), String> {
@@ -112,9 +115,11 @@ pub(super) fn read(text: &str, url: &Url, context: Context<'_>) -> Result<Readin
     let used = used.filter_map(|(name, column)| Some(format!("{:?} is {:?}", name, (*column)?.0)));
     reading.notes.push(format!("Columns: {}.", used.collect::<Vec<_>>().join(", ")));
     reading.unsure = is_guessed.then(|| {
-        "no columns have the usual names of a title and a date, so they were chosen by their \
-         values; if they are wrong, name them under [fields]"
-            .into()
+        format!(
+            "no columns have the usual names of a title and a date, so they were chosen by their \
+         values; if they are wrong, name them under [fields]. The columns are {:?}",
+            header.names.iter().take(30).collect::<Vec<_>>()
+        )
     });
     if merged.filled > 0 {
         let rows = merged.filled;
@@ -145,12 +150,13 @@ impl CsvHeader {
         Self { delimiter, row, columns: columns.collect(), links: links.collect(), names }
     }
 
-    /// The first full row of a table, whatever its cells say.
+    /// The first full row of a table, unless a number or a date shows it to be an event.
     fn first(text: &str, fields: &FieldMapping) -> Option<Self> {
         DELIMITERS.into_iter().find_map(|delimiter| {
             let names = first_of_even_rows(text, delimiter)?;
             let row = rows(text, delimiter).position(|row| row == names)?;
-            Some(Self::of(delimiter, row, names, fields))
+            let is_value = |cell: &str| cell.chars().filter(|c| c.is_numeric()).count() > 1;
+            (!names.iter().any(is_value)).then(|| Self::of(delimiter, row, names, fields))
         })
     }
 

@@ -98,7 +98,7 @@ fn a_feed_of_countless_values_is_refused_before_it_is_parsed() {
     ] {
         refused(&Server::start().page("/", feed), "").says("more than 2000000 values");
     }
-    refused(&Server::start().page("/", filled("title,date", ",", "")), "").says("10000000 cells");
+    refused(&Server::start().page("/", filled("title,date", ",", "")), "").says("10000000 values");
 }
 
 #[test]
