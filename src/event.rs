@@ -110,6 +110,7 @@ impl Record {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Link {
+    #[serde(default)]
     pub label: String,
     pub url: String,
 }

@@ -46,5 +46,6 @@ pub use self::{
     outcome::Outcome,
     recent::{Recent, RecentPage},
     running::{Crawls, Progress},
+    stop::key_of,
     webhook::message_body,
 };

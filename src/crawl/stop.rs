@@ -60,6 +60,6 @@ impl Stop {
 }
 
 /// What a page is stored under. Its address will not do, since that may hold a secret.
-pub(super) fn key_of(url: &Url) -> i64 {
+pub fn key_of(url: &Url) -> i64 {
     xxh3_64(url[..Position::AfterQuery].as_bytes()).cast_signed()
 }

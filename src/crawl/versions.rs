@@ -73,10 +73,13 @@ impl Versions {
         visits: &mut [PageVisit],
     ) -> Option<String> {
         let now = crawl.now.timestamp();
-        let patience = if has_cache(crawl) { PATIENCE_WITH_A_CACHE } else { PATIENCE };
         for (key, entries, older) in take(&mut self.maybe_old) {
-            let mut known = crawl.before.memory.old_copies.iter();
-            let since = known.find(|it| it.page == key).map_or(now, |it| it.since.min(now));
+            let known = crawl.before.memory.old_copies.iter().find(|it| it.page == key);
+            let (since, first) =
+                known.map_or((now, entries.hash()), |it| (it.since.min(now), it.entries));
+            // One old copy after another is the work of a cache, and no edit that was undone.
+            let is_cached = has_cache(crawl) || first != entries.hash();
+            let patience = if is_cached { PATIENCE_WITH_A_CACHE } else { PATIENCE };
             if self.has_only_moved(&older) {
                 self.fresh.push((key, entries));
             } else if since.duration_until(now) >= patience {
@@ -88,7 +91,12 @@ impl Versions {
                 // A held version that came in between says nothing of the accepted one.
                 let version = earlier.version.filter(|_| earlier.doubt.is_none());
                 (visit.page, visit.records) = (Page { version, doubt: None, ..earlier }, None);
-                self.old_copies.push(OldCopy { page: key, since, lacks: older.lacks });
+                self.old_copies.push(OldCopy {
+                    page: key,
+                    since,
+                    entries: first,
+                    lacks: older.lacks,
+                });
             }
         }
         let warning =

@@ -75,6 +75,10 @@ impl Entries {
         move |entry| entry.starts_before(today) && entry.start() < first
     }
 
+    pub fn hash(&self) -> u32 {
+        hash(&self.all)
+    }
+
     pub fn has(&self, entry: RecordDigest) -> bool {
         self.all.contains(&entry)
     }

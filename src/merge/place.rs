@@ -130,6 +130,14 @@ impl Place {
         })
     }
 
+    /// Whether it names a town after its street, and the other lacks that name.
+    fn is_in_other_town(&self, other: &Self) -> bool {
+        let address = self.words.list.iter().skip(self.name_length);
+        let mut after_street = address.skip_while(|word| word.kind != WordKind::Street);
+        let town = after_street.find(|word| word.kind == WordKind::Rare);
+        town.is_some_and(|town| !other.words.echoes(town, &self.words))
+    }
+
     fn adds_town_to(&self, other: &Self) -> bool {
         let is_inside = |word: &Word| word.kind == WordKind::Room;
         !self.name().iter().any(is_inside) && self.share_in(&other.words) < 1.0
@@ -158,6 +166,14 @@ impl Place {
         }
         let most = self.share_in(&other.words).max(other.share_in(&self.words));
         match self.address.zip(other.address) {
+            // Many towns have a 1 Main Street.
+            Some((this, that))
+                if this.number == that.number
+                    && self.is_in_other_town(other)
+                    && other.is_in_other_town(self) =>
+            {
+                return Likeness::Unlike;
+            }
             Some((this, that)) if this == that => return Likeness::Same,
             Some((this, that)) if this.number == that.number => return Likeness::Alike,
             // One name at two addresses may be two gates of a park, or two shops of a chain.

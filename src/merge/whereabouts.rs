@@ -151,7 +151,7 @@ impl VenueMention {
         }
         let street = |venue: &Venue| PlaceParts::of_address(venue.address.as_deref()?).street;
         match street(&self.venue).zip(street(known)) {
-            Some((this, that)) => this.is_beside(that) || is_near == Some(true),
+            Some((this, that)) => this.is_beside(that) && is_in_town || is_near == Some(true),
             None => is_near.unwrap_or(is_in_town),
         }
     }

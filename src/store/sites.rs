@@ -76,6 +76,9 @@ pub struct Memory {
 pub struct OldCopy {
     pub page: i64,
     pub since: Timestamp,
+    /// A hash of the entries that it had then.
+    #[serde(default)]
+    pub entries: u32,
     /// An entry of the newer version, by which its return is known.
     pub lacks: Option<RecordDigest>,
 }

@@ -7,8 +7,9 @@ use jiff::civil::Date;
 use super::stored_site;
 use crate::{
     cli::{Globals, Usage},
-    config,
-    store::{Store, pruning, sightings, sites},
+    config::{self, Settings, Site},
+    crawl::key_of,
+    store::{Store, pruning, renaming, sightings, sites},
 };
 
 /// Sightings to a transaction, so that a running daemon never waits long.
@@ -60,6 +61,10 @@ impl Prune {
             }
             (Some(site), _) => {
                 stored_site(&store, site)?;
+                if let Some(new) = renamed_to(&store, site, &files, &settings)? {
+                    let remedy = format!("`hedgerow rename {site} {new}` keeps its events");
+                    return Err(Usage(format!("{site}'s file is now {new}; {remedy}")).into());
+                }
                 store.read(|connection| sightings::ids_of(connection, site))?
             }
             (None, Some(day)) if day <= now.date() => {
@@ -82,4 +87,22 @@ impl Prune {
         println!("deleted {} sightings", doomed.len());
         Ok(ExitCode::SUCCESS)
     }
+}
+
+/// A site with the same `url` that has yet to be crawled, and so to take over this one's events.
+fn renamed_to(
+    store: &Store,
+    old: &String,
+    files: &[PathBuf],
+    settings: &Settings,
+) -> anyhow::Result<Option<String>> {
+    for file in files {
+        if store.read(|db| sites::load(db, &config::site_name(file)))?.is_none()
+            && let Ok(new) = Site::load(file, settings)
+            && store.read(|db| renaming::with_url(db, key_of(new.url())))?.contains(old)
+        {
+            return Ok(Some(new.name));
+        }
+    }
+    Ok(None)
 }

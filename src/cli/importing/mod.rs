@@ -6,14 +6,14 @@ mod line;
 use std::{
     fs,
     io::{self, Write},
-    path::{Path, PathBuf},
+    path::Path,
     process::ExitCode,
 };
 
 use anyhow::{Context, Result, bail};
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use rusqlite::Transaction;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::de::IgnoredAny;
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -51,7 +51,8 @@ enum SiteOrigin {
 
 struct Import {
     zone: ImportZone,
-    sites_folder: PathBuf,
+    /// The names of the sites that have files.
+    filed: FxHashSet<String>,
     sites: FxHashMap<String, SiteOrigin>,
     now: Timestamp,
     changed: usize,
@@ -70,10 +71,11 @@ pub(super) fn run(globals: &Globals, file: &Path, timezone: Option<TimeZone>) ->
     }
     let is_chosen = timezone.is_some();
     let zone = timezone.unwrap_or_else(|| settings.default_zone().clone());
+    let files = config::site_paths(&globals.sites).unwrap_or_default();
     let mut import = Import {
         now: globals.now_in(&zone).timestamp(),
         zone: ImportZone { zone, is_chosen },
-        sites_folder: globals.sites.clone(),
+        filed: files.iter().map(|file| config::site_name(file)).collect(),
         sites: FxHashMap::default(),
         changed: 0,
         unchanged: 0,
@@ -193,7 +195,7 @@ impl Import {
             return Ok(site);
         }
         let site = match sites::load(transaction, name)? {
-            _ if config::site_path(&self.sites_folder, name).exists() => SiteOrigin::Crawled,
+            _ if self.filed.contains(name) => SiteOrigin::Crawled,
             Some(state) if state.last.is_some() => SiteOrigin::Crawled,
             Some(_) => SiteOrigin::Imported,
             None => SiteOrigin::New,

@@ -41,7 +41,7 @@ pub fn write(
     match format {
         ExportFormat::Ics => icalendar::write(out, all.take(most), &publisher, Some(&name()?)),
         ExportFormat::Csv => spreadsheet::write(out, all.take(most)),
-        ExportFormat::Json => write_json(out, all.take(most), None),
+        ExportFormat::Json => write_json(out, search, all.take(most), None),
         ExportFormat::Jsonl => all.take(most).try_for_each(|event| {
             serde_json::to_writer(&mut *out, &event?)?;
             out.write_all(b"\n")
@@ -89,11 +89,15 @@ pub(super) fn write_one(
 /// `next` is the address of the page after this one.
 pub(super) fn write_json(
     out: &mut impl Write,
+    search: &EventSearch,
     events: impl Iterator<Item = io::Result<Event>>,
     next: Option<&str>,
 ) -> io::Result<()> {
     out.write_all(b"{\"events\":")?;
     write_array(out, events)?;
+    if let Some(ids) = search.removed().map_err(io::Error::other)? {
+        write!(out, ",\"removed\":{}", json!(ids))?;
+    }
     writeln!(out, ",\"next\":{}}}", serde_json::Value::from(next))
 }
 

@@ -42,7 +42,7 @@ pub(super) fn json_page(visit: &Visit) -> Result<Reply, Failure> {
     let (events, next) = search.page_and_next(asked.after, length)?;
     let next = next.map(|after| asked.link_after(Some(after)));
     let reply = Reply::written(media_type(ExportFormat::Json), |out| {
-        export::write_json(out, events.into_iter().map(Ok), next.as_deref())
+        export::write_json(out, &search, events.into_iter().map(Ok), next.as_deref())
     })?;
     Ok(match next {
         Some(next) => reply.with(header::LINK, format!("<{next}>; rel=\"next\"")),

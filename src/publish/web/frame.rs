@@ -5,9 +5,12 @@ use super::{
     asked::{Asked, address},
 };
 use crate::{
-    filter::Filter,
+    filter::{Filter, Period},
     publish::words::{self, Locale},
 };
+
+/// A calendar program deletes what a subscription no longer has, so that keeps some past events.
+const KEPT_IN_CALENDARS: Period = Period::Offset(-30);
 
 pub(super) struct NavLink {
     pub label: String,
@@ -79,9 +82,11 @@ pub(super) struct Feeds {
 
 impl Feeds {
     pub fn new(asked: &Asked, filter: &Filter) -> Self {
-        let path = |extension| address(&format!("events.{extension}"), filter.parameters());
-        let link = |extension| asked.root() + &path(extension);
-        let calendar_address = asked.absolute(&path("ics"));
+        let link = |kind| address(&format!("{}events.{kind}", asked.root()), filter.parameters());
+        let has_days = filter.when.or(filter.from).or(filter.to).is_some() || filter.all;
+        let from = if has_days { filter.from } else { Some(KEPT_IN_CALENDARS) };
+        let subscribed = Filter { from, ..filter.clone() };
+        let calendar_address = asked.absolute(&address("events.ics", subscribed.parameters()));
         let after_scheme = |url: &url::Url| url[url::Position::AfterScheme..].to_owned();
         Self {
             subscription: calendar_address

@@ -75,11 +75,8 @@ pub fn decide(
             Decision::Forget(_) => {
                 execute(transaction, "DELETE FROM edits WHERE sighting_id = ?", [id])?;
                 for other in std::mem::take(&mut decisions).apart {
-                    if let Some((mut other, _)) = sighting::load(transaction, other)? {
-                        other.decisions.apart.retain(|&apart| apart != id);
-                        save(transaction, other.id, other.decisions)?;
-                        changed.push(other.id);
-                    }
+                    amend(transaction, other, |it| it.apart.retain(|&apart| apart != id))?;
+                    changed.push(other);
                 }
             }
         }
@@ -87,6 +84,36 @@ pub fn decide(
     }
     merge_changed(transaction, &changed, options, now)?;
     Ok(concerned)
+}
+
+/// Decisions and edits are about an event, so those of a sighting that is to be deleted pass to the
+/// event's newest other one. Gives the sightings that need merging again.
+pub fn hand_on(connection: &Connection, from: i64) -> Result<Vec<i64>> {
+    let sql = "SELECT heir.id FROM sightings AS old JOIN sightings AS heir USING (event_id)
+        WHERE old.id = ?1 AND heir.id != ?1 AND (
+            EXISTS (SELECT 1 FROM merge_decisions WHERE sighting_id = ?1)
+            OR EXISTS (SELECT 1 FROM edits WHERE sighting_id = ?1))
+        ORDER BY heir.id";
+    let Some(heir) = ids(connection, sql, [from])?.pop() else { return Ok(Vec::new()) };
+    let sql = "UPDATE OR IGNORE edits SET sighting_id = ? WHERE sighting_id = ?";
+    execute(connection, sql, [heir, from])?;
+    let old = sighting::load(connection, from)?.map(|(it, _)| it.decisions).unwrap_or_default();
+    amend(connection, heir, |own| {
+        own.together = own.together.or(old.together);
+        own.apart.extend(&old.apart);
+        own.hidden |= old.hidden;
+    })?;
+    for &other in &old.apart {
+        amend(connection, other, |it| it.apart.push(heir))?;
+    }
+    Ok([old.apart, vec![heir]].concat())
+}
+
+/// Changes a sighting's decisions, if it still exists.
+fn amend(connection: &Connection, id: i64, change: impl FnOnce(&mut Decisions)) -> Result<()> {
+    let Some((mut sighting, _)) = sighting::load(connection, id)? else { return Ok(()) };
+    change(&mut sighting.decisions);
+    save(connection, id, sighting.decisions)
 }
 
 fn of_events(connection: &Connection, events: &[i64]) -> Result<Vec<Sighting>> {

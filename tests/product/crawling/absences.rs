@@ -50,6 +50,18 @@ fn an_older_version_changes_nothing_unless_it_stays() {
 }
 
 #[test]
+fn one_old_copy_after_another_has_not_stayed() {
+    let reserve = Reserve::crawled();
+    let toads = (29, "Toad Patrol", "Lane");
+    let versions = [&[][..], &[NEWTS], &[NEWTS, toads]].map(|it| diary(&[&OUTINGS, it].concat()));
+    reserve.verdict(2, &versions[1]);
+    reserve.verdict(3, &versions[2]);
+    for (day, version) in [(4, 0), (5, 1), (6, 1), (7, 2)] {
+        assert_eq!(reserve.verdict(day, &versions[version]), "unchanged", "day {day}");
+    }
+}
+
+#[test]
 fn an_edit_that_takes_back_some_of_the_last_one_counts_at_once() {
     // The first pair is past, and the second still to come.
     for (first, second) in [(3, 4), (29, 30)] {

@@ -57,3 +57,13 @@ fn a_copied_file_is_another_site_and_pruning_the_first_keeps_its_decisions() {
     reserve.run_on(1, &["prune", "--site", "reserve"]).succeeds();
     assert_is_fen(&reserve, &events);
 }
+
+#[test]
+fn a_renamed_site_is_not_pruned_before_its_next_crawl() {
+    let (reserve, events) = with_a_decision();
+    fs::rename(reserve.home.path("sites/reserve.toml"), reserve.home.path("sites/fen.toml"))
+        .unwrap();
+    reserve.run_on(1, &["prune", "--site", "reserve"]).exits(2).says("rename reserve fen");
+    reserve.run_on(1, &["rename", "reserve", "fen"]).succeeds();
+    assert_is_fen(&reserve, &events);
+}

@@ -40,6 +40,34 @@ fn a_split_holds_when_a_third_site_matches_both() {
 }
 
 #[test]
+fn a_split_outlasts_the_sites_that_it_was_made_on() {
+    let installation = Installation::new();
+    import(&installation, &[TWINS[0], "town | b | 19:30 | Ada Quartet | Quay Hall"]);
+    installation.run(&["split", "town:b"]).succeeds();
+    import(
+        &installation,
+        &[
+            "paper | c | 19:00 | Ada Quartet | Quay Hall",
+            "radio | d | 19:30 | Ada Quartet | Quay Hall",
+        ],
+    );
+    for (site, left) in [("town", "a c, d"), ("hall", "c, d")] {
+        installation.run(&["prune", "--site", site]).succeeds();
+        assert_eq!(events(&installation), left);
+    }
+}
+
+#[test]
+fn a_hidden_event_is_pruned_once_it_is_over() {
+    let installation = Installation::new();
+    import(&installation, &TWINS);
+    installation.run(&["hide", "1"]).succeeds();
+    for (day, deleted) in [("2031-07-10", "deleted 0"), ("2031-07-11", "deleted 2")] {
+        installation.run(&["prune", "--before", day, "--now", day]).succeeds().says(deleted);
+    }
+}
+
+#[test]
 fn a_hidden_event_stays_hidden_and_comes_back_under_its_id() {
     let installation = Installation::new();
     import(&installation, &TWINS[..1]);

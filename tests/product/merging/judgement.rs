@@ -213,7 +213,9 @@ fn two_towns_meetings_at_city_hall_stay_two() {
     for (title, place) in [
         ("City Council Meeting", "City Hall"),
         ("Zoning Board of Appeals", "Council Chambers, Town Hall"),
+        ("Airport Advisory Committee", "Municipal Building"),
         ("教育委員会 定例会", "市役所"),
+        ("農業委員会総会", "市役所3階 大会議室"),
     ] {
         let installation = Installation::new();
         let mut records = ["east | a", "west | b"]
@@ -229,6 +231,21 @@ fn two_towns_meetings_at_city_hall_stay_two() {
     }
     let named = "19:00 | City Council Meeting | Eastport City Hall";
     assert_merges(&[&format!("east | a | {named}"), &format!("paper | b | {named}")], "a b");
+}
+
+#[test]
+fn one_street_address_in_two_towns_is_two_places() {
+    let installation = Installation::new();
+    import(
+        &installation,
+        &[
+            "east  | a | 19:00 | Select Board | Town Hall, 1 Main St, Eastport, ME",
+            "west  | b | 19:00 | Select Board | Town Hall, 1 Main St, Westbury, ME",
+            "paper | c | 19:00 | Select Board | Town Hall, 1 Main Street, Eastport",
+        ],
+    );
+    assert_eq!(events(&installation), "a c, b");
+    assert_eq!(installation.query("SELECT count(*) FROM venues"), ["2"]);
 }
 
 #[test]

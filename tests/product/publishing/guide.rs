@@ -36,6 +36,18 @@ fn filters_find_the_same_events_with_and_without_the_search_index() {
 }
 
 #[test]
+fn a_mirror_learns_of_hidden_and_merged_events() {
+    let installation = guide();
+    for decision in [&["hide", "1", "2"][..], &["unhide", "2"], &["merge", "3", "4"]] {
+        installation.run(&[decision, &["--now", "2027-07-13T09:00:00Z"]].concat()).succeeds();
+    }
+    for (since, removed) in [("-7d", json!([1, 4])), ("today", json!([]))] {
+        let changes = events(&installation, "json", &["--changed-since", since]);
+        assert_eq!(serde_json::from_str::<Value>(&changes).unwrap()["removed"], removed);
+    }
+}
+
+#[test]
 fn links_notes_and_venues_reach_every_export() {
     let installation = guide();
     let agenda = "https://guide.example/agenda%20(1).pdf";

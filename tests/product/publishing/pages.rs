@@ -120,6 +120,7 @@ fn the_language_is_the_links_or_the_operators_or_the_browsers() {
     installation.write("hedgerow.toml", settings);
     crate::support::eventually("the settings are read", || page("/").contains("<title>Marsh Life"));
     assert!(
-        page("/?tag=art").contains("\"webcal://town.example/on/events.ics?tag=art\">Subscribe")
+        page("/?tag=art")
+            .contains("\"webcal://town.example/on/events.ics?from=-30d&#38;tag=art\">Subscribe")
     );
 }

@@ -30,11 +30,13 @@ type Labelled<M> = Family<[(&'static str, String); 1], M>;
 pub(in crate::publish::web) fn page(visit: &Visit) -> Result<Reply, Failure> {
     let mut registry = Registry::with_prefix("hedgerow");
     let totals = summary::totals(visit.connection, visit.today())?;
+    let is_failing = visit.setup.trouble.borrow().is_some();
     for (name, help, value) in [
         ("events", "Merged events, past ones included", totals.events),
         ("future_events", "Events that start today or later", totals.upcoming),
         ("unindexed_events", "Events that the search index has yet to take in", totals.unindexed),
         ("database_bytes", "The size of the database", totals.bytes),
+        ("database_failing", "1 if crawls are not being stored", is_failing.into()),
     ] {
         let gauge: Gauge = Gauge::default();
         gauge.set(value);

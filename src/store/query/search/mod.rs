@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{
     filter::{Days, Filter},
-    store::sites::zone_name,
+    store::{columns::Instant, sites::zone_name},
 };
 
 /// Events in memory at once, when all are wanted.
@@ -177,6 +177,17 @@ impl<'a> EventSearch<'a> {
     /// Those of some events that pass the filter.
     pub fn among(&self, ids: &[i64]) -> Result<Vec<Event>> {
         self.with_sources(self.take_these(ids, usize::MAX)?)
+    }
+
+    /// For a search of changes, the ids that have since been hidden or merged away.
+    pub fn removed(&self) -> Result<Option<Vec<i64>>> {
+        let sql =
+            "SELECT DISTINCT iif(field = 'hidden', event_id, CAST(old_value AS INTEGER)) AS gone
+            FROM event_changes WHERE field IN ('hidden', 'merged') AND changed_at >= ?
+            AND NOT EXISTS (SELECT 1 FROM events WHERE events.id = gone)";
+        let Some(since) = self.conditions.changed_since else { return Ok(None) };
+        let mut query = self.connection.prepare_cached(sql)?;
+        query.query_map([Instant(since)], |row| row.get(0))?.collect::<Result<_>>().map(Some)
     }
 
     fn with_sources(&self, events: Vec<Event>) -> Result<Vec<Event>> {

@@ -49,6 +49,7 @@ CREATE TABLE venue_spellings (
 ) STRICT;
 
 CREATE INDEX events_by_change ON events (updated_at);
+CREATE INDEX removals ON event_changes (changed_at) WHERE field IN ('hidden', 'merged');
 
 -- The search index has terms for tags and venues now, so it is written again.
 DELETE FROM search_index;
