@@ -23,6 +23,7 @@ use jiff::{ZonedDateTime, tz::TimeZone};
 
 use crate::{
     config::{self, Settings},
+    crawl::Clock,
     listing::model::Model,
     when::Moment,
 };
@@ -78,9 +79,13 @@ impl Globals {
         Ok(Settings::load(&self.settings_path())?)
     }
 
+    fn clock(&self) -> Clock {
+        self.now.into()
+    }
+
     /// The present in a zone. A date given as `--now` is the start of that day there.
     fn now_in(&self, zone: &TimeZone) -> ZonedDateTime {
-        crate::crawl::Clock::from(self.now).now_in(zone)
+        self.clock().now_in(zone)
     }
 }
 

@@ -73,7 +73,7 @@ impl Command {
                     EventsFormat::Export(format) if format.is_worded() => globals.settings()?.web,
                     _ => Web::default(),
                 };
-                events.print(&globals.db, &web, globals.now.into())?;
+                events.print(&globals.db, &web, globals.clock())?;
             }
             Self::Index => {
                 let mut store = Store::open_existing(&globals.db)?;
@@ -96,8 +96,7 @@ pub(super) fn print_upcoming(db: &Path, clock: Clock, limit: usize) -> anyhow::R
 impl EventsArgs {
     /// Refuses a mistyped filter, whose empty result would look like a week with no events.
     fn check(&self, globals: &Globals) -> anyhow::Result<()> {
-        let days =
-            self.filter.days(Clock::from(globals.now).now_in(&jiff::tz::TimeZone::UTC).date());
+        let days = self.filter.days(globals.clock().now_in(&jiff::tz::TimeZone::UTC).date());
         if days.first > days.last {
             let why = format!("the first day, {}, is after the last, {}", days.first, days.last);
             return Err(Usage(why).into());

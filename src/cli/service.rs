@@ -87,7 +87,7 @@ fn run_daemon(globals: &Globals, listen: Option<Listen>) -> anyhow::Result<()> {
         settings_path: &globals.settings_path(),
         settings: globals.settings()?.into(),
         listen,
-        clock: globals.now.into(),
+        clock: globals.clock(),
     };
     let runtime = tokio::runtime::Runtime::new()?;
     let (db, clock) = (globals.db.clone(), setup.clock);

@@ -107,9 +107,9 @@ impl Details {
 
     fn read(&mut self, crawl: &Crawl, fetched: &[(usize, Response)]) -> Result<(), store::Error> {
         let Followed { changes, is_relearned, .. } = &mut self.followed;
-        let template = match &changes.template {
+        let pattern = match &changes.pattern {
             Some(learned) => Some(learned.clone()),
-            None => crawl.stored(details::template)?,
+            None => crawl.stored(details::pattern)?,
         };
         let context = Context::new(&crawl.site.extract, &crawl.now);
         let (mut indices, mut pages, mut others) = (Vec::new(), Vec::new(), Vec::new());
@@ -119,9 +119,9 @@ impl Details {
             if page.is_some() { &mut indices } else { &mut others }.push(*index);
             pages.extend(page);
         }
-        let (facts, learned) = detail::read(&pages, template.as_ref(), context);
-        *is_relearned |= learned.is_some() && template.is_some() && changes.template.is_none();
-        changes.template = learned.or(changes.template.take());
+        let (facts, learned) = detail::read(&pages, pattern.as_ref(), context);
+        *is_relearned |= learned.is_some() && pattern.is_some() && changes.pattern.is_none();
+        changes.pattern = learned.or(changes.pattern.take());
         let unread = others.into_iter().map(|index| (index, None));
         for (index, facts) in indices.into_iter().zip(facts.into_iter().map(Some)).chain(unread) {
             self.note(crawl, index, facts, None);

@@ -7,7 +7,7 @@
 //! | `walk` | Fetches the listing pages, and has `read` read those that changed | `Walk` |
 //! | `details` | Completes the records from their own pages | The records, and a `Followed` |
 //! | `decide` | Pairs the records with the stored sightings, and vets the result | `CrawlDecision` |
-//! | `whereabouts` | Looks for a listing that has gone | `ListingSearch` |
+//! | `lost_listing` | Looks for a listing that has gone | `ListingSearch` |
 //! | `remember` | Works out the site's new state | `Writes`, which `commit` carries out |
 //!
 //! Most crawls find every page as it was, and go from the first stage straight to the last.
@@ -22,6 +22,7 @@ mod details;
 mod held;
 mod leads;
 mod learning;
+mod lost_listing;
 mod lost_pages;
 mod outcome;
 mod pipeline;
@@ -38,7 +39,6 @@ mod versions;
 mod visit;
 mod walk;
 mod webhook;
-mod whereabouts;
 
 pub use self::{
     clock::Clock,

@@ -10,10 +10,10 @@ use super::{
     crawler::Crawler,
     decide::{self, CrawlDecision},
     details::{self, Details, Followed},
+    lost_listing,
     outcome::Outcome,
     remember::{Findings, remember},
     walk::Walk,
-    whereabouts,
 };
 use crate::{config::Site, drift::Ground, store};
 
@@ -74,7 +74,7 @@ async fn explore(crawl: &Arc<Crawl>) -> Result<Findings, store::Error> {
         Some(decision) if !details::are_due(crawl, &walk) => (walk, None, decision),
         _ => complete_and_decide(crawl, walk).await?,
     };
-    let search = whereabouts::look(crawl, &walk, &decision).await;
+    let search = lost_listing::look(crawl, &walk, &decision).await;
     Ok(Findings { walk, followed, decision, search })
 }
 

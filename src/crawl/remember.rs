@@ -10,11 +10,11 @@ use super::{
     context::Crawl,
     decide::{CrawlDecision, Update},
     details::Followed,
+    lost_listing::ListingSearch,
     standing::last_crawl,
     troubles::Setback,
     walk::Walk,
     webhook::alert_body,
-    whereabouts::ListingSearch,
 };
 use crate::{
     drift::Verdict,

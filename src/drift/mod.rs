@@ -4,6 +4,7 @@
 //! [`SightingChanges::doubt`] whether what all the pages together would do to the sightings is believable.
 //! A page's [`History`] says when an event's absence means nothing.
 
+mod changes;
 mod doubt;
 mod entries;
 mod fingerprint;
@@ -11,11 +12,11 @@ mod health;
 mod history;
 mod identity;
 mod overflow;
-mod plan;
 mod vet;
 mod waiver;
 mod years;
 
+pub use changes::{Circumstances, FEWEST_FOR_ALARM, GRACE, SightingChanges};
 pub use doubt::{Doubt, Ground};
 pub use entries::{Entries, RecordDigest};
 pub use fingerprint::Fingerprint;
@@ -23,7 +24,6 @@ pub use health::{Alert, Alerted, Health, Verdict};
 pub use history::{History, Older};
 use jiff::ZonedDateTime;
 pub use overflow::PushedOff;
-pub use plan::{Circumstances, FEWEST_FOR_ALARM, GRACE, SightingChanges};
 pub use vet::{Accepted, vet_emptiness, vet_page};
 pub use waiver::Waiver;
 pub use years::keep_years;

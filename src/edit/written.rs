@@ -2,7 +2,10 @@
 
 use jiff::{
     civil::Time,
-    fmt::temporal::{Pieces, PiecesOffset},
+    fmt::{
+        strtime,
+        temporal::{Pieces, PiecesOffset},
+    },
     tz::TimeZone,
 };
 use unicode_normalization::UnicodeNormalization;
@@ -73,7 +76,7 @@ fn value(
         EventField::StartsAt => start.insert(moment_or_time(text, zone, *start)?).to_string(),
         EventField::EndsAt => match moment_or_time(text, zone, *start)? {
             end if start.is_some_and(|start| end.is_before(start)) => {
-                return Err(format!("{text:?} is before the start; give its day as well"));
+                return Err(format!("{text:?} is before the start; give a later day or time"));
             }
             end => end.to_string(),
         },
@@ -111,10 +114,16 @@ fn moment_or_time(text: &str, zone: &TimeZone, start: Option<Moment>) -> Result<
     })
 }
 
-/// A day, or a day and a time, in ISO 8601. A time with no offset is in `zone`, and one in UTC
-/// (`Z`) is converted to it. Any other offset is kept.
+/// A day, or a day and a time, in ISO 8601 or as `2027/7/17 9:00`. A time with no offset is in
+/// `zone`, and one in UTC (`Z`) is converted to it. Any other offset is kept.
 pub fn moment(text: &str, zone: &TimeZone) -> Option<Moment> {
     let plain: String = text.nfkc().collect();
+    if plain.get(4..5) == Some("/") {
+        let formats = ["%Y/%m/%d", "%Y/%m/%d %H:%M", "%Y/%m/%d %H:%M:%S"];
+        let read = formats.iter().find_map(|format| strtime::parse(format, &plain).ok())?;
+        let day = read.to_date().ok().filter(|day| day.year() >= 1000)?;
+        return Moment::local(day, read.hour().and(read.to_time().ok()), zone);
+    }
     let pieces = Pieces::parse(&plain).ok().filter(|pieces| pieces.date().year() > 0)?;
     let time = pieces.time().and_then(|time| time.with().subsec_nanosecond(0).build().ok());
     let Some((time, offset)) = time.zip(pieces.offset()) else {

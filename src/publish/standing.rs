@@ -7,7 +7,7 @@ use rusqlite::{Connection, Result};
 use serde::Serialize;
 
 use crate::{
-    config,
+    config::{self, Settings, Site},
     drift::Verdict,
     store::{
         bad_files::BadFile,
@@ -136,4 +136,16 @@ impl SiteStanding {
             ..row
         }
     }
+}
+
+/// Reads site files for their errors.
+pub fn bad_among<'a>(
+    files: impl IntoIterator<Item = &'a PathBuf>,
+    settings: &Settings,
+) -> Vec<BadFile> {
+    let bad = files.into_iter().filter_map(|file| {
+        let reason = Site::load(file, settings).err()?.to_string();
+        Some(BadFile { site: config::site_name(file), reason, since: None })
+    });
+    bad.collect()
 }

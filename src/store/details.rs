@@ -1,4 +1,4 @@
-//! What is remembered of each detail page, and of their template.
+//! What is remembered of each detail page, and of their pattern.
 
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension};
@@ -21,7 +21,7 @@ pub struct KnownDetail {
 pub struct DetailChanges {
     /// None forgets the page.
     pub pages: Vec<(i64, Option<KnownDetail>)>,
-    pub template: Option<DetailPattern>,
+    pub pattern: Option<DetailPattern>,
 }
 
 /// What another version of hedgerow wrote differently is left out, and so is read again.
@@ -33,11 +33,11 @@ pub fn load(connection: &Connection, site: &str) -> rusqlite::Result<FxHashMap<i
     rows.filter_map(Result::transpose).collect()
 }
 
-pub fn template(connection: &Connection, site: &str) -> rusqlite::Result<Option<DetailPattern>> {
+pub fn pattern(connection: &Connection, site: &str) -> rusqlite::Result<Option<DetailPattern>> {
     let mut query =
         connection.prepare_cached("SELECT template FROM detail_patterns WHERE site = ?")?;
     let found = query.query_row([site], |row| Ok(row.get(0).ok())).optional()?;
-    Ok(found.flatten().map(|Json(template)| template))
+    Ok(found.flatten().map(|Json(pattern)| pattern))
 }
 
 pub fn save(connection: &Connection, site: &str, changes: &DetailChanges) -> rusqlite::Result<()> {
@@ -51,8 +51,8 @@ pub fn save(connection: &Connection, site: &str, changes: &DetailChanges) -> rus
                 .execute((site, page))?,
         };
     }
-    if let Some(template) = &changes.template {
-        connection.execute("REPLACE INTO detail_patterns VALUES (?, ?)", (site, Json(template)))?;
+    if let Some(pattern) = &changes.pattern {
+        connection.execute("REPLACE INTO detail_patterns VALUES (?, ?)", (site, Json(pattern)))?;
     }
     Ok(())
 }

@@ -82,7 +82,7 @@ fn crawl_all(
     globals: &Globals,
 ) -> anyhow::Result<ExitCode> {
     let settings = Arc::new(globals.settings()?);
-    let crawler = Crawler::new(Store::open(&globals.db)?, &settings, globals.now.into())?;
+    let crawler = Crawler::new(Store::open(&globals.db)?, &settings, globals.clock())?;
     let crawler = crawler.following_renames_in(&globals.sites);
     // Drawn only on a terminal.
     let bar = ProgressBar::new(paths.len() as u64)
@@ -95,7 +95,7 @@ fn crawl_all(
     let notify = async || {
         if !settings.daemon.notify.is_empty() {
             let fetcher = Fetcher::new(&settings.fetch);
-            notify::send(crawler.writer(), &fetcher, &settings, globals.now.into()).await?;
+            notify::send(crawler.writer(), &fetcher, &settings, globals.clock()).await?;
         }
         anyhow::Ok(())
     };

@@ -7,7 +7,6 @@ use anyhow::Context;
 use super::{shown, stored_site};
 use crate::{
     cli::{Globals, Usage, output::Format},
-    crawl::Clock,
     store::{
         Store,
         patterns::{self, PatternVersion},
@@ -78,7 +77,7 @@ impl Rollback {
                 .and_then(|(newest, older)| older.iter().rfind(|old| old.url == newest.url))
                 .with_context(|| format!("{site} has no earlier pattern"))?,
         };
-        let (number, now) = (target.version, Clock::from(globals.now).now());
+        let (number, now) = (target.version, globals.clock().now());
         anyhow::ensure!(!target.in_use, "version {number} is in use already");
         store.write(|transaction| patterns::restore(transaction, site, number, now))?;
         println!("{site} is back at version {number}; its next crawl will read the page again");

@@ -7,7 +7,6 @@ use anyhow::Context;
 use crate::{
     cli::{Globals, Usage},
     config,
-    crawl::Clock,
     store::{Store, events::merge_changed, renaming, sites},
 };
 
@@ -62,12 +61,7 @@ impl Rename {
                     return Ok(());
                 }
                 let sightings = renaming::rename(transaction, old, new)?;
-                merge_changed(
-                    transaction,
-                    &sightings,
-                    &settings.merge,
-                    Clock::from(globals.now).now(),
-                )
+                merge_changed(transaction, &sightings, &settings.merge, globals.clock().now())
             })?;
         }
         println!("{old} is now {new}; change it too in any filter or link that names the site");

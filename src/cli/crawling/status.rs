@@ -8,15 +8,10 @@ use rusqlite::Connection;
 use super::{counts, shown, stored_site};
 use crate::{
     cli::{Globals, Usage, output::Format},
-    config::{self, Settings, Site},
-    crawl::Clock,
+    config::{self, Settings},
     daemon,
-    publish::standing::SiteStanding,
-    store::{
-        Store,
-        bad_files::{self, BadFile},
-        crawls, sites,
-    },
+    publish::standing::{SiteStanding, bad_among},
+    store::{Store, bad_files, crawls, sites},
 };
 
 /// A larger database takes too long to read whole, and is left to the daemon and to `backup`.
@@ -50,7 +45,7 @@ impl Status {
             store.as_ref().map(Store::check).transpose()?;
         }
         // Whoever cannot see the folder of sites is still told what the database knows.
-        let (files, now) = (files.as_deref().ok(), Clock::from(globals.now).now());
+        let (files, now) = (files.as_deref().ok(), globals.clock().now());
         let mut rows = match &store {
             Some(store) => {
                 store.read_at_once(|connection| self.standings(connection, files, now))?
@@ -59,7 +54,11 @@ impl Status {
         };
         let settings = files.map(|_| globals.settings());
         let bad = match (files, &store) {
-            (Some(files), _) => self.bad_among(files, settings.iter().flatten().next()),
+            // The files themselves are newer than what a daemon last made of them.
+            (Some(files), _) => {
+                let asked = files.iter().filter(|file| self.is_asked(&config::site_name(file)));
+                bad_among(asked, settings.iter().flatten().next().unwrap_or(&Settings::default()))
+            }
             (None, Some(store)) => store.read(bad_files::all)?,
             (None, None) => Vec::new(),
         };
@@ -107,17 +106,6 @@ impl Status {
 
     fn is_asked(&self, site: &String) -> bool {
         self.names.is_empty() || self.names.contains(site)
-    }
-
-    /// The files themselves are newer than what a daemon last made of them.
-    fn bad_among(&self, files: &[PathBuf], settings: Option<&Settings>) -> Vec<BadFile> {
-        let settings = settings.cloned().unwrap_or_default();
-        let bad = files.iter().filter_map(|file| {
-            let site = Some(config::site_name(file)).filter(|site| self.is_asked(site))?;
-            let reason = Site::load(file, &settings).err()?.to_string();
-            Some(BadFile { site, reason, since: None })
-        });
-        bad.collect()
     }
 }
 

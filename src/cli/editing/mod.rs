@@ -14,7 +14,6 @@ use super::{
 };
 use crate::{
     config::zone_named,
-    crawl::Clock,
     edit::{self, EventField},
     store::{
         Store,
@@ -107,7 +106,7 @@ impl Command {
 
 impl EditArgs {
     fn run(self, globals: &Globals) -> Result<()> {
-        let (options, now) = (globals.settings()?.merge, Clock::from(globals.now).now());
+        let (options, now) = (globals.settings()?.merge, globals.clock().now());
         let mut store = Store::open_existing(&globals.db)?;
         let event = find(&store, self.event)?;
         let written = self.fields.written();
@@ -128,7 +127,7 @@ impl EditArgs {
 
 impl NewArgs {
     fn run(self, globals: &Globals) -> Result<()> {
-        let (settings, now) = (globals.settings()?, Clock::from(globals.now).now());
+        let (settings, now) = (globals.settings()?, globals.clock().now());
         let mut store = Store::open(&globals.db)?;
         let zone = self.timezone.or(store.read(summary::zones)?.into_iter().next());
         let zone = zone.unwrap_or_else(|| settings.default_zone().clone());

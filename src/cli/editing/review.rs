@@ -41,7 +41,7 @@ impl Review {
             )));
         }
         if let Some(name) = &site
-            && config::site_paths(&globals.sites)?.iter().all(|it| config::site_name(it) != *name)
+            && config::find_site(&globals.sites, name)?.is_none()
         {
             bail!(Usage(format!("{} has no site named {name:?}", globals.sites.display())));
         }
@@ -52,7 +52,7 @@ impl Review {
             sites: globals.sites.clone(),
             db: globals.db.clone(),
             settings_path: globals.settings_path(),
-            clock: globals.now.into(),
+            clock: globals.clock(),
         })?;
 
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;

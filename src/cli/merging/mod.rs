@@ -10,7 +10,7 @@ use std::{
 
 use anyhow::Result;
 use clap::Args;
-use jiff::{Timestamp, tz::TimeZone};
+use jiff::tz::TimeZone;
 
 use self::reports::{FormatArg, doubtful, history, why};
 use super::{Globals, Usage, importing};
@@ -138,7 +138,7 @@ impl Command {
                 let options = globals.settings()?.merge;
                 let (sightings, events) =
                     Store::open_existing(&globals.db)?.write(|transaction| {
-                        events::rebuild(transaction, &options, now(globals))?;
+                        events::rebuild(transaction, &options, globals.clock().now())?;
                         review::totals(transaction)
                     })?;
                 writeln!(io::stdout(), "sightings: {sightings}, events: {events}")?;
@@ -152,10 +152,6 @@ impl EventIds {
     fn decide(self, globals: &Globals, decision: fn(Vec<i64>) -> Decision) -> Result<()> {
         decide(globals, &self.output, |store| Ok(decision(find_events(store, &self.events)?)))
     }
-}
-
-fn now(globals: &Globals) -> Timestamp {
-    globals.now_in(&TimeZone::UTC).timestamp()
 }
 
 fn find_events(store: &Store, ids: &[i64]) -> Result<Vec<i64>> {
@@ -189,7 +185,8 @@ fn decide(
     let options = globals.settings()?.merge;
     let mut store = Store::open_existing(&globals.db)?;
     let decision = decision(&store)?;
-    let concerned = store.write(|db| decisions::decide(db, &decision, &options, now(globals)))?;
+    let concerned =
+        store.write(|db| decisions::decide(db, &decision, &options, globals.clock().now()))?;
     output.print_sightings(&store, &concerned)
 }
 

@@ -9,7 +9,7 @@ use crate::{
     publish::words::{self, Locale},
 };
 
-/// A calendar program deletes what a subscription no longer has, so that keeps some past events.
+/// A calendar program deletes the events that leave a subscription, so past ones stay for a while.
 const KEPT_IN_CALENDARS: Period = Period::Offset(-30);
 
 pub(super) struct NavLink {
@@ -83,9 +83,11 @@ pub(super) struct Feeds {
 impl Feeds {
     pub fn new(asked: &Asked, filter: &Filter) -> Self {
         let link = |kind| address(&format!("{}events.{kind}", asked.root()), filter.parameters());
-        let has_days = filter.when.or(filter.from).or(filter.to).is_some() || filter.all;
+        // The month that a page shows would soon be over, and its subscription empty.
+        let when = filter.when.filter(|when| !matches!(when, Period::Month(_)));
+        let has_days = when.or(filter.from).or(filter.to).is_some() || filter.all;
         let from = if has_days { filter.from } else { Some(KEPT_IN_CALENDARS) };
-        let subscribed = Filter { from, ..filter.clone() };
+        let subscribed = Filter { when, from, ..filter.clone() };
         let calendar_address = asked.absolute(&address("events.ics", subscribed.parameters()));
         let after_scheme = |url: &url::Url| url[url::Position::AfterScheme..].to_owned();
         Self {

@@ -68,6 +68,7 @@ pub fn routers(setup: WebSetup) -> [Router; 2] {
 
 fn routes() -> Router<(Arc<WebServer>, Door)> {
     let page = |page| route(Lane::Quick, page);
+    let filtered = |page| route(Lane::Filtered, page);
     let lengthy = |page| route(Lane::Lengthy, page);
     let asset = |kind, text: &'static str| {
         get(async move |request: Parts| Reply::text(kind, text).respond(&request.headers))
@@ -75,13 +76,13 @@ fn routes() -> Router<(Arc<WebServer>, Door)> {
     Router::new()
         .route("/", page(agenda::page))
         .route("/month", page(month::page))
-        .route("/venues/{id}", route(Lane::Filtered, agenda::venue))
+        .route("/venues/{id}", filtered(agenda::venue))
         .route("/sitemap.xml", lengthy(markup::sitemap))
         .route("/events.geojson", lengthy(|visit| downloads::whole(visit, ExportFormat::Geojson)))
         .route("/events/{id}", page(event::page))
         .route("/events/{id}/event.ics", page(event::calendar))
         .route("/events.json", page(downloads::json_page))
-        .route("/events.atom", page(|visit| downloads::whole(visit, ExportFormat::Atom)))
+        .route("/events.atom", filtered(|visit| downloads::whole(visit, ExportFormat::Atom)))
         .route("/events.ics", lengthy(|visit| downloads::whole(visit, ExportFormat::Ics)))
         .route("/events.csv", lengthy(|visit| downloads::whole(visit, ExportFormat::Csv)))
         .route("/events.jsonl", lengthy(|visit| downloads::whole(visit, ExportFormat::Jsonl)))

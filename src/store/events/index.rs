@@ -1,6 +1,6 @@
 //! Which sightings give which account, and which accounts have which key.
 //!
-//! An `MergeIndex` reads rows as it needs them, changes them in memory, and writes each back once.
+//! A `MergeIndex` reads rows as it needs them, changes them in memory, and writes each back once.
 
 use std::collections::hash_map::Entry::{Occupied, Vacant};
 
@@ -8,7 +8,7 @@ use rusqlite::{Connection, Result, Row};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    entry::{AccountRow, Member},
+    account_row::{AccountRow, Member},
     execute, ids,
     postings::Postings,
     sighting,
@@ -18,7 +18,7 @@ use crate::merge::{Account, AccountReader, AccountStore, CROWD, Key, Options, Si
 pub struct MergeIndex<'a> {
     pub connection: &'a Connection,
     pub reader: AccountReader<'a>,
-    pub entries: FxHashMap<i64, AccountRow>,
+    pub rows: FxHashMap<i64, AccountRow>,
     pub accounts: FxHashMap<i64, Box<Account>>,
     pub postings: Postings<'a>,
     /// The accounts whose events may be wrong now.
@@ -33,7 +33,7 @@ impl<'a> MergeIndex<'a> {
         Self {
             connection,
             reader: AccountReader::new(options),
-            entries: FxHashMap::default(),
+            rows: FxHashMap::default(),
             accounts: FxHashMap::default(),
             postings: Postings::new(connection),
             touched: Vec::new(),
@@ -46,10 +46,10 @@ impl<'a> MergeIndex<'a> {
     pub fn remove(&mut self, sighting: i64) -> Result<bool> {
         let sql = "SELECT account_id FROM merge_members WHERE sighting_id = ?";
         let Some(id) = ids(self.connection, sql, [sighting])?.pop() else { return Ok(false) };
-        let entry = self.entry(id)?;
-        let gone = entry.members.extract_if(.., |member| member.sighting == sighting).next();
+        let row = self.row(id)?;
+        let gone = row.members.extract_if(.., |member| member.sighting == sighting).next();
         // That a site gives both accounts may have been all that kept this one from another.
-        (entry.is_changed, entry.must_search) = (true, true);
+        (row.is_changed, row.must_search) = (true, true);
         self.left.extend(gone.and_then(|member| member.event));
         self.touched.push(id);
         Ok(true)
@@ -79,7 +79,7 @@ impl<'a> MergeIndex<'a> {
         self.touched.sort_unstable();
         self.touched.dedup();
         for (id, account) in &mut self.accounts {
-            account.sites = self.entries.get(id).map(AccountRow::sites).unwrap_or_default();
+            account.sites = self.rows.get(id).map(AccountRow::sites).unwrap_or_default();
         }
         self.post_keys()
     }
@@ -89,17 +89,17 @@ impl<'a> MergeIndex<'a> {
         let account = self.reader.account(sighting);
         execute(connection, "REPLACE INTO merge_members VALUES (?, ?)", [id, account.id])?;
         let member = Member { site: account.sites[0], sighting: id, event };
-        let entry = self.entry(account.id)?;
-        let rank = entry.members.partition_point(|other| *other < member);
-        entry.is_changed = true;
+        let row = self.row(account.id)?;
+        let rank = row.members.partition_point(|other| *other < member);
+        row.is_changed = true;
         // A new sighting that only repeats a whole event has nothing to add to it.
-        if let Some(repeated) = entry.own_event().filter(|_| rank > 0 && event.is_none()) {
-            entry.members.insert(rank, Member { event: Some(repeated), ..member });
+        if let Some(repeated) = row.own_event().filter(|_| rank > 0 && event.is_none()) {
+            row.members.insert(rank, Member { event: Some(repeated), ..member });
             return sighting::assign(connection, id, repeated);
         }
-        entry.members.insert(rank, member);
-        if entry.keys.is_empty() {
-            (entry.keys, entry.must_search) = (account.keys(), true);
+        row.members.insert(rank, member);
+        if row.keys.is_empty() {
+            (row.keys, row.must_search) = (account.keys(), true);
         }
         self.touched.push(account.id);
         if rank == 0 {
@@ -112,9 +112,9 @@ impl<'a> MergeIndex<'a> {
     fn post_keys(&mut self) -> Result<()> {
         let mut changes = Vec::new();
         for &id in &self.touched {
-            let Some(entry) = self.entries.get(&id) else { continue };
-            if entry.is_new() || entry.members.is_empty() {
-                changes.extend(entry.keys.iter().map(|&key| (key, entry.is_new(), id)));
+            let Some(row) = self.rows.get(&id) else { continue };
+            if row.is_new() || row.members.is_empty() {
+                changes.extend(row.keys.iter().map(|&key| (key, row.is_new(), id)));
             }
         }
         changes.sort_unstable();
@@ -130,7 +130,7 @@ impl<'a> MergeIndex<'a> {
             if was_crowded != (now.len() > CROWD) {
                 let affected = now[..now.len() - new.len()].to_vec();
                 for id in affected {
-                    self.entry(id)?.must_search = true;
+                    self.row(id)?.must_search = true;
                     self.touched.push(id);
                 }
             }
@@ -140,7 +140,7 @@ impl<'a> MergeIndex<'a> {
 
     pub fn touch_unsettled(&mut self, accounts: &[i64]) -> Result<()> {
         for &id in accounts {
-            if self.entry(id)?.group.is_none() {
+            if self.row(id)?.group.is_none() {
                 self.touched.push(id);
             }
         }
@@ -148,8 +148,8 @@ impl<'a> MergeIndex<'a> {
     }
 
     /// An account's row, which is empty if there is none.
-    pub fn entry(&mut self, id: i64) -> Result<&mut AccountRow> {
-        match self.entries.entry(id) {
+    pub fn row(&mut self, id: i64) -> Result<&mut AccountRow> {
+        match self.rows.entry(id) {
             Occupied(known) => Ok(known.into_mut()),
             Vacant(unknown) => {
                 Ok(unknown.insert(AccountRow::find(self.connection, &mut self.postings, id)?))
@@ -166,8 +166,8 @@ impl<'a> MergeIndex<'a> {
         if self.accounts.contains_key(&id) {
             return Ok(());
         }
-        let entry = self.entry(id)?;
-        let (first, sites) = (entry.members.first().copied(), entry.sites());
+        let row = self.row(id)?;
+        let (first, sites) = (row.members.first().copied(), row.sites());
         if let Some(first) = first
             && let Some((sighting, _)) = sighting::load(self.connection, first.sighting)?
         {
@@ -180,11 +180,10 @@ impl<'a> MergeIndex<'a> {
 
     /// Writes what changed.
     pub fn save(mut self) -> Result<()> {
-        let mut entries: Vec<_> =
-            self.entries.iter().filter(|(_, entry)| entry.is_changed).collect();
-        entries.sort_unstable_by_key(|&(id, _)| id);
-        for (&id, entry) in entries {
-            entry.save(self.connection, &mut self.postings, id)?;
+        let mut rows: Vec<_> = self.rows.iter().filter(|(_, row)| row.is_changed).collect();
+        rows.sort_unstable_by_key(|&(id, _)| id);
+        for (&id, row) in rows {
+            row.save(self.connection, &mut self.postings, id)?;
         }
         self.postings.save()
     }
@@ -194,7 +193,7 @@ impl AccountStore for MergeIndex<'_> {
     type Error = rusqlite::Error;
 
     fn group_of(&mut self, account: i64) -> Result<Option<i64>> {
-        Ok(self.entry(account)?.group)
+        Ok(self.row(account)?.group)
     }
 
     fn in_group(&mut self, group: i64) -> Result<Vec<i64>> {
@@ -202,7 +201,7 @@ impl AccountStore for MergeIndex<'_> {
         let mut statement = self.connection.prepare_cached(sql)?;
         let read = |row: &Row| {
             let id = row.get(1)?;
-            if let Vacant(unknown) = self.entries.entry(id) {
+            if let Vacant(unknown) = self.rows.entry(id) {
                 unknown.insert(AccountRow::read(row)?);
             }
             Ok(id)
@@ -214,8 +213,8 @@ impl AccountStore for MergeIndex<'_> {
         let sql = "SELECT account_id FROM sightings JOIN merge_members ON sighting_id = id
             WHERE event_id = ?";
         let mut accounts = Vec::new();
-        let stored = self.entries.get(&account).filter(|entry| !entry.is_new());
-        for event in stored.iter().flat_map(|entry| &entry.members).filter_map(|it| it.event) {
+        let stored = self.rows.get(&account).filter(|row| !row.is_new());
+        for event in stored.iter().flat_map(|row| &row.members).filter_map(|it| it.event) {
             if self.events_asked.insert(event) {
                 accounts.extend(ids(self.connection, sql, [event])?);
             }
@@ -224,9 +223,9 @@ impl AccountStore for MergeIndex<'_> {
     }
 
     fn keys_to_search(&mut self, account: i64) -> Result<Vec<Key>> {
-        let entry = self.entry(account)?;
-        let must_search = (entry.must_search || entry.group.is_none()) && !entry.members.is_empty();
-        Ok(if must_search { entry.keys.clone() } else { Vec::new() })
+        let row = self.row(account)?;
+        let must_search = (row.must_search || row.group.is_none()) && !row.members.is_empty();
+        Ok(if must_search { row.keys.clone() } else { Vec::new() })
     }
 
     fn with_key(&mut self, key: Key) -> Result<&[i64]> {

@@ -4,10 +4,10 @@
 //! Then the groups of accounts that it touches are [`settle`]d: merged afresh, and written back
 //! where they differ.
 
+mod account_row;
 mod clocks;
 pub mod decisions;
 pub mod edits;
-mod entry;
 mod index;
 pub mod notices;
 mod numbers;

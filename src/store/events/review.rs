@@ -119,9 +119,8 @@ pub fn doubts(
             if starts_at.is_some_and(|start| Some(start.date()) < from) {
                 break;
             }
-            events.extend(
-                index.entry(id)?.members.first().and_then(|first| Some((id, first.event?))),
-            );
+            events
+                .extend(index.row(id)?.members.first().and_then(|first| Some((id, first.event?))));
         }
         let with_event = |id: &i64| Some((index.account(*id)?, *events.get(id)?));
         let accounts: Vec<_> = day.iter().filter_map(with_event).collect();

@@ -19,15 +19,15 @@ pub fn settle(mut index: MergeIndex, groups: &[i64], writer: &mut RowWriter) -> 
     let reach = Reach::of(&mut index, &touched, groups)?;
     reach.accounts.iter().try_for_each(|&id| index.load(id))?;
     let loaded = take(&mut index.accounts);
-    let entries = take(&mut index.entries);
+    let rows = take(&mut index.rows);
     let mut accounts: Vec<_> =
         reach.accounts.iter().filter_map(|id| Some(&**loaded.get(id)?)).collect();
     accounts.sort_unstable_by_key(|account| account.id);
     let candidates: Vec<_> =
-        accounts.iter().map(|account| entries[&account.id].candidate(account)).collect();
+        accounts.iter().map(|account| rows[&account.id].candidate(account)).collect();
     let is_crowded = |key, _| index.postings.get(key).map(|others| others.len() > CROWD);
     let groups = merge::groups(&candidates, is_crowded)?;
-    index.entries = entries;
+    index.rows = rows;
 
     let mut votes = Vec::new();
     for group in &groups {
@@ -36,9 +36,9 @@ pub fn settle(mut index: MergeIndex, groups: &[i64], writer: &mut RowWriter) -> 
             _ => ALONE,
         };
         for (&at, matches_all) in group.members.iter().zip(group.matches_all()) {
-            let entry = index.entry(accounts[at].id)?;
-            entry.is_changed |= (entry.group, entry.matches_all) != (Some(label), matches_all);
-            (entry.group, entry.matches_all) = (Some(label), matches_all);
+            let row = index.row(accounts[at].id)?;
+            row.is_changed |= (row.group, row.matches_all) != (Some(label), matches_all);
+            (row.group, row.matches_all) = (Some(label), matches_all);
         }
         votes.extend(group.votes(&accounts).into_iter().map(|vote| (label, vote)));
     }
@@ -72,7 +72,7 @@ fn write_events(
     for (now_in, event) in events.iter().enumerate() {
         for account in event {
             let status = account.sighting.record.status;
-            holders.extend(index.entry(account.id)?.members.iter().filter_map(|member| {
+            holders.extend(index.row(account.id)?.members.iter().filter_map(|member| {
                 Some(Holder { event: member.event?, now_in, sighting: member.sighting, status })
             }));
         }
@@ -86,13 +86,13 @@ fn write_events(
         merge::assign_ids(events.len(), holders, |id| rows::absorbed_by(connection, id))?;
 
     for (event, ids) in events.iter().zip(assigned) {
-        let entries = event.iter().filter_map(|account| index.entries.get(&account.id));
-        let sightings: Vec<_> = entries.flat_map(|it| &it.members).map(|it| it.sighting).collect();
+        let rows = event.iter().filter_map(|account| index.rows.get(&account.id));
+        let sightings: Vec<_> = rows.flat_map(|it| &it.members).map(|it| it.sighting).collect();
         let Some(id) = writer.write(event, &sightings, &ids)? else { continue };
         for account in event {
-            let entry = index.entry(account.id)?;
-            for member in entry.members.iter_mut().filter(|member| member.event != Some(id)) {
-                (member.event, entry.is_changed) = (Some(id), true);
+            let row = index.row(account.id)?;
+            for member in row.members.iter_mut().filter(|member| member.event != Some(id)) {
+                (member.event, row.is_changed) = (Some(id), true);
                 sighting::assign(connection, member.sighting, id)?;
                 writer.venues.note_site(&account.sighting.site);
             }

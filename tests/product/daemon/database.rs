@@ -32,6 +32,8 @@ fn assert_is_known(installation: &Installation, server: &Server, daemon: &Daemon
     assert!(daemon.get("/sites").1.contains(trouble));
     eventually("status says so", || installation.run(&["status"]).stderr.contains(trouble));
     installation.run(&["status"]).exits(1);
+    let (status, metrics) = daemon.get("/metrics");
+    assert!(status == 503 || metrics.contains("hedgerow_database_failing 1\n"), "{metrics}");
 }
 
 /// Zeroes the first page of a table that no crawl of an unchanged page touches.

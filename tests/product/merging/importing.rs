@@ -139,6 +139,8 @@ fn text_and_links_are_cleaned_as_crawled_ones_are() {
 fn import_and_new_read_a_time_and_a_status_alike() {
     for (start, stored) in [
         ("2031-07-10T23:00:00.5Z", "2031-07-10T19:00:00-04:00"),
+        ("2031/7/10 9:00", "2031-07-10T09:00:00-04:00"),
+        ("2031/07/10", "2031-07-10"),
         ("２０３１-０７-１０ １９：００", "2031-07-10T19:00:00-04:00"),
     ] {
         let (imported, typed) = (Installation::new(), Installation::new());

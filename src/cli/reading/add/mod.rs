@@ -67,7 +67,7 @@ impl Add {
         let adder = Adder {
             fetcher: Fetcher::new(&settings.fetch),
             settings,
-            clock: globals.now.into(),
+            clock: globals.clock(),
             may_search: !self.here
                 && !self.allow_empty
                 && self.example.is_empty()

@@ -8,9 +8,9 @@ use rusqlite::{Connection, Result};
 use url::form_urlencoded;
 
 use crate::{
-    config::{self, Settings, Site},
+    config::{self, Settings},
     crawl::Recent,
-    publish::standing::SiteStanding,
+    publish::standing::{self, SiteStanding},
     store::bad_files::{self, BadFile},
 };
 
@@ -61,14 +61,10 @@ impl View<'_> {
     }
 
     fn bad_among(&self, files: &[PathBuf]) -> Result<Vec<BadFile>> {
-        if self.recent.is_some() {
-            return bad_files::all(self.connection);
+        match self.recent {
+            Some(_) => bad_files::all(self.connection),
+            None => Ok(standing::bad_among(files, self.settings)),
         }
-        let bad = files.iter().filter_map(|file| {
-            let reason = Site::load(file, self.settings).err()?.to_string();
-            Some(BadFile { site: config::site_name(file), reason, since: None })
-        });
-        Ok(bad.collect())
     }
 
     /// Such as "3 hours ago" or "in 2 days".

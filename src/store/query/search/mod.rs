@@ -86,7 +86,7 @@ impl<'a> EventSearch<'a> {
     /// be cut into days, since a query with many terms is slow to start.
     pub fn gather(&mut self) -> Result<()> {
         let Some(SqlIndex::Terms(terms)) = &self.lookup.index else { return Ok(()) };
-        let part = |stretch: ListSection| [stretch.after.key(), stretch.through.key()];
+        let part = |section: ListSection| [section.after.key(), section.through.key()];
         let [[a, b], [c, d]] = [self.running_part(), self.starting_part()].map(part);
         let matches = format!(
             "SELECT rowid & {LARGEST_ID} FROM search_index(?1) WHERE rowid BETWEEN ?2 AND ?3 UNION ALL

@@ -1,4 +1,4 @@
-//! Reads one stretch of a search's list: the SQL.
+//! Reads one section of a search's list: the SQL.
 
 use std::cmp::Reverse;
 
@@ -61,9 +61,9 @@ impl EventSearch<'_> {
                 ),
             };
             let range = format!("{among} AND last_day >= :day AND first_day <= :last_day");
-            let stretch = self.starting_part().from(None, limit);
+            let section = self.starting_part().from(None, limit);
             events.extend(self.take(
-                stretch,
+                section,
                 &[],
                 "events NOT INDEXED",
                 &range,
@@ -92,26 +92,26 @@ impl EventSearch<'_> {
         }
     }
 
-    pub(super) fn find(&self, stretch: ListSection) -> Result<Vec<Event>> {
-        if stretch.after >= stretch.through || stretch.limit == 0 {
+    pub(super) fn find(&self, section: ListSection) -> Result<Vec<Event>> {
+        if section.after >= section.through || section.limit == 0 {
             return Ok(Vec::new());
         }
         let place = |it: &Shortlisted| (self.position_of(it.id, it.days, it.starts_unix), it.id);
         let mut few: Vec<_> = self.lookup.few.iter().map(place).collect();
-        few.retain(|&(position, _)| stretch.after < position && position <= stretch.through);
-        stretch.sort(&mut few, |&(position, _)| position);
+        few.retain(|&(position, _)| section.after < position && position <= section.through);
+        section.sort(&mut few, |&(position, _)| position);
         let ids: Vec<_> = few.into_iter().map(|(_, id)| id).collect();
-        let mut events = self.take_these(&ids, stretch.limit)?;
+        let mut events = self.take_these(&ids, section.limit)?;
         if let Some(index) = &self.lookup.index {
-            events.extend(self.take_from(index, stretch)?);
-            stretch.sort(&mut events, |event| self.position(event));
-            events.truncate(stretch.limit);
+            events.extend(self.take_from(index, section)?);
+            section.sort(&mut events, |event| self.position(event));
+            events.truncate(section.limit);
         }
         Ok(events)
     }
 
-    fn take_from(&self, index: &SqlIndex, stretch: ListSection) -> Result<Vec<Event>> {
-        let (name, day, rest, range) = match stretch.after.is_running() {
+    fn take_from(&self, index: &SqlIndex, section: ListSection) -> Result<Vec<Event>> {
+        let (name, day, rest, range) = match section.after.is_running() {
             true => {
                 ("running", "last_day", "0, id", "last_day > first_day AND first_day < :first_day")
             }
@@ -139,10 +139,10 @@ impl EventSearch<'_> {
                 "hit.rowid".to_owned(),
             ),
         };
-        let direction = if stretch.is_backward { " DESC" } else { "" };
+        let direction = if section.is_backward { " DESC" } else { "" };
         let columns = order.split(", ").filter(|column| *column != "0");
         let order: Vec<_> = columns.map(|column| format!("{column}{direction}")).collect();
-        self.take(stretch, &[], &from, &range, &format!("ORDER BY {}", order.join(", ")))
+        self.take(section, &[], &from, &range, &format!("ORDER BY {}", order.join(", ")))
     }
 
     /// In the order given.
@@ -157,7 +157,7 @@ impl EventSearch<'_> {
     /// The first rows of a query that pass the filter.
     fn take(
         &self,
-        stretch: ListSection,
+        section: ListSection,
         ids: &[i64],
         from: &str,
         range: &str,
@@ -170,8 +170,8 @@ impl EventSearch<'_> {
              AND (:since IS NULL OR updated_at >= :since)
              AND status IN (SELECT value FROM json_each(:statuses)) {order}"
         ))?;
-        let (day, minute, id) = stretch.after.parts();
-        let (last_day, last_minute, last_id) = stretch.through.parts();
+        let (day, minute, id) = section.after.parts();
+        let (last_day, last_minute, last_id) = section.through.parts();
         let terms =
             if let Some(SqlIndex::Terms(terms)) = &self.lookup.index { &**terms } else { "" };
         let statuses = Status::ALL.into_iter().filter(|&it| self.filter.allows(it));
@@ -180,11 +180,11 @@ impl EventSearch<'_> {
             (":day", &Moment::Day(day)),
             (":minute", &minute),
             (":id", &id),
-            (":key", &stretch.after.key()),
+            (":key", &section.after.key()),
             (":last_day", &Moment::Day(last_day)),
             (":last_minute", &last_minute),
             (":last_id", &last_id),
-            (":last_key", &stretch.through.key()),
+            (":last_key", &section.through.key()),
             (":over_at", &self.over_at),
             (":since", &self.conditions.changed_since.map(Instant)),
             (":terms", &terms),
@@ -195,7 +195,7 @@ impl EventSearch<'_> {
         let is_used = |name| matches!(query.parameter_index(name), Ok(Some(_)));
         let values: Vec<_> = values.into_iter().filter(|(name, _)| is_used(*name)).collect();
         let events = query.query_map(&values[..], |row| self.if_passing(row))?;
-        events.filter_map(Result::transpose).take(stretch.limit).collect()
+        events.filter_map(Result::transpose).take(section.limit).collect()
     }
 
     fn if_passing(&self, row: &Row) -> Result<Option<Event>> {

@@ -47,7 +47,7 @@ pub struct SightingChanges {
     pub still_missing: Vec<(i64, Timestamp)>,
     /// The circumstances' recent losses, with this crawl's.
     pub losses: usize,
-    /// Why the plan should not be carried out.
+    /// Why the changes should not be made.
     pub doubt: Option<Doubt>,
 }
 
@@ -80,12 +80,12 @@ impl SightingChanges {
             ..Tally::default()
         };
 
-        let mut plan = Self::default();
+        let mut changes = Self::default();
         let mut seen = vec![false; stored.len()];
         let mut retitled: FxHashMap<String, FxHashSet<&String>> = FxHashMap::default();
         for (mut record, partner) in records.into_iter().zip(partners) {
             let Some(index) = partner else {
-                plan.added.push(record);
+                changes.added.push(record);
                 continue;
             };
             let old = &stored[index];
@@ -105,9 +105,9 @@ impl SightingChanges {
             if !circumstances.redesigned && record.title != old.record.title {
                 retitled.entry(record.title.clone()).or_default().insert(&old.record.title);
             }
-            plan.returned += usize::from(!old.listed);
+            changes.returned += usize::from(!old.listed);
             if !old.listed || differs(&mut record, old.record) {
-                plan.edited.push((old.id, record));
+                changes.edited.push((old.id, record));
             }
         }
 
@@ -121,17 +121,17 @@ impl SightingChanges {
                 && !is_pushed_off(old);
             count.missing += usize::from(is_awaited(old));
             if old.listed {
-                plan.missing.push((old.id, is_taken_off.then_some(withdraw_at)));
+                changes.missing.push((old.id, is_taken_off.then_some(withdraw_at)));
             } else if is_taken_off && old.record.status != Status::Withdrawn {
-                plan.still_missing.push((old.id, withdraw_at));
+                changes.still_missing.push((old.id, withdraw_at));
             }
         }
         count.missing = count.missing.saturating_sub(circumstances.newly_filtered);
-        plan.losses =
-            (count.recent_losses + count.missing).saturating_sub(plan.added.len() + plan.returned);
+        changes.losses = (count.recent_losses + count.missing)
+            .saturating_sub(changes.added.len() + changes.returned);
         count.titled_alike = retitled.values().map(FxHashSet::len).max().unwrap_or(0);
-        plan.doubt = count.doubt();
-        plan
+        changes.doubt = count.doubt();
+        changes
     }
 
     pub fn is_empty(&self) -> bool {
@@ -236,7 +236,7 @@ mod tests {
         "03-18 Fungi",
     ];
 
-    fn plan(page: &[&str], circumstances: Circumstances) -> SightingChanges {
+    fn changes(page: &[&str], circumstances: Circumstances) -> SightingChanges {
         SightingChanges::new(
             records(page),
             &sightings(&STORED),
@@ -245,15 +245,15 @@ mod tests {
         )
     }
 
-    fn to_withdraw(plan: &SightingChanges) -> Vec<i64> {
-        plan.missing.iter().filter_map(|(id, when)| when.map(|_| *id)).collect()
+    fn to_withdraw(changes: &SightingChanges) -> Vec<i64> {
+        changes.missing.iter().filter_map(|(id, when)| when.map(|_| *id)).collect()
     }
 
     #[test]
     fn only_an_upcoming_event_is_to_be_withdrawn() {
-        let plan = plan(&STORED[1..4], Circumstances::default());
-        assert_eq!((plan.missing.len(), to_withdraw(&plan)), (2, vec![4]));
-        assert!(plan.doubt.is_none() && plan.added.is_empty() && plan.edited.is_empty());
+        let changes = changes(&STORED[1..4], Circumstances::default());
+        assert_eq!((changes.missing.len(), to_withdraw(&changes)), (2, vec![4]));
+        assert!(changes.doubt.is_none() && changes.added.is_empty() && changes.edited.is_empty());
     }
 
     #[test]
@@ -261,7 +261,7 @@ mod tests {
         let moved = ["04-12 Moth night", "04-14 Pond dip", "04-16 Hedge laying", "04-18 Fungi"];
         for page in [&STORED[..2], &[], &moved] {
             assert_eq!(
-                plan(page, Circumstances::default()).doubt.unwrap().ground,
+                changes(page, Circumstances::default()).doubt.unwrap().ground,
                 Ground::MostGone
             );
         }
@@ -269,13 +269,14 @@ mod tests {
 
     #[test]
     fn pages_that_were_not_read_withdraw_nothing() {
-        let incomplete = plan(&STORED[..2], Circumstances { incomplete: true, ..<_>::default() });
+        let incomplete =
+            changes(&STORED[..2], Circumstances { incomplete: true, ..<_>::default() });
         assert!(incomplete.missing.is_empty() && incomplete.doubt.is_none());
         let truncated = || Circumstances { truncated: true, ..<_>::default() };
-        let forwards = plan(&[STORED[0], "03-11 Owls", STORED[2]], truncated());
+        let forwards = changes(&[STORED[0], "03-11 Owls", STORED[2]], truncated());
         assert_eq!((to_withdraw(&forwards), forwards.doubt), (vec![1], None));
-        assert_eq!(to_withdraw(&plan(&[STORED[3], STORED[2], STORED[1]], truncated())), [4]);
-        assert!(plan(&STORED[..2], truncated()).doubt.is_some());
+        assert_eq!(to_withdraw(&changes(&[STORED[3], STORED[2], STORED[1]], truncated())), [4]);
+        assert!(changes(&STORED[..2], truncated()).doubt.is_some());
     }
 
     #[test]
@@ -283,7 +284,8 @@ mod tests {
         let run = |line| Record { ends_at: "2031-04-30".parse().ok(), ..record(line) };
         let stored = [Sighting { id: 0, record: &run("03-01 Woodcuts"), listed: true }];
         let now = at("2031-03-10T12:00");
-        let plan = SightingChanges::new(vec![run("03-10 Woodcuts")], &stored, <_>::default(), &now);
-        assert!(plan.is_empty());
+        let changes =
+            SightingChanges::new(vec![run("03-10 Woodcuts")], &stored, <_>::default(), &now);
+        assert!(changes.is_empty());
     }
 }
