@@ -95,14 +95,15 @@ impl Place {
 
     /// "City Hall" or 市役所, with nothing to say of which town.
     pub fn is_in_every_town(&self) -> bool {
-        let words = &self.words.list;
-        let is_seat = |word: &Word| LEXICON.seats.contains(&word.hash);
+        self.address.is_none() && self.venue.is_none() && self.is_seat(&self.words.list)
+    }
+
+    /// Whether some of its words name a town's seat, and not its town.
+    fn is_seat(&self, words: &[Word]) -> bool {
         let is_civic =
             |word: &Word| word.kind == WordKind::Routine || !self.words.text(word).is_ascii();
-        self.address.is_none()
-            && self.venue.is_none()
-            && words.iter().all(|word| word.kind != WordKind::Rare)
-            && words.iter().any(is_seat)
+        words.iter().all(|word| word.kind != WordKind::Rare)
+            && words.iter().any(|word| LEXICON.seats.contains(&word.hash))
             && words.iter().any(is_civic)
     }
 
@@ -130,12 +131,14 @@ impl Place {
         })
     }
 
-    /// Whether it names a town after its street, and the other lacks that name.
-    fn is_in_other_town(&self, other: &Self) -> bool {
+    /// Whether it is a "Town Hall" whose street is followed by a town that the other does not name.
+    fn is_seat_of_other_town(&self, other: &Self) -> bool {
         let address = self.words.list.iter().skip(self.name_length);
         let mut after_street = address.skip_while(|word| word.kind != WordKind::Street);
-        let town = after_street.find(|word| word.kind == WordKind::Rare);
-        town.is_some_and(|town| !other.words.echoes(town, &self.words))
+        // A shorter word is a state, or part of a postcode.
+        let town =
+            after_street.find(|it| it.kind == WordKind::Rare && self.words.text(it).len() > 3);
+        self.is_seat(self.name()) && town.is_some_and(|it| !other.words.echoes(it, &self.words))
     }
 
     fn adds_town_to(&self, other: &Self) -> bool {
@@ -167,12 +170,8 @@ impl Place {
         let most = self.share_in(&other.words).max(other.share_in(&self.words));
         match self.address.zip(other.address) {
             // Many towns have a 1 Main Street.
-            Some((this, that))
-                if this.number == that.number
-                    && self.is_in_other_town(other)
-                    && other.is_in_other_town(self) =>
-            {
-                return Likeness::Unlike;
+            Some(_) if self.is_seat_of_other_town(other) && other.is_seat_of_other_town(self) => {
+                return Likeness::Different;
             }
             Some((this, that)) if this == that => return Likeness::Same,
             Some((this, that)) if this.number == that.number => return Likeness::Alike,

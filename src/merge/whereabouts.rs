@@ -141,8 +141,8 @@ impl VenueMention {
         let is_near = self.venue.coordinates.zip(known.coordinates);
         let is_near = is_near.map(|(this, that)| this.km_to(that) <= SAME_PLACE_KM);
         let is_in_town = self.town.zip(town).is_none_or(|(this, that)| this == that);
+        let read = |venue: &Venue| Place::read(&venue.name, &Venues::default());
         if !has_same_name {
-            let read = |venue: &Venue| Place::read(&venue.name, &Venues::default());
             let is_alike = || {
                 matches!(read(&self.venue).likeness(&read(known)), Likeness::Same | Likeness::Alike)
             };
@@ -151,7 +151,9 @@ impl VenueMention {
         }
         let street = |venue: &Venue| PlaceParts::of_address(venue.address.as_deref()?).street;
         match street(&self.venue).zip(street(known)) {
-            Some((this, that)) => this.is_beside(that) && is_in_town || is_near == Some(true),
+            // Many towns have their hall on a Main Street.
+            Some(_) if !is_in_town && read(known).is_in_every_town() => is_near == Some(true),
+            Some((this, that)) => this.is_beside(that) || is_near == Some(true),
             None => is_near.unwrap_or(is_in_town),
         }
     }

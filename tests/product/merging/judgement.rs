@@ -234,7 +234,7 @@ fn two_towns_meetings_at_city_hall_stay_two() {
 }
 
 #[test]
-fn one_street_address_in_two_towns_is_two_places() {
+fn two_town_halls_may_have_one_street_address() {
     let installation = Installation::new();
     import(
         &installation,
@@ -242,10 +242,12 @@ fn one_street_address_in_two_towns_is_two_places() {
             "east  | a | 19:00 | Select Board | Town Hall, 1 Main St, Eastport, ME",
             "west  | b | 19:00 | Select Board | Town Hall, 1 Main St, Westbury, ME",
             "paper | c | 19:00 | Select Board | Town Hall, 1 Main Street, Eastport",
+            "east  | d | 10:00 | Book Group | Quay Hall, 3 Dock Rd, Eastport",
+            "paper | e | 10:00 | Book Group | Quay Hall, 3 Dock Rd, Harbourside",
         ],
     );
-    assert_eq!(events(&installation), "a c, b");
-    assert_eq!(installation.query("SELECT count(*) FROM venues"), ["2"]);
+    assert_eq!(events(&installation), "a c, b, d e");
+    assert_eq!(installation.query("SELECT count(*) FROM venues"), ["3"]);
 }
 
 #[test]
