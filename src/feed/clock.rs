@@ -116,8 +116,8 @@ fn doubt_of_utc(drafts: &[Draft], site: &TimeZone) -> Option<String> {
         "many would be in the middle of the night"
     } else if steadiness >= 2 {
         "they would move by an hour when the clocks change"
-    } else if may_be_days(drafts, site) {
-        "all are at midnight there, and may stand for whole days"
+    } else if bare_evenings(drafts, site).is_some() {
+        "they are at midnight there, and may stand for whole days"
     } else {
         return None;
     };
@@ -127,13 +127,31 @@ fn doubt_of_utc(drafts: &[Draft], site: &TimeZone) -> Option<String> {
 }
 
 /// In the Americas, midnight UTC is read as an evening, though it is also how a day is stored.
-fn may_be_days(drafts: &[Draft], site: &TimeZone) -> bool {
-    let is_bare_evening = |draft: &Draft| {
-        let start = draft.get(Slot::StartsAt).and_then(Written::parse);
-        let end = draft.get(Slot::EndsAt).and_then(Written::parse).and_then(Written::time);
-        start.is_some_and(|start| start.time() == Some(Time::MIN) && start.is_evening(site))
-            && end.is_none_or(|end| end == Time::MIN)
-            && [Slot::StartTime, Slot::AllDay].iter().all(|slot| draft.get(*slot).is_none())
-    };
-    drafts.len() > 2 && drafts.iter().all(is_bare_evening)
+fn bare_evening(draft: &Draft, site: &TimeZone) -> Option<Written> {
+    let start = Written::parse(draft.get(Slot::StartsAt)?)?;
+    let end = draft.get(Slot::EndsAt).and_then(Written::parse).and_then(Written::time);
+    let is_bare = end.is_none_or(|end| end == Time::MIN)
+        && [Slot::StartTime, Slot::AllDay].iter().all(|slot| draft.get(*slot).is_none());
+    (is_bare && start.time() == Some(Time::MIN) && start.is_evening(site)).then_some(start)
+}
+
+/// The local hours of those starts, if nearly all are such.
+fn bare_evenings(drafts: &[Draft], site: &TimeZone) -> Option<Vec<Time>> {
+    let starts = drafts.iter().filter_map(|draft| bare_evening(draft, site));
+    let hours: Vec<_> = starts.filter_map(|start| start.moment(site, site)?.time()).collect();
+    (hours.len() > 2 && 4 * hours.len() >= 3 * drafts.len()).then_some(hours)
+}
+
+/// Starts that stay at midnight UTC while the local clocks change are days.
+pub(super) fn mark_days(drafts: &mut [Draft], site: &TimeZone) {
+    if bare_evenings(drafts, site).is_none_or(|hours| hours.iter().all(|hour| *hour == hours[0])) {
+        return;
+    }
+    for draft in drafts.iter_mut().filter(|draft| bare_evening(draft, site).is_some()) {
+        for slot in [Slot::StartsAt, Slot::EndsAt] {
+            if let Some(written) = draft.get(slot).and_then(Written::parse) {
+                draft.set(slot, &written.date().to_string());
+            }
+        }
+    }
 }

@@ -12,7 +12,10 @@ use super::{
 };
 use crate::{
     folding::folded,
-    mapping::{FieldMapping, Rank, Slot, VAGUE, names::Meaning},
+    mapping::{
+        FieldMapping, Rank, Slot, VAGUE,
+        names::{Meaning, is_value},
+    },
     source::{Context, Reading},
 };
 
@@ -155,7 +158,6 @@ impl CsvHeader {
         DELIMITERS.into_iter().find_map(|delimiter| {
             let names = first_of_even_rows(text, delimiter)?;
             let row = rows(text, delimiter).position(|row| row == names)?;
-            let is_value = |cell: &str| cell.chars().filter(|c| c.is_numeric()).count() > 1;
             (!names.iter().any(is_value)).then(|| Self::of(delimiter, row, names, fields))
         })
     }

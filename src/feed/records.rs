@@ -30,8 +30,10 @@ pub(super) fn add(
     let shown = || clock::shown_by_hours(&drafts, context.now.time_zone());
     if let Some(clock) = context.options.clock.or_else(shown) {
         drafts.iter_mut().for_each(|draft| clock.correct(draft));
-    } else if reading.unsure.is_none() {
-        reading.unsure = clock::doubt(&drafts, context.now.time_zone());
+    } else {
+        clock::mark_days(&mut drafts, context.now.time_zone());
+        let doubt = || clock::doubt(&drafts, context.now.time_zone());
+        reading.unsure = reading.unsure.take().or_else(doubt);
     }
     let drafts = &drafts[..];
     let language = context.options.language.as_deref();

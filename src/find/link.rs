@@ -9,6 +9,8 @@ use crate::{hedge::Node, page::Page, source::links::absolute, when::Dialect};
 
 /// A longer text is a whole card or paragraph.
 const LONGEST_LABEL: usize = 200;
+/// In nodes.
+const LONGEST_SECTION: usize = 400;
 const DOCUMENTS: [&str; 7] = ["pdf", "docx", "xlsx", "xlsm", "xlsb", "xls", "ods"];
 
 pub(super) struct PageLink<'a> {
@@ -68,6 +70,27 @@ pub(super) fn decoded(text: &str) -> String {
 impl PageLink<'_> {
     pub fn has(&self, list: &str) -> bool {
         self.words.has(list) || self.name.has(list)
+    }
+
+    /// A link such as "See all" takes its words from the heading above it.
+    pub fn with_heading(mut self, page: &Page) -> Self {
+        if self.words.share("more") == Some(1.0) {
+            let earlier =
+                (0..self.node.id()).rev().take(LONGEST_SECTION).map(|id| page.hedge.node(id));
+            let mut headings =
+                earlier.filter(|node| matches!(node.name(), "h1" | "h2" | "h3" | "h4"));
+            // An entry of the section has its own heading, in an element that has ended.
+            let is_over = |heading: &Node<'_>| {
+                let section = heading.lineage().find(|it| it.text().len() > heading.text().len());
+                section.is_some_and(|section| self.node.lineage().any(|it| it == section))
+            };
+            if let Some(heading) =
+                headings.find(is_over).filter(|it| it.text().len() <= LONGEST_LABEL)
+            {
+                self.words = SpacedText::of(heading.text());
+            }
+        }
+        self
     }
 
     pub fn is_document(&self) -> bool {

@@ -25,6 +25,7 @@ const CHILD: f64 = 0.4;
 /// For each folder that it lies in. The shorter of two addresses is the fuller list.
 const DEPTH: f64 = -0.4;
 const OTHER_SUBJECT: f64 = -5.0;
+const LESSER: f64 = -4.5;
 const PAST_YEAR: f64 = -3.0;
 const ONE_DAY: f64 = -3.0;
 /// A link to another site keeps this share of what its words are worth, and loses the menu's weight.
@@ -41,8 +42,8 @@ pub(super) fn ranked(
     base: &Url,
     context: Context<'_>,
 ) -> Vec<ListingCandidate> {
-    let links: Vec<_> =
-        links(page, base, |_, _| true).filter(|link| plain(&link.url) != plain(url)).collect();
+    let links = links(page, base, |_, _| true).filter(|link| plain(&link.url) != plain(url));
+    let links: Vec<_> = links.map(|link| link.with_heading(page)).collect();
     let mut addresses: Vec<_> = links.iter().map(|link| plain(&link.url)).collect();
     addresses.sort_unstable();
     addresses.dedup();
@@ -92,15 +93,19 @@ fn score(link: &PageLink<'_>, page: &Url, addresses: &[String], context: Context
     let address = worth(&link.name).max(worth(&SpacedText::of(subdomain)));
     let says = (worth(&link.words) + IN_ADDRESS * address) * if is_own { 1.0 } else { OTHER_SITE };
 
-    let folder = plain(&link.url) + "/";
-    let beneath = &addresses[addresses.partition_point(|other| *other < folder)..];
-    let children = beneath.iter().take(3).take_while(|other| other.starts_with(&folder)).count();
-    let depth = |url: &Url| plain(url).matches('/').count();
+    let beneath = |mark: &str| {
+        let folder = plain(&link.url) + mark;
+        let later = &addresses[addresses.partition_point(|other| *other < folder)..];
+        later.iter().take(3).take_while(|other| other.starts_with(&folder)).count()
+    };
+    let children = beneath("/").max(beneath("?"));
+    let depth = |url: &Url| plain(url).matches(['/', '?']).count();
     let signs = [
         (is_own && link.is_in_menu(), IN_MENU),
         (says > 0.0, CHILD * children as f64),
         (true, DEPTH * depth(&link.url).saturating_sub(depth(page) + 1).min(3) as f64),
         (link.has("other"), OTHER_SUBJECT),
+        (link.words.has("lesser"), LESSER),
         (says > 0.0 && link.year().is_some_and(|year| year < context.now.year()), PAST_YEAR),
         (says > 0.0 && link.names_a_day(), ONE_DAY),
         (link.is_document(), DOCUMENT),
@@ -131,5 +136,5 @@ fn plain(url: &Url) -> String {
     let path = url[Position::BeforeHost..Position::AfterPath].trim_start_matches("www.");
     let (folder, file) = path.rsplit_once('/').unwrap_or((path, ""));
     let path = if file.is_empty() || file.starts_with("index.") { folder } else { path };
-    [path, &url[Position::AfterPath..Position::AfterQuery]].concat()
+    [path, &url[Position::AfterPath..Position::AfterQuery]].concat().to_lowercase()
 }

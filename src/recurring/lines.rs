@@ -1,10 +1,13 @@
 //! A page as lines, with what its markup says of each.
 
-use std::ops::Range;
+use std::{cell::OnceCell, ops::Range};
+
+use rustc_hash::FxHashMap;
 
 use crate::{
-    hedge::{Hedge, Node},
-    page::Page,
+    hedge::{Hedge, Node, NodeId},
+    listing::vocabulary::{Senses, WORDS},
+    page::{Grid, Page},
     when::Dialect,
 };
 
@@ -14,6 +17,7 @@ const LONGEST_SECTION: usize = 60;
 pub(super) struct Lines<'a> {
     hedge: &'a Hedge,
     spans: Vec<Range<usize>>,
+    grids: OnceCell<FxHashMap<NodeId, Grid<'a>>>,
     pub page_title: &'a str,
     pub dialect: &'a Dialect,
 }
@@ -27,7 +31,13 @@ impl<'a> Lines<'a> {
             span
         });
         let page_title = page.title.as_deref().unwrap_or_default();
-        Self { hedge: &page.hedge, spans: spans.collect(), page_title, dialect }
+        Self {
+            hedge: &page.hedge,
+            spans: spans.collect(),
+            grids: OnceCell::new(),
+            page_title,
+            dialect,
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -86,6 +96,38 @@ impl<'a> Lines<'a> {
         let row = self.within(line, &["tr"]).filter(|row| row.children().count() > 1)?;
         let lines = self.at(row.span().start)..self.at(row.span().end) + 1;
         (lines.len() <= 12).then_some(lines)
+    }
+
+    /// It is a heading, and not one such as "Where?", which only labels a fact.
+    pub fn begins_section(&self, line: usize) -> bool {
+        let (text, labels) = (self.text(line), Senses::TIME_LABEL | Senses::PLACE_LABEL);
+        self.level(line).is_some()
+            && !(WORDS.senses(text).has(labels) && WORDS.covers(text, labels))
+    }
+
+    /// The cell that a line is in, and its table.
+    pub fn cell(&self, line: usize) -> Option<(Node<'a>, &Grid<'a>)> {
+        let (cell, table) = (self.within(line, &["td", "th"])?, self.within(line, &["table"])?);
+        let grids = self.grids.get_or_init(|| {
+            let tables = self.hedge.nodes().filter(|node| node.name() == "table");
+            tables.map(|table| (table.id(), Grid::of(table))).collect()
+        });
+        Some((cell, grids.get(&table.id())?))
+    }
+
+    /// The text at the top of the column that a line is in, in a table of entries.
+    pub fn column_heading(&self, line: usize) -> Option<&'a str> {
+        let (cell, grid) = self.entry_row(line).and_then(|_| self.cell(line))?;
+        grid.heading(cell).filter(|heading| *heading != cell).map(Node::text)
+    }
+
+    /// The first line of each cell below a line's own.
+    pub fn column_under(&self, line: usize) -> impl Iterator<Item = usize> {
+        let cells = self.cell(line).and_then(|(top, grid)| {
+            let column = grid.column(top)?;
+            Some(grid.rows_below(top.parent()?).filter_map(move |row| grid.cell_in(row, column)))
+        });
+        cells.into_iter().flatten().map(|cell| self.at(cell.span().start))
     }
 
     /// The lines of the table row that a line is in, if each row is an entry of its own. With two

@@ -2,10 +2,12 @@
 
 use jiff::{ToSpan, ZonedDateTime, civil::Date};
 
-use super::{RuleEvents, lines::Lines, names::name_in, place, record};
+use super::{DAYS_AHEAD, RuleEvents, lines::Lines, names::name_in, place, record};
 use crate::{
     event::{Record, Status},
     folding::folded,
+    listing::vocabulary::{Senses, WORDS},
+    source::Reading,
 };
 
 /// A meeting that is moved stays within this many days of its usual one.
@@ -23,6 +25,15 @@ pub(super) fn include(listed: &[Record], series: &RuleEvents, now: &ZonedDateTim
             && (recurrence.days_a_week().is_none()
                 || times().any(|time| time.is_none() || time == one.starts_at.time()))
     })
+}
+
+/// Whether a list is of agendas and minutes, and was added to lately.
+pub(super) fn are_recent_papers(reading: &Reading, text: &str, today: Date) -> bool {
+    let is_recent = |one: &Record| one.starts_at.date() >= today.saturating_sub(DAYS_AHEAD.days());
+    let entries = reading.listing.as_ref().map_or(&[][..], |listing| &listing.extents);
+    let papers = entries.iter().filter_map(|entry| text.get(entry.clone()));
+    let papers = papers.filter(|entry| WORDS.senses(entry).has(Senses::DOCUMENT));
+    reading.records.iter().any(is_recent) && 2 * papers.count() > entries.len()
 }
 
 /// The records of both. Of a list that is not trusted, only what bears on a rule is kept.

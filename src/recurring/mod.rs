@@ -9,6 +9,7 @@ mod listed;
 mod names;
 mod place;
 mod statements;
+mod timetable;
 mod title;
 mod verdict;
 mod words;
@@ -47,7 +48,7 @@ pub(super) fn add_from_page(
         return;
     }
     // A short list that is in doubt may be a rule's exceptions, misread.
-    let is_trusted = reading.unsure.is_none() || reading.records.len() > LONG_LIST;
+    let mut is_trusted = reading.unsure.is_none() || reading.records.len() > LONG_LIST;
     let signs = signs(reading, page.hedge.text(), dialect);
     if signs.is_empty() {
         return;
@@ -61,7 +62,11 @@ pub(super) fn add_from_page(
                 .push(format!("its rules give over {MOST_EVENTS} events; the rest are skipped"));
             break;
         }
-        let doubt = match verdict::of(&statement, &lines, today) {
+        let follows_rule = series.last().is_some_and(|last| {
+            lines.row(last.statement.line).map_or(last.statement.line + 1, |row| row.end)
+                == lines.row(statement.line).map_or(statement.line, |row| row.start)
+        });
+        let doubt = match verdict::of(&statement, follows_rule, &lines, today) {
             ScheduleVerdict::Event => statement.recurrence.doubt(context.now.time_zone()),
             ScheduleVerdict::Doubtful(doubt) => Some(doubt),
             ScheduleVerdict::NoEvent => continue,
@@ -83,13 +88,16 @@ pub(super) fn add_from_page(
     if series.is_empty() {
         return;
     }
-    // A page that has listed the rule's past dates will list the coming ones when they are fixed.
+    // A page that has listed the rule's past dates will list the coming ones when they are fixed,
+    // unless what it lists are the papers of meetings that have been held.
     let listed = &reading.records;
     let has_own_titles = listed.iter().any(|one| one.title != listed[0].title);
-    if (listed.len() > FEW || has_own_titles)
-        && series.iter().any(|series| listed::include(listed, series, context.now))
-    {
-        return;
+    let has_rule = series.iter().any(|series| listed::include(listed, series, context.now));
+    if has_rule && (listed.len() > FEW || has_own_titles) {
+        if upcoming > 0 || !listed::are_recent_papers(reading, page.hedge.text(), today) {
+            return;
+        }
+        is_trusted = true;
     }
     reading.reread_at = reading.reread_at.or(next_change(&series, context));
     drop_restated(&mut series);

@@ -2,12 +2,15 @@
 
 use super::{
     lines::Lines,
-    names::{LONGEST_NAME, is_mark},
+    names::{LONGEST_NAME, is_mark, name_in},
     statements::RuleStatement,
     title::NEAR,
     words::{EVENT, GENERIC, PLACE_LABEL, PLACE_LEAD, PLACE_NOUN, SENTENCE},
 };
-use crate::when::Dialect;
+use crate::{
+    listing::vocabulary::{Senses, WORDS},
+    when::Dialect,
+};
 
 /// The bytes of a word before a label, as in "Meeting location" or 相談場所.
 const LONGEST_QUALIFIER: usize = 9;
@@ -16,7 +19,7 @@ const LONGEST_QUALIFIER: usize = 9;
 /// sentence such as "Meetings are held at Quay Hall".
 pub(super) fn of(statement: &RuleStatement, lines: &Lines) -> Option<String> {
     let RuleStatement { line, phrase, after, recurrence, .. } = statement;
-    let is_in_section = |line: &usize| lines.level(*line).is_none();
+    let is_in_section = |line: &usize| !lines.begins_section(*line);
     let below = (line + 1..lines.count()).take(NEAR).take_while(is_in_section);
     let above = (0..*line).rev().take(NEAR).take_while(is_in_section);
     let mut near: Vec<usize> = std::iter::once(*line).chain(below).chain(above).collect();
@@ -29,8 +32,29 @@ pub(super) fn of(statement: &RuleStatement, lines: &Lines) -> Option<String> {
             .then(|| &rest[..rest.floor_char_boundary(2 * LONGEST_NAME)])
     };
     None.or_else(|| in_sentence(&format!("{phrase}{after}"), lines.dialect))
+        .or_else(|| in_row(lines, *line))
+        .or_else(|| {
+            Some(after.trim_matches(is_mark).into()).filter(|it: &String| {
+                name_in(it).is_some() && is_place(it) && !it.starts_with(char::is_lowercase)
+            })
+        })
         .or_else(|| near.into_iter().find_map(|line| labelled(lines, line)))
         .or_else(|| in_sentence(next_sentence()?, lines.dialect))
+}
+
+/// Whether a name is that of a hall or a school, and not of what is on there.
+pub(super) fn is_place(name: &str) -> bool {
+    let last = name
+        .rsplit(' ')
+        .find(|word| word.len() > 1 && !word.contains(char::is_numeric))
+        .unwrap_or(name);
+    (WORDS.senses(last).has(Senses::PLACE) || PLACE_NOUN.is_in(last)) && !EVENT.is_in(name)
+}
+
+fn in_row(lines: &Lines, line: usize) -> Option<String> {
+    let is_headed =
+        |cell: &usize| lines.column_heading(*cell).is_some_and(|it| PLACE_LABEL.is_in(it));
+    lines.entry_row(line)?.find(is_headed).map(|cell| lines.text(cell).to_owned())
 }
 
 fn in_sentence(text: &str, dialect: &Dialect) -> Option<String> {
@@ -73,11 +97,11 @@ fn labelled(lines: &Lines, line: usize) -> Option<String> {
     let label = PLACE_LABEL.find(text).next().filter(|label| label.start <= LONGEST_QUALIFIER)?;
     let rest = &text[label.end..];
     // Japanese pages part a label from its value by a space alone.
-    let is_label = rest.is_empty()
+    let is_label = matches!(rest, "" | "?")
         || rest.trim_start().starts_with([':', '：', '】'])
         || (!text[label].is_ascii() && rest.starts_with([' ', '　']));
     let place = match rest.trim_start_matches(is_mark) {
-        "" => lines.text(line + 1),
+        "" if lines.entry_row(line).is_none() => lines.text(line + 1),
         place => place,
     };
     let is_name = !SENTENCE.is_in(place) && (1..=2 * LONGEST_NAME).contains(&place.len());

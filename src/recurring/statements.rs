@@ -5,7 +5,8 @@ use jiff::ZonedDateTime;
 use super::{
     lines::Lines,
     names::name_in,
-    words::{HOURS, NO_EVENT},
+    timetable,
+    words::{ENDED, HOURS, NO_EVENT, WEEKDAY_LABEL},
 };
 use crate::when::{Dialect, Recurrence};
 
@@ -23,35 +24,49 @@ pub(super) struct RuleStatement {
     pub phrase: String,
     pub before: String,
     pub after: String,
-    /// The words between it and an earlier rule of the same sentence.
+    /// The words that lead to it, after an earlier rule of the same sentence.
     pub clause: Option<String>,
 }
 
 pub(super) fn find(lines: &Lines, signs: &[usize], now: &ZonedDateTime) -> Vec<RuleStatement> {
     let dialect = lines.dialect;
     let mut signed: Vec<usize> = signs.iter().map(|&offset| lines.at(offset)).collect();
+    let heads_days = |line: &usize| WEEKDAY_LABEL.is_all_of(lines.text(*line));
+    let columns = (0..lines.count()).filter(heads_days).take(MOST_LINES);
+    signed.extend(columns.flat_map(|top| lines.column_under(top).take(MOST_LINES)));
+    signed.sort_unstable();
     signed.dedup();
     signed.truncate(MOST_LINES);
     let read = |text: &str| dialect.recurrences(text, now);
+    let own =
+        |line| timetable::days_in_cells(lines, line).unwrap_or_else(|| lines.text(line).into());
     signed.retain(|&line| {
-        lines.text(line).len() <= LONGEST_LINE && !read(lines.text(line)).is_empty()
+        // A sentence that only mentions a weekday may still amend the rule above it.
+        let is_short = lines.text(line).len() <= timetable::LONGEST_DAY;
+        let is_rule = |one: &Recurrence| one.is_explicit || one.has_time() || is_short;
+        lines.text(line).len() <= LONGEST_LINE && read(&own(line)).iter().any(is_rule)
     });
     let mut found = Vec::new();
     for (index, &line) in signed.iter().enumerate() {
         let next_rule = signed.get(index + 1).copied().unwrap_or(lines.count());
         let row = lines.entry_row(line);
         let end = row.as_ref().map_or(next_rule, |row| row.end.min(next_rule));
+        // A poster sets the rule and its season as headings alike.
+        let is_season = |later: usize| {
+            later == line + 1 && lines.level(line).is_some() && lines.is_date(lines.text(later))
+        };
         let later = (line + 1..end).take_while(|&later| {
             let text = lines.text(later);
             text.len() <= LONGEST_LINE
-                && lines.level(later).is_none()
+                && (!lines.begins_section(later) || is_season(later))
                 && !HOURS.is_meant_in(text)
                 && !NO_EVENT.is_meant_in(text)
+                && !ENDED.is_in(text)
         });
-        let programme = programme(lines, line, later.clone(), dialect);
+        let programme = timetable::items(lines, line, later.clone());
         if !programme.is_empty() {
             for (time, name) in programme {
-                let text = format!("{} {time}", lines.text(line));
+                let text = format!("{} {time}", own(line));
                 let named = |one| RuleStatement { after: name.clone(), ..one };
                 found.extend(statements(&text, read(&text), line).into_iter().map(named));
             }
@@ -68,11 +83,8 @@ pub(super) fn find(lines: &Lines, signs: &[usize], now: &ZonedDateTime) -> Vec<R
         let is_next_entry =
             |later: &usize| lines.is_label(*later) && name_in(lines.text(*later)).is_some();
         let later = later.take(LINES_AFTER).take_while(|later| !is_next_entry(later));
-        let passage: Vec<&str> = std::iter::once(line)
-            .chain(earlier)
-            .chain(later)
-            .map(|line| lines.text(line))
-            .collect();
+        let others = earlier.chain(later).map(|line| lines.text(line).to_owned());
+        let passage: Vec<_> = std::iter::once(own(line)).chain(others).collect();
         let text = passage.join("\n");
         found.extend(statements(&text, read(&text), line));
     }
@@ -96,7 +108,10 @@ fn statements(text: &str, recurrences: Vec<Recurrence>, line: usize) -> Vec<Rule
             phrase: part(span.start, span.end),
             before: part(sentence.start, first),
             after: part(last, sentence.end),
-            clause: earlier.map(|end| part(end, span.start)),
+            clause: earlier.and_then(|end| {
+                let between = text.get(end..span.start)?.trim_end_matches([',', ' ']);
+                between.rsplit([',', ';']).next().map(String::from)
+            }),
         }
     };
     recurrences.iter().map(statement).collect()
@@ -104,24 +119,4 @@ fn statements(text: &str, recurrences: Vec<Recurrence>, line: usize) -> Vec<Rule
 
 fn is_only_time(text: &str, dialect: &Dialect) -> bool {
     matches!(&dialect.find(text)[..], [one] if one.has_time() && one.span.len() + 2 >= text.len())
-}
-
-/// Under a line such as "Sundays", the lines such as "10 am Family service": each time and name.
-fn programme(
-    lines: &Lines,
-    line: usize,
-    later: impl Iterator<Item = usize>,
-    dialect: &Dialect,
-) -> Vec<(String, String)> {
-    let text = lines.text(line);
-    if text.len() > 40 || dialect.find(text).iter().any(|mention| mention.has_time()) {
-        return Vec::new();
-    }
-    let item = |line: usize| {
-        let text = lines.text(line);
-        let time = dialect.find(text).into_iter().find(|one| one.has_time() && !one.has_day())?;
-        let name = name_in(&text[time.span.end..]).or_else(|| name_in(&text[..time.span.start]))?;
-        Some((text[time.span].to_owned(), name))
-    };
-    later.take(MOST_STATEMENTS).map_while(item).collect()
 }

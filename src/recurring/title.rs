@@ -3,8 +3,9 @@
 use super::{
     lines::Lines,
     names::{LONGEST_NAME, is_mark, name_in},
+    place::is_place,
     statements::RuleStatement,
-    words::{EVENT, SENTENCE, SMALL, VERB},
+    words::{EVENT, PLACE_LABEL, SENTENCE, SMALL, VERB},
 };
 use crate::folding::{folded, is_kana_or_kanji};
 
@@ -57,10 +58,13 @@ fn own_name(statement: &RuleStatement, lines: &Lines) -> Option<String> {
     let is_prose = is_prose(statement);
     let is_name_after = !is_prose
         && !after.starts_with(',')
+        && !is_place(after)
         && !after.trim_start_matches(is_mark).starts_with(char::is_lowercase);
     let cells_after = lines.entry_row(*line).into_iter().flat_map(|row| line + 1..row.end);
     let heading_above = line.checked_sub(1).filter(|above| lines.level(*above) > Some(1));
     let near = label_lines(lines, *line).into_iter().chain(cells_after).chain(heading_above);
+    let near =
+        near.filter(|line| !lines.column_heading(*line).is_some_and(|it| PLACE_LABEL.is_in(it)));
     let texts = is_name_after
         .then_some(after.as_str())
         .into_iter()

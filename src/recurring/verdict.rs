@@ -7,7 +7,7 @@ use super::{
     names::without_asides,
     statements::RuleStatement,
     title::label_lines,
-    words::{EVENT, HOURS, NO_EVENT, SCHEDULE},
+    words::{ENDED, EVENT, HOURS, MEETS, NO_EVENT, SCHEDULE},
 };
 
 /// What happens on so many days of the week is more likely a door standing open.
@@ -21,11 +21,17 @@ pub(super) enum ScheduleVerdict {
     NoEvent,
 }
 
-pub(super) fn of(statement: &RuleStatement, lines: &Lines, today: Date) -> ScheduleVerdict {
+/// `follows_rule` says that the line above gave events.
+pub(super) fn of(
+    statement: &RuleStatement,
+    follows_rule: bool,
+    lines: &Lines,
+    today: Date,
+) -> ScheduleVerdict {
     let RuleStatement { recurrence, line, before, phrase, after, .. } = statement;
     let sentence = without_asides(&format!("{before}{phrase} {after}"));
-    let labels: Vec<&str> =
-        label_lines(lines, *line).into_iter().map(|at| lines.text(at)).collect();
+    let labels = label_lines(lines, *line).into_iter().map(|at| lines.text(at));
+    let labels: Vec<&str> = labels.chain(lines.column_heading(*line)).collect();
     let headings: Vec<&str> = lines.headings(*line).into_iter().map(|at| lines.text(at)).collect();
     let (label, heading) = (labels.join("\n"), headings.first().copied().unwrap_or_default());
     let denies = |text: &str| HOURS.is_meant_in(text) || NO_EVENT.is_meant_in(text);
@@ -35,12 +41,18 @@ pub(super) fn of(statement: &RuleStatement, lines: &Lines, today: Date) -> Sched
     let is_in_furniture =
         lines.within(*line, &["nav", "footer", "blockquote", "del", "s"]).is_some();
     let is_like_hours = recurrence.days_a_week() >= Some(MANY_DAYS) || recurrence.fills_the_day();
-    // "Friday 6 pm" is every Friday only under words such as "Training times".
+    // "Friday 6 pm" is every Friday only under words such as "Training times", or in a list of rules.
     let is_scheduled = || {
         let mut near = [&*sentence, &label, heading].into_iter();
-        recurrence.has_time() && near.any(|text| SCHEDULE.is_in(text))
+        let is_listed = follows_rule && lines.within(*line, &["li", "tr"]).is_some();
+        recurrence.has_time() && (is_listed || near.any(|text| SCHEDULE.is_in(text)))
     };
-    if denies(&sentence)
+    // "The Parking Board meets on Mondays, and is open to all."
+    let is_meeting =
+        MEETS.is_in(before) && !MEETS.split(before).last().is_some_and(|it| denies(it));
+    if denies(&sentence) && !is_meeting
+        || ENDED.is_in(&sentence)
+        || !sentence_says && (ENDED.is_in(&label) || ENDED.is_in(heading))
         || is_of_past_year(heading, lines, today)
         || (!sentence_says && (denies(&label) || denies(heading) || is_in_furniture))
         || (is_like_hours && !is_named)

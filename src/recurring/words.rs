@@ -15,6 +15,7 @@ macro_rules! lists {
 
 lists! {
     EVENT "event"  SCHEDULE "schedule"  HOURS "hours"  NO_EVENT "no event"  IDIOM "idiom"
+    MEETS "meets"  ENDED "ended"  WEEKDAY_LABEL "weekday label"  WEEK_LABEL "week label"
     VERB "verb"  SENTENCE "sentence"  GENERIC "generic"  SMALL "small"
     PLACE_LABEL "place label"  PLACE_LEAD "place lead"  PLACE_NOUN "place noun"
 }
@@ -67,8 +68,14 @@ impl WordList {
 
 fn match_at(word: &str, text: &str, at: usize) -> Option<Range<usize>> {
     let letters = word.trim_matches(['*', '$']);
-    let end = at + letters.len();
-    let written = text.get(at..end).filter(|it| it.chars().map(lower).eq(letters.chars()))?;
+    // A label of two kanji is often spaced to the width of its neighbours: 場　所.
+    let is_spaced = letters.len() == 6
+        && text.get(at + 3..).is_some_and(|it| it.starts_with(' '))
+        && letters.starts_with(is_kana_or_kanji);
+    let end = at + letters.len() + usize::from(is_spaced);
+    let is_same =
+        |it: &&str| it.chars().filter(|c| !is_spaced || *c != ' ').map(lower).eq(letters.chars());
+    let written = text.get(at..end).filter(is_same)?;
     // How far the text's word goes on at either side. Japanese has no spaces, and so no such edges.
     let before = at - text[..at].trim_end_matches(is_in_word).len();
     let after = text.len() - end - text[end..].trim_start_matches(is_in_word).len();

@@ -3,6 +3,7 @@
 //!
 //! | Step | Turns | Into |
 //! |---|---|---|
+//! | `letter` | The head of a letter or a memo, and aligned labels | A title, plain lines and a footer |
 //! | `matrix` | A table of committees by months | A row for each meeting |
 //! | `unfold` | Parts that stand side by side | The parts one after another |
 //! | `calendar` | A month drawn as a grid of weeks | A row for each of its `entries` |
@@ -12,6 +13,7 @@ mod calendar;
 mod day_columns;
 mod day_lines;
 mod entries;
+mod letter;
 mod matrix;
 mod month;
 mod unfold;
@@ -41,6 +43,7 @@ pub(super) fn rewrite(format: DocumentFormat, blocks: Vec<Block>) -> Vec<Block> 
     // A sheet's columns are its author's data, which a site's `[fields]` may name.
     if format != DocumentFormat::Workbook {
         blocks = with_tables(blocks, |table| matrix::without_deadlines(table, dialect));
+        blocks = letter::rewrite(blocks, dialect);
     }
     let blocks = headings::promote(unfold::all(blocks));
     let blocks = calendar::all(blocks, dialect);

@@ -2,6 +2,8 @@
 
 use serde_json::{Map, Value};
 
+use crate::mapping::names::is_value;
+
 /// A longer text is no column's name.
 const LONGEST_HEADING: usize = 100;
 /// As in `meta.view.columns`.
@@ -55,6 +57,10 @@ fn as_objects(rows: &[Value], apart: Option<&[String]>) -> Option<Value> {
     let first = rows.first()?.as_array()?;
     let (headings, rows) = match apart.filter(|headings| headings.len() == first.len()) {
         Some(headings) => (headings.to_vec(), rows),
+        // A table that a script draws has its headings in the page.
+        None if first.len() > 2 && first.iter().filter_map(Value::as_str).any(is_value) => {
+            ((1..=first.len()).map(|column| format!("column {column}")).collect(), rows)
+        }
         None if rows.len() > 1 && first.iter().all(Value::is_string) => (names(first)?, &rows[1..]),
         None => return None,
     };

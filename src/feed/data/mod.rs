@@ -13,6 +13,7 @@ mod headings;
 pub(super) mod json;
 mod layout;
 mod next_page;
+mod numbers;
 mod references;
 mod roles;
 mod rows;

@@ -207,8 +207,10 @@ impl<'t> Roles<'t> {
                 let told = |own: &Evidence<'t>| {
                     if slot == Slot::Place { taught.as_place(own.column) } else { 0.0 }
                 };
-                let is_of_places =
-                    table != index && KeySenses::of_head(&tables[table].keys).has(sense);
+                // A dated list under the name of a hall is of what is on there.
+                let is_of_places = table != index
+                    && KeySenses::of_head(&tables[table].keys).has(sense)
+                    && evidence.iter().all(|own| own.as_start(false).is_none());
                 let as_name = |own: &Evidence<'t>| {
                     own.as_title().filter(|_| is_of_places && own.usual_rank(Slot::Title).is_some())
                 };

@@ -11,7 +11,7 @@ use crate::{
         draft::{Draft, Drafts},
         object,
     },
-    mapping::{Slot, names::KeySenses, one_or_many},
+    mapping::{Slot, VAGUE, member, names::KeySenses, one_or_many},
     source::Clock,
 };
 
@@ -47,6 +47,7 @@ impl<'t> DataLayout<'t> {
                     (drafts.list.len() == before || are_further)
                         && draft.has_start()
                         && self.is_event(table)
+                        && self.levels[table].roles.title.is_some()
                 }
             };
             if is_wanted {
@@ -96,7 +97,7 @@ impl<'t> DataLayout<'t> {
         let weighed = [Slot::Title, Slot::StartsAt, Slot::StartTime].into_iter();
         let weighed = weighed
             .chain((!is_in_parts).then_some(Slot::Day))
-            .chain(roles.has(Slot::Status).then_some(Slot::Status))
+            .chain([Slot::EndTime, Slot::Status].into_iter().filter(|slot| roles.has(*slot)))
             .chain(roles.is_place_taught.then_some(Slot::Place));
         weighed.filter(|slot| !fields.has(*slot)).for_each(|slot| draft.clear(slot));
         let has_title = level.title.is_some_and(|(own, _)| own == table);
@@ -112,8 +113,17 @@ impl<'t> DataLayout<'t> {
         {
             draft.set(Slot::Title, &format!("{home} vs {away}"));
         }
-        // Outlook gives its times in UTC unless it is asked otherwise, and there that is meant.
-        let clock = roles.clock.or((value["start"]["timeZone"] == "UTC").then_some(Clock::Utc));
+        // A zone in the date's own object, as Outlook and PHP write it, is meant even if it is UTC.
+        let keys = roles.start.and_then(|start| start.column?.keys.split_last());
+        let date = keys.filter(|(_, outer)| {
+            outer
+                .last()
+                .is_some_and(|key| KeySenses::of(key).has(KeySenses::START | KeySenses::DATE))
+        });
+        let date = date.map(|(_, outer)| outer.iter().fold(value, |value, key| &value[*key]));
+        let zone = date.and_then(|date| member(date, "timezone").or(date.get("tz"))?.as_str());
+        draft.offer(Slot::Timezone, VAGUE, zone.unwrap_or_default());
+        let clock = roles.clock.or((zone == Some("UTC")).then_some(Clock::Utc));
         if let (Some(clock), None) = (clock, self.inquiry.context.options.clock) {
             clock.correct(&mut draft);
         }

@@ -59,7 +59,9 @@ impl<'t> Start<'t> {
             start.by_name >= weight::WORD || start.score > weight::TOLD / 2.0 + weight::WORD
         };
         let values = best.values();
-        let signs = [values.ahead > 0.0, values.timed > 0.5 && values.stamps == 0.0];
+        // A post may be published on the hour too.
+        let is_post = values.ahead == 0.0 && evidence.iter().any(|own| own.has(KeySenses::WRITER));
+        let signs = [values.ahead > 0.0, values.timed > 0.5 && values.stamps == 0.0 && !is_post];
         Self {
             choice: BestColumn::best(&starts, Evidence::start_name)
                 .filter(|start| !is_file || is_beyond_doubt(start)),

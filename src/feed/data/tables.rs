@@ -6,6 +6,7 @@ use jiff::tz::TimeZone;
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value};
 
+use super::numbers;
 use crate::{
     feed::times::Written,
     folding::folded,
@@ -132,6 +133,8 @@ impl<'a> Tables<'a> {
             tables.add_row(0, 0, document);
         }
         (1..tables.list.len()).rev().for_each(|table| tables.fold_if_single(table));
+        let columns = tables.list.iter_mut().flat_map(|table| &mut table.columns);
+        columns.for_each(numbers::spell_out_hours);
         tables
     }
 
@@ -182,6 +185,9 @@ impl<'a> Tables<'a> {
     /// `keys` lead from the row to the value. The parser bounds the depth.
     fn add(&mut self, value: &'a Value, place: ValuePosition<'a>, keys: &mut Vec<&'a str>) {
         match value {
+            _ if let Some(date) = keys.last().and_then(|key| numbers::in_parts(key, value)) => {
+                self.add_cell(date.into(), place, keys);
+            }
             Value::Array(items)
                 if (place.table > 0 || self.is_listed)
                     && let Some(members) = as_members(items) =>
@@ -195,11 +201,6 @@ impl<'a> Tables<'a> {
                         false => self.add(item, place, keys),
                     }
                 }
-            }
-            Value::Object(members)
-                if let Some(date) = date_in_parts(members).filter(|_| !keys.is_empty()) =>
-            {
-                self.add_cell(date.into(), place, keys);
             }
             Value::Object(members) if is_list(members) => {
                 for (key, member) in members {
@@ -281,15 +282,6 @@ impl<'a> Tables<'a> {
             ),
         }
     }
-}
-
-/// `{"year": 2027, "month": 3, "day": 14, "hour": 19}`, with nothing else but numbers.
-fn date_in_parts(members: &Map<String, Value>) -> Option<String> {
-    let part = |name| members.get(name).and_then(Value::as_u64);
-    let (year, month, day) = (part("year")?, part("month")?, part("day")?);
-    let time = part("hour").map(|hour| format!("T{hour:02}:{:02}", part("minute").unwrap_or(0)));
-    let date = format!("{year}-{month:02}-{day:02}{}", time.unwrap_or_default());
-    members.values().all(Value::is_number).then_some(date)
 }
 
 /// A list can be an object whose items carry their keys: `{"name": "start", "value": …}`, or the

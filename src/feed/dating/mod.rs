@@ -72,7 +72,8 @@ pub(super) fn occurrences(
                 || lacks_hour(draft, occurrence)
             {
                 *occurrence = as_days(*occurrence, start.written());
-            } else if let Some(doors) = doors(draft, occurrence.starts_at, &own) {
+            }
+            if let Some(doors) = doors(draft, occurrence.starts_at, &dialect, &own) {
                 (occurrence.starts_at, occurrence.is_doors) = (shown_in(site, doors), true);
             }
         }
@@ -155,13 +156,14 @@ fn lacks_hour(draft: &Draft, occurrence: &Occurrence) -> bool {
 }
 
 /// The time at which the doors open on a day that has no start.
-fn doors(draft: &Draft, start: Moment, zone: &TimeZone) -> Option<Moment> {
-    let text = draft.get(Slot::Doors).filter(|_| start.time().is_none())?;
-    let written =
-        Written::parse(text).or_else(|| Written::parse(&format!("{}T{text}", start.date())))?;
-    written
-        .moment(zone, zone)
-        .filter(|doors| doors.date() == start.date() && doors.time().is_some())
+fn doors(draft: &Draft, start: Moment, dialect: &Dialect, zone: &TimeZone) -> Option<Moment> {
+    let text =
+        draft.get(Slot::Doors).filter(|_| start.time().is_none() && !draft.is_set(Slot::AllDay))?;
+    let doors = match DateValue::of(Some(&start.date().to_string()), Some(text), zone) {
+        DateValue::Text(text) => read_on(start.date(), &text, dialect, zone).first()?.starts_at,
+        other => other.written()?.moment(zone, zone)?,
+    };
+    Some(doors).filter(|doors| doors.date() == start.date() && doors.time().is_some())
 }
 
 /// A day that is written as midnight somewhere is that day here too.

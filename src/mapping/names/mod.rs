@@ -62,7 +62,7 @@ static MEANINGS: LazyLock<FxHashMap<String, Meaning>> = LazyLock::new(|| {
 });
 
 /// The lines of a data file, each "key: item, item, …".
-fn lists(text: &str) -> impl Iterator<Item = (&str, impl Iterator<Item = &str>)> {
+pub fn lists(text: &str) -> impl Iterator<Item = (&str, impl Iterator<Item = &str>)> {
     let lines = text.lines().filter(|line| !line.starts_with('#'));
     lines.filter_map(|line| line.split_once(": ")).map(|(key, items)| (key, items.split(", ")))
 }
@@ -75,6 +75,11 @@ fn value_words(wanted: &str) -> impl Iterator<Item = &'static str> {
 /// Whether a flag's value says that it is set.
 pub fn is_yes(value: &str) -> bool {
     value_words("yes").any(|yes| value.eq_ignore_ascii_case(yes))
+}
+
+/// Whether a cell has the digits of a date, and so is no column's name.
+pub fn is_value(cell: &str) -> bool {
+    cell.chars().filter(|c| c.is_numeric()).count() > 2
 }
 
 /// What may follow a year, a month and a day, in that order.

@@ -45,8 +45,10 @@ impl KeySenses {
     /// Dates that an event has besides its own, as in `future_dates`.
     pub const FURTHER: Self = Self(1 << 20);
     pub const STATUS: Self = Self(1 << 21);
+    /// Who wrote a post.
+    pub const WRITER: Self = Self(1 << 22);
     /// A word that is in no list, and may change what the others mean.
-    pub const UNKNOWN: Self = Self(1 << 22);
+    pub const UNKNOWN: Self = Self(1 << 23);
 
     fn named(name: &str) -> Option<Self> {
         NAMES.split(' ').position(|own| own == name).map(|bit| Self(1 << bit))
@@ -55,7 +57,7 @@ impl KeySenses {
 
 /// As the data file has them, in the order of their bits.
 const NAMES: &str = "start end date other-date utc event occurrence title name body \
-    kind place address link file aside filler local home away further status";
+    kind place address link file aside filler local home away further status writer";
 
 /// By where the stars are: "date", "date*", "*date" and "*date*".
 #[derive(Default)]
@@ -112,6 +114,10 @@ impl KeySenses {
         all.copied().reduce(BitOr::bitor).unwrap_or(Self::UNKNOWN)
     }
 
+    pub const fn or(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
     pub fn has(self, any: Self) -> bool {
         self.0 & any.0 != 0
     }
@@ -121,7 +127,7 @@ impl BitOr for KeySenses {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+        self.or(other)
     }
 }
 

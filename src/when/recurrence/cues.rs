@@ -32,7 +32,7 @@ pub(super) mod cue {
         TO "to"  AND "and"  SMALL "small"  OF "of"  OPEN "("  CLOSE ")"
         EXCEPT "except"  EXCEPTED "excepted"  NO "no"  CONDITION "condition"
         HOLIDAYS "holidays"  YEAR_END "year end"  VAGUE "vague"  SOME "some"
-        MORNING "morning"  EVENING "evening"
+        MORNING "morning"  EVENING "evening"  PRELUDE "prelude"
     }
 }
 

@@ -9,7 +9,7 @@ use super::{
     days::numbers_at,
     holidays::Holidays,
     period::months_of,
-    pieces::{GLUE, PieceForm, RulePiece},
+    pieces::{GLUE, PieceForm, RulePiece, skip},
 };
 use crate::when::{atom::PartialDate, plan};
 
@@ -64,6 +64,10 @@ impl Exceptions {
         })
     }
 
+    pub fn has_days(&self) -> bool {
+        !self.days.is_empty()
+    }
+
     pub fn add(&mut self, other: &Self) {
         self.patterns.extend_from_slice(&other.patterns);
         self.days.extend_from_slice(&other.days);
@@ -76,12 +80,20 @@ impl Exceptions {
         self.patterns.push(DaySet { months, ..DaySet::default() });
     }
 
+    /// The months that are left out whole.
+    pub fn months(&self) -> u16 {
+        let whole = self.patterns.iter().filter(|it| it.weekdays == 0 && it.nths.is_empty());
+        whole.fold(0, |all, pattern| all | pattern.months)
+    }
+
     /// Takes them out of a sentence, with any other day that holds only on a condition.
     pub fn take(pieces: &mut [RulePiece], follows_rule: bool) -> Self {
-        let mut all = Self::default();
+        let (mut all, mut last_end) = (Self::default(), 0);
         for at in 0..pieces.len() {
             let word = &pieces[at];
-            let range = if word.is(CONDITION) {
+            // "…except in April, when it is the third Thursday" is no condition.
+            let explains = all.months() != 0 && skip(pieces, last_end, AND | SMALL) == at;
+            let range = if word.is(CONDITION) && !explains {
                 all.holidays |= pieces.iter().any(|piece| piece.is(HOLIDAYS));
                 conditional(pieces, at)
             } else if word.is(EXCEPT | NO | EXCEPTED) {
@@ -93,6 +105,7 @@ impl Exceptions {
             } else {
                 continue;
             };
+            last_end = range.end;
             let is_kept = |piece: &RulePiece| piece.is_time() || piece.is(OPEN | CLOSE);
             for piece in pieces[range].iter_mut().filter(|piece| !is_kept(piece)) {
                 (piece.form, piece.cues) = (PieceForm::Cue, SMALL);

@@ -21,10 +21,21 @@ pub(super) fn read(pieces: &[RulePiece], now: &ZonedDateTime) -> Vec<Recurrence>
     let sentences = pieces.split(|piece| piece.form == PieceForm::Stop);
     for pieces in sentences.filter(|pieces| (1..=LONGEST_SENTENCE).contains(&pieces.len())) {
         let sentence = Sentence::of(pieces.to_vec(), !found.is_empty(), now);
-        let own = sentence.recurrences();
+        let mut own = sentence.recurrences();
+        // "There is no meeting on 29 March (Easter Monday)."
+        own.retain(|one| {
+            one.is_explicit || one.has_time() || found.is_empty() || !one.exceptions.has_days()
+        });
         distance += 1;
         if !own.is_empty() {
             (latest, distance) = (found.len(), 0);
+        } else if let Some(other) = found
+            .last()
+            .and_then(|last| other_season(last, &sentence))
+            .filter(|_| distance <= REACH)
+        {
+            latest = found.len();
+            found.push(other);
         } else if distance <= REACH {
             found[latest..].iter_mut().for_each(|recurrence| amend(recurrence, &sentence));
         }
@@ -52,6 +63,20 @@ fn give_way(usual: &mut Recurrence, special: &mut Recurrence) {
             special.showings.clone_from(&usual.showings);
         }
     }
+}
+
+/// "April to September: 8pm. October to March: 7pm."
+fn other_season(rule: &Recurrence, sentence: &Sentence) -> Option<Recurrence> {
+    let months = months_in(sentence.calendar.seasons.iter().fold(0, |all, (_, own)| all | own));
+    let (showings, usual) = (sentence.showings(&sentence.times()), &rule.rule.bymonth);
+    let is_apart =
+        !usual.is_empty() && months.len() > 1 && !months.iter().any(|it| usual.contains(it));
+    (is_apart && sentence.days.is_empty() && !showings.is_empty() && sentence.other_words() <= 2)
+        .then(|| {
+            let mut other = Recurrence { showings, ..rule.clone() };
+            other.rule.bymonth = months;
+            other
+        })
 }
 
 fn amend(recurrence: &mut Recurrence, sentence: &Sentence) {

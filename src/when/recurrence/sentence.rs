@@ -66,7 +66,19 @@ impl Sentence {
             PieceForm::Time(atom) => Some((at, atom)),
             _ => None,
         };
-        self.pieces.iter().enumerate().filter_map(time).collect()
+        let mut times: Vec<_> = self.pieces.iter().enumerate().filter_map(time).collect();
+        // "Dinner at 6.30, meeting at 7.30"
+        if let [(first, _), (second, _), ..] = times[..]
+            && self.days.iter().all(|days| days.pieces.start < first || days.pieces.start > second)
+            && self.pieces[first..second].iter().any(|piece| piece.form == PieceForm::Prose)
+            && before(&self.pieces, first, SMALL | AT | FROM)
+                .into_iter()
+                .chain(self.pieces.get(first + 1))
+                .any(|piece| piece.is(PRELUDE))
+        {
+            times.remove(0);
+        }
+        times
     }
 
     /// "Evenings at 8" is 20:00, and "mornings at 7" is 7:00.
@@ -93,7 +105,14 @@ impl Sentence {
         for (index, own) in days.iter().enumerate() {
             let times = share_of(&days, index, &times);
             let seasons = seasons_of(&self.pieces, &days, index, &self.calendar.seasons);
+            // "…, except in December, when it is the third Thursday"
+            let between = index
+                .checked_sub(1)
+                .and_then(|earlier| self.pieces.get(days[earlier].pieces.end..own.pieces.start));
+            let is_instead = self.exceptions.months() != 0
+                && between.is_some_and(|pieces| pieces.iter().any(|piece| piece.is(EXCEPT)));
             let months = match seasons.iter().fold(0, |all, (_, months)| all | months) {
+                _ if is_instead => self.exceptions.months(),
                 // The last Friday of a quarter is in its third month.
                 QUARTERS if own.nths == [-1] && self.has(MONTHS) => QUARTERS << 2,
                 months => months,
@@ -110,7 +129,11 @@ impl Sentence {
                 anchor: None,
                 period: self.calendar.period,
                 showings: self.showings(times),
-                exceptions: self.exceptions.clone(),
+                exceptions: if is_instead {
+                    Exceptions::default()
+                } else {
+                    self.exceptions.clone()
+                },
                 doubt: None,
             };
             self.add_anchor_and_doubt(&mut recurrence);

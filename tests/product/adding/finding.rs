@@ -28,6 +28,8 @@ fn the_listing_outranks_what_only_mentions_events() {
         ("https://other.example/events", "Events"),
         ("#events", "Events"),
         ("/news", "News"),
+        ("/meeting-rooms", "Meeting Rooms"),
+        ("/academic-calendar", "Academic Calendar"),
     ];
     let listings = [
         ("/p/4", "What’s On"),
@@ -103,4 +105,11 @@ fn the_search_keeps_to_robots_txt_and_max_pages() {
     let links = [("/events", "Events"), ("/calendar", "Calendar"), ("/season", "Programme")];
     add(&home, &server.page("/", home_page(&links)), &[]).exits(1);
     assert_eq!(server.paths(), ["/", "/calendar"]);
+}
+
+#[test]
+fn see_all_stands_for_the_heading_of_its_section() {
+    let page = "<div><h2>News</h2><a href=/p/1>See all</a></div>\
+        <div><h2>Events</h2><div><h3>Jazz</h3>4 May</div><a href=/p/2>See all</a></div>";
+    assert_eq!(found(page)[0], "/p/2");
 }

@@ -21,8 +21,9 @@ fn run(command: &[&str], document: &[u8]) -> Output {
 /// The converted page's blocks and rows, with a bar between cells.
 fn outline(document: &[u8]) -> Vec<String> {
     let page = run(&["convert"], document).succeeds().stdout.replace("</td><td>", "|");
-    let page =
-        ["<tr>", "</tr>", "<td>", "</td>"].iter().fold(page, |page, tag| page.replace(tag, ""));
+    let page = ["<tr>", "</tr>", "<td>", "</td>", " class=\"title\""]
+        .iter()
+        .fold(page, |page, tag| page.replace(tag, ""));
     let lines = page.lines().skip_while(|line| !line.starts_with("<main")).skip(1);
     lines
         .take_while(|line| *line != "</main>")

@@ -63,3 +63,26 @@ fn a_sheet_with_no_header_is_read_as_a_page() {
         ["2031-03-10 Seed Swap", "2031-03-17 Jazz Night", "2031-03-24 Lantern Walk"]
     );
 }
+
+#[test]
+fn a_memo_or_a_letter_is_not_on_the_day_that_it_was_written() {
+    let list = ["Meetings are at 5:30 pm.", "March 12, 2031", "April 9, 2031", "May 14, 2031"];
+    let memo =
+        ["MEMO", "To:\tTrustees", "From:\tClerk", "Date:\tMarch 3, 2031", "Re:\tLibrary Board"];
+    for head in [&memo[..], &["March 3, 2031", "Dear Trustees,"]] {
+        let found =
+            events(&docx(&head.iter().chain(&list).map(|it| paragraph(it)).collect::<String>()));
+        let starts: Vec<_> = found.iter().map(|it| &it[5..16]).collect();
+        assert_eq!(starts, ["03-12T17:30", "04-09T17:30", "05-14T17:30"], "{found:?}");
+        assert!(head.len() == 2 || found[0].ends_with("Library Board"), "{found:?}");
+    }
+}
+
+#[test]
+fn the_labels_of_a_notice_are_plain_lines_but_its_hours_are_no_memo() {
+    let lines =
+        |lines: &[&str]| outline(&docx(&lines.iter().map(|it| paragraph(it)).collect::<String>()));
+    assert_eq!(lines(&["When:\t4 May", "Where:\tMill"]), ["<p>When: 4 May<br/>Where: Mill</p>"]);
+    assert_eq!(lines(&["1 日時 5月4日"]), ["<p>日時 5月4日</p>"]);
+    assert!(lines(&["From: 10 am", "To: 2 pm"]).concat().contains("2 pm"));
+}

@@ -116,3 +116,9 @@ fn a_blank_date_is_unknown_where_dates_group_no_rows() {
 fn a_sheet_with_no_titles_says_so() {
     extract("Title,Date\n,04/05/2031\n", "").exits(1).says("it has no title");
 }
+
+#[test]
+fn a_first_row_with_a_date_is_no_header() {
+    let output = extract("Fair,2031-04-01\nWalk,2031-04-25\nQuiz,2031-04-28\n", "").exits(1);
+    assert!(output.json_lines().is_empty());
+}

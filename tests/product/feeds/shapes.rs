@@ -198,3 +198,10 @@ fn a_local_midnight_written_in_utc_takes_the_hour_beside_it() {
     let starts = read(feed.to_string(), "timezone = 'Asia/Tokyo'", "starts_at");
     assert_eq!(starts, ["2031-04-10T19:00:00+09:00"]);
 }
+
+#[test]
+fn midnight_utc_on_both_sides_of_a_change_of_clocks_is_a_day() {
+    let days = ["2031-03-04", "2031-04-01", "2031-05-06"];
+    let feed = days.map(|day| json!({"title": "Board", "start": format!("{day}T00:00:00Z")}));
+    assert_eq!(read(json!(feed).to_string(), "timezone = 'America/Chicago'", "starts_at"), days);
+}
