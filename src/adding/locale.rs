@@ -62,6 +62,15 @@ pub fn zone(reading: &Reading, url: &Url, language: Option<&str>) -> Option<Gues
     })
 }
 
+/// A zone as people write it: "JST", "Central Time", "Tokyo". "EST" has summer time too.
+pub(super) fn zone_called(name: &str) -> Option<TimeZone> {
+    let name = name.to_uppercase();
+    let short = name.trim_end_matches(" TIME").trim_end_matches(" STANDARD");
+    let city = format!("/{}", short.replace(' ', "_"));
+    let by_city = || crate::zones::names().find(|own| own.to_uppercase().ends_with(&city));
+    crate::zones::get(&zone_of(short).map(String::from).or_else(by_city)?).ok()
+}
+
 fn text_of(reading: &Reading) -> String {
     let records =
         reading.records.iter().flat_map(|record| [Some(&record.title), record.place.as_ref()]);

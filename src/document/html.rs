@@ -20,11 +20,11 @@ pub(super) const fn opening(format: DocumentFormat) -> &'static str {
     }
 }
 
-pub(super) fn page(format: DocumentFormat, blocks: &[Block]) -> String {
+pub(super) fn page(format: DocumentFormat, blocks: &[Block], is_notice: bool) -> String {
     let mut out = format!("{}\n<body>\n<main role=\"document\">\n", opening(format));
     write_blocks(&mut out, blocks);
-    // What is set larger than all else is its title, as a flyer's is.
-    if out.matches("<h1>").count() == 1 {
+    // What a flyer sets larger than all else is its event's title.
+    if is_notice && out.matches("<h1>").count() == 1 {
         out = out.replacen("<h1>", "<h1 class=\"title\">", 1);
     }
     out + "</main>\n</body>\n</html>\n"

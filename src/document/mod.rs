@@ -118,7 +118,9 @@ pub fn convert(bytes: Vec<u8>) -> Result<String, Error> {
         DocumentFormat::Word => word::read(&bytes)?,
         DocumentFormat::Workbook => workbook::read(&bytes)?,
     };
-    let page = html::page(format, &schedule::rewrite(format, blocks));
+    let dialect = &schedule::dialect_of(&blocks);
+    let blocks = schedule::rewrite(format, blocks, dialect);
+    let page = html::page(format, &blocks, schedule::is_notice(&blocks, dialect));
     if page.len() > MOST_TEXT_MEGABYTES << 20 {
         return Err(Error::TooLarge(MOST_TEXT_MEGABYTES, "MB of text"));
     }

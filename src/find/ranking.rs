@@ -25,11 +25,10 @@ const CHILD: f64 = 0.4;
 /// For each folder that it lies in. The shorter of two addresses is the fuller list.
 const DEPTH: f64 = -0.4;
 const OTHER_SUBJECT: f64 = -5.0;
-const LESSER: f64 = -4.5;
 const PAST_YEAR: f64 = -3.0;
 const ONE_DAY: f64 = -3.0;
-/// A link to another site keeps this share of what its words are worth, and loses the menu's weight.
-const OTHER_SITE: f64 = 0.4;
+/// A link to another site, or to a calendar of opening days, keeps this share of its words' worth.
+const LESSER: f64 = 0.4;
 const PLATFORM: f64 = 2.0;
 const DOCUMENT: f64 = -2.0;
 /// Below a menu's "Events", since a feed or a frame may hold only some of them.
@@ -91,7 +90,8 @@ fn score(link: &PageLink<'_>, page: &Url, addresses: &[String], context: Context
     let subdomain = link.url.host_str().filter(|_| link.url.host() != page.host());
     let subdomain = subdomain.and_then(|host| host.split('.').next()).unwrap_or_default();
     let address = worth(&link.name).max(worth(&SpacedText::of(subdomain)));
-    let says = (worth(&link.words) + IN_ADDRESS * address) * if is_own { 1.0 } else { OTHER_SITE };
+    let share = if is_own && !link.words.has("lesser") { 1.0 } else { LESSER };
+    let says = share * (worth(&link.words) + IN_ADDRESS * address);
 
     let beneath = |mark: &str| {
         let folder = plain(&link.url) + mark;
@@ -105,7 +105,6 @@ fn score(link: &PageLink<'_>, page: &Url, addresses: &[String], context: Context
         (says > 0.0, CHILD * children as f64),
         (true, DEPTH * depth(&link.url).saturating_sub(depth(page) + 1).min(3) as f64),
         (link.has("other"), OTHER_SUBJECT),
-        (link.words.has("lesser"), LESSER),
         (says > 0.0 && link.year().is_some_and(|year| year < context.now.year()), PAST_YEAR),
         (says > 0.0 && link.names_a_day(), ONE_DAY),
         (link.is_document(), DOCUMENT),

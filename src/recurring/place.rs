@@ -5,7 +5,7 @@ use super::{
     names::{LONGEST_NAME, is_mark, name_in},
     statements::RuleStatement,
     title::NEAR,
-    words::{EVENT, GENERIC, PLACE_LABEL, PLACE_LEAD, PLACE_NOUN, SENTENCE},
+    words::{EVENT, GENERIC, PLACE_END, PLACE_LABEL, PLACE_LEAD, PLACE_NOUN, SENTENCE},
 };
 use crate::{
     listing::vocabulary::{Senses, WORDS},
@@ -40,6 +40,7 @@ pub(super) fn of(statement: &RuleStatement, lines: &Lines) -> Option<String> {
         })
         .or_else(|| near.into_iter().find_map(|line| labelled(lines, line)))
         .or_else(|| in_sentence(next_sentence()?, lines.dialect))
+        .or_else(|| before_particle(after))
 }
 
 /// Whether a name is that of a hall or a school, and not of what is on there.
@@ -49,6 +50,14 @@ pub(super) fn is_place(name: &str) -> bool {
         .find(|word| word.len() > 1 && !word.contains(char::is_numeric))
         .unwrap_or(name);
     (WORDS.senses(last).has(Senses::PLACE) || PLACE_NOUN.is_in(last)) && !EVENT.is_in(name)
+}
+
+/// 市民センターで練習しています
+fn before_particle(text: &str) -> Option<String> {
+    let is_break = |c: char| is_mark(c) || ('ぁ'..='ん').contains(&c) && c != 'の';
+    let mut names =
+        PLACE_END.find(text).filter_map(|end| text[..end.start].rsplit(is_break).next());
+    names.find(|name| is_place(name)).map(String::from)
 }
 
 fn in_row(lines: &Lines, line: usize) -> Option<String> {

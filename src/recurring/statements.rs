@@ -6,9 +6,9 @@ use super::{
     lines::Lines,
     names::name_in,
     timetable,
-    words::{ENDED, HOURS, NO_EVENT, WEEKDAY_LABEL},
+    words::{ENDED, HOURS, MEETS, NO_EVENT, WEEKDAY_LABEL},
 };
-use crate::when::{Dialect, Recurrence};
+use crate::when::{Dialect, Mention, Recurrence};
 
 /// A page with more lines about weekdays is a timetable or a calendar, and only these are read.
 const MOST_LINES: usize = 200;
@@ -80,10 +80,17 @@ pub(super) fn find(lines: &Lines, signs: &[usize], now: &ZonedDateTime) -> Vec<R
         let above = line.checked_sub(2).filter(is_headed).map_or(line, |top| top + 1);
         let earlier = row.map_or(above, |row| row.start)..line;
         let earlier = earlier.filter(|&cell| is_only_time(lines.text(cell), dialect));
+        // "All meetings are at 8.30." may stand above their days.
+        let general = line.checked_sub(1).filter(|above| {
+            let text = lines.text(*above);
+            MEETS.is_in(text)
+                && !signed.contains(above)
+                && !dialect.find(text).iter().any(Mention::has_day)
+        });
         let is_next_entry =
             |later: &usize| lines.is_label(*later) && name_in(lines.text(*later)).is_some();
         let later = later.take(LINES_AFTER).take_while(|later| !is_next_entry(later));
-        let others = earlier.chain(later).map(|line| lines.text(line).to_owned());
+        let others = earlier.chain(later).chain(general).map(|line| lines.text(line).to_owned());
         let passage: Vec<_> = std::iter::once(own(line)).chain(others).collect();
         let text = passage.join("\n");
         found.extend(statements(&text, read(&text), line));

@@ -7,7 +7,7 @@ use super::{
     names::without_asides,
     statements::RuleStatement,
     title::label_lines,
-    words::{ENDED, EVENT, HOURS, MEETS, NO_EVENT, SCHEDULE},
+    words::{ENDED, EVENT, HOURS, MEETS, NO_EVENT, SCHEDULE, TERM},
 };
 
 /// What happens on so many days of the week is more likely a door standing open.
@@ -53,7 +53,7 @@ pub(super) fn of(
     if denies(&sentence) && !is_meeting
         || ENDED.is_in(&sentence)
         || !sentence_says && (ENDED.is_in(&label) || ENDED.is_in(heading))
-        || is_of_past_year(heading, lines, today)
+        || headings.iter().any(|heading| is_of_past_year(heading, lines, today))
         || (!sentence_says && (denies(&label) || denies(heading) || is_in_furniture))
         || (is_like_hours && !is_named)
         || (!recurrence.is_explicit && !is_scheduled())
@@ -86,9 +86,11 @@ pub(super) fn of(
     }
 }
 
-/// "2019 meeting schedule" on a page that was left standing. A school year runs on into the next.
+/// "2019 meeting schedule" or "Fall 2019" on a page that was left standing. A school year runs on into the next.
 fn is_of_past_year(heading: &str, lines: &Lines, today: Date) -> bool {
-    let dates = lines.dialect.find(heading);
-    let year = dates.first().filter(|date| date.span.start == 0).and_then(|date| date.year());
-    year.is_some_and(|year| year < today.year() - i16::from(today.month() <= 8))
+    let start = TERM.find(heading).last().map_or(0, |term| term.end);
+    let dates = [heading, heading[start..].trim_start()].map(|text| lines.dialect.find(text));
+    let mut years =
+        dates.iter().filter_map(|dates| dates.first().filter(|date| date.span.start == 0)?.year());
+    years.any(|year| year < today.year() - i16::from(today.month() <= 8))
 }

@@ -15,9 +15,9 @@ macro_rules! lists {
 
 lists! {
     EVENT "event"  SCHEDULE "schedule"  HOURS "hours"  NO_EVENT "no event"  IDIOM "idiom"
-    MEETS "meets"  ENDED "ended"  WEEKDAY_LABEL "weekday label"  WEEK_LABEL "week label"
+    TERM "term"  MEETS "meets"  ENDED "ended"  WEEKDAY_LABEL "weekday label"  WEEK_LABEL "week label"
     VERB "verb"  SENTENCE "sentence"  GENERIC "generic"  SMALL "small"
-    PLACE_LABEL "place label"  PLACE_LEAD "place lead"  PLACE_NOUN "place noun"
+    PLACE_LABEL "place label"  PLACE_LEAD "place lead"  PLACE_NOUN "place noun"  PLACE_END "place end"
 }
 
 /// Words and phrases as the file writes them, by their first letter and then the longest first.

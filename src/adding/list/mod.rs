@@ -7,10 +7,11 @@ mod text;
 
 use std::{fs::File, io::Read, path::Path};
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use rustc_hash::FxHashSet;
 use unicode_normalization::UnicodeNormalization;
 
-use super::NewSite;
+use super::{NewSite, locale};
 use crate::{
     config::{Address, zone_named},
     document::{self, DocumentFormat, MOST_MEGABYTES},
@@ -64,7 +65,7 @@ pub async fn read(
             return Err(format!("it is {other}; save the list as text, CSV or a workbook"));
         }
         None => {
-            let encoding = encoding.or_else(|| Charset::of_xml(&bytes));
+            let encoding = encoding.or_else(|| Charset::of_xml(&bytes)).or_else(|| guessed(&bytes));
             let options = page::Options { encoding, ..page::Options::default() };
             let text = page::decode(&bytes, None, &options)
                 .map_err(|error| error.to_string().replace("set `encoding`", "set --encoding"))?;
@@ -91,6 +92,13 @@ pub async fn read(
     Ok(listed.into_iter().map(entry).filter(is_first).collect())
 }
 
+/// A spreadsheet saves CSV in its machine's own encoding, and does not say which that is.
+fn guessed(bytes: &[u8]) -> Option<Charset> {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(None, Utf8Detection::Allow).name().parse().ok()
+}
+
 impl Listed {
     fn site(&self, folder: &Path, defaults: &NewSite) -> Result<NewSite, String> {
         let written = addresses::cleaned(&self.url);
@@ -109,7 +117,7 @@ impl Listed {
             url: Address::parse(&url, folder)?.template().to_owned(),
             display_name: given(&self.name),
             timezone: given(&self.zone)
-                .map(|it| zone_named(&it))
+                .map(|it| locale::zone_called(&it).map_or_else(|| zone_named(&it), Ok))
                 .transpose()?
                 .or(defaults.timezone.clone()),
             language: given(&self.language).or(defaults.language.clone()),

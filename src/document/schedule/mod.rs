@@ -3,7 +3,8 @@
 //!
 //! | Step | Turns | Into |
 //! |---|---|---|
-//! | `letter` | The head of a letter or a memo, and aligned labels | A title, plain lines and a footer |
+//! | `labels` | Facts that are aligned or numbered | Plain lines |
+//! | `letter` | The head of a letter or a memo | A title and a footer |
 //! | `matrix` | A table of committees by months | A row for each meeting |
 //! | `unfold` | Parts that stand side by side | The parts one after another |
 //! | `calendar` | A month drawn as a grid of weeks | A row for each of its `entries` |
@@ -13,6 +14,7 @@ mod calendar;
 mod day_columns;
 mod day_lines;
 mod entries;
+mod labels;
 mod letter;
 mod matrix;
 mod month;
@@ -34,16 +36,28 @@ const FEWEST_DAYS: usize = 3;
 /// How many blocks may stand between a month's heading and its first day.
 const LONGEST_PREAMBLE: usize = 2;
 
-pub(super) fn rewrite(format: DocumentFormat, blocks: Vec<Block>) -> Vec<Block> {
+pub(super) fn dialect_of(blocks: &[Block]) -> Dialect {
     let lines: Vec<_> = blocks.iter().flat_map(Block::lines).map(TextLine::text).collect();
-    let dialect = &Dialect::of_page(&lines.join("\n"), None, &TimeZone::UTC);
+    Dialect::of_page(&lines.join("\n"), None, &TimeZone::UTC)
+}
+
+/// Whether it has too few dates to be a list of them.
+pub(super) fn is_notice(blocks: &[Block], dialect: &Dialect) -> bool {
+    let lines = blocks.iter().flat_map(Block::lines);
+    lines.filter(|line| month::is_dated(&line.text(), dialect)).nth(FEWEST_DAYS).is_none()
+}
+
+pub(super) fn rewrite(format: DocumentFormat, blocks: Vec<Block>, dialect: &Dialect) -> Vec<Block> {
     let mut blocks = with_tables(blocks, |table| {
         matrix::by_months(table, dialect).or_else(|| matrix::only_dates(table, dialect))
     });
     // A sheet's columns are its author's data, which a site's `[fields]` may name.
     if format != DocumentFormat::Workbook {
         blocks = with_tables(blocks, |table| matrix::without_deadlines(table, dialect));
-        blocks = letter::rewrite(blocks, dialect);
+        blocks = letter::rewrite(
+            blocks.into_iter().map(|block| labels::plain(block, dialect)).collect(),
+            dialect,
+        );
     }
     let blocks = headings::promote(unfold::all(blocks));
     let blocks = calendar::all(blocks, dialect);

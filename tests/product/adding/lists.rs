@@ -97,12 +97,12 @@ fn plain_lines_may_have_comments_bullets_and_names() {
 }
 
 #[test]
-fn a_list_in_a_legacy_encoding_or_with_no_addresses_has_its_cause_named() {
+fn a_list_may_be_in_a_legacy_encoding_but_must_have_addresses() {
     let (home, server) = (installation(), Server::start());
     let list = format!("名前,URL\n市民会館,{}\n", server.page("/a", programme()));
     let (list, ..) = encoding_rs::SHIFT_JIS.encode(&list);
-    add_from(&home, &list, &[]).exits(2).says("set --encoding");
-    assert_eq!(results(&add_from(&home, &list, &["--encoding", "shift_jis"])), ["added 市民会館"]);
+    add_from(&home, &list, &["--encoding", "utf-8"]).exits(2).says("set --encoding");
+    assert_eq!(results(&add_from(&home, &list, &[])), ["added 市民会館"]);
     add_from(&home, "apples\npears\n", &[]).exits(2).says("it has no web addresses");
 }
 
@@ -135,4 +135,15 @@ fn hosts_are_tried_at_the_same_time() {
         url + &format!(" Site {number}\n")
     });
     add_from(&home, urls.collect::<String>(), &[]).succeeds().says("3 added");
+}
+
+#[test]
+fn a_zone_may_be_written_as_people_say_it() {
+    let server = Server::start();
+    let url = server.page("/a", programme());
+    for (written, zone) in [("EST", "New_York"), ("Central Time", "Chicago"), ("tokyo", "Tokyo")] {
+        let home = installation();
+        add_from(&home, format!("name,url,zone\nHall,{url},{written}"), &[]).succeeds();
+        assert!(file(&home, "hall").contains(zone), "{written}");
+    }
 }

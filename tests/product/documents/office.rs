@@ -84,5 +84,9 @@ fn the_labels_of_a_notice_are_plain_lines_but_its_hours_are_no_memo() {
         |lines: &[&str]| outline(&docx(&lines.iter().map(|it| paragraph(it)).collect::<String>()));
     assert_eq!(lines(&["When:\t4 May", "Where:\tMill"]), ["<p>When: 4 May<br/>Where: Mill</p>"]);
     assert_eq!(lines(&["1 日時 5月4日"]), ["<p>日時 5月4日</p>"]);
+    assert_eq!(
+        lines(&["1. May 4", "2. June 1", "3. July 6"]),
+        ["<p>May 4<br/>June 1<br/>July 6</p>"]
+    );
     assert!(lines(&["From: 10 am", "To: 2 pm"]).concat().contains("2 pm"));
 }
