@@ -19,6 +19,7 @@ from statistics import mean
 
 import generate
 import numpy as np
+import restyle
 import scorer
 from answers import QUESTIONS
 from pages import FOLDS, Json, Page, compare, load, load_written
@@ -107,7 +108,7 @@ def labelled(question: str, results: Iterable[tuple[Page, Json]]) -> scorer.Rows
         ]
         total = sum(weight for _, (_, weight) in answered)
         scale = min(1.0, FULL_WEIGHT.get(question, 1) / max(total, 1.0))
-        scale *= WEIGHTS.get(page.group, 1.0)
+        scale *= WEIGHTS.get(page.group, page.weight)
         rows += [row for row, _ in answered]
         targets += [target for _, (target, _) in answered]
         weights += [weight * scale for _, (_, weight) in answered]
@@ -168,6 +169,7 @@ def main() -> None:
     if not pages:
         sys.exit(f"{options.folder} has no folder with a case.json")
     pages += [page for folder in options.more for page in load(folder, is_scored=False)]
+    pages += restyle.pages(options.work / "restyled", pages)
     pages += load_written(ROOT / "tests/product/listings/pages", "samples")
     pages += load_written(ROOT / "fit/written", "written")
     pages += generate.pages(options.work / "generated", options.generated)

@@ -29,6 +29,7 @@ class Page:
     # Pages that were written for the purpose are fitted to, but give no figure.
     is_real: bool = True
     is_scored: bool = True
+    weight: float = 1.0
     days: dict[int, list[Json]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:

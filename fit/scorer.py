@@ -33,19 +33,23 @@ SETTINGS: Json = {
     "seed": 1,
     "verbosity": -1,
 }
+# Two ways to keep trees from leaning on a few sites. Each question has the one with the less cross-validated loss.
+BAGGED: Json = {"bagging_fraction": 0.6, "bagging_freq": 1, "feature_fraction": 0.18}
+RANDOM_SPLITS: Json = {"extra_trees": True, "feature_fraction": 0.3}
 # The fewer rows a question has, the simpler its trees.
 OWN_SETTINGS: dict[str, Json] = {
-    "series": {"num_leaves": 12, "learning_rate": 0.05, "min_data_in_leaf": 60},
-    "list": {"num_leaves": 6, "learning_rate": 0.05},
-    "title": {"num_iterations": 128, "learning_rate": 0.12},
-    "place": {"num_iterations": 80, "learning_rate": 0.12},
-    "titles": {"num_leaves": 8, "num_iterations": 80, "learning_rate": 0.07},
-    "places": {"num_leaves": 8, "num_iterations": 80, "learning_rate": 0.07},
-    "time": {"num_leaves": 12, "num_iterations": 96},
+    "date": RANDOM_SPLITS | {"num_leaves": 32, "learning_rate": 0.1},
+    "series": BAGGED | RANDOM_SPLITS | {"num_iterations": 256, "learning_rate": 0.033, "min_data_in_leaf": 60},
+    "title": BAGGED | {"num_leaves": 32, "learning_rate": 0.12},
+    "place": BAGGED | {"num_leaves": 32, "num_iterations": 80, "learning_rate": 0.12},
+    "titles": BAGGED | {"num_leaves": 16, "num_iterations": 80, "learning_rate": 0.07},
+    "places": RANDOM_SPLITS | {"num_leaves": 16, "num_iterations": 80},
+    "time": BAGGED | {"num_iterations": 192, "learning_rate": 0.04},
     "shortlist": {"num_leaves": 16},
-    "cut": {"num_leaves": 12, "num_iterations": 200, "learning_rate": 0.04},
-    "listing": {"num_leaves": 4, "num_iterations": 240, "learning_rate": 0.04, "min_data_in_leaf": 12},
-    "reading": {"num_leaves": 3, "num_iterations": 240, "learning_rate": 0.03, "min_data_in_leaf": 12},
+    "cut": BAGGED | {"num_leaves": 24, "num_iterations": 400, "learning_rate": 0.02},
+    "list": {"num_leaves": 6, "learning_rate": 0.05},
+    "listing": RANDOM_SPLITS | {"num_leaves": 8, "num_iterations": 240, "learning_rate": 0.05},
+    "reading": BAGGED | {"num_leaves": 6, "num_iterations": 480, "learning_rate": 0.015},
 }
 # Features whose names start so can only speak for a candidate, or only against it.
 RISING = (
@@ -69,6 +73,7 @@ FALLING = (
     "passed over for a heading",
     "unevenness of times",
     "share dated as posts",
+    "share at odd minutes",
     "title below",
     "second title of the same",
 )

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     event::{Record, Status},
     folding::{are_alike, folded},
-    listing::take_status,
+    listing::Markers,
     source::{Options, Undated},
     when::Moment,
 };
@@ -109,11 +109,12 @@ impl Facts {
 
     /// The records of an entry that the listing does not date, before the site's filters.
     fn records(&self, entry: &Undated, zone: &TimeZone, options: &Options) -> Vec<Record> {
-        let (title, status) = take_status(&entry.title);
+        let Markers { title, status, note } = Markers::of(&entry.title);
         let records = self.dates.iter().filter(|_| self.is_event).map(|(start, _)| {
             let mut record = Record {
                 url: Some(entry.url.clone()),
                 status,
+                note: note.clone(),
                 year_inferred: self.year_inferred,
                 ..Record::new(title.clone(), *start)
             };

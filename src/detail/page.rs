@@ -13,7 +13,7 @@ use crate::{
     feed::schema_org,
     folding::{are_alike, folded},
     hedge::{Hedge, Node},
-    listing::{SingleEvent, take_status},
+    listing::{Markers, SingleEvent},
     page,
     source::links::absolute,
     source::{Context, Source},
@@ -48,7 +48,7 @@ impl DetailPage {
             SingleEvent::on_page(&page.hedge, &heading.span(), &dialect, context.now.year())
         });
         let clues = clues::of(&event);
-        let status = heading.map(|heading| take_status(heading.text()).1);
+        let status = heading.map(|heading| Markers::of(heading.text()).status);
         let status = status.or(marked.first().map(|record| record.status))?;
         Some(Self {
             hedge: page.hedge,

@@ -108,6 +108,7 @@ fn with_remark(old: &Record, remark: &str) -> Record {
     let (status, note) = match WORDS.senses(remark) {
         senses if senses.has(Senses::CANCELLED) => (Status::Cancelled, None),
         senses if senses.has(Senses::POSTPONED) => (Status::Postponed, None),
+        _ if is_undecided(remark) => (Status::Postponed, Some(remark.to_owned())),
         _ => (Status::Scheduled, Some(remark.to_owned())),
     };
     Record { status, note, source_id: None, ..old.clone() }
@@ -170,5 +171,10 @@ fn is_remark(text: &str) -> bool {
     let senses = WORDS.senses(text);
     let is_badge = senses.has(Senses::BADGE) && WORDS.covers(text, Senses::BADGE);
     let is_status = senses.has(Senses::STATUS) && !senses.has(Senses::CONDITION);
-    text.len() <= LONGEST_REMARK && (is_badge || is_status)
+    text.len() <= LONGEST_REMARK && (is_badge || is_status || is_undecided(text))
+}
+
+/// "Date TBC", but not "Venue TBC".
+fn is_undecided(text: &str) -> bool {
+    WORDS.wholly(text, Senses::UNKNOWN | Senses::DATE_LABEL).has(Senses::UNKNOWN)
 }

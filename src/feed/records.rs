@@ -11,7 +11,7 @@ use crate::{
     event::{Coordinates, Record, Status},
     folding::is_kana_or_kanji,
     listing::{
-        take_status,
+        Markers,
         vocabulary::{Senses, WORDS},
     },
     mapping::Slot,
@@ -81,13 +81,12 @@ pub(super) fn add(
     Ok(())
 }
 
-/// The title, and the status that was marked in it.
-fn title(draft: &Draft) -> (String, Status) {
-    take_status(&draft.get(Slot::Title).and_then(text::line).unwrap_or_default())
+fn markers(draft: &Draft) -> Markers {
+    Markers::of(&draft.get(Slot::Title).and_then(text::line).unwrap_or_default())
 }
 
 fn add_undated(draft: &Draft, reading: &mut Reading) {
-    let (title, _) = title(draft);
+    let title = markers(draft).title;
     let written = draft.get(Slot::StartsAt).or(draft.get(Slot::StartTime));
     let why = match (written, draft.get(Slot::Url)) {
         _ if title.is_empty() => return,
@@ -106,7 +105,8 @@ fn add_undated(draft: &Draft, reading: &mut Reading) {
 
 fn record(draft: &Draft, starts_at: Moment) -> Record {
     let line = |slot| draft.get(slot).and_then(text::line);
-    let (title, marked) = title(draft);
+    let Markers { title, status: marked, note } = markers(draft);
+    let sold_out = || draft.is_set(Slot::SoldOut).then(|| "Sold out".into());
     let price = line(Slot::Price).map(|price| match draft.get(Slot::Currency) {
         Some(currency) if price.parse::<f64>().is_ok() => format!("{price} {currency}"),
         _ => price,
@@ -116,7 +116,7 @@ fn record(draft: &Draft, starts_at: Moment) -> Record {
         place: draft.get(Slot::Place).and_then(text::address).or_else(|| address(draft)),
         address: address(draft),
         coordinates: coordinates(draft),
-        note: line(Slot::Note).or_else(|| draft.is_set(Slot::SoldOut).then(|| "Sold out".into())),
+        note: line(Slot::Note).or(note).or_else(sold_out),
         links: draft.links.clone(),
         extra: draft.extra.clone(),
         url: draft.get(Slot::Url).map(String::from),

@@ -49,7 +49,7 @@ pub use self::{
     outcome::{Listing, PassedOver, ReadHow},
     pattern::{Memo, Pattern},
     single::SingleEvent,
-    status::take_status,
+    status::Markers,
 };
 use crate::{assemble::term::Range, event::Record, hedge::Hedge, when::Dialect};
 

@@ -146,7 +146,7 @@ fn record(row: &Row, occurrence: Occurrence, page_title: &str) -> Record {
         row.get(&field).map(|term| term.text.trim().to_owned()).filter(|text| !text.is_empty())
     };
     let title = text(Field::Title).unwrap_or_else(|| page_title.to_owned());
-    let Markers { rest: title, status, note } = Markers::of(&shortened(title, LONGEST_TITLE));
+    let Markers { title, status, note } = Markers::of(&shortened(title, LONGEST_TITLE));
     let notice = text(Field::Status).map(|notice| Markers::status_of(WORDS.senses(&notice)));
     let extra = row.inherited.iter().rev().chain(&row.own).filter_map(|term| match &term.field {
         Field::Other(name) => Some((name.clone(), term.text.clone())),

@@ -9,9 +9,9 @@ const MARKS: [char; 13] = [':', '：', '-', '–', '—', '|', '/', '!', '！', 
 
 /// What is written into a title, such as "CANCELLED:", "(sold out)" or "【中止】". A word counts
 /// only where it is set off, so "The Cancelled Cheque" is a title.
-pub(super) struct Markers {
+pub struct Markers {
     /// The title without them.
-    pub rest: String,
+    pub title: String,
     pub status: Status,
     pub note: Option<String>,
 }
@@ -23,10 +23,10 @@ impl Markers {
             (title, senses) = (rest, senses | its_senses);
             note = its_senses.has(Senses::NOTE).then(|| marker.to_owned()).or(note);
         }
-        Self { rest: title.to_owned(), status: Self::status_of(senses), note }
+        Self { title: title.to_owned(), status: Self::status_of(senses), note }
     }
 
-    pub fn status_of(senses: Senses) -> Status {
+    pub(crate) fn status_of(senses: Senses) -> Status {
         let statuses =
             [(Senses::CANCELLED, Status::Cancelled), (Senses::POSTPONED, Status::Postponed)];
         statuses
@@ -34,12 +34,6 @@ impl Markers {
             .find(|(sense, _)| senses.has(*sense))
             .map_or(Status::Scheduled, |(_, status)| status)
     }
-}
-
-/// A title without its markers, and the status that they give.
-pub fn take_status(title: &str) -> (String, Status) {
-    let Markers { rest, status, .. } = Markers::of(title);
-    (rest, status)
 }
 
 /// Whether a text says that its event is off, and not that it may be ("雨天中止") or once was
@@ -112,7 +106,8 @@ mod tests {
             ("New-Year Walk", "New-Year Walk", Status::Scheduled),
             ("花火大会（雨天中止）", "花火大会（雨天中止）", Status::Scheduled),
         ] {
-            assert_eq!(take_status(written), (title.to_owned(), status), "{written}");
+            let markers = Markers::of(written);
+            assert_eq!((&*markers.title, markers.status), (title, status), "{written}");
         }
     }
 }

@@ -71,10 +71,9 @@ impl Mention {
             && self.clocks().all(|clock| clock.role != Some(TimeRole::Start))
     }
 
-    /// The time of its doors, in minutes after midnight, where it gives a start as well.
-    pub fn doors_before_start(&self) -> Option<i32> {
-        let doors = self.clocks().find(|clock| clock.role == Some(TimeRole::Doors))?;
-        (!self.is_doors()).then_some(doors.minutes)
+    /// The time of its doors, in minutes after midnight.
+    pub fn doors(&self) -> Option<i32> {
+        Some(self.clocks().find(|clock| clock.role == Some(TimeRole::Doors))?.minutes)
     }
 
     /// It runs over several days, months or years. Hours within a day are no range.

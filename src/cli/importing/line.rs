@@ -14,7 +14,7 @@ use crate::{
     edit,
     event::{Coordinates, Link, Record, Status},
     folding::folded,
-    listing::take_status,
+    listing::Markers,
     when::Moment,
 };
 
@@ -135,9 +135,10 @@ impl ImportLine {
             ..Record::new(title, starts_at)
         };
         clean(&mut record);
-        let (title, status_in_title) = take_status(&record.title);
-        record.title = required("title", Some(title))?;
-        record.status = status.transpose()?.unwrap_or(status_in_title);
+        let marked = Markers::of(&record.title);
+        record.title = required("title", Some(marked.title))?;
+        record.status = status.transpose()?.unwrap_or(marked.status);
+        record.note = record.note.or(marked.note);
         Ok((site, record))
     }
 }

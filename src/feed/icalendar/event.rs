@@ -11,7 +11,7 @@ use super::{RULE_ALONE, extension, stamp::Stamp, text_of, values_of, zones::Zone
 use crate::{
     event::{Coordinates, Link, Record, Status},
     feed::draft::MOST_LINKS,
-    listing::take_status,
+    listing::Markers,
     source::text,
     when::Moment,
 };
@@ -138,7 +138,7 @@ impl<'a> VEvent<'a> {
 
 fn record(component: &Component, title: &str, starts_at: Moment) -> Record {
     let text = |property| text_of(component, &property);
-    let (title, marked) = take_status(title);
+    let Markers { title, status: marked, note } = Markers::of(title);
     // "CANCELLED", or as Americans spell it.
     let is_cancelled = text(Property::Status)
         .is_some_and(|status| status.to_ascii_uppercase().starts_with("CANCEL"));
@@ -165,6 +165,7 @@ fn record(component: &Component, title: &str, starts_at: Moment) -> Record {
             .collect(),
         price: extension(component, "X-COST").and_then(text::line),
         status: if is_cancelled { Status::Cancelled } else { marked },
+        note,
         tags: values_of(component, Property::Categories)
             .filter_map(|tag| text::line(tag.as_text()?))
             .collect(),

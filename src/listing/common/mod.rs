@@ -4,12 +4,14 @@ mod japanese;
 mod periods;
 mod place;
 mod statements;
+mod taught;
 mod time;
 
 pub(super) use self::time::stated_time;
 use self::{
     periods::{periods, pictured_months},
     statements::statements,
+    taught::taught,
 };
 use super::{Example, cut::Extent, survey::Survey};
 use crate::{
@@ -24,7 +26,7 @@ pub(super) fn ranges<'a>(
     extents: &[&Extent<'a>],
     examples: &[Example],
 ) -> Vec<Range> {
-    let mut ranges = Vec::new();
+    let mut ranges = Vec::from_iter(examples.iter().filter_map(|it| taught(survey, extents, it)));
     if extents.iter().any(|extent| extent.anchor.days.iter().any(|day| day.0.is_none())) {
         ranges.extend(pictured_months(survey));
     }

@@ -7,7 +7,7 @@ use super::{
     time::{speaks_in_general, stated_time},
 };
 use crate::{
-    assemble::term::{Range, Term},
+    assemble::term::{Range, Role, Term},
     hedge::{Node, NodeId},
     listing::{
         Example,
@@ -71,11 +71,11 @@ impl<'a> OutsideLine<'_, 'a> {
         {
             return;
         }
-        let mut govern = |reach, terms| ranges.push(governing(survey.nodes_of(span), reach, terms));
         let is_period = self.after.is_some() && is_period_heading(survey, self.line, leads);
         if is_period && (leads || !self.is_elsewhere()) {
             // A month or a year holds until the next one, since lists are often cut into blocks.
-            govern(self.node().id()..survey.hedge.len(), periods(survey, span));
+            let reach = self.node().id()..survey.hedge.len();
+            ranges.push(governing(survey.nodes_of(span), reach, periods(survey, span)));
         }
         let time = stated_time(survey, self.line, is_near, examples);
         let place = stated_place(survey, self.line, is_near, examples);
@@ -84,12 +84,26 @@ impl<'a> OutsideLine<'_, 'a> {
             return;
         }
         let is_general = speaks_in_general(survey, self.line);
-        if let Some(first) = self.reach_up(is_general, closes) {
+        let opens_next_list = leads && self.follows_a_like_statement(&notes, ranges);
+        let up = self.reach_up(is_general, closes).filter(|_| !opens_next_list);
+        let down = self.reach_down(is_general, leads, opens_next_list);
+        let mut govern = |reach, terms| ranges.push(governing(survey.nodes_of(span), reach, terms));
+        if let Some(first) = up {
             govern(first..self.node().id(), notes.clone());
         }
-        if let Some(end) = self.reach_down(is_general, leads).filter(|_| is_general || !closes) {
+        if let Some(end) = down.filter(|_| is_general || !closes) {
             govern(self.node().id()..end, notes);
         }
+    }
+
+    /// Whether the list before it was led by a statement of the same field.
+    fn follows_a_like_statement(&self, notes: &[Term], ranges: &[Range]) -> bool {
+        let Some(record) = self.before.map(|extent| extent.anchor.node.id()) else { return false };
+        ranges.iter().rev().take(8).any(|range| {
+            range.nodes.start < record
+                && matches!(range.role, Role::Governing { end, .. } if record < end)
+                && range.terms.iter().any(|term| term.field == notes[0].field)
+        })
     }
 
     fn span(&self) -> &Span {
@@ -170,11 +184,11 @@ impl<'a> OutsideLine<'_, 'a> {
 
     /// A general statement holds to the end of its element or section, whichever is later. Any
     /// other stops at the end of its section, if that has records of its own.
-    fn reach_down(&self, is_general: bool, leads: bool) -> Option<NodeId> {
+    fn reach_down(&self, is_general: bool, leads: bool, opens_list: bool) -> Option<NodeId> {
         let below = self.scope(self.after?)?;
         let above = self.before.and_then(|extent| self.scope(extent));
         let is_with_earlier = above.is_some_and(|above| above.id() > below.id());
-        if is_with_earlier && (!leads || self.is_under_list()) {
+        if is_with_earlier && !opens_list && (!leads || self.is_under_list()) {
             return None;
         }
         let (element, section) =

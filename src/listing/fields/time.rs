@@ -39,9 +39,11 @@ pub(in crate::listing) fn times<'a>(survey: &'a Survey, extent: &Extent) -> Vec<
         .map(|time| (time, time.starts()))
         .filter(|(_, starts)| !starts.is_empty())
         .collect();
-    // A card may be headed by the hour that its text gives as the doors.
-    let doors = Vec::from_iter(all.iter().filter_map(|(time, _)| time.doors_before_start()));
-    all.retain(|(time, starts)| time.doors_before_start().is_some() || !doors.contains(&starts[0]));
+    // A card may be headed by the hour that its text gives as the doors, before a later start.
+    let doors = all.iter().find_map(|(time, _)| time.doors());
+    if doors.is_some_and(|doors| all.iter().any(|(_, starts)| starts[0] > doors)) {
+        all.retain(|(_, starts)| Some(starts[0]) != doors);
+    }
     if let [(only, _)] = all[..]
         && extent.anchor.span.contains(&only.span.start)
     {

@@ -13,6 +13,8 @@ use crate::{
         model::{Features, Grams, Question, probability, trace},
         pattern::List,
         stats::{evenly, mean, ratio, share, variety},
+        survey::width_of,
+        vocabulary::{Senses, WORDS},
     },
     when::Mention,
 };
@@ -143,6 +145,7 @@ impl Evidence {
         features.add("likely events passed over", self.missed / records.len().max(1) as f32);
         features.add("share still to come", signs.future);
         features.add("share with a time", signs.timed);
+        add_calendar(hints, records, &mut features);
         features.add("share with a place", share(records, |record| record.place.is_some()));
         features.add("share with their own title", signs.own_titles);
         features.add("variety of titles", signs.title_variety);
@@ -193,6 +196,28 @@ impl Evidence {
             held.join("; ")
         }
     }
+}
+
+/// Posts are stamped to the minute at any hour, and run backwards. Events start at round times, end
+/// and cost money.
+fn add_calendar(hints: &Hints, records: &[Record], features: &mut Features) {
+    let times = || records.iter().filter_map(|record| record.starts_at.time());
+    let days = records.iter().map(|it| (it.starts_at.date() - hints.now.date()).get_days());
+    let days = Vec::from_iter(days);
+    features.add("share at odd minutes", share(times(), |time| time.minute() % 5 != 0));
+    features.add(
+        "share at round times",
+        ratio(times().filter(|it| it.minute() % 15 == 0).count(), records.len()),
+    );
+    features.add("share in falling order", share(days.windows(2), |pair| pair[0] > pair[1]));
+    features.add("days to the latest", days.iter().copied().max().unwrap_or(0).clamp(-400, 400));
+    features.add("share with an end", share(records, |record| record.ends_at.is_some()));
+    features.add("share with a price", share(records, |record| record.price.is_some()));
+    let is_weekend = |record: &Record| record.starts_at.date().weekday().to_monday_one_offset() > 5;
+    features.add("share at weekends", share(records, is_weekend));
+    let names_event = |record: &Record| WORDS.senses(&record.title).has(Senses::EVENT);
+    features.add("share that name an event", share(evenly(records, 24), names_event));
+    features.add("length of titles", mean(records.iter().map(|it| width_of(&it.title) as f32)));
 }
 
 impl Signs {

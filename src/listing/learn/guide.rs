@@ -13,7 +13,6 @@ use crate::{
         cut::Extent,
         example::likeness,
         fields::{self, ByRole, Column, ColumnKey, Role},
-        model::probability,
         pattern::{List, time_key},
         stats::{commonest, evenly, first_best, mean, share},
         survey::Survey,
@@ -70,10 +69,8 @@ impl<'a> Guide<'a> {
         Self { found: found.collect(), titles: Likeness::of(titles), places: Likeness::of(places) }
     }
 
-    /// Takes the series that hold known events. Where there is an example, any other series is kept
-    /// only if the model finds it likely.
+    /// Takes the series that hold known events.
     pub(super) fn teach(&self, prepared: &Prepared<'a>, all: &mut [Judged<'a>]) {
-        let has_example = self.found.iter().any(|found| found.is_example);
         for series in all {
             let key = series.key();
             let own: Vec<&KnownEvent> =
@@ -84,8 +81,6 @@ impl<'a> Guide<'a> {
             if is_taught {
                 own.iter()
                     .for_each(|found| series.teach(prepared.score(found.anchor), found.is_example));
-            } else if has_example && probability(series.score) < 0.4 {
-                series.drop_dates();
             }
         }
     }
@@ -169,7 +164,10 @@ impl<'a> Guide<'a> {
             // An example that corrects its own record speaks for every one that has its column.
             for &(_, record, holder, key) in holders.iter().rev().filter(|it| it.0) {
                 let best = record.best(list, role);
-                if best.is_some_and(|(at, score)| at == holder && score > 0.0) {
+                // A record always has a title, but a place only if it is likely.
+                if best
+                    .is_some_and(|(at, score)| at == holder && (role == Role::Title || score > 0.0))
+                {
                     continue;
                 }
                 lift(list, record, holder, role);

@@ -70,6 +70,10 @@ pub(super) fn judge<'a>(prepared: &Prepared<'a>, hints: &Hints) -> Vec<Judged<'a
             probability(Question::Series.score(&series.with_date(features, own))) < least
         };
         series.bar = scores.get(scores.partition_point(is_below)).copied().unwrap_or(f32::INFINITY);
+        // In a likely series of lines that open with a date, the usual date is always taken.
+        if series.members[0].opens_line && probability(series.score) >= least {
+            series.bar = series.bar.min(series.own_mean);
+        }
     }
     all
 }
@@ -120,10 +124,6 @@ impl<'a> Judged<'a> {
             self.bar = score.min(self.own_mean) - LIKE;
         }
         self.score = self.score.max(LIKE);
-    }
-
-    pub fn drop_dates(&mut self) {
-        self.bar = f32::INFINITY;
     }
 
     /// Its part of a pattern. The bar is put midway between the dates on either side of it.

@@ -4,19 +4,16 @@ use std::fmt;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::events_among;
-use crate::listing::{
-    Hints, Prepared,
-    entry::Entry,
-    pattern::Layout,
-    stats::{mean, ratio},
-};
+use super::{Likeness, events_among};
+use crate::listing::{Hints, Prepared, entry::Entry, pattern::Layout, stats::mean};
 
 /// How far a list's records may fit worse than when it was learned: on average, and any one.
 const MEAN_SLACK: f32 = 0.1;
 const SINGLE_SLACK: f32 = 0.3;
 /// So few records show little of how a list is cut.
 const FEW: usize = 2;
+/// By how much another text must resemble the known titles more than the one that was taken.
+const MORE_ALIKE: f32 = 0.15;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::listing) enum Unread {
@@ -80,22 +77,33 @@ impl Layout {
     }
 }
 
-/// Whether most records have a known title that was not taken, or a known place for their title.
+/// Whether most records have a known place for their title, or another part that is a known title or
+/// much more like one.
 fn has_moved(prepared: &Prepared, entries: &[&Entry], hints: &Hints) -> bool {
     let survey = prepared.survey;
     let titles: FxHashSet<&str> = hints.known.iter().map(|record| record.title.as_str()).collect();
     let is_place = |text: &str| {
         hints.known.iter().take(200).any(|record| record.place.as_deref() == Some(text))
     };
-    let is_misread = |entry: &&&Entry| {
+    let is_new =
+        |entry: &&Entry| entry.title().is_some_and(|it| !titles.contains(survey.slice(it)));
+    let new = Vec::from_iter(entries.iter().copied().filter(is_new));
+    if 2 * new.len() <= entries.len() {
+        return false;
+    }
+    let likeness = Likeness::of(hints.known.iter().map(|record| &*record.title));
+    let is_misread = |entry: &&Entry| {
         let Some(span) = entry.title() else { return false };
         let title = survey.slice(span);
+        let least = likeness.resemblance(title) + MORE_ALIKE;
+        let is_likelier = |text: &str| {
+            titles.contains(text) || new.len() > FEW && likeness.resemblance(text) > least
+        };
         let pieces = entry.extent.spans().flat_map(|span| prepared.pieces.within(survey, span));
         let mut others = pieces.filter(|it| it.span.end <= span.start || span.end <= it.span.start);
-        !titles.contains(title)
-            && (is_place(title) || others.any(|it| it.is_part && titles.contains(it.text(survey))))
+        is_place(title) || others.any(|it| it.is_part && is_likelier(it.text(survey)))
     };
-    ratio(entries.iter().filter(is_misread).count(), entries.len()) > 0.5
+    2 * new.iter().copied().filter(is_misread).count() > entries.len()
 }
 
 impl Unread {

@@ -102,7 +102,8 @@ fn an_entry_keeps_its_date_when_a_remark_takes_its_place() {
         let remarks = [
             (2, "Sold out", "scheduled|Sold out"),
             (4, "Postponed: new date soon", "postponed|"),
-            (6, "CANCELLED", "cancelled|"),
+            (6, "Date TBC", "postponed|Date TBC"),
+            (8, "CANCELLED", "cancelled|"),
         ];
         for (day, remark, stored) in remarks {
             for day in [day, day + 1] {
@@ -139,6 +140,7 @@ fn a_row_of_a_feed_keeps_its_date_when_a_remark_takes_its_place() {
         for (day, remark, stored) in [
             (2, "Sold out", "scheduled|Sold out"),
             (4, "完売", "scheduled|完売"),
+            (5, "日程未定", "postponed|日程未定"),
             (6, "CANCELLED", "cancelled|"),
         ] {
             let crawl = reserve.answer(day, Reply::ok(feed(remark))).succeeds();

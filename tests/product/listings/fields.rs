@@ -24,6 +24,20 @@ fn a_remark_is_kept_as_the_note() {
 }
 
 #[test]
+fn a_remark_in_a_title_is_kept_as_the_note_by_every_reader() {
+    let title = "SOLD OUT: Harp Recital";
+    let calendar = "BEGIN:VCALENDAR\nBEGIN:VEVENT\nUID:1\nDTSTART:20270504T190000\nSUMMARY:";
+    for source in [
+        page(["", "", ""]).replace("Harp Recital", title),
+        format!("Date,Title\n2027-05-04,{title}\n"),
+        format!("{calendar}{title}\nEND:VEVENT\nEND:VCALENDAR\n"),
+    ] {
+        let first = &events(&source, "")[0];
+        assert_eq!([&first["title"], &first["note"]], ["Harp Recital", "SOLD OUT"], "{source}");
+    }
+}
+
+#[test]
 fn a_price_may_be_in_any_currency() {
     let page = page(["<p>120 Kč", "<p>CHF 25.–", "<p>₹400"]);
     let prices = column(&page, "", "price");

@@ -1,0 +1,40 @@
+//! What an example has and its record lacks, where the page states it somewhere else. It then holds
+//! for every record that has none of its own.
+
+use super::{governing, time::speaks_in_general};
+use crate::{
+    assemble::term::{Field, Range, Term},
+    listing::{Example, cut::Extent, fields::stated_times, survey::Survey},
+    when::Mention,
+};
+
+pub(super) fn taught(survey: &Survey, extents: &[&Extent], example: &Example) -> Option<Range> {
+    let (date, _) = example.start()?;
+    let on_its_day =
+        extents.iter().copied().filter(|it| it.anchor.falls_on(Some(date.month()), date.day()));
+    let own = Vec::from_iter(on_its_day);
+    let terms = [time(survey, &own, example), place(survey, &own, example)];
+    let terms = Vec::from_iter(terms.into_iter().flatten());
+    Some(governing(survey.nodes_of(&terms.first()?.span), 0..survey.hedge.len(), terms))
+}
+
+/// Once the example has left the page, only a general statement can be the one that it meant.
+fn time(survey: &Survey, own: &[&Extent], example: &Example) -> Option<Term> {
+    let is_its_time = |time: &&Mention| example.may_start_at(time);
+    if own.iter().any(|extent| stated_times(survey, extent).any(|time| is_its_time(&time))) {
+        return None;
+    }
+    let mut times = survey.mentions.iter().filter(is_its_time);
+    let is_general = |time: &&Mention| {
+        !time.has_day() && speaks_in_general(survey, survey.line_at(time.span.start))
+    };
+    let time = times.clone().find(is_general).or(times.next().filter(|_| !own.is_empty()))?;
+    Some(survey.term(Field::Time, time.span.clone()))
+}
+
+fn place(survey: &Survey, own: &[&Extent], example: &Example) -> Option<Term> {
+    let place = example.place.as_deref().filter(|place| !place.is_empty())?;
+    let has_it = |extent: &&Extent| extent.spans().any(|span| survey.slice(span).contains(place));
+    let start = survey.text.find(place).filter(|_| !own.is_empty() && !own.iter().any(has_it))?;
+    Some(survey.term(Field::Place, start..start + place.len()))
+}
