@@ -125,7 +125,7 @@ impl SiteFile {
             Some(Urls::One(url)) => vec![url],
             Some(Urls::Many(urls)) if !urls.is_empty() => urls,
             // A site of [[recurring]] events alone has no source, so its own file stands in for one.
-            None if !extract.recurring.is_empty() => {
+            None if extract.recurring.as_ref().is_some_and(|stated| !stated.is_empty()) => {
                 extract.has_no_source = true;
                 vec![format!("./{}", path.file_name().unwrap_or_default().to_string_lossy())]
             }

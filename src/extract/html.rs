@@ -9,10 +9,9 @@ use super::{
 };
 use crate::{
     detail,
-    event::Record,
     feed::{embedded, schema_org},
     find,
-    listing::{self, Hints, Listing, ReadHow},
+    listing::{self, Hints, ReadHow},
     page::{self, Page},
     paging, recurring,
     source::{FEW, links::absolute},
@@ -34,7 +33,6 @@ pub(crate) fn read(source: Source<'_>, context: Context<'_>) -> Result<(Reading,
         true => read_embedded(source, context)?,
         false => read_visible(&mut page, &dialect, source, context)?,
     };
-    recurring::add_from_page(&mut reading, &page, &dialect, context);
     if let Some(listing) = &reading.listing
         && options.details
         && !options.is_taught()
@@ -121,12 +119,12 @@ fn read_visible(
     let note = (!marked.is_empty()).then(|| reconcile(&mut records, marked, additions));
     listing.warnings.extend(options.selector_misses(&page.hedge));
     let is_listed = additions != Additions::All;
-    let unsure = check_examples(&records, &mut listing, page, context).or_else(|| {
-        listing.doubts.as_deref().filter(|_| is_listed && !options.is_taught()).map(next_step)
-    });
+    let unsure =
+        listing.doubts.as_deref().filter(|_| is_listed && !options.is_taught()).map(next_step);
+    let method = listing.method;
     // Scripts that hold no events today may tomorrow.
     let may_be_in_scripts = records.is_empty() && page.script_bytes > 0;
-    Ok(Reading {
+    let mut reading = Reading {
         records,
         warnings: std::mem::take(&mut listing.warnings),
         first_seen: std::mem::take(&mut listing.first_seen),
@@ -135,7 +133,10 @@ fn read_visible(
         listing: is_listed.then_some(listing),
         reread_at: reread_at.or(context.tomorrow().filter(|_| may_be_in_scripts)),
         ..Reading::default()
-    })
+    };
+    recurring::add_from_page(&mut reading, page, dialect, context);
+    check_examples(&mut reading, method, page, context);
+    Ok(reading)
 }
 
 fn next_step(doubts: &str) -> String {
@@ -146,28 +147,25 @@ fn next_step(doubts: &str) -> String {
 
 /// An example that is not honoured holds any pattern that is learned with it. One that has left the
 /// page holds only a first reading, since every event leaves in the end.
-fn check_examples(
-    records: &[Record],
-    listing: &mut Listing,
-    page: &Page,
-    context: Context<'_>,
-) -> Option<String> {
-    let examples = context.options.examples.iter().filter(|_| listing.method != ReadHow::Rules);
-    let faults = examples
-        .filter_map(|example| example.fault(records, page.hedge.text(), context.now.date()));
+fn check_examples(reading: &mut Reading, method: ReadHow, page: &Page, context: Context<'_>) {
+    let examples = context.options.examples.iter().filter(|_| method != ReadHow::Rules);
+    let faults = examples.filter_map(|example| {
+        example.fault(&reading.records, page.hedge.text(), context.now.date())
+    });
     let is_first = context.pattern.is_none() && context.known.is_empty();
-    let (mut holding, mut warnings) = (None, Vec::new());
+    let mut holding = None;
     for fault in faults {
-        let is_unmet = if fault.is_absent { is_first } else { listing.method != ReadHow::Matched };
+        let is_unmet = if fault.is_absent { is_first } else { method != ReadHow::Matched };
         if is_unmet && !fault.has_passed && holding.is_none() {
             holding = Some(fault.message);
         } else if is_first || !fault.has_passed {
-            warnings.push(fault.message);
+            reading.warnings.push(fault.message);
         }
     }
-    listing.warnings.extend(warnings);
-    listing.ignores_example = holding.is_some();
-    holding
+    if let Some(listing) = &mut reading.listing {
+        listing.ignores_example = holding.is_some();
+    }
+    reading.unsure = holding.or(reading.unsure.take());
 }
 
 fn read_embedded(source: Source<'_>, context: Context<'_>) -> Result<Reading, Error> {

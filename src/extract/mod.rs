@@ -42,7 +42,7 @@ pub fn read(source: Source<'_>, context: Context<'_>) -> Result<Reading, Error> 
 
 /// Adds the events that the site's file states.
 fn with_stated(mut reading: Reading, base: &Url, context: Context<'_>) -> Reading {
-    for stated in &context.options.recurring {
+    for stated in context.options.recurring.iter().flatten() {
         let mut own = Reading { records: recurring::stated(stated, context), ..Reading::default() };
         finish::finish(&mut own, base, context.options);
         reading.records.append(&mut own.records);

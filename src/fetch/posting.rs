@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use lol_html::{HtmlRewriter, Settings, element};
 use regex::Regex;
 use reqwest::{
     Method,
@@ -40,16 +41,12 @@ pub(super) fn token_pages(body: &str) -> Vec<String> {
     paths
 }
 
-/// Fills in the tokens of the page at `path`. Each is the quoted text that a script gives its
-/// name, or the value of the `<input>` or `<meta>` of that name.
+/// Fills in the tokens of the page at `path`.
 pub(super) fn with_tokens(body: &str, path: &str, page: &[u8]) -> Result<String, Error> {
     let (page, mut filled) = (String::from_utf8_lossy(page), body.to_owned());
     for (placeholder, [name, _]) in tokens(body).filter(|(_, [_, own])| *own == path) {
-        let given = r#"(?:["']?\s*[:=]\s*|["'][^<>]*?\b(?:value|content)=)["']([^"'\s]+)["']"#;
-        let expression = Regex::new(&format!(r"(?-u:\b){}{given}", regex::escape(name)));
-        let found = expression.map_err(Error::other)?.captures(&page);
-        let token = found.ok_or_else(|| Error::other(format!("it gives no value for {name:?}")))?;
-        let token = token[1].replace('\\', "");
+        let token = in_markup(name, &page).or_else(|| in_script(name, &page));
+        let token = token.ok_or_else(|| Error::other(format!("it gives no value for {name:?}")))?;
         filled = match is_json(body) {
             true => filled.replace(placeholder, &token),
             false => filled.replace(
@@ -59,6 +56,28 @@ pub(super) fn with_tokens(body: &str, path: &str, page: &[u8]) -> Result<String,
         };
     }
     Ok(filled)
+}
+
+/// The value of the `<input>` or `<meta>` of that name.
+fn in_markup(name: &str, page: &str) -> Option<String> {
+    let mut value = None;
+    let handler = element!("input, meta", |field| {
+        if ["name", "id"].iter().any(|key| field.get_attribute(key).is_some_and(|it| it == name)) {
+            value =
+                value.take().or(field.get_attribute("value")).or(field.get_attribute("content"));
+        }
+        Ok(())
+    });
+    let settings = Settings::new().with_strict(false).append_element_content_handler(handler);
+    HtmlRewriter::new(settings, |_: &[u8]| {}).write(page.as_bytes()).ok()?;
+    value.map(|value| htmlize::unescape_attribute(value).into_owned())
+}
+
+/// The quoted text that a script gives that name.
+fn in_script(name: &str, page: &str) -> Option<String> {
+    let given = r#"["']?\s*[:=]\s*["']([^"'\s]+)["']"#;
+    let expression = Regex::new(&format!(r"(?-u:\b){}{given}", regex::escape(name))).ok()?;
+    Some(expression.captures(page)?[1].replace('\\', ""))
 }
 
 /// The body and the address to post it to. A parameter of the address that the body also has is
@@ -97,4 +116,23 @@ fn member<'a>(json: &'a mut Value, name: &str) -> Option<&'a mut Value> {
         true => member(value, name),
         false => (key == name).then_some(value),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_token_is_found_however_the_page_writes_it() {
+        for page in [
+            "<input name='key' value='a+b'>",
+            "<input value=a+b type=hidden name=key>",
+            "<meta content='a&#43;b' name=key>",
+            r#"<script>var settings = {"key": "a+b"}</script>"#,
+        ] {
+            let filled = |body| with_tokens(body, "/", page.as_bytes()).ok();
+            assert_eq!(filled("k={key@/}").as_deref(), Some("k=a%2Bb"), "{page}");
+            assert_eq!(filled(r#"{"k":"{key@/}"}"#).as_deref(), Some(r#"{"k":"a+b"}"#), "{page}");
+        }
+    }
 }

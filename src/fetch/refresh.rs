@@ -8,9 +8,12 @@ use reqwest::header::REFRESH;
 use url::Url;
 
 use super::{secrets::without_login, transport::RawResponse};
+use crate::page;
 
 /// A page that waits longer is meant to be read. Its refresh ends a session or turns a display.
 const LONGEST_WAIT_SECONDS: u32 = 15;
+/// A page that waits at all, and shows more characters than a notice of a move, is meant to be read too.
+const LONGEST_NOTICE: usize = 500;
 /// A page that only forwards says so near its top, and every other page pays for the search.
 const SEARCHED_BYTES: usize = 16 << 10;
 
@@ -18,9 +21,18 @@ const SEARCHED_BYTES: usize = 16 << 10;
 pub(super) fn target(reply: &RawResponse, from: &Url) -> Option<Url> {
     let header = reply.headers.get(REFRESH).and_then(|value| value.to_str().ok());
     let instruction = header.map(String::from).or_else(|| in_markup(reply))?;
-    let url = without_login(from.join(address_in(&instruction)?).ok()?);
+    let (wait, address) = wait_and_address(&instruction)?;
+    if wait > LONGEST_WAIT_SECONDS || wait > 0 && shows_much(reply) {
+        return None;
+    }
+    let url = without_login(from.join(address).ok()?);
     let is_elsewhere = url[..url::Position::AfterQuery] != from[..url::Position::AfterQuery];
     (is_elsewhere && matches!(url.scheme(), "http" | "https")).then_some(url)
+}
+
+fn shows_much(reply: &RawResponse) -> bool {
+    page::read(&reply.body, reply.charset().as_deref(), &page::Options::default())
+        .is_ok_and(|page| page.hedge.text().chars().nth(LONGEST_NOTICE).is_some())
 }
 
 /// The parser passes over a `<meta>` in a comment, a script or a `<noscript>`.
@@ -41,15 +53,15 @@ fn in_markup(reply: &RawResponse) -> Option<String> {
     content.map(|content| htmlize::unescape_attribute(content).into_owned())
 }
 
-/// The address in `0; url='/new'`, which HTML lets a page write with or without each mark.
-fn address_in(instruction: &str) -> Option<&str> {
+/// Reads `0; url='/new'`, which HTML lets a page write with or without each mark.
+fn wait_and_address(instruction: &str) -> Option<(u32, &str)> {
     static FORM: LazyLock<Option<Regex>> = LazyLock::new(|| {
         let address = r#"(?:'([^']*)|"([^"]*)|(.*))"#;
         Regex::new(&format!(r"(?i)^\s*([0-9]+)[0-9.]*[\s;,]+(?:url\s*=\s*)?{address}")).ok()
     });
     let parts = FORM.as_ref()?.captures(instruction)?;
     let address = parts.iter().skip(2).flatten().next()?.as_str();
-    (parts[1].parse::<u32>().ok()? <= LONGEST_WAIT_SECONDS).then_some(address)
+    Some((parts[1].parse().ok()?, address))
 }
 
 #[cfg(test)]
@@ -59,10 +71,10 @@ mod tests {
     #[test]
     fn an_address_is_found_however_it_is_set_off() {
         for text in ["0;url=/new", " 3.5 ; URL = '/new' x", "0, /new", "10 \"/new\""] {
-            assert_eq!(address_in(text), Some("/new"), "{text}");
+            assert_eq!(wait_and_address(text).map(|it| it.1), Some("/new"), "{text}");
         }
-        for text in ["5", "url=/new", "1800; url=/logout"] {
-            assert_eq!(address_in(text), None, "{text}");
+        for text in ["5", "url=/new"] {
+            assert_eq!(wait_and_address(text), None, "{text}");
         }
     }
 }

@@ -43,7 +43,7 @@ impl Example {
         text.as_deref().unwrap_or_default()
     }
 
-    pub(super) fn start(&self) -> Option<(Date, Option<Time>)> {
+    pub(crate) fn start(&self) -> Option<(Date, Option<Time>)> {
         let pieces = jiff::fmt::temporal::Pieces::parse(self.starts_at.trim()).ok()?;
         Some((pieces.date(), pieces.time()))
     }

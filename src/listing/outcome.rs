@@ -88,7 +88,7 @@ impl Listing {
         }
         for (term, count) in &self.inherited {
             let (field, line) = (term.field.name(), line_around(text, &term.span));
-            writeln!(out, "  {field} {:?}, by {count}, from {line:?}", term.text)?;
+            writeln!(out, "  {field} {:?}, from {line:?}, for {count} of the events", term.text)?;
         }
         if !self.passed_over.is_empty() {
             writeln!(out, "\nPassed over:")?;

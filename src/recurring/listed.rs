@@ -2,7 +2,7 @@
 
 use jiff::{ToSpan, ZonedDateTime, civil::Date};
 
-use super::{DAYS_AHEAD, RuleEvents, lines::Lines, names::name_in, place, record};
+use super::{DAYS_AHEAD, RuleEvents, names::name_in, record};
 use crate::{
     event::{Record, Status},
     folding::folded,
@@ -41,7 +41,6 @@ pub(super) fn combine(
     mut listed: Vec<Record>,
     is_trusted: bool,
     all: &[RuleEvents],
-    lines: &Lines,
 ) -> Vec<Record> {
     // A rule's limits and exceptions are dates too, but no events.
     listed.retain(|one| {
@@ -51,9 +50,8 @@ pub(super) fn combine(
     });
     let mut records = Vec::new();
     for series in all {
-        let place = place::of(&series.statement, lines);
         let ruled = series.occurrences.iter().map(|occurrence| Record {
-            place: place.clone(),
+            place: series.place.clone(),
             ..record(&series.title.text, &series.statement.phrase, occurrence)
         });
         let mut ruled: Vec<Record> = ruled.collect();

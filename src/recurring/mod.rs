@@ -22,6 +22,7 @@ use verdict::ScheduleVerdict;
 
 use crate::{
     event::Record,
+    listing::Example,
     page::Page,
     source::{Context, FEW, Reading, Stated, tomorrow},
     when::{self, Dialect, Moment, Occurrence, Recurrence},
@@ -44,7 +45,7 @@ pub(super) fn add_from_page(
     // A page that lists its dates has said more than any rule could.
     let upcoming = reading.records.iter().filter(|one| one.starts_at.date() >= today).count();
     let is_listing = upcoming > if reading.unsure.is_none() { FEW } else { LONG_LIST };
-    if is_listing || options.is_taught() || !options.recurring.is_empty() {
+    if is_listing || options.is_ruled() || options.recurring.is_some() {
         return;
     }
     // A short list that is in doubt may be a rule's exceptions, misread.
@@ -80,10 +81,14 @@ pub(super) fn add_from_page(
         }
         series.push(RuleEvents {
             title: title::of(&statement, &lines),
+            place: place::of(&statement, &lines),
             statement,
             occurrences,
             doubt,
         });
+    }
+    if !options.examples.is_empty() {
+        series.retain_mut(|series| series.take_example(&options.examples));
     }
     if series.is_empty() {
         return;
@@ -110,7 +115,7 @@ pub(super) fn add_from_page(
         // There is no list to learn a pattern of.
         reading.listing = None;
     }
-    reading.records = listed::combine(listed, is_trusted, &series, &lines);
+    reading.records = listed::combine(listed, is_trusted, &series);
     reading.notes.extend(series.iter().map(|RuleEvents { statement, .. }| {
         format!("{:?} is read as the rule {}.", statement.phrase, statement.recurrence.rule())
     }));
@@ -164,8 +169,29 @@ pub(super) fn stated(stated: &Stated, context: Context<'_>) -> Vec<Record> {
 struct RuleEvents {
     statement: RuleStatement,
     title: title::Title,
+    place: Option<String>,
     occurrences: Vec<Occurrence>,
     doubt: Option<&'static str>,
+}
+
+impl RuleEvents {
+    /// An example that is one of these events confirms them all, and gives their title and place.
+    fn take_example(&mut self, examples: &[Example]) -> bool {
+        let is_one = |example: &&Example| {
+            example.start().is_some_and(|(day, time)| {
+                let usual = self.occurrences.first().and_then(|one| one.starts_at.time());
+                self.statement.recurrence.days(day..=day).next().is_some()
+                    && time.is_none_or(|time| usual == Some(time))
+            })
+        };
+        let Some(example) = examples.iter().find(is_one) else { return false };
+        if let Some(text) = example.title.clone() {
+            self.title = title::Title { text, is_own: true };
+        }
+        self.place = example.place.clone().or(self.place.take());
+        self.doubt = None;
+        true
+    }
 }
 
 /// From today to the rule's own end or the site's horizon, and failing both, for a few months.

@@ -40,8 +40,9 @@ pub struct Options {
     /// What a feed's times mean, where it writes them wrongly: "local" whatever offset or `Z` they
     /// have, or "utc" if they have none. An `[[example]]` can show the same.
     pub clock: Option<Clock>,
-    /// Events that repeat by a rule, stated by hand.
-    pub recurring: Vec<Stated>,
+    /// Events that repeat by a rule, stated by hand. With this, even as `[]`, the page's own rules
+    /// are not read.
+    pub recurring: Option<Vec<Stated>>,
     pub json: JsonMapping,
     pub fields: FieldMapping,
     pub fixed: Fixed,
@@ -71,7 +72,7 @@ impl Default for Options {
             details: true,
             clock: None,
             refresh_details: DayCount { span: 7.days(), is_stated: false },
-            recurring: Vec::new(),
+            recurring: None,
             json: JsonMapping::default(),
             fields: FieldMapping::default(),
             fixed: Fixed::default(),
@@ -100,7 +101,11 @@ impl Options {
 
     /// The operator has said where on the page the events are.
     pub(crate) fn is_taught(&self) -> bool {
-        !self.examples.is_empty() || self.rules.is_some() || self.select.is_some()
+        !self.examples.is_empty() || self.is_ruled()
+    }
+
+    pub(crate) fn is_ruled(&self) -> bool {
+        self.rules.is_some() || self.select.is_some()
     }
 
     pub(crate) fn selector_misses(&self, hedge: &Hedge) -> Vec<String> {

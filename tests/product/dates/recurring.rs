@@ -105,3 +105,18 @@ fn a_rule_that_cannot_be_expanded_is_a_mistake_in_the_file() {
         installation.run(&["check"]).says(message).says("a.toml:3");
     }
 }
+
+#[test]
+fn an_example_names_the_events_of_its_rule_and_an_empty_list_turns_rules_off() {
+    let body = "<h1>Notices</h1><p>The council meets on the second Tuesday of each month at 7pm.";
+    let crawled = |settings: &str| {
+        let (installation, server) = (Installation::new(), Server::start());
+        let url = server.page("/", page("en", body));
+        installation.site("parish", &url, &format!("max_pages = 1\n{settings}"));
+        installation.crawl(TODAY);
+        installation.query("SELECT title || ', ' || place FROM events")
+    };
+    let example = "title = 'Parish Council'\nstarts_at = '2027-04-13T19:00'\nplace = 'Quay Hall'";
+    assert_eq!(crawled(&format!("[[example]]\n{example}")), ["Parish Council, Quay Hall"; 3]);
+    assert!(crawled("recurring = []").is_empty());
+}

@@ -41,6 +41,7 @@ fn a_refresh_that_a_reader_would_not_meet_is_left_alone() {
     for head in [
         forwarding("1800; url=/away"),
         forwarding("5; url=/"),
+        forwarding("10; url=/away") + &"<p>Everyone is welcome at the hall.</p>".repeat(20),
         forwarding("0; url=file:///away"),
         format!("<noscript>{away}</noscript>"),
         format!("<!-- {away} -->"),

@@ -47,3 +47,12 @@ fn an_example_that_is_not_on_the_page_is_told_what_came_closest() {
         .says("is not on the page")
         .says("\"Counting lattice paths\" at 2027-03-11");
 }
+
+#[test]
+fn an_example_gives_every_record_a_time_that_the_page_states_far_from_them() {
+    let page = "<h1>Talks</h1><ul><li>4 March 2027: Knots<li>11 March 2027: Paths\
+        <li>18 March 2027: Primes</ul><h2>About us</h2><p>We began in a shed.<p>Tea is free.\
+        <h2>Visiting</h2><p>The gate opens at 3pm.<p>Be seated by 4.15pm.";
+    let example = "[[example]]\ntitle = 'Paths'\nstarts_at = '2027-03-11T16:15'";
+    assert_eq!(summary(&events(page, example)[2]), "2027-03-18T16:15 | Primes |");
+}

@@ -1,6 +1,6 @@
 //! The fields beside the title, the start and the place.
 
-use super::{events, extract};
+use super::{events, extract, summary};
 
 fn page(extra: [&str; 3]) -> String {
     let titles = ["Harp Recital", "Folk Session", "Seed Swap"];
@@ -80,4 +80,24 @@ fn each_time_that_a_selector_matches_is_a_showing() {
     let starts = column(&page, select, "starts_at");
     let times: Vec<&str> = starts.iter().map(|start| &start[11..16]).collect();
     assert_eq!(times, ["14:00", "20:30", "18:00", "18:00"]);
+}
+
+#[test]
+fn each_list_takes_the_time_that_is_stated_just_before_it() {
+    let page = "<h1>Board meetings</h1><p>Spring meetings start at 6pm.\
+        <ul><li>March 4, 2027<li>April 1, 2027<li>May 6, 2027</ul><p>Summer meetings start at 7pm.\
+        <ul><li>June 3, 2027<li>July 1, 2027<li>August 5, 2027</ul>";
+    let events = events(page, "");
+    let hours = events.iter().map(|event| &event["starts_at"].as_str().unwrap()[11..13]);
+    assert_eq!(hours.collect::<Vec<_>>(), ["18", "18", "18", "19", "19", "19"]);
+}
+
+#[test]
+fn an_hour_that_heads_a_card_and_is_its_doors_is_not_its_start() {
+    let card = |(day, title)| {
+        format!("<li><h3>{title}</h3><p>{day} March 2027, 7pm<p>Doors: 7pm<p>Show: 8pm")
+    };
+    let page = [(4, "The Reeds"), (9, "Harp Night"), (12, "Sedge Trio")].map(card).concat();
+    let events = Vec::from_iter(events(&page, "").iter().map(summary));
+    assert_eq!((events.len(), &*events[1]), (3, "2027-03-09T20:00 | Harp Night |"));
 }

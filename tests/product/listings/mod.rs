@@ -88,7 +88,10 @@ fn explain_shows_the_pattern_what_was_inherited_and_what_was_passed_over() {
     let cards = explained("cards-with-posting-and-sale-dates.html");
     shows(&cards, "title = X");
     shows(&cards, "\"Posted on 2 January 2027\": it is the date of a post or an edit");
-    shows(&explained("month-only-in-heading.html"), "month \"7月\", by 3, from \"7月のイベント\"");
+    shows(
+        &explained("month-only-in-heading.html"),
+        "month \"7月\", from \"7月のイベント\", for 3 of",
+    );
 }
 
 #[test]

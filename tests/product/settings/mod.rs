@@ -128,3 +128,10 @@ fn a_mistyped_path_is_bad_usage() {
     installation.run(&["check", "--sites", "lost"]).exits(2).says("--sites");
     installation.run(&["run", "--sites", "lost"]).exits(2).says("--sites");
 }
+
+#[test]
+fn a_zone_that_leaves_summer_time_in_doubt_is_refused() {
+    let installation = Installation::new();
+    installation.write("sites/a.toml", "url = 'https://example.org/'\ntimezone = 'EST'");
+    installation.run(&["check"]).says("America/New_York").says("a.toml:2");
+}
