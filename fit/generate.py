@@ -348,13 +348,20 @@ def talks(site: Site) -> str:
     site.title_form, has_affiliations = "{topic}", site.chance(0.6)
     form = site.pick(
         "<div><h3>{who}</h3><p>{when}</p><p>{what}</p>{where}</div> | <div><p>{when}</p><p><b>{who}</b></p><p>{what}</p>{where}</div> | "
-        "<li>{when}: {who}, {what}{where}</li> | <div><h3>{when}</h3><p>{who}</p><p><b>{what}</b></p>{where}</div>"
+        "<li>{when}: {who}, {what}{where}</li> | <div><h3>{when}</h3><p>{who}</p><p><b>{what}</b></p>{where}</div> | "
+        "<div><div>{when}</div><div><p>{who}</p><p>{what}</p>{where}{abstract}</div></div> | "
+        "<div><div>{when}</div><div><p>{what}</p><p>{who}</p>{where}{abstract}</div></div> | "
+        "<section><h2>{when} - <a href=/p>{who}</a></h2><h2>{what}</h2>{where}{abstract}</section> | "
+        "<p><b>{when}</b><br><a href=/p>{who}</a><br><i>{what}</i></p>{where}{abstract}"
     )
+    site.heading = site.word("talks_headings")
+    label = f"<p><b>{site.word('abstract')}</b></p>" * site.chance(0.5)
     return "".join(
         form.format(
             who=site.word("name") + f" {site.word('affiliation')}" * has_affiliations,
             when=f"{site.date(it.day)} {site.time(it)}",
             what=it.title,
+            abstract=f"{label}<p>{site.word('sentences')} {site.word('sentences')}</p>",
             where=site.tag("p", "place", it.place or ""),
         )
         for it in site.plan(site.random.randint(2, 8))
@@ -457,7 +464,7 @@ def news(site: Site) -> str:
 
 LAYOUTS: dict[Callable[[Site], str], int] = {
     cards: 8, siblings: 3, paragraphs: 3, lines: 8, table: 5, definitions: 1, days: 5, timetable: 3,
-    showings: 3, runs: 2, dates_alone: 2, talks: 2, fixtures: 1, month_grid: 2, news: 3, conference: 2, periods: 1, tracks: 2, announcements: 2,
+    showings: 3, runs: 2, dates_alone: 2, talks: 4, fixtures: 1, month_grid: 2, news: 3, conference: 2, periods: 1, tracks: 2, announcements: 2,
 }  # fmt: skip
 
 

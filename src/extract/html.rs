@@ -146,7 +146,8 @@ fn next_step(doubts: &str) -> String {
 }
 
 /// An example that is not honoured holds any pattern that is learned with it. One that has left the
-/// page holds only a first reading, since every event leaves in the end.
+/// page holds only a first reading, since every event leaves in the end. Once its day has passed, its
+/// site may have edited it, so it holds no later pattern.
 fn check_examples(reading: &mut Reading, method: ReadHow, page: &Page, context: Context<'_>) {
     let examples = context.options.examples.iter().filter(|_| method != ReadHow::Rules);
     let faults = examples.filter_map(|example| {
@@ -155,8 +156,12 @@ fn check_examples(reading: &mut Reading, method: ReadHow, page: &Page, context: 
     let is_first = context.pattern.is_none() && context.known.is_empty();
     let mut holding = None;
     for fault in faults {
-        let is_unmet = if fault.is_absent { is_first } else { method != ReadHow::Matched };
-        if is_unmet && !fault.has_passed && holding.is_none() {
+        let is_unmet = match (fault.is_absent, fault.has_passed) {
+            (true, has_passed) => is_first && !has_passed,
+            (false, true) => context.pattern.is_none(),
+            (false, false) => method != ReadHow::Matched,
+        };
+        if is_unmet && holding.is_none() {
             holding = Some(fault.message);
         } else if is_first || !fault.has_passed {
             reading.warnings.push(fault.message);

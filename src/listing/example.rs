@@ -63,6 +63,7 @@ impl Example {
         };
         let on_its_day =
             records.iter().filter(|record| record.starts_at.date() == date && has_title(record));
+        let has_passed = date < today;
         let is_shown = |text: &str| folded(page).contains(text);
         let problem = match on_its_day.max_by_key(|record| (has_time(record), has_place(record))) {
             Some(record) if !has_time(record) => {
@@ -76,7 +77,6 @@ impl Example {
             None => {
                 let is_absent =
                     title.is_empty() || !is_shown(&title) || records.iter().any(has_title);
-                let has_passed = date < today;
                 let problem = match is_absent {
                     true if has_passed => {
                         "is not on the page, which is no fault if it has dropped off"
@@ -88,14 +88,11 @@ impl Example {
                 };
                 let message =
                     format!("{} {problem}; {}", self.name(), closest(records, &title, date));
-                return Some(Fault { message, is_absent, has_passed });
+                // A title may outlast its event, as that of a series does.
+                return Some(Fault { message, is_absent: is_absent || has_passed, has_passed });
             }
         };
-        Some(Fault {
-            message: format!("{} {problem}", self.name()),
-            is_absent: false,
-            has_passed: false,
-        })
+        Some(Fault { message: format!("{} {problem}", self.name()), is_absent: false, has_passed })
     }
 
     fn name(&self) -> String {

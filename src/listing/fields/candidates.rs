@@ -14,7 +14,7 @@ use crate::{
         pieces::Piece,
         stats::ratio,
         survey::{Prominence, Survey, cell_of, link_around},
-        vocabulary::Senses,
+        vocabulary::{Senses, ends_in_place, is_name},
     },
 };
 
@@ -39,6 +39,8 @@ struct Rivals<'a> {
     parts: Vec<&'a Piece>,
     greatest: Prominence,
     longest: usize,
+    /// It or a heading over it speaks of a seminar, a speaker or an abstract.
+    is_talk: bool,
     /// The `href`, `alt` and `title` of its elements, in lower case.
     links: String,
     captions: String,
@@ -166,7 +168,7 @@ impl<'a> Candidates<'a> {
         candidate: &Candidate,
         features: &mut Features,
     ) {
-        let Rivals { parts, greatest, longest, links, captions } =
+        let Rivals { parts, greatest, longest, is_talk, links, captions } =
             self.rivals.get_or_init(|| self.rivals(survey, extent));
         let (piece, text) = (candidate.piece, candidate.piece.text(survey));
         let others = || parts.iter().filter(|other| !other.overlaps(piece));
@@ -202,6 +204,14 @@ impl<'a> Candidates<'a> {
         features.add(
             "other links",
             others().filter(|it| link_around(survey.node_at(it.span.start)).is_some()).count(),
+        );
+        // A person's name is the title of a concert, but seldom of a talk.
+        let is_speaker = |piece: &Piece| *is_talk && names_a_person(survey, piece);
+        features.add("is in a talk", *is_talk);
+        features.add("names a speaker", is_speaker(piece));
+        features.add(
+            "earlier parts that name a speaker",
+            earlier().filter(|it| is_speaker(it)).count(),
         );
         features.add("is repeated", others().any(|other| other.text(survey) == text));
         let lower = text[..text.floor_char_boundary(80)].to_ascii_lowercase();
@@ -239,9 +249,17 @@ impl<'a> Candidates<'a> {
                 .max()
                 .unwrap_or(Prominence::Plain),
             longest: parts.iter().map(|part| part.span.len()).max().unwrap_or(0),
+            is_talk: self.all.iter().any(|it| it.piece.traits(survey).words.has(Senses::TALKS)),
             parts,
             links,
             captions,
         }
     }
+}
+
+fn names_a_person(survey: &Survey, piece: &Piece) -> bool {
+    let words = piece.traits(survey).words;
+    !words.has(Senses::EVENT)
+        && (words.has(Senses::HONORIFIC)
+            || is_name(piece.text(survey)) && !ends_in_place(piece.text(survey)))
 }

@@ -44,6 +44,11 @@ pub(in crate::listing) fn times<'a>(survey: &'a Survey, extent: &Extent) -> Vec<
     if doors.is_some_and(|doors| all.iter().any(|(_, starts)| starts[0] > doors)) {
         all.retain(|(_, starts)| Some(starts[0]) != doors);
     }
+    // "We usually meet at 7pm" gives way to a time that is written with the day.
+    if all.iter().any(|(time, _)| extent.anchor.span.contains(&time.span.start) && !time.is_doors())
+    {
+        all.retain(|(time, _)| !is_usual(survey, time));
+    }
     if let [(only, _)] = all[..]
         && extent.anchor.span.contains(&only.span.start)
     {
@@ -57,12 +62,21 @@ pub(in crate::listing) fn times<'a>(survey: &'a Survey, extent: &Extent) -> Vec<
         // A start or an end may be given again, as in a hidden `<time>`.
         let is_new = chosen.iter().all(|&other| !all[other].0.may_be_at(clock(all[at].1[0])));
         let least = if chosen.is_empty() { LEAST_FIRST } else { LEAST_FURTHER };
-        if is_new && score >= least {
+        let (label, classes) = labels(survey, all[at].0);
+        let is_showing =
+            chosen.is_empty() || !(label | classes).has(Senses::DOORS | Senses::ENDING);
+        if is_new && is_showing && score >= least {
             chosen.push(at);
         }
     }
     chosen.sort_unstable();
     chosen.into_iter().map(|at| all[at].0).collect()
+}
+
+fn is_usual(survey: &Survey, time: &Mention) -> bool {
+    let sentence = survey.sentence_around(&time.span);
+    WORDS.senses(survey.slice(&sentence)).has(Senses::HELD)
+        && !survey.mentions_in(&sentence).iter().any(Mention::has_day)
 }
 
 fn clock(minutes: i32) -> Time {
@@ -124,6 +138,11 @@ fn score(survey: &Survey, extent: &Extent, all: &[(&Mention, Vec<i32>)], at: usi
     features.add("opens its line", time.span.start == whole.start);
     features.add("opens the record", time.span.start == extent.span.start);
     features.add("is in a sentence", survey.line_text(line).ends_with(['.', '。']));
+    let before = survey.slice(
+        &(survey.text.ceil_char_boundary(whole.start.max(time.span.start.saturating_sub(60)))
+            ..time.span.start),
+    );
+    features.add("is in brackets", before.rfind(['(', '（']) > before.rfind([')', '）']));
     features.add("prominence", survey.prominence(line).rank());
     features.add(
         "is a link",

@@ -19,7 +19,7 @@ use crate::{
         pieces::Joint,
         stats::first_best,
         survey::Span,
-        vocabulary::Senses,
+        vocabulary::{Senses, has_money},
     },
     when::Mention,
 };
@@ -124,7 +124,9 @@ impl List {
             let piece = candidates.all[at].piece;
             let is_in_sentence = survey.line_text(piece.line).ends_with(['.', '。']);
             let least = if is_in_sentence { LEAST_PLACE_IN_SENTENCE } else { LEAST_PLACE };
-            score >= least && !piece.traits(survey).words.has(Senses::POLITE)
+            let words = piece.traits(survey).words;
+            let is_price = !words.has(Senses::PLACE) && has_money(piece.text(survey));
+            score >= least && !words.has(Senses::POLITE) && !is_price
         };
         let place =
             self.best(prepared, extent, &candidates, Role::Place, is_free).filter(is_likely);

@@ -20,7 +20,7 @@ pub(in crate::listing) struct Traits {
     /// The senses of its own words, and of the classes around it.
     pub words: Senses,
     pub markup: Senses,
-    /// It says nothing of this event in particular: "Read more", or a label.
+    /// It says nothing of this event in particular: "Read more", a label or a web address.
     pub is_furniture: bool,
     description: OnceCell<Description>,
 }
@@ -57,10 +57,13 @@ impl Traits {
             && !words.has(Senses::EVENT | Senses::PLACE)
             && !text.contains(is_figure)
             && WORDS.wholly(text, Senses::LABEL).has(Senses::LABEL);
+        let is_address = text.starts_with("http") && text.contains("://") && !text.contains(' ');
         Self {
             words,
             markup: nearest_roles(holders.map(|holder| survey.markup(holder))),
-            is_furniture: is_wordless && !is_set_as_name && !words.has(Senses::CLOSURE) || is_label,
+            is_furniture: is_wordless && !is_set_as_name && !words.has(Senses::CLOSURE)
+                || is_label
+                || is_address,
             description: OnceCell::new(),
         }
     }
@@ -215,6 +218,17 @@ impl Piece {
             matches!(holder.name(), "b" | "strong") && holder.span().end >= self.span.end
         };
         features.add("is bold", node.lineage().take(4).any(is_bold));
+        let is_emphasis =
+            |holder: &Node| matches!(holder.name(), "b" | "strong" | "h2" | "h3" | "h4" | "h5");
+        let emphasis = node.lineage().take(4).find(is_emphasis);
+        features.add(
+            "share of its emphasis",
+            emphasis.map_or(0.0, |it| ratio(length, it.text().len())),
+        );
+        features.add(
+            "leads on to the next line",
+            self.span.end + 3 >= line.end && survey.slice(line).ends_with([':', '：']),
+        );
         features
             .add("is on a button", node.lineage().take(4).any(|holder| holder.name() == "button"));
         let link = link_around(node);

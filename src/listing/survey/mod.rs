@@ -53,6 +53,8 @@ pub(super) struct Survey<'a> {
     page_headings: Vec<NodeId>,
     /// The tables that have a date or a time in a cell of their own.
     grids: FxHashMap<NodeId, Grid<'a>>,
+    /// The rows of headings that have a table to themselves.
+    detached_headings: OnceCell<Vec<NodeId>>,
 }
 
 pub(super) struct Line<'a> {
@@ -82,6 +84,7 @@ impl<'a> Survey<'a> {
             classes: RefCell::default(),
             page_headings: page_headings(hedge),
             grids: FxHashMap::default(),
+            detached_headings: OnceCell::new(),
         };
         distant_years::forget(&mut survey);
         misreadings::forget_prices(&mut survey);
@@ -245,7 +248,22 @@ impl<'a> Survey<'a> {
         let cell = cell_of(node)?;
         let heading = self.grid(cell)?.heading(cell)?;
         let is_data = self.mentions_in(&heading.parent()?.span()).iter().any(Mention::has_day);
-        (!is_data && heading != cell).then_some(heading)
+        if is_data { self.detached_heading(cell) } else { Some(heading).filter(|it| *it != cell) }
+    }
+
+    /// Headings that stay in view while the rows scroll are often a table of their own.
+    fn detached_heading(&self, cell: Node<'a>) -> Option<Node<'a>> {
+        let rows = self.detached_headings.get_or_init(|| {
+            let is_detached = |row: &Node| {
+                row.name() == "tr"
+                    && row.children().all(|cell| cell.name() == "th")
+                    && table_of(*row).is_some_and(|table| table.span() == row.span())
+            };
+            self.hedge.nodes().filter(is_detached).map(Node::id).collect()
+        });
+        let above = self.hedge.node(*rows[..rows.partition_point(|&row| row < cell.id())].last()?);
+        let is_as_wide = above.children().count() == cell.parent()?.children().count();
+        above.children().nth(self.column(cell)?).filter(|_| is_as_wide)
     }
 
     pub fn grid(&self, part: Node<'_>) -> Option<&Grid<'a>> {

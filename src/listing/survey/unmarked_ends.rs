@@ -11,8 +11,9 @@ use crate::{listing::vocabulary::Senses, when::Mention};
 pub(super) fn find(survey: &Survey) -> Vec<usize> {
     let are_adjacent = |a: &Mention, b: &Mention| {
         let between = survey.slice(&(a.span.end..b.span.start));
-        let are_boxes = || between == "\n" && is_box(survey, a) && is_box(survey, b);
-        a.has_day() && b.has_day() && (between == " " || are_boxes())
+        let are_paired =
+            || is_box(survey, a) && is_box(survey, b) || is_classed_as_end(survey, a, b);
+        a.has_day() && b.has_day() && (between == " " || between == "\n" && are_paired())
     };
     let runs: Vec<_> = survey.mentions.chunk_by(are_adjacent).filter(|run| run.len() > 1).collect();
     let path = |run: &[Mention]| survey.path(survey.node_at(run[0].span.start));
@@ -32,9 +33,17 @@ fn is_box(survey: &Survey, day: &Mention) -> bool {
     survey.slice(&day.span).contains('\n') && cell_of(survey.node_at(day.span.start)).is_none()
 }
 
+fn is_classed_as_end(survey: &Survey, first: &Mention, last: &Mention) -> bool {
+    markup(survey, last).has(Senses::ENDING) && !markup(survey, first).has(Senses::ENDING)
+}
+
+fn markup(survey: &Survey, day: &Mention) -> Senses {
+    survey.markup_around(survey.node_at(day.span.start), day.span.len())
+}
+
 /// Blogs set the day of a post beside that of its last edit.
 fn is_posting_date(survey: &Survey, day: &Mention) -> bool {
-    survey.markup_around(survey.node_at(day.span.start), day.span.len()).has(Senses::POSTING)
+    markup(survey, day).has(Senses::POSTING)
 }
 
 /// Each has an element of one kind. Plain `<span>`s are not in the hedge, so within one text
