@@ -3,7 +3,10 @@
 use jiff::civil::{Date, Time};
 use serde::{Deserialize, Serialize};
 
-use super::fields::Role;
+use super::{
+    fields::Role,
+    vocabulary::{Senses, WORDS},
+};
 use crate::{event::Record, folding::folded, when::Mention};
 
 /// An event that is, or once was, on the page.
@@ -50,6 +53,15 @@ impl Example {
 
     pub(super) fn may_start_at(&self, mention: &Mention) -> bool {
         self.start().and_then(|(_, time)| time).is_some_and(|time| mention.may_be_at(time))
+    }
+
+    /// Where a title is a whole sentence with the example's title in it, only that part is meant.
+    pub(super) fn narrow(&self, title: &mut String) {
+        let own = self.text(Role::Title).trim();
+        let is_within = !own.is_empty() && title.len() > 2 * own.len() && title.contains(own);
+        if is_within && WORDS.senses(title).has(Senses::HELD | Senses::POLITE) {
+            own.clone_into(title);
+        }
     }
 
     /// Which of its parts the records lack, and whether the page has it.

@@ -14,6 +14,8 @@ const MOST_COMPARED: usize = 50;
 pub(super) struct RankedRecord {
     pub record: Record,
     pub list: usize,
+    /// Where on the page its day, its title and its time are written.
+    pub written_at: [Option<usize>; 3],
     pub has_own_title: bool,
     pub has_own_time: bool,
     /// It is a link to minutes or a passing mention, so it may repeat any event of that day.
@@ -73,8 +75,13 @@ fn is_repeat(kept: &RankedRecord, kept_title: &str, new: &RankedRecord, title: &
         || [a, b].iter().any(|record| record.starts_at.time().is_none())
         || new.is_mention && !new.has_own_time;
     let is_other_list = kept.list != new.list;
-    let places_agree =
-        a.place.is_none() || b.place.is_none() || a.place == b.place || is_other_list;
+    // Parts of one card, which share all else, do not become events by naming different places.
+    let is_one_card = kept.written_at == new.written_at && kept.written_at[2].is_some();
+    let places_agree = a.place.is_none()
+        || b.place.is_none()
+        || a.place == b.place
+        || is_other_list
+        || is_one_card;
     let titles_agree = kept_title == title
         || is_other_list && are_one_title(kept_title, title)
         || is_other_list

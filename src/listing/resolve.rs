@@ -58,6 +58,7 @@ pub(super) fn entries<'a>(prepared: &Prepared<'a>, all: &[Entry<'a>], hints: &Hi
         records::records(&rows, origin, survey, hints).into_iter().map(|(row, mut record)| {
             let entry = sources[rows[row].range];
             entry.complete(survey, &mut record);
+            hints.examples.iter().for_each(|example| example.narrow(&mut record.title));
             candidate(survey, entry, &rows[row], record)
         });
     let records = without_repeats(candidates.collect());
@@ -111,6 +112,8 @@ fn candidate(survey: &Survey, entry: &Entry, row: &Row, record: Record) -> Ranke
     let is_in_passing = !anchor.opens_line && line.len() > 160;
     RankedRecord {
         list: entry.list,
+        written_at: [Some(&anchor.span), entry.title(), entry.get(Mark::Start)]
+            .map(|span| Some(span?.start)),
         has_own_title: entry.has(Mark::Title),
         has_own_time: has_own_time && record.starts_at.time().is_some(),
         is_mention: is_document || is_in_passing || !entry.has(Mark::Title) && !has_own_time,

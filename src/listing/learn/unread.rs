@@ -77,14 +77,11 @@ impl Layout {
     }
 }
 
-/// Whether most records have a known place for their title, or another part that is a known title or
-/// much more like one.
+/// Whether most records have a title like the known places, or another part that is more like the
+/// known titles.
 fn has_moved(prepared: &Prepared, entries: &[&Entry], hints: &Hints) -> bool {
     let survey = prepared.survey;
     let titles: FxHashSet<&str> = hints.known.iter().map(|record| record.title.as_str()).collect();
-    let is_place = |text: &str| {
-        hints.known.iter().take(200).any(|record| record.place.as_deref() == Some(text))
-    };
     let is_new =
         |entry: &&Entry| entry.title().is_some_and(|it| !titles.contains(survey.slice(it)));
     let new = Vec::from_iter(entries.iter().copied().filter(is_new));
@@ -92,6 +89,7 @@ fn has_moved(prepared: &Prepared, entries: &[&Entry], hints: &Hints) -> bool {
         return false;
     }
     let likeness = Likeness::of(hints.known.iter().map(|record| &*record.title));
+    let places = Likeness::of(hints.known.iter().filter_map(|record| record.place.as_deref()));
     let is_misread = |entry: &&Entry| {
         let Some(span) = entry.title() else { return false };
         let title = survey.slice(span);
@@ -101,7 +99,8 @@ fn has_moved(prepared: &Prepared, entries: &[&Entry], hints: &Hints) -> bool {
         };
         let pieces = entry.extent.spans().flat_map(|span| prepared.pieces.within(survey, span));
         let mut others = pieces.filter(|it| it.span.end <= span.start || span.end <= it.span.start);
-        is_place(title) || others.any(|it| it.is_part && is_likelier(it.text(survey)))
+        let is_place = places.knows(title) || new.len() > FEW && places.resemblance(title) > least;
+        is_place || others.any(|it| it.is_part && is_likelier(it.text(survey)))
     };
     2 * new.iter().copied().filter(is_misread).count() > entries.len()
 }

@@ -17,6 +17,7 @@ pub(super) use self::{
 use self::{
     joints::{Segment, element_joints, parted, phrase_joints},
     label::{label_senses, leading_label},
+    trim::without_lead_in,
 };
 use super::{
     survey::{Prominence, Span, Survey, cell_of, is_inline, width_of},
@@ -159,6 +160,9 @@ impl Cutter<'_, '_> {
                 let label = leading_label(survey.slice(&(span.start..raw.end)), survey.slice(&raw));
                 if let Some((_, length)) = label {
                     span = trimmed(survey, (span.start + length).min(span.end)..span.end);
+                }
+                if raw.end == stop.start && !stop.is_empty() && span.end + 1 == raw.end {
+                    span = without_lead_in(survey, span);
                 }
                 if has_content(survey.slice(&span)) {
                     let stretch = Segment { span, opener: Joint::Edge, closer: Joint::Edge };

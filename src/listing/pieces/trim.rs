@@ -33,6 +33,18 @@ pub(in crate::listing) fn without_words(
     }
 }
 
+/// A span without the small words that lead from it to a date, as in "Board meeting on". With a
+/// capital, as in "Carry On", they belong to it.
+pub(super) fn without_lead_in(survey: &Survey, mut span: Span) -> Span {
+    while let Some((rest, last)) = survey.slice(&span).rsplit_once(' ')
+        && last.starts_with(char::is_lowercase)
+        && WORDS.wholly(last, Senses::SMALL).has(Senses::SMALL)
+    {
+        span = trimmed(survey, span.start..span.start + rest.len());
+    }
+    span
+}
+
 /// A span without the separators at its ends, and without brackets that are loose or around it all.
 pub(in crate::listing) fn trimmed(survey: &Survey, mut span: Span) -> Span {
     let is_edge = |c: char| c.is_whitespace() || SEPARATORS.contains(&c);

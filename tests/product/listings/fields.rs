@@ -101,3 +101,22 @@ fn an_hour_that_heads_a_card_and_is_its_doors_is_not_its_start() {
     let events = Vec::from_iter(events(&page, "").iter().map(summary));
     assert_eq!((events.len(), &*events[1]), (3, "2027-03-09T20:00 | Harp Night |"));
 }
+
+#[test]
+fn a_title_does_not_end_in_the_word_that_leads_to_its_date() {
+    let page = "<h1>Diary</h1><ul><li>Board meeting on 4 March 2027\
+        <li>Closed session at 4pm, 9 March 2027<li>Carry On 12 March 2027</ul>";
+    assert_eq!(column(page, "", "title"), ["Board meeting", "Closed session", "Carry On"]);
+}
+
+#[test]
+fn headings_in_a_table_of_their_own_label_the_rows_below() {
+    let row = |(day, title)| {
+        format!("<table><tr><td>2027年5月{day}日<td>{title}<td>17:30<td>18:30<td>21:00</table>")
+    };
+    let rows =
+        [(4, "春の歌謡祭"), (9, "港町ジャズの夕べ"), (12, "新緑コンサート")].map(row).concat();
+    let page = format!("<table><tr><th>日付<th>催物名<th>開場<th>開演<th>終演</table>{rows}");
+    let events = Vec::from_iter(events(&page, "").iter().map(summary));
+    assert_eq!((events.len(), &*events[1]), (3, "2027-05-09T18:30 | 港町ジャズの夕べ |"));
+}
