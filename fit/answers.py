@@ -6,6 +6,7 @@ weight. It gives nothing where the labels do not say.
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from typing import cast
 
 from pages import Json, Page, closeness, compare, folded, title_closeness
 
@@ -74,7 +75,7 @@ def columns(answer: Callable[[Page, list[Json], Json], Answers]) -> Callable[[Pa
     def of_list(page: Page, rivals: list[Json], result: Json) -> Answers:
         records: dict[str, list[tuple[int, Json]]] = defaultdict(list)
         for at, column in enumerate(rivals):
-            for piece in column:
+            for piece in cast(list[Json], column):
                 records[piece["record"] + str(piece["date"])].append((at, piece))
         answers: list[list[tuple[float, float]]] = [[] for _ in rivals]
         for members in records.values():

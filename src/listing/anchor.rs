@@ -57,11 +57,13 @@ pub(super) fn anchors<'a>(survey: &'a Survey<'a>) -> Vec<Anchor<'a>> {
         let is_in_one_box = || {
             a.node
                 .common_ancestor(b.node)
-                .is_some_and(|it| !matches!(it.name(), "tr" | "tbody" | "table"))
+                .is_some_and(|it| !matches!(it.name(), "tr" | "tbody" | "table" | "ul" | "ol"))
         };
+        let are_plain_lines = a.line != b.line && a.node.parent() == b.node.parent();
         b.span.start < a.span.end + 30
             && !a.is_same_day(b)
             && survey.is_only(&(a.span.end..b.span.start), Senses::SMALL)
+            && !are_plain_lines
             && is_in_one_box()
     };
     for pair in anchors.chunk_by_mut(are_side_by_side) {

@@ -134,7 +134,9 @@ pub(super) fn likeness(wanted: &str, text: &str) -> f32 {
     let text = folded(text);
     let (shorter, longer) = (text.len().min(wanted.len()), text.len().max(wanted.len()));
     if text.contains(wanted) || wanted.contains(&text) {
-        return Some(shorter as f32 / longer as f32).filter(|share| *share >= 0.2).unwrap_or(0.0);
+        // A short text is found within a long one by chance, as "MIT" is in "Smith Hall".
+        let least = if text.len() < wanted.len() && text.len() <= 4 { 0.5 } else { 0.2 };
+        return Some(shorter as f32 / longer as f32).filter(|share| *share >= least).unwrap_or(0.0);
     }
     let overlap = (shorter * 2 > longer).then(|| strsim::sorensen_dice(wanted, &text) as f32);
     overlap.filter(|overlap| *overlap >= 0.7).map_or(0.0, |overlap| 0.9 * overlap)

@@ -11,6 +11,7 @@
 mod anchor;
 mod common;
 mod cut;
+mod dittos;
 mod entry;
 mod example;
 mod fields;

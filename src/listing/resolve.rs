@@ -4,7 +4,7 @@ use jiff::civil::Date;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::{
-    Hints, Listing, PassedOver, Prepared, common,
+    Hints, Listing, PassedOver, Prepared, common, dittos,
     entry::{self, Entry},
     fields::Mark,
     records::{self, inherited_terms},
@@ -32,7 +32,10 @@ pub(super) fn entries<'a>(prepared: &Prepared<'a>, all: &[Entry<'a>], hints: &Hi
     let (survey, entries) = (prepared.survey, entry::events(all, prepared.anchors));
     let (mut ranges, mut sources) = (Vec::new(), Vec::new());
     for &entry in &entries {
-        for terms in entry.terms(survey) {
+        for mut terms in entry.terms(survey) {
+            if let Some(Range { terms: above, .. }) = ranges.last() {
+                dittos::fill(survey, &entry.extent, above, &mut terms);
+            }
             ranges.push(Range {
                 role: Role::Event,
                 nodes: survey.nodes_of(&entry.extent.span),

@@ -12,11 +12,10 @@ pub(super) fn place_in_japanese(survey: &Survey, line: usize) -> Option<Span> {
     let (text, offset) = (survey.line_text(line), survey.lines[line].span.start);
     let text = Some(text).filter(|text| text.len() <= LONGEST_SENTENCE && text.contains('。'))?;
     let place = after_topic(text).or_else(|| before_verb(text))?;
-    let place = offset + place.start..offset + place.end;
+    let mut place = offset + place.start..offset + place.end;
+    place.start = survey.mentions_in(&place).last().map_or(place.start, |time| time.span.end);
     let name = survey.slice(&place);
-    let is_name = !name.contains(['、', '。'])
-        && !WORDS.senses(name).has(Senses::TOPIC)
-        && survey.mentions_in(&place).is_empty();
+    let is_name = !name.contains(['、', '。']) && !WORDS.senses(name).has(Senses::TOPIC);
     (is_name && ends_in_place(name)).then_some(place)
 }
 

@@ -4,6 +4,7 @@ mod japanese;
 mod periods;
 mod place;
 mod statements;
+mod subjects;
 mod taught;
 mod time;
 
@@ -11,6 +12,7 @@ pub(super) use self::time::stated_time;
 use self::{
     periods::{periods, pictured_months},
     statements::statements,
+    subjects::times_by_kind,
     taught::taught,
 };
 use super::{Example, cut::Extent, survey::Survey};
@@ -31,6 +33,7 @@ pub(super) fn ranges<'a>(
         ranges.extend(pictured_months(survey));
     }
     ranges.extend(statements(survey, extents, examples));
+    ranges.extend(times_by_kind(survey, extents));
     let states_year = |term: &Term| survey.mentions_in(&term.span).iter().any(Mention::has_year);
     let has_year = ranges.iter().flat_map(|range| &range.terms).any(states_year);
     for Extent { anchor, .. } in

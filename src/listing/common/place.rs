@@ -7,7 +7,7 @@ use crate::{
         Example,
         pieces::{next_label, trimmed, without_stop},
         survey::{Span, Survey, width_of},
-        vocabulary::{Senses, WORDS, has_address},
+        vocabulary::{Senses, WORDS, ends_in_place, has_address},
     },
 };
 
@@ -37,8 +37,22 @@ pub(super) fn stated_place(
                 || has_address(text))
     };
     let place = taught.or_else(|| named_place(survey, line, is_near));
-    let place = place.or_else(|| is_alone().then(|| whole.clone()))?;
+    let place = place.or_else(|| is_alone().then(|| whole.clone()));
+    let place = place.or_else(|| is_near.then(|| beside_time(survey, whole))?)?;
     Some(survey.term(Field::Place, place))
+}
+
+/// "7:00 PM - Council Chambers".
+fn beside_time(survey: &Survey, line: &Span) -> Option<Span> {
+    let time = survey.mentions_in(line).last().filter(|it| it.has_time() && !it.has_day())?;
+    let rest = trimmed(survey, time.span.end..line.end);
+    let name = survey.slice(&rest);
+    let is_name = name.starts_with(|c: char| !c.is_lowercase())
+        && width_of(name) <= LONGEST_PLACE / 2
+        && !WORDS
+            .senses(name)
+            .has(Senses::SENTENCE | Senses::POLITE | Senses::LABEL.without(Senses::PLACE_LABEL));
+    (is_name && (ends_in_place(name) || has_address(name))).then(|| without_stop(survey, rest))
 }
 
 /// The name after a label, or after "held … at".
@@ -75,16 +89,24 @@ fn name_from(survey: &Survey, start: usize) -> Span {
     without_stop(survey, trimmed(survey, span.start..span.start + length))
 }
 
-/// A name goes on while its words are capitalised, numbers or small.
+/// A name goes on while its words are capitalised, numbers or small. If prose follows soon after
+/// "Room 12." or "Main St.", that full stop was the end of its sentence.
 fn name_length(text: &str) -> usize {
-    let (mut end, mut at) = (0, 0);
+    const FIRST_WORDS: usize = 24;
+    let (mut end, mut at, mut stop) = (0, 0, None);
     for word in text.split_inclusive(' ') {
         let is_name = !word.trim_start_matches('(').starts_with(char::is_lowercase);
         let is_joining =
             || WORDS.wholly(word, Senses::SMALL | Senses::PLACE).has(Senses::SMALL | Senses::PLACE);
         at += word.len();
         if at > LONGEST_PLACE || !is_name && !is_joining() {
-            break;
+            return stop.filter(|stop| at - word.len() <= stop + FIRST_WORDS).unwrap_or(end);
+        }
+        if word.ends_with(". ")
+            && WORDS.senses(&text[..at]).has(Senses::PLACE | Senses::STREET)
+            && end > 0
+        {
+            stop = Some(at);
         }
         if is_name || WORDS.senses(word).has(Senses::PLACE) {
             end = at;

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     listing::{
         cut::Extent,
-        pieces::{Piece, trimmed, with_closing_quote, without_stop, without_words},
+        pieces::{Piece, trimmed, with_closing_quote, without_ending, without_stop, without_words},
         survey::{Prominence, Span, Survey, leads_somewhere, link_around, width_of},
         vocabulary::{Senses, WORDS, has_address, has_money, is_figure},
     },
@@ -117,6 +117,8 @@ fn is_button(survey: &Survey, part: &Piece) -> bool {
 fn own_title(survey: &Survey, title: &Piece) -> Span {
     let (words, span) =
         (title.traits(survey).words, with_closing_quote(survey, title.span.clone()));
+    let has_ending = words.has(Senses::PREDICATE | Senses::DOCUMENT);
+    let span = if has_ending { without_ending(survey, span) } else { span };
     let names_document = words.has(Senses::DOCUMENT)
         && words.has(Senses::EVENT)
         && survey.prominence(title.line) <= Prominence::Bold;

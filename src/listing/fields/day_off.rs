@@ -58,8 +58,9 @@ fn is_of_other_day(survey: &Survey, anchor: &Anchor, piece: &Piece) -> bool {
     let line = &survey.lines[piece.line].span;
     let names_other =
         |mention: &Mention| mention.has_month() && !anchor.span.contains(&mention.span.start);
+    let start = if piece.line == anchor.line { piece.span.start } else { line.start };
     (piece.line != anchor.line || !piece.traits(survey).words.has(Senses::CLOSURE))
-        && survey.mentions_in(&(piece.span.start..line.end)).iter().any(names_other)
+        && survey.mentions_in(&(start..line.end)).iter().any(names_other)
 }
 
 /// "Pas de marché", in plain text. "No Exit" is a play.

@@ -19,7 +19,7 @@ use crate::{
         pieces::Joint,
         stats::first_best,
         survey::Span,
-        vocabulary::{Senses, has_money},
+        vocabulary::Senses,
     },
     when::Mention,
 };
@@ -110,8 +110,15 @@ impl List {
         let candidates = Candidates::of(prepared, extent, &matched);
         let is_named =
             |it: &Candidate| named.is_none_or(|title| title.contains(&it.piece.span.start));
+        // What is labelled as the place is no title, where a heading names the event.
+        let is_headed =
+            candidates.all.iter().any(|it| it.height > 0 && it.piece.names_event(survey));
+        let may_be_title = |it: &Candidate| {
+            is_named(it)
+                && !(is_headed && it.piece.label.within(Senses::LABEL) == Senses::PLACE_LABEL)
+        };
         let title =
-            self.best(prepared, extent, &candidates, Role::Title, is_named).map(|(at, _)| at);
+            self.best(prepared, extent, &candidates, Role::Title, may_be_title).map(|(at, _)| at);
         let title_piece = title.map(|at| candidates.all[at].piece);
         // A place may be part of a title, as in "Jazz at the Quay", but not its start.
         let is_free = |it: &Candidate| {
@@ -124,9 +131,7 @@ impl List {
             let piece = candidates.all[at].piece;
             let is_in_sentence = survey.line_text(piece.line).ends_with(['.', '。']);
             let least = if is_in_sentence { LEAST_PLACE_IN_SENTENCE } else { LEAST_PLACE };
-            let words = piece.traits(survey).words;
-            let is_price = !words.has(Senses::PLACE) && has_money(piece.text(survey));
-            score >= least && !words.has(Senses::POLITE) && !is_price
+            score >= least && piece.may_be_place(survey)
         };
         let place =
             self.best(prepared, extent, &candidates, Role::Place, is_free).filter(is_likely);

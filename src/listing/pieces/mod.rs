@@ -12,12 +12,12 @@ pub(super) use self::{
     joints::Joint,
     label::next_label,
     traits::Traits,
-    trim::{trimmed, with_closing_quote, without_stop, without_words},
+    trim::{trimmed, with_closing_quote, without_ending, without_stop, without_words},
 };
 use self::{
     joints::{Segment, element_joints, parted, phrase_joints},
     label::{label_senses, leading_label},
-    trim::without_lead_in,
+    trim::{without_lead_in, without_particle},
 };
 use super::{
     survey::{Prominence, Span, Survey, cell_of, is_inline, width_of},
@@ -142,6 +142,7 @@ impl Cutter<'_, '_> {
         let outer = label_senses(survey, self.line);
         for stop in dates.map(|date| date.span.clone()).chain(Some(whole.end..whole.end)) {
             let mut rest = from..stop.start.max(from);
+            let after_date = Some(from).filter(|from| *from > whole.start);
             from = stop.end - lent_word(survey, &stop, whole.end);
             while !rest.is_empty() {
                 let text = survey.slice(&rest);
@@ -160,6 +161,9 @@ impl Cutter<'_, '_> {
                 let label = leading_label(survey.slice(&(span.start..raw.end)), survey.slice(&raw));
                 if let Some((_, length)) = label {
                     span = trimmed(survey, (span.start + length).min(span.end)..span.end);
+                }
+                if after_date == Some(span.start) {
+                    span = without_particle(survey, span);
                 }
                 if raw.end == stop.start && !stop.is_empty() && span.end + 1 == raw.end {
                     span = without_lead_in(survey, span);

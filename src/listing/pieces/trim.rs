@@ -45,6 +45,33 @@ pub(super) fn without_lead_in(survey: &Survey, mut span: Span) -> Span {
     span
 }
 
+/// A span without the particle that joins it to the date before it, as in "6日は市民まつり".
+pub(super) fn without_particle(survey: &Survey, span: Span) -> Span {
+    let text = survey.slice(&span);
+    let start = &text[..text.floor_char_boundary(12)];
+    let is_particle = |word: &Found| {
+        word.span.start == 0
+            && word.senses.has(Senses::AFTER_DATE)
+            && !text[word.span.end..].starts_with(|c| matches!(c, 'ぁ'..='ん'))
+    };
+    let particle = WORDS.find(start).find(is_particle);
+    trimmed(survey, span.start + particle.map_or(0, |it| it.span.end)..span.end)
+}
+
+/// A title without what only says that it will be held, or what kind of file it links to.
+pub(in crate::listing) fn without_ending(survey: &Survey, span: Span) -> Span {
+    let text = survey.slice(&span).trim_end_matches('。');
+    let is_last = |word: &Found| word.senses.has(Senses::PREDICATE) && word.span.end == text.len();
+    let predicate = WORDS.find(text).filter(is_last).map(|word| word.span.start).min();
+    let predicate = predicate.filter(|&at| !text[at..].starts_with(char::is_uppercase));
+    let file = || {
+        let bracket = text.rfind(['(', '[', '（']).filter(|_| text.ends_with([')', ']', '）']))?;
+        WORDS.wholly(&text[bracket..], Senses::FURNITURE).has(Senses::DOCUMENT).then_some(bracket)
+    };
+    let end = predicate.or_else(file).filter(|end| *end > 0);
+    end.map_or(span.clone(), |end| trimmed(survey, span.start..span.start + end))
+}
+
 /// A span without the separators at its ends, and without brackets that are loose or around it all.
 pub(in crate::listing) fn trimmed(survey: &Survey, mut span: Span) -> Span {
     let is_edge = |c: char| c.is_whitespace() || SEPARATORS.contains(&c);
@@ -58,6 +85,9 @@ pub(in crate::listing) fn trimmed(survey: &Survey, mut span: Span) -> Span {
         let mut start = span.start + whole.len() - text.len();
         let is_quoted = text.contains('«');
         text = text.trim_end_matches(|c| is_edge(c) && !(is_quoted && c == '»'));
+        if text.matches('"').count() == 1 {
+            text = text.strip_suffix('"').unwrap_or(text);
+        }
         let is_bracket = |c| BRACKETS.iter().any(|&(open, close)| c == open || c == close);
         let has_bracket = text.starts_with(is_bracket) || text.ends_with(is_bracket);
         for (open, close) in BRACKETS.into_iter().filter(|_| has_bracket) {
@@ -82,13 +112,16 @@ pub(in crate::listing) fn trimmed(survey: &Survey, mut span: Span) -> Span {
     }
 }
 
-/// A full stop after a long word or a number ends a sentence, and is no part of a name.
+/// A full stop ends a sentence, and is no part of a name, unless it may end an abbreviation.
 pub(in crate::listing) fn without_stop(survey: &Survey, span: Span) -> Span {
     const LONGEST_ABBREVIATION: usize = 4;
     let word =
         survey.slice(&span).strip_suffix('.').and_then(|rest| rest.rsplit([' ', '.']).next());
-    let is_stop = word
-        .is_some_and(|word| word.len() > LONGEST_ABBREVIATION || word.ends_with(char::is_numeric));
+    let is_stop = word.is_some_and(|word| {
+        word.len() > LONGEST_ABBREVIATION
+            || word.ends_with(char::is_numeric)
+            || word.len() == LONGEST_ABBREVIATION && WORDS.senses(word).has(Senses::PLACE)
+    });
     span.start..span.end - usize::from(is_stop)
 }
 

@@ -39,11 +39,23 @@ pub(super) fn find(survey: &Survey) -> Vec<Mention> {
     found
 }
 
-/// A number from 1 to 31 that is the whole first text of a line.
+/// A number from 1 to 31 that is the whole first text of a line, or opens it as in "6th Bingo" and
+/// "6 - Bingo".
 fn leading_number<'a>(survey: &Survey<'a>, line: usize) -> Option<Number<'a>> {
     let line = &survey.lines[line];
-    let span = line.span.start..line.span.end.min(line.node.span().end);
-    let value = survey.slice(&span).parse().ok().filter(|day| (1..=31).contains(day))?;
+    let text = survey.slice(&(line.span.start..line.span.end.min(line.node.span().end)));
+    let (digits, rest) = text.split_at(text.bytes().take(3).take_while(u8::is_ascii_digit).count());
+    let value = digits.parse().ok().filter(|day| (1..=31).contains(day))?;
+    let is_ordinal = ["st", "nd", "rd", "th"].iter().any(|ending| {
+        rest.strip_prefix(ending).is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
+    });
+    let is_set_off = [" - ", " – ", " — "].iter().any(|dash| {
+        rest.strip_prefix(dash).is_some_and(|rest| rest.starts_with(char::is_alphabetic))
+    });
+    if !(rest.is_empty() || is_ordinal || is_set_off) {
+        return None;
+    }
+    let span = line.span.start..line.span.start + digits.len() + 2 * usize::from(is_ordinal);
     let is_read = survey.mentions_in(&span).iter().any(|day| day.has_month() || day.has_time());
     (!is_read).then_some(Number { span, node: line.node, value })
 }

@@ -2,6 +2,7 @@
 
 use super::{Prominence, Survey, cell_of, link_around};
 use crate::{
+    hedge::Node,
     listing::vocabulary::{Senses, WORDS},
     when::Mention,
 };
@@ -53,7 +54,11 @@ fn continues(survey: &Survey, line: usize) -> bool {
         let is_near = |line: &super::Line| line.node.lineage().take(4).any(|node| node == shared);
         let fills_cell =
             |line: &&super::Line| cell_of(line.node).is_some_and(|cell| cell.span() == line.span);
+        let [first, second] = [before, after].map(|line| cell_of(line.node));
+        let is_across_rows = first.and_then(Node::parent) != second.and_then(Node::parent)
+            && first.and_then(Node::parent).is_some_and(|row| row.children().nth(1).is_some());
         !matches!(shared.name(), "ul" | "ol")
+            && !is_across_rows
             && (shared.name() != "tr" || [before, after].iter().all(fills_cell))
             && (is_date_box
                 || (!matches!(shared.name(), "table" | "tbody")

@@ -118,6 +118,12 @@ senses! {
     AFTER_PLACE = "after-place",
     /// Follows a label that is a sentence's topic: "会場は…".
     TOPIC = "topic",
+    /// Follows a date, and is no part of the title after it.
+    AFTER_DATE = "after-date",
+    /// Says that what it follows will be held.
+    PREDICATE = "predicate",
+    /// Stands in a cell for what the cell above says.
+    DITTO = "ditto",
     /// Ends a polite sentence.
     POLITE = "polite",
     /// Says "for each of them".

@@ -65,6 +65,7 @@ impl Parser<'_> {
             }
         }
         relink_adjacent_times(group, &mut atoms);
+        link_adjacent_ranges(&mut atoms);
         mark_row_of_times(&mut atoms);
         let count = |mark| (first..next).filter(|&at| self.at(at).is_mark(mark)).count();
         let (opened, closed) = (count("("), count(")"));
@@ -100,6 +101,18 @@ fn relink_adjacent_times(group: &[PlacedAtom], atoms: &mut [Atom]) {
         && let Some(index) = group.windows(2).position(is_range)
     {
         atoms[index + 1].link = AtomLink::To;
+    }
+}
+
+/// "10:00-11:00 14:00-15:00" are two showings.
+fn link_adjacent_ranges(atoms: &mut [Atom]) {
+    let is_plain = |atom: &Atom| atom.clock().is_some_and(|clock| clock.role.is_none());
+    for at in 1..atoms.len().saturating_sub(1) {
+        let three = &atoms[at - 1..=at + 1];
+        let links = [AtomLink::To, AtomLink::None, AtomLink::To];
+        if three.iter().all(is_plain) && three.iter().map(|atom| atom.link).eq(links) {
+            atoms[at].link = AtomLink::And;
+        }
     }
 }
 
