@@ -231,6 +231,9 @@ def timetable(site: Site) -> str:
     for event in events:
         event.place = None
     programme = table(site, events, has_date=False) if site.chance(0.35) else slots(site, events, site.pick(SLOTS))
+    if site.chance(0.3):
+        cells = (f"<tr><td>{site.time(it)}<td>{it.title}<td>{site.word('name')}" for it in events)
+        programme = f"<table>{''.join(cells)}</table>"
     return f"{when}{about}{sections(site)}<h2>{site.word('headings')}</h2>{programme}{sections(site)}"
 
 
@@ -422,6 +425,20 @@ def tracks(site: Site) -> str:
     return f"<h2>{site.date(first)}</h2>" * (not is_by_day) + f"<table>{''.join(rows)}</table>"
 
 
+def bodies(site: Site) -> str:
+    """A column of dates for each kind of meeting, whose heading may give its time."""
+    names = site.random.sample(WORDS[site.language]["bodies"].split(" | "), site.random.randint(2, 3))
+    starts = [[site.random.choice([540, 810, 1050, 1140])] * (site.has_times and len(names) < 3) for _ in names]
+    form = site.pick("{} {} | {} ({}) | {}<br>{}")
+    head = (form.format(name, site.clock(own[0])) if own else name for name, own in zip(names, starts))
+    rows = ["<tr>" + "".join(f"<th>{it}" for it in head)]
+    for month in range(site.random.randint(2, 6)):
+        days = [TODAY + timedelta(28 * month + 8 * at + 2) for at in range(len(names))]
+        site.events += [Event(day, own, name, None) for day, own, name in zip(days, starts, names)]
+        rows.append("<tr>" + "".join(f"<td>{site.date(day)}" for day in days))
+    return f"<table>{''.join(rows)}</table>"
+
+
 def announcements(site: Site) -> str:
     """Posts that announce events, each with the day of its posting too."""
     form = site.pick(
@@ -465,6 +482,7 @@ def news(site: Site) -> str:
 LAYOUTS: dict[Callable[[Site], str], int] = {
     cards: 8, siblings: 3, paragraphs: 3, lines: 8, table: 5, definitions: 1, days: 5, timetable: 3,
     showings: 3, runs: 2, dates_alone: 2, talks: 4, fixtures: 1, month_grid: 2, news: 3, conference: 2, periods: 1, tracks: 2, announcements: 2,
+    bodies: 2,
 }  # fmt: skip
 
 

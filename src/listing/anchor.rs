@@ -43,7 +43,16 @@ pub(super) struct Anchor<'a> {
 
 pub(super) fn anchors<'a>(survey: &'a Survey<'a>) -> Vec<Anchor<'a>> {
     let days = survey.mentions.iter().filter(|it| it.has_day() && !survey.is_unmarked_end(it));
-    let days: Vec<&Mention> = days.collect();
+    let mut days: Vec<&Mention> = days.collect();
+    // "12 January: Minutes (approved 26 January)", and "24 July (rain date 25 July)".
+    days.dedup_by(|later, earlier| {
+        let between = survey.slice(&(earlier.span.end..later.span.start));
+        !between.contains('\n') && {
+            let label = survey.lead_in(&later.span);
+            label.has(Senses::POSTING)
+                || label.has(Senses::NOT_EVENT) && WORDS.senses(between).has(Senses::CONDITION)
+        }
+    });
     let is_enumeration = |a: &&Mention, b: &&Mention| {
         let between = survey.slice(&(a.span.end..b.span.start));
         between.len() <= 6
@@ -55,9 +64,10 @@ pub(super) fn anchors<'a>(survey: &'a Survey<'a>) -> Vec<Anchor<'a>> {
         runs.map(|(index, run)| Anchor::of(survey, index, run)).collect();
     let are_side_by_side = |a: &Anchor, b: &Anchor| {
         let is_in_one_box = || {
-            a.node
-                .common_ancestor(b.node)
-                .is_some_and(|it| !matches!(it.name(), "tr" | "tbody" | "table" | "ul" | "ol"))
+            let item = |node: Node| {
+                node.lineage().find(|it| matches!(it.name(), "li" | "td" | "th")).map(Node::id)
+            };
+            item(a.node) == item(b.node)
         };
         let are_plain_lines = a.line != b.line && a.node.parent() == b.node.parent();
         b.span.start < a.span.end + 30

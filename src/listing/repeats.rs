@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use jiff::civil::Date;
 use rustc_hash::FxHashMap;
 
+use super::vocabulary::{Senses, WORDS};
 use crate::{event::Record, folding::folded, when::Moment};
 
 /// Only this many records of a day are compared with each new one, besides its exact copies.
@@ -46,7 +47,8 @@ pub(super) fn without_repeats(mut candidates: Vec<RankedRecord>) -> Vec<Record> 
     kept.into_iter().map(|(.., candidate)| candidate.record).collect()
 }
 
-/// A month grid repeats an event on each of its days, and a card's box may give the last of them.
+/// A month grid repeats an event on each of its days, and a card may give the last of them, or the
+/// second half of an exhibition.
 fn drop_days_of_runs(candidates: &mut Vec<RankedRecord>) {
     let mut runs: FxHashMap<String, Vec<(Date, Date)>> = FxHashMap::default();
     for RankedRecord { record, .. } in &*candidates {
@@ -58,15 +60,24 @@ fn drop_days_of_runs(candidates: &mut Vec<RankedRecord>) {
     candidates.retain(|RankedRecord { record, has_own_time, .. }| {
         let day = record.starts_at.date();
         let mut runs = runs.get(&record.title).into_iter().flatten().take(MOST_COMPARED);
-        *has_own_time
-            || record.ends_at.is_some()
-            || !runs.any(|&(first, last)| first < day && day <= last)
+        let end = record.ends_at.map_or(day, Moment::date);
+        *has_own_time || !runs.any(|&(first, last)| first < day && end <= last)
     });
 }
 
 /// Whether two folded titles, in different lists, may be of one event.
 fn are_one_title(one: &str, other: &str) -> bool {
     one.contains(other) || other.contains(one)
+}
+
+/// Two papers of one day may be of two events, such as a work session and a regular meeting.
+fn are_two_kinds(one: &Record, other: &Record) -> bool {
+    let kinds = |record: &Record| {
+        let words = WORDS.find(&record.title).filter(|word| word.senses.has(Senses::EVENT));
+        Vec::from_iter(words.map(|word| folded(&record.title[word.span])))
+    };
+    let (own, others) = (kinds(one), kinds(other));
+    !own.is_empty() && !others.is_empty() && own.iter().all(|kind| !others.contains(kind))
 }
 
 fn is_repeat(kept: &RankedRecord, kept_title: &str, new: &RankedRecord, title: &str) -> bool {
@@ -88,7 +99,8 @@ fn is_repeat(kept: &RankedRecord, kept_title: &str, new: &RankedRecord, title: &
             && kept.has_own_time
             && new.has_own_time
             && kept.has_own_title != new.has_own_title
-        || new.is_mention && (is_other_list || !new.has_own_title || kept.is_mention);
+        || new.is_mention
+            && (is_other_list || !new.has_own_title || kept.is_mention && !are_two_kinds(a, b));
     times_agree && places_agree && titles_agree
 }
 

@@ -36,7 +36,7 @@ fn fold_beyond_ascii(c: char) -> char {
         '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => ' ',
         // Circled numbers and superscripts mark items and footnotes: they are no digits.
         '②'..='⑳' => '·',
-        '①'..='⓿' | '²' | '³' | '¹' | '¼'..='¾' | '…' => '*',
+        '①'..='⓿' | '²' | '³' | '¹' | '¼'..='¾' | '…' | '★' | '☆' | '◎' => '*',
         _ if c.is_whitespace() => ' ',
         _ => {
             // The base letter: e of é, and 月 of ㈪.

@@ -1,5 +1,6 @@
 //! What a page states once for many records: a year, a month, a time or a place.
 
+mod footnotes;
 mod japanese;
 mod periods;
 mod place;
@@ -10,7 +11,7 @@ mod time;
 
 pub(super) use self::time::stated_time;
 use self::{
-    periods::{periods, pictured_months},
+    periods::{periods, pictured_months, tabs},
     statements::statements,
     subjects::times_by_kind,
     taught::taught,
@@ -33,6 +34,9 @@ pub(super) fn ranges<'a>(
         ranges.extend(pictured_months(survey));
     }
     ranges.extend(statements(survey, extents, examples));
+    if extents.iter().any(|extent| !extent.anchor.mention.has_year()) {
+        ranges.extend(tabs(survey));
+    }
     ranges.extend(times_by_kind(survey, extents));
     let states_year = |term: &Term| survey.mentions_in(&term.span).iter().any(Mention::has_year);
     let has_year = ranges.iter().flat_map(|range| &range.terms).any(states_year);
@@ -42,6 +46,9 @@ pub(super) fn ranges<'a>(
         let column = survey.column_heading(anchor.node);
         let mut terms: Vec<Term> =
             column.iter().flat_map(|cell| periods(survey, &cell.span())).collect();
+        let in_heading = column.iter().flat_map(|cell| survey.mentions_in(&cell.span()));
+        let time = in_heading.filter(|it| it.has_time()).min_by_key(|it| it.is_doors());
+        terms.extend(time.map(|time| survey.term(Field::Time, time.span.clone())));
         // An example gives its year to its own day. One from a past year does not: the page may
         // now show this year's edition.
         let mut days =

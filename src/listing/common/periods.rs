@@ -1,5 +1,7 @@
 //! The months and years that head a list.
 
+use rustc_hash::FxHashMap;
+
 use super::governing;
 use crate::{
     assemble::term::{Field, Range, Term},
@@ -100,4 +102,19 @@ pub(super) fn pictured_months(survey: &Survey) -> Vec<Range> {
         Some(governing(image.subtree(), image.id()..survey.hedge.len(), terms))
     };
     survey.hedge.nodes().filter(|node| node.name() == "img").filter_map(month).collect()
+}
+
+/// A tab that is named for a month or a year heads the panel that it opens.
+pub(super) fn tabs(survey: &Survey) -> Vec<Range> {
+    let periods_alone = survey.mentions.iter().filter(|it| !it.has_day() && !it.has_time());
+    let tabs = periods_alone.filter_map(|period| {
+        let link = link_around(survey.node_at(period.span.start))?;
+        Some((link.attribute("href")?.strip_prefix('#').filter(|id| !id.is_empty())?, link))
+    });
+    let tabs: FxHashMap<&str, Node> = tabs.collect();
+    let panel = |node: Node| {
+        let tab = tabs.get(node.attribute("id")?)?;
+        Some(governing(tab.subtree(), node.subtree(), periods(survey, &tab.span())))
+    };
+    survey.hedge.nodes().take_while(|_| !tabs.is_empty()).filter_map(panel).collect()
 }

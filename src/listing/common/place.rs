@@ -28,6 +28,11 @@ pub(super) fn stated_place(
     if survey.mentions_in(whole).iter().any(|mention| mention.has_day()) && !is_near {
         return None;
     }
+    // A sentence with a day in it speaks of that day alone.
+    let is_of_one_day = |place: &Span| {
+        let dates = survey.mentions_in(&survey.sentence_around(place));
+        text.ends_with('.') && dates.iter().any(|it| it.has_day() && it.has_time())
+    };
     let is_alone = || {
         let is_labelled = survey.outer_senses(line).within(Senses::LABEL) == Senses::PLACE_LABEL;
         is_near
@@ -36,7 +41,8 @@ pub(super) fn stated_place(
             && (is_labelled && !survey.is_label(line) && !WORDS.covers(text, Senses::FURNITURE)
                 || has_address(text))
     };
-    let place = taught.or_else(|| named_place(survey, line, is_near));
+    let place =
+        taught.or_else(|| named_place(survey, line, is_near).filter(|it| !is_of_one_day(it)));
     let place = place.or_else(|| is_alone().then(|| whole.clone()));
     let place = place.or_else(|| is_near.then(|| beside_time(survey, whole))?)?;
     Some(survey.term(Field::Place, place))

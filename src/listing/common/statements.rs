@@ -1,6 +1,7 @@
 //! What the lines outside the records say of those near them: a period, a time or a place.
 
 use super::{
+    footnotes::footnote,
     governing,
     periods::{is_period_heading, periods},
     place::stated_place,
@@ -42,7 +43,10 @@ pub(super) fn statements<'a>(
         next += extents[next..].iter().take_while(|extent| extent.span.end <= span.start).count();
         let (before, after) = (extents[..next].last().copied(), extents.get(next).copied());
         if after.is_none_or(|extent| span.end <= extent.span.start) {
-            OutsideLine { survey, line, before, after }.read(examples, &mut ranges);
+            match footnote(survey, line, extents) {
+                Some(marked) => ranges.extend(marked),
+                None => OutsideLine { survey, line, before, after }.read(examples, &mut ranges),
+            }
         } else if has_period(survey, span)
             && after.is_some_and(|extent| {
                 let is_first = line < extent.anchor.line && span.start == extent.span.start;

@@ -75,6 +75,7 @@ impl Split {
             !survey.is_only(span, Senses::FURNITURE) && !is_table_head(survey, span)
                 || survey.has_time(span) && !span.contains(&date.start)
         });
+        spans.retain(|span| !has_own_date_cell(survey, scope.anchor.node, span));
         let part = |span: Span| {
             let heading = Some(date.clone()).filter(|date| !span.contains(&date.start));
             Extent {
@@ -171,4 +172,21 @@ fn runs(survey: &Survey, scope: &Extent, opens: impl Fn(usize) -> bool) -> Vec<S
         }
     }
     spans
+}
+
+/// A row takes the date of one above if its own cell is blank, but not if that says "April" or
+/// "to be decided".
+fn has_own_date_cell(survey: &Survey, date: Node, span: &Span) -> bool {
+    let cell = || {
+        let above = cell_of(survey.node_at(date.span().start))?;
+        let (grid, row) = (survey.grid(above)?, cell_of(survey.node_at(span.start))?.parent()?);
+        let is_in_column = above.parent()?.children().nth(1).is_some()
+            && survey.outer_senses(survey.line_at(above.span().start)).has(Senses::DATE_LABEL)
+            && survey.column_heading(above).is_some();
+        grid.cell_in(row, grid.column(above)?).filter(|cell| is_in_column && *cell != above)
+    };
+    cell().is_some_and(|cell| {
+        survey.says_more(&cell.span(), Senses::FURNITURE | Senses::DITTO | Senses::DOORS, 1)
+            || survey.mentions_in(&cell.span()).iter().any(|it| it.has_month() || it.has_weekday())
+    })
 }

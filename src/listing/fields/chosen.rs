@@ -3,10 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    hedge::Node,
     listing::{
+        anchor::Anchor,
         cut::Extent,
-        pieces::{Piece, trimmed, with_closing_quote, without_ending, without_stop, without_words},
-        survey::{Prominence, Span, Survey, leads_somewhere, link_around, width_of},
+        pieces::{Piece, trimmed, with_both_quotes, without_ending, without_stop, without_words},
+        survey::{Prominence, Span, Survey, cell_of, leads_somewhere, link_around, width_of},
         vocabulary::{Senses, WORDS, has_address, has_money, is_figure},
     },
     when::Mention,
@@ -92,16 +94,30 @@ impl<'a> Chosen<'_, 'a> {
     }
 
     fn remarks(&self, survey: &Survey) -> impl Iterator<Item = &'a Piece> {
-        // "No meeting in August" may follow July's meeting.
-        let names_a_month = |part: &Piece| {
-            let mentions = survey.mentions_in(&survey.lines[part.line].span);
-            mentions.first().is_some_and(|it| it.has_month() && !it.has_day())
-        };
         self.parts.iter().copied().filter(move |part| {
             part.traits(survey).words.has(Senses::STATUS | Senses::NOTE)
-                && (part.line == self.extent.anchor.line || !names_a_month(part))
+                && !is_of_other_date(survey, self.extent.anchor, part)
         })
     }
+}
+
+/// A remark may be about a rain date, or stand in a line or a row that another day or month opens.
+fn is_of_other_date(survey: &Survey, anchor: &Anchor, remark: &Piece) -> bool {
+    let line = &survey.lines[remark.line].span;
+    let before = survey.mentions_in(&(line.start..remark.span.start)).last();
+    let is_other = |date: &&Mention| {
+        (date.has_day() || date.has_month())
+            && !date.days().next().is_some_and(|(month, day)| anchor.falls_on(month, day))
+    };
+    if before.filter(is_other).is_some_and(|it| survey.lead_in(&it.span).has(Senses::NOT_EVENT)) {
+        return true;
+    }
+    let row = cell_of(survey.node_at(remark.span.start)).and_then(Node::parent).map(Node::span);
+    [Some(line.clone()), row].into_iter().flatten().any(|span| {
+        let first = survey.mentions_in(&span).first().filter(is_other);
+        !span.contains(&anchor.span.start)
+            && first.is_some_and(|it| it.span.start == span.start || span == *line && !it.has_day())
+    })
 }
 
 fn is_link(survey: &Survey, piece: &Piece) -> bool {
@@ -115,8 +131,7 @@ fn is_button(survey: &Survey, part: &Piece) -> bool {
 
 /// "Agenda for the Finance Committee" is a link to the meeting of the "Finance Committee".
 fn own_title(survey: &Survey, title: &Piece) -> Span {
-    let (words, span) =
-        (title.traits(survey).words, with_closing_quote(survey, title.span.clone()));
+    let (words, span) = (title.traits(survey).words, with_both_quotes(survey, title.span.clone()));
     let has_ending = words.has(Senses::PREDICATE | Senses::DOCUMENT);
     let span = if has_ending { without_ending(survey, span) } else { span };
     let names_document = words.has(Senses::DOCUMENT)
@@ -131,7 +146,7 @@ fn title_in_heading(survey: &Survey, heading: &Piece) -> Span {
     let period = survey.mentions_in(&heading.span).first();
     let period = period.filter(|it| it.span.start == start && it.span.end < end);
     let rest = trimmed(survey, period.map_or(start, |period| period.span.end)..end);
-    without_words(survey, rest, Senses::LISTING | Senses::DOCUMENT)
+    with_both_quotes(survey, without_words(survey, rest, Senses::LISTING | Senses::DOCUMENT))
 }
 
 /// A place may take two lines: its name, and then its room or street. Either may have been chosen.
@@ -158,7 +173,11 @@ fn whole_place<'a>(
     let before = others.clone().find(may_be_its_name);
     let mut rests = others.filter(|rest| before.is_none() && goes_on(place, rest));
     let after = rests.find(|rest| reads_as_place(rest.text(survey)));
-    without_stop(survey, before.unwrap_or(place).span.start..after.unwrap_or(place).span.end)
+    let mut span = before.unwrap_or(place).span.start..after.unwrap_or(place).span.end;
+    let text = survey.slice(&span);
+    let at = WORDS.at(text, 0, Senses::AT).filter(|at| at.end < text.len());
+    span.start += at.filter(|_| text.starts_with(char::is_lowercase)).map_or(0, |at| at.end);
+    without_stop(survey, trimmed(survey, span))
 }
 
 fn reads_as_place(text: &str) -> bool {

@@ -14,5 +14,5 @@ pub(super) use self::{
     column::{Column, ColumnKey, ColumnStats, Origin, binding_at},
     date::terms as date_terms,
     role::{ByRole, Role, Scores},
-    time::{stated_times, term as time_term, times},
+    time::{is_usual as is_usual_time, stated_times, term as time_term, times},
 };

@@ -44,13 +44,20 @@ pub(in crate::listing) fn times<'a>(survey: &'a Survey, extent: &Extent) -> Vec<
     if doors.is_some_and(|doors| all.iter().any(|(_, starts)| starts[0] > doors)) {
         all.retain(|(_, starts)| Some(starts[0]) != doors);
     }
-    // "We usually meet at 7pm" gives way to a time that is written with the day.
-    if all.iter().any(|(time, _)| extent.anchor.span.contains(&time.span.start) && !time.is_doors())
+    // The hours of a whole day give way to those of one of its sessions.
+    let is_the_days = |time: &Mention| extent.anchor.span.contains(&time.span.start);
+    let is_session = !extent.span.contains(&extent.anchor.span.start);
+    let opens_line = |time: &Mention| survey.whole_lines(&time.span).start == time.span.start;
+    if is_session && all.iter().any(|(it, _)| !is_the_days(it) && !it.is_doors() && opens_line(it))
     {
+        all.retain(|(time, _)| !is_the_days(time));
+    }
+    // "We usually meet at 7pm" gives way to a time that is written with the day.
+    if all.iter().any(|(time, _)| is_the_days(time) && !time.is_doors()) {
         all.retain(|(time, _)| !is_usual(survey, time));
     }
     if let [(only, _)] = all[..]
-        && extent.anchor.span.contains(&only.span.start)
+        && is_the_days(only)
     {
         return vec![only];
     }
@@ -73,7 +80,8 @@ pub(in crate::listing) fn times<'a>(survey: &'a Survey, extent: &Extent) -> Vec<
     chosen.into_iter().map(|at| all[at].0).collect()
 }
 
-fn is_usual(survey: &Survey, time: &Mention) -> bool {
+/// It stands in a sentence that speaks of no one day.
+pub(in crate::listing) fn is_usual(survey: &Survey, time: &Mention) -> bool {
     let sentence = survey.sentence_around(&time.span);
     WORDS.senses(survey.slice(&sentence)).has(Senses::HELD)
         && !survey.mentions_in(&sentence).iter().any(Mention::has_day)

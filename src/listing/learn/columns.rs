@@ -136,7 +136,21 @@ impl<'s, 'a> Sample<'s, 'a> {
                 let list = self.records[0].extent.span.start as u64;
                 (list, json!(Vec::from_iter(members.iter().map(for_fitting))))
             });
-            (question.score(&features) * 10.0).round() / 10.0
+            let score = (question.score(&features) * 10.0).round() / 10.0;
+            if role == Role::Title && self.is_only_a_place(members) {
+                score.min(NO_RIVAL)
+            } else {
+                score
+            }
+        })
+    }
+
+    /// It is labelled as the place, and a heading names the event.
+    fn is_only_a_place(&self, members: &[InSample]) -> bool {
+        members.iter().all(|member| {
+            let mut all = self.records[member.0].candidates.all.iter();
+            self.candidate(member).piece.label.within(Senses::LABEL) == Senses::PLACE_LABEL
+                && all.any(|it| it.height > 0 && it.piece.names_event(self.survey))
         })
     }
 

@@ -11,6 +11,7 @@ use crate::listing::{
     survey::{Prominence, Span, Survey, cell_of},
     vocabulary::Senses,
 };
+use crate::when::Mention;
 
 /// How far above a date its record's element may be.
 const MOST_LEVELS: usize = 12;
@@ -84,10 +85,11 @@ fn scopes(survey: &Survey, dates: Dates) -> Vec<(Scope, bool)> {
             .filter(|it| block_above(it[0].node, level) == block_above(it[1].node, level));
         let filler = Senses::FURNITURE | Senses::LABEL | Senses::DOORS | Senses::PLACE;
         let is_close = |it: &[&Anchor]| {
-            it[0].is_same_day(it[1])
-                || !survey.says_more(&(it[0].span.end..it[1].span.start), filler, 2)
+            let between = it[0].span.end..it[1].span.start;
+            let is_headed = survey.mentions_in(&between).iter().any(Mention::has_year);
+            it[0].is_same_day(it[1]) || !is_headed && !survey.says_more(&between, filler, 2)
         };
-        share(pairs.take(SAMPLE), is_close) >= 0.5
+        share(pairs.take(SAMPLE), is_close) >= if counts[level] == 1 { 1.0 } else { 0.5 }
     };
     let (mut elements, mut holders) = (Vec::new(), Vec::new());
     for level in 0..depth {

@@ -16,6 +16,7 @@ use crate::{
         pattern::{List, time_key},
         stats::{commonest, evenly, first_best, mean, share},
         survey::Survey,
+        vocabulary::Senses,
     },
 };
 
@@ -316,11 +317,14 @@ impl<'a> KnownEvent<'a> {
             }
             _ => 0.2,
         };
-        let has_time =
-            fields::stated_times(survey, extent).any(|time| self.event.may_start_at(time));
-        title
-            + 0.5 * f32::from(has_time)
-            + 0.5 * f32::from(extent.spans().any(|span| holds(Role::Place, span)))
+        // What the page says of all its events is inherited, so no record has to hold it.
+        let has_time = fields::stated_times(survey, extent)
+            .any(|time| self.event.may_start_at(time) && !fields::is_usual_time(survey, time));
+        let has_place = self.lines[Role::Place].iter().any(|&line| {
+            !survey.senses(line).has(Senses::HELD)
+                && extent.spans().any(|span| survey.lines_in(span).contains(&line))
+        });
+        title + 0.5 * f32::from(has_time) + 0.5 * f32::from(has_place)
     }
 
     /// The candidate of a record that is most like one of its fields, and of those the likeliest.

@@ -16,10 +16,9 @@ use crate::{
         fields::{
             self, Candidate, Candidates, Chosen, Column, ColumnStats, Mark, Role, binding_at,
         },
-        pieces::Joint,
+        pieces::{Joint, starts_within_quote},
         stats::first_best,
         survey::Span,
-        vocabulary::Senses,
     },
     when::Mention,
 };
@@ -108,24 +107,21 @@ impl List {
         let survey = prepared.survey;
         let matched = self.hedge.matches_nodes(&extent.nodes(survey));
         let candidates = Candidates::of(prepared, extent, &matched);
-        let is_named =
-            |it: &Candidate| named.is_none_or(|title| title.contains(&it.piece.span.start));
-        // What is labelled as the place is no title, where a heading names the event.
-        let is_headed =
-            candidates.all.iter().any(|it| it.height > 0 && it.piece.names_event(survey));
-        let may_be_title = |it: &Candidate| {
-            is_named(it)
-                && !(is_headed && it.piece.label.within(Senses::LABEL) == Senses::PLACE_LABEL)
+        let is_named = |it: &Candidate| {
+            named.map_or_else(
+                || it.piece.may_be_title(survey),
+                |title| title.contains(&it.piece.span.start),
+            )
         };
         let title =
-            self.best(prepared, extent, &candidates, Role::Title, may_be_title).map(|(at, _)| at);
+            self.best(prepared, extent, &candidates, Role::Title, is_named).map(|(at, _)| at);
         let title_piece = title.map(|at| candidates.all[at].piece);
         // A place may be part of a title, as in "Jazz at the Quay", but not its start.
         let is_free = |it: &Candidate| {
             let is_set_off = it.piece.opener > Joint::Period;
             title_piece.is_none_or(|title| {
                 !it.piece.overlaps(title) || it.piece.span.start > title.span.start && is_set_off
-            })
+            }) && !starts_within_quote(it.piece.text(survey))
         };
         let is_likely = |&(at, score): &(usize, f32)| {
             let piece = candidates.all[at].piece;

@@ -12,7 +12,9 @@ pub(super) use self::{
     joints::Joint,
     label::next_label,
     traits::Traits,
-    trim::{trimmed, with_closing_quote, without_ending, without_stop, without_words},
+    trim::{
+        starts_within_quote, trimmed, with_both_quotes, without_ending, without_stop, without_words,
+    },
 };
 use self::{
     joints::{Segment, element_joints, parted, phrase_joints},

@@ -7,10 +7,13 @@ use crate::listing::{
 
 const SEPARATORS: &[char] = &[
     '-', '–', '—', '|', '｜', ',', '、', ';', ':', '：', '/', '／', '·', '•', '・', '@', '＠', '*',
-    '■', '●', '◆', '▼', '▽', '▶', '»', '›', '>', '＞', '¶', '\u{200b}',
+    '■', '●', '◆', '▼', '▽', '▶', '»', '›', '>', '＞', '¶', '\u{200b}', '📍', '📌', '📅', '📆',
+    '🗓', '⏰', '🕒', '\u{fe0f}',
 ];
 const BRACKETS: [(char, char); 5] =
     [('(', ')'), ('（', '）'), ('[', ']'), ('【', '】'), ('〔', '〕')];
+const QUOTES: [(char, char); 7] =
+    [('"', '"'), ('“', '”'), ('„', '“'), ('«', '»'), ('「', '」'), ('『', '』'), ('《', '》')];
 
 /// A span without the words of some senses at its end, and the small words that led to them.
 pub(in crate::listing) fn without_words(
@@ -38,7 +41,7 @@ pub(in crate::listing) fn without_words(
 pub(super) fn without_lead_in(survey: &Survey, mut span: Span) -> Span {
     while let Some((rest, last)) = survey.slice(&span).rsplit_once(' ')
         && last.starts_with(char::is_lowercase)
-        && WORDS.wholly(last, Senses::SMALL).has(Senses::SMALL)
+        && WORDS.wholly(last, Senses::SMALL | Senses::HELD).has(Senses::SMALL | Senses::HELD)
     {
         span = trimmed(survey, span.start..span.start + rest.len());
     }
@@ -65,8 +68,9 @@ pub(in crate::listing) fn without_ending(survey: &Survey, span: Span) -> Span {
     let predicate = WORDS.find(text).filter(is_last).map(|word| word.span.start).min();
     let predicate = predicate.filter(|&at| !text[at..].starts_with(char::is_uppercase));
     let file = || {
-        let bracket = text.rfind(['(', '[', '（']).filter(|_| text.ends_with([')', ']', '）']))?;
-        WORDS.wholly(&text[bracket..], Senses::FURNITURE).has(Senses::DOCUMENT).then_some(bracket)
+        let bracket = text.rfind(['(', '[', '（']).filter(|_| text.ends_with([')', ']', '）']));
+        let start = bracket.or(text.rfind('.').filter(|&dot| !text[dot..].contains(' ')))?;
+        WORDS.wholly(&text[start..], Senses::FURNITURE).has(Senses::DOCUMENT).then_some(start)
     };
     let end = predicate.or_else(file).filter(|end| *end > 0);
     end.map_or(span.clone(), |end| trimmed(survey, span.start..span.start + end))
@@ -85,6 +89,10 @@ pub(in crate::listing) fn trimmed(survey: &Survey, mut span: Span) -> Span {
         let mut start = span.start + whole.len() - text.len();
         let is_quoted = text.contains('«');
         text = text.trim_end_matches(|c| is_edge(c) && !(is_quoted && c == '»'));
+        text = text.strip_suffix(" ~").unwrap_or(text);
+        if let Some(rest) = text.strip_prefix("~ ") {
+            (start, text) = (start + 2, rest);
+        }
         if text.matches('"').count() == 1 {
             text = text.strip_suffix('"').unwrap_or(text);
         }
@@ -125,13 +133,31 @@ pub(in crate::listing) fn without_stop(survey: &Survey, span: Span) -> Span {
     span.start..span.end - usize::from(is_stop)
 }
 
-/// A span that was cut at a quotation's end, with the mark that closes it.
-pub(in crate::listing) fn with_closing_quote(survey: &Survey, span: Span) -> Span {
-    const QUOTES: [(char, char); 6] =
-        [('“', '”'), ('„', '“'), ('«', '»'), ('「', '」'), ('『', '』'), ('《', '》')];
-    let (text, rest) = (survey.slice(&span), survey.slice(&(span.end..survey.text.len())));
-    let is_open = |&&(open, close): &&(char, char)| {
-        rest.starts_with(close) && text.rfind(open) > text.rfind(close)
+/// A span that was cut at one end of a quotation, with the mark that it lacks.
+pub(in crate::listing) fn with_both_quotes(survey: &Survey, mut span: Span) -> Span {
+    let text = survey.slice(&span);
+    for (open, close) in QUOTES.into_iter().filter(|&marks| is_unpaired(text, marks)) {
+        if survey.text[span.end..].starts_with(close) {
+            span.end += close.len_utf8();
+        } else if survey.text[..span.start].ends_with(open) {
+            span.start -= open.len_utf8();
+        }
+    }
+    span
+}
+
+/// Whether a text begins within a quotation or a bracket that it goes on from.
+pub(in crate::listing) fn starts_within_quote(text: &str) -> bool {
+    let is_closed = |&(open, close): &(char, char)| {
+        text.find(close).is_some_and(|at| {
+            open != close
+                && !text[..at].contains([open, '„', '“'])
+                && text[..at].ends_with(is_letter)
+        })
     };
-    span.start..span.end + QUOTES.iter().find(is_open).map_or(0, |(_, close)| close.len_utf8())
+    !text.is_ascii() && QUOTES.iter().chain(&BRACKETS).any(is_closed)
+}
+
+fn is_unpaired(text: &str, (open, close): (char, char)) -> bool {
+    text.matches([open, close]).count() % 2 == 1
 }

@@ -14,10 +14,13 @@ const LABEL_REACH: usize = 3;
 const ANY_LABEL: Senses =
     (Senses::LABEL.or(Senses::POSTING).or(Senses::NOT_EVENT)).or(Senses::ENDING.or(Senses::DOORS));
 
-/// "＜一般発売＞" is a label; "【春の祭典】" is not.
+/// "＜一般発売＞" is a label; "【春の祭典】" and "【要申込】歴史講座" are not.
 fn is_bracketed_label(text: &str) -> bool {
     text.starts_with(['＜', '<', '【', '[', '▼', '■', '●'])
         && WORDS.senses(text).has(Senses::NOT_EVENT | Senses::POSTING)
+        && text
+            .split_once(['＞', '>', '】', ']'])
+            .is_none_or(|(_, rest)| WORDS.covers(rest, ANY_LABEL | Senses::FURNITURE))
 }
 
 impl Survey<'_> {

@@ -1,5 +1,5 @@
-//! Corrects two misreadings by what is around them: times that are each a link of their own, and
-//! figures that are prices.
+//! Corrects misreadings by what is around them: times that are each a link of their own, and
+//! figures that are counts or prices.
 
 use super::{Survey, link_around};
 use crate::{
@@ -20,6 +20,20 @@ pub(super) fn showings(survey: &Survey) -> Vec<Mention> {
         buttons.collect::<Option<Vec<Mention>>>().filter(|buttons| buttons.len() > 1)
     });
     split.flatten().collect()
+}
+
+/// "Day 1 - 15 April" is one day, and no range from the 1st.
+pub(super) fn counted_days(survey: &Survey) -> Vec<Mention> {
+    let ranges = survey.mentions.iter().filter(|it| it.has_day());
+    let days = ranges.filter_map(|range| {
+        let (count, day) = survey.slice(&range.span).split_once(['-', '–', '—'])?;
+        let before = survey.slice(&(survey.whole_lines(&range.span).start..range.span.start));
+        let is_count = count.strip_suffix(' ')?.parse::<u8>().is_ok()
+            && WORDS.wholly(before, Senses::COUNTED).has(Senses::COUNTED);
+        let day = range.span.end - day.trim_start().len()..range.span.end;
+        survey.read_as(Part::Day, Some(day).filter(|_| is_count)?)
+    });
+    days.collect()
 }
 
 /// "CHF 18.50" is no time.

@@ -94,6 +94,7 @@ impl<'a> Survey<'a> {
             bare_days::find,
             bare_times::find,
             misreadings::showings,
+            misreadings::counted_days,
         ] {
             let better = find(&survey);
             survey.prefer(better);

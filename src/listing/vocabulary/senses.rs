@@ -124,6 +124,8 @@ senses! {
     PREDICATE = "predicate",
     /// Stands in a cell for what the cell above says.
     DITTO = "ditto",
+    /// Stands before a number that counts it: "Day 2".
+    COUNTED = "counted",
     /// Ends a polite sentence.
     POLITE = "polite",
     /// Says "for each of them".

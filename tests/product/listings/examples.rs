@@ -56,3 +56,13 @@ fn an_example_gives_every_record_a_time_that_the_page_states_far_from_them() {
     let example = "[[example]]\ntitle = 'Paths'\nstarts_at = '2027-03-11T16:15'";
     assert_eq!(summary(&events(page, example)[2]), "2027-03-18T16:15 | Primes |");
 }
+
+#[test]
+fn an_example_with_the_time_of_the_introduction_leaves_each_record_its_title() {
+    let page = "<h1>User Group</h1><p>We meet at 6:30pm in the Central Library.</p>\
+        <h3>March 11, 2027</h3><p>Virtual Threads<h3>April 8, 2027</h3><p>Lightning Talks\
+        <h3>May 13, 2027</h3><p>Records in Practice";
+    let example = "[[example]]\ntitle = 'Virtual Threads'\nstarts_at = '2027-03-11T18:30'";
+    let last = summary(&events(page, example)[2]);
+    assert_eq!(last, "2027-05-13T18:30 | Records in Practice | the Central Library");
+}

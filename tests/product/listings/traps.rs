@@ -27,15 +27,20 @@ macro_rules! traps {
 
 traps! {
     a_sentence_that_ends_in_a_day_off
+    a_time_for_each_kind_of_meeting
     announcements_in_japanese_sentences
+    application_tag_before_a_title
     banner_above_japanese_lines
     banner_above_plain_lines
     bare_spans_badges_and_a_moved_date
+    birth_dates_beside_days
     bold_titles_in_sentences
     bold_titles_with_badges_between_breaks
     cancelled_in_place_of_a_date
     cards_that_are_only_links_and_spans
     cards_with_posting_and_sale_dates
+    column_of_organisers
+    column_of_places_under_an_event
     date_spans_rows_with_doors_column
     date_split_across_elements
     dates_across_and_times_down
@@ -44,13 +49,18 @@ traps! {
     days_only_in_attributes
     deadline_column
     deadlines_only
+    ditto_marks
     doors_at_the_head_of_a_card
     dotted_times_with_no_unit
     end_after_a_drawn_divider
+    file_kinds_after_titles
     first_and_last_day_in_boxes
     first_and_second_sets
     fixtures_with_a_dash
     fixtures_with_a_repeated_link
+    footnote_with_another_time
+    halves_of_an_exhibition
+    heading_in_quotes
     headline_gives_the_day
     hours_for_each_day_of_a_fair
     labelled_lines_in_one_paragraph
@@ -59,9 +69,11 @@ traps! {
     lone_term_and_definition
     matinee_and_evening_in_japanese
     meeting_point_stated_once
+    meetings_announced_in_sentences
     members_terms_beside_meetings
     menu_cell_and_closed_rows
     midnight_under_the_evening_before
+    minutes_approved_later
     monday_in_its_own_cell
     month_and_day_columns
     month_between_arrows
@@ -70,25 +82,42 @@ traps! {
     month_grid
     month_grid_of_blocks
     month_only_in_heading
+    months_across_and_days_below
     news_is_no_listing
     news_posts
     next_meeting_of_a_club
     next_meeting_under_a_sentence
     notes_keep_to_their_section
     notes_under_the_list
+    notice_of_cancellation
+    numbered_days
+    one_cancellation_in_a_short_list
     one_date_heads_several_events
     one_day_heads_the_page
     one_event_with_many_dates
+    open_day
     opponents_and_todays_opening_hours
+    ordinal_days_under_a_month
     outage_banner_and_one_time_for_all
     parallel_tracks
     phrases_set_as_sentences
+    pins_before_places
     place_in_a_japanese_sentence
     place_in_brackets_after_the_title
+    place_that_ends_a_sentence
+    places_after_at
     polish_dates
+    polish_labels_and_status
     polite_sentence_is_no_place
     posting_date_above_the_events_own
+    price_label_in_a_live_house
+    quoted_titles_before_places
+    rain_date
+    remark_after_one_date
     remarks_about_other_days
+    remarks_on_some_lines
+    row_with_a_rule_for_its_date
+    row_with_only_a_month
     run_repeated_on_each_of_its_days
     sale_date_set_like_the_event_date
     same_list_for_desktop_and_mobile
@@ -107,6 +136,9 @@ traps! {
     striped_rows_under_a_days_row
     tabs_that_are_no_links
     tabs_that_choose_a_day
+    tildes_before_dates
+    time_and_place_above_dates
+    time_and_place_in_a_japanese_sentence
     time_place_and_title_stated_once
     timetable_far_below_its_date
     title_runs_into_its_description
@@ -116,7 +148,10 @@ traps! {
     titles_with_a_date_or_a_time_word
     today_and_tomorrow_head_their_days
     two_columns_with_spanning_dates
+    two_meetings_with_papers_on_one_day
     unclosed_records
     verse_is_no_time
     year_or_date_as_title
+    years_above_short_lists
+    years_on_tabs
 }

@@ -1,0 +1,33 @@
+//! Footnotes that give the marked days of a list another time or place.
+
+use super::{governing, place::stated_place};
+use crate::{
+    assemble::term::{Field, Range},
+    listing::{cut::Extent, survey::Survey},
+};
+
+const MARKS: [char; 4] = ['*', '†', '‡', '＊'];
+
+/// What a line says of the records that carry its mark. None if it is no such footnote.
+pub(super) fn footnote(survey: &Survey, line: usize, extents: &[&Extent]) -> Option<Vec<Range>> {
+    let whole = &survey.lines[line].span;
+    let mark = Some(marks_at(survey.slice(whole))).filter(|mark| !mark.is_empty())?;
+    let has_mark = |extent: &&&Extent| {
+        let date = &extent.anchor.span;
+        let rest = survey.slice(&(date.end..survey.whole_lines(date).end));
+        marks_at(rest.trim_start()) == mark
+    };
+    let marked = Vec::from_iter(extents.iter().filter(has_mark));
+    let time = survey.mentions_in(whole).iter().find(|it| it.has_time() && !it.has_day());
+    let time = time.map(|time| survey.term(Field::Time, time.span.clone()));
+    let terms = Vec::from_iter(time.into_iter().chain(stated_place(survey, line, true, &[])));
+    let range = |extent: &&&Extent| {
+        let nodes = survey.nodes_of(&extent.anchor.span);
+        governing(nodes.clone(), nodes, terms.clone())
+    };
+    (!marked.is_empty()).then(|| marked.iter().map(range).collect())
+}
+
+fn marks_at(text: &str) -> &str {
+    &text[..text.len() - text.trim_start_matches(MARKS).len()]
+}
