@@ -122,6 +122,9 @@ impl<'a> Entry<'a> {
             let note = if is_note { Some(text.to_owned()) } else { markers.note };
             record.note = record.note.take().or(note);
         }
+        if self.has(Mark::Remark) {
+            record.place = record.place.take().map(|place| Markers::of(&place).title);
+        }
         let anchor = self.extent.anchor;
         let is_given_up = |title: &Span| {
             is_struck(survey.node_at(title.start)) || survey.line_at(title.start) != anchor.line

@@ -7,9 +7,12 @@ use crate::{
     listing::{
         anchor::Anchor,
         cut::Extent,
-        pieces::{Piece, trimmed, with_both_quotes, without_ending, without_stop, without_words},
+        pieces::{
+            Piece, trimmed, with_both_quotes, without_ending, without_lead_in, without_stop,
+            without_words,
+        },
         survey::{Prominence, Span, Survey, cell_of, leads_somewhere, link_around, width_of},
-        vocabulary::{Senses, WORDS, has_address, has_money, is_figure},
+        vocabulary::{Senses, WORDS, ends_in_place, has_address, has_money, is_figure, is_name},
     },
     when::Mention,
 };
@@ -172,17 +175,21 @@ fn whole_place<'a>(
     };
     let before = others.clone().find(may_be_its_name);
     let mut rests = others.filter(|rest| before.is_none() && goes_on(place, rest));
-    let after = rests.find(|rest| reads_as_place(rest.text(survey)));
+    let is_label = |rest: &Piece| survey.text[rest.span.end..].starts_with([':', '：']);
+    let after = rests.find(|rest| reads_as_place(rest.text(survey)) && !is_label(rest));
     let mut span = before.unwrap_or(place).span.start..after.unwrap_or(place).span.end;
     let text = survey.slice(&span);
     let at = WORDS.at(text, 0, Senses::AT).filter(|at| at.end < text.len());
     span.start += at.filter(|_| text.starts_with(char::is_lowercase)).map_or(0, |at| at.end);
-    without_stop(survey, trimmed(survey, span))
+    let span = without_lead_in(survey, without_ending(survey, trimmed(survey, span)));
+    without_stop(survey, span)
 }
 
 fn reads_as_place(text: &str) -> bool {
     let senses = WORDS.senses(text);
-    has_address(text) || senses.has(Senses::PLACE) && !senses.has(Senses::EVENT)
+    let is_speaker = senses.has(Senses::AFFILIATION)
+        && text.split_once(", ").is_some_and(|(name, _)| is_name(name) && !ends_in_place(name));
+    has_address(text) || senses.has(Senses::PLACE) && !senses.has(Senses::EVENT) && !is_speaker
 }
 
 fn is_price(survey: &Survey, piece: &Piece) -> bool {

@@ -9,7 +9,7 @@ use crate::{
         cut::Extent,
         model::{Features, Grams, Question, trace},
         survey::{Survey, is_struck, link_around, width_of},
-        vocabulary::{Senses, WORDS},
+        vocabulary::{Senses, WORDS, is_figure, is_spaced_letter},
     },
     when::Mention,
 };
@@ -35,29 +35,9 @@ pub(in crate::listing) fn stated_times<'a>(
 }
 
 pub(in crate::listing) fn times<'a>(survey: &'a Survey, extent: &Extent) -> Vec<&'a Mention> {
-    let mut all: Vec<(&Mention, Vec<i32>)> = stated_times(survey, extent)
-        .map(|time| (time, time.starts()))
-        .filter(|(_, starts)| !starts.is_empty())
-        .collect();
-    // A card may be headed by the hour that its text gives as the doors, before a later start.
-    let doors = all.iter().find_map(|(time, _)| time.doors());
-    if doors.is_some_and(|doors| all.iter().any(|(_, starts)| starts[0] > doors)) {
-        all.retain(|(_, starts)| Some(starts[0]) != doors);
-    }
-    // The hours of a whole day give way to those of one of its sessions.
-    let is_the_days = |time: &Mention| extent.anchor.span.contains(&time.span.start);
-    let is_session = !extent.span.contains(&extent.anchor.span.start);
-    let opens_line = |time: &Mention| survey.whole_lines(&time.span).start == time.span.start;
-    if is_session && all.iter().any(|(it, _)| !is_the_days(it) && !it.is_doors() && opens_line(it))
-    {
-        all.retain(|(time, _)| !is_the_days(time));
-    }
-    // "We usually meet at 7pm" gives way to a time that is written with the day.
-    if all.iter().any(|(time, _)| is_the_days(time) && !time.is_doors()) {
-        all.retain(|(time, _)| !is_usual(survey, time));
-    }
+    let all = possible_starts(survey, extent);
     if let [(only, _)] = all[..]
-        && is_the_days(only)
+        && extent.anchor.span.contains(&only.span.start)
     {
         return vec![only];
     }
@@ -78,6 +58,50 @@ pub(in crate::listing) fn times<'a>(survey: &'a Survey, extent: &Extent) -> Vec<
     }
     chosen.sort_unstable();
     chosen.into_iter().map(|at| all[at].0).collect()
+}
+
+/// A record's times with their minutes, less those that give way to another of them.
+fn possible_starts<'a>(survey: &'a Survey, extent: &Extent) -> Vec<(&'a Mention, Vec<i32>)> {
+    let mut all: Vec<(&Mention, Vec<i32>)> = stated_times(survey, extent)
+        .map(|time| (time, time.starts()))
+        .filter(|(_, starts)| !starts.is_empty())
+        .collect();
+    if all.len() < 2 {
+        return all;
+    }
+    // A card may be headed by the hour that its text gives as the doors, before a later start.
+    let doors = all.iter().find_map(|(time, _)| time.doors());
+    if doors.is_some_and(|doors| all.iter().any(|(_, starts)| starts[0] > doors)) {
+        all.retain(|(_, starts)| Some(starts[0]) != doors);
+    }
+    // "Coffee 3:30" and the "Noon" of a title count only where there is no other time.
+    let is_aside = |time: &Mention| {
+        let before = survey.whole_lines(&time.span).start..time.span.start;
+        let label = survey.between_mentions(&before).last().unwrap_or_default();
+        let is_refreshment =
+            |text| WORDS.wholly(text, Senses::REFRESHMENTS).has(Senses::REFRESHMENTS);
+        let outer = survey.outer_label(survey.line_at(time.span.start)).unwrap_or_default();
+        is_refreshment(label)
+            || is_refreshment(survey.slice(&outer))
+            || !survey.slice(&time.span).contains(is_figure)
+                && label.trim_end().ends_with(is_spaced_letter)
+    };
+    if !all.iter().all(|(time, _)| is_aside(time) || time.is_doors()) {
+        all.retain(|(time, _)| !is_aside(time));
+    }
+    // The hours of a whole day give way to those of one of its sessions.
+    let is_the_days = |time: &Mention| extent.anchor.span.contains(&time.span.start);
+    let is_session = !extent.span.contains(&extent.anchor.span.start);
+    let opens_line = |time: &Mention| survey.whole_lines(&time.span).start == time.span.start;
+    if is_session && all.iter().any(|(it, _)| !is_the_days(it) && !it.is_doors() && opens_line(it))
+    {
+        all.retain(|(time, _)| !is_the_days(time));
+    }
+    // "We usually meet at 7pm" gives way to a time that is written with the day.
+    if all.iter().any(|(time, _)| is_the_days(time) && !time.is_doors()) {
+        all.retain(|(time, _)| !is_usual(survey, time));
+    }
+    all
 }
 
 /// It stands in a sentence that speaks of no one day.

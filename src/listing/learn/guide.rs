@@ -112,8 +112,17 @@ impl<'a> Guide<'a> {
                 .iter()
                 .enumerate()
                 .filter(|(at, it)| it.anchor.is_same_day(found.anchor) && is_free(*at));
-            let scored =
-                on_its_day.take(200).map(|(at, extent)| (at, found.share_in(survey, extent)));
+            // A record of several days, such as the whole page, holds anything.
+            let has_other_days = |at: usize| {
+                let mut beside =
+                    [at.wrapping_sub(1), at + 1].into_iter().filter_map(|at| extents.get(at));
+                beside.any(|it| it.span == extents[at].span && !it.anchor.is_same_day(found.anchor))
+            };
+            let scored = on_its_day.take(200).map(|(at, extent)| {
+                let details =
+                    if has_other_days(at) { 0.0 } else { found.details_in(survey, extent) };
+                (at, found.title_in(survey, extent) + details)
+            });
             if let Some((at, agreement)) = first_best(scored) {
                 pairs.push((found, at, agreement));
             }
@@ -165,13 +174,13 @@ impl<'a> Guide<'a> {
             // An example that corrects its own record speaks for every one that has its column.
             for &(_, record, holder, key) in holders.iter().rev().filter(|it| it.0) {
                 let best = record.best(list, role);
+                lift(list, record, holder, role);
                 // A record always has a title, but a place only if it is likely.
                 if best
                     .is_some_and(|(at, score)| at == holder && (role == Role::Title || score > 0.0))
                 {
                     continue;
                 }
-                lift(list, record, holder, role);
                 for other in records {
                     let own = other.candidates.all.iter().position(|it| it.key == key);
                     own.into_iter().for_each(|holder| lift(list, other, holder, role));
@@ -300,12 +309,12 @@ impl<'a> KnownEvent<'a> {
         is_confirmed.then_some(Self { event, is_example, anchor, texts, lines })
     }
 
-    /// How much of it a record has.
-    fn share_in(&self, survey: &Survey, extent: &Extent) -> f32 {
+    /// How far a record has its title.
+    fn title_in(&self, survey: &Survey, extent: &Extent) -> f32 {
         let holds = |role: Role, span| {
             self.lines[role].iter().any(|line| survey.lines_in(span).contains(line))
         };
-        let title = match () {
+        match () {
             _ if holds(Role::Title, &extent.span) => 1.0,
             _ if extent.shared.iter().any(|span| holds(Role::Title, span)) => 0.95,
             _ if survey
@@ -316,7 +325,11 @@ impl<'a> KnownEvent<'a> {
                 0.95
             }
             _ => 0.2,
-        };
+        }
+    }
+
+    /// How far a record has its time and its place.
+    fn details_in(&self, survey: &Survey, extent: &Extent) -> f32 {
         // What the page says of all its events is inherited, so no record has to hold it.
         let has_time = fields::stated_times(survey, extent)
             .any(|time| self.event.may_start_at(time) && !fields::is_usual_time(survey, time));
@@ -324,7 +337,7 @@ impl<'a> KnownEvent<'a> {
             !survey.senses(line).has(Senses::HELD)
                 && extent.spans().any(|span| survey.lines_in(span).contains(&line))
         });
-        title + 0.5 * f32::from(has_time) + 0.5 * f32::from(has_place)
+        f32::midpoint(has_time.into(), has_place.into())
     }
 
     /// The candidate of a record that is most like one of its fields, and of those the likeliest.

@@ -127,7 +127,11 @@ impl List {
             let piece = candidates.all[at].piece;
             let is_in_sentence = survey.line_text(piece.line).ends_with(['.', '。']);
             let least = if is_in_sentence { LEAST_PLACE_IN_SENTENCE } else { LEAST_PLACE };
-            score >= least && piece.may_be_place(survey)
+            let column = Column::at(&self.columns, candidates.all[at].key);
+            let is_rare = column.is_none_or(|column| column.stats.coverage <= 60);
+            score >= least
+                && piece.may_be_place(survey)
+                && !(is_rare && piece.reads_as_remark(survey))
         };
         let place =
             self.best(prepared, extent, &candidates, Role::Place, is_free).filter(is_likely);
@@ -142,7 +146,9 @@ impl List {
             title: title_piece,
             has_own_title: title.is_some_and(|at| candidates.all[at].height == 0),
             place: place.map(|(at, _)| candidates.all[at].piece),
-            is_place_weak: place.is_some_and(|(_, score)| score < 0.0),
+            is_place_weak: place.is_some_and(|(at, score)| {
+                score < 0.0 || candidates.all[at].piece.reads_as_affiliation(survey)
+            }),
             parts: candidates.parts().collect(),
             times,
             extent,

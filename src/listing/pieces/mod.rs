@@ -3,6 +3,7 @@
 
 mod joints;
 mod label;
+mod roles;
 mod traits;
 mod trim;
 
@@ -13,13 +14,14 @@ pub(super) use self::{
     label::next_label,
     traits::Traits,
     trim::{
-        starts_within_quote, trimmed, with_both_quotes, without_ending, without_stop, without_words,
+        starts_within_quote, trimmed, with_both_quotes, without_ending, without_lead_in,
+        without_stop, without_words,
     },
 };
 use self::{
     joints::{Segment, element_joints, parted, phrase_joints},
     label::{label_senses, leading_label},
-    trim::{without_lead_in, without_particle},
+    trim::without_particle,
 };
 use super::{
     survey::{Prominence, Span, Survey, cell_of, is_inline, width_of},
@@ -30,7 +32,7 @@ use super::{
 const LONGEST_CUT: usize = 400;
 const LONGEST_NAME: usize = 140;
 /// Marks that part statements, never the words of a name.
-const DIVIDERS: [&str; 6] = [" | ", "｜", " · ", " • ", "▽", "▼"];
+const DIVIDERS: [&str; 7] = ["※", " | ", "｜", " · ", " • ", "▽", "▼"];
 
 pub(super) struct Piece {
     pub span: Span,

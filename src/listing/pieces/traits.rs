@@ -75,37 +75,6 @@ impl Piece {
         self.traits(survey).words.has(senses) && WORDS.wholly(self.text(survey), senses).has(senses)
     }
 
-    /// It names a kind of event, and is more than "Events".
-    pub fn names_event(&self, survey: &Survey) -> bool {
-        let traits = self.traits(survey);
-        traits.words.has(Senses::EVENT)
-            && !traits.is_furniture
-            && !self.is_only(survey, Senses::LISTING)
-    }
-
-    /// "TBD" or "After the hearing", in a column of times, is none.
-    pub fn may_be_title(&self, survey: &Survey) -> bool {
-        self.label.within(Senses::LABEL) != Senses::TIME_LABEL
-            || survey.has_time(&survey.lines[self.line].span)
-            || survey.column_heading(survey.lines[self.line].node).is_none()
-    }
-
-    /// With no sign of being a place, a price is none, and nor is a remark such as "Budget review".
-    pub fn may_be_place(&self, survey: &Survey) -> bool {
-        let (Traits { words, markup, .. }, text) = (self.traits(survey), self.text(survey));
-        let has_sign = words.has(Senses::PLACE | Senses::STREET)
-            || (self.label | *markup).has(Senses::PLACE_LABEL)
-            || self.opener == Joint::At;
-        let is_remark = text.starts_with(char::is_uppercase)
-            && text.split(' ').skip(1).all(|word| word.bytes().all(|it| it.is_ascii_lowercase()))
-            && text.contains(' ');
-        let is_other = words.has(Senses::POLITE)
-            || self.label.within(Senses::LABEL) == Senses::OTHER_LABEL && !words.has(Senses::PLACE)
-            || !survey.mentions_in(&self.span).is_empty()
-                && survey.is_only(&self.span, Senses::SMALL);
-        !is_other && (has_sign || !is_remark && !has_money(text))
-    }
-
     pub fn features(&self, survey: &Survey) -> Features<'_> {
         let Description { measures, text, surroundings, markup } =
             self.traits(survey).description.get_or_init(|| self.describe(survey));

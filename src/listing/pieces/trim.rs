@@ -38,14 +38,20 @@ pub(in crate::listing) fn without_words(
 
 /// A span without the small words that lead from it to a date, as in "Board meeting on". With a
 /// capital, as in "Carry On", they belong to it.
-pub(super) fn without_lead_in(survey: &Survey, mut span: Span) -> Span {
+pub(in crate::listing) fn without_lead_in(survey: &Survey, mut span: Span) -> Span {
     while let Some((rest, last)) = survey.slice(&span).rsplit_once(' ')
         && last.starts_with(char::is_lowercase)
+        && !ends_in_phrase(survey.slice(&span), rest.len())
         && WORDS.wholly(last, Senses::SMALL | Senses::HELD).has(Senses::SMALL | Senses::HELD)
     {
         span = trimmed(survey, span.start..span.start + rest.len());
     }
     span
+}
+
+/// "Rescheduled from" says something else without its last word, which starts after `at`.
+fn ends_in_phrase(text: &str, at: usize) -> bool {
+    WORDS.find(text).any(|word| word.span.start < at && word.span.end == text.len())
 }
 
 /// A span without the particle that joins it to the date before it, as in "6日は市民まつり".
@@ -63,7 +69,7 @@ pub(super) fn without_particle(survey: &Survey, span: Span) -> Span {
 
 /// A title without what only says that it will be held, or what kind of file it links to.
 pub(in crate::listing) fn without_ending(survey: &Survey, span: Span) -> Span {
-    let text = survey.slice(&span).trim_end_matches('。');
+    let text = survey.slice(&span).trim_end_matches(['。', '.']);
     let is_last = |word: &Found| word.senses.has(Senses::PREDICATE) && word.span.end == text.len();
     let predicate = WORDS.find(text).filter(is_last).map(|word| word.span.start).min();
     let predicate = predicate.filter(|&at| !text[at..].starts_with(char::is_uppercase));

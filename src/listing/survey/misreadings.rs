@@ -29,7 +29,7 @@ pub(super) fn counted_days(survey: &Survey) -> Vec<Mention> {
         let (count, day) = survey.slice(&range.span).split_once(['-', '–', '—'])?;
         let before = survey.slice(&(survey.whole_lines(&range.span).start..range.span.start));
         let is_count = count.strip_suffix(' ')?.parse::<u8>().is_ok()
-            && WORDS.wholly(before, Senses::COUNTED).has(Senses::COUNTED);
+            && WORDS.wholly(before, Senses::ORDINAL).has(Senses::ORDINAL);
         let day = range.span.end - day.trim_start().len()..range.span.end;
         survey.read_as(Part::Day, Some(day).filter(|_| is_count)?)
     });

@@ -5,6 +5,7 @@ mod bare_times;
 mod dates_as_titles;
 mod distant_years;
 mod label;
+mod leading_days;
 mod markup;
 mod misreadings;
 mod notice;
@@ -91,6 +92,7 @@ impl<'a> Survey<'a> {
         for find in [
             split_dates::find,
             unit_cells::find,
+            leading_days::find,
             bare_days::find,
             bare_times::find,
             misreadings::showings,

@@ -81,7 +81,11 @@ fn is_within_range(survey: &Survey, line: usize) -> bool {
     let has_mark = between.contains(RANGE_MARKS)
         || survey.slice(&first.span).ends_with(RANGE_MARKS)
         || survey.slice(&last.span).starts_with(RANGE_MARKS);
-    between.len() <= 8 && has_mark && !between.contains(char::is_alphanumeric)
+    // "13:00～" has an open end, unless it has a day and the next line gives a day and an end.
+    let ends_there =
+        first.has_day() && last.has_time() && !survey.slice(&last.span).ends_with(RANGE_MARKS);
+    let is_open = first.has_time() && last.has_day() && !ends_there && between == "\n";
+    between.len() <= 8 && !is_open && has_mark && !between.contains(char::is_alphanumeric)
 }
 
 /// Whether the line before a day is a heading, or a cell that spans rows, and so is for several days.

@@ -1,6 +1,6 @@
 //! What a word can say about the text that it stands in.
 
-/// A set of senses.
+/// A set of senses, a bit for each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Senses(u64);
 
@@ -80,7 +80,7 @@ senses! {
     MOVED = "moved",
     /// Stands where a title or a place is still to come.
     UNKNOWN = "unknown",
-    /// Counts the events of a series.
+    /// Counts the events of a series: "Vol. 3", "Day 2".
     ORDINAL = "ordinal",
     /// Stands in a day's place to say that nothing is on, or nothing for the public.
     CLOSURE = "closure",
@@ -124,8 +124,8 @@ senses! {
     PREDICATE = "predicate",
     /// Stands in a cell for what the cell above says.
     DITTO = "ditto",
-    /// Stands before a number that counts it: "Day 2".
-    COUNTED = "counted",
+    /// Labels a time before the event itself.
+    REFRESHMENTS = "refreshments",
     /// Ends a polite sentence.
     POLITE = "polite",
     /// Says "for each of them".
