@@ -44,6 +44,7 @@ pub(super) fn entries<'a>(prepared: &Prepared<'a>, all: &[Entry<'a>], hints: &Hi
             sources.push(entry);
         }
     }
+    ranges.extend(common::remembered_time(survey, hints.known));
     ranges.extend(common::ranges(
         survey,
         &Vec::from_iter(all.iter().map(|entry| &entry.extent)),

@@ -9,13 +9,13 @@ mod subjects;
 mod taught;
 mod time;
 
-pub(super) use self::time::stated_time;
 use self::{
     periods::{periods, pictured_months, tabs},
     statements::statements,
     subjects::times_by_kind,
     taught::taught,
 };
+pub(super) use self::{taught::remembered_time, time::stated_time};
 use super::{Example, cut::Extent, survey::Survey};
 use crate::{
     assemble::term::{Field, Range, Role, Term},

@@ -1,9 +1,10 @@
-//! What an example has and its record lacks, where the page states it somewhere else. It then holds
-//! for every record that has none of its own.
+//! What an example or a stored event has and its record lacks, where the page states it somewhere
+//! else. It then holds for every record that has none of its own.
 
 use super::{governing, time::speaks_in_general};
 use crate::{
     assemble::term::{Field, Range, Term},
+    event::Record,
     listing::{Example, cut::Extent, fields::stated_times, survey::Survey},
     when::Mention,
 };
@@ -18,6 +19,22 @@ pub(super) fn taught(survey: &Survey, extents: &[&Extent], example: &Example) ->
     Some(governing(survey.nodes_of(&terms.first()?.span), 0..survey.hedge.len(), terms))
 }
 
+/// A redesign may part a list from the sentence that gives its time. The stored events, if they all
+/// had that time, show that it still holds.
+pub(in crate::listing) fn remembered_time(survey: &Survey, known: &[Record]) -> Option<Range> {
+    let time = known.first()?.starts_at.time()?;
+    if known.iter().any(|record| record.starts_at.time() != Some(time)) {
+        return None;
+    }
+    let stated = survey.mentions.iter().find(|it| it.may_be_at(time) && is_general(survey, it))?;
+    let terms = vec![survey.term(Field::Time, stated.span.clone())];
+    Some(governing(survey.nodes_of(&stated.span), 0..survey.hedge.len(), terms))
+}
+
+fn is_general(survey: &Survey, time: &Mention) -> bool {
+    !time.has_day() && speaks_in_general(survey, survey.line_at(time.span.start))
+}
+
 /// Once the example has left the page, only a general statement can be the one that it meant.
 fn time(survey: &Survey, own: &[&Extent], example: &Example) -> Option<Term> {
     let is_its_time = |time: &&Mention| example.may_start_at(time);
@@ -25,10 +42,10 @@ fn time(survey: &Survey, own: &[&Extent], example: &Example) -> Option<Term> {
         return None;
     }
     let mut times = survey.mentions.iter().filter(is_its_time);
-    let is_general = |time: &&Mention| {
-        !time.has_day() && speaks_in_general(survey, survey.line_at(time.span.start))
-    };
-    let time = times.clone().find(is_general).or(times.next().filter(|_| !own.is_empty()))?;
+    let time = times
+        .clone()
+        .find(|time| is_general(survey, time))
+        .or(times.next().filter(|_| !own.is_empty()))?;
     Some(survey.term(Field::Time, time.span.clone()))
 }
 

@@ -12,7 +12,7 @@ use crate::{
             without_words,
         },
         survey::{Prominence, Span, Survey, cell_of, leads_somewhere, link_around, width_of},
-        vocabulary::{Senses, WORDS, ends_in_place, has_address, has_money, is_figure, is_name},
+        vocabulary::{Senses, WORDS, has_address, has_money, is_figure},
     },
     when::Mention,
 };
@@ -176,7 +176,9 @@ fn whole_place<'a>(
     let before = others.clone().find(may_be_its_name);
     let mut rests = others.filter(|rest| before.is_none() && goes_on(place, rest));
     let is_label = |rest: &Piece| survey.text[rest.span.end..].starts_with([':', '：']);
-    let after = rests.find(|rest| reads_as_place(rest.text(survey)) && !is_label(rest));
+    let after = rests.find(|rest| {
+        reads_as_place(rest.text(survey)) && !is_label(rest) && rest.may_be_place(survey)
+    });
     let mut span = before.unwrap_or(place).span.start..after.unwrap_or(place).span.end;
     let text = survey.slice(&span);
     let at = WORDS.at(text, 0, Senses::AT).filter(|at| at.end < text.len());
@@ -187,9 +189,7 @@ fn whole_place<'a>(
 
 fn reads_as_place(text: &str) -> bool {
     let senses = WORDS.senses(text);
-    let is_speaker = senses.has(Senses::AFFILIATION)
-        && text.split_once(", ").is_some_and(|(name, _)| is_name(name) && !ends_in_place(name));
-    has_address(text) || senses.has(Senses::PLACE) && !senses.has(Senses::EVENT) && !is_speaker
+    has_address(text) || senses.has(Senses::PLACE) && !senses.has(Senses::EVENT)
 }
 
 fn is_price(survey: &Survey, piece: &Piece) -> bool {

@@ -19,6 +19,7 @@ use crate::{
         pieces::{Joint, starts_within_quote},
         stats::first_best,
         survey::Span,
+        vocabulary::Senses,
     },
     when::Mention,
 };
@@ -122,6 +123,7 @@ impl List {
             title_piece.is_none_or(|title| {
                 !it.piece.overlaps(title) || it.piece.span.start > title.span.start && is_set_off
             }) && !starts_within_quote(it.piece.text(survey))
+                && !it.piece.traits(survey).words.has(Senses::POLITE)
         };
         let is_likely = |&(at, score): &(usize, f32)| {
             let piece = candidates.all[at].piece;

@@ -3,7 +3,7 @@
 use super::{Joint, Piece, Traits};
 use crate::listing::{
     survey::Survey,
-    vocabulary::{Senses, WORDS, ends_in_place, has_money},
+    vocabulary::{Senses, WORDS, ends_in_place, has_money, is_name},
 };
 
 impl Piece {
@@ -29,14 +29,19 @@ impl Piece {
         !stands_for_time && !says_where
     }
 
-    /// A sentence, a date, a price or what is labelled as something else is none.
+    /// A speaker, a date, a price or what is labelled as something else is none.
     pub fn may_be_place(&self, survey: &Survey) -> bool {
         let (words, text) = (self.traits(survey).words, self.text(survey));
         let is_labelled_otherwise = self.label.within(Senses::LABEL) == Senses::OTHER_LABEL
             && (words.has(Senses::AFFILIATION) || !words.has(Senses::PLACE));
         let is_date =
             !survey.mentions_in(&self.span).is_empty() && survey.is_only(&self.span, Senses::SMALL);
-        !(words.has(Senses::POLITE)
+        let is_speaker = words.has(Senses::AFFILIATION)
+            && self.label == Senses::NONE
+            && text
+                .split_once(", ")
+                .is_some_and(|(name, _)| is_name(name) && WORDS.senses(name) == Senses::NONE);
+        !(is_speaker
             || is_labelled_otherwise
             || is_date
             || !self.has_sign_of_place(survey) && has_money(text))

@@ -66,3 +66,12 @@ fn an_example_with_the_time_of_the_introduction_leaves_each_record_its_title() {
     let last = summary(&events(page, example)[2]);
     assert_eq!(last, "2027-05-13T18:30 | Records in Practice | the Central Library");
 }
+
+#[test]
+fn an_example_with_the_place_above_the_list_leaves_each_record_its_title() {
+    let page = "<h1>Talks</h1><p>Venue: Village Hall<p>10 March, 7pm<br>Roman Roads\
+        <p>6 April, 7pm<br>Viking Ships<p>11 May, 7pm<br>Old Mills";
+    let example = "title = 'Roman Roads'\nstarts_at = '2027-03-10T19:00'\nplace = 'Village Hall'";
+    let last = summary(&events(page, &format!("[[example]]\n{example}"))[2]);
+    assert_eq!(last, "2027-05-11T19:00 | Old Mills | Village Hall");
+}

@@ -155,3 +155,14 @@ fn repeated_widening_cannot_decay_a_pattern_into_matching_anything() {
     assert!(widenings >= 3, "{widenings}");
     assert_ne!(site.read(&listing(CELLS, "dl")), ReadHow::Matched);
 }
+
+#[test]
+fn a_redesign_that_parts_a_list_from_its_time_keeps_the_time() {
+    let list = "<ul><li>4 March 2027<li>1 April 2027<li>6 May 2027</ul>";
+    let statement = "<p>The board meets at 9:00 am.</p>";
+    let mut site = Site::default();
+    site.read(&format!("<h1>Zoning Board</h1>{statement}{list}"));
+    site.read(&format!("<main><h1>Zoning Board</h1>{list}</main><aside>{statement}</aside>"));
+    let hours = site.known.iter().map(|record| record.starts_at.time().map(|time| time.hour()));
+    assert_eq!(hours.collect::<Vec<_>>(), [Some(9); 3]);
+}

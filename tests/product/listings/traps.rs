@@ -28,6 +28,7 @@ macro_rules! traps {
 traps! {
     a_sentence_that_ends_in_a_day_off
     a_time_for_each_kind_of_meeting
+    affiliations_under_a_stated_place
     announcements_in_japanese_sentences
     application_tag_before_a_title
     banner_above_japanese_lines
@@ -39,6 +40,8 @@ traps! {
     cancelled_in_place_of_a_date
     cards_that_are_only_links_and_spans
     cards_with_posting_and_sale_dates
+    coffee_before_a_talk
+    column_of_affiliations
     column_of_organisers
     column_of_places_under_an_event
     date_spans_rows_with_doors_column
@@ -59,10 +62,12 @@ traps! {
     fixtures_with_a_dash
     fixtures_with_a_repeated_link
     footnote_with_another_time
+    german_sentences
     halves_of_an_exhibition
     heading_in_quotes
     headline_gives_the_day
     hours_for_each_day_of_a_fair
+    japanese_notes_after_fields
     labelled_lines_in_one_paragraph
     labels_within_a_line
     lines_between_breaks
@@ -91,21 +96,28 @@ traps! {
     notes_under_the_list
     notice_of_cancellation
     numbered_days
+    offices_closed
+    on_stage_times
     one_cancellation_in_a_short_list
+    one_date_at_another_place
     one_date_heads_several_events
     one_day_heads_the_page
     one_event_with_many_dates
     open_day
+    open_ended_time_above_the_next_day
     opponents_and_todays_opening_hours
     ordinal_days_under_a_month
     outage_banner_and_one_time_for_all
+    padded_days_that_open_lines
     parallel_tracks
     phrases_set_as_sentences
     pins_before_places
     place_in_a_japanese_sentence
     place_in_brackets_after_the_title
+    place_in_lower_case
     place_that_ends_a_sentence
     places_after_at
+    places_in_person_and_online
     polish_dates
     polish_labels_and_status
     polite_sentence_is_no_place
@@ -116,6 +128,7 @@ traps! {
     remark_after_one_date
     remarks_about_other_days
     remarks_on_some_lines
+    rescheduled_from_another_day
     row_with_a_rule_for_its_date
     row_with_only_a_month
     run_repeated_on_each_of_its_days
@@ -132,6 +145,7 @@ traps! {
     speaker_in_bold
     speaker_in_the_heading
     speakers_before_their_talks
+    status_after_a_place
     status_in_any_wording
     striped_rows_under_a_days_row
     tabs_that_are_no_links
