@@ -32,7 +32,7 @@ MOST_ROWS = {"date": 120, "title": 160, "place": 160, "time": 80}
 FULL_WEIGHT = {"date": 25, "series": 14, "list": 8, "title": 60, "place": 60, "time": 15, "shortlist": 30, "cut": 20}
 FULL_WEIGHT |= {"titles": 25, "places": 25, "listing": 3}
 # Generated pages are tidier than real ones, and the tests' pages must all be read rightly.
-WEIGHTS = {"generated": 0.3, "written": 1.0, "samples": 3.0}
+WEIGHTS = {"generated": 0.3, "written": 1.0, "samples": 4.0}
 # The confidence below which a reading is held.
 BAR = 0.65
 

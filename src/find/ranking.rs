@@ -28,7 +28,7 @@ const OTHER_SUBJECT: f64 = -5.0;
 const PAST_YEAR: f64 = -3.0;
 const ONE_DAY: f64 = -3.0;
 /// A link to another site, or to a calendar of opening days, keeps this share of its words' worth.
-const LESSER: f64 = 0.4;
+const LESSER: f64 = 0.3;
 const PLATFORM: f64 = 2.0;
 const DOCUMENT: f64 = -2.0;
 /// Below a menu's "Events", since a feed or a frame may hold only some of them.

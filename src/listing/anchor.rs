@@ -355,8 +355,12 @@ impl<'a> Anchor<'a> {
 
 /// Whether some dates, in page order, count through a fortnight or more.
 pub(super) fn is_calendar<'a>(anchors: impl Iterator<Item = &'a Anchor<'a>>) -> bool {
-    const DAYS: i8 = 14;
+    counts_through(anchors, 14)
+}
+
+/// Whether so many days in a row are all there.
+pub(super) fn counts_through<'a>(anchors: impl Iterator<Item = &'a Anchor<'a>>, count: i8) -> bool {
     let days: Vec<i8> = anchors.filter_map(|anchor| Some(anchor.days.first()?.1)).collect();
     days.chunk_by(|a, b| (0..=1).contains(&(b - a)))
-        .any(|run| run[run.len() - 1] - run[0] >= DAYS - 1)
+        .any(|run| run[run.len() - 1] - run[0] >= count - 1)
 }

@@ -4,9 +4,10 @@ use rustc_hash::FxHashMap;
 use serde_json::json;
 
 use super::{
-    anchor::{Anchor, is_calendar},
+    anchor::{Anchor, counts_through, is_calendar},
     cut::Extent,
     fields::{Mark, date_terms, time_term},
+    stats::share,
     status::{Markers, is_notice},
     survey::{Span, Survey, is_struck, leads_somewhere},
     vocabulary::{Senses, WORDS},
@@ -159,10 +160,15 @@ impl<'a> Entry<'a> {
 
 /// Leaves out the days that a list shows although nothing is on, a calendar's blanks among them.
 pub(super) fn events<'e, 'a>(all: &'e [Entry<'a>], anchors: &[Anchor]) -> Vec<&'e Entry<'a>> {
+    const SHORTEST_DIARY: i8 = 5;
+    let has_titles = share(all, |entry| entry.has(Mark::Title)) > 0.5;
     let mut calendars = FxHashMap::default();
     let mut is_blank = |entry: &Entry| {
         let anchor = entry.extent.anchor;
-        let counts_days = || is_calendar(anchors.iter().filter(|it| it.path == anchor.path));
+        let counts_days = || {
+            let days = anchors.iter().filter(|it| it.path == anchor.path);
+            is_calendar(days.clone()) || has_titles && counts_through(days, SHORTEST_DIARY)
+        };
         !entry.has(Mark::Title)
             && (anchor.is_bare_number()
                 || !entry.has(Mark::Start)

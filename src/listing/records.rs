@@ -16,7 +16,7 @@ use crate::{
         term::{Field, Term},
     },
     event::{Record, Status},
-    when::{self, Clues, Mention, Occurrence, Part, RecordDate},
+    when::{self, Clues, Dialect, Mention, Occurrence, Part, RecordDate},
 };
 
 const LONGEST_TITLE: usize = 500;
@@ -41,8 +41,12 @@ pub(super) fn records(
         dialect.find(hints.title.unwrap_or_default()).into_iter().filter(is_period).collect();
     let mut records = Vec::new();
     for members in lists.values() {
+        let mut last_month = None;
         let entries = members.iter().map(|&row| {
             let mut entry = entry(&rows[row], survey, &outermost);
+            if !is_street(&rows[row], survey) {
+                carry_month(&mut entry, &mut last_month, dialect);
+            }
             origin(&rows[row]).1.inspect(|&today| entry.count_from(today));
             entry
         });
@@ -57,6 +61,24 @@ pub(super) fn records(
     }
     records.sort_by_key(|(row, _)| *row);
     records
+}
+
+/// "26th St." reads as a day with no month.
+fn is_street(row: &Row, survey: &Survey) -> bool {
+    row.own
+        .first()
+        .is_some_and(|day| WORDS.at(survey.text, day.span.end + 1, Senses::STREET).is_some())
+}
+
+/// A list may write a month only with its first day.
+fn carry_month(entry: &mut RecordDate, last: &mut Option<i8>, dialect: &Dialect) {
+    if entry.own.iter().chain(&entry.inherited).any(Mention::has_month) {
+        let days = entry.own.iter().flat_map(Mention::days);
+        *last = days.filter_map(|(month, _)| month).last().or(*last);
+    } else if !entry.own.iter().any(Mention::is_relative) {
+        let month = last.and_then(|month| dialect.read_as(Part::Month, &month.to_string()));
+        entry.inherited.splice(..0, month);
+    }
 }
 
 /// The title of last resort: the page's, without the site's name.

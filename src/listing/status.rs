@@ -42,9 +42,18 @@ pub(super) fn is_notice(text: &str) -> bool {
     let senses = WORDS.senses(text);
     let opens_with_it =
         || WORDS.find(text).any(|word| word.span.start == 0 && word.senses.has(Senses::STATUS));
+    // Japanese gives the reason first, and ends with the verb.
+    let closes_with_it = || {
+        let last = WORDS.find(text).rfind(|word| word.senses.has(Senses::STATUS));
+        let is_ending = |c: char| matches!(c, 'ぁ'..='ん' | '。' | '）');
+        last.is_some_and(|word| {
+            text[..word.span.start].ends_with(is_ending)
+                && text[word.span.end..].chars().all(is_ending)
+        })
+    };
     senses.has(Senses::STATUS)
         && !senses.has(Senses::CONDITION)
-        && (text.len() <= 80 && opens_with_it()
+        && (text.len() <= 80 && (opens_with_it() || closes_with_it())
             || WORDS.covers(text, Senses::FURNITURE | Senses::EVENT))
 }
 
@@ -91,6 +100,12 @@ fn without_marker(title: &str) -> Option<(&str, &str, Senses)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_japanese_notice_may_give_its_reason_first() {
+        assert!(["雨天のため中止", "都合により中止します"].into_iter().all(is_notice));
+        assert!(!["雨天中止", "雨天の場合は中止"].into_iter().any(is_notice));
+    }
 
     #[test]
     fn markers_leave_the_title_clean() {

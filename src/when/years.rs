@@ -47,10 +47,10 @@ struct YearRun {
 }
 
 /// "2027/28" turns in summer, but a council's year runs from May to April. A list that opens in
-/// spring and goes on past the new year shows where its own turns.
+/// spring or autumn and goes on past the new year shows where its own turns.
 pub(super) fn open_season(items: &mut [Pending]) {
     let Some(first) = items.first() else { return };
-    let (Some(season @ Year::Straddling { year, .. }), first_month @ 3..=6) =
+    let (Some(season @ Year::Straddling { year, .. }), first_month @ (3..=6 | 8..=10)) =
         (first.heading, first.month())
     else {
         return;
@@ -59,7 +59,7 @@ pub(super) fn open_season(items: &mut [Pending]) {
     if season == Year::season(year)
         && direction(items) > 0
         && later.any(|month| month >= 9)
-        && later.any(|month| month < first_month)
+        && later.any(|month| month < first_month.min(7))
     {
         let own = items.iter_mut().filter(|it| it.heading == Some(season));
         own.for_each(|it| it.heading = Some(Year::Straddling { year, first_month }));

@@ -65,7 +65,10 @@ fn is_bare_period(survey: &Survey, line: usize) -> bool {
 fn is_in_row(survey: &Survey, line: usize) -> bool {
     let path = |line: usize| survey.path(survey.lines[line].node);
     let near = line.saturating_sub(2)..survey.lines.len().min(line + 3);
-    near.filter(|&other| is_bare_period(survey, other) && path(other) == path(line)).count() >= 3
+    let alike = near.filter(|&other| is_bare_period(survey, other) && path(other) == path(line));
+    let [first, _, .., last] = Vec::from_iter(alike)[..] else { return false };
+    let row = survey.lines[first].span.start..survey.lines[last].span.end;
+    !survey.mentions_in(&row).iter().any(Mention::has_day)
 }
 
 /// The months and years of a span. If one month is plain text, linked months are navigation.

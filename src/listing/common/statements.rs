@@ -89,7 +89,11 @@ impl<'a> OutsideLine<'_, 'a> {
         }
         let is_general = speaks_in_general(survey, self.line);
         let opens_next_list = leads && self.follows_a_like_statement(&notes, ranges);
-        let up = self.reach_up(is_general, closes).filter(|_| !opens_next_list);
+        // A paragraph that opens with a day is about that day, and not the list above.
+        let first = survey.mentions_in(span).first().filter(|it| it.has_day());
+        let is_dated =
+            first.is_some_and(|day| survey.is_only(&(span.start..day.span.start), Senses::SMALL));
+        let up = self.reach_up(is_general, closes).filter(|_| !opens_next_list && !is_dated);
         let down = self.reach_down(is_general, leads, opens_next_list);
         let mut govern = |reach, terms| ranges.push(governing(survey.nodes_of(span), reach, terms));
         if let Some(first) = up {

@@ -168,9 +168,12 @@ impl Scope {
                 return dates.own.iter().flat_map(|anchor| column(survey, anchor, dates)).collect();
             }
         };
-        let extent = |(&anchor, span)| Extent {
+        let extent = |(&anchor, span): (&&'a Anchor<'a>, Span)| Extent {
             anchor,
-            span: survey.without_gaps(span),
+            span: survey.without_gaps(match self {
+                Self::Run(_) | Self::Section => span.start..span.end.min(dates.end_of_list(anchor)),
+                _ => span,
+            }),
             shared: Vec::new(),
         };
         dates.own.iter().zip(spans).map(extent).collect()
@@ -178,6 +181,19 @@ impl Scope {
 }
 
 impl<'a> Dates<'_, 'a> {
+    /// Where several days are the items of one list, the last does not run on past that list.
+    fn end_of_list(&self, anchor: &Anchor) -> usize {
+        let item =
+            |anchor: &Anchor<'a>| Some(block_above(anchor.node, 0)).filter(|it| it.name() == "li");
+        let end = || {
+            let at = self.own.partition_point(|other| other.index < anchor.index);
+            let (own, before) =
+                (item(self.own.get(at)?)?, item(self.own.get(at.checked_sub(1)?)?)?);
+            own.parent().filter(|_| own != before && own.parent() == before.parent())
+        };
+        end().map_or(usize::MAX, |list| list.span().end)
+    }
+
     /// The line of the next date that is in the list, or is another day and leads its line.
     fn next_start(&self, survey: &Survey, anchor: &Anchor) -> Option<usize> {
         let later = &self.all[self.all.partition_point(|other| other.line <= anchor.line)..];

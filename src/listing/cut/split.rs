@@ -10,6 +10,7 @@ use crate::{
         survey::{Prominence, Span, Survey, cell_of, class_of, is_inline},
         vocabulary::{Senses, WORDS},
     },
+    when::Mention,
 };
 
 /// A record that opens at a line runs on for at most this many.
@@ -180,9 +181,12 @@ fn has_own_date_cell(survey: &Survey, date: Node, span: &Span) -> bool {
     let cell = || {
         let above = cell_of(survey.node_at(date.span().start))?;
         let (grid, row) = (survey.grid(above)?, cell_of(survey.node_at(span.start))?.parent()?);
-        let is_in_column = above.parent()?.children().nth(1).is_some()
-            && survey.outer_senses(survey.line_at(above.span().start)).has(Senses::DATE_LABEL)
-            && survey.column_heading(above).is_some();
+        // Under a date that heads its column, or has a row to itself, the cells are its events.
+        let has_day = |cell: &Node| survey.mentions_in(&cell.span()).iter().any(Mention::has_day);
+        let mut others = above.parent()?.children().filter(|cell| *cell != above);
+        let is_in_column = !others.clone().any(|cell| has_day(&cell))
+            && others.any(|cell| !cell.text().is_empty())
+            && row.children().count() == above.parent()?.children().count();
         grid.cell_in(row, grid.column(above)?).filter(|cell| is_in_column && *cell != above)
     };
     cell().is_some_and(|cell| {

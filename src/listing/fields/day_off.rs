@@ -19,6 +19,7 @@ impl<'a> Chosen<'_, 'a> {
             |piece: &&Piece| is_closure(survey, piece) && !is_of_other_day(survey, anchor, piece);
         let is_empty = |title: &Piece| {
             self.times.is_empty()
+                && !is_of_other_day(survey, anchor, title)
                 && (is_holiday(survey, &self.parts, title) || is_denial(survey, title))
         };
         let outage = self.parts.iter().copied().take(2).find(|it| is_outage(survey, anchor, it));

@@ -48,7 +48,8 @@ pub(in crate::listing) fn times<'a>(survey: &'a Survey, extent: &Extent) -> Vec<
     for (at, score) in ranked {
         // A start or an end may be given again, as in a hidden `<time>`.
         let is_new = chosen.iter().all(|&other| !all[other].0.may_be_at(clock(all[at].1[0])));
-        let least = if chosen.is_empty() { LEAST_FIRST } else { LEAST_FURTHER };
+        let least =
+            if chosen.is_empty() || all[at].0.is_showing() { LEAST_FIRST } else { LEAST_FURTHER };
         let (label, classes) = labels(survey, all[at].0);
         let is_showing =
             chosen.is_empty() || !(label | classes).has(Senses::DOORS | Senses::ENDING);
@@ -74,14 +75,15 @@ fn possible_starts<'a>(survey: &'a Survey, extent: &Extent) -> Vec<(&'a Mention,
     if doors.is_some_and(|doors| all.iter().any(|(_, starts)| starts[0] > doors)) {
         all.retain(|(_, starts)| Some(starts[0]) != doors);
     }
-    // "Coffee 3:30" and the "Noon" of a title count only where there is no other time.
+    // A time that is struck out, "Coffee 3:30" and the "Noon" of a title count only where there is no other time.
     let is_aside = |time: &Mention| {
         let before = survey.whole_lines(&time.span).start..time.span.start;
         let label = survey.between_mentions(&before).last().unwrap_or_default();
         let is_refreshment =
             |text| WORDS.wholly(text, Senses::REFRESHMENTS).has(Senses::REFRESHMENTS);
         let outer = survey.outer_label(survey.line_at(time.span.start)).unwrap_or_default();
-        is_refreshment(label)
+        is_struck(survey.node_at(time.span.start))
+            || is_refreshment(label)
             || is_refreshment(survey.slice(&outer))
             || !survey.slice(&time.span).contains(is_figure)
                 && label.trim_end().ends_with(is_spaced_letter)

@@ -29,7 +29,7 @@ impl Piece {
         !stands_for_time && !says_where
     }
 
-    /// A speaker, a date, a price or what is labelled as something else is none.
+    /// A speaker, a cancellation, a date, a price or what is labelled as something else is none.
     pub fn may_be_place(&self, survey: &Survey) -> bool {
         let (words, text) = (self.traits(survey).words, self.text(survey));
         let is_labelled_otherwise = self.label.within(Senses::LABEL) == Senses::OTHER_LABEL
@@ -42,6 +42,7 @@ impl Piece {
                 .split_once(", ")
                 .is_some_and(|(name, _)| is_name(name) && WORDS.senses(name) == Senses::NONE);
         !(is_speaker
+            || words.has(Senses::STATUS) && !words.has(Senses::PLACE)
             || is_labelled_otherwise
             || is_date
             || !self.has_sign_of_place(survey) && has_money(text))

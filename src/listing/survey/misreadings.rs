@@ -1,7 +1,7 @@
-//! Corrects misreadings by what is around them: times that are each a link of their own, and
-//! figures that are counts or prices.
+//! Corrects misreadings by what is around them: times that are each a link of their own or are
+//! struck out, and figures that are counts or prices.
 
-use super::{Survey, link_around};
+use super::{Survey, is_struck, link_around};
 use crate::{
     listing::vocabulary::{Senses, WORDS},
     when::{Mention, Part},
@@ -20,6 +20,18 @@ pub(super) fn showings(survey: &Survey) -> Vec<Mention> {
         buttons.collect::<Option<Vec<Mention>>>().filter(|buttons| buttons.len() > 1)
     });
     split.flatten().collect()
+}
+
+/// A time that is struck out, and the one beside it that replaces it, are no range.
+pub(super) fn replaced_times(survey: &Survey) -> Vec<Mention> {
+    let times = survey.mentions.iter().filter(|it| it.has_time() && !it.has_day());
+    let replaced = times.filter(|it| is_struck(survey.node_at(it.span.start))).filter_map(|time| {
+        let mut texts = survey.nodes_of(&time.span).map(|id| survey.hedge.node(id));
+        let kept = texts.find(|&node| node.is_text() && !is_struck(node))?;
+        let rest = survey.slice(&(kept.span().start..time.span.end)).trim_start();
+        survey.read_as(Part::Time, time.span.end - rest.len()..time.span.end)
+    });
+    replaced.collect()
 }
 
 /// "Day 1 - 15 April" is one day, and no range from the 1st.

@@ -96,6 +96,7 @@ impl<'a> Survey<'a> {
             bare_days::find,
             bare_times::find,
             misreadings::showings,
+            misreadings::replaced_times,
             misreadings::counted_days,
         ] {
             let better = find(&survey);

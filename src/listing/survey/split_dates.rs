@@ -85,7 +85,14 @@ fn is_within_range(survey: &Survey, line: usize) -> bool {
     let ends_there =
         first.has_day() && last.has_time() && !survey.slice(&last.span).ends_with(RANGE_MARKS);
     let is_open = first.has_time() && last.has_day() && !ends_there && between == "\n";
-    between.len() <= 8 && !is_open && has_mark && !between.contains(char::is_alphanumeric)
+    // Where the next date has a dash too, each dash only leads to its own date's text.
+    let is_listed = between.ends_with('\n')
+        && survey.text[last.span.end..].trim_start_matches(' ').starts_with(['-', '–', '—']);
+    between.len() <= 8
+        && !is_open
+        && !is_listed
+        && has_mark
+        && !between.contains(char::is_alphanumeric)
 }
 
 /// Whether the line before a day is a heading, or a cell that spans rows, and so is for several days.

@@ -35,6 +35,7 @@ traps! {
     banner_above_plain_lines
     bare_spans_badges_and_a_moved_date
     birth_dates_beside_days
+    blank_days_in_a_short_table
     bold_titles_in_sentences
     bold_titles_with_badges_between_breaks
     cancelled_in_place_of_a_date
@@ -84,14 +85,18 @@ traps! {
     month_between_arrows
     month_between_links_to_its_neighbours
     month_cells_that_span_their_days
+    month_column_with_blanks
     month_grid
     month_grid_of_blocks
     month_only_in_heading
+    month_only_with_its_first_day
     months_across_and_days_below
+    months_with_one_entry_each
     news_is_no_listing
     news_posts
     next_meeting_of_a_club
     next_meeting_under_a_sentence
+    no_meeting_in_a_month
     notes_keep_to_their_section
     notes_under_the_list
     notice_of_cancellation
@@ -131,9 +136,11 @@ traps! {
     rescheduled_from_another_day
     row_with_a_rule_for_its_date
     row_with_only_a_month
+    rows_with_vague_dates
     run_repeated_on_each_of_its_days
     sale_date_set_like_the_event_date
     same_list_for_desktop_and_mobile
+    season_that_ends_in_july
     second_date_in_a_remark
     series_above_the_title
     several_dates_in_one_card
@@ -154,6 +161,7 @@ traps! {
     time_and_place_above_dates
     time_and_place_in_a_japanese_sentence
     time_place_and_title_stated_once
+    time_struck_out_and_replaced
     timetable_far_below_its_date
     title_runs_into_its_description
     title_sized_as_a_subheading
@@ -161,6 +169,7 @@ traps! {
     titles_that_read_as_dates
     titles_with_a_date_or_a_time_word
     today_and_tomorrow_head_their_days
+    two_bodies_with_their_own_times
     two_columns_with_spanning_dates
     two_meetings_with_papers_on_one_day
     unclosed_records
