@@ -70,14 +70,17 @@ fn is_street(row: &Row, survey: &Survey) -> bool {
         .is_some_and(|day| WORDS.at(survey.text, day.span.end + 1, Senses::STREET).is_some())
 }
 
-/// A list may write a month only with its first day.
-fn carry_month(entry: &mut RecordDate, last: &mut Option<i8>, dialect: &Dialect) {
-    if entry.own.iter().chain(&entry.inherited).any(Mention::has_month) {
-        let days = entry.own.iter().flat_map(Mention::days);
-        *last = days.filter_map(|(month, _)| month).last().or(*last);
-    } else if !entry.own.iter().any(Mention::is_relative) {
-        let month = last.and_then(|month| dialect.read_as(Part::Month, &month.to_string()));
-        entry.inherited.splice(..0, month);
+/// A list may write a month only with its first day. A day within the last range only gives the
+/// hours of that range.
+fn carry_month(entry: &mut RecordDate, last: &mut Option<Mention>, dialect: &Dialect) {
+    if let Some(whole) = entry.own.iter().rfind(|it| it.has_month() && it.has_day()) {
+        *last = Some(whole.clone());
+    } else if let Some(last) = last
+        && let Some(month) = last.days().filter_map(|(month, _)| month).last()
+        && !entry.own.iter().chain(&entry.inherited).any(|it| it.has_month() || it.is_relative())
+        && !entry.own.iter().flat_map(Mention::days).any(|(_, day)| last.runs_through(month, day))
+    {
+        entry.inherited.splice(..0, dialect.read_as(Part::Month, &month.to_string()));
     }
 }
 

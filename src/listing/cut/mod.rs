@@ -171,7 +171,9 @@ impl Scope {
         let extent = |(&anchor, span): (&&'a Anchor<'a>, Span)| Extent {
             anchor,
             span: survey.without_gaps(match self {
-                Self::Run(_) | Self::Section => span.start..span.end.min(dates.end_of_list(anchor)),
+                Self::Run(_) | Self::Section => {
+                    span.start..span.end.min(dates.end_of_list(anchor, &span))
+                }
                 _ => span,
             }),
             shared: Vec::new(),
@@ -181,15 +183,16 @@ impl Scope {
 }
 
 impl<'a> Dates<'_, 'a> {
-    /// Where several days are the items of one list, the last does not run on past that list.
-    fn end_of_list(&self, anchor: &Anchor) -> usize {
+    /// Where several days are the items of one list, and a record each, the last ends with that list.
+    fn end_of_list(&self, anchor: &Anchor, span: &Span) -> usize {
         let item =
             |anchor: &Anchor<'a>| Some(block_above(anchor.node, 0)).filter(|it| it.name() == "li");
         let end = || {
             let at = self.own.partition_point(|other| other.index < anchor.index);
             let (own, before) =
                 (item(self.own.get(at)?)?, item(self.own.get(at.checked_sub(1)?)?)?);
-            own.parent().filter(|_| own != before && own.parent() == before.parent())
+            own.parent()
+                .filter(|_| !span.contains(&before.span().start) && own.parent() == before.parent())
         };
         end().map_or(usize::MAX, |list| list.span().end)
     }

@@ -51,9 +51,9 @@ pub(in crate::listing) fn times<'a>(survey: &'a Survey, extent: &Extent) -> Vec<
         let least =
             if chosen.is_empty() || all[at].0.is_showing() { LEAST_FIRST } else { LEAST_FURTHER };
         let (label, classes) = labels(survey, all[at].0);
-        let is_showing =
+        let may_be_start =
             chosen.is_empty() || !(label | classes).has(Senses::DOORS | Senses::ENDING);
-        if is_new && is_showing && score >= least {
+        if is_new && may_be_start && score >= least {
             chosen.push(at);
         }
     }
@@ -75,21 +75,8 @@ fn possible_starts<'a>(survey: &'a Survey, extent: &Extent) -> Vec<(&'a Mention,
     if doors.is_some_and(|doors| all.iter().any(|(_, starts)| starts[0] > doors)) {
         all.retain(|(_, starts)| Some(starts[0]) != doors);
     }
-    // A time that is struck out, "Coffee 3:30" and the "Noon" of a title count only where there is no other time.
-    let is_aside = |time: &Mention| {
-        let before = survey.whole_lines(&time.span).start..time.span.start;
-        let label = survey.between_mentions(&before).last().unwrap_or_default();
-        let is_refreshment =
-            |text| WORDS.wholly(text, Senses::REFRESHMENTS).has(Senses::REFRESHMENTS);
-        let outer = survey.outer_label(survey.line_at(time.span.start)).unwrap_or_default();
-        is_struck(survey.node_at(time.span.start))
-            || is_refreshment(label)
-            || is_refreshment(survey.slice(&outer))
-            || !survey.slice(&time.span).contains(is_figure)
-                && label.trim_end().ends_with(is_spaced_letter)
-    };
-    if !all.iter().all(|(time, _)| is_aside(time) || time.is_doors()) {
-        all.retain(|(time, _)| !is_aside(time));
+    if !all.iter().all(|(time, _)| is_aside(survey, time) || time.is_doors()) {
+        all.retain(|(time, _)| !is_aside(survey, time));
     }
     // The hours of a whole day give way to those of one of its sessions.
     let is_the_days = |time: &Mention| extent.anchor.span.contains(&time.span.start);
@@ -104,6 +91,19 @@ fn possible_starts<'a>(survey: &'a Survey, extent: &Extent) -> Vec<(&'a Mention,
         all.retain(|(time, _)| !is_usual(survey, time));
     }
     all
+}
+
+/// It is struck out, is "Coffee 3:30", or is a word of a title such as "Jazz at Noon".
+fn is_aside(survey: &Survey, time: &Mention) -> bool {
+    let line = survey.line_at(time.span.start);
+    let before = survey.lines[line].span.start..time.span.start;
+    let lead = survey.between_mentions(&before).last().unwrap_or_default();
+    let labels = [lead, survey.slice(&survey.outer_label(line).unwrap_or_default())];
+    let is_refreshment = |text| WORDS.wholly(text, Senses::REFRESHMENTS).has(Senses::REFRESHMENTS);
+    let is_word = !survey.slice(&time.span).contains(is_figure);
+    is_struck(survey.node_at(time.span.start))
+        || labels.into_iter().any(is_refreshment)
+        || is_word && lead.trim_end().ends_with(is_spaced_letter)
 }
 
 /// It stands in a sentence that speaks of no one day.

@@ -62,7 +62,24 @@ pub(super) fn propose<'a>(
             add(cut, cut.divide(survey, &scopes));
         }
     }
+    let rows = spanned_events(survey, dates);
+    let has_rows = |(_, extents): &(Cut, Vec<Extent>)| {
+        rows.iter().all(|at| extents.iter().any(|extent| extent.span.contains(at)))
+    };
+    if proposals.iter().any(has_rows) {
+        proposals.retain(has_rows);
+    }
     proposals
+}
+
+/// Where some rows start that have a time, and a date from a cell that spans into them.
+fn spanned_events(survey: &Survey, dates: Dates) -> Vec<usize> {
+    let second_row = |anchor: &&Anchor| {
+        let cell = cell_of(anchor.node)?;
+        let row = survey.grid(cell)?.rows_of(cell).nth(1)?.span();
+        survey.has_time(&row).then_some(row.start)
+    };
+    dates.own.iter().take(SAMPLE).filter_map(second_row).collect()
 }
 
 fn fingerprint(extents: &[Extent]) -> u64 {

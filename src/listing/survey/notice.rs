@@ -23,7 +23,14 @@ pub(super) fn forget(survey: &mut Survey) {
     if !top.any(|node| node.name() == "main" && node.attribute("role") == Some("document")) {
         return;
     }
-    let forgotten = incidental(survey);
+    let mut forgotten = incidental(survey);
+    // A day alone at its foot is the day on which it was written.
+    let is_at_foot = |day: &&Mention| {
+        let foot = survey.node_at(day.span.start).lineage().find(|it| it.name() == "footer");
+        foot.is_some_and(|foot| foot.span() == day.span)
+    };
+    forgotten.extend(survey.mentions.iter().filter(is_at_foot).map(|day| day.span.start));
+    forgotten.sort_unstable();
     survey.mentions.retain(|mention| forgotten.binary_search(&mention.span.start).is_err());
 }
 
