@@ -47,7 +47,7 @@ pub(super) fn anchors<'a>(survey: &'a Survey<'a>) -> Vec<Anchor<'a>> {
     // "12 January: Minutes (approved 26 January)", and "24 July (rain date 25 July)".
     days.dedup_by(|later, earlier| {
         let between = survey.slice(&(earlier.span.end..later.span.start));
-        !between.contains('\n') && {
+        between.len() <= REACH && !between.contains('\n') && {
             let label = survey.lead_in(&later.span);
             label.has(Senses::POSTING)
                 || label.has(Senses::NOT_EVENT) && WORDS.senses(between).has(Senses::CONDITION)

@@ -7,11 +7,21 @@ use crate::{
 };
 
 const MARKS: [char; 4] = ['*', '†', '‡', '＊'];
+const LONGEST_MARK: usize = 6;
 
-/// What a line says of the records that carry its mark. None if it is no such footnote.
-pub(super) fn footnote(survey: &Survey, line: usize, extents: &[&Extent]) -> Option<Vec<Range>> {
+/// The mark that a line opens with. Only the first line with each is its footnote.
+pub(super) fn mark<'a>(survey: &Survey<'a>, line: usize) -> Option<&'a str> {
+    Some(marks_at(survey.line_text(line))).filter(|mark| (1..=LONGEST_MARK).contains(&mark.len()))
+}
+
+/// What a footnote says of the records that carry its mark. None if no record does.
+pub(super) fn ranges(
+    survey: &Survey,
+    line: usize,
+    mark: &str,
+    extents: &[&Extent],
+) -> Option<Vec<Range>> {
     let whole = &survey.lines[line].span;
-    let mark = Some(marks_at(survey.slice(whole))).filter(|mark| !mark.is_empty())?;
     let has_mark = |extent: &&&Extent| {
         let date = &extent.anchor.span;
         let rest = survey.slice(&(date.end..survey.whole_lines(date).end));

@@ -1,8 +1,9 @@
 //! What the lines outside the records say of those near them: a period, a time or a place.
 
+use rustc_hash::FxHashSet;
+
 use super::{
-    footnotes::footnote,
-    governing,
+    footnotes, governing,
     periods::{is_period_heading, periods},
     place::stated_place,
     time::{speaks_in_general, stated_time},
@@ -37,13 +38,14 @@ pub(super) fn statements<'a>(
     extents: &[&Extent<'a>],
     examples: &[Example],
 ) -> Vec<Range> {
-    let (mut ranges, mut next) = (Vec::new(), 0);
+    let (mut ranges, mut next, mut marks) = (Vec::new(), 0, FxHashSet::default());
     for line in (0..survey.lines.len()).filter(|_| !extents.is_empty()) {
         let span = &survey.lines[line].span;
         next += extents[next..].iter().take_while(|extent| extent.span.end <= span.start).count();
         let (before, after) = (extents[..next].last().copied(), extents.get(next).copied());
         if after.is_none_or(|extent| span.end <= extent.span.start) {
-            match footnote(survey, line, extents) {
+            let mark = footnotes::mark(survey, line).filter(|mark| marks.insert(*mark));
+            match mark.and_then(|mark| footnotes::ranges(survey, line, mark, extents)) {
                 Some(marked) => ranges.extend(marked),
                 None => OutsideLine { survey, line, before, after }.read(examples, &mut ranges),
             }

@@ -59,7 +59,12 @@ pub(super) fn propose<'a>(
         let whole = (scope != Scope::Section).then_some(None);
         for split in whole.into_iter().chain(splits.into_iter().map(Some)) {
             let cut = Cut { scope, split };
-            add(cut, cut.divide(survey, &scopes));
+            let extents = cut.divide(survey, &scopes);
+            // Each event of a list may have its own timetable, but a lone day's is the list.
+            let may_be_whole = split.is_none() && dates.own.len() > 1;
+            if may_be_whole || !extents.iter().take(SAMPLE).all(|it| is_timetable(survey, it)) {
+                add(cut, extents);
+            }
         }
     }
     let rows = spanned_events(survey, dates);
@@ -70,6 +75,16 @@ pub(super) fn propose<'a>(
         proposals.retain(has_rows);
     }
     proposals
+}
+
+/// It has several rows that each open with a time.
+fn is_timetable(survey: &Survey, extent: &Extent) -> bool {
+    let opens_row = |time: &&Mention| {
+        let row = cell_of(survey.node_at(time.span.start)).and_then(|cell| cell.parent());
+        row.is_some_and(|row| row.span().start == time.span.start && row.span() != time.span)
+    };
+    let times = survey.mentions_in(&extent.span).iter().take(SAMPLE).filter(|it| it.has_time());
+    times.filter(opens_row).nth(1).is_some()
 }
 
 /// Where some rows start that have a time, and a date from a cell that spans into them.

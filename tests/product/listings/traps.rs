@@ -163,6 +163,7 @@ traps! {
     time_place_and_title_stated_once
     time_struck_out_and_replaced
     timetable_far_below_its_date
+    timetable_under_when_and_where
     title_runs_into_its_description
     title_sized_as_a_subheading
     titles_before_dates_as_siblings
