@@ -47,4 +47,4 @@ pub use item::Variable;
 pub use matching::{Binding, BoundTo, Match};
 pub use options::{Method, Options, Scoring};
 pub use pattern::CommonPattern;
-pub use tree::{Builder, Gap, Hedge, Node, NodeId};
+pub use tree::{Builder, Gap, Hedge, Node, NodeId, OffsetIndex};

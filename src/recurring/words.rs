@@ -5,6 +5,7 @@ use std::{ops::Range, sync::LazyLock};
 use crate::folding::is_kana_or_kanji;
 
 const FILE: &str = include_str!("../../data/recurrence/pages.txt");
+const LONGEST_PHRASE: usize = 60;
 
 /// Each is loaded when it is first used, which is only after a rule has been found.
 macro_rules! lists {
@@ -55,7 +56,7 @@ impl WordList {
     }
 
     pub fn is_all_of(&self, text: &str) -> bool {
-        self.find(text).next() == Some(0..text.len())
+        text.len() <= LONGEST_PHRASE && self.find(text).next() == Some(0..text.len())
     }
 
     /// What stands between its words.

@@ -54,7 +54,7 @@ pub fn current(
     site: &str,
     address: u32,
 ) -> rusqlite::Result<Option<Pattern>> {
-    let sql = "SELECT template FROM patterns WHERE site = ? AND address = ? ORDER BY version DESC LIMIT 1";
+    let sql = "SELECT template, max(version) FROM patterns WHERE site = ? AND address = ?";
     let found =
         connection.prepare_cached(sql)?.query_row((site, address), |row| Ok(row.get(0).ok()));
     Ok(found.optional()?.flatten().map(|Json(pattern)| pattern))

@@ -1,6 +1,6 @@
 //! Builds a hedge.
 
-use super::{Bounds, Hedge, Node, NodeData, NodeId};
+use super::{Bounds, Hedge, Node, NodeData, NodeId, OffsetIndex};
 
 /// What sets a text apart from the one before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,6 +29,7 @@ impl Builder {
             attributes: Vec::with_capacity(nodes),
             text: String::with_capacity(8 * nodes),
             labels: String::with_capacity(32 * nodes),
+            ..Hedge::default()
         };
         Self { hedge, ..Self::default() }
     }
@@ -132,7 +133,7 @@ impl Builder {
         while !self.open.is_empty() {
             self.close();
         }
-        self.hedge
+        Hedge { by_offset: OffsetIndex::of(&self.hedge.slots, NodeData::start), ..self.hedge }
     }
 
     fn label(&mut self, label: &str) -> Bounds {

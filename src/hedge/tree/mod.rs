@@ -4,10 +4,12 @@
 //! offset names a position in the document.
 
 mod builder;
+mod offsets;
 
 use std::ops::Range;
 
 pub use builder::{Builder, Gap};
+pub use offsets::OffsetIndex;
 
 /// A node's place in document order. A node's descendants follow it directly.
 pub type NodeId = usize;
@@ -19,6 +21,7 @@ pub struct Hedge {
     text: String,
     /// Names and attribute values, kept apart so that `text` reads as the document does.
     labels: String,
+    by_offset: OffsetIndex,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,6 +38,12 @@ struct NodeData {
     attributes: Bounds,
     parent: Option<u32>,
     subtree_end: u32,
+}
+
+impl NodeData {
+    fn start(&self) -> usize {
+        self.text.start as usize
+    }
 }
 
 impl Bounds {
@@ -84,7 +93,8 @@ impl Hedge {
 
     /// The text node that holds a byte of [`Self::text`]. A gap belongs to the text before it.
     pub fn node_at(&self, offset: usize) -> Option<Node<'_>> {
-        let after = self.slots.partition_point(|slot| slot.text.start as usize <= offset);
+        let after =
+            self.by_offset.count_before(&self.slots, NodeData::start, offset.saturating_add(1));
         (0..after).rev().map(|id| self.node(id)).find(|node| node.is_text())
     }
 }

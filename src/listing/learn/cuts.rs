@@ -222,7 +222,7 @@ fn runs(survey: &Survey, dates: Dates, level: usize) -> impl Iterator<Item = Run
 }
 
 fn whole_lines(survey: &Survey, span: Span) -> Span {
-    let first = survey.lines.partition_point(|line| line.span.start < span.start);
+    let first = survey.lines.count_before(span.start);
     first
         ..survey
             .lines

@@ -78,6 +78,8 @@ impl List {
         let record = Identity::of(prepared.survey, &extent, self.fingerprint);
         let recalled = prepared.earlier.and_then(|memo| memo.recall(&record));
         prepared.unchanged.update(|count| count + usize::from(recalled.is_some()));
+        // A page that calls for learning is read twice.
+        let recalled = recalled.or_else(|| prepared.memo.borrow().recall(&record));
         let (fit, marks) = recalled.unwrap_or_else(|| self.mark(prepared, &extent, None));
         prepared.memo.borrow_mut().keep(&record, fit, &marks);
         self.entry(prepared, extent, list, fit, marks)
@@ -168,13 +170,13 @@ impl List {
     ) -> Option<(usize, f32)> {
         let survey = prepared.survey;
         let mut open: Vec<(usize, Option<&Column>)> = (candidates.all.iter().enumerate())
-            .filter(|(_, it)| is_free(it))
             .map(|(at, it)| (at, Column::at(&self.columns, it.key)))
             .collect();
         let by_column = |column: Option<&Column>| column.map_or(NO_COLUMN, |it| it.scores[role]);
         open.sort_by(|a, b| by_column(b.1).total_cmp(&by_column(a.1)));
         let least = if role == Role::Place { LEAST_PLACE - CLOSE } else { f32::MIN };
         let mut open = (open.into_iter().take_while(|(_, column)| by_column(*column) > least))
+            .filter(|&(at, _)| is_free(&candidates.all[at]))
             .filter(|&(at, _)| !candidates.all[at].piece.traits(survey).is_furniture);
         let (first, column) = open.next()?;
         let is_close = |(_, rival): &(_, _)| by_column(*rival) > by_column(column) - CLOSE;

@@ -27,12 +27,10 @@ pub(super) fn forget(survey: &mut Survey) {
             lines.push(line);
         }
     }
-    let titles: FxHashSet<usize> = alike.values().flat_map(|lines| titles(survey, lines)).collect();
-    if !titles.is_empty() {
-        let mut mentions = std::mem::take(&mut survey.mentions);
-        mentions.retain(|mention| !titles.contains(&survey.line_at(mention.span.start)));
-        survey.mentions = mentions;
-    }
+    let titles = alike.values().flat_map(|lines| titles(survey, lines));
+    let dates = titles.flat_map(|line| survey.mentions_in(&survey.lines[line].span));
+    let forgotten: FxHashSet<usize> = dates.map(|date| date.span.start).collect();
+    survey.mentions.retain(|mention| !forgotten.contains(&mention.span.start));
 }
 
 fn holder_name(text: Node<'_>) -> &str {

@@ -26,7 +26,7 @@ pub(super) fn forget(survey: &mut Survey) {
         return;
     }
     let mut by_year: BTreeMap<i16, BTreeSet<&str>> = BTreeMap::new();
-    for mention in &survey.mentions {
+    for mention in survey.mentions.iter() {
         if let Some(year) = mention.year() {
             by_year.entry(year).or_default().insert(written(mention));
         }

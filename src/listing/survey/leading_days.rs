@@ -11,7 +11,7 @@ const PAIR: usize = "15.03".len();
 
 pub(super) fn find(survey: &Survey) -> Vec<Mention> {
     let mut by_path: BTreeMap<u64, Vec<Span>> = BTreeMap::new();
-    for line in &survey.lines {
+    for line in survey.lines.iter() {
         if let [b'0'..=b'3', b'0'..=b'9', b'.' | b'-', b'0'..=b'3', b'0'..=b'9', b' ', ..] =
             survey.slice(&line.span).as_bytes()
         {

@@ -4,6 +4,7 @@ mod bare_days;
 mod bare_times;
 mod dates_as_titles;
 mod distant_years;
+mod in_order;
 mod label;
 mod leading_days;
 mod markup;
@@ -24,7 +25,7 @@ use rustc_hash::FxHashMap;
 pub(super) use self::markup::{
     Prominence, class_of, is_inline, is_struck, leads_somewhere, link_around,
 };
-use self::{markup::items, outline::Outline};
+use self::{in_order::InOrder, markup::items, outline::Outline};
 use super::vocabulary::{Senses, WORDS};
 use crate::{
     assemble::term::{Field, Term},
@@ -40,9 +41,9 @@ pub(super) struct Survey<'a> {
     pub text: &'a str,
     pub dialect: &'a Dialect,
     pub this_year: i16,
-    pub lines: Vec<Line<'a>>,
+    pub lines: InOrder<Line<'a>>,
     /// In page order, with split dates joined and the bare day numbers of calendars read.
-    pub mentions: Vec<Mention>,
+    pub mentions: InOrder<Mention>,
     unmarked_ends: Vec<usize>,
     outline: OnceCell<Outline>,
     /// For each node, a hash of the names of the blocks from the root down to it.
@@ -76,8 +77,8 @@ impl<'a> Survey<'a> {
             text,
             dialect,
             this_year,
-            lines: lines(hedge),
-            mentions: dialect.find(text),
+            lines: InOrder::new(lines(hedge)),
+            mentions: InOrder::new(dialect.find(text)),
             unmarked_ends: Vec::new(),
             outline: OnceCell::new(),
             paths: markup::paths(hedge),
@@ -100,7 +101,7 @@ impl<'a> Survey<'a> {
             misreadings::counted_days,
         ] {
             let better = find(&survey);
-            survey.prefer(better);
+            survey.mentions.prefer(better);
         }
         dates_as_titles::forget(&mut survey);
         notice::forget(&mut survey);
@@ -110,19 +111,6 @@ impl<'a> Survey<'a> {
             survey.grids.entry(table.id()).or_insert_with(|| Grid::of(table));
         }
         survey
-    }
-
-    /// Puts better mentions, given in page order, in place of those that they cover.
-    fn prefer(&mut self, better: Vec<Mention>) {
-        if better.is_empty() {
-            return;
-        }
-        self.mentions.retain(|old| {
-            let next = better.partition_point(|new| new.span.end <= old.span.start);
-            better.get(next).is_none_or(|new| old.span.end <= new.span.start)
-        });
-        self.mentions.extend(better);
-        self.mentions.sort_by_key(|mention| mention.span.start);
     }
 
     /// A span that is known to be one part of a date.
@@ -173,13 +161,12 @@ impl<'a> Survey<'a> {
 
     /// The index of the line that holds an offset.
     pub fn line_at(&self, offset: usize) -> usize {
-        self.lines.partition_point(|line| line.span.start <= offset).saturating_sub(1)
+        self.lines.count_before(offset.saturating_add(1)).saturating_sub(1)
     }
 
     /// The indices of the lines that a span touches.
     pub fn lines_in(&self, span: &Span) -> Range<usize> {
-        let first = self.lines.partition_point(|line| line.span.end <= span.start);
-        first..first + self.lines[first..].partition_point(|line| line.span.start < span.end)
+        self.lines.touched_by(span)
     }
 
     /// A span widened to the ends of its lines.
@@ -189,9 +176,7 @@ impl<'a> Survey<'a> {
     }
 
     pub fn mentions_in(&self, span: &Span) -> &[Mention] {
-        let first = self.mentions.partition_point(|mention| mention.span.end <= span.start);
-        let later = &self.mentions[first..];
-        &later[..later.partition_point(|mention| mention.span.start < span.end)]
+        &self.mentions[self.mentions.touched_by(span)]
     }
 
     /// The stretches of a span that lie between its mentions.

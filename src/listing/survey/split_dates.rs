@@ -71,13 +71,16 @@ fn continues(survey: &Survey, line: usize) -> bool {
 /// Whether a line starts within a range, whose mark may be on either line or on one of its own.
 fn is_within_range(survey: &Survey, line: usize) -> bool {
     let start = survey.lines[line].span.start;
-    let later = survey.mentions.partition_point(|mention| mention.span.start < start);
+    let later = survey.mentions.count_before(start);
     let (Some(first), Some(last)) =
         (survey.mentions.get(later.wrapping_sub(1)), survey.mentions.get(later))
     else {
         return false;
     };
     let between = survey.slice(&(first.span.end..last.span.start));
+    if between.len() > 8 || between.contains(char::is_alphanumeric) {
+        return false;
+    }
     let has_mark = between.contains(RANGE_MARKS)
         || survey.slice(&first.span).ends_with(RANGE_MARKS)
         || survey.slice(&last.span).starts_with(RANGE_MARKS);
@@ -88,11 +91,7 @@ fn is_within_range(survey: &Survey, line: usize) -> bool {
     // Where the next date has a dash too, each dash only leads to its own date's text.
     let is_listed = between.ends_with('\n')
         && survey.text[last.span.end..].trim_start_matches(' ').starts_with(['-', '–', '—']);
-    between.len() <= 8
-        && !is_open
-        && !is_listed
-        && has_mark
-        && !between.contains(char::is_alphanumeric)
+    has_mark && !is_open && !is_listed
 }
 
 /// Whether the line before a day is a heading, or a cell that spans rows, and so is for several days.
