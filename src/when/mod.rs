@@ -9,6 +9,7 @@ mod address;
 mod atom;
 mod detection;
 mod dialect;
+mod evenings;
 mod grammar;
 mod hours;
 mod languages;

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::{
     Dialect, Mention, Moment, address,
     atom::{Atom, ClockTime, DAY, Length, PartialDate, TimeRole, Year},
-    hours, midnight, months, plan,
+    evenings, hours, midnight, months, plan,
     unresolved::{DatePlan, Pending},
     years,
 };
@@ -145,6 +145,7 @@ fn settle(mut items: Vec<Pending>, entries: usize, clues: &Clues) -> Vec<Vec<Occ
     let address = address.filter(|_| !items.iter().any(has_year));
     months::infer(&mut items, addressed_month, clues.now.date());
     items.retain(|item| item.plan.first.month.is_some() && item.plan.first.day.is_some());
+    evenings::settle(&mut items);
     midnight::move_past_midnight(&mut items);
     years::open_season(&mut items);
     let mut viewpoint = clues.now.date();

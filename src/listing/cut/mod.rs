@@ -233,10 +233,15 @@ fn line_shares(survey: &Survey, anchors: &[&Anchor]) -> Vec<Span> {
         let are_side_by_side =
             |a: &&Anchor, b: &&Anchor| survey.is_only(&(a.span.end..b.span.start), Senses::SMALL);
         let groups: Vec<&[&Anchor]> = line.chunk_by(are_side_by_side).collect();
+        // As in "Coming up: 9 March Quiz, 13 April Fair".
+        let dates_lead = line[0].opens_line
+            || survey.slice(&(whole.start..line[0].span.start)).trim_end().ends_with([':', '：'])
+                && !survey.is_only(&(line[line.len() - 1].span.end..whole.end), Senses::FURNITURE);
         let border = |at: usize| match at {
+            0 if dates_lead && !line[0].opens_line && groups.len() > 1 => line[0].span.start,
             0 => whole.start,
             _ if at == groups.len() => whole.end,
-            _ if line[0].opens_line => groups[at][0].span.start,
+            _ if dates_lead => groups[at][0].span.start,
             _ => groups[at - 1][groups[at - 1].len() - 1].span.end,
         };
         for (at, group) in groups.iter().enumerate() {

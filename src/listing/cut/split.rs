@@ -15,6 +15,7 @@ use crate::{
 
 /// A record that opens at a line runs on for at most this many.
 const MOST_LINES: usize = 12;
+const MOST_CLAUSES: usize = 24;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -27,7 +28,7 @@ pub(in crate::listing) enum Split {
     Cells,
     /// Each line of this style opens one.
     Style(u64),
-    /// Each line with a time opens one.
+    /// Each line with a time opens one, and so does each clause that starts with a time.
     Times,
     /// Each line is one.
     Lines,
@@ -69,7 +70,10 @@ impl Split {
             }
             Self::Cells => return cells(survey, scope, date),
             Self::Style(style) => runs(survey, scope, |line| survey.style(line) == style),
-            Self::Times => runs(survey, scope, |line| Self::opens_with_time(survey, scope, line)),
+            Self::Times => {
+                let runs = runs(survey, scope, |line| Self::opens_with_time(survey, scope, line));
+                runs.into_iter().flat_map(|run| timed_clauses(survey, run)).collect()
+            }
             Self::Lines => runs(survey, scope, |_| true),
         };
         spans.retain(|span| {
@@ -173,6 +177,27 @@ fn runs(survey: &Survey, scope: &Extent, opens: impl Fn(usize) -> bool) -> Vec<S
         }
     }
     spans
+}
+
+/// A run, cut where its first line goes on to further events: "10am Coffee; 2pm Book Club".
+fn timed_clauses(survey: &Survey, run: Span) -> Vec<Span> {
+    let line_end = survey.lines[survey.line_at(run.start)].span.end.min(run.end);
+    let times = survey.mentions_in(&(run.start..line_end)).iter().filter(|it| it.has_time());
+    let times = Vec::from_iter(times.take(MOST_CLAUSES));
+    let is_named = |at: usize| {
+        let words = times[at].span.end..times.get(at + 1).map_or(line_end, |it| it.span.start);
+        !times[at].is_doors() && !survey.is_only(&words, Senses::FURNITURE | Senses::DOORS)
+    };
+    let opens_clause = |time: &&Mention| {
+        let before = survey.slice(&(run.start..time.span.start)).trim_end();
+        !time.has_day() && before.ends_with([';', ',', '.', '/', '|', '•', '、', '／'])
+    };
+    if !((0..times.len()).all(is_named) && times.iter().skip(1).all(opens_clause)) {
+        return vec![run];
+    }
+    let borders = || times.iter().skip(1).map(|time| time.span.start);
+    let starts = std::iter::once(run.start).chain(borders());
+    starts.zip(borders().chain([run.end])).map(|(from, to)| survey.without_gaps(from..to)).collect()
 }
 
 /// A row takes the date of one above if its own cell is blank, but not if that says "April" or

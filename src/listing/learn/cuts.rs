@@ -147,7 +147,7 @@ fn scopes(survey: &Survey, dates: Dates) -> Vec<(Scope, bool)> {
         }
     }
     let mut scopes = elements;
-    scopes.push((Scope::Line, false));
+    scopes.push((Scope::Line, true));
     for &level in holders.iter().take(2) {
         scopes.extend(
             runs(survey, dates, level).map(|run| (Scope::Run(run), run.opening == Opening::Date)),
@@ -280,7 +280,11 @@ fn splits(survey: &Survey, scopes: &[Extent]) -> Vec<Split> {
     let timed = |scope: &Extent| {
         lines(scope).filter(|&line| Split::opens_with_time(survey, scope, line)).count()
     };
-    splits.extend(scopes.iter().any(|scope| timed(scope) > 1).then_some(Split::Times));
+    let has_several = |scope: &&Extent| match timed(scope) {
+        1 => Split::Times.parts(survey, scope).len() > 1,
+        count => count > 1,
+    };
+    splits.extend(scopes.iter().any(has_several).then_some(Split::Times));
     let has_tracks = |scope: &&Extent| Split::Cells.parts(survey, scope).len() > timed(scope);
     splits.extend(
         (scopes.iter().any(|scope| timed(scope) > 1) && scopes.iter().any(has_tracks))

@@ -10,7 +10,7 @@ use crate::{
     listing::{
         Example, Hints, Prepared,
         anchor::Anchor,
-        cut::Extent,
+        cut::{Extent, Split},
         example::likeness,
         fields::{self, ByRole, Column, ColumnKey, Role},
         pattern::{List, time_key},
@@ -174,13 +174,13 @@ impl<'a> Guide<'a> {
             // An example that corrects its own record speaks for every one that has its column.
             for &(_, record, holder, key) in holders.iter().rev().filter(|it| it.0) {
                 let best = record.best(list, role);
-                lift(list, record, holder, role);
                 // A record always has a title, but a place only if it is likely.
                 if best
                     .is_some_and(|(at, score)| at == holder && (role == Role::Title || score > 0.0))
                 {
                     continue;
                 }
+                lift(list, record, holder, role);
                 for other in records {
                     let own = other.candidates.all.iter().position(|it| it.key == key);
                     own.into_iter().for_each(|holder| lift(list, other, holder, role));
@@ -332,12 +332,31 @@ impl<'a> KnownEvent<'a> {
     fn details_in(&self, survey: &Survey, extent: &Extent) -> f32 {
         // What the page says of all its events is inherited, so no record has to hold it.
         let has_time = fields::stated_times(survey, extent)
-            .any(|time| self.event.may_start_at(time) && !fields::is_usual_time(survey, time));
+            .any(|time| self.event.may_start_at(time) && !fields::is_usual_time(survey, time))
+            && !self.is_item_of_timetable(survey, extent);
         let has_place = self.lines[Role::Place].iter().any(|&line| {
             !survey.senses(line).has(Senses::HELD)
                 && extent.spans().any(|span| survey.lines_in(span).contains(&line))
         });
         f32::midpoint(has_time.into(), has_place.into())
+    }
+
+    /// Whether a record is a whole timetable, and the event only one of its items: a time on a line
+    /// of its own leads to the event's title, and other such times lead to other texts.
+    fn is_item_of_timetable(&self, survey: &Survey, extent: &Extent) -> bool {
+        const FEWEST_ITEMS: usize = 3;
+        let items = Split::Times.parts(survey, extent);
+        let is_item = |item: &&Extent| {
+            let time = survey.mentions_in(&item.span).iter().find(|it| it.has_time());
+            time.is_some_and(|time| !time.is_doors() && time.span.start == item.span.start)
+                && !survey.is_only(&item.span, Senses::FURNITURE)
+        };
+        let is_own = |item: &Extent| {
+            self.lines[Role::Title].iter().any(|line| survey.lines_in(&item.span).contains(line))
+                && survey.mentions_in(&item.span).iter().any(|it| self.event.may_start_at(it))
+        };
+        let mut items = items.iter().filter(is_item);
+        items.clone().count() >= FEWEST_ITEMS && items.any(is_own)
     }
 
     /// The candidate of a record that is most like one of its fields, and of those the likeliest.

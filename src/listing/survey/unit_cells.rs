@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::{Survey, cell_of, class_of, table_of};
 use crate::{
     hedge::Node,
-    listing::vocabulary::{Senses, WORDS},
+    listing::vocabulary::{Senses, WORDS, is_letter},
     page::Grid,
     when::{Mention, Part},
 };
@@ -42,8 +42,9 @@ fn months_and_days(survey: &Survey, grid: &Grid, heading: Node) -> Vec<Mention> 
     let read = |cell: Node| {
         let part =
             [Part::Month, Part::Day].get(grid.column(cell)?.checked_sub(months)?).copied()?;
-        let is_number = cell.text().chars().all(char::is_numeric);
-        survey.read_as(part, Some(cell.span()).filter(|_| is_number)?)
+        let is_plain = part == Part::Month && survey.is_only(&cell.span(), Senses::NONE)
+            || cell.text().starts_with(char::is_numeric) && !cell.text().contains(is_letter);
+        survey.read_as(part, Some(cell.span()).filter(|_| is_plain)?)
     };
     grid.cells().filter(|cell| cell.id() > heading.id()).filter_map(read).collect()
 }

@@ -21,7 +21,7 @@ impl<'a> Chain<'a> {
     /// `None` if the numbers go on, as in a phone number.
     pub fn at(tokens: &'a [Token], at: usize) -> Option<Self> {
         let first = tokens.get(at).filter(|first| first.digits() > 0)?;
-        let TokenForm::Mark(separator @ ('.' | '/' | '-' | '·')) = tokens.get(at + 1)?.form else {
+        let TokenForm::Mark(separator @ ('.' | '/' | '-' | '·' | '_')) = tokens.get(at + 1)?.form else {
             return None;
         };
         let linked = |at: usize| {
@@ -54,6 +54,10 @@ impl<'a> Chain<'a> {
                 .is_none_or(|after| !after.glued || after.form == TokenForm::LineEnd);
             let follows_word = first.glued && at > 0 && tokens[at - 1].form != TokenForm::LineEnd;
             (is_padded && stands_alone && is_tight && !follows_word).then_some(())?;
+        }
+        // A file's name has a whole date, as in "Agenda_2027_03_05".
+        if separator == '_' {
+            third.and_then(|third| first.year().or(third.year()))?;
         }
         let holds = is_tight || third.is_some() || is_spaced_pair || is_iso && separator != '-';
         (holds && (is_iso || !goes_on)).then_some(Self { first, second, third, separator, next })

@@ -56,6 +56,11 @@ impl Parser<'_> {
             atoms.insert(0, Atom { link: AtomLink::To, value: AtomValue::Date(now) });
             first -= 1;
         }
+        // The number of a showing, as in "1st set" or 2回目, is no word of a title.
+        let name = first.wrapping_sub(1 + usize::from(self.before(first).is_mark(":)")));
+        if self.names_showing(name) && self.before(name).is_number() {
+            first = name - 1;
+        }
         // The open end of 19:00〜 or 19時から.
         let tail = self.at(next);
         if tail.is(UNTIL) || (link_of(tail) == AtomLink::To && tail.glued && !tail.is_mark("-")) {

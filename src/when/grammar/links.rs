@@ -45,8 +45,8 @@ impl Parser<'_> {
                 (_, TokenForm::Mark('(')) => (in_brackets, gap.link) = (true, AtomLink::None),
                 (_, TokenForm::Mark(')')) => in_brackets = false,
                 // In "18:00 / 夜の部" or "2 pm - Evening" the mark only parts two showings.
-                _ if token.is(SHOWING) => gap.link = AtomLink::None,
-                _ if token.is_number() && self.at(index + 1).is(SHOWING) => {}
+                _ if self.names_showing(index) => gap.link = AtomLink::None,
+                _ if token.is_number() && self.names_showing(index + 1) => {}
                 _ if token.is(MOVED_TO) => gap.link = AtomLink::Instead,
                 (AtomLink::To, _) if self.is_bullet(index) || gap.link == AtomLink::Instead => {}
                 (AtomLink::To, _) => gap.link = AtomLink::To,

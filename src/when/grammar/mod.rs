@@ -115,6 +115,10 @@ impl<'a> Parser<'a> {
                 at += 1;
                 continue;
             }
+            if self.numbers_a_set(at) {
+                at += 2;
+                continue;
+            }
             let gap = self.gap_before(at);
             match self.atom(at, gap) {
                 Some((value, next)) => {

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use super::{Parsed, Parser, PlacedAtom};
 use crate::when::{
     atom::{AtomLink, AtomValue, TimeRole, TimeStanding},
+    languages::Order,
     tokens::TokenForm,
     words::kind::*,
 };
@@ -54,8 +55,8 @@ impl Parser<'_> {
         for index in 0..self.placed.len() {
             let PlacedAtom { first, adjoins, .. } = self.placed[index];
             let from = index.checked_sub(1).map_or(0, |before| self.placed[before].next);
-            let word = self.tokens[from..first].iter().rfind(|token| token.is_wording());
-            is_showing = word.is_some_and(|word| word.is(SHOWING)) || (is_showing && adjoins);
+            let word = (from..first).rfind(|&at| self.at(at).is_wording());
+            is_showing = word.is_some_and(|at| self.names_showing(at)) || (is_showing && adjoins);
             let is_bare = self.at(first).in_bare_line;
             match &mut self.placed[index].atom.value {
                 AtomValue::Time(clock) if is_showing => clock.standing = TimeStanding::Showing,
@@ -63,6 +64,32 @@ impl Parser<'_> {
                 _ => {}
             }
         }
+    }
+
+    /// Whether a token is a word such as "matinee", or ends the number of a set.
+    pub(super) fn names_showing(&self, at: usize) -> bool {
+        self.at(at).is(SHOWING) || self.at(at).is(ORDINAL) && self.numbers_a_set(at.wrapping_sub(1))
+    }
+
+    /// "1st 7pm / 2nd 9pm" are an evening's sets, not days. In Japan either is one by itself.
+    pub(super) fn numbers_a_set(&self, at: usize) -> bool {
+        const REACH: usize = 30;
+        let number = |at: usize| {
+            let number = self.at(at).small().filter(|number| (1..=3).contains(number))?;
+            let next = self.skip_mark(self.skip_mark(at + 2, ".)"), ":(");
+            let is_set = self.at(at + 1).is(ORDINAL)
+                && self.spelling(at + 1).is_ascii()
+                && (!self.before(at).is(ANY_MONTH | ANY_WEEKDAY | OF) || self.before(at).is(DAY_UNIT))
+                && (self.at(next).is(ROLE) || self.time(next).is_some());
+            is_set.then_some(number)
+        };
+        let in_line = |at: &usize| self.at(*at).form != TokenForm::LineEnd;
+        let earlier = (at.saturating_sub(REACH)..at).rev().take_while(in_line);
+        let mut others = earlier.chain((at..).skip(1).take(REACH).take_while(in_line));
+        number(at).is_some_and(|own| {
+            self.dialect.order == Order::YearMonthDay
+                || others.any(|other| number(other).is_some_and(|it| it.abs_diff(own) == 1))
+        })
     }
 
     /// Labels on a line of their own head the times on the next.
@@ -76,7 +103,7 @@ impl Parser<'_> {
                     .all(|at| !self.at(at).is_wording() && !self.at(at).is_number())
                 && (index < 2 || !before.adjoins || self.placed[index - 2].atom.clock().is_none())
         };
-        let opens_showing = (before.next..this.first).any(|at| self.at(at).is(SHOWING));
+        let opens_showing = (before.next..this.first).any(|at| self.names_showing(at));
         before.atom.date().is_none()
             && this.atom.date().is_none()
             && !opens_showing

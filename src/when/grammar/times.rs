@@ -1,8 +1,8 @@
 //! Times of day.
 
-use super::{Parsed, Parser};
+use super::{Parsed, Parser, links::link_of};
 use crate::when::{
-    atom::{ClockTime, Face, HOUR},
+    atom::{AtomLink, ClockTime, Face, HOUR},
     languages::Order,
     tokens::TokenForm,
     words::{Kinds, kind::*},
@@ -170,7 +170,7 @@ impl Parser<'_> {
                 return figure(0, false, at + 2);
             }
         }
-        let separators = if self.before(at).is(AT) { ".," } else { "." };
+        let separators = if self.may_have_comma(at) { ".," } else { "." };
         if self.runs_on(at + 1, separators) && minutes.digits() == 2 {
             return figure(minutes.small()?, false, at + 3);
         }
@@ -181,6 +181,16 @@ impl Parser<'_> {
             return figure(minutes.small()?, true, at + 3);
         }
         figure(0, false, at + 1)
+    }
+
+    /// "a las 19,30", "19,30 h" or "19,30 a 21,00 h", but not the length "1,50 h".
+    fn may_have_comma(&self, at: usize) -> bool {
+        let has_unit = |at: usize| self.at(at + 3).is(HOUR_UNIT | OCLOCK);
+        let opens_range = link_of(self.at(at + 3)) == AtomLink::To
+            && self.runs_on(at + 5, ",")
+            && has_unit(at + 4);
+        self.before(at).is(AT)
+            || self.at(at).small() >= Some(FIRST_LIKELY_HOUR) && (has_unit(at) || opens_range)
     }
 
     /// The 30 of "20h30", 7時30分 or 7時半.
