@@ -40,10 +40,10 @@ RANDOM_SPLITS: Json = {"extra_trees": True, "feature_fraction": 0.3}
 OWN_SETTINGS: dict[str, Json] = {
     "date": RANDOM_SPLITS | {"num_leaves": 32, "learning_rate": 0.1},
     "series": BAGGED | RANDOM_SPLITS | {"num_iterations": 256, "learning_rate": 0.033, "min_data_in_leaf": 60},
-    "title": BAGGED | {"num_leaves": 32, "learning_rate": 0.12},
-    "place": BAGGED | {"num_leaves": 32, "num_iterations": 80, "learning_rate": 0.12},
+    "title": BAGGED | {"num_leaves": 32, "num_iterations": 176, "learning_rate": 0.085},
+    "place": BAGGED | {"num_leaves": 32, "num_iterations": 144, "learning_rate": 0.07},
     "titles": BAGGED | {"num_leaves": 16, "num_iterations": 80, "learning_rate": 0.07},
-    "places": RANDOM_SPLITS | {"num_leaves": 16, "num_iterations": 80},
+    "places": RANDOM_SPLITS | {"num_leaves": 16, "num_iterations": 160, "learning_rate": 0.04},
     "time": BAGGED | {"num_iterations": 192, "learning_rate": 0.04},
     "shortlist": {"num_leaves": 16},
     "cut": BAGGED | {"num_leaves": 24, "num_iterations": 400, "learning_rate": 0.02},

@@ -8,13 +8,15 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::{
     model::{Features, Grams, Question, trace},
     stats::ratio,
-    survey::{Span, Survey, cell_of, class_of, is_struck, link_around, width_of},
+    survey::{Prominence, Span, Survey, cell_of, class_of, is_struck, link_around, width_of},
     vocabulary::{Senses, WORDS},
 };
 use crate::{hedge::Node, when::Mention};
 
 /// Only so many bytes on either side of a date count, so that a very long line costs no more.
 const REACH: usize = 300;
+/// The score of a date that only an example can make an event.
+const RULED_OUT: f32 = -8.0;
 /// Labels that set a date apart from others in the same position.
 const OTHER_MATTER: Senses = Senses::POSTING.or(Senses::NOT_EVENT).or(Senses::ENDING);
 
@@ -96,14 +98,17 @@ impl<'a> Anchor<'a> {
         let lead = Senses::DATE_LABEL | Senses::TIME_LABEL | Senses::FURNITURE;
         let opens_line = before.len() < 40 && survey.is_only(&before, lead);
         let label = (survey.lead_in(&span) | survey.outer_senses(line)).without(Senses::MOVED)
-            | survey.lead_out(&span);
+            | survey.lead_out(&span)
+            | if announces_another_day(survey, &span) { Senses::POSTING } else { Senses::NONE };
         let subject = survey.outline().subject_of_list(survey, line);
         let is_under_news = subject.has(Senses::NEWS) && !subject.has(Senses::EVENT);
         // The columns of a month grid are one series.
         let cell = cell_of(node).filter(|_| mention.has_month());
         let column = cell.and_then(|cell| survey.column(cell)).unwrap_or(0);
-        let traits =
-            [label.has(OTHER_MATTER), label.has(Senses::DATE_LABEL), is_under_news, opens_line];
+        // The "Day" of "Easter Day, 28 March" is no label.
+        let is_labelled = label.has(Senses::DATE_LABEL)
+            && (opens_line || survey.prominence(line) <= Prominence::Bold);
+        let traits = [label.has(OTHER_MATTER), is_labelled, is_under_news, opens_line];
         let kind =
             traits.into_iter().fold(column as u64, |kind, holds| kind << 1 | u64::from(holds));
         let class = node.lineage().take(4).find_map(class_of).unwrap_or_default();
@@ -168,6 +173,9 @@ impl<'a> Anchor<'a> {
     /// The log-odds that it dates an event, whatever day it is today.
     pub fn score(&self, survey: &Survey, all: &[Self]) -> f32 {
         *self.score.get_or_init(|| {
+            if self.serves_another_day(survey) {
+                return RULED_OUT;
+            }
             let whole = survey.whole_lines(&self.span);
             let start = survey
                 .text
@@ -189,6 +197,23 @@ impl<'a> Anchor<'a> {
             trace::note(Question::Date, &features, || (self.index as u64, self.for_fitting()));
             Question::Date.score(&features)
         })
+    }
+
+    /// It is the posting date or the deadline of an event whose day is in the same line or row.
+    fn serves_another_day(&self, survey: &Survey) -> bool {
+        let is_aside = |node| {
+            let heading =
+                survey.column_heading(node).map_or(Senses::NONE, |it| WORDS.senses(it.text()));
+            heading.has(Senses::NOT_EVENT | Senses::POSTING) && !heading.has(Senses::EVENT)
+        };
+        let row = || cell_of(self.node)?.parent().filter(|_| is_aside(self.node));
+        self.label.has(Senses::NOT_EVENT | Senses::POSTING)
+            && (announces_another_day(survey, &self.span)
+                || row().is_some_and(|row| {
+                    let days = survey.mentions_in(&row.span()).iter().take(12);
+                    days.filter(|it| it.has_day())
+                        .any(|it| !is_aside(survey.node_at(it.span.start)))
+                }))
     }
 
     fn wording(&self, survey: &Survey, before: &Span, after: &Span) -> Grams {
@@ -351,6 +376,14 @@ impl<'a> Anchor<'a> {
             survey.mentions_in(&near).iter().take(20).any(Mention::has_time),
         );
     }
+}
+
+/// Whether a date opens a line that goes on to say when something is held: "3月1日 【3月28日開催】".
+fn announces_another_day(survey: &Survey, date: &Span) -> bool {
+    let line = survey.whole_lines(date);
+    let later = survey.mentions_in(&(date.end..line.end)).iter().take(4).find(|it| it.has_day());
+    date.start == line.start
+        && later.is_some_and(|day| WORDS.at(survey.text, day.span.end, Senses::HELD).is_some())
 }
 
 /// Whether some dates, in page order, count through a fortnight or more.

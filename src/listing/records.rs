@@ -19,6 +19,7 @@ use crate::{
     when::{self, Clues, Dialect, Mention, Occurrence, Part, RecordDate},
 };
 
+const LONGEST_NAME: usize = 80;
 const LONGEST_TITLE: usize = 500;
 const LONGEST_DESCRIPTION: usize = 4000;
 
@@ -170,7 +171,15 @@ fn record(row: &Row, occurrence: Occurrence, page_title: &str) -> Record {
     let text = |field| {
         row.get(&field).map(|term| term.text.trim().to_owned()).filter(|text| !text.is_empty())
     };
-    let title = text(Field::Title).unwrap_or_else(|| page_title.to_owned());
+    // "Meetings 2027" says less than a page's title that names the council.
+    let says_less = |title: &String| {
+        title.ends_with(char::is_numeric)
+            && page_title.len() < LONGEST_NAME
+            && !page_title.contains(title.as_str())
+            && WORDS.wholly(title, Senses::LISTING).has(Senses::LISTING)
+    };
+    let title = text(Field::Title).filter(|title| !says_less(title));
+    let title = title.unwrap_or_else(|| page_title.to_owned());
     let Markers { title, status, note } = Markers::of(&shortened(title, LONGEST_TITLE));
     let notice = text(Field::Status).map(|notice| Markers::status_of(WORDS.senses(&notice)));
     let extra = row.inherited.iter().rev().chain(&row.own).filter_map(|term| match &term.field {

@@ -44,7 +44,10 @@ pub(super) fn add_from_page(
     let (options, today) = (context.options, context.now.date());
     // A page that lists its dates has said more than any rule could.
     let upcoming = reading.records.iter().filter(|one| one.starts_at.date() >= today).count();
-    let is_listing = upcoming > if reading.unsure.is_none() { FEW } else { LONG_LIST };
+    // A rule's exceptions, misread as a list, would not each have a name and a time.
+    let are_named = reading.records.windows(2).all(|pair| pair[0].title != pair[1].title)
+        && reading.records.iter().all(|one| one.starts_at.time().is_some());
+    let is_listing = upcoming > if reading.unsure.is_none() || are_named { FEW } else { LONG_LIST };
     if is_listing || options.is_ruled() || options.recurring.is_some() {
         return;
     }

@@ -117,7 +117,10 @@ impl DialectClues {
         for (at, token) in tokens.iter().enumerate() {
             let before = |count| token_at(at.wrapping_sub(count));
             if token.digits() > 0 {
-                let is_tail = token.glued && before(1).is_mark("./-") && before(2).is_number();
+                // The second date of "3/15-3/19" is no tail of the first.
+                let ends_range = before(1).is_mark("-") && token_at(at + 1).is_mark("/");
+                let is_tail =
+                    token.glued && before(1).is_mark("./-") && before(2).is_number() && !ends_range;
                 if !is_tail && let Some(chain) = Chain::at(tokens, at) {
                     let after =
                         token_at(chain.next + usize::from(token_at(chain.next).is_mark("(")));

@@ -11,7 +11,8 @@ const MOST_LATER: i32 = 2 * HOUR;
 
 /// Among talks "at 7.30", one "at 8" is in the evening too, unless its day has another event.
 pub(super) fn settle(items: &mut [Pending]) {
-    let is_doubtful = |start: &ClockTime| start.face == Face::OpenTwelve && start.minutes < HALF_DAY;
+    let is_doubtful =
+        |start: &ClockTime| start.face == Face::OpenTwelve && start.minutes < HALF_DAY;
     let starts = || items.iter().filter_map(|item| item.plan.hours.start);
     let settled = || starts().filter(|start| !is_doubtful(start)).map(|start| start.minutes);
     let Some(latest) = settled().max().filter(|_| settled().all(|start| start >= EVENING)) else {

@@ -122,6 +122,14 @@ impl Mention {
         times
     }
 
+    /// The same, where each of its times is known to be a showing.
+    pub fn as_showings(&self) -> Self {
+        let mut listed = self.clone();
+        let times = listed.atoms.iter_mut().filter(|atom| atom.clock().is_some());
+        times.skip(1).for_each(|atom| atom.link = AtomLink::And);
+        listed
+    }
+
     fn keeping(&self, keep: impl Fn(&Atom) -> bool) -> Self {
         Self { span: self.span.clone(), atoms: self.atoms.iter().copied().filter(keep).collect() }
     }

@@ -23,7 +23,6 @@ fn after_topic(text: &str) -> Option<Span> {
     let labels = WORDS.find(text).filter(|word| word.senses.has(Senses::PLACE_LABEL));
     let topic = labels.filter_map(|it| WORDS.at(text, it.span.end, Senses::TOPIC)).next()?;
     let start = text.len() - text[topic.end..].trim_start_matches('、').len();
-    let start = WORDS.at(text, start, Senses::EACH).map_or(start, |each| each.end);
     let end = WORDS.find(text).find(|it| it.span.start > start && it.senses.has(Senses::POLITE))?;
     Some(start..end.span.start)
 }

@@ -197,11 +197,14 @@ impl<'a> Dates<'_, 'a> {
         end().map_or(usize::MAX, |list| list.span().end)
     }
 
-    /// The line of the next date that is in the list, or is another day and leads its line.
+    /// The line of the next date that is in the list, or leads its line and is not just the same days.
     fn next_start(&self, survey: &Survey, anchor: &Anchor) -> Option<usize> {
         let later = &self.all[self.all.partition_point(|other| other.line <= anchor.line)..];
         let parts = |other: &&&Anchor| {
-            other.path == anchor.path || other.opens_line && !other.is_same_day(anchor)
+            let is_one_of_its_days = other.days.len() < anchor.days.len()
+                || anchor.mention.is_range() && !other.mention.is_range();
+            other.path == anchor.path
+                || other.opens_line && (!other.is_same_day(anchor) || is_one_of_its_days)
         };
         later.iter().find(parts).map(|next| survey.lines[next.line].span.start)
     }

@@ -82,6 +82,7 @@ impl Split {
         });
         spans.retain(|span| !has_own_date_cell(survey, scope.anchor.node, span));
         let part = |span: Span| {
+            let date = if date.contains(&span.start) { anchor } else { &date };
             let heading = Some(date.clone()).filter(|date| !span.contains(&date.start));
             Extent {
                 anchor: scope.anchor,

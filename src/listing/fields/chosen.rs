@@ -12,7 +12,7 @@ use crate::{
             without_words,
         },
         survey::{Prominence, Span, Survey, cell_of, leads_somewhere, link_around, width_of},
-        vocabulary::{Senses, WORDS, has_address, has_money, is_figure},
+        vocabulary::{Senses, WORDS, has_address, has_money, is_figure, is_letter},
     },
     when::Mention,
 };
@@ -61,15 +61,16 @@ pub(in crate::listing) struct Chosen<'c, 'a> {
 impl<'a> Chosen<'_, 'a> {
     pub fn marks(&self, survey: &Survey<'a>) -> Vec<(Mark, Span)> {
         let mut marks = Vec::with_capacity(8);
+        let last_price = self.title.and_then(|title| price_at_end(survey, &title.span));
         marks.extend(self.title.map(|title| match self.has_own_title {
-            true => (Mark::Title, own_title(survey, title)),
+            true => (Mark::Title, own_title(survey, title, last_price.as_ref())),
             false => (Mark::Heading, title_in_heading(survey, title)),
         }));
         let kind = if self.is_place_weak { Mark::WeakPlace } else { Mark::Place };
         marks.extend(self.place.map(|place| (kind, whole_place(survey, self.others(), place))));
         marks.extend(self.times.iter().map(|time| (Mark::Start, time.span.clone())));
         let price = self.others().find(|piece| is_price(survey, piece));
-        marks.extend(price.map(|price| (Mark::Price, price.span.clone())));
+        marks.extend(price.map(|it| it.span.clone()).or(last_price).map(|it| (Mark::Price, it)));
         let mut others = self.others().filter(|it| price.is_none_or(|price| price.span != it.span));
         let description = others.find_map(|piece| description(survey, self, piece));
         marks.extend(description.map(|span| (Mark::Description, span)));
@@ -133,14 +134,25 @@ fn is_button(survey: &Survey, part: &Piece) -> bool {
 }
 
 /// "Agenda for the Finance Committee" is a link to the meeting of the "Finance Committee".
-fn own_title(survey: &Survey, title: &Piece) -> Span {
-    let (words, span) = (title.traits(survey).words, with_both_quotes(survey, title.span.clone()));
+fn own_title(survey: &Survey, title: &Piece, price: Option<&Span>) -> Span {
+    let span = price.map_or(title.span.clone(), |it| trimmed(survey, title.span.start..it.start));
+    let (words, span) = (title.traits(survey).words, with_both_quotes(survey, span));
     let has_ending = words.has(Senses::PREDICATE | Senses::DOCUMENT);
     let span = if has_ending { without_ending(survey, span) } else { span };
     let names_document = words.has(Senses::DOCUMENT)
         && words.has(Senses::EVENT)
         && survey.prominence(title.line) <= Prominence::Bold;
     if names_document { without_words(survey, span, Senses::DOCUMENT) } else { span }
+}
+
+/// The amount that closes "Pete Marsh £10", but not "Gigs for £5".
+fn price_at_end(survey: &Survey, title: &Span) -> Option<Span> {
+    let (name, amount) = survey.slice(title).rsplit_once(' ')?;
+    let word = name.rsplit_once(' ').map_or(name, |(_, last)| last);
+    let is_verb = word == name && name.is_ascii();
+    (has_money(amount) && amount.matches(is_letter).count() <= 1)
+        .then(|| title.end - amount.len()..title.end)
+        .filter(|_| !is_verb && !word.starts_with(char::is_lowercase))
 }
 
 /// "2027 Library Board Meeting Schedule" heads each "Library Board Meeting".
@@ -184,7 +196,7 @@ fn whole_place<'a>(
     let at = WORDS.at(text, 0, Senses::AT).filter(|at| at.end < text.len());
     span.start += at.filter(|_| text.starts_with(char::is_lowercase)).map_or(0, |at| at.end);
     let span = without_lead_in(survey, without_ending(survey, trimmed(survey, span)));
-    without_stop(survey, span)
+    with_both_quotes(survey, without_stop(survey, span))
 }
 
 fn reads_as_place(text: &str) -> bool {

@@ -31,7 +31,8 @@ pub(in crate::listing) fn stated_times<'a>(
     };
     let mentions =
         extent.spans().flat_map(|span| survey.mentions_in(span).iter().take(8 * MOST_TIMES));
-    mentions.filter(|it| it.has_time()).filter(is_on_its_day).take(MOST_TIMES)
+    let times = mentions.filter(|it| it.has_time()).filter(is_on_its_day).take(MOST_TIMES);
+    times.filter(|it| it.has_day() || !labels(survey, it).0.has(Senses::MEASURE))
 }
 
 pub(in crate::listing) fn times<'a>(survey: &'a Survey, extent: &Extent) -> Vec<&'a Mention> {
@@ -81,7 +82,9 @@ fn possible_starts<'a>(survey: &'a Survey, extent: &Extent) -> Vec<(&'a Mention,
     // The hours of a whole day give way to those of one of its sessions.
     let is_the_days = |time: &Mention| extent.anchor.span.contains(&time.span.start);
     let is_session = !extent.span.contains(&extent.anchor.span.start);
-    let opens_line = |time: &Mention| survey.whole_lines(&time.span).start == time.span.start;
+    let opens_line = |time: &Mention| {
+        [survey.whole_lines(&time.span).start, extent.span.start].contains(&time.span.start)
+    };
     if is_session && all.iter().any(|(it, _)| !is_the_days(it) && !it.is_doors() && opens_line(it))
     {
         all.retain(|(time, _)| !is_the_days(time));

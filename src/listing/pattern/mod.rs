@@ -5,7 +5,7 @@ mod memo;
 
 use std::{collections::BTreeMap, fmt};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 pub(super) use self::list::{Baseline, List, Series, time_key};
@@ -53,11 +53,14 @@ impl Layout {
         let taken: Vec<(&Anchor, usize)> =
             prepared.anchors.iter().filter_map(|it| Some((it, list_of(it)?))).collect();
         let all: Vec<&Anchor> = taken.iter().map(|(anchor, _)| *anchor).collect();
+        let cut = |(at, list): (usize, &List)| {
+            let own = taken.iter().filter(|(_, list)| *list == at).map(|(anchor, _)| *anchor);
+            list.cut.extents(prepared.survey, Dates { own: &Vec::from_iter(own), all: &all })
+        };
+        let mut extents: Vec<Vec<Extent>> = self.lists.iter().enumerate().map(cut).collect();
+        leave_to_nearest_date(&mut extents);
         let (mut entries, mut claimed) = (Vec::new(), Claimed::default());
-        for (at, list) in self.lists.iter().enumerate() {
-            let own: Vec<&Anchor> =
-                taken.iter().filter(|(_, list)| *list == at).map(|(anchor, _)| *anchor).collect();
-            let mut extents = list.cut.extents(prepared.survey, Dates { own: &own, all: &all });
+        for (at, (list, mut extents)) in self.lists.iter().zip(extents).enumerate() {
             extents.retain(|extent| !claimed.has(extent.anchor, &extent.span));
             claimed.extend(&extents);
             // A card may give its day twice. Its times say whether it has several showings.
@@ -67,6 +70,23 @@ impl Layout {
         }
         entries.sort_by_key(|entry| (entry.extent.span.start, entry.extent.anchor.index));
         entries
+    }
+}
+
+/// A session that two lists would date, as under "13-14 April" and then under "Day 2: 14 April",
+/// belongs to the list whose date is the nearer above it.
+fn leave_to_nearest_date(lists: &mut [Vec<Extent>]) {
+    let is_under_date = |extent: &Extent| extent.anchor.span.end <= extent.span.start;
+    let mut nearest: FxHashMap<usize, (usize, usize)> = FxHashMap::default();
+    for (list, extents) in lists.iter().enumerate().filter(|_| lists.len() > 1) {
+        for extent in extents.iter().filter(|it| is_under_date(it)) {
+            let best = nearest.entry(extent.span.start).or_insert((0, list));
+            *best = (*best).max((extent.anchor.index, list));
+        }
+    }
+    for (list, extents) in lists.iter_mut().enumerate() {
+        let is_anothers = |it: &Extent| nearest.get(&it.span.start).is_some_and(|it| it.1 != list);
+        extents.retain(|extent| !(is_under_date(extent) && is_anothers(extent)));
     }
 }
 

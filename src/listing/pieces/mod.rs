@@ -166,6 +166,9 @@ impl Cutter<'_, '_> {
                 if let Some((_, length)) = label {
                     span = trimmed(survey, (span.start + length).min(span.end)..span.end);
                 }
+                if raw.end < stop.start && survey.slice(&span).ends_with('.') {
+                    span.end -= 1;
+                }
                 if after_date == Some(span.start) {
                     span = without_particle(survey, span);
                 }
@@ -198,8 +201,12 @@ impl Cutter<'_, '_> {
             }
             None => return,
         };
+        // What has a label of its own, as "Venue: Old Farm" has, is no part of a name before it.
+        let unlabelled = statements.iter().take_while(|(_, own)| {
+            *own == label || !own.has(Senses::PLACE_LABEL | Senses::PRICE_LABEL)
+        });
         let mut spans =
-            Vec::from_iter(statements.last().map(|(last, _)| first.span.start..last.span.end));
+            Vec::from_iter(unlabelled.last().map(|(last, _)| first.span.start..last.span.end));
         let is_wordy = |span: &Span| !survey.slice(span).starts_with(is_figure);
         let mentions = survey.mentions_in(whole);
         if !mentions.is_empty() {

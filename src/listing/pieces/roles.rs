@@ -26,7 +26,7 @@ impl Piece {
             && WORDS.at(statement, 0, Senses::AT | Senses::HELD).is_some()
             && ends_in_place(self.text(survey))
             && !self.traits(survey).words.has(Senses::EVENT);
-        !stands_for_time && !says_where
+        !stands_for_time && !says_where && !self.is_byline(survey)
     }
 
     /// A speaker, a cancellation, a date, a price or what is labelled as something else is none.
@@ -45,7 +45,37 @@ impl Piece {
             || words.has(Senses::STATUS) && !words.has(Senses::PLACE)
             || is_labelled_otherwise
             || is_date
+            || !self.has_sign_of_place(survey) && self.is_other_matter(survey)
             || !self.has_sign_of_place(survey) && has_money(text))
+    }
+
+    /// "by Anne Roy", "with guests" or "Hosted by the Friends".
+    fn is_byline(&self, survey: &Survey) -> bool {
+        let text = self.text(survey);
+        let lead = || WORDS.at(text, 0, Senses::OTHER_LABEL | Senses::JOINT);
+        self.traits(survey).words.has(Senses::OTHER_LABEL | Senses::JOINT)
+            && lead()
+                .is_some_and(|it| text.starts_with(char::is_lowercase) || text[it].ends_with(" by"))
+    }
+
+    /// A byline, a blurb, a band's players, a name's pronunciation, or words about some other day or a length.
+    fn is_other_matter(&self, survey: &Survey) -> bool {
+        let (words, text) = (self.traits(survey).words, self.text(survey));
+        let names_instrument = |part: &str| {
+            let inside = part.split([')', '）']).next().unwrap_or_default();
+            inside.len() <= 6 && inside.ends_with(char::is_lowercase)
+        };
+        let is_pronunciation = survey.text[..self.span.start].ends_with(['(', '（'])
+            && text.chars().all(|c| matches!(c, 'ぁ'..='ん' | 'ー'));
+        let about_a_day = Senses::NOT_EVENT | Senses::POSTING;
+        let line = survey.line_text(self.line);
+        let label = line.split_once([':', '：']).map_or("", |(label, _)| label);
+        self.is_byline(survey)
+            || is_pronunciation
+            || text.ends_with(['?', '？', '！', '♪'])
+            || text.split(['(', '（']).skip(1).any(names_instrument)
+            || words.has(about_a_day | Senses::HONORIFIC | Senses::HOLIDAY | Senses::MEASURE)
+            || WORDS.wholly(label, about_a_day | Senses::FURNITURE).has(about_a_day)
     }
 
     /// Such as "Budget review": a capital, then plain words.
@@ -63,7 +93,7 @@ impl Piece {
             && survey.text[..self.span.start].ends_with(['(', '（'])
     }
 
-    fn has_sign_of_place(&self, survey: &Survey) -> bool {
+    pub fn has_sign_of_place(&self, survey: &Survey) -> bool {
         let Traits { words, markup, .. } = self.traits(survey);
         words.has(Senses::PLACE | Senses::STREET)
             || (self.label | *markup).has(Senses::PLACE_LABEL)

@@ -37,5 +37,5 @@ fn is_bare(survey: &Survey, text: Node) -> bool {
     span.start == survey.lines[line].span.start
         && survey.mentions_in(&span).is_empty()
         && !rest.trim_start().starts_with(['€', '£', '$', '%'])
-        && !called.has(Senses::PRICE_LABEL | Senses::OTHER_LABEL)
+        && !called.has(Senses::PRICE_LABEL | Senses::MEASURE)
 }

@@ -11,8 +11,8 @@ const LONGEST_LABEL: usize = 48;
 const LONGEST_HEADING: usize = 300;
 /// A label may stand this many letters from what it labels, besides small words.
 const LABEL_REACH: usize = 3;
-const ANY_LABEL: Senses =
-    (Senses::LABEL.or(Senses::POSTING).or(Senses::NOT_EVENT)).or(Senses::ENDING.or(Senses::DOORS));
+const ANY_LABEL: Senses = (Senses::LABEL.or(Senses::POSTING).or(Senses::NOT_EVENT))
+    .or(Senses::ENDING.or(Senses::DOORS).or(Senses::MEASURE));
 
 /// "＜一般発売＞" is a label; "【春の祭典】" and "【要申込】歴史講座" are not.
 fn is_bracketed_label(text: &str) -> bool {
@@ -114,6 +114,7 @@ impl Survey<'_> {
             let is_short = text.len() <= 2 * LONGEST_LABEL && width_of(text) <= LONGEST_LABEL;
             let has_value = || {
                 text.ends_with(char::is_numeric)
+                    || text.trim_end_matches([':', '：']).contains([':', '：'])
                     || !self.mentions_in(&self.lines[line].span).is_empty()
             };
             let is_worded_so = || {

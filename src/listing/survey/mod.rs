@@ -90,6 +90,8 @@ impl<'a> Survey<'a> {
         };
         distant_years::forget(&mut survey);
         misreadings::forget_prices(&mut survey);
+        misreadings::forget_counts(&mut survey);
+        survey.add_grids();
         for find in [
             split_dates::find,
             unit_cells::find,
@@ -97,7 +99,7 @@ impl<'a> Survey<'a> {
             bare_days::find,
             bare_times::find,
             misreadings::showings,
-            misreadings::replaced_times,
+            misreadings::replaced,
             misreadings::counted_days,
         ] {
             let better = find(&survey);
@@ -106,11 +108,16 @@ impl<'a> Survey<'a> {
         dates_as_titles::forget(&mut survey);
         notice::forget(&mut survey);
         survey.unmarked_ends = unmarked_ends::find(&survey);
-        let days = survey.mentions.iter().filter(|it| it.has_day() || it.has_time());
-        for table in days.filter_map(|day| table_of(hedge.node_at(day.span.start)?)) {
-            survey.grids.entry(table.id()).or_insert_with(|| Grid::of(table));
-        }
+        survey.add_grids();
         survey
+    }
+
+    /// Lays out the tables that have dates or times, so that their columns' headings are known.
+    fn add_grids(&mut self) {
+        let dated = self.mentions.iter().filter(|it| it.has_day() || it.has_time());
+        for table in dated.filter_map(|date| table_of(self.hedge.node_at(date.span.start)?)) {
+            self.grids.entry(table.id()).or_insert_with(|| Grid::of(table));
+        }
     }
 
     /// A span that is known to be one part of a date.

@@ -42,9 +42,11 @@ fn months_and_days(survey: &Survey, grid: &Grid, heading: Node) -> Vec<Mention> 
     let read = |cell: Node| {
         let part =
             [Part::Month, Part::Day].get(grid.column(cell)?.checked_sub(months)?).copied()?;
-        let is_plain = part == Part::Month && survey.is_only(&cell.span(), Senses::NONE)
-            || cell.text().starts_with(char::is_numeric) && !cell.text().contains(is_letter);
-        survey.read_as(part, Some(cell.span()).filter(|_| is_plain)?)
+        let is_number =
+            cell.text().starts_with(char::is_numeric) && !cell.text().contains(is_letter);
+        let is_read =
+            survey.mentions_in(&cell.span()).iter().any(|it| it.has_day() && it.has_month());
+        survey.read_as(part, Some(cell.span()).filter(|_| is_number && !is_read)?)
     };
     grid.cells().filter(|cell| cell.id() > heading.id()).filter_map(read).collect()
 }

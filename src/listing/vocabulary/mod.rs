@@ -70,11 +70,11 @@ impl Vocabulary {
         all.into_iter()
     }
 
-    /// The phrase of some senses that starts at an offset.
+    /// The longest phrase of some senses that starts at an offset.
     pub fn at(&self, text: &str, offset: usize, senses: Senses) -> Option<Range<usize>> {
         const LONGEST_PHRASE: usize = 30;
         let rest = text.get(offset..text.floor_char_boundary(offset + LONGEST_PHRASE))?;
-        let found = self.find(rest).find(|it| it.span.start == 0 && it.senses.has(senses))?;
+        let found = self.find(rest).rfind(|it| it.span.start == 0 && it.senses.has(senses))?;
         Some(offset..offset + found.span.end)
     }
 

@@ -128,8 +128,8 @@ senses! {
     REFRESHMENTS = "refreshments",
     /// Ends a polite sentence.
     POLITE = "polite",
-    /// Says "for each of them".
-    EACH = "each",
+    /// Labels a length or a distance, which may look like a time.
+    MEASURE = "measure",
     /// Heads a column of bare day numbers.
     DAY_LABEL = "day-label",
     /// A weekday's one-letter name that means nothing else.

@@ -21,7 +21,8 @@ impl<'a> Chain<'a> {
     /// `None` if the numbers go on, as in a phone number.
     pub fn at(tokens: &'a [Token], at: usize) -> Option<Self> {
         let first = tokens.get(at).filter(|first| first.digits() > 0)?;
-        let TokenForm::Mark(separator @ ('.' | '/' | '-' | '·' | '_')) = tokens.get(at + 1)?.form else {
+        let TokenForm::Mark(separator @ ('.' | '/' | '-' | '·' | '_')) = tokens.get(at + 1)?.form
+        else {
             return None;
         };
         let linked = |at: usize| {

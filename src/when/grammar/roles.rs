@@ -31,7 +31,9 @@ impl Parser<'_> {
                 + (first + 1..self.placed.len())
                     .take_while(|&index| self.continues_times(index))
                     .count();
-            self.give_roles_within(first..first + length);
+            if length > 1 {
+                self.give_roles_within(first..first + length);
+            }
             first += length;
         }
     }
@@ -79,7 +81,8 @@ impl Parser<'_> {
             let next = self.skip_mark(self.skip_mark(at + 2, ".)"), ":(");
             let is_set = self.at(at + 1).is(ORDINAL)
                 && self.spelling(at + 1).is_ascii()
-                && (!self.before(at).is(ANY_MONTH | ANY_WEEKDAY | OF) || self.before(at).is(DAY_UNIT))
+                && (!self.before(at).is(ANY_MONTH | ANY_WEEKDAY | OF)
+                    || self.before(at).is(DAY_UNIT))
                 && (self.at(next).is(ROLE) || self.time(next).is_some());
             is_set.then_some(number)
         };
@@ -111,6 +114,12 @@ impl Parser<'_> {
     }
 
     fn give_roles_within(&mut self, range: std::ops::Range<usize>) {
+        // As in "13:30受付 14:00" or "7pm doors, 8pm".
+        let closes_time = |label: &PlacedAtom| {
+            let (word, next) = (self.at(label.first), self.at(label.next));
+            next.is_mark(",") || word.glued && (!next.glued || next.is_mark("("))
+        };
+        let closes_time = Vec::from_iter(self.placed[range.clone()].iter().map(closes_time));
         let run = &mut self.placed[range];
         let is_label = |value: Option<AtomValue>| matches!(value, Some(AtomValue::Label(_)));
         let ends_in_label = is_label(run.last().map(|placed| placed.atom.value));
@@ -126,7 +135,8 @@ impl Parser<'_> {
                     continue;
                 }
                 AtomValue::Label(role)
-                    if !unlabelled.is_empty() && (ends_in_label || is_label(following)) =>
+                    if !unlabelled.is_empty()
+                        && (ends_in_label || is_label(following) || closes_time[index]) =>
                 {
                     let skipped = usize::from(is_label(following) && unlabelled.len() > 1);
                     let time = unlabelled.remove(unlabelled.len() - 1 - skipped);

@@ -155,7 +155,14 @@ impl Parser<'_> {
         if mark.is_mark(":") && token.digits() > 0 {
             // Typing slips, "3:oo pm", "3:0 pm", "3: 00 pm" and "3:pm", show by their "pm".
             let is_said = self.at(at + 3).is(AM | PM);
-            let is_exact = minutes.digits() == 2 && minutes.glued == mark.glued;
+            // In "mercredi 10 : 20h30" the colon leads to the time.
+            let opens_time = self.runs_on(at + 3, ":")
+                || self.at(at + 3).is(HOUR_UNIT)
+                    && minutes.small() < Some(24)
+                    && minutes.small() > Some(0)
+                    && (self.at(at + 4).is_number() || self.before(at).is(ANY_WEEKDAY));
+            let is_exact =
+                minutes.digits() == 2 && minutes.glued == mark.glued && (mark.glued || !opens_time);
             let is_slip =
                 minutes.digits() == 2 || minutes.small() == Some(0) || minutes.is(NAMED_MINUTES);
             if !is_said && self.is_verse(at) {

@@ -131,3 +131,17 @@ fn a_season_that_opens_in_spring_turns_there() {
         "27-05-04; 27-09-07; 27-12-07; 28-04-04"
     );
 }
+
+#[test]
+fn an_hour_with_no_pm_is_in_the_evening_if_the_rest_of_its_list_is() {
+    assert_eq!(resolved("Apr 13 at 7.30; May 11 at 8"), "27-04-13T19:30; 27-05-11T20:00");
+    assert_eq!(resolved("Apr 11 at 10.30; Apr 18 at 6.30"), "27-04-11T10:30; 27-04-18T18:30");
+    assert_eq!(resolved("Apr 11 at 8; Apr 11 at 6.30"), "27-04-11T08:00; 27-04-11T18:30");
+}
+
+#[test]
+fn both_ends_of_a_range_show_the_order_of_day_and_month() {
+    let (text, zone) = ("3/9\n3/15-3/19\n4/2", TimeZone::get("Europe/London").unwrap());
+    let first = &Dialect::of_page(text, None, &zone).find(text)[0];
+    assert_eq!(Vec::from_iter(first.days()), [(Some(3), 9)]);
+}

@@ -75,3 +75,11 @@ fn an_example_with_the_place_above_the_list_leaves_each_record_its_title() {
     let last = summary(&events(page, &format!("[[example]]\n{example}"))[2]);
     assert_eq!(last, "2027-05-11T19:00 | Old Mills | Village Hall");
 }
+
+#[test]
+fn an_example_that_is_one_item_of_a_timetable_makes_each_item_a_record() {
+    let page = "<h1>Content Salon</h1><p>31 July 2027<p>14:00<p>Opening words<p>14:10\
+        <p>Content as a service<p>14:50<p>Headless systems<p>15:30<p>Questions";
+    let example = "[[example]]\ntitle = 'Content as a service'\nstarts_at = '2027-07-31T14:10'";
+    assert_eq!(summary(&events(page, example)[2]), "2027-07-31T14:50 | Headless systems |");
+}

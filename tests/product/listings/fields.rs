@@ -120,3 +120,15 @@ fn headings_in_a_table_of_their_own_label_the_rows_below() {
     let events = Vec::from_iter(events(&page, "").iter().map(summary));
     assert_eq!((events.len(), &*events[1]), (3, "2027-05-09T18:30 | 港町ジャズの夕べ |"));
 }
+
+#[test]
+fn a_session_is_on_the_day_of_its_own_heading_though_both_days_are_named_above() {
+    let page = "<h1>Soil Conference</h1><p>Dates: 13 and 14 April 2027\
+        <h2>Tuesday 13 April</h2><table><tr><td>10:00<td>Carbon Underfoot\
+        <tr><td>14:00<td>Worms as Engineers</table>\
+        <h2>Wednesday 14 April</h2><table><tr><td>09:30<td>Peat Restoration\
+        <tr><td>15:00<td>Closing Panel</table>";
+    let starts = events(page, "").into_iter().map(|event| summary(&event));
+    let peat = Vec::from_iter(starts.filter(|event| event.contains("Peat")));
+    assert_eq!(peat, ["2027-04-14T09:30 | Peat Restoration |"]);
+}

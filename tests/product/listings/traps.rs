@@ -31,6 +31,7 @@ traps! {
     affiliations_under_a_stated_place
     announcements_in_japanese_sentences
     application_tag_before_a_title
+    attendance_beside_full_dates
     banner_above_japanese_lines
     banner_above_plain_lines
     bare_spans_badges_and_a_moved_date
@@ -38,13 +39,16 @@ traps! {
     blank_days_in_a_short_table
     bold_titles_in_sentences
     bold_titles_with_badges_between_breaks
+    bylines_are_no_places
     cancelled_in_place_of_a_date
     cards_that_are_only_links_and_spans
     cards_with_posting_and_sale_dates
+    closing_dates_before_the_days
     coffee_before_a_talk
     column_of_affiliations
     column_of_organisers
     column_of_places_under_an_event
+    columns_of_lengths
     date_spans_rows_with_doors_column
     date_split_across_elements
     dates_across_and_times_down
@@ -57,6 +61,7 @@ traps! {
     doors_at_the_head_of_a_card
     dotted_times_with_no_unit
     end_after_a_drawn_divider
+    feast_names_before_dates
     file_kinds_after_titles
     first_and_last_day_in_boxes
     first_and_second_sets
@@ -69,9 +74,12 @@ traps! {
     headline_gives_the_day
     hours_for_each_day_of_a_fair
     japanese_notes_after_fields
+    labelled_line_above_a_dated_heading
     labelled_lines_in_one_paragraph
     labels_within_a_line
+    line_of_dates_after_a_colon
     lines_between_breaks
+    linked_showings_after_a_day
     lone_term_and_definition
     matinee_and_evening_in_japanese
     meeting_point_stated_once
@@ -92,6 +100,7 @@ traps! {
     month_only_with_its_first_day
     months_across_and_days_below
     months_with_one_entry_each
+    named_months_beside_a_column_of_days
     news_is_no_listing
     news_posts
     next_meeting_of_a_club
@@ -101,6 +110,8 @@ traps! {
     notes_under_the_list
     notice_of_cancellation
     numbered_days
+    numbered_sets
+    numbered_sets_in_japanese
     offices_closed
     on_stage_times
     one_cancellation_in_a_short_list
@@ -123,17 +134,24 @@ traps! {
     place_that_ends_a_sentence
     places_after_at
     places_in_person_and_online
+    players_are_no_places
     polish_dates
     polish_labels_and_status
     polite_sentence_is_no_place
     posting_date_above_the_events_own
+    posting_date_before_a_tagged_day
+    prefectures_of_a_tour
     price_label_in_a_live_house
+    prices_after_titles
     quoted_titles_before_places
     rain_date
+    readings_of_names_are_no_places
     remark_after_one_date
     remarks_about_other_days
     remarks_on_some_lines
+    reply_dates_in_cards
     rescheduled_from_another_day
+    room_beside_the_usual_time
     row_with_a_rule_for_its_date
     row_with_only_a_month
     rows_with_vague_dates
@@ -144,6 +162,8 @@ traps! {
     second_date_in_a_remark
     series_above_the_title
     several_dates_in_one_card
+    several_events_in_a_cell
+    several_events_in_a_line
     several_films_and_showings_a_day
     short_months_under_their_headings
     showings_with_their_ends
@@ -155,6 +175,7 @@ traps! {
     status_after_a_place
     status_in_any_wording
     striped_rows_under_a_days_row
+    struck_day_before_an_arrow
     tabs_that_are_no_links
     tabs_that_choose_a_day
     tildes_before_dates
@@ -166,6 +187,7 @@ traps! {
     timetable_under_when_and_where
     title_runs_into_its_description
     title_sized_as_a_subheading
+    titles_and_blurbs_around_dates
     titles_before_dates_as_siblings
     titles_that_read_as_dates
     titles_with_a_date_or_a_time_word
@@ -174,6 +196,7 @@ traps! {
     two_columns_with_spanning_dates
     two_meetings_with_papers_on_one_day
     unclosed_records
+    venue_label_within_a_line
     verse_is_no_time
     year_or_date_as_title
     years_above_short_lists
