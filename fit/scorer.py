@@ -75,6 +75,7 @@ FALLING = (
     "share dated as posts",
     "share at odd minutes",
     "title below",
+    "share that are timetables",
     "names a speaker",
     "second title of the same",
 )

@@ -68,6 +68,7 @@ pub(super) fn decide(
     let is_relearned = walk.learning.relearned.is_some() || followed.is_relearned;
     let circumstances = Circumstances {
         redesigned: is_relearned || crawl.is_retaught() || crawl.before.memory.rolled_back,
+        corrected: crawl.has_new_settings(),
         incomplete: setback.is_some(),
         truncated: walk.troubles.truncated,
         newly_filtered: if crawl.has_new_settings() { filtered_out } else { 0 },

@@ -20,6 +20,8 @@ pub const GRACE: SignedDuration = SignedDuration::from_hours(24);
 pub struct Circumstances {
     /// A new pattern read them, so any field may be given differently.
     pub redesigned: bool,
+    /// The site's file has changed, perhaps to take a wrong field away.
+    pub corrected: bool,
     /// A page could not be read, and any event may be on it.
     pub incomplete: bool,
     /// `max_pages` was reached, so later events may be on pages that were not read.
@@ -93,6 +95,9 @@ impl SightingChanges {
             if is_under_way(old.record, &record, now) && !is_upcoming(old.record.starts_at, now) {
                 record.starts_at = old.record.starts_at;
             }
+            if !circumstances.corrected && old.record.starts_at.date() < now.date() {
+                keep_time_and_place(&mut record, old.record);
+            }
             // In another zone, the same instant may fall on another day.
             let (was, is) = (old.record.starts_at, record.starts_at);
             let moved = was.date() != is.date()
@@ -136,6 +141,17 @@ impl SightingChanges {
 
     pub fn is_empty(&self) -> bool {
         self.added.is_empty() && self.edited.is_empty() && self.missing.is_empty()
+    }
+}
+
+/// A list of past events often gives less than was announced.
+fn keep_time_and_place(record: &mut Record, old: &Record) {
+    if record.starts_at.date() == old.starts_at.date() {
+        if record.starts_at.time().is_none() && record.ends_at.is_none() {
+            (record.starts_at, record.ends_at) = (old.starts_at, old.ends_at);
+            record.is_doors = old.is_doors;
+        }
+        record.place = record.place.take().or_else(|| old.place.clone());
     }
 }
 
@@ -277,6 +293,20 @@ mod tests {
         assert_eq!((to_withdraw(&forwards), forwards.doubt), (vec![1], None));
         assert_eq!(to_withdraw(&changes(&[STORED[3], STORED[2], STORED[1]], truncated())), [4]);
         assert!(changes(&STORED[..2], truncated()).doubt.is_some());
+    }
+
+    #[test]
+    fn a_past_event_keeps_its_time_and_place_unless_the_site_is_being_corrected() {
+        let starts_at = "2031-03-02T19:00:00+00:00".parse().unwrap();
+        let announced = Record { starts_at, place: Some("Barn".into()), ..record(STORED[0]) };
+        let stored = [Sighting { id: 0, record: &announced, listed: true }];
+        let edits = |corrected| {
+            let circumstances = Circumstances { corrected, ..<_>::default() };
+            let now = at("2031-03-10T12:00");
+            let past = Record { starts_at: "2031-03-02".parse().unwrap(), ..record(STORED[0]) };
+            SightingChanges::new(vec![past], &stored, circumstances, &now).edited.len()
+        };
+        assert_eq!((edits(false), edits(true)), (0, 1));
     }
 
     #[test]

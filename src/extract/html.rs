@@ -135,7 +135,7 @@ fn read_visible(
         ..Reading::default()
     };
     recurring::add_from_page(&mut reading, page, dialect, context);
-    check_examples(&mut reading, method, page, context);
+    check_examples(&mut reading, method, page, dialect, context);
     Ok(reading)
 }
 
@@ -146,18 +146,29 @@ fn next_step(doubts: &str) -> String {
 }
 
 /// An example that is not honoured holds any pattern that is learned with it. One that has left the
-/// page holds only a first reading, since every event leaves in the end. Once its day has passed, its
-/// site may have edited it, so it holds no later pattern.
-fn check_examples(reading: &mut Reading, method: ReadHow, page: &Page, context: Context<'_>) {
+/// page holds only a first reading, since every event leaves in the end. Once its day has passed, or
+/// its site has edited it, it holds no later pattern.
+fn check_examples(
+    reading: &mut Reading,
+    method: ReadHow,
+    page: &Page,
+    dialect: &Dialect,
+    context: Context<'_>,
+) {
     let examples = context.options.examples.iter().filter(|_| method != ReadHow::Rules);
     let faults = examples.filter_map(|example| {
-        example.fault(&reading.records, page.hedge.text(), context.now.date())
+        let (text, entries) =
+            (page.hedge.text(), reading.listing.iter().flat_map(|it| &it.extents));
+        let fault = example.fault(&reading.records, text, context.now.date())?;
+        let entries = entries.filter_map(|span| text.get(span.clone()));
+        let is_outdated = fault.has_passed || example.has_been_edited(entries, dialect);
+        Some((fault, is_outdated))
     });
     let is_first = context.pattern.is_none() && context.known.is_empty();
     let mut holding = None;
-    for fault in faults {
-        let is_unmet = match (fault.is_absent, fault.has_passed) {
-            (true, has_passed) => is_first && !has_passed,
+    for (fault, is_outdated) in faults {
+        let is_unmet = match (fault.is_absent, is_outdated) {
+            (true, _) => is_first && !fault.has_passed,
             (false, true) => context.pattern.is_none(),
             (false, false) => method != ReadHow::Matched,
         };

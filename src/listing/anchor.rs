@@ -6,9 +6,10 @@ use serde_json::json;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{
+    asides::{announces_another_day, is_aside},
     model::{Features, Grams, Question, trace},
     stats::ratio,
-    survey::{Prominence, Span, Survey, cell_of, class_of, is_struck, link_around, width_of},
+    survey::{Span, Survey, cell_of, class_of, is_struck, link_around, width_of},
     vocabulary::{Senses, WORDS},
 };
 use crate::{hedge::Node, when::Mention};
@@ -76,6 +77,7 @@ pub(super) fn anchors<'a>(survey: &'a Survey<'a>) -> Vec<Anchor<'a>> {
             && !a.is_same_day(b)
             && survey.is_only(&(a.span.end..b.span.start), Senses::SMALL)
             && !are_plain_lines
+            && (a.line == b.line || a.opens_line)
             && is_in_one_box()
     };
     for pair in anchors.chunk_by_mut(are_side_by_side) {
@@ -107,7 +109,7 @@ impl<'a> Anchor<'a> {
         let column = cell.and_then(|cell| survey.column(cell)).unwrap_or(0);
         // The "Day" of "Easter Day, 28 March" is no label.
         let is_labelled = label.has(Senses::DATE_LABEL)
-            && (opens_line || survey.prominence(line) <= Prominence::Bold);
+            && (opens_line || !survey.slice(&before).trim_end().ends_with(','));
         let traits = [label.has(OTHER_MATTER), is_labelled, is_under_news, opens_line];
         let kind =
             traits.into_iter().fold(column as u64, |kind, holds| kind << 1 | u64::from(holds));
@@ -173,7 +175,7 @@ impl<'a> Anchor<'a> {
     /// The log-odds that it dates an event, whatever day it is today.
     pub fn score(&self, survey: &Survey, all: &[Self]) -> f32 {
         *self.score.get_or_init(|| {
-            if self.serves_another_day(survey) {
+            if is_aside(survey, self) {
                 return RULED_OUT;
             }
             let whole = survey.whole_lines(&self.span);
@@ -197,23 +199,6 @@ impl<'a> Anchor<'a> {
             trace::note(Question::Date, &features, || (self.index as u64, self.for_fitting()));
             Question::Date.score(&features)
         })
-    }
-
-    /// It is the posting date or the deadline of an event whose day is in the same line or row.
-    fn serves_another_day(&self, survey: &Survey) -> bool {
-        let is_aside = |node| {
-            let heading =
-                survey.column_heading(node).map_or(Senses::NONE, |it| WORDS.senses(it.text()));
-            heading.has(Senses::NOT_EVENT | Senses::POSTING) && !heading.has(Senses::EVENT)
-        };
-        let row = || cell_of(self.node)?.parent().filter(|_| is_aside(self.node));
-        self.label.has(Senses::NOT_EVENT | Senses::POSTING)
-            && (announces_another_day(survey, &self.span)
-                || row().is_some_and(|row| {
-                    let days = survey.mentions_in(&row.span()).iter().take(12);
-                    days.filter(|it| it.has_day())
-                        .any(|it| !is_aside(survey.node_at(it.span.start)))
-                }))
     }
 
     fn wording(&self, survey: &Survey, before: &Span, after: &Span) -> Grams {
@@ -376,14 +361,6 @@ impl<'a> Anchor<'a> {
             survey.mentions_in(&near).iter().take(20).any(Mention::has_time),
         );
     }
-}
-
-/// Whether a date opens a line that goes on to say when something is held: "3月1日 【3月28日開催】".
-fn announces_another_day(survey: &Survey, date: &Span) -> bool {
-    let line = survey.whole_lines(date);
-    let later = survey.mentions_in(&(date.end..line.end)).iter().take(4).find(|it| it.has_day());
-    date.start == line.start
-        && later.is_some_and(|day| WORDS.at(survey.text, day.span.end, Senses::HELD).is_some())
 }
 
 /// Whether some dates, in page order, count through a fortnight or more.

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use serde_json::json;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
     anchor::{Anchor, counts_through, is_calendar},
@@ -47,6 +48,15 @@ impl<'a> Entry<'a> {
 
     pub fn title(&self) -> Option<&Span> {
         self.get(Mark::Title).or(self.get(Mark::Heading))
+    }
+
+    /// A hash of the label that heads its title's column in a table.
+    pub fn title_heading(&self, survey: &Survey) -> Option<u64> {
+        let heading = survey.column_heading(survey.node_at(self.get(Mark::Title)?.start))?.text();
+        WORDS
+            .wholly(heading, Senses::LABEL | Senses::EVENT)
+            .has(Senses::LABEL | Senses::EVENT)
+            .then(|| xxh3_64(heading.as_bytes()))
     }
 
     fn place(&self) -> Option<&Span> {

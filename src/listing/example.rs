@@ -7,7 +7,11 @@ use super::{
     fields::Role,
     vocabulary::{Senses, WORDS},
 };
-use crate::{event::Record, folding::folded, when::Mention};
+use crate::{
+    event::Record,
+    folding::folded,
+    when::{Dialect, Mention},
+};
 
 /// An event that is, or once was, on the page.
 #[derive(Clone, Debug, Default, Deserialize, Serialize, schemars::JsonSchema)]
@@ -105,6 +109,21 @@ impl Example {
             }
         };
         Some(Fault { message: format!("{} {problem}", self.name()), is_absent: false, has_passed })
+    }
+
+    /// Whether the page's own entries for it have lost its time or its place, as when it is moved.
+    pub(crate) fn has_been_edited<'a>(
+        &self,
+        entries: impl Iterator<Item = &'a str>,
+        dialect: &Dialect,
+    ) -> bool {
+        let [title, place] = Role::ALL.map(|role| folded(self.text(role)));
+        let has_time = |entry: &str| {
+            self.start().is_none_or(|(_, time)| time.is_none())
+                || dialect.find(entry).iter().any(|it| self.may_start_at(it))
+        };
+        let mut own = entries.filter(|entry| folded(entry).contains(&title)).peekable();
+        own.peek().is_some() && !own.any(|entry| has_time(entry) && folded(entry).contains(&place))
     }
 
     fn name(&self) -> String {

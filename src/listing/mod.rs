@@ -9,6 +9,7 @@
 //! fitted `model` to choose among the proposals. What words mean is in the `vocabulary`.
 
 mod anchor;
+mod asides;
 mod common;
 mod cut;
 mod dittos;

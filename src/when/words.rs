@@ -45,7 +45,7 @@ pub(super) mod kind {
         YEAR_UNIT "year unit"  FISCAL_UNIT "fiscal unit"  FISCAL_PREFIX "fiscal prefix"
         MONTH_UNIT "month unit"  DAY_UNIT "day unit"  ERA "era"  ORDINAL "ordinal"  OF "of"
         NAMED_DAY "named day"  RELATIVE "relative"  NOW "now"  HOLIDAY "holiday"
-        AT "at"  HOUR_UNIT "hour unit"  MINUTE_UNIT "minute unit"  OCLOCK "o'clock"
+        AT "at"  MEET "meet"  HOUR_UNIT "hour unit"  MINUTE_UNIT "minute unit"  OCLOCK "o'clock"
         NAMED_HOUR "hour"  NAMED_MINUTES "minutes"  ZONE "zone"
         AM "am"  PM "pm"  AM_LETTER "am letter"  PM_LETTER "pm letter"
         MORNING "morning"  MIDDAY "midday"  NIGHT "night"

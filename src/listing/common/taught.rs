@@ -9,12 +9,16 @@ use crate::{
     when::Mention,
 };
 
+const MOST_LOOKED_AT: usize = 200;
+
 pub(super) fn taught(survey: &Survey, extents: &[&Extent], example: &Example) -> Option<Range> {
     let (date, _) = example.start()?;
     let on_its_day =
         extents.iter().copied().filter(|it| it.anchor.falls_on(Some(date.month()), date.day()));
     let own = Vec::from_iter(on_its_day);
-    let terms = [time(survey, &own, example), place(survey, &own, example)];
+    // What another record says is about that event alone.
+    let is_outside = |offset: usize| !extents.iter().any(|it| it.span.contains(&offset));
+    let terms = [time(survey, &own, example, is_outside), place(survey, &own, example, is_outside)];
     let terms = Vec::from_iter(terms.into_iter().flatten());
     Some(governing(survey.nodes_of(&terms.first()?.span), 0..survey.hedge.len(), terms))
 }
@@ -36,22 +40,34 @@ fn is_general(survey: &Survey, time: &Mention) -> bool {
 }
 
 /// Once the example has left the page, only a general statement can be the one that it meant.
-fn time(survey: &Survey, own: &[&Extent], example: &Example) -> Option<Term> {
+fn time(
+    survey: &Survey,
+    own: &[&Extent],
+    example: &Example,
+    is_outside: impl Fn(usize) -> bool,
+) -> Option<Term> {
     let is_its_time = |time: &&Mention| example.may_start_at(time);
     if own.iter().any(|extent| stated_times(survey, extent).any(|time| is_its_time(&time))) {
         return None;
     }
-    let mut times = survey.mentions.iter().filter(is_its_time);
-    let time = times
-        .clone()
-        .find(|time| is_general(survey, time))
-        .or(times.next().filter(|_| !own.is_empty()))?;
+    let times = survey.mentions.iter().filter(is_its_time);
+    let time = times.clone().find(|time| is_general(survey, time)).or_else(|| {
+        times.take(MOST_LOOKED_AT).find(|it| !own.is_empty() && is_outside(it.span.start))
+    })?;
     Some(survey.term(Field::Time, time.span.clone()))
 }
 
-fn place(survey: &Survey, own: &[&Extent], example: &Example) -> Option<Term> {
+fn place(
+    survey: &Survey,
+    own: &[&Extent],
+    example: &Example,
+    is_outside: impl Fn(usize) -> bool,
+) -> Option<Term> {
     let place = example.place.as_deref().filter(|place| !place.is_empty())?;
     let has_it = |extent: &&Extent| extent.spans().any(|span| survey.slice(span).contains(place));
-    let start = survey.text.find(place).filter(|_| !own.is_empty() && !own.iter().any(has_it))?;
+    let mut found = survey.text.match_indices(place).map(|(start, _)| start).take(MOST_LOOKED_AT);
+    let start = found
+        .find(|start| is_outside(*start))
+        .filter(|_| !own.is_empty() && !own.iter().any(has_it))?;
     Some(survey.term(Field::Place, start..start + place.len()))
 }

@@ -45,7 +45,12 @@ pub(in crate::listing) fn stated_time(
                 && (is_labelled || !is_of_other_matter(survey, time, label, is_short))
                 && (is_held || is_near && (is_short || is_labelled))
         });
-        starts.min_by_key(|time| time.is_doors())
+        // Of a closed session's time and the regular meeting's, the list is about the second.
+        starts.min_by_key(|time| {
+            let clause = survey.sentence_around(&time.span).start..time.span.start;
+            let words = WORDS.senses(survey.between_mentions(&clause).last().unwrap_or_default());
+            (time.is_doors() || words.has(Senses::REFRESHMENTS), !words.has(Senses::LISTING))
+        })
     };
     taught.or_else(stated).map(|time| survey.term(Field::Time, time.span.clone()))
 }

@@ -172,7 +172,9 @@ impl Scope {
             anchor,
             span: survey.without_gaps(match self {
                 Self::Run(_) | Self::Section => {
-                    span.start..span.end.min(dates.end_of_list(anchor, &span))
+                    let end =
+                        dates.end_of_list(anchor, &span).min(dates.footer(survey, anchor, &span));
+                    span.start..span.end.min(end)
                 }
                 _ => span,
             }),
@@ -195,6 +197,23 @@ impl<'a> Dates<'_, 'a> {
                 .filter(|_| !span.contains(&before.span().start) && own.parent() == before.parent())
         };
         end().map_or(usize::MAX, |list| list.span().end)
+    }
+
+    /// Where the page's footer starts, if the last record would run on into it.
+    fn footer(&self, survey: &Survey, anchor: &Anchor, span: &Span) -> usize {
+        let is_last = self.own.last().is_some_and(|last| last.index == anchor.index);
+        let later = (anchor.node.id()..survey.nodes_of(span).end).filter(|_| is_last);
+        let is_the_pages = |node: &Node| {
+            node.name() == "footer"
+                && !node.contains(anchor.node)
+                && node
+                    .parent()
+                    .is_some_and(|it| it.name() != "article" && it.contains(self.own[0].node))
+        };
+        later
+            .map(|id| survey.hedge.node(id))
+            .find(is_the_pages)
+            .map_or(usize::MAX, |it| it.span().start)
     }
 
     /// The line of the next date that is in the list, or leads its line and is not just the same days.

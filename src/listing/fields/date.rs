@@ -1,5 +1,7 @@
 //! A record's date, from all the places where the record states a part of it.
 
+use jiff::fmt::temporal::Pieces;
+
 use crate::{
     assemble::term::{Field, Term},
     listing::{
@@ -81,6 +83,9 @@ pub(in crate::listing) fn terms<'a>(
                 .or_else(|| machine_date(survey, extent, Field::Year)),
         );
     }
+    if !has_start && !stated.iter().any(Mention::has_time) {
+        terms.extend(machine_time(survey, anchor));
+    }
     terms
 }
 
@@ -100,8 +105,21 @@ fn restates(survey: &Survey, anchor: &Anchor, mention: &Mention) -> bool {
         && !survey.lead_in(&mention.span).has(Senses::POSTING | Senses::NOT_EVENT)
 }
 
-/// The year or month of a `datetime` attribute that names the record's day. Its time is not
-/// used: sites often give it in the wrong zone.
+/// The time in the `datetime` attribute around a date. One in UTC is not used, since sites often
+/// write that for their own zone, and nor are midnight and noon, which they write for no time.
+fn machine_time(survey: &Survey, anchor: &Anchor) -> Option<Term> {
+    let value = anchor.node.lineage().take(4).find_map(|node| node.attribute("datetime"))?;
+    let pieces = Pieces::parse(value).ok()?;
+    let (date, time) = (pieces.date(), pieces.time()?);
+    let is_start = anchor.falls_on(Some(date.month()), date.day())
+        && pieces.to_numeric_offset().is_none_or(|offset| !offset.is_zero())
+        && (time.hour() % 12, time.minute()) != (0, 0)
+        && (time.minute() % 5, time.second()) == (0, 0);
+    let text = time.strftime("%H:%M").to_string();
+    is_start.then(|| Term { text, ..survey.term(Field::Time, anchor.span.clone()) })
+}
+
+/// The year or month of a `datetime` attribute that names the record's day.
 fn machine_date<'a>(survey: &Survey<'a>, extent: &Extent<'a>, field: Field) -> Option<Term> {
     extent.elements(survey).chain(extent.anchor.node.lineage().take(4)).find_map(|node| {
         let value = node.attribute("datetime").or(node.attribute("content"))?;

@@ -38,7 +38,8 @@ pub(in crate::listing) fn stated_times<'a>(
 pub(in crate::listing) fn times<'a>(survey: &'a Survey, extent: &Extent) -> Vec<&'a Mention> {
     let all = possible_starts(survey, extent);
     if let [(only, _)] = all[..]
-        && extent.anchor.span.contains(&only.span.start)
+        && (extent.anchor.span.contains(&only.span.start)
+            || only.doors().is_some() && !only.is_doors())
     {
         return vec![only];
     }

@@ -63,7 +63,13 @@ impl<'a> Guide<'a> {
         let folded_lines: Vec<OnceCell<String>> =
             vec![OnceCell::new(); prepared.survey.lines.len()];
         let found = events.filter_map(|(event, is_example)| {
-            KnownEvent::on(prepared, series, &folded_lines, event, is_example)
+            let found = KnownEvent::on(prepared, series, &folded_lines, event, is_example)?;
+            // Once an event is over, a day without its title is another month's or another year's.
+            let is_gone = found.lines[Role::Title].is_empty()
+                && !found.texts[Role::Title].is_empty()
+                && found.event.start()?.0 < hints.now.date()
+                && !found.anchor.mention.has_year();
+            (!is_gone).then_some(found)
         });
         let titles = hints.known.iter().map(|it| &*it.title);
         let places = hints.known.iter().filter_map(|it| it.place.as_deref());

@@ -153,6 +153,8 @@ pub(super) fn learn<'a>(
             let baseline = &mut list.baseline;
             (baseline.mean_fit, baseline.least_fit) = (mean(fits()), least_fit);
             baseline.records = baseline.records.max(fits().count());
+            let mut own = entries.iter().filter(|entry| entry.list == at);
+            baseline.title_heading = own.next().and_then(|it| it.title_heading(prepared.survey));
         }
     }
     LearnedLayout { layout, entries, is_widened, evidence }

@@ -75,6 +75,18 @@ impl Shape {
             );
             self.features.add_about(name, "in a share of records", *having);
         }
+        let opens_with_time = |line: &usize| {
+            let span = &survey.lines[*line].span;
+            let first = survey.mentions_in(span).first().filter(|it| it.span.start == span.start);
+            first.is_some_and(|it| it.has_time() && !it.has_day() && !it.is_doors())
+        };
+        // A day's timetable has no name of its own above its times.
+        let is_timetable = |extent: &Extent| {
+            let mut above = lines(extent).take_while(|line| !opens_with_time(line));
+            lines(extent).filter(opens_with_time).nth(1).is_some()
+                && !above.any(|line| is_dateless(&line) && !survey.is_label(line))
+        };
+        self.features.add("share that are timetables", share(sample(), is_timetable));
         let opening = |extent: &Extent| survey.line_at(extent.span.start);
         self.features.add(
             "variety of opening styles",

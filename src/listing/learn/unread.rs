@@ -5,7 +5,12 @@ use std::fmt;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Likeness, events_among};
-use crate::listing::{Hints, Prepared, entry::Entry, pattern::Layout, stats::mean};
+use crate::listing::{
+    Hints, Prepared,
+    entry::Entry,
+    pattern::{Layout, List},
+    stats::mean,
+};
 
 /// How far a list's records may fit worse than when it was learned: on average, and any one.
 const MEAN_SLACK: f32 = 0.1;
@@ -24,7 +29,7 @@ pub(in crate::listing) enum Unread {
     Misfit(usize),
     /// This list was learned from a record or two, and has more now.
     Grown(usize),
-    /// The pattern fits this list, but the known titles are in another column.
+    /// The pattern fits this list, but its titles are in another column.
     Moved(usize),
 }
 
@@ -38,7 +43,9 @@ impl Layout {
                 || fits().any(|fit| fit < list.baseline.least_fit - SINGLE_SLACK);
             match own.len() {
                 0 => {}
-                _ if has_moved(prepared, &own, hints) => unread.push(Unread::Moved(at)),
+                _ if has_new_heading(prepared, list, &own) || has_moved(prepared, &own, hints) => {
+                    unread.push(Unread::Moved(at))
+                }
                 count if list.baseline.records <= FEW && count > list.baseline.records => {
                     unread.push(Unread::Grown(at))
                 }
@@ -75,6 +82,12 @@ impl Layout {
             (count, false) => Some(Unread::NewDates(count)),
         }
     }
+}
+
+/// Whether the titles are under another heading than they were, as when a column has been added.
+fn has_new_heading(prepared: &Prepared, list: &List, entries: &[&Entry]) -> bool {
+    let mut headings = entries.iter().map(|entry| entry.title_heading(prepared.survey));
+    list.baseline.title_heading.is_some_and(|old| headings.all(|it| it.is_some_and(|it| it != old)))
 }
 
 /// Whether most records have a title like the known places, or another part that is more like the

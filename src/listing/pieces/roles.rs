@@ -1,9 +1,12 @@
 //! What a piece cannot be, whatever the model makes of it.
 
 use super::{Joint, Piece, Traits};
-use crate::listing::{
-    survey::Survey,
-    vocabulary::{Senses, WORDS, ends_in_place, has_money, is_name},
+use crate::{
+    listing::{
+        survey::Survey,
+        vocabulary::{Senses, WORDS, ends_in_place, has_money, is_name},
+    },
+    when::Mention,
 };
 
 impl Piece {
@@ -71,6 +74,10 @@ impl Piece {
         let line = survey.line_text(self.line);
         let label = line.split_once([':', '：']).map_or("", |(label, _)| label);
         self.is_byline(survey)
+            || WORDS
+                .at(text, 0, Senses::OTHER_LABEL)
+                .is_some_and(|it| text[it.end..].starts_with(' '))
+            || survey.mentions_in(&self.span).iter().any(Mention::has_day)
             || is_pronunciation
             || text.ends_with(['?', '？', '！', '♪'])
             || text.split(['(', '（']).skip(1).any(names_instrument)

@@ -22,7 +22,8 @@ pub(super) fn find(survey: &Survey) -> Vec<Mention> {
             let span = survey.lines[first].span.start..survey.lines[last].span.end;
             for mut mention in survey.dialect.find(&survey.slice(&span).replace('\n', " ")) {
                 mention.span = mention.span.start + span.start..mention.span.end + span.start;
-                if survey.slice(&mention.span).contains('\n') {
+                let is_row_number = !mention.has_month() && has_day_in_row(survey, last);
+                if survey.slice(&mention.span).contains('\n') && !is_row_number {
                     found.push(mention);
                 }
             }
@@ -30,6 +31,15 @@ pub(super) fn find(survey: &Survey) -> Vec<Mention> {
         first = last + 1;
     }
     found
+}
+
+/// Whether the cell after a line's has a whole date, as the last of `2` `Tuesday` `Sep 14` has.
+fn has_day_in_row(survey: &Survey, line: usize) -> bool {
+    let next = cell_of(survey.lines[line].node).and_then(|cell| cell.later_siblings().next());
+    let first = next.and_then(|cell| Some((cell, survey.mentions_in(&cell.span()).first()?)));
+    first.is_some_and(|(cell, it)| {
+        it.span.start == cell.span().start && it.has_day() && it.has_month()
+    })
 }
 
 /// Whether a line goes on with a date that the line before it began.

@@ -60,7 +60,12 @@ impl<'a> Chain<'a> {
         if separator == '_' {
             third.and_then(|third| first.year().or(third.year()))?;
         }
-        let holds = is_tight || third.is_some() || is_spaced_pair || is_iso && separator != '-';
+        // An editor may split "Tues. 9/21" into two elements, which leaves a space.
+        let is_split = separator == '/'
+            && tokens[at + 1].glued
+            && tokens[at.saturating_sub(2)..at].iter().any(|token| token.is(ANY_WEEKDAY));
+        let holds =
+            is_split || is_tight || third.is_some() || is_spaced_pair || is_iso && separator != '-';
         (holds && (is_iso || !goes_on)).then_some(Self { first, second, third, separator, next })
     }
 

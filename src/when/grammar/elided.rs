@@ -64,6 +64,7 @@ impl Parser<'_> {
                 (has_minutes && self.dialect.order != Order::YearMonthDay)
                     || (is_introduced && !self.at(next).is_wording())
             }
+            _ if self.before(at).is(MEET) => is_round,
             _ => is_round && self.at(at).in_bare_line && self.dialect.order == Order::DayMonth,
         };
         let clock = self.clock(figure, 0)?;

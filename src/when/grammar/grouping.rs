@@ -89,6 +89,10 @@ fn relink_open_times(atoms: &mut [Atom]) {
     let is_end = |atom: &&mut Atom| {
         atom.link == AtomLink::To && atom.clock().is_some_and(|clock| clock.role.is_none())
     };
+    // What runs "from" a time starts then, though it is a closing session.
+    if let [.., Atom { value: AtomValue::Time(clock), .. }] = atoms {
+        clock.role.take_if(|role| *role == TimeRole::End);
+    }
     atoms.iter_mut().rev().take_while(is_end).for_each(|atom| atom.link = AtomLink::And);
 }
 

@@ -83,3 +83,21 @@ fn an_example_that_is_one_item_of_a_timetable_makes_each_item_a_record() {
     let example = "[[example]]\ntitle = 'Content as a service'\nstarts_at = '2027-07-31T14:10'";
     assert_eq!(summary(&events(page, example)[2]), "2027-07-31T14:50 | Headless systems |");
 }
+
+#[test]
+fn an_example_takes_no_time_or_place_from_another_events_record() {
+    let page = "<h1>Meetings</h1><ul><li>9 March 2027: City Council<li>16 March 2027: Budget Workshop\
+        <li>14 April 2027, 5:30pm: Drain Board, Room B</ul>";
+    let example = "title = 'Budget Workshop'\nstarts_at = '2027-03-16T17:30'\nplace = 'Room B'";
+    let first = summary(&events(page, &format!("[[example]]\n{example}"))[0]);
+    assert_eq!(first, "2027-03-09 | City Council |");
+}
+
+#[test]
+fn an_example_that_is_over_says_nothing_of_the_same_day_of_another_month() {
+    let row = |day, title| format!("<tr><td>{day}日<td><b>{title}</b><td>開場 18:30<br>開演 19:00");
+    let rows = [row(2, "冬眠あけ"), row(5, "雪どけセッション"), row(8, "白昼夢ツアー")].concat();
+    let page = format!("<meta charset=utf-8><h1>2027年4月のライブ</h1><table>{rows}</table>");
+    let example = "[[example]]\ntitle = 'ネオン商店街'\nstarts_at = '2026-10-08T18:30'";
+    assert_eq!(summary(&events(&page, example)[0]), "2027-04-02T19:00 | 冬眠あけ |");
+}

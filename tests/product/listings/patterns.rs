@@ -13,6 +13,7 @@ struct Site {
     options: Options,
     pattern: Option<Pattern>,
     known: Vec<Record>,
+    unsure: Option<String>,
 }
 
 impl Site {
@@ -30,7 +31,7 @@ impl Site {
         if let Some((pattern, _)) = listing.learned {
             self.pattern = serde_json::from_str(&serde_json::to_string(&pattern).unwrap()).unwrap();
         }
-        self.known = reading.records;
+        (self.known, self.unsure) = (reading.records, reading.unsure);
         listing.method
     }
 
@@ -165,4 +166,50 @@ fn a_redesign_that_parts_a_list_from_its_time_keeps_the_time() {
     site.read(&format!("<main><h1>Zoning Board</h1>{list}</main><aside>{statement}</aside>"));
     let hours = site.known.iter().map(|record| record.starts_at.time().map(|time| time.hour()));
     assert_eq!(hours.collect::<Vec<_>>(), [Some(9); 3]);
+}
+
+/// Meetings that have nothing in common with those of another `season`, under these headings.
+fn meetings(headings: &[&str], season: usize) -> String {
+    let names = [
+        [
+            ("City Council", "Council Chambers"),
+            ("Parks Board", "Heron Lodge"),
+            ("Budget Workshop", "Room B"),
+        ],
+        [
+            ("Airport Authority", "Government Center"),
+            ("Drain Board", "Elm Annex"),
+            ("Housing Task Force", "Safety Building"),
+        ],
+    ];
+    let rows = names[season].iter().zip([9, 16, 23]).map(|((name, room), day)| {
+        let cells = headings.iter().map(|heading| match *heading {
+            "Date" => format!("<td>{} {day}, 2027", ["March", "September"][season]),
+            "Meeting" => format!("<td>{name}"),
+            "Location" => format!("<td>{room}"),
+            _ => "<td>Regular".to_owned(),
+        });
+        format!("<tr>{}", cells.collect::<String>())
+    });
+    format!("<table><tr><th>{}{}</table>", headings.join("<th>"), rows.collect::<String>())
+}
+
+#[test]
+fn titles_follow_their_heading_to_another_column_though_no_event_is_known() {
+    for later in [&["Date", "Location", "Meeting"][..], &["Date", "Type", "Meeting", "Location"]] {
+        let mut site = Site::default();
+        site.read(&meetings(&["Date", "Meeting", "Location"], 0));
+        site.read(&meetings(later, 1));
+        assert_eq!(site.titles(), ["Airport Authority", "Drain Board", "Housing Task Force"]);
+    }
+}
+
+#[test]
+fn a_redesign_is_not_held_for_an_example_whose_event_has_changed_its_room() {
+    let mut site = taught_site();
+    let cards = SPRING.iter().zip([4, 11, 18]).map(|(talk, day)| {
+        format!("<div><h3>{talk}</h3><p>{day} March 2027, 4pm<p>Venue: Gauss Hall</div>")
+    });
+    assert_eq!(site.read(&cards.collect::<String>()), ReadHow::Relearned);
+    assert_eq!((site.titles(), site.unsure.as_deref()), (SPRING.to_vec(), None));
 }

@@ -43,14 +43,17 @@ traps! {
     cancelled_in_place_of_a_date
     cards_that_are_only_links_and_spans
     cards_with_posting_and_sale_dates
+    closed_session_before_the_open_one
     closing_dates_before_the_days
     coffee_before_a_talk
     column_of_affiliations
     column_of_organisers
     column_of_places_under_an_event
     columns_of_lengths
+    committee_before_the_board
     date_spans_rows_with_doors_column
     date_split_across_elements
+    date_split_after_its_slash
     dates_across_and_times_down
     day_heading_names_the_day
     day_table_with_blank_days
@@ -59,6 +62,7 @@ traps! {
     deadlines_only
     ditto_marks
     doors_at_the_head_of_a_card
+    dotted_times_to_meet_at
     dotted_times_with_no_unit
     end_after_a_drawn_divider
     feast_names_before_dates
@@ -84,6 +88,7 @@ traps! {
     matinee_and_evening_in_japanese
     meeting_point_stated_once
     meetings_announced_in_sentences
+    members_and_their_terms
     members_terms_beside_meetings
     menu_cell_and_closed_rows
     midnight_under_the_evening_before
@@ -109,7 +114,9 @@ traps! {
     notes_keep_to_their_section
     notes_under_the_list
     notice_of_cancellation
+    notices_that_lead_up_to_a_hearing
     numbered_days
+    numbered_rows_before_weekdays
     numbered_sets
     numbered_sets_in_japanese
     offices_closed
@@ -117,12 +124,14 @@ traps! {
     one_cancellation_in_a_short_list
     one_date_at_another_place
     one_date_heads_several_events
+    one_day_at_another_hour
     one_day_heads_the_page
     one_event_with_many_dates
     open_day
     open_ended_time_above_the_next_day
     opponents_and_todays_opening_hours
     ordinal_days_under_a_month
+    other_days_in_later_sentences
     outage_banner_and_one_time_for_all
     padded_days_that_open_lines
     parallel_tracks
@@ -160,6 +169,7 @@ traps! {
     same_list_for_desktop_and_mobile
     season_that_ends_in_july
     second_date_in_a_remark
+    sentence_that_ends_in_a_date_above_a_card
     series_above_the_title
     several_dates_in_one_card
     several_events_in_a_cell
@@ -183,6 +193,8 @@ traps! {
     time_and_place_in_a_japanese_sentence
     time_place_and_title_stated_once
     time_struck_out_and_replaced
+    times_in_the_heads_of_columns
+    times_only_in_attributes
     timetable_far_below_its_date
     timetable_under_when_and_where
     title_runs_into_its_description
