@@ -15,8 +15,9 @@ use crate::{
         Example,
         cut::Extent,
         survey::{Prominence, Span, Survey},
-        vocabulary::Senses,
+        vocabulary::{Found, Senses, WORDS},
     },
+    when::Mention,
 };
 
 /// A line with no word to say that it applies to a list must stand this near it.
@@ -49,6 +50,10 @@ pub(super) fn statements<'a>(
                 Some(marked) => ranges.extend(marked),
                 None => OutsideLine { survey, line, before, after }.read(examples, &mut ranges),
             }
+        } else if ends_list(extents, next) && is_about_all(survey, line) {
+            // A list's last record may have run on into the notes that follow it.
+            let (before, after) = (after, extents.get(next + 1).copied());
+            OutsideLine { survey, line, before, after }.read(examples, &mut ranges);
         } else if has_period(survey, span)
             && after.is_some_and(|extent| {
                 let is_first = line < extent.anchor.line && span.start == extent.span.start;
@@ -217,6 +222,24 @@ impl<'a> OutsideLine<'_, 'a> {
         self.heading()
             .is_some_and(|line| !self.survey.mentions_in(&self.survey.lines[line].span).is_empty())
     }
+}
+
+fn ends_list(extents: &[&Extent], at: usize) -> bool {
+    extents.get(at + 1).is_none_or(|next| next.anchor.path != extents[at].anchor.path)
+}
+
+/// It has words such as "all meetings" or "meetings are", and names no day.
+fn is_about_all(survey: &Survey, line: usize) -> bool {
+    let text = survey.line_text(line);
+    let names_all = |held: Found| {
+        held.senses.has(Senses::HELD)
+            && WORDS
+                .at(text, held.span.start, Senses::LISTING)
+                .is_some_and(|it| it.end < held.span.end)
+    };
+    survey.senses(line).has(Senses::HELD)
+        && !survey.mentions_in(&survey.lines[line].span).iter().any(Mention::has_day)
+        && WORDS.find(text).any(names_all)
 }
 
 fn has_period(survey: &Survey, span: &Span) -> bool {

@@ -47,9 +47,11 @@ pub(in crate::listing) fn stated_time(
         });
         // Of a closed session's time and the regular meeting's, the list is about the second.
         starts.min_by_key(|time| {
-            let clause = survey.sentence_around(&time.span).start..time.span.start;
-            let words = WORDS.senses(survey.between_mentions(&clause).last().unwrap_or_default());
-            (time.is_doors() || words.has(Senses::REFRESHMENTS), !words.has(Senses::LISTING))
+            let lead = survey.sentence_around(&time.span).start..time.span.start;
+            let clause = WORDS.senses(survey.between_mentions(&lead).last().unwrap_or_default());
+            let words = WORDS.senses(survey.slice(&(lead.start..time.span.end)));
+            let is_regular = words.has(Senses::LISTING) && words.has(Senses::HELD);
+            (time.is_doors() || clause.has(Senses::REFRESHMENTS), !is_regular)
         })
     };
     taught.or_else(stated).map(|time| survey.term(Field::Time, time.span.clone()))

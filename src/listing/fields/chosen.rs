@@ -168,8 +168,18 @@ fn title_in_heading(survey: &Survey, heading: &Piece) -> Span {
 fn whole_place<'a>(
     survey: &Survey,
     others: impl Iterator<Item = &'a Piece> + Clone,
-    place: &Piece,
+    place: &'a Piece,
 ) -> Span {
+    // Calendar plugins mark up both a venue's name and its address as the place, side by side.
+    let is_marked = |piece: &Piece| piece.traits(survey).markup.has(Senses::PLACE_LABEL);
+    let is_its_name = |name: &&Piece| {
+        name.line == place.line
+            && name.span.end + 1 == place.span.start
+            && is_marked(name)
+            && is_marked(place)
+            && !name.traits(survey).is_furniture
+    };
+    let place = others.clone().find(is_its_name).unwrap_or(place);
     let goes_on = |name: &Piece, rest: &Piece| {
         let shared =
             survey.node_at(name.span.start).common_ancestor(survey.node_at(rest.span.start));

@@ -32,7 +32,16 @@ pub(in crate::listing) fn stated_times<'a>(
     let mentions =
         extent.spans().flat_map(|span| survey.mentions_in(span).iter().take(8 * MOST_TIMES));
     let times = mentions.filter(|it| it.has_time()).filter(is_on_its_day).take(MOST_TIMES);
-    times.filter(|it| it.has_day() || !labels(survey, it).0.has(Senses::MEASURE))
+    let heading = survey.column_heading(survey.node_at(extent.anchor.span.start));
+    let heads_other_column = move |time: &Mention| {
+        let row = heading.and_then(|own| Some((own.span(), own.parent()?.span())));
+        row.is_some_and(|(own, row)| {
+            row.contains(&time.span.start) && !own.contains(&time.span.start)
+        })
+    };
+    times.filter(move |it| {
+        it.has_day() || !labels(survey, it).0.has(Senses::MEASURE) && !heads_other_column(it)
+    })
 }
 
 pub(in crate::listing) fn times<'a>(survey: &'a Survey, extent: &Extent) -> Vec<&'a Mention> {

@@ -14,7 +14,7 @@ use crate::{
         example::likeness,
         fields::{self, ByRole, Column, ColumnKey, Role},
         pattern::{List, time_key},
-        stats::{commonest, evenly, first_best, mean, share},
+        stats::{commonest, evenly, first_best, mean, ratio, share},
         survey::Survey,
         vocabulary::Senses,
     },
@@ -321,7 +321,7 @@ impl<'a> KnownEvent<'a> {
             self.lines[role].iter().any(|line| survey.lines_in(span).contains(line))
         };
         match () {
-            _ if holds(Role::Title, &extent.span) => 1.0,
+            _ if holds(Role::Title, &extent.span) => self.share_of_title(survey, extent).max(0.5),
             _ if extent.shared.iter().any(|span| holds(Role::Title, span)) => 0.95,
             _ if survey
                 .outline()
@@ -332,6 +332,14 @@ impl<'a> KnownEvent<'a> {
             }
             _ => 0.2,
         }
+    }
+
+    /// A title that the page breaks over lines is whole only in a record that has them all.
+    fn share_of_title(&self, survey: &Survey, extent: &Extent) -> f32 {
+        let is_own = |line: &&usize| extent.spans().any(|it| survey.lines_in(it).contains(line));
+        let own = self.lines[Role::Title].iter().filter(is_own);
+        let length = own.map(|&line| folded(survey.line_text(line)).len()).sum();
+        ratio(length, self.texts[Role::Title].len()).min(1.0)
     }
 
     /// How far a record has its time and its place.

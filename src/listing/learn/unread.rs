@@ -9,7 +9,8 @@ use crate::listing::{
     Hints, Prepared,
     entry::Entry,
     pattern::{Layout, List},
-    stats::mean,
+    stats::{mean, share},
+    vocabulary::{Senses, WORDS, is_name},
 };
 
 /// How far a list's records may fit worse than when it was learned: on average, and any one.
@@ -90,8 +91,8 @@ fn has_new_heading(prepared: &Prepared, list: &List, entries: &[&Entry]) -> bool
     list.baseline.title_heading.is_some_and(|old| headings.all(|it| it.is_some_and(|it| it != old)))
 }
 
-/// Whether most records have a title like the known places, or another part that is more like the
-/// known titles.
+/// Whether most records have a title like the known places, a speaker's name for a title, or another
+/// part that is more like the known titles.
 fn has_moved(prepared: &Prepared, entries: &[&Entry], hints: &Hints) -> bool {
     let survey = prepared.survey;
     let titles: FxHashSet<&str> = hints.known.iter().map(|record| record.title.as_str()).collect();
@@ -103,6 +104,7 @@ fn has_moved(prepared: &Prepared, entries: &[&Entry], hints: &Hints) -> bool {
     }
     let likeness = Likeness::of(hints.known.iter().map(|record| &*record.title));
     let places = Likeness::of(hints.known.iter().filter_map(|record| record.place.as_deref()));
+    let were_people = share(hints.known, |record| is_person(&record.title)) > 0.3;
     let is_misread = |entry: &&Entry| {
         let Some(span) = entry.title() else { return false };
         let title = survey.slice(span);
@@ -113,9 +115,17 @@ fn has_moved(prepared: &Prepared, entries: &[&Entry], hints: &Hints) -> bool {
         let pieces = entry.extent.spans().flat_map(|span| prepared.pieces.within(survey, span));
         let mut others = pieces.filter(|it| it.span.end <= span.start || span.end <= it.span.start);
         let is_place = places.knows(title) || new.len() > FEW && places.resemblance(title) > least;
-        is_place || others.any(|it| it.is_part && is_likelier(it.text(survey)))
+        is_place
+            || !were_people && is_person(title)
+            || others.any(|it| it.is_part && is_likelier(it.text(survey)))
     };
     2 * new.iter().copied().filter(is_misread).count() > entries.len()
+}
+
+/// "Ann Lee", or "Ann Lee, Leeds".
+fn is_person(title: &str) -> bool {
+    let name = title.split(", ").next().unwrap_or(title);
+    is_name(name) && WORDS.senses(name).without(Senses::AFFILIATION) == Senses::NONE
 }
 
 impl Unread {

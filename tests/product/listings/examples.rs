@@ -101,3 +101,14 @@ fn an_example_that_is_over_says_nothing_of_the_same_day_of_another_month() {
     let example = "[[example]]\ntitle = 'ネオン商店街'\nstarts_at = '2026-10-08T18:30'";
     assert_eq!(summary(&events(&page, example)[0]), "2027-04-02T19:00 | 冬眠あけ |");
 }
+
+#[test]
+fn an_example_whose_title_takes_two_lines_keeps_them_in_one_record() {
+    let page = "<h1>Concerts</h1><table>\
+        <tr><td>1 July 2027<td><b>Twenty Years On<br>The Harbour Strings Summer Tour</b><td>18:30\
+        <tr><td>2 July 2027<td><b>Lena Marsh</b><td>19:00\
+        <tr><td>3 July 2027<td><b>Dock Street Band<br>Farewell Concert</b><td>18:30</table>";
+    let example =
+        "title = 'Twenty Years On The Harbour Strings Summer Tour'\nstarts_at = '2027-07-01T18:30'";
+    assert_eq!(events(page, &format!("[[example]]\n{example}")).len(), 3);
+}

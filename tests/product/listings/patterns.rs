@@ -213,3 +213,20 @@ fn a_redesign_is_not_held_for_an_example_whose_event_has_changed_its_room() {
     assert_eq!(site.read(&cards.collect::<String>()), ReadHow::Relearned);
     assert_eq!((site.titles(), site.unsure.as_deref()), (SPRING.to_vec(), None));
 }
+
+#[test]
+fn speakers_that_take_the_place_of_the_titles_are_noticed() {
+    let list = |rows: [[&str; 2]; 3], month: &str| {
+        let rows = rows.iter().zip([4, 11, 18]).map(|([first, second], day)| {
+            format!("<div><div>{day} {month} 2027</div><div><p>{first}<p>{second}</div></div>")
+        });
+        format!("<h1>Algebra Seminar</h1>{}", rows.collect::<String>())
+    };
+    let speakers = ["Daniel Orme", "Weiling Xu", "Anna Sedge"];
+    let mut site = Site::default();
+    site.read(&list([0, 1, 2].map(|at| [speakers[at], SPRING[at]]), "March"));
+    assert_eq!(site.titles(), SPRING);
+    let autumn = ["Orbifold quantum K-theory", "Tilting modules of rank two", "Quivers with loops"];
+    site.read(&list([0, 1, 2].map(|at| [autumn[at], speakers[at]]), "October"));
+    assert_eq!(site.titles(), autumn);
+}

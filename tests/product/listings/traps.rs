@@ -208,6 +208,7 @@ traps! {
     two_columns_with_spanning_dates
     two_meetings_with_papers_on_one_day
     unclosed_records
+    usual_time_under_the_next_meeting
     venue_label_within_a_line
     verse_is_no_time
     year_or_date_as_title
