@@ -72,7 +72,7 @@ FALLING = (
     "further showings",
     "passed over for a heading",
     "unevenness of times",
-    "share dated as posts",
+    "share dated as",
     "share at odd minutes",
     "title below",
     "share that are timetables",

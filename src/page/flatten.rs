@@ -128,9 +128,17 @@ impl<'a> Flattener<'a> {
             && self.tree.node(node.first_child).text.chars().nth(1).is_some()
     }
 
+    /// Its text starts with a capital and a small letter, and so goes on from no other word.
+    fn opens_with_name(&self, node: &TreeNode) -> bool {
+        let mut letters = self.tree.node(node.first_child).text.chars();
+        letters.next().is_some_and(char::is_uppercase)
+            && letters.next().is_some_and(char::is_lowercase)
+    }
+
     fn open(&mut self, node: &'a TreeNode, Treatment { role, is_kept }: Treatment) {
         match role {
             TagRole::Block => self.hedge.gap(Gap::Line),
+            _ if self.after_bare_span && self.opens_with_name(node) => self.hedge.gap(Gap::Space),
             // Style sheets put space between inline neighbours. Two bold or struck-out ones are
             // more often one word that an editor has split.
             TagRole::Inline if is_kept => {

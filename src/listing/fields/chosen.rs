@@ -206,6 +206,9 @@ fn whole_place<'a>(
     let at = WORDS.at(text, 0, Senses::AT).filter(|at| at.end < text.len());
     span.start += at.filter(|_| text.starts_with(char::is_lowercase)).map_or(0, |at| at.end);
     let span = without_lead_in(survey, without_ending(survey, trimmed(survey, span)));
+    let leads_to_deadline = survey.senses(place.line).has(Senses::NOT_EVENT);
+    let span =
+        if leads_to_deadline { without_words(survey, span, Senses::NOT_EVENT) } else { span };
     with_both_quotes(survey, without_stop(survey, span))
 }
 

@@ -151,6 +151,8 @@ impl Evidence {
         features.add("variety of titles", signs.title_variety);
         features.add("unused times", ratio(signs.unused_times, records.len()));
         features.add("share dated as posts", signs.posts);
+        let is_deadline = |entry: &Entry| entry.extent.anchor.label.has(Senses::NOT_EVENT);
+        features.add("share dated as deadlines", share(entries, is_deadline));
         features.add("share of entries that gave a record", ratio(records.len(), entries.len()));
         let is_marked =
             |record: &Record| hints.marked.iter().take(300).any(|it| it.title == record.title);

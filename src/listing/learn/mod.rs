@@ -43,10 +43,11 @@ use super::{
     anchor::Anchor,
     cut::{Cut, Dates, Extent, Scope},
     entry::Entry,
+    fields::Mark,
     model::probability,
     pattern::{Claimed, Layout, List, Series},
+    stats::{mean, share},
 };
-use crate::listing::stats::mean;
 
 /// A page's best lists get patterns, and any others are passed over.
 const MOST_LISTS: usize = 32;
@@ -154,6 +155,7 @@ pub(super) fn learn<'a>(
             (baseline.mean_fit, baseline.least_fit) = (mean(fits()), least_fit);
             baseline.records = baseline.records.max(fits().count());
             let mut own = entries.iter().filter(|entry| entry.list == at);
+            baseline.own_titles = share(own.clone(), |entry| entry.has(Mark::Title));
             baseline.title_heading = own.next().and_then(|it| it.title_heading(prepared.survey));
         }
     }

@@ -74,6 +74,10 @@ pub(super) fn judge<'a>(prepared: &Prepared<'a>, hints: &Hints) -> Vec<Judged<'a
         if series.members[0].opens_line && probability(series.score) >= least {
             series.bar = series.bar.min(series.own_mean);
         }
+        // The second days of a list's pairs are all ends, or all events.
+        if series.members[0].is_second && series.bar < f32::INFINITY {
+            series.bar = f32::NEG_INFINITY;
+        }
     }
     all
 }

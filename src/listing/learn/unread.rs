@@ -8,7 +8,8 @@ use super::{Likeness, events_among};
 use crate::listing::{
     Hints, Prepared,
     entry::Entry,
-    pattern::{Layout, List},
+    fields::Mark,
+    pattern::{Baseline, Layout, List},
     stats::{mean, share},
     vocabulary::{Senses, WORDS, is_name},
 };
@@ -44,7 +45,7 @@ impl Layout {
                 || fits().any(|fit| fit < list.baseline.least_fit - SINGLE_SLACK);
             match own.len() {
                 0 => {}
-                _ if has_new_heading(prepared, list, &own) || has_moved(prepared, &own, hints) => {
+                _ if has_other_titles(prepared, list, &own) || has_moved(prepared, &own, hints) => {
                     unread.push(Unread::Moved(at))
                 }
                 count if list.baseline.records <= FEW && count > list.baseline.records => {
@@ -85,10 +86,13 @@ impl Layout {
     }
 }
 
-/// Whether the titles are under another heading than they were, as when a column has been added.
-fn has_new_heading(prepared: &Prepared, list: &List, entries: &[&Entry]) -> bool {
+/// Whether the records have lost their own titles, or have them under another heading, as when a
+/// table has gained a column.
+fn has_other_titles(prepared: &Prepared, list: &List, entries: &[&Entry]) -> bool {
+    let Baseline { own_titles, title_heading, .. } = list.baseline;
     let mut headings = entries.iter().map(|entry| entry.title_heading(prepared.survey));
-    list.baseline.title_heading.is_some_and(|old| headings.all(|it| it.is_some_and(|it| it != old)))
+    share(entries, |entry| entry.has(Mark::Title)) < own_titles - 0.5
+        || title_heading.is_some_and(|old| headings.all(|it| it.is_some_and(|it| it != old)))
 }
 
 /// Whether most records have a title like the known places, a speaker's name for a title, or another

@@ -65,6 +65,8 @@ pub(in crate::listing) struct Baseline {
     pub mean_fit: f32,
     pub least_fit: f32,
     pub specificity: usize,
+    /// The share of its records whose title was their own, and not a heading above them.
+    pub own_titles: f32,
     /// A hash of the heading of the table column that its titles were in.
     pub title_heading: Option<u64>,
 }

@@ -2,9 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::listing::{
-    survey::{Span, Survey},
-    vocabulary::{Senses, WORDS},
+use crate::{
+    hedge::Node,
+    listing::{
+        survey::{Span, Survey},
+        vocabulary::{Senses, WORDS},
+    },
 };
 
 /// Of more joints than this, the first few and the last count.
@@ -66,8 +69,20 @@ pub(super) fn parted(whole: &Segment, joints: &[(Span, Joint)]) -> Vec<(Segment,
 pub(super) fn element_joints(survey: &Survey, span: &Span) -> Vec<(Span, Joint)> {
     const MOST: usize = 8;
     let nodes = survey.nodes_of(span).skip(1).map(|id| survey.hedge.node(id));
-    let starts = nodes.filter(|node| node.is_text()).map(|text| text.span().start);
+    let starts = nodes.filter(|node| node.is_text() && !goes_on_in_bold(survey, *node));
+    let starts = starts.map(|text| text.span().start);
     starts.filter(|at| span.contains(at)).take(MOST).map(|at| (at..at, Joint::Element)).collect()
+}
+
+/// An editor may split one bold name in two: `<b>Board </b><b>Meeting</b>`.
+fn goes_on_in_bold<'a>(survey: &Survey<'a>, text: Node<'a>) -> bool {
+    let bold = |text: Node<'a>| {
+        let is_plain =
+            |it: &Node| matches!(it.name(), "b" | "strong") && it.attributes().count() == 0;
+        text.parent().filter(is_plain)
+    };
+    let before = || bold(survey.node_at(text.span().start.checked_sub(1)?));
+    bold(text).zip(before()).is_some_and(|(own, before)| before.subtree().end == own.id())
 }
 
 pub(super) fn phrase_joints(survey: &Survey, span: &Span) -> Vec<(Span, Joint)> {

@@ -10,6 +10,7 @@ mod leading_days;
 mod markup;
 mod misreadings;
 mod notice;
+mod numbered_days;
 mod outline;
 mod split_dates;
 mod unit_cells;
@@ -97,6 +98,7 @@ impl<'a> Survey<'a> {
             unit_cells::find,
             leading_days::find,
             bare_days::find,
+            numbered_days::find,
             bare_times::find,
             misreadings::showings,
             misreadings::replaced,

@@ -130,7 +130,7 @@ senses! {
     POLITE = "polite",
     /// Labels a length or a distance, which may look like a time.
     MEASURE = "measure",
-    /// Heads a column of bare day numbers.
+    /// Heads a column of bare day numbers, or counts a day: "Day 2".
     DAY_LABEL = "day-label",
     /// A weekday's one-letter name that means nothing else.
     WEEKDAY = "weekday",

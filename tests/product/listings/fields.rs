@@ -132,3 +132,20 @@ fn a_session_is_on_the_day_of_its_own_heading_though_both_days_are_named_above()
     let peat = Vec::from_iter(starts.filter(|event| event.contains("Peat")));
     assert_eq!(peat, ["2027-04-14T09:30 | Peat Restoration |"]);
 }
+
+#[test]
+fn a_numbered_day_counts_from_the_start_of_the_run_above_it() {
+    for [run, first, second] in [
+        ["June 30 – July 1, 2027", "Day 1: Wednesday", "Day 2: Thursday"],
+        ["2027年6月30日（水）～7月1日（木）", "1日目", "2日目"],
+    ] {
+        let page = format!(
+            "<meta charset=utf-8><h1>ParseFest</h1><p>{run}<h2>{first}</h2><table>\
+             <tr><td>13:00<td>Grammars<tr><td>15:00<td>Error recovery</table><h2>{second}</h2>\
+             <table><tr><td>13:30<td>Incremental parsing<tr><td>15:00<td>Closing panel</table>"
+        );
+        let all = events(&page, "").into_iter().map(|event| summary(&event));
+        let panels = Vec::from_iter(all.filter(|event| event.contains("panel")));
+        assert_eq!(panels, ["2027-07-01T15:00 | Closing panel |"], "{run}");
+    }
+}

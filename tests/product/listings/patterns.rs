@@ -230,3 +230,12 @@ fn speakers_that_take_the_place_of_the_titles_are_noticed() {
     site.read(&list([0, 1, 2].map(|at| [autumn[at], speakers[at]]), "October"));
     assert_eq!(site.titles(), autumn);
 }
+
+#[test]
+fn records_whose_titles_no_column_holds_do_not_fall_back_on_the_heading() {
+    let mut site = Site::default();
+    let list = |row: &str| format!("<h1>Number Theory Seminar</h1>{}", page(row, SPRING));
+    site.read(&list("<tr><td>{day}<td>{talk}"));
+    site.read(&list("<tr><td>{day} - {talk}<td>"));
+    assert_eq!(site.titles(), SPRING);
+}

@@ -39,6 +39,8 @@ traps! {
     blank_days_in_a_short_table
     bold_titles_in_sentences
     bold_titles_with_badges_between_breaks
+    booking_opens_under_a_gig
+    break_across_a_timetable
     bylines_are_no_places
     cancelled_in_place_of_a_date
     cards_that_are_only_links_and_spans
@@ -141,6 +143,7 @@ traps! {
     place_in_brackets_after_the_title
     place_in_lower_case
     place_that_ends_a_sentence
+    place_that_touches_its_time
     places_after_at
     places_in_person_and_online
     players_are_no_places
@@ -197,6 +200,7 @@ traps! {
     times_only_in_attributes
     timetable_far_below_its_date
     timetable_under_when_and_where
+    title_in_two_bold_tags
     title_runs_into_its_description
     title_sized_as_a_subheading
     titles_and_blurbs_around_dates
