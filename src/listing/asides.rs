@@ -13,6 +13,7 @@ const LONGEST_LINE: usize = 2000;
 
 pub(super) fn is_aside(survey: &Survey, anchor: &Anchor) -> bool {
     announces_another_day(survey, &anchor.span)
+        || is_labelled_otherwise(survey, anchor)
         || is_in_side_column(survey, anchor)
         || is_in_later_sentence(survey, anchor)
 }
@@ -25,6 +26,14 @@ pub(super) fn announces_another_day(survey: &Survey, date: &Span) -> bool {
             && WORDS.at(survey.text, day.span.end, Senses::HELD).is_some()
     };
     date.start == line.start && days_in(survey, &(date.end..line.end)).next().is_some_and(is_held)
+}
+
+/// Its line opens with a label such as "Deadline:" or 休館日：.
+fn is_labelled_otherwise(survey: &Survey, anchor: &Anchor) -> bool {
+    let before = survey.slice(&(survey.lines[anchor.line].span.start..anchor.span.start));
+    before.trim_end().ends_with([':', '：'])
+        && WORDS.wholly(before, Senses::NOT_EVENT).has(Senses::NOT_EVENT)
+        && !anchor.label.has(Senses::DATE_LABEL)
 }
 
 /// Its column has members' terms, or the deadlines and notices that lead up to its row's event.

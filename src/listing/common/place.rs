@@ -52,8 +52,9 @@ pub(super) fn stated_place(
 fn beside_time(survey: &Survey, line: &Span) -> Option<Span> {
     let time = survey.mentions_in(line).last().filter(|it| it.has_time() && !it.has_day())?;
     let rest = trimmed(survey, time.span.end..line.end);
-    let sentence = survey.slice(&rest).match_indices(". ").map(|(at, _)| rest.start + at);
-    let end = sentence.into_iter().find(|&stop| survey.text[..stop].ends_with(char::is_numeric));
+    // The stop of "Room 412." ends a sentence, as that of "St." may not.
+    let mut stops = survey.slice(&rest).match_indices(". ").map(|(at, _)| rest.start + at);
+    let end = stops.find(|&stop| survey.text[..stop].ends_with(char::is_numeric));
     let rest = rest.start..end.unwrap_or(rest.end);
     let name = survey.slice(&rest);
     let is_name = name.starts_with(|c: char| !c.is_lowercase())

@@ -201,8 +201,10 @@ impl<'a> Dates<'_, 'a> {
 
     /// Where the page's footer starts, if the last record would run on into it.
     fn footer(&self, survey: &Survey, anchor: &Anchor, span: &Span) -> usize {
-        let is_last = self.own.last().is_some_and(|last| last.index == anchor.index);
-        let later = (anchor.node.id()..survey.nodes_of(span).end).filter(|_| is_last);
+        if self.own.last().is_none_or(|last| last.index != anchor.index) {
+            return usize::MAX;
+        }
+        let later = anchor.node.id()..survey.nodes_of(span).end;
         let is_the_pages = |node: &Node| {
             node.name() == "footer"
                 && !node.contains(anchor.node)
@@ -247,13 +249,16 @@ pub(super) fn block_above(text: Node<'_>, level: usize) -> Node<'_> {
     around.find(|node| node.name() == "a").filter(|_| level == 0).unwrap_or(block)
 }
 
-/// Dates with words between them divide their line. Those side by side share what they have.
+/// Dates with words between them divide their line. Those side by side share what they have, as
+/// does a day that is given twice.
 fn line_shares(survey: &Survey, anchors: &[&Anchor]) -> Vec<Span> {
     let mut spans = Vec::with_capacity(anchors.len());
     for line in anchors.chunk_by(|a, b| a.line == b.line) {
         let whole = survey.whole_lines(&(line[0].span.start..line[line.len() - 1].span.end));
-        let are_side_by_side =
-            |a: &&Anchor, b: &&Anchor| survey.is_only(&(a.span.end..b.span.start), Senses::SMALL);
+        let are_side_by_side = |a: &&Anchor, b: &&Anchor| {
+            let restates = a.days == b.days && !b.mention.has_time();
+            restates || survey.is_only(&(a.span.end..b.span.start), Senses::SMALL)
+        };
         let groups: Vec<&[&Anchor]> = line.chunk_by(are_side_by_side).collect();
         // As in "Coming up: 9 March Quiz, 13 April Fair".
         let dates_lead = line[0].opens_line

@@ -145,7 +145,7 @@ fn own_title(survey: &Survey, title: &Piece, price: Option<&Span>) -> Span {
     if names_document { without_words(survey, span, Senses::DOCUMENT) } else { span }
 }
 
-/// The amount that closes "Pete Marsh £10", but not "Gigs for £5".
+/// The amount that closes "Pete Marsh £10", but not "Gigs for £5" or "Win £100".
 fn price_at_end(survey: &Survey, title: &Span) -> Option<Span> {
     let (name, amount) = survey.slice(title).rsplit_once(' ')?;
     let word = name.rsplit_once(' ').map_or(name, |(_, last)| last);

@@ -17,6 +17,7 @@ mod columns;
 mod confidence;
 mod cuts;
 mod guide;
+mod known_event;
 mod likeness;
 mod merits;
 mod series;

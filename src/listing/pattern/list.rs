@@ -16,7 +16,7 @@ use crate::{
         fields::{
             self, Candidate, Candidates, Chosen, Column, ColumnStats, Mark, Role, binding_at,
         },
-        pieces::{Joint, starts_within_quote},
+        pieces::starts_within_quote,
         stats::first_best,
         survey::Span,
         vocabulary::Senses,
@@ -125,13 +125,10 @@ impl List {
         let title_piece = title.map(|at| candidates.all[at].piece);
         // A place may be part of a title, as in "Jazz at the Quay", but not its start.
         let is_free = |it: &Candidate| {
-            let is_set_off = it.piece.opener > Joint::Period
-                && !it.piece.text(survey).starts_with(char::is_lowercase)
-                && (it.piece.opener != Joint::Colon || it.piece.has_sign_of_place(survey))
-                || it.piece.opener > Joint::Period
-                    && it.piece.traits(survey).words.has(Senses::PLACE);
             title_piece.is_none_or(|title| {
-                !it.piece.overlaps(title) || it.piece.span.start > title.span.start && is_set_off
+                !it.piece.overlaps(title)
+                    || it.piece.span.start > title.span.start
+                        && it.piece.is_set_off_as_place(survey)
             }) && !starts_within_quote(it.piece.text(survey))
                 && !it.piece.traits(survey).words.has(Senses::POLITE)
         };

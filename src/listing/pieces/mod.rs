@@ -32,7 +32,9 @@ use super::{
 const LONGEST_CUT: usize = 400;
 const LONGEST_NAME: usize = 140;
 /// Marks that part statements, never the words of a name.
-const DIVIDERS: [&str; 7] = ["※", " | ", "｜", " · ", " • ", "▽", "▼"];
+const DIVIDERS: [char; 4] = ['※', '｜', '▽', '▼'];
+/// These do so with a space on each side.
+const SPACED_DIVIDERS: [char; 3] = ['|', '·', '•'];
 
 pub(super) struct Piece {
     pub span: Span,
@@ -150,14 +152,8 @@ impl Cutter<'_, '_> {
             from = stop.end - lent_word(survey, &stop, whole.end);
             while !rest.is_empty() {
                 let text = survey.slice(&rest);
-                let divider = || {
-                    let found = DIVIDERS
-                        .iter()
-                        .filter_map(|mark| text.match_indices(mark).find(|(at, _)| *at > 0));
-                    found.map(|(at, _)| at).min()
-                };
                 let ends = (text.len() <= LONGEST_CUT)
-                    .then(|| [divider(), next_label(text), odd_bracket(text)]);
+                    .then(|| [divider(text), next_label(text), odd_bracket(text)]);
                 let end = ends.into_iter().flatten().flatten().filter(|&end| end > 0).min();
                 let raw = rest.start..end.map_or(rest.end, |end| rest.start + end);
                 rest.start = raw.end;
@@ -309,6 +305,18 @@ impl Cutter<'_, '_> {
 
 fn has_content(text: &str) -> bool {
     text.contains(|c| is_letter(c) || is_figure(c))
+}
+
+/// Where the first divider after a text's start is.
+fn divider(text: &str) -> Option<usize> {
+    let mut starts = text.char_indices().filter_map(|(at, c)| {
+        let is_spaced = || text[..at].ends_with(' ') && text[at + c.len_utf8()..].starts_with(' ');
+        match SPACED_DIVIDERS.contains(&c) {
+            true => is_spaced().then(|| at - 1),
+            false => DIVIDERS.contains(&c).then_some(at),
+        }
+    });
+    starts.find(|at| *at > 0)
 }
 
 /// Where a bracket parts a text from a date that lies within the brackets: "Jazz (moved from".

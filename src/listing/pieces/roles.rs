@@ -61,28 +61,34 @@ impl Piece {
                 .is_some_and(|it| text.starts_with(char::is_lowercase) || text[it].ends_with(" by"))
     }
 
-    /// A byline, a blurb, a band's players, a name's pronunciation, or words about some other day or a length.
+    /// A byline, a blurb, a band's players, a name's pronunciation, or words about another day.
     fn is_other_matter(&self, survey: &Survey) -> bool {
+        const LONGEST_LABEL: usize = 60;
         let (words, text) = (self.traits(survey).words, self.text(survey));
-        let names_instrument = |part: &str| {
+        let opens_with_label = WORDS.at(text, 0, Senses::OTHER_LABEL);
+        let opens_with_label = opens_with_label.is_some_and(|it| text[it.end..].starts_with(' '));
+        // As in "Ann Lee (vo)".
+        let names_instrument = text.split(['(', '（']).skip(1).any(|part| {
             let inside = part.split([')', '）']).next().unwrap_or_default();
             inside.len() <= 6 && inside.ends_with(char::is_lowercase)
-        };
+        });
         let is_pronunciation = survey.text[..self.span.start].ends_with(['(', '（'])
             && text.chars().all(|c| matches!(c, 'ぁ'..='ん' | 'ー'));
-        let about_a_day = Senses::NOT_EVENT | Senses::POSTING;
+        let other_day = Senses::NOT_EVENT | Senses::POSTING;
         let line = survey.line_text(self.line);
-        let label = line.split_once([':', '：']).map_or("", |(label, _)| label);
-        self.is_byline(survey)
-            || WORDS
-                .at(text, 0, Senses::OTHER_LABEL)
-                .is_some_and(|it| text[it.end..].starts_with(' '))
+        let label = line[..line.floor_char_boundary(LONGEST_LABEL)].split_once([':', '：']);
+        let is_about_a_day = words.has(other_day | Senses::HOLIDAY)
             || survey.mentions_in(&self.span).iter().any(Mention::has_day)
+            || label.is_some_and(|(it, _)| {
+                WORDS.wholly(it, other_day | Senses::FURNITURE).has(other_day)
+            });
+        self.is_byline(survey)
+            || opens_with_label
+            || names_instrument
             || is_pronunciation
+            || is_about_a_day
             || text.ends_with(['?', '？', '！', '♪'])
-            || text.split(['(', '（']).skip(1).any(names_instrument)
-            || words.has(about_a_day | Senses::HONORIFIC | Senses::HOLIDAY | Senses::MEASURE)
-            || WORDS.wholly(label, about_a_day | Senses::FURNITURE).has(about_a_day)
+            || words.has(Senses::HONORIFIC | Senses::MEASURE)
     }
 
     /// Such as "Budget review": a capital, then plain words.
@@ -100,7 +106,15 @@ impl Piece {
             && survey.text[..self.span.start].ends_with(['(', '（'])
     }
 
-    pub fn has_sign_of_place(&self, survey: &Survey) -> bool {
+    /// Whether it may be a place though it is within a title, as in "Jazz at the Quay". The ends of
+    /// "Modules in rank two" and "Film Night: The Long Field" are none.
+    pub fn is_set_off_as_place(&self, survey: &Survey) -> bool {
+        let is_name = !self.text(survey).starts_with(char::is_lowercase)
+            && (self.opener != Joint::Colon || self.has_sign_of_place(survey));
+        self.opener > Joint::Period && (is_name || self.traits(survey).words.has(Senses::PLACE))
+    }
+
+    fn has_sign_of_place(&self, survey: &Survey) -> bool {
         let Traits { words, markup, .. } = self.traits(survey);
         words.has(Senses::PLACE | Senses::STREET)
             || (self.label | *markup).has(Senses::PLACE_LABEL)

@@ -155,14 +155,9 @@ impl Parser<'_> {
         if mark.is_mark(":") && token.digits() > 0 {
             // Typing slips, "3:oo pm", "3:0 pm", "3: 00 pm" and "3:pm", show by their "pm".
             let is_said = self.at(at + 3).is(AM | PM);
-            // In "mercredi 10 : 20h30" the colon leads to the time.
-            let opens_time = self.runs_on(at + 3, ":")
-                || self.at(at + 3).is(HOUR_UNIT)
-                    && minutes.small() < Some(24)
-                    && minutes.small() > Some(0)
-                    && (self.at(at + 4).is_number() || self.before(at).is(ANY_WEEKDAY));
-            let is_exact =
-                minutes.digits() == 2 && minutes.glued == mark.glued && (mark.glued || !opens_time);
+            let is_exact = minutes.digits() == 2
+                && minutes.glued == mark.glued
+                && (mark.glued || !self.is_hour_after_day(at + 2));
             let is_slip =
                 minutes.digits() == 2 || minutes.small() == Some(0) || minutes.is(NAMED_MINUTES);
             if !is_said && self.is_verse(at) {
@@ -188,6 +183,13 @@ impl Parser<'_> {
             return figure(minutes.small()?, true, at + 3);
         }
         figure(0, false, at + 1)
+    }
+
+    /// The 20 of "mercredi 10 : 20h30", whose colon only leads to the time.
+    fn is_hour_after_day(&self, at: usize) -> bool {
+        let has_unit = self.at(at + 1).is(HOUR_UNIT) && matches!(self.at(at).small(), Some(1..24));
+        self.runs_on(at + 1, ":")
+            || has_unit && (self.at(at + 2).is_number() || self.before(at - 2).is(ANY_WEEKDAY))
     }
 
     /// "a las 19,30", "19,30 h" or "19,30 a 21,00 h", but not the length "1,50 h".

@@ -57,6 +57,7 @@ traps! {
     date_split_across_elements
     date_split_after_its_slash
     dates_across_and_times_down
+    day_given_again_after_the_title
     day_heading_names_the_day
     day_table_with_blank_days
     days_only_in_attributes
