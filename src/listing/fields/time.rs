@@ -59,8 +59,9 @@ pub(in crate::listing) fn times<'a>(survey: &'a Survey, extent: &Extent) -> Vec<
     for (at, score) in ranked {
         // A start or an end may be given again, as in a hidden `<time>`.
         let is_new = chosen.iter().all(|&other| !all[other].0.may_be_at(clock(all[at].1[0])));
-        let least =
-            if chosen.is_empty() || all[at].0.is_showing() { LEAST_FIRST } else { LEAST_FURTHER };
+        let is_listed = |&first: &usize| are_items_of_one_list(survey, all[first].0, all[at].0);
+        let is_expected = chosen.first().is_none_or(is_listed) || all[at].0.is_showing();
+        let least = if is_expected { LEAST_FIRST } else { LEAST_FURTHER };
         let (label, classes) = labels(survey, all[at].0);
         let may_be_start =
             chosen.is_empty() || !(label | classes).has(Senses::DOORS | Senses::ENDING);
@@ -70,6 +71,18 @@ pub(in crate::listing) fn times<'a>(survey: &'a Survey, extent: &Extent) -> Vec<
     }
     chosen.sort_unstable();
     chosen.into_iter().map(|at| all[at].0).collect()
+}
+
+/// Whether two times each open an item of one list, on a line of their own, as a cinema's do.
+fn are_items_of_one_list(survey: &Survey, one: &Mention, other: &Mention) -> bool {
+    let list = |time: &Mention| {
+        let item =
+            survey.node_at(time.span.start).lineage().take(4).find(|it| it.name() == "li")?;
+        let opens = item.span().start == time.span.start;
+        let is_alone = !time.has_day() && survey.whole_lines(&time.span) == time.span;
+        item.parent().filter(|_| opens && is_alone).map(|list| list.id())
+    };
+    list(one).is_some_and(|own| list(other) == Some(own))
 }
 
 /// A record's times with their minutes, less those that give way to another of them.

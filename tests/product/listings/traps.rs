@@ -180,6 +180,7 @@ traps! {
     several_events_in_a_line
     several_films_and_showings_a_day
     short_months_under_their_headings
+    showings_as_items_with_their_ends
     showings_with_their_ends
     spaced_labels_and_a_call_for_papers
     speaker_and_talk_on_one_line
