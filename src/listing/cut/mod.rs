@@ -250,13 +250,16 @@ pub(super) fn block_above(text: Node<'_>, level: usize) -> Node<'_> {
 }
 
 /// Dates with words between them divide their line. Those side by side share what they have, as
-/// does a day that is given twice.
+/// does a day that both opens and ends the line.
 fn line_shares(survey: &Survey, anchors: &[&Anchor]) -> Vec<Span> {
     let mut spans = Vec::with_capacity(anchors.len());
     for line in anchors.chunk_by(|a, b| a.line == b.line) {
         let whole = survey.whole_lines(&(line[0].span.start..line[line.len() - 1].span.end));
         let are_side_by_side = |a: &&Anchor, b: &&Anchor| {
-            let restates = a.days == b.days && !b.mention.has_time();
+            let restates = a.opens_line
+                && a.days == b.days
+                && !b.mention.has_time()
+                && survey.is_only(&(b.span.end..whole.end), Senses::FURNITURE);
             restates || survey.is_only(&(a.span.end..b.span.start), Senses::SMALL)
         };
         let groups: Vec<&[&Anchor]> = line.chunk_by(are_side_by_side).collect();

@@ -212,6 +212,7 @@ traps! {
     today_and_tomorrow_head_their_days
     two_bodies_with_their_own_times
     two_columns_with_spanning_dates
+    two_events_of_one_day_in_a_line
     two_meetings_with_papers_on_one_day
     unclosed_records
     usual_time_under_the_next_meeting
