@@ -60,14 +60,12 @@ fn is_in_later_sentence(survey: &Survey, anchor: &Anchor) -> bool {
     if anchor.opens_line || anchor.mention.has_time() || line.len() > LONGEST_LINE {
         return false;
     }
-    let sentence = survey.sentence_around(&anchor.span).start;
+    let lead = survey.sentence_around(&anchor.span).start..anchor.span.start;
     let first = days_in(survey, line).next().filter(|day| day.span.start == line.start);
-    first.is_some_and(|day| day.span.end < sentence)
-        && days_in(survey, &(sentence..anchor.span.start)).next().is_none()
-        && !survey.is_only(&(sentence..anchor.span.start), Senses::SMALL)
-        && !WORDS
-            .senses(survey.slice(&(sentence..anchor.span.start)))
-            .has(Senses::EVENT | Senses::MOVED)
+    first.is_some_and(|day| day.span.end < lead.start)
+        && days_in(survey, &lead).next().is_none()
+        && !survey.is_only(&lead, Senses::SMALL)
+        && !WORDS.senses(survey.slice(&lead)).has(Senses::EVENT | Senses::MOVED)
 }
 
 fn days_in<'s>(survey: &'s Survey, span: &Span) -> impl Iterator<Item = &'s Mention> + use<'s> {

@@ -11,8 +11,7 @@ const MOST_LATER: i32 = 2 * HOUR;
 
 /// Among talks "at 7.30", one "at 8" is in the evening too, unless its day has another event.
 pub(super) fn settle(items: &mut [Pending]) {
-    let is_doubtful =
-        |start: &ClockTime| start.face == Face::OpenTwelve && start.minutes < HALF_DAY;
+    let is_doubtful = |time: &ClockTime| time.face == Face::OpenTwelve && time.minutes < HALF_DAY;
     let starts = || items.iter().filter_map(|item| item.plan.hours.start);
     let settled = || starts().filter(|start| !is_doubtful(start)).map(|start| start.minutes);
     let Some(latest) = settled().max().filter(|_| settled().all(|start| start >= EVENING)) else {
@@ -25,8 +24,7 @@ pub(super) fn settle(items: &mut [Pending]) {
         return;
     }
     for hours in items.iter_mut().map(|item| &mut item.plan.hours) {
-        let is_short = |end: ClockTime| is_doubtful(&end);
-        if hours.start.is_some_and(|start| is_doubtful(&start)) && hours.end.is_none_or(is_short) {
+        if hours.start.is_some() && hours.start.iter().chain(&hours.end).all(is_doubtful) {
             hours.start.iter_mut().chain(&mut hours.end).for_each(|time| time.minutes += HALF_DAY);
         }
     }

@@ -108,7 +108,7 @@ impl Run {
                 && survey.prominence(line) <= self.own_headings.max(Prominence::Bold)
                 && !is_period(survey, line)
         };
-        let first = survey.lines.partition_point(|line| line.span.start < core_end);
+        let first = survey.lines.count_before(core_end);
         let most = if next.is_some() { MOST_LINES } else { self.last_lines };
         let last = (first..survey.lines.len()).take(most).take_while(is_own).last();
         last.map_or(core_end, |line| survey.lines[line].span.end)
@@ -119,7 +119,7 @@ impl Opening {
     /// Where a record starts in the gap before its date. None if it goes on from the one before.
     fn start(self, survey: &Survey, gap: Span, has_previous: bool) -> Option<usize> {
         let own = survey.line_at(gap.end);
-        let first = survey.lines.partition_point(|line| line.span.start < gap.start);
+        let first = survey.lines.count_before(gap.start);
         let mut lines = (first.max(own.saturating_sub(MOST_LEADING_LINES))..=own).rev();
         let line = match self {
             Self::Date => return Some(gap.end),

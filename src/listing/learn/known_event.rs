@@ -13,7 +13,7 @@ use crate::{
         fields::{self, ByRole, Role},
         pattern::List,
         stats::{first_best, ratio},
-        survey::Survey,
+        survey::{Span, Survey},
         vocabulary::Senses,
     },
 };
@@ -92,12 +92,11 @@ impl<'a> KnownEvent<'a> {
 
     /// How far a record has its title.
     pub fn title_in(&self, survey: &Survey, extent: &Extent) -> f32 {
-        let holds = |role: Role, span| {
-            self.lines[role].iter().any(|line| survey.lines_in(span).contains(line))
-        };
         match () {
-            _ if holds(Role::Title, &extent.span) => self.share_of_title(survey, extent).max(0.5),
-            _ if extent.shared.iter().any(|span| holds(Role::Title, span)) => 0.95,
+            _ if self.has_title_in(survey, &extent.span) => {
+                self.share_of_title(survey, extent).max(0.5)
+            }
+            _ if extent.shared.iter().any(|span| self.has_title_in(survey, span)) => 0.95,
             _ if survey
                 .outline()
                 .above(survey, extent.anchor.line)
@@ -107,6 +106,11 @@ impl<'a> KnownEvent<'a> {
             }
             _ => 0.2,
         }
+    }
+
+    fn has_title_in(&self, survey: &Survey, span: &Span) -> bool {
+        let lines = survey.lines_in(span);
+        self.lines[Role::Title].iter().any(|line| lines.contains(line))
     }
 
     /// A title that the page breaks over lines is whole only in a record that has them all.
@@ -141,7 +145,7 @@ impl<'a> KnownEvent<'a> {
                 && !survey.is_only(&item.span, Senses::FURNITURE)
         };
         let is_own = |item: &Extent| {
-            self.lines[Role::Title].iter().any(|line| survey.lines_in(&item.span).contains(line))
+            self.has_title_in(survey, &item.span)
                 && survey.mentions_in(&item.span).iter().any(|it| self.event.may_start_at(it))
         };
         let mut items = items.iter().filter(is_item);
