@@ -49,9 +49,13 @@ def graded(closenesses: list[float]) -> Answers:
 
 def title(page: Page, rivals: list[Json], _: Json) -> Answers:
     labels = [[label for label in page.on(it["date"]) if label["title"]] for it in rivals]
-    return graded(
+    answers = graded(
         [max((title_closeness(one, it["text"]) for one in own), default=0) for it, own in zip(rivals, labels)]
     )
+    # Where no title is labelled, the place is still known to be none.
+    untitled = [[label for label in page.on(it["date"]) if not label["title"]] for it in rivals]
+    are_places = [any(closeness(one["place"], it["text"]) for one in own) for it, own in zip(rivals, untitled)]
+    return answers or [(0.0, float(is_place)) for is_place in are_places]
 
 
 def labels_of(page: Page, candidate: Json) -> list[Json]:

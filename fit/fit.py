@@ -55,16 +55,11 @@ class Models:
             self.path(fold).write_bytes(header.encode() + b"\n" + numbers)
 
 
-def written_fold(page: Page) -> int:
-    """Written pages are fitted to in every fold, but are spread over them to be read."""
-    return page.fold if page.is_real else zlib.crc32(page.name.encode()) % FOLDS
-
-
 def read(binary: Path, models: Models, pages: list[Page], question: str) -> Iterator[tuple[Page, Json]]:
     """Has hedgerow read each page, with the model that has not seen its site."""
 
     def read_fold(fold: int) -> list[tuple[Page, bytes]]:
-        own = [page for page in pages if written_fold(page) == fold]
+        own = [page for page in pages if page.fold == fold]
         jobs = [
             {
                 "file": str(page.file),
@@ -112,7 +107,7 @@ def labelled(question: str, results: Iterable[tuple[Page, Json]]) -> scorer.Rows
         rows += [row for row, _ in answered]
         targets += [target for _, (target, _) in answered]
         weights += [weight * scale for _, (_, weight) in answered]
-        folds += [page.fold if page.is_real else written_fold(page) - FOLDS] * len(answered)
+        folds += [page.fold] * len(answered)
     texts = [scorer.text_matrix([row["texts"][at] for row in rows]) for at in range(len(rows[0]["texts"]))]
     values = np.array([row["values"] for row in rows], np.float32)
     return scorer.Rows(

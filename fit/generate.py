@@ -117,7 +117,12 @@ class Site:
             return lambda event: self.tag(block, role, (own := text(event)) and lead + own)
 
         when = field("date", 0, lambda it: joint.join(filter(None, [self.date(it.day), self.time(it) * is_joined])))
-        parts = [when] * has_date + [lambda it: self.tag(title_tag, "title", self.linked(it.title))]
+        badge = self.pick(" <small>{}</small> |  <mark>{}</mark>") * self.chance(0.1)
+
+        def title(event: Event) -> str:
+            return self.tag(title_tag, "title", self.linked(event.title + badge.format(self.word("categories"))))
+
+        parts = [when] * has_date + [title]
         self.random.shuffle(parts)
         later = [field("time", 1, self.time)] * (not is_joined) + [
             field("place", 3, lambda it: (it.place or "") + street * bool(it.place))
@@ -154,8 +159,8 @@ def paragraphs(site: Site) -> str:
 
 def lines(site: Site) -> str:
     joint, at = site.pick("  | :  |  -  |  –  | , "), site.word("at")
-    name, is_title_first = site.pick("span | b | strong | span"), site.chance(0.25)
-    is_marked, has_prose = site.chance(0.5), site.chance(0.25)
+    name, is_title_first = site.pick("span | b | strong | span | em | i | cite"), site.chance(0.25)
+    is_marked, has_prose = site.chance(0.55), site.chance(0.25)
 
     def more() -> str:
         return ("。" if site.language == "ja" else ". ") + site.word("sentences") if has_prose else ""
@@ -164,7 +169,9 @@ def lines(site: Site) -> str:
         when, title = f"{site.date(event.day)} {site.time(event)}".strip(), site.linked(event.title)
         if is_marked:
             parts = [site.tag("span", "date", when), site.tag(name, "title", title)]
-            return " ".join(parts[:: -1 if is_title_first else 1] + [site.tag("span", "place", event.place or "")])
+            remark = site.word("sentences").rstrip(".") * (has_prose and name != "span")
+            after = [remark[:1].lower() + remark[1:], site.tag("span", "place", event.place or "")]
+            return " ".join(parts[:: -1 if is_title_first else 1] + after)
         place = at + event.place if event.place else ""
         return f"{title}{joint}{when}{place}" if is_title_first else f"{when}{joint}{title}{place}{more()}"
 
@@ -494,6 +501,10 @@ def furnished(site: Site, main: str) -> str:
             + main
         )
     menu = "".join(f'<a href="/{n}">{name}</a> ' for n, name in enumerate(WORDS[site.language]["menu"].split(" | ")))
+    if site.events and site.chance(0.08):
+        day = (TODAY - timedelta(3 * n) for n in range(site.random.randint(3, 7)))
+        items = "".join(f'<li><a href="/news">{site.date(it)} - {site.word("news")}</a></li>' for it in day)
+        menu += f'<ul class="{site.pick("dropdown-menu | sub-menu")}">{items}</ul>'
     aside = f"<aside><h2>{site.word('news_headings')}</h2>{posts(site)}</aside>" if site.chance(0.2) else ""
     edited = f"<p>{site.decoy()(Event(TODAY, [], '', None))}</p>" * site.chance(0.2)
     banner = f"<p>{site.word('notices').format(site.date(TODAY + timedelta(77)))}</p>" * site.chance(0.15)

@@ -38,8 +38,8 @@ class Page:
 
     @property
     def fold(self) -> int:
-        """All the pages of a site are in one fold. Written pages are in none, so are always fitted to."""
-        return zlib.crc32(site_of(self.url).encode()) % FOLDS if self.is_real else -1
+        """All the pages of a site are in one fold."""
+        return zlib.crc32((site_of(self.url) if self.is_real else self.name).encode()) % FOLDS
 
     @property
     def is_whole(self) -> bool:

@@ -39,17 +39,17 @@ RANDOM_SPLITS: Json = {"extra_trees": True, "feature_fraction": 0.3}
 # The fewer rows a question has, the simpler its trees.
 OWN_SETTINGS: dict[str, Json] = {
     "date": RANDOM_SPLITS | {"num_leaves": 32, "learning_rate": 0.1},
-    "series": BAGGED | RANDOM_SPLITS | {"num_iterations": 256, "learning_rate": 0.033, "min_data_in_leaf": 60},
-    "title": BAGGED | {"num_leaves": 32, "num_iterations": 176, "learning_rate": 0.085},
+    "series": BAGGED | RANDOM_SPLITS | {"num_iterations": 256, "learning_rate": 0.06, "min_data_in_leaf": 60},
+    "title": BAGGED | {"num_leaves": 32, "num_iterations": 208, "learning_rate": 0.12},
     "place": BAGGED | {"num_leaves": 32, "num_iterations": 144, "learning_rate": 0.07},
-    "titles": BAGGED | {"num_leaves": 16, "num_iterations": 80, "learning_rate": 0.07},
-    "places": RANDOM_SPLITS | {"num_leaves": 16, "num_iterations": 160, "learning_rate": 0.04},
+    "titles": BAGGED | {"num_leaves": 16, "num_iterations": 96, "learning_rate": 0.075, "feature_fraction": 0.4},
+    "places": RANDOM_SPLITS | {"num_leaves": 16, "num_iterations": 160, "learning_rate": 0.055},
     "time": BAGGED | {"num_iterations": 192, "learning_rate": 0.04},
     "shortlist": {"num_leaves": 16},
-    "cut": BAGGED | {"num_leaves": 24, "num_iterations": 400, "learning_rate": 0.02},
+    "cut": BAGGED | {"num_leaves": 24, "num_iterations": 400, "learning_rate": 0.022, "feature_fraction": 0.3},
     "list": {"num_leaves": 6, "learning_rate": 0.05},
     "listing": RANDOM_SPLITS | {"num_leaves": 8, "num_iterations": 240, "learning_rate": 0.05},
-    "reading": BAGGED | {"num_leaves": 6, "num_iterations": 480, "learning_rate": 0.015},
+    "reading": BAGGED | {"num_leaves": 6, "num_iterations": 480, "learning_rate": 0.012},
 }
 # Features whose names start so can only speak for a candidate, or only against it.
 RISING = (
@@ -108,7 +108,7 @@ def fit(question: str, rows: Rows) -> tuple[list[bytes], Json]:
         # The trees must see text scores as they are on sites that the weights were not fitted to.
         values = rows.values.copy()
         for fold, own in enumerate(tables):
-            unseen = np.isin(rows.folds, (fold, fold - FOLDS))
+            unseen = rows.folds == fold
             for column, (text, table) in enumerate(zip(rows.texts, own)):
                 values[unseen, column] = text[unseen] @ table.astype(np.float64)
         settings = SETTINGS | OWN_SETTINGS.get(question, {})
