@@ -79,7 +79,8 @@ impl Writes {
         let records = self.plan.added.len() + self.plan.edited.len() + kept.sum::<usize>();
         let learned = self.learned.iter().map(|learned| 8000 + 4 * learned.page.len());
         let held = self.held_page.as_ref().map_or(0, |page| page.body.len());
-        5000 + held + 1200 * records + learned.sum::<usize>()
+        let memos = self.read_pages.iter().flat_map(|page| &page.memo).map(Vec::len);
+        5000 + memos.sum::<usize>() + held + 1200 * records + learned.sum::<usize>()
     }
 
     fn apply(&mut self, batch: &mut Batch<'_>) -> rusqlite::Result<Option<ChangeCounts>> {

@@ -80,6 +80,11 @@ pub(super) fn decide(
     let last_day = records.iter().map(|r| r.ends_at.unwrap_or(r.starts_at).date()).max();
     let mut plan = plan(crawl, records, circumstances)?;
 
+    if let Some(Doubt { reason, .. }) = plan.doubt.take_if(|_| walk.learning.has_new_reader) {
+        walk.troubles.warnings.push(format!(
+            "this version reads the page differently ({reason}); if it is wrong, add an [[example]]"
+        ));
+    }
     let doubts = [
         other_kind(crawl, &walk.visits).filter(|_| !plan.added.is_empty()),
         lost_memory(crawl).filter(|_| plan.added.len() == count),

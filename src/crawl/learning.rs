@@ -21,6 +21,8 @@ pub(super) struct Learning {
     pub read_by: Option<ReadBy>,
     /// Why a stored pattern was replaced.
     pub relearned: Option<String>,
+    /// An upgrade has taken the pattern of a page that is much as it was.
+    pub has_new_reader: bool,
 }
 
 impl Learning {

@@ -55,7 +55,7 @@ pub(super) fn read(
         pattern: pattern.as_ref(),
         known: if is_retaught { &[] } else { known },
         first_seen: earlier_page.map_or(&[], |page| &page.first_seen),
-        memo: memo.as_ref(),
+        memo: memo.as_deref(),
     };
     let mut reading = match extract::read(source, context) {
         Ok(reading) => reading,
@@ -65,6 +65,7 @@ pub(super) fn read(
         tracing::debug!(
             site = site.name,
             unchanged = listing.unchanged,
+            parsed = listing.memo.dates.parsed,
             "entries kept their marks"
         );
     }
@@ -80,6 +81,12 @@ pub(super) fn read(
     version.reread_at = reading.reread_at;
     // The digest passes over what HTML does not show, which in a feed may be the events.
     version.digest = version.digest.filter(|_| reading.kind == Kind::Html);
+    // A published page that has no pattern has lost it to an upgrade.
+    let has_new_reader = pattern.is_none()
+        && crawl.has_new_settings()
+        && !is_retaught
+        && earlier_page
+            .is_some_and(|page| page.content.is_some() && is_much_the_same(page, &reading));
     let earlier = Accepted {
         fingerprint: earlier_page.and_then(|page| page.fingerprint.as_ref()),
         records: known,
@@ -87,25 +94,32 @@ pub(super) fn read(
         confirmed_on: before.confirmed_at.map(|time| site.zone.to_datetime(time).date()),
         rolled_back: before.memory.rolled_back,
         retaught: is_retaught,
-        is_same_page: earlier_page.is_some_and(|page| {
-            page.doubt.is_none()
-                && page.version.as_ref().is_some_and(|it| it.bytes == version.bytes)
-        }),
+        is_same_page: has_new_reader
+            || earlier_page.is_some_and(|page| {
+                page.doubt.is_none()
+                    && page.version.as_ref().is_some_and(|it| it.bytes == version.bytes)
+            }),
     };
     let doubts = drift::vet_page(&reading, earlier, now);
     if let Some(doubt) = doubts.into_iter().find(|doubt| crawl.upholds(doubt)) {
         return Ok(PageFate::Doubted(visit::doubted(crawl, stop.key(), version, doubt)));
     }
+    learning.has_new_reader |= has_new_reader;
     learning.keep(crawl, stop, &mut reading, shown.bytes(), visits);
     let visit = PageVisit {
         page: remembered(stop.key(), version, &mut reading),
         address: stop.address,
         links: response.links.clone(),
-        memo: reading.listing.map(|listing| listing.memo).filter(|memo| !memo.is_empty()),
+        memo: reading.listing.and_then(|listing| listing.memo.to_bytes()),
         records: Some(reading.records),
         filtered_out: reading.filtered_out,
     };
     Ok(PageFate::Trusted(visit, reading.next_pages))
+}
+
+fn is_much_the_same(page: &Page, reading: &Reading) -> bool {
+    let both = page.fingerprint.as_ref().zip(Fingerprint::of(reading));
+    !reading.records.is_empty() && both.is_some_and(|(before, now)| now.is_much_as(before))
 }
 
 /// The page to send readers to: a list's first, since events move from one to the next.

@@ -8,7 +8,6 @@ use crate::{
     event::Record,
     extract,
     fetch::Origin,
-    listing::Memo,
     store::pages::{Page, PageVersion},
 };
 
@@ -29,7 +28,7 @@ pub(super) struct PageVisit {
     pub links: Origin,
     /// None if the page is as it was.
     pub records: Option<Vec<Record>>,
-    pub memo: Option<Memo>,
+    pub memo: Option<Vec<u8>>,
     /// How many more records the site's filters left out.
     pub filtered_out: usize,
 }

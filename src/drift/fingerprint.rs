@@ -61,7 +61,7 @@ impl Fingerprint {
         let own = |parts: &[String], others: &[String]| -> String {
             parts.iter().filter(|part| !others.contains(part)).map(String::as_str).collect()
         };
-        !are_related(&own(&now, &then), &own(&then, &now))
+        !self.title.is_empty() && !are_related(&own(&now, &then), &own(&then, &now))
     }
 
     /// Whether a text is no more than the page's own name, or its site's.
@@ -80,6 +80,13 @@ impl Fingerprint {
     /// It neither starts nor ends as it did.
     pub(super) fn has_lost_frame(&self, before: &Self) -> bool {
         before.opening.is_some() && self.opening != before.opening && self.closing != before.closing
+    }
+
+    /// It has its name, its menus and most of its text, whatever has been read from it.
+    pub fn is_much_as(&self, before: &Self) -> bool {
+        !self.is_renamed(before)
+            && !self.has_lost_frame(before)
+            && 3 * self.text_bytes >= 2 * before.text_bytes
     }
 
     /// From 0 where it keeps a third of its text, to 1 where it keeps a tenth or less.

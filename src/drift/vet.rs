@@ -21,7 +21,7 @@ pub struct Accepted<'a> {
     pub rolled_back: bool,
     /// The operator has changed the examples, so other records are to be expected.
     pub retaught: bool,
-    /// These very bytes were accepted, so only the reader has changed, as after an upgrade.
+    /// The page is as it was, so other records are the work of another reader, as after an upgrade.
     pub is_same_page: bool,
 }
 
@@ -188,7 +188,7 @@ fn vet_records(
         (2.0, sign(any_upcoming(earlier.records)), "none of the upcoming events is on it"),
         (1.0, sign(fingerprint.has_new_posts(before)), "it has dated posts"),
         (1.0, 1.0 - listing.likeness, "its entries are unlike the earlier ones"),
-        (2.0, 1.0 - listing.confidence, "its entries do not read as events"),
+        (2.0, new_pattern * (1.0 - listing.confidence), "its entries do not read as events"),
         // Other pages seldom have the listing's markup.
         (-1.0, 1.0 - new_pattern, "the stored pattern fits"),
     ];

@@ -11,7 +11,7 @@ use crate::{
     detail,
     feed::{embedded, schema_org},
     find,
-    listing::{self, Hints, ReadHow},
+    listing::{self, Hints, MarkMemo, Memo, ReadHow},
     page::{self, Page},
     paging, recurring,
     source::{FEW, links::absolute},
@@ -28,11 +28,16 @@ pub(crate) fn read(source: Source<'_>, context: Context<'_>) -> Result<(Reading,
     let base = page.base.as_deref().and_then(|base| absolute(base, source.url));
     let base = base.unwrap_or_else(|| source.url.clone());
     let language = options.language.as_deref().or(page.language.as_deref());
-    let dialect = Dialect::of_page(page.hedge.text(), language, context.now.time_zone());
+    let Memo { dates, marks } = context.memo.and_then(Memo::from_bytes).unwrap_or_default();
+    let dialect =
+        Dialect::of_next_version(page.hedge.text(), language, context.now.time_zone(), dates);
     let mut reading = match options.json.is_set() {
         true => read_embedded(source, context)?,
-        false => read_visible(&mut page, &dialect, source, context)?,
+        false => read_visible(&mut page, &dialect, &marks, source, context)?,
     };
+    if let Some(listing) = &mut reading.listing {
+        listing.memo.dates = dialect.take_memo();
+    }
     if let Some(listing) = &reading.listing
         && options.details
         && !options.is_taught()
@@ -80,6 +85,7 @@ fn are_expected(links: &[Undated], context: Context<'_>) -> bool {
 fn read_visible(
     page: &mut Page,
     dialect: &Dialect,
+    marks: &MarkMemo,
     source: Source<'_>,
     context: Context<'_>,
 ) -> Result<Reading, Error> {
@@ -95,7 +101,7 @@ fn read_visible(
         examples: &options.examples,
         pattern: context.pattern,
         first_seen: context.first_seen,
-        memo: context.memo,
+        memo: Some(marks),
         known: context.known,
         ruled: ruled.as_deref(),
     };

@@ -92,12 +92,13 @@ impl<'a> Entry<'a> {
         if !self.has(Mark::Start) {
             return vec![terms];
         }
-        let showing = |start: &Mention| {
+        let showings = std::iter::repeat_n(terms, self.starts(survey).count());
+        let showing = |(mut terms, start): (Vec<Term>, &Mention)| {
             let is_apart = !date.contains(&start.span.start);
-            let time = is_apart.then(|| time_term(survey, &self.extent, start));
-            terms.iter().cloned().chain(time).collect()
+            terms.extend(is_apart.then(|| time_term(survey, &self.extent, start)));
+            terms
         };
-        self.starts(survey).map(showing).collect()
+        showings.zip(self.starts(survey)).map(showing).collect()
     }
 
     /// The link on the title, else on the date, else on a button or a picture.

@@ -9,7 +9,7 @@
 //! fitted `model` to choose among the proposals. What words mean is in the `vocabulary`.
 
 mod anchor;
-mod asides;
+
 mod common;
 mod cut;
 mod dittos;
@@ -49,7 +49,7 @@ use self::{
 pub use self::{
     example::Example,
     outcome::{Listing, PassedOver, ReadHow},
-    pattern::{Memo, Pattern},
+    pattern::{MarkMemo, Memo, Pattern},
     single::SingleEvent,
     status::Markers,
 };
@@ -72,7 +72,7 @@ pub struct Hints<'a> {
     pub marked: &'a [Record],
     /// From the page's last [`Listing`].
     pub first_seen: &'a [(u64, Date)],
-    pub memo: Option<&'a Memo>,
+    pub memo: Option<&'a MarkMemo>,
     /// What the site's rules or selectors found, if it has any.
     pub ruled: Option<&'a [Range]>,
 }
@@ -83,8 +83,8 @@ struct Prepared<'a> {
     anchors: &'a [Anchor<'a>],
     pieces: &'a Pieces,
     /// The marks of the page's last version, and of this one.
-    earlier: Option<&'a Memo>,
-    memo: RefCell<Memo>,
+    earlier: Option<&'a MarkMemo>,
+    memo: RefCell<MarkMemo>,
     /// How many records have kept their marks.
     unchanged: Cell<usize>,
 }

@@ -31,7 +31,7 @@ pub struct Listing {
     pub extents: Vec<std::ops::Range<usize>>,
     /// For each entry that says "today" or the like: a hash of it, and the day that it means.
     pub first_seen: Vec<(u64, Date)>,
-    /// The marks of its records, and how many records kept those of the page's last version.
+    /// For the page's next version, and how many records kept their marks from the last.
     pub memo: Memo,
     pub unchanged: usize,
     /// The dates that are no events.

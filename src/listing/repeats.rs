@@ -21,10 +21,13 @@ pub(super) struct RankedRecord {
     pub has_own_time: bool,
     /// It is a link to minutes or a passing mention, so it may repeat any event of that day.
     pub is_mention: bool,
+    /// Its day is a bare number, as in a month grid.
+    pub is_in_grid: bool,
 }
 
 /// The records in page order, each once, with what its repeats add to it.
 pub(super) fn without_repeats(mut candidates: Vec<RankedRecord>) -> Vec<Record> {
+    end_runs_in_grids(&mut candidates);
     drop_days_of_runs(&mut candidates);
     let mut ranked: Vec<(usize, String, RankedRecord)> = candidates
         .into_iter()
@@ -47,8 +50,31 @@ pub(super) fn without_repeats(mut candidates: Vec<RankedRecord>) -> Vec<Record> 
     kept.into_iter().map(|(.., candidate)| candidate.record).collect()
 }
 
-/// A month grid repeats an event on each of its days, and a card may give the last of them, or the
-/// second half of an exhibition.
+/// A month grid repeats an event on each of its days. The first is given the last as its end.
+fn end_runs_in_grids(candidates: &mut [RankedRecord]) {
+    let is_whole_day = |it: &&mut RankedRecord| {
+        it.is_in_grid
+            && it.has_own_title
+            && it.record.starts_at.time().is_none()
+            && it.record.ends_at.is_none()
+    };
+    let mut days =
+        Vec::from_iter(candidates.iter_mut().filter(is_whole_day).map(|it| &mut it.record));
+    days.sort_by(|a, b| {
+        (&a.title, &a.place, a.starts_at.date()).cmp(&(&b.title, &b.place, b.starts_at.date()))
+    });
+    let goes_on = |a: &&mut Record, b: &&mut Record| {
+        (&a.title, &a.place, a.status) == (&b.title, &b.place, b.status)
+            && a.starts_at.date().tomorrow().ok() == Some(b.starts_at.date())
+    };
+    for run in days.chunk_by_mut(goes_on) {
+        if let [first, .., last] = run {
+            first.ends_at = Some(last.starts_at);
+        }
+    }
+}
+
+/// An event's later days are no events, and nor is the second half of an exhibition.
 fn drop_days_of_runs(candidates: &mut Vec<RankedRecord>) {
     let mut runs: FxHashMap<String, Vec<(Date, Date)>> = FxHashMap::default();
     for RankedRecord { record, .. } in &*candidates {

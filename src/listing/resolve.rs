@@ -4,7 +4,7 @@ use jiff::civil::Date;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::{
-    Hints, Listing, PassedOver, Prepared, common, dittos,
+    Hints, Listing, Memo, PassedOver, Prepared, common, dittos,
     entry::{self, Entry},
     fields::Mark,
     records::{self, inherited_terms},
@@ -31,10 +31,16 @@ pub(super) struct Resolved {
 pub(super) fn entries<'a>(prepared: &Prepared<'a>, all: &[Entry<'a>], hints: &Hints) -> Resolved {
     let (survey, entries) = (prepared.survey, entry::events(all, prepared.anchors));
     let (mut ranges, mut sources) = (Vec::new(), Vec::new());
+    let common_title =
+        hints.examples.iter().find_map(|it| common::taught_title(survey, &entries, it));
     for &entry in &entries {
         for mut terms in entry.terms(survey) {
             if let Some(Range { terms: above, .. }) = ranges.last() {
                 dittos::fill(survey, &entry.extent, above, &mut terms);
+            }
+            if let Some(title) = common_title.as_ref().filter(|_| !entry.has(Mark::Title)) {
+                terms.retain(|term| term.field != Field::Title);
+                terms.push(title.clone());
             }
             ranges.push(Range {
                 role: Role::Event,
@@ -81,7 +87,7 @@ pub(super) fn entries<'a>(prepared: &Prepared<'a>, all: &[Entry<'a>], hints: &Hi
         extents: entries.iter().map(|entry| entry.extent.span.clone()).collect(),
         passed_over: passed_over.collect(),
         first_seen: first_seen.iter().flatten().copied().collect(),
-        memo: prepared.memo.take(),
+        memo: Memo { marks: prepared.memo.take(), ..Memo::default() },
         unchanged: prepared.unchanged.take(),
         ..Listing::default()
     };
@@ -121,6 +127,7 @@ fn candidate(survey: &Survey, entry: &Entry, row: &Row, record: Record) -> Ranke
         has_own_title: entry.has(Mark::Title),
         has_own_time: has_own_time && record.starts_at.time().is_some(),
         is_mention: is_document || is_in_passing || !entry.has(Mark::Title) && !has_own_time,
+        is_in_grid: anchor.is_bare_number(),
         record,
     }
 }

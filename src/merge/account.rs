@@ -146,18 +146,22 @@ impl Account {
     pub(super) fn states_start_of(&self, other: &Self) -> bool {
         let Some(time) = other.sighting.record.starts_at.time() else { return false };
         let (hour, minute) = (time.hour(), time.minute());
-        let mut spellings = Vec::new();
-        for hour in [hour, (hour + 11) % 12 + 1] {
-            let marks = LEXICON.markers.before_minutes.iter();
-            spellings.extend(marks.map(|mark| format!("{hour}{mark}{minute:02}")));
-            let units = LEXICON.markers.after_hour.iter().filter(|_| minute == 0);
-            spellings
-                .extend(units.flat_map(|unit| [format!("{hour}{unit}"), format!("{hour} {unit}")]));
-        }
-        let record = &self.sighting.record;
+        let (markers, minutes) = (&LEXICON.markers, format!("{minute:02}"));
+        let is_rest_of_time = |rest: &str| {
+            let unspaced = rest.strip_prefix(' ').unwrap_or(rest);
+            let mut after_marks =
+                markers.before_minutes.iter().filter_map(|mark| rest.strip_prefix(&**mark));
+            after_marks.any(|rest| rest.starts_with(&minutes))
+                || minute == 0
+                    && markers.after_hour.iter().any(|unit| unspaced.starts_with(&**unit))
+        };
+        let (record, hours) =
+            (&self.sighting.record, [hour, (hour + 11) % 12 + 1].map(|it| it.to_string()));
         [&record.title].into_iter().chain(&record.description).map(|text| plain(text)).any(|text| {
-            let mut found = spellings.iter().flat_map(|spelling| text.match_indices(spelling));
-            found.any(|(at, _)| !text[..at].ends_with(|c| matches!(c, '1'..='9' | ':' | '$')))
+            hours.iter().flat_map(|hour| text.match_indices(hour)).any(|(at, hour)| {
+                is_rest_of_time(&text[at + hour.len()..])
+                    && !text[..at].ends_with(|c| matches!(c, '1'..='9' | ':' | '$'))
+            })
         })
     }
 

@@ -39,6 +39,13 @@ impl Options {
         Self { keep: Vec::new(), ..self.clone() }
     }
 
+    /// Keeps the tags that may be all that parts a title from the words beside it.
+    pub fn keep_emphasis(&mut self) {
+        let tags = ["small", "mark", "em", "i", "cite"].map(|tag| TagName(tag.to_owned()));
+        let kept = tags.into_iter().filter(|tag| !self.unwrap_tags.contains(tag));
+        self.keep_tags.extend(kept);
+    }
+
     pub(super) fn prunes(&self) -> bool {
         !self.keep.is_empty() || !self.drop.is_empty()
     }

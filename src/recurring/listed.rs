@@ -43,11 +43,10 @@ pub(super) fn combine(
     all: &[RuleEvents],
 ) -> Vec<Record> {
     // A rule's limits and exceptions are dates too, but no events.
-    listed.retain(|one| {
-        let is_mentioned =
-            |series: &RuleEvents| series.statement.recurrence.mentions(one.starts_at.date());
-        one.status != Status::Scheduled || !all.iter().any(is_mentioned)
-    });
+    let is_mentioned = |one: &Record| {
+        all.iter().any(|series| series.statement.recurrence.mentions(one.starts_at.date()))
+    };
+    listed.retain(|one| one.status != Status::Scheduled || !is_mentioned(one));
     let mut records = Vec::new();
     for series in all {
         let ruled = series.occurrences.iter().map(|occurrence| Record {
@@ -64,7 +63,7 @@ pub(super) fn combine(
         });
         records.append(&mut ruled);
     }
-    records.extend(listed.into_iter().filter(|_| is_trusted));
+    records.extend(listed.into_iter().filter(|one| is_trusted || is_mentioned(one)));
     records.sort_by_key(|one| (one.starts_at.date(), one.starts_at.time()));
     records
 }

@@ -37,7 +37,7 @@ pub struct Context<'a> {
     /// What "today" meant in each entry of the page that said so at that crawl.
     pub first_seen: &'a [(u64, Date)],
     /// How the pattern marked the page's records then.
-    pub memo: Option<&'a listing::Memo>,
+    pub memo: Option<&'a [u8]>,
 }
 
 impl<'a> Context<'a> {

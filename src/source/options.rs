@@ -90,6 +90,9 @@ impl Options {
     /// Sets how pages are preprocessed, keeping whatever the rules or selectors need.
     pub fn set_page(&mut self, page: page::Options) {
         self.page = page;
+        if !self.is_ruled() {
+            self.page.keep_emphasis();
+        }
         self.rules.iter().for_each(|rules| rules.prepare(&mut self.page));
         self.select.iter().for_each(|select| select.prepare(&mut self.page));
     }

@@ -2,7 +2,7 @@
 
 use jiff::{Timestamp, civil::Date};
 use rusqlite::{Connection, OptionalExtension};
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::columns::Json;
@@ -10,7 +10,6 @@ use crate::{
     drift::{Doubt, Fingerprint},
     event::Record,
     extract::Undated,
-    listing::Memo,
 };
 
 /// The part that every crawl needs, which is kept in the site's row.
@@ -49,7 +48,7 @@ impl Page {
 pub struct Read {
     pub key: i64,
     pub records: Option<Vec<Record>>,
-    pub memo: Option<Memo>,
+    pub memo: Option<Vec<u8>>,
 }
 
 /// Ways to know a page again without reading it, the cheapest first.
@@ -72,27 +71,20 @@ pub fn records_if_readable(
     site: &str,
     page: i64,
 ) -> rusqlite::Result<Option<Vec<Record>>> {
-    json(connection, "SELECT records FROM pages WHERE site = ? AND page = ?", site, page)
-}
-
-/// A memo only saves work, so one that cannot be read is as good as none.
-pub fn memo(connection: &Connection, site: &str, page: i64) -> rusqlite::Result<Option<Memo>> {
-    json(connection, "SELECT memo FROM pages WHERE site = ? AND page = ?", site, page)
-}
-
-fn json<T: DeserializeOwned>(
-    connection: &Connection,
-    sql: &str,
-    site: &str,
-    page: i64,
-) -> rusqlite::Result<Option<T>> {
-    let mut query = connection.prepare_cached(sql)?;
+    let mut query =
+        connection.prepare_cached("SELECT records FROM pages WHERE site = ? AND page = ?")?;
     let found = query.query_row((site, page), |row| Ok(row.get(0).ok())).optional()?;
-    Ok(found.flatten().map(|Json(value)| value))
+    Ok(found.flatten().map(|Json(records)| records))
+}
+
+pub fn memo(connection: &Connection, site: &str, page: i64) -> rusqlite::Result<Option<Vec<u8>>> {
+    let mut query =
+        connection.prepare_cached("SELECT memo FROM pages WHERE site = ? AND page = ?")?;
+    Ok(query.query_row((site, page), |row| row.get(0)).optional()?.flatten())
 }
 
 pub fn save(connection: &Connection, site: &str, page: &Read) -> rusqlite::Result<()> {
-    let (records, memo) = (page.records.as_ref().map(Json), page.memo.as_ref().map(Json));
+    let (records, memo) = (page.records.as_ref().map(Json), page.memo.as_ref());
     if records.is_none() && memo.is_none() {
         return forget(connection, site, page.key);
     }

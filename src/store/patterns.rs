@@ -54,7 +54,8 @@ pub fn current(
     site: &str,
     address: u32,
 ) -> rusqlite::Result<Option<Pattern>> {
-    let sql = "SELECT template, max(version) FROM patterns WHERE site = ? AND address = ?";
+    let sql = "SELECT template FROM patterns WHERE site = ? AND address = ?
+               ORDER BY version DESC LIMIT 1";
     let found =
         connection.prepare_cached(sql)?.query_row((site, address), |row| Ok(row.get(0).ok()));
     Ok(found.optional()?.flatten().map(|Json(pattern)| pattern))

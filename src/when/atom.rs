@@ -1,17 +1,18 @@
 //! The pieces that an expression is made of.
 
 use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
 
 use super::zone::Zone;
 
 /// One date, time or duration, and how it is tied to the one before.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) struct Atom {
     pub link: AtomLink,
     pub value: AtomValue,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) enum AtomLink {
     None,
     /// A range.
@@ -24,7 +25,7 @@ pub(super) enum AtomLink {
     Instead,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) enum AtomValue {
     Date(PartialDate),
     Time(ClockTime),
@@ -49,7 +50,7 @@ impl Atom {
 }
 
 /// As much of a date as is written.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) struct PartialDate {
     pub year: Option<Year>,
     pub month: Option<i8>,
@@ -126,7 +127,7 @@ impl PartialDate {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) enum Year {
     Full(i16),
     /// Two digits. With a unit, as in 28年, they may count the years of an era.
@@ -172,7 +173,7 @@ pub(super) const HOUR: i32 = 60;
 pub(super) const HALF_DAY: i32 = 12 * HOUR;
 pub(super) const DAY: i32 = 24 * HOUR;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) struct ClockTime {
     /// From midnight. 25:00 is more than a day.
     pub minutes: i32,
@@ -199,7 +200,7 @@ impl ClockTime {
 }
 
 /// What a time's surroundings say of whether it is a showing of its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) enum TimeStanding {
     InProse,
     /// With only dates, times and their labels beside it.
@@ -209,7 +210,7 @@ pub(super) enum TimeStanding {
 }
 
 /// How sure the half of the day is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) enum Face {
     /// "7 pm", 午前7時.
     Said,
@@ -221,14 +222,14 @@ pub(super) enum Face {
     OpenTwelve,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) enum TimeRole {
     Doors,
     Start,
     End,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) enum Length {
     Minutes(i32),
     Days(i32),

@@ -70,7 +70,19 @@ impl Dialect {
             Order::DayMonth if clues.month_first > clues.day_first + margin => Order::MonthDay,
             _ => usual,
         };
-        Self { languages, order, is_english }
+        Self { languages, order, is_english, memo: None }
+    }
+
+    /// Whether a text has no date in another language, or in another order.
+    pub(super) fn explains(&self, text: &str) -> bool {
+        let mut clues = DialectClues::default();
+        tokens::each_passage_by(&COMMON_WORDS, text, Languages::ALL, |tokens| clues.add(tokens));
+        let contrary = match self.order {
+            Order::MonthDay => clues.day_first,
+            Order::DayMonth => clues.month_first,
+            Order::YearMonthDay => 0,
+        };
+        contrary == 0 && clues.words.iter().all(|(of, _)| of.meets(self.languages))
     }
 }
 

@@ -3,6 +3,8 @@
 
 use std::sync::LazyLock;
 
+use serde::{Deserialize, Serialize};
+
 pub(super) struct DateLanguage {
     pub code: &'static str,
     file: &'static str,
@@ -100,7 +102,7 @@ static FACTS: LazyLock<Conventions> = LazyLock::new(|| {
 });
 
 /// A set of languages.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) struct Languages(u64);
 
 impl Languages {
@@ -183,7 +185,7 @@ pub fn reads_language(tag: &str) -> bool {
 }
 
 /// Which part of a date in digits comes first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) enum Order {
     DayMonth,
     MonthDay,

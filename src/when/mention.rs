@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
 use super::{
     atom::{
         Atom, AtomLink, AtomValue, ClockTime, HALF_DAY, HOUR, PartialDate, TimeRole, TimeStanding,
@@ -12,11 +15,11 @@ use super::{
 };
 
 /// One expression, which may be partial.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Mention {
     /// Its bytes in the text.
     pub span: Range<usize>,
-    pub(super) atoms: Vec<Atom>,
+    pub(super) atoms: SmallVec<[Atom; 2]>,
 }
 
 impl Mention {
@@ -103,11 +106,23 @@ impl Mention {
 
     /// The month, where it is stated, and the day on which each of its occurrences starts.
     pub fn days(&self) -> impl Iterator<Item = (Option<i8>, i8)> {
-        self.plans().into_iter().filter_map(|plan| Some((plan.first.month, plan.first.day?)))
+        // Most mentions have one date, and need no plan.
+        let only = if let [Atom { value: AtomValue::Date(only), .. }] = self.atoms[..] {
+            Some(only)
+        } else {
+            None
+        };
+        let plans = if only.is_some() { Vec::new() } else { self.plans() };
+        only.into_iter()
+            .chain(plans.into_iter().map(|plan| plan.first))
+            .filter_map(|first| Some((first.month, first.day?)))
     }
 
     /// The start of each of its showings, in minutes after midnight.
     pub fn starts(&self) -> Vec<i32> {
+        if !self.has_time() {
+            return Vec::new();
+        }
         let showings = hours::showings(&self.only_times().atoms).into_iter();
         showings.filter_map(|hours| Some(hours.start?.minutes)).collect()
     }

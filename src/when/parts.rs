@@ -13,7 +13,7 @@ use super::{
 /// A range is not listed beyond this many items.
 const LONGEST_EXPANSION: usize = 400;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Part {
     Year,
     Month,
@@ -61,12 +61,18 @@ impl Part {
 impl Dialect {
     /// Reads a text that is known to be one part of a date, such as "17", "July", "H28" or "3～6".
     pub fn read_as(&self, part: Part, text: &str) -> Option<Mention> {
+        self.memo()
+            .map_or_else(|| self.parse_as(part, text), |mut memo| memo.read_as(self, part, text))
+    }
+
+    pub(super) fn parse_as(&self, part: Part, text: &str) -> Option<Mention> {
         let found = |dialect: &Self| {
             dialect.scan(text, true).into_iter().find(|mention| part.is_in(mention))
         };
         // A part on its own may be too short to show its language, or that "19.30" is a time.
         let order = if part == Part::Time { Order::DayMonth } else { self.order };
-        let widest = Self { languages: self.languages.with(Languages::COMMON), order, ..*self };
+        let widest =
+            Self { languages: self.languages.with(Languages::COMMON), order, memo: None, ..*self };
         let listed = self.bare_list(part, text);
         if listed.as_ref().is_some_and(|list| list.span.len() == text.trim().len()) {
             return listed;
@@ -94,7 +100,7 @@ impl Dialect {
                 }
             }
         });
-        Some(Mention { span: span?, atoms })
+        Some(Mention { span: span?, atoms: atoms.into() })
     }
 
     /// Every year, month or day that a text covers: 3, 4, 5 and 6 for the months of 3～6月.

@@ -102,41 +102,68 @@ pub(super) fn each_passage_by(
     languages: Languages,
     mut visit: impl FnMut(&[Token]),
 ) {
-    let mut passage = Passage { tokens: Vec::with_capacity(64), ..Passage::default() };
-    let (mut at, mut glued, mut opens_line) = (0, false, true);
-    while let Some(rest) = text.get(at..)
-        && let Some(raw) = rest.chars().next()
-    {
-        if std::mem::take(&mut opens_line)
-            && let Some(length) = words.sieve.plain_line(rest, languages)
-        {
-            passage.flush(&mut visit);
-            (at, opens_line) = (at + length + 1, true);
-            continue;
-        }
-        let first = fold(raw);
-        if first == ' ' {
-            (at, glued) = (at + raw.len_utf8(), false);
-            continue;
-        }
-        let (form, sense, length) = match first {
-            '\n' => (TokenForm::LineEnd, Sense::default(), 1),
-            '0'..='9' => digits(rest),
-            _ => wording(words, rest, first, raw.len_utf8(), languages),
-        };
-        let end = at + length;
-        let is_over = form == TokenForm::LineEnd && passage.end_line();
-        if is_over || passage.tokens.len() >= LONGEST_PASSAGE {
-            passage.flush(&mut visit);
-        }
-        if !is_over {
-            passage.push(Token { start: at, end, form, sense, glued, in_bare_line: false });
-        }
-        opens_line = form == TokenForm::LineEnd;
-        (at, glued) = (end, !opens_line);
+    let mut passages = Passages { words, languages, current: Passage::default() };
+    let mut at = 0;
+    while let Some(rest) = text.get(at..).filter(|rest| !rest.is_empty()) {
+        at = passages
+            .plain_line(rest)
+            .map_or_else(|| passages.read(text, at, &mut visit), |length| at + length);
     }
-    passage.end_line();
-    passage.flush(&mut visit);
+}
+
+/// Cuts passages into tokens, one at a time.
+pub(super) struct Passages<'w> {
+    words: &'w DateWords,
+    languages: Languages,
+    current: Passage,
+}
+
+impl Passages<'_> {
+    pub fn in_languages(languages: Languages) -> Self {
+        Self { words: DateWords::of(languages), languages, current: Passage::default() }
+    }
+
+    /// The length of a text's first line with its end, if it certainly holds no expression.
+    pub fn plain_line(&self, text: &str) -> Option<usize> {
+        Some(text.len().min(self.words.sieve.plain_line(text, self.languages)? + 1))
+    }
+
+    /// Reads the passage that starts at an offset, and gives the end of the line that closes it.
+    pub fn read(&mut self, text: &str, mut at: usize, visit: &mut impl FnMut(&[Token])) -> usize {
+        let mut glued = false;
+        self.current.tokens.reserve(16);
+        while let Some(rest) = text.get(at..)
+            && let Some(raw) = rest.chars().next()
+        {
+            let first = fold(raw);
+            if first == ' ' {
+                (at, glued) = (at + raw.len_utf8(), false);
+                continue;
+            }
+            let (form, sense, length) = match first {
+                '\n' => (TokenForm::LineEnd, Sense::default(), 1),
+                '0'..='9' => digits(rest),
+                _ => wording(self.words, rest, first, raw.len_utf8(), self.languages),
+            };
+            let (end, ends_line) = (at + length, form == TokenForm::LineEnd);
+            if ends_line && self.current.end_line() {
+                self.current.flush(visit);
+                return end;
+            }
+            if self.current.tokens.len() >= LONGEST_PASSAGE {
+                self.current.flush(visit);
+            }
+            self.current.push(Token { start: at, end, form, sense, glued, in_bare_line: false });
+            if ends_line && let Some(length) = self.plain_line(&text[end..]) {
+                self.current.flush(visit);
+                return end + length;
+            }
+            (at, glued) = (end, !ends_line);
+        }
+        self.current.end_line();
+        self.current.flush(visit);
+        text.len()
+    }
 }
 
 #[derive(Default)]

@@ -4,8 +4,9 @@ use jiff::{
     Timestamp,
     tz::{Offset, TimeZone},
 };
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) enum Zone {
     /// "Local time", or a name with several meanings.
     Site,

@@ -11,12 +11,13 @@ const LONGEST_SENTENCE: usize = 400;
 pub(super) fn place_in_japanese(survey: &Survey, line: usize) -> Option<Span> {
     let (text, offset) = (survey.line_text(line), survey.lines[line].span.start);
     let text = Some(text).filter(|text| text.len() <= LONGEST_SENTENCE && text.contains('。'))?;
-    let place = after_topic(text).or_else(|| before_verb(text))?;
+    let labelled = after_topic(text);
+    let place = labelled.clone().or_else(|| before_verb(text))?;
     let mut place = offset + place.start..offset + place.end;
     place.start = survey.mentions_in(&place).last().map_or(place.start, |time| time.span.end);
     let name = survey.slice(&place);
     let is_name = !name.contains(['、', '。']) && !WORDS.senses(name).has(Senses::TOPIC);
-    (is_name && ends_in_place(name)).then_some(place)
+    (is_name && (labelled.is_some() || ends_in_place(name))).then_some(place)
 }
 
 fn after_topic(text: &str) -> Option<Span> {

@@ -15,7 +15,10 @@ use self::{
     subjects::times_by_kind,
     taught::taught,
 };
-pub(super) use self::{taught::remembered_time, time::stated_time};
+pub(super) use self::{
+    taught::{remembered_time, title as taught_title},
+    time::stated_time,
+};
 use super::{Example, cut::Extent, survey::Survey};
 use crate::{
     assemble::term::{Field, Range, Role, Term},

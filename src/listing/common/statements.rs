@@ -212,15 +212,9 @@ impl<'a> OutsideLine<'_, 'a> {
             self.section_has_more() && self.section_end() < self.survey.text.len();
         Some(match (is_general, is_sections_own) {
             (true, _) => element.max(section + 1),
-            (false, true) if !self.is_in_period_section() => element.min(section + 1),
-            (false, _) => element,
+            (false, true) => element.min(section + 1),
+            (false, false) => element,
         })
-    }
-
-    /// What is said under "March" or "2027" goes on under the next month or year.
-    fn is_in_period_section(&self) -> bool {
-        self.heading()
-            .is_some_and(|line| !self.survey.mentions_in(&self.survey.lines[line].span).is_empty())
     }
 }
 

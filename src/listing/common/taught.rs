@@ -5,7 +5,7 @@ use super::{governing, time::speaks_in_general};
 use crate::{
     assemble::term::{Field, Range, Term},
     event::Record,
-    listing::{Example, cut::Extent, fields::stated_times, survey::Survey},
+    listing::{Example, cut::Extent, entry::Entry, fields::stated_times, survey::Survey},
     when::Mention,
 };
 
@@ -21,6 +21,20 @@ pub(super) fn taught(survey: &Survey, extents: &[&Extent], example: &Example) ->
     let terms = [time(survey, &own, example, is_outside), place(survey, &own, example, is_outside)];
     let terms = Vec::from_iter(terms.into_iter().flatten());
     Some(governing(survey.nodes_of(&terms.first()?.span), 0..survey.hedge.len(), terms))
+}
+
+/// The title of an example that is in no record, and heads none: a body's name in a sentence, say.
+pub(in crate::listing) fn title(
+    survey: &Survey,
+    entries: &[&Entry],
+    example: &Example,
+) -> Option<Term> {
+    let title = example.title.as_deref().map(str::trim).filter(|title| !title.is_empty())?;
+    let has_it = |entry: &&Entry| {
+        entry.extent.spans().chain(entry.title()).any(|span| survey.slice(span).contains(title))
+    };
+    let start = survey.text.find(title).filter(|_| !entries.iter().any(has_it))?;
+    Some(survey.term(Field::Title, start..start + title.len()))
 }
 
 /// A redesign may part a list from the sentence that gives its time. The stored events, if they all

@@ -17,7 +17,7 @@ use super::{
     survey::{Prominence, Span, Survey, cell_of, is_inline},
     vocabulary::Senses,
 };
-use crate::hedge::Node;
+use crate::{hedge::Node, when::Mention};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Cut {
@@ -58,6 +58,25 @@ pub(super) struct Dates<'d, 'a> {
 impl<'a> Extent<'a> {
     pub fn spans(&self) -> impl Iterator<Item = &Span> + Clone {
         self.shared.iter().chain([&self.span])
+    }
+
+    /// Days of a month grid share no record, or each blank one would have its neighbour's event.
+    fn within_its_day(mut self, survey: &Survey) -> Self {
+        let date = &self.anchor.span;
+        let is_number = |day: &Mention| day.has_day() && day.span.len() <= 2;
+        let has_other_day = || {
+            let before = survey.mentions_in(&(self.span.start..date.start)).iter().rev().take(4);
+            before
+                .chain(survey.mentions_in(&(date.end..self.span.end)).iter().take(4))
+                .any(is_number)
+        };
+        if self.anchor.is_bare_number() && has_other_day() {
+            let cell = cell_of(self.anchor.node).map(Node::span);
+            self.span = cell
+                .filter(|it| it.len() < self.span.len())
+                .unwrap_or_else(|| survey.whole_lines(date));
+        }
+        self
     }
 
     /// Tells it from the page's other records.
@@ -180,7 +199,7 @@ impl Scope {
             }),
             shared: Vec::new(),
         };
-        dates.own.iter().zip(spans).map(extent).collect()
+        dates.own.iter().zip(spans).map(extent).map(|it| it.within_its_day(survey)).collect()
     }
 }
 

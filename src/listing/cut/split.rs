@@ -77,7 +77,7 @@ impl Split {
             Self::Lines => runs(survey, scope, |_| true),
         };
         spans.retain(|span| {
-            !survey.is_only(span, Senses::FURNITURE) && !is_table_head(survey, span)
+            !survey.is_only(span, Senses::FURNITURE)
                 || survey.has_time(span) && !span.contains(&date.start)
         });
         spans.retain(|span| !has_own_date_cell(survey, scope.anchor.node, span));
@@ -126,12 +126,6 @@ impl Split {
                 && (!is_inline(*node) || is_card())
         })
     }
-}
-
-fn is_table_head(survey: &Survey, span: &Span) -> bool {
-    let is_heading =
-        |offset| cell_of(survey.node_at(offset)).is_some_and(|cell| cell.name() == "th");
-    is_heading(span.start) && is_heading(span.end - 1)
 }
 
 fn cells<'a>(survey: &Survey<'a>, scope: &Extent<'a>, date: Span) -> Vec<Extent<'a>> {

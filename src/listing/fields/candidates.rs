@@ -14,7 +14,7 @@ use crate::{
         pieces::Piece,
         stats::ratio,
         survey::{Prominence, Survey, cell_of, link_around},
-        vocabulary::{Senses, ends_in_place, is_name},
+        vocabulary::{Senses, names_person},
     },
 };
 
@@ -48,7 +48,7 @@ struct Rivals<'a> {
 
 impl<'a> Candidates<'a> {
     pub fn of(prepared: &Prepared<'a>, extent: &Extent<'a>, matched: &Match) -> Self {
-        let (survey, mut all) = (prepared.survey, Vec::<Candidate>::new());
+        let (survey, mut all) = (prepared.survey, Vec::<Candidate>::with_capacity(32));
         let own = extent.spans().flat_map(|span| prepared.pieces.within(survey, span));
         for piece in own.take(MOST_PIECES) {
             let key = ColumnKey::of(piece, matched, all.last().map(|it| (it.piece, it.key)));
@@ -206,7 +206,7 @@ impl<'a> Candidates<'a> {
             others().filter(|it| link_around(survey.node_at(it.span.start)).is_some()).count(),
         );
         // A person's name is the title of a concert, but seldom of a talk.
-        let is_speaker = |piece: &Piece| *is_talk && names_a_person(survey, piece);
+        let is_speaker = |piece: &Piece| *is_talk && names_person(piece.text(survey));
         features.add("is in a talk", *is_talk);
         features.add("names a speaker", is_speaker(piece));
         features.add(
@@ -255,11 +255,4 @@ impl<'a> Candidates<'a> {
             captions,
         }
     }
-}
-
-fn names_a_person(survey: &Survey, piece: &Piece) -> bool {
-    let words = piece.traits(survey).words;
-    !words.has(Senses::EVENT)
-        && (words.has(Senses::HONORIFIC)
-            || is_name(piece.text(survey)) && !ends_in_place(piece.text(survey)))
 }

@@ -63,7 +63,10 @@ impl<'a> Chosen<'_, 'a> {
         let mut marks = Vec::with_capacity(8);
         let last_price = self.title.and_then(|title| price_at_end(survey, &title.span));
         marks.extend(self.title.map(|title| match self.has_own_title {
-            true => (Mark::Title, own_title(survey, title, last_price.as_ref())),
+            true => {
+                let span = own_title(survey, title, last_price.as_ref());
+                (Mark::Title, with_its_subject(survey, self.extent.anchor, span))
+            }
             false => (Mark::Heading, title_in_heading(survey, title)),
         }));
         let kind = if self.is_place_weak { Mark::WeakPlace } else { Mark::Place };
@@ -145,6 +148,41 @@ fn own_title(survey: &Survey, title: &Piece, price: Option<&Span>) -> Span {
     if names_document { without_words(survey, span, Senses::DOCUMENT) } else { span }
 }
 
+/// A title with the day that it is about: "Remembering January 6", or "3月11日を忘れない". That day
+/// is in the title's own text, with no mark between them, and is not the day of the event.
+fn with_its_subject(survey: &Survey, anchor: &Anchor, title: Span) -> Span {
+    let line = survey.whole_lines(&title);
+    let text = survey.node_at(title.start).span();
+    let is_subject = |day: &&Mention| {
+        let between = survey.slice(&(title.end.min(day.span.end)..title.start.max(day.span.start)));
+        // Japanese joins the two with a particle.
+        let is_object = survey.text[day.span.end..].starts_with('を');
+        let is_own_day = day.days().any(|(month, day)| anchor.falls_on(month, day));
+        let is_joined = match day.span.start < title.start {
+            true => {
+                !between.contains(' ')
+                    && survey.text[day.span.end..].starts_with(|c| matches!(c, 'ぁ'..='ん'))
+            }
+            false => {
+                day.span.end == line.end.min(text.end)
+                    && between.chars().all(|c| c == ' ' || is_letter(c))
+            }
+        };
+        day.has_day()
+            && !day.has_time()
+            && survey.slice(&day.span).contains(is_letter)
+            && !anchor.span.contains(&day.span.start)
+            && (is_object || !is_own_day)
+            && is_joined
+            && WORDS.covers(between, Senses::SMALL)
+    };
+    let before = survey.mentions_in(&(line.start.max(text.start)..title.start)).last();
+    let after = survey.mentions_in(&(title.end..line.end)).first();
+    let start =
+        before.filter(is_subject).map_or(title.start, |day| day.span.start.min(title.start));
+    start..after.filter(is_subject).map_or(title.end, |day| day.span.end.max(title.end))
+}
+
 /// The amount that closes "Pete Marsh £10", but not "Gigs for £5" or "Win £100".
 fn price_at_end(survey: &Survey, title: &Span) -> Option<Span> {
     let (name, amount) = survey.slice(title).rsplit_once(' ')?;
@@ -164,7 +202,7 @@ fn title_in_heading(survey: &Survey, heading: &Piece) -> Span {
     with_both_quotes(survey, without_words(survey, rest, Senses::LISTING | Senses::DOCUMENT))
 }
 
-/// A place may take two lines: its name, and then its room or street. Either may have been chosen.
+/// A place with its name, where only its room or its street has been chosen.
 fn whole_place<'a>(
     survey: &Survey,
     others: impl Iterator<Item = &'a Piece> + Clone,
@@ -196,12 +234,7 @@ fn whole_place<'a>(
         goes_on(name, place) && (is_labelled || is_street() && is_plain())
     };
     let before = others.clone().find(may_be_its_name);
-    let mut rests = others.filter(|rest| before.is_none() && goes_on(place, rest));
-    let is_label = |rest: &Piece| survey.text[rest.span.end..].starts_with([':', '：']);
-    let after = rests.find(|rest| {
-        reads_as_place(rest.text(survey)) && !is_label(rest) && rest.may_be_place(survey)
-    });
-    let mut span = before.unwrap_or(place).span.start..after.unwrap_or(place).span.end;
+    let mut span = before.unwrap_or(place).span.start..place.span.end;
     let text = survey.slice(&span);
     let at = WORDS.at(text, 0, Senses::AT).filter(|at| at.end < text.len());
     span.start += at.filter(|_| text.starts_with(char::is_lowercase)).map_or(0, |at| at.end);
@@ -210,11 +243,6 @@ fn whole_place<'a>(
     let span =
         if leads_to_deadline { without_words(survey, span, Senses::NOT_EVENT) } else { span };
     with_both_quotes(survey, without_stop(survey, span))
-}
-
-fn reads_as_place(text: &str) -> bool {
-    let senses = WORDS.senses(text);
-    has_address(text) || senses.has(Senses::PLACE) && !senses.has(Senses::EVENT)
 }
 
 fn is_price(survey: &Survey, piece: &Piece) -> bool {

@@ -15,8 +15,7 @@ use crate::{
     },
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(into = "Packed", from = "Packed")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(in crate::listing) struct ColumnKey {
     pub origin: Origin,
     /// Which of the variable's statements it starts in, from 0.
@@ -26,8 +25,6 @@ pub(in crate::listing) struct ColumnKey {
     /// It runs on past its statement or its variable.
     runs_on: bool,
 }
-
-type Packed = (Origin, u8, Joint, Joint, bool);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -40,7 +37,7 @@ pub(in crate::listing) enum Origin {
 }
 
 /// How a column was filled in the records that it was learned from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(in crate::listing) struct ColumnStats {
     pub records: u8,
     /// In per cent: the records that have it, and those of its texts that differ.
@@ -50,11 +47,17 @@ pub(in crate::listing) struct ColumnStats {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(into = "Packed", from = "Packed")]
 pub(in crate::listing) struct Column {
     pub key: ColumnKey,
     pub stats: ColumnStats,
     pub scores: Scores,
+    /// The mean of what its pieces scored as places, each by itself.
+    pub usual_place: f32,
 }
+
+/// A column as it is stored. A pattern has dozens, and is loaded for each changed page.
+type Packed = (Origin, u8, Joint, Joint, bool, [u8; 4], Scores, f32);
 
 impl Column {
     /// Looks among columns that are in order of key.
@@ -126,15 +129,20 @@ impl ColumnStats {
     }
 }
 
-impl From<ColumnKey> for Packed {
-    fn from(ColumnKey { origin, statement, opener, closer, runs_on }: ColumnKey) -> Self {
-        (origin, statement, opener, closer, runs_on)
+impl From<Column> for Packed {
+    fn from(Column { key, stats, scores, usual_place }: Column) -> Self {
+        let stats = [stats.records, stats.coverage, stats.variety, stats.length];
+        (key.origin, key.statement, key.opener, key.closer, key.runs_on, stats, scores, usual_place)
     }
 }
 
-impl From<Packed> for ColumnKey {
-    fn from((origin, statement, opener, closer, runs_on): Packed) -> Self {
-        Self { origin, statement, opener, closer, runs_on }
+impl From<Packed> for Column {
+    fn from(
+        (origin, statement, opener, closer, runs_on, stats, scores, usual_place): Packed,
+    ) -> Self {
+        let [records, coverage, variety, length] = stats;
+        let key = ColumnKey { origin, statement, opener, closer, runs_on };
+        Self { key, stats: ColumnStats { records, coverage, variety, length }, scores, usual_place }
     }
 }
 

@@ -58,7 +58,8 @@ pub(in crate::listing) fn terms<'a>(
         date.text = format!("{} - {}", date.text, survey.slice(&end.span));
     }
 
-    let mut terms = vec![date];
+    let mut terms = Vec::with_capacity(8);
+    terms.push(date);
     let alone = |wanted: fn(&Mention) -> bool, field| {
         let is_alone = |mention: &&Mention| {
             let line = survey.whole_lines(&mention.span);
@@ -80,6 +81,7 @@ pub(in crate::listing) fn terms<'a>(
     if !stated.iter().any(Mention::has_year) {
         terms.extend(
             alone(Mention::has_year, Field::Year)
+                .or_else(|| year_of_sentence(survey, anchor))
                 .or_else(|| machine_date(survey, extent, Field::Year)),
         );
     }
@@ -87,6 +89,17 @@ pub(in crate::listing) fn terms<'a>(
         terms.extend(machine_time(survey, anchor));
     }
     terms
+}
+
+/// The year of "In 2027 the board will meet on 8 February".
+fn year_of_sentence(survey: &Survey, anchor: &Anchor) -> Option<Term> {
+    if anchor.opens_line || !survey.senses(anchor.line).has(Senses::HELD) {
+        return None;
+    }
+    let before = survey.sentence_around(&anchor.span).start..anchor.span.start;
+    let year = survey.mentions_in(&before).iter().rfind(|it| it.has_year())?;
+    let is_current = year.year().is_some_and(|year| (year - survey.this_year).abs() <= 1);
+    (is_current && !year.has_month()).then(|| survey.term(Field::Year, year.span.clone()))
 }
 
 /// It directly follows the start, and only its markup says what it is.

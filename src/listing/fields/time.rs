@@ -59,8 +59,8 @@ pub(in crate::listing) fn times<'a>(survey: &'a Survey, extent: &Extent) -> Vec<
     for (at, score) in ranked {
         // A start or an end may be given again, as in a hidden `<time>`.
         let is_new = chosen.iter().all(|&other| !all[other].0.may_be_at(clock(all[at].1[0])));
-        let is_listed = |&first: &usize| are_items_of_one_list(survey, all[first].0, all[at].0);
-        let is_expected = chosen.first().is_none_or(is_listed) || all[at].0.is_showing();
+
+        let is_expected = chosen.is_empty() || all[at].0.is_showing();
         let least = if is_expected { LEAST_FIRST } else { LEAST_FURTHER };
         let (label, classes) = labels(survey, all[at].0);
         let may_be_start =
@@ -71,18 +71,6 @@ pub(in crate::listing) fn times<'a>(survey: &'a Survey, extent: &Extent) -> Vec<
     }
     chosen.sort_unstable();
     chosen.into_iter().map(|at| all[at].0).collect()
-}
-
-/// Whether two times each open an item of one list, on a line of their own, as a cinema's do.
-fn are_items_of_one_list(survey: &Survey, one: &Mention, other: &Mention) -> bool {
-    let list = |time: &Mention| {
-        let item =
-            survey.node_at(time.span.start).lineage().take(4).find(|it| it.name() == "li")?;
-        let opens = item.span().start == time.span.start;
-        let is_alone = !time.has_day() && survey.whole_lines(&time.span) == time.span;
-        item.parent().filter(|_| opens && is_alone).map(|list| list.id())
-    };
-    list(one).is_some_and(|own| list(other) == Some(own))
 }
 
 /// A record's times with their minutes, less those that give way to another of them.
@@ -208,6 +196,9 @@ fn score(survey: &Survey, extent: &Extent, all: &[(&Mention, Vec<i32>)], at: usi
         "is a link",
         link_around(node).is_some_and(|link| link.text().len() <= time.span.len() + 12),
     );
+    features.add("length of its link", link_around(node).map_or(0, |link| link.text().len()));
+    features
+        .add("share of its text node", time.span.len() as f32 / node.text().len().max(1) as f32);
     features.add("is struck out", is_struck(node));
     features.add("is shared", !extent.span.contains(&time.span.start));
     features.add("lines after the date", line.cast_signed() - extent.anchor.line.cast_signed());

@@ -14,13 +14,15 @@ use crate::listing::{
     pieces::{Grain, Piece},
     stats::{evenly, mean, ratio, share, variety},
     survey::{Survey, link_around},
-    vocabulary::{Senses, is_name},
+    vocabulary::{Senses, is_town, names_person},
 };
 
 /// A column whose pieces score below this for both fields is not judged again.
 const HOPELESS: f32 = -3.5;
 /// So many of its pieces are always scored.
 const FIRST_LOOK: usize = 2;
+/// From this score as a place, a column counts for less as a title.
+const POSSIBLE_PLACE: f32 = -1.0;
 /// Stands for the score of a rival where there is none.
 const NO_RIVAL: f32 = -8.0;
 
@@ -37,7 +39,21 @@ pub(super) fn of<'a>(survey: &Survey<'a>, records: &mut [Tried<'a>], depth: Dept
     }
     let sample = Sample::of(survey, records, &columns);
     let judged = columns.iter().zip(members.values());
-    judged.map(|(column, own)| Column { scores: sample.judge(column, own), ..*column }).collect()
+    judged
+        .map(|(column, own)| Column { scores: exclusive(sample.judge(column, own)), ..*column })
+        .collect()
+}
+
+/// A column that is likely to hold the places is so much the less likely to hold the titles.
+fn exclusive(mut scores: Scores) -> Scores {
+    scores[Role::Title] =
+        rounded(scores[Role::Title] - (scores[Role::Place] - POSSIBLE_PLACE).max(0.0));
+    scores
+}
+
+/// Scores are stored, so they are kept short.
+fn rounded(score: f32) -> f32 {
+    (score * 10.0).round() / 10.0
 }
 
 fn members(
@@ -89,7 +105,8 @@ fn score_pieces<'a>(
         scores[at] = Some(own);
     }
     let scores = || members.iter().filter_map(|&(record, at)| records[record].scores[at]);
-    Column { key, stats, scores: Scores::of(|role| mean(scores().map(|it| it[role]))) }
+    let scores = Scores::of(|role| mean(scores().map(|it| it[role])));
+    Column { key, stats, scores, usual_place: scores[Role::Place].round() }
 }
 
 /// The records of a trial, with their columns as the pieces' own scores have them.
@@ -123,6 +140,7 @@ impl<'s, 'a> Sample<'s, 'a> {
         }
         self.add_title(members, &mut features);
         self.add_texts(members, &mut features);
+        self.add_rivals(column, members, &mut features);
         Scores::of(|role| {
             let question = match role {
                 Role::Title => Question::Titles,
@@ -136,21 +154,7 @@ impl<'s, 'a> Sample<'s, 'a> {
                 let list = self.records[0].extent.span.start as u64;
                 (list, json!(Vec::from_iter(members.iter().map(for_fitting))))
             });
-            let score = (question.score(&features) * 10.0).round() / 10.0;
-            if role == Role::Title && self.is_only_a_place(members) {
-                score.min(NO_RIVAL)
-            } else {
-                score
-            }
-        })
-    }
-
-    /// It is labelled as the place, and a heading names the event.
-    fn is_only_a_place(&self, members: &[InSample]) -> bool {
-        members.iter().all(|member| {
-            let mut all = self.records[member.0].candidates.all.iter();
-            self.candidate(member).piece.label.within(Senses::LABEL) == Senses::PLACE_LABEL
-                && all.any(|it| it.height > 0 && it.piece.names_event(self.survey))
+            rounded(question.score(&features))
         })
     }
 
@@ -232,6 +236,28 @@ impl<'s, 'a> Sample<'s, 'a> {
         }
     }
 
+    /// What else could name the records: a heading above them, or a text of their own that varies.
+    fn add_rivals(&self, column: &Column, members: &[InSample], features: &mut Features) {
+        let best = |role: Role, is_rival: &dyn Fn(&Candidate, &Column) -> bool| {
+            mean(members.iter().map(|member| {
+                let piece = self.candidate(member).piece;
+                let rivals = self.placed[member.0]
+                    .iter()
+                    .filter(|(other, its)| !other.piece.overlaps(piece) && is_rival(other, its));
+                rivals.map(|(_, its)| its.scores[role]).fold(NO_RIVAL, f32::max)
+            }))
+        };
+        let is_own = |it: &Candidate| it.height == 0;
+        features.add("best title among headings", best(Role::Title, &|it, _| !is_own(it)));
+        features.add(
+            "best title among varied texts",
+            best(Role::Title, &|it, its| is_own(it) && its.stats.variety > 60),
+        );
+        features.add("best other place", best(Role::Place, &|it, _| is_own(it)));
+        features
+            .add("more title than place", column.scores[Role::Title] - column.scores[Role::Place]);
+    }
+
     fn add_texts(&self, members: &[InSample], features: &mut Features) {
         /// The page is searched for so many of a column's texts, and so often for each.
         const SEARCHED: usize = 3;
@@ -248,13 +274,17 @@ impl<'s, 'a> Sample<'s, 'a> {
         features.add("grain", mean(pieces().map(|it| f32::from(it.grain as u8))));
         features.add("prominence", mean(pieces().map(prominence)));
         features.add("share in a link", share(pieces(), is_link));
+        features.add("share that are towns", share(pieces(), |it| is_town(it.text(survey))));
+        features
+            .add("share labelled a place", share(pieces(), |it| it.label.has(Senses::PLACE_LABEL)));
         features.add("share called a title", is_called(Senses::TITLE_LABEL));
         features.add("share called a place", is_called(Senses::PLACE_LABEL));
         features.add("share called something else", is_called(Senses::OTHER_LABEL));
         features.add("share that name a place", says(Senses::PLACE | Senses::STREET));
         features
             .add("share that name a person's post", says(Senses::HONORIFIC | Senses::AFFILIATION));
-        features.add("share like a person's name", share(pieces(), |it| is_name(it.text(survey))));
+        features
+            .add("share like a person's name", share(pieces(), |it| names_person(it.text(survey))));
         // Places and categories recur, and are often in the page's filters or its footer too.
         let first = self.records.iter().map(|it| it.extent.span.start).min().unwrap_or(0);
         let last = self.records.iter().map(|it| it.extent.span.end).max().unwrap_or(0);

@@ -59,42 +59,23 @@ pub(super) fn propose<'a>(
         let whole = (scope != Scope::Section).then_some(None);
         for split in whole.into_iter().chain(splits.into_iter().map(Some)) {
             let cut = Cut { scope, split };
-            let extents = cut.divide(survey, &scopes);
-            // Each event of a list may have its own timetable, but a lone day's is the list.
-            let may_be_whole = split.is_none() && dates.own.len() > 1;
-            if may_be_whole || !extents.iter().take(SAMPLE).all(|it| is_timetable(survey, it)) {
-                add(cut, extents);
-            }
+            add(cut, cut.divide(survey, &scopes));
         }
     }
-    let rows = spanned_events(survey, dates);
-    let has_rows = |(_, extents): &(Cut, Vec<Extent>)| {
-        rows.iter().all(|at| extents.iter().any(|extent| extent.span.contains(at)))
-    };
-    if proposals.iter().any(has_rows) {
-        proposals.retain(has_rows);
+    let lacks_definition =
+        |extents: &[Extent]| matches!(extents, [only] if is_bare_term(survey, only));
+    if !proposals.iter().all(|(_, extents)| lacks_definition(extents)) {
+        proposals.retain(|(_, extents)| !lacks_definition(extents));
     }
     proposals
 }
 
-/// It has several rows that each open with a time.
-fn is_timetable(survey: &Survey, extent: &Extent) -> bool {
-    let opens_row = |time: &&Mention| {
-        let row = cell_of(survey.node_at(time.span.start)).and_then(|cell| cell.parent());
-        row.is_some_and(|row| row.span().start == time.span.start && row.span() != time.span)
-    };
-    let times = survey.mentions_in(&extent.span).iter().take(SAMPLE).filter(|it| it.has_time());
-    times.filter(opens_row).nth(1).is_some()
-}
-
-/// Where some rows start that have a time, and a date from a cell that spans into them.
-fn spanned_events(survey: &Survey, dates: Dates) -> Vec<usize> {
-    let second_row = |anchor: &&Anchor| {
-        let cell = cell_of(anchor.node)?;
-        let row = survey.grid(cell)?.rows_of(cell).nth(1)?.span();
-        survey.has_time(&row).then_some(row.start)
-    };
-    dates.own.iter().take(SAMPLE).filter_map(second_row).collect()
+/// A `dt` that has only its date, cut off from the `dd` that says what happens then.
+fn is_bare_term(survey: &Survey, extent: &Extent) -> bool {
+    let term = block_above(extent.anchor.node, 0);
+    term.name() == "dt"
+        && extent.span.end <= term.span().end
+        && !survey.says_more(&extent.span, Senses::SMALL, 1)
 }
 
 fn fingerprint(extents: &[Extent]) -> u64 {
@@ -123,6 +104,10 @@ fn scopes(survey: &Survey, dates: Dates) -> Vec<(Scope, bool)> {
         };
         share(pairs.take(SAMPLE), is_close) >= if counts[level] == 1 { 1.0 } else { 0.5 }
     };
+    let heads_column = anchors.windows(2).any(|pair| {
+        let [a, b] = [pair[0], pair[1]].map(|anchor| cell_of(anchor.node));
+        a != b && a.zip(b).is_some_and(|(a, b)| a.parent() == b.parent())
+    });
     let (mut elements, mut holders) = (Vec::new(), Vec::new());
     for level in 0..depth {
         let count = counts[level];
@@ -139,7 +124,9 @@ fn scopes(survey: &Survey, dates: Dates) -> Vec<(Scope, bool)> {
             || (count > 1 || lines <= FEW_DATES && block.name() != "body")
                 && count * MOST_DATES >= lines
                 && are_together(level);
-        if is_card && (count > 1 || inner > 1 || has_grown) {
+        // A table with days across its top would give each of them the times of all.
+        let is_grid = heads_column && count == 1 && matches!(block.name(), "table" | "tbody");
+        if is_card && !is_grid && (count > 1 || inner > 1 || has_grown) {
             elements.push((
                 Scope::Element(level),
                 count * 10 >= lines * 8 && counts[level + 1] < count,
@@ -153,10 +140,7 @@ fn scopes(survey: &Survey, dates: Dates) -> Vec<(Scope, bool)> {
             runs(survey, dates, level).map(|run| (Scope::Run(run), run.opening == Opening::Date)),
         );
     }
-    let heads_column = anchors.windows(2).any(|pair| {
-        let [a, b] = [pair[0], pair[1]].map(|anchor| cell_of(anchor.node));
-        a != b && a.zip(b).is_some_and(|(a, b)| a.parent() == b.parent())
-    });
+
     scopes.extend(heads_column.then_some((Scope::Column, true)));
     scopes.extend((lines <= 2 * MOST_DATES).then_some((Scope::Section, true)));
     scopes

@@ -10,9 +10,9 @@ use crate::{
         Example, Hints, Prepared,
         anchor::Anchor,
         cut::Extent,
-        fields::{self, Column, ColumnKey, Role},
+        fields::{self, Column, ColumnKey, Origin, Role},
         pattern::{List, time_key},
-        stats::{commonest, evenly, first_best, mean, share},
+        stats::{commonest, evenly, first_best, mean, share, variety},
         survey::Survey,
     },
 };
@@ -23,10 +23,15 @@ const MOST_A_DAY: usize = 3;
 /// By how much a taught column is put ahead of its rivals, in log-odds.
 const MARGIN: f32 = 1.5;
 
+/// Enough for a column to be taken with no look at its rivals.
+const LEAD: f32 = 1.0;
+
 pub(in crate::listing) struct Guide<'a> {
     found: Vec<KnownEvent<'a>>,
     titles: Likeness,
     places: Likeness,
+    /// The share of the stored events' titles that differ, if there are enough to tell.
+    title_variety: f32,
 }
 
 impl<'a> Guide<'a> {
@@ -58,7 +63,13 @@ impl<'a> Guide<'a> {
         });
         let titles = hints.known.iter().map(|it| &*it.title);
         let places = hints.known.iter().filter_map(|it| it.place.as_deref());
-        Self { found: found.collect(), titles: Likeness::of(titles), places: Likeness::of(places) }
+        let title_variety = if hints.known.len() > 2 { variety(titles.clone()) } else { 0.0 };
+        Self {
+            found: found.collect(),
+            title_variety,
+            titles: Likeness::of(titles),
+            places: Likeness::of(places),
+        }
     }
 
     /// Takes the series that hold known events.
@@ -75,11 +86,6 @@ impl<'a> Guide<'a> {
                     .for_each(|found| series.teach(prepared.score(found.anchor), found.is_example));
             }
         }
-    }
-
-    /// The log-odds that a list without a known event needs. An example has named the main list.
-    pub(super) fn least_worth(&self) -> f32 {
-        if self.found.iter().any(|found| found.is_example) { 0.5 } else { -0.6 }
     }
 
     pub(super) fn vouches_for(&self, anchor: &Anchor) -> bool {
@@ -110,9 +116,11 @@ impl<'a> Guide<'a> {
                 beside.any(|it| it.span == extents[at].span && !it.anchor.is_same_day(found.anchor))
             };
             let scored = on_its_day.take(200).map(|(at, extent)| {
-                let details =
-                    if has_other_days(at) { 0.0 } else { found.details_in(survey, extent) };
-                (at, found.title_in(survey, extent) + details)
+                let title = found.title_in(survey, extent);
+                match has_other_days(at) {
+                    true => (at, title.min(0.9)),
+                    false => (at, title + found.details_in(survey, extent)),
+                }
             });
             if let Some((at, agreement)) = first_best(scored) {
                 pairs.push((found, at, agreement));
@@ -140,7 +148,6 @@ impl<'a> Guide<'a> {
         list: &mut List,
         records: &[Tried<'a>],
     ) {
-        self.lift_familiar(prepared.survey, list, records);
         let pairs = self
             .records(prepared.survey, &Vec::from_iter(records.iter().map(|record| &record.extent)));
         for role in Role::ALL {
@@ -164,17 +171,14 @@ impl<'a> Guide<'a> {
             }
             // An example that corrects its own record speaks for every one that has its column.
             for &(_, record, holder, key) in holders.iter().rev().filter(|it| it.0) {
-                let best = record.best(list, role);
-                // A record always has a title, but a place only if it is likely.
-                if best
-                    .is_some_and(|(at, score)| at == holder && (role == Role::Title || score > 0.0))
-                {
+                if !lift(list, record, holder, role) {
                     continue;
                 }
-                lift(list, record, holder, role);
                 for other in records {
                     let own = other.candidates.all.iter().position(|it| it.key == key);
-                    own.into_iter().for_each(|holder| lift(list, other, holder, role));
+                    if let Some(holder) = own {
+                        lift(list, other, holder, role);
+                    }
                 }
             }
         }
@@ -192,7 +196,7 @@ impl<'a> Guide<'a> {
     }
 
     /// A page with none of the known events still has titles and places of the same kind.
-    fn lift_familiar(&self, survey: &Survey, list: &mut List, records: &[Tried]) {
+    pub(super) fn lift_familiar(&self, survey: &Survey, list: &mut List, records: &[Tried]) {
         if self.titles.is_empty() {
             return;
         }
@@ -206,27 +210,35 @@ impl<'a> Guide<'a> {
             column.scores[Role::Title] +=
                 3.0 * titles - 6.0 * (places - titles).max(0.0) + 2.0 * (resemblance - 0.5);
             column.scores[Role::Place] += 6.0 * places;
+            // Events that each had a name will not now all share a heading.
+            if titles == 0.0 && matches!(column.key.origin, Origin::Heading(_)) {
+                column.scores[Role::Title] -=
+                    5.0 * (self.title_variety - f32::from(column.stats.variety) / 100.0).max(0.0);
+            }
         }
     }
 }
 
-/// Raises a candidate's column until the candidate leads its record.
-fn lift(list: &mut List, record: &Tried, holder: usize, role: Role) {
+/// Raises a candidate's column until the candidate leads its record. Says whether it had to.
+fn lift(list: &mut List, record: &Tried, holder: usize, role: Role) -> bool {
     let key = record.candidates.all[holder].key;
     let (own, rivals): (Vec<_>, Vec<_>) =
         record.scored(list, role).partition(|(at, _)| *at == holder);
     let rivals = rivals.iter().filter(|(at, _)| record.candidates.all[*at].key != key);
-    let Some(&(_, own)) = own.first() else { return };
-    let rival = rivals.clone().map(|(_, score)| *score).fold(0.0, f32::max);
+    let Some(&(_, own)) = own.first() else { return false };
+    // A record always has a title, but a place only if it is likely.
+    let least = if role == Role::Place { 0.0 } else { f32::MIN };
+    let rival = rivals.clone().map(|(_, score)| *score).fold(least, f32::max);
     let column_of = |key| list.columns.binary_search_by_key(&key, |it| it.key).ok();
     let score = |at: usize| list.columns[at].scores[role];
-    let Some(at) = column_of(key) else { return };
+    let Some(at) = column_of(key) else { return false };
     let rival_columns = rivals.filter_map(|(at, _)| column_of(record.candidates.all[*at].key));
     let rival_column = rival_columns.map(score).fold(f32::MIN, f32::max);
     if own > rival && score(at) >= rival_column {
-        return;
+        return false;
     }
-    let lifted = rival_column.max(score(at) + (rival + MARGIN - own).max(0.0) / Column::SHARE);
+    let lifted =
+        rival_column.max(score(at) + (rival.max(0.0) + MARGIN - own).max(0.0) / Column::SHARE);
     let model = list.columns[at];
     let mut set = |key: ColumnKey, score: f32| {
         let at =
@@ -237,6 +249,8 @@ fn lift(list: &mut List, record: &Tried, holder: usize, role: Role) {
         let own = &mut list.columns[at].scores[role];
         *own = own.max(score);
     };
-    set(key, lifted);
-    set(key.unclosed(), lifted - 3.0 * MARGIN / Column::SHARE);
+    // A record without the mark that closes the known text has that text whole.
+    set(key, lifted + LEAD);
+    set(key.unclosed(), lifted);
+    true
 }

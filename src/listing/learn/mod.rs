@@ -52,6 +52,8 @@ use super::{
 
 /// A page's best lists get patterns, and any others are passed over.
 const MOST_LISTS: usize = 32;
+/// The log-odds that a list needs, unless it has a known event.
+const LEAST_WORTH: f32 = -0.6;
 /// A pattern is widened if it fits this well, and keeps this share of its first specificity.
 const FAIR_FIT: f32 = 0.6;
 const LEAST_SPECIFICITY: f32 = 0.6;
@@ -121,7 +123,7 @@ pub(super) fn learn<'a>(
             _ => {
                 let Some(new) = NewList::learn(prepared, &guide, dates, stored) else { continue };
                 let worth = worth::score(prepared, &new.choice, &new.list, score, &earlier);
-                let is_wanted = worth >= guide.least_worth()
+                let is_wanted = worth >= LEAST_WORTH
                     || stored.is_some()
                     || lists.is_empty() && at + 1 == count
                     || anchors.iter().any(|it| guide.vouches_for(it));
@@ -260,10 +262,11 @@ impl<'a> NewList<'a> {
     ) -> Option<Self> {
         let stored = stored.filter(|it| !matches!(it.trouble, Some(Unread::Grown(_))));
         let choice = choose(prepared, guide, dates, stored.map(|it| it.list.cut))?;
-        if let Some(list) = stored.and_then(|stored| stored.widened(prepared, &choice)) {
+        if let Some(list) = stored.and_then(|stored| stored.widened(prepared, guide, &choice)) {
             return Some(Self { list, choice, replaces_stored: false });
         }
         let mut trial = choice.trial(prepared, Depth::Full, None);
+        guide.lift_familiar(prepared.survey, &mut trial.list, &trial.records);
         guide.lift_columns(prepared, &mut trial.list, &trial.records);
         Some(Self { list: trial.list, choice, replaces_stored: stored.is_some() })
     }
@@ -271,17 +274,23 @@ impl<'a> NewList<'a> {
 
 impl StoredList<'_> {
     /// Its pattern, made to cover the new records. Its columns keep their meaning.
-    fn widened<'a>(self, prepared: &Prepared<'a>, choice: &Choice<'a>) -> Option<List> {
+    fn widened<'a>(
+        self,
+        prepared: &Prepared<'a>,
+        guide: &Guide<'a>,
+        choice: &Choice<'a>,
+    ) -> Option<List> {
         let Self { list: old, trouble, fit } = self;
         if choice.cut != old.cut || fit < FAIR_FIT || matches!(trouble, Some(Unread::Moved(_))) {
             return None;
         }
-        let mut list = choice.trial(prepared, Depth::Full, Some(old)).list;
+        let CutTrial { mut list, records } = choice.trial(prepared, Depth::Full, Some(old));
         list.columns.splice(..0, old.columns.iter().copied());
         list.columns.sort_by_key(|column| column.key);
         list.columns.dedup_by_key(|column| column.key);
+        guide.lift_columns(prepared, &mut list, &records);
         let is_specific =
             list.baseline.specificity as f32 >= LEAST_SPECIFICITY * old.baseline.specificity as f32;
-        is_specific.then_some(List { time: old.time, baseline: old.baseline, ..list })
+        is_specific.then_some(List { time: list.time.or(old.time), baseline: old.baseline, ..list })
     }
 }

@@ -70,10 +70,7 @@ pub(super) fn judge<'a>(prepared: &Prepared<'a>, hints: &Hints) -> Vec<Judged<'a
             probability(Question::Series.score(&series.with_date(features, own))) < least
         };
         series.bar = scores.get(scores.partition_point(is_below)).copied().unwrap_or(f32::INFINITY);
-        // In a likely series of lines that open with a date, the usual date is always taken.
-        if series.members[0].opens_line && probability(series.score) >= least {
-            series.bar = series.bar.min(series.own_mean);
-        }
+
         // The second days of a list's pairs are all ends, or all events.
         if series.members[0].is_second && series.bar < f32::INFINITY {
             series.bar = f32::NEG_INFINITY;
@@ -197,6 +194,19 @@ fn describe<'f>(
     features.add("lead over its rival", series.own_mean - rival.map_or(-8.0, |it| it.own_mean));
     features.add("rival's score", rival.map_or(-8.0, |it| it.own_mean));
     features.add("rival's dates", rival.map_or(0, |it| it.members.len()));
+    // One list may fall into two series, as when only its past dates are links.
+    let heading = |anchor: &Anchor| survey.outline().above(survey, anchor.line).next();
+    let (own, rivals) = (sample[0], rival.map(|it| it.members[0]));
+    features.add("has its rival's path", rivals.is_some_and(|it| it.path == own.path));
+    features.add("has its rival's heading", rivals.is_some_and(|it| heading(it) == heading(own)));
+    features.add(
+        "has its rival's label",
+        rivals.is_some_and(|it| (it.label, it.opens_line) == (own.label, own.opens_line)),
+    );
+    features.add("share under news", share(&sample, |anchor| anchor.is_under_news));
+    features
+        .add("share with a line of their own", variety(sample.iter().map(|anchor| anchor.line)));
+    features.add("regularity of its spacing", regularity(&series.members));
     features.add("share of the page's dates", ratio(series.members.len(), prepared.anchors.len()));
     features.add("variety of days", variety(sample.iter().map(|anchor| anchor.days.first())));
     features.add("share with a time", share(&sample, |anchor| anchor.mention.has_time()));
@@ -224,6 +234,15 @@ fn describe<'f>(
     );
     page.add_to(&mut features);
     features
+}
+
+/// The share of the gaps between its dates that have about the usual number of lines.
+fn regularity(members: &[&Anchor]) -> f32 {
+    let pairs = members.windows(2).take(SAMPLE);
+    let mut gaps = Vec::from_iter(pairs.map(|pair| pair[1].line - pair[0].line));
+    gaps.sort_unstable();
+    let usual = gaps.get(gaps.len() / 2).copied().unwrap_or(0);
+    share(&gaps, |gap| gap.abs_diff(usual) <= usual / 3)
 }
 
 /// A date beside a likelier one is often that event's deadline, or the day that it was posted.

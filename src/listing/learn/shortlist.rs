@@ -6,7 +6,7 @@ use crate::{
         cut::{Cut, Dates, Extent, Opening, Scope, Split},
         model::Features,
         stats::{evenly, mean, ratio, share, variety},
-        survey::{Prominence, Span, Survey, link_around},
+        survey::{Prominence, Span, Survey, cell_of, link_around},
     },
     when::Mention,
 };
@@ -207,6 +207,18 @@ impl Shape {
         };
         features
             .add("share that open with a time", share(evenly(extents, SAMPLE), opens_with_time));
+        let is_crowded = |it: &Extent| {
+            cell_of(it.anchor.node).is_some_and(|cell| {
+                let below = survey.grid(cell).and_then(|grid| grid.rows_of(cell).nth(1));
+                below.is_some_and(|row| {
+                    !extents.iter().take(4 * SAMPLE).any(|it| it.span.contains(&row.span().start))
+                })
+            })
+        };
+        features.add(
+            "share that leave a row of their date",
+            share(extents.iter().take(SAMPLE), is_crowded),
+        );
         features.add("dates on the page", dates.all.len());
         features.add("other days within", mean(evenly(extents, SAMPLE).map(others)));
     }

@@ -11,7 +11,7 @@ use crate::listing::{
     fields::Mark,
     pattern::{Baseline, Layout, List},
     stats::{mean, share},
-    vocabulary::{Senses, WORDS, is_name},
+    vocabulary::names_person,
 };
 
 /// How far a list's records may fit worse than when it was learned: on average, and any one.
@@ -108,7 +108,8 @@ fn has_moved(prepared: &Prepared, entries: &[&Entry], hints: &Hints) -> bool {
     }
     let likeness = Likeness::of(hints.known.iter().map(|record| &*record.title));
     let places = Likeness::of(hints.known.iter().filter_map(|record| record.place.as_deref()));
-    let were_people = share(hints.known, |record| is_person(&record.title)) > 0.3;
+    // Many a title has the form of a name, so one alone shows nothing.
+    let were_people = share(hints.known, |record| names_person(&record.title)) > 0.3;
     let is_misread = |entry: &&Entry| {
         let Some(span) = entry.title() else { return false };
         let title = survey.slice(span);
@@ -120,16 +121,10 @@ fn has_moved(prepared: &Prepared, entries: &[&Entry], hints: &Hints) -> bool {
         let mut others = pieces.filter(|it| it.span.end <= span.start || span.end <= it.span.start);
         let is_place = places.knows(title) || new.len() > FEW && places.resemblance(title) > least;
         is_place
-            || !were_people && is_person(title)
+            || new.len() > 1 && !were_people && names_person(title)
             || others.any(|it| it.is_part && is_likelier(it.text(survey)))
     };
     2 * new.iter().copied().filter(is_misread).count() > entries.len()
-}
-
-/// "Ann Lee", or "Ann Lee, Leeds".
-fn is_person(title: &str) -> bool {
-    let name = title.split(", ").next().unwrap_or(title);
-    is_name(name) && WORDS.senses(name).without(Senses::AFFILIATION) == Senses::NONE
 }
 
 impl Unread {

@@ -16,13 +16,17 @@ impl Grams {
         grams
     }
 
+    pub fn with_capacity(hashes: usize) -> Self {
+        Self(Vec::with_capacity(hashes))
+    }
+
     /// The same text has other hashes in another `role`. A long text gives its two ends.
     pub fn add_characters(&mut self, role: u32, text: &str) {
         let head =
             text.char_indices().nth(MOST_CHARACTERS * 3 / 4).map_or(text.len(), |(at, _)| at);
         let (head, rest) = text.split_at(head);
         let tail = rest.char_indices().nth_back(MOST_CHARACTERS / 4).map_or(0, |(at, _)| at);
-        self.0.reserve(LONGEST_GRAM * (text.len().min(MOST_CHARACTERS) + 2));
+        self.0.reserve((LONGEST_GRAM - 1) * (text.len().min(MOST_CHARACTERS) + 2));
         // The hashes of the runs that end at the last character, the shortest first.
         let mut runs = [role; LONGEST_GRAM];
         for character in

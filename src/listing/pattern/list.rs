@@ -16,7 +16,6 @@ use crate::{
         fields::{
             self, Candidate, Candidates, Chosen, Column, ColumnStats, Mark, Role, binding_at,
         },
-        pieces::starts_within_quote,
         stats::first_best,
         survey::Span,
         vocabulary::Senses,
@@ -30,8 +29,13 @@ const CLOSE: f32 = 0.5;
 /// Stands for the column of a piece that has none, such as a line that only this record has.
 const NO_COLUMN: f32 = -3.5;
 /// The log-odds from which a piece is taken for the place.
-const LEAST_PLACE: f32 = -2.0;
-const LEAST_PLACE_IN_SENTENCE: f32 = -0.5;
+const LEAST_PLACE: f32 = -1.5;
+/// What only so many records in a hundred have is more often a remark, and needs more.
+const USUAL_COVERAGE: u8 = 60;
+const LEAST_RARE_PLACE: f32 = -0.7;
+/// A piece is no place if by itself it scores so far below the usual one of its column, as
+/// "Cancelled" does among venues.
+const OUT_OF_PLACE: f32 = 3.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(in crate::listing) struct List {
@@ -114,12 +118,8 @@ impl List {
         let survey = prepared.survey;
         let matched = self.hedge.matches_nodes(&extent.nodes(survey));
         let candidates = Candidates::of(prepared, extent, &matched);
-        let is_named = |it: &Candidate| {
-            named.map_or_else(
-                || it.piece.may_be_title(survey),
-                |title| title.contains(&it.piece.span.start),
-            )
-        };
+        let is_named =
+            |it: &Candidate| named.is_none_or(|title| title.contains(&it.piece.span.start));
         let title =
             self.best(prepared, extent, &candidates, Role::Title, is_named).map(|(at, _)| at);
         let title_piece = title.map(|at| candidates.all[at].piece);
@@ -127,23 +127,15 @@ impl List {
         let is_free = |it: &Candidate| {
             title_piece.is_none_or(|title| {
                 !it.piece.overlaps(title)
-                    || it.piece.span.start > title.span.start
-                        && it.piece.is_set_off_as_place(survey)
-            }) && !starts_within_quote(it.piece.text(survey))
-                && !it.piece.traits(survey).words.has(Senses::POLITE)
+                    || it.piece.span.start > title.span.start && it.piece.is_set_off(survey)
+            }) && !it.piece.traits(survey).words.has(Senses::POLITE)
         };
-        let is_likely = |&(at, score): &(usize, f32)| {
-            let piece = candidates.all[at].piece;
-            let is_in_sentence = survey.line_text(piece.line).ends_with(['.', '。']);
-            let least = if is_in_sentence { LEAST_PLACE_IN_SENTENCE } else { LEAST_PLACE };
+        let place = self.best(prepared, extent, &candidates, Role::Place, is_free);
+        let place = place.filter(|&(at, score)| {
             let column = Column::at(&self.columns, candidates.all[at].key);
-            let is_rare = column.is_none_or(|column| column.stats.coverage <= 60);
-            score >= least
-                && piece.may_be_place(survey)
-                && !(is_rare && piece.reads_as_remark(survey))
-        };
-        let place =
-            self.best(prepared, extent, &candidates, Role::Place, is_free).filter(is_likely);
+            let is_usual = column.is_some_and(|column| column.stats.coverage > USUAL_COVERAGE);
+            score >= if is_usual { LEAST_PLACE } else { LEAST_RARE_PLACE }
+        });
         let mut times = fields::times(survey, extent);
         let is_taught = |time: &&Mention| {
             self.time.is_some() && time_key(prepared, &matched, time) == self.time
@@ -155,9 +147,7 @@ impl List {
             title: title_piece,
             has_own_title: title.is_some_and(|at| candidates.all[at].height == 0),
             place: place.map(|(at, _)| candidates.all[at].piece),
-            is_place_weak: place.is_some_and(|(at, score)| {
-                score < 0.0 || candidates.all[at].piece.reads_as_affiliation(survey)
-            }),
+            is_place_weak: place.is_some_and(|(_, score)| score < 0.0),
             parts: candidates.parts().collect(),
             times,
             extent,
@@ -186,15 +176,20 @@ impl List {
         let (first, column) = open.next()?;
         let is_close = |(_, rival): &(_, _)| by_column(*rival) > by_column(column) - CLOSE;
         let mut rivals = open.take_while(is_close).peekable();
-        if column.is_some() && rivals.peek().is_none() {
+        if role == Role::Title && column.is_some() && rivals.peek().is_none() {
             return Some((first, by_column(column)));
         }
-        first_best([(first, column)].into_iter().chain(rivals).map(|(at, column)| {
+        let is_alone = rivals.peek().is_none();
+        first_best([(first, column)].into_iter().chain(rivals).filter_map(|(at, column)| {
             let alone = ColumnStats { records: self.records(), ..ColumnStats::default() };
             let features =
                 candidates.describe(survey, extent, at, column.map_or(alone, |it| it.stats));
             let own = candidates.score(survey, extent, at, &features, role);
-            (at, column.map_or(own, |column| column.blend(role, own)))
+            let Some(column) = column else { return Some((at, own)) };
+            let is_odd =
+                role == Role::Place && own < LEAST_PLACE.min(column.usual_place - OUT_OF_PLACE);
+            (!is_odd)
+                .then(|| (at, if is_alone { column.scores[role] } else { column.blend(role, own) }))
         }))
     }
 

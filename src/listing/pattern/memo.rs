@@ -19,14 +19,22 @@ use crate::{
         model,
         survey::{Span, Survey},
     },
+    when::DateMemo,
 };
 
 /// No feature looks further up than this from a text, unless its holders are small.
 const NEAREST_HOLDERS: usize = 8;
 
-/// Stored as JSON, by each record's key.
+/// What the reading of a page leaves for its next version.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Memo(FxHashMap<u64, KeptMarks>);
+pub struct Memo {
+    pub dates: DateMemo,
+    pub marks: MarkMemo,
+}
+
+/// By each record's key.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct MarkMemo(FxHashMap<u64, KeptMarks>);
 
 /// A record's fit, and each of its marks: in which of its regions, how far in, and how long.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -110,10 +118,18 @@ impl Hasher for Gathered {
 }
 
 impl Memo {
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+    /// A memo that cannot be read is as good as none, since it only saves work.
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        postcard::from_bytes(bytes).ok()
     }
 
+    /// None if the page had no record.
+    pub fn to_bytes(&self) -> Option<Vec<u8>> {
+        (!self.marks.0.is_empty()).then(|| postcard::to_stdvec(self).ok())?
+    }
+}
+
+impl MarkMemo {
     /// The fit and the marks of a record that has been read before.
     pub(in crate::listing) fn recall(&self, record: &Identity) -> Option<(f32, Vec<(Mark, Span)>)> {
         let KeptMarks(fit, marks) = self.0.get(&record.key)?;

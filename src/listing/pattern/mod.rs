@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 pub(super) use self::list::{Baseline, List, Series, time_key};
-pub use self::memo::Memo;
+pub use self::memo::{MarkMemo, Memo};
 use super::{
     Prepared,
     anchor::Anchor,

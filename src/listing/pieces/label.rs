@@ -16,18 +16,9 @@ pub(super) fn label_senses(survey: &Survey, line: usize) -> Senses {
         Some(label) => {
             senses.without(Senses::TITLE_LABEL) | WORDS.wholly(survey.slice(&label), naming)
         }
-        None if senses.has(Senses::EVENT) && heads_events(survey, line) => {
-            senses | Senses::TITLE_LABEL
-        }
+
         None => senses,
     }
-}
-
-/// Whether a line's column is headed by a kind of event alone: "Concert".
-fn heads_events(survey: &Survey, line: usize) -> bool {
-    let heading = survey.column_heading(survey.lines[line].node);
-    heading.is_some_and(|it| WORDS.wholly(it.text(), Senses::EVENT).has(Senses::EVENT))
-        && !survey.outer_senses(line).has(Senses::LABEL)
 }
 
 /// The senses and the length of a label such as "Venue:" or "【会場】" at the start of a text.

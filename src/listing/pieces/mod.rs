@@ -3,19 +3,20 @@
 
 mod joints;
 mod label;
-mod roles;
+
 mod traits;
 mod trim;
 
 use std::cell::OnceCell;
+
+use smallvec::SmallVec;
 
 pub(super) use self::{
     joints::Joint,
     label::next_label,
     traits::Traits,
     trim::{
-        starts_within_quote, trimmed, with_both_quotes, without_ending, without_lead_in,
-        without_stop, without_words,
+        trimmed, with_both_quotes, without_ending, without_lead_in, without_stop, without_words,
     },
 };
 use self::{
@@ -113,7 +114,8 @@ impl Cutter<'_, '_> {
         for (statement, label) in &statements {
             let elements = element_joints(survey, &statement.span);
             self.add(statement.clone(), Grain::Statement, statement, *label, elements.is_empty());
-            let mut parts = if elements.is_empty() { vec![statement.clone()] } else { Vec::new() };
+            let mut parts =
+                SmallVec::<[Segment; 4]>::from_iter(elements.is_empty().then(|| statement.clone()));
             for (stretch, is_part) in parted(statement, &elements) {
                 parts.extend(is_part.then(|| stretch.clone()));
                 self.add(stretch, Grain::Elements, statement, *label, is_part);
@@ -141,10 +143,10 @@ impl Cutter<'_, '_> {
     }
 
     /// The stretches between the line's dates, times, labels and dividers, each with its label.
-    fn statements(&self) -> Vec<(Segment, Senses)> {
+    fn statements(&self) -> SmallVec<[(Segment, Senses); 4]> {
         let (survey, whole) = (self.survey, &self.survey.lines[self.line].span);
         let dates = survey.mentions_in(whole).iter().filter(|it| it.has_day() || it.has_time());
-        let (mut statements, mut from) = (Vec::new(), whole.start);
+        let (mut statements, mut from) = (SmallVec::new(), whole.start);
         let outer = label_senses(survey, self.line);
         for stop in dates.map(|date| date.span.clone()).chain(Some(whole.end..whole.end)) {
             let mut rest = from..stop.start.max(from);
@@ -201,8 +203,9 @@ impl Cutter<'_, '_> {
         let unlabelled = statements.iter().take_while(|(_, own)| {
             *own == label || !own.has(Senses::PLACE_LABEL | Senses::PRICE_LABEL)
         });
-        let mut spans =
-            Vec::from_iter(unlabelled.last().map(|(last, _)| first.span.start..last.span.end));
+        let mut spans = SmallVec::<[Span; 4]>::from_iter(
+            unlabelled.last().map(|(last, _)| first.span.start..last.span.end),
+        );
         let is_wordy = |span: &Span| !survey.slice(span).starts_with(is_figure);
         let mentions = survey.mentions_in(whole);
         if !mentions.is_empty() {

@@ -12,6 +12,7 @@ use crate::{
         survey::{Prominence, Survey, cell_of, link_around, width_of},
         vocabulary::{
             Senses, WORDS, ends_in_place, has_address, has_money, is_figure, is_letter, is_name,
+            is_town,
         },
     },
 };
@@ -22,7 +23,7 @@ pub(in crate::listing) struct Traits {
     pub markup: Senses,
     /// It says nothing of this event in particular: "Read more", a label or a web address.
     pub is_furniture: bool,
-    description: OnceCell<Description>,
+    description: OnceCell<Box<Description>>,
 }
 
 /// What the model is told.
@@ -75,9 +76,20 @@ impl Piece {
         self.traits(survey).words.has(senses) && WORDS.wholly(self.text(survey), senses).has(senses)
     }
 
+    /// Whether it is set off within a longer text, as the end of "Jazz at the Quay" is. That of
+    /// "Modules in rank two" is not.
+    pub fn is_set_off(&self, survey: &Survey) -> bool {
+        let is_name =
+            !self.text(survey).starts_with(char::is_lowercase) && self.opener != Joint::Colon;
+        self.opener > Joint::Period && (is_name || self.traits(survey).words.has(Senses::PLACE))
+    }
+
     pub fn features(&self, survey: &Survey) -> Features<'_> {
-        let Description { measures, text, surroundings, markup } =
-            self.traits(survey).description.get_or_init(|| self.describe(survey));
+        let Description { measures, text, surroundings, markup } = self
+            .traits(survey)
+            .description
+            .get_or_init(|| Box::new(self.describe(survey)))
+            .as_ref();
         let mut features =
             Features::of_texts([("itself", text), ("around it", surroundings), ("markup", markup)]);
         features.add_measures(measures);
@@ -90,7 +102,7 @@ impl Piece {
             survey.slice(&(line.start..self.span.start)),
             survey.slice(&(self.span.end..line.end)),
         );
-        let mut surroundings = Grams::default();
+        let mut surroundings = Grams::with_capacity(80);
         surroundings.add_characters(
             1,
             &before[before.ceil_char_boundary(before.len().saturating_sub(12))..],
@@ -136,6 +148,7 @@ impl Piece {
         features.add("starts small", text.starts_with(char::is_lowercase));
         features.add("starts with a digit", text.starts_with(is_figure));
         features.add("ends a sentence", text.ends_with(['.', '。', '…']));
+        features.add("asks or exclaims", text.ends_with(['?', '!', '？', '！']));
         features.add("ends in a bracket", text.ends_with([')', '）', ']', '】']));
         features.add(
             "has an odd bracket",
@@ -143,6 +156,7 @@ impl Piece {
         );
         features.add("is quoted", text.starts_with(['"', '“', '„', '«', '「', '『']));
         features.add("is like a person's name", is_name(head));
+        features.add("is a town", is_town(head));
         features.add("is a web address", head.contains("://") || head.starts_with("www."));
         features.add("has a price", has_money(head));
     }
@@ -165,15 +179,20 @@ impl Piece {
             *words,
             &[S::NOT_EVENT, S::BADGE, S::OTHER_LABEL, S::HELD, S::ORDINAL, S::POLITE],
         );
+        features.add_senses("words", *words, &[S::CANCELLED, S::MEASURE, S::HOLIDAY, S::POSTING]);
+        let lead = words.has(S::OTHER_LABEL | S::JOINT)
+            && WORDS.at(text, 0, S::OTHER_LABEL | S::JOINT).is_some();
+        features.add("opens as a byline", lead);
         features.add("is to be announced", self.is_only(survey, S::UNKNOWN));
         features.add("is only a kind of event", self.is_only(survey, S::EVENT));
+        features.add("is only a number in a series", self.is_only(survey, S::ORDINAL));
         features.add("only heads a list", self.is_only(survey, S::LISTING));
         features.add("ends in a kind of place", words.has(S::PLACE) && ends_in_place(text));
         features.add("has a street address", words.has(S::STREET) && has_address(text));
         let roles =
             [S::TITLE_LABEL, S::PLACE_LABEL, S::PRICE_LABEL, S::DESCRIPTION_LABEL, S::OTHER_LABEL];
         features.add_senses("label", self.label, &roles);
-        features.add_senses("label", self.label, &[S::DATE_LABEL, S::DOCUMENT]);
+        features.add_senses("label", self.label, &[S::DATE_LABEL, S::TIME_LABEL, S::DOCUMENT]);
         features.add_senses("markup", *markup, &roles);
         features.add_senses("markup", *markup, &[S::SUBTITLE, S::HIDDEN]);
         let mentions = survey.mentions_in(&self.span);
@@ -213,11 +232,21 @@ impl Piece {
         features.add("opens its line", self.span.start == line.start);
         features.add("ends its line", self.span.end + 1 >= line.end);
         features.add("share of its text node", ratio(length, node.text().len()));
+        let texts = survey.nodes_of(&self.span).filter(|&id| survey.hedge.node(id).is_text());
+        features.add("text nodes", texts.take(6).count());
+        features.add("line is a sentence", survey.slice(line).ends_with(['.', '。']));
         features.add("prominence", survey.prominence(self.line).rank());
         let is_bold = |holder: Node| {
             matches!(holder.name(), "b" | "strong") && holder.span().end >= self.span.end
         };
-        features.add("is bold", node.lineage().take(4).any(is_bold));
+        let holder =
+            node.parent().filter(|it| it.span().end >= self.span.end).map_or("", Node::name);
+        let is_italic = matches!(holder, "em" | "i" | "cite");
+        let is_bold = node.lineage().take(4).any(is_bold);
+        features.add("is italic", is_italic);
+        features.add("is small", matches!(holder, "small" | "mark"));
+        features.add("is bold", is_bold);
+        features.add("stands out in its line", (is_bold || is_italic) && length < line.len());
         let is_emphasis =
             |holder: &Node| matches!(holder.name(), "b" | "strong" | "h2" | "h3" | "h4" | "h5");
         let emphasis = node.lineage().take(4).find(is_emphasis);

@@ -139,9 +139,15 @@ pub(in crate::listing) fn without_stop(survey: &Survey, span: Span) -> Span {
     span.start..span.end - usize::from(is_stop)
 }
 
-/// A span that was cut at one end of a quotation, with the mark that it lacks.
+/// A quotation with its marks, if it was cut at one of them or has a line to itself.
 pub(in crate::listing) fn with_both_quotes(survey: &Survey, mut span: Span) -> Span {
-    let text = survey.slice(&span);
+    let (text, line) = (survey.slice(&span), survey.whole_lines(&span));
+    let is_all = |&(open, close): &(char, char)| {
+        survey.slice(&line).strip_prefix(open).and_then(|it| it.strip_suffix(close)) == Some(text)
+    };
+    if QUOTES.iter().any(is_all) {
+        return line;
+    }
     for (open, close) in QUOTES.into_iter().filter(|&marks| is_unpaired(text, marks)) {
         if survey.text[span.end..].starts_with(close) {
             span.end += close.len_utf8();
@@ -150,18 +156,6 @@ pub(in crate::listing) fn with_both_quotes(survey: &Survey, mut span: Span) -> S
         }
     }
     span
-}
-
-/// Whether a text begins within a quotation or a bracket that it goes on from.
-pub(in crate::listing) fn starts_within_quote(text: &str) -> bool {
-    let is_closed = |&(open, close): &(char, char)| {
-        text.find(close).is_some_and(|at| {
-            open != close
-                && !text[..at].contains([open, '„', '“'])
-                && text[..at].ends_with(is_letter)
-        })
-    };
-    !text.is_ascii() && QUOTES.iter().chain(&BRACKETS).any(is_closed)
 }
 
 fn is_unpaired(text: &str, (open, close): (char, char)) -> bool {

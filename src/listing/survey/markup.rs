@@ -160,7 +160,7 @@ impl<'a> Survey<'a> {
 
     /// The names and classes of the elements around a node, up to so many. The nearest count twice.
     pub fn markup_grams(&self, node: Node<'_>, levels: usize) -> Grams {
-        let mut grams = Grams::default();
+        let mut grams = Grams::with_capacity(8 * levels);
         for (level, holder) in node.lineage().skip(1).take(levels).enumerate() {
             let names = holder
                 .attributes()
@@ -210,7 +210,7 @@ pub(in crate::listing) fn is_inline(node: Node<'_>) -> bool {
     matches!(
         node.name(),
         "" | "a" | "b" | "strong" | "span" | "time" | "s" | "del" | "strike" | "abbr" | "label"
-    )
+    ) || matches!(node.name(), "em" | "i" | "cite" | "small" | "mark")
 }
 
 /// An element's first class, less any number or stripe that tells it from its like.

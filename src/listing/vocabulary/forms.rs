@@ -2,7 +2,7 @@
 
 use std::ops::Range as Span;
 
-use super::{Senses, WORDS, is_figure};
+use super::{Senses, TOWNS, WORDS, is_figure};
 use crate::folding::is_kana_or_kanji;
 
 /// A house number, and within a few words a kind of street.
@@ -37,12 +37,32 @@ pub(in crate::listing) fn has_money(text: &str) -> bool {
                 .any(|word| word.senses.has(Senses::CURRENCY) && is_by_figure(word.span)))
 }
 
-/// Two or three capitalised words, perhaps with an affiliation in brackets.
+/// Two or three capitalised words, or two short ones in kanji, perhaps with an affiliation in brackets.
 pub(in crate::listing) fn is_name(text: &str) -> bool {
-    let words = text.split(" (").next().unwrap_or(text).split(' ');
+    let words = text.split(['(', '（']).next().unwrap_or(text).trim_end().split(' ');
+    let is_japanese =
+        |word: &str| (3..=12).contains(&word.len()) && word.chars().all(is_kana_or_kanji);
     let is_capitalised = |word: &str| {
         word.starts_with(char::is_uppercase)
             && (word.len() <= 2 || word.ends_with(char::is_lowercase))
     };
-    (2..=3).contains(&words.clone().count()) && words.clone().all(is_capitalised)
+    let count = words.clone().count();
+    (2..=3).contains(&count) && words.clone().all(is_capitalised)
+        || count == 2 && words.clone().all(is_japanese)
+}
+
+/// "Dr Lee", "Ann Lee" or "Ann Lee, Leeds", but not "Harp Recital" or "Dock Hall".
+pub(in crate::listing) fn names_person(text: &str) -> bool {
+    let name = text.split(", ").next().unwrap_or(text);
+    let words = WORDS.senses(name);
+    !words.has(Senses::EVENT)
+        && (words.has(Senses::HONORIFIC)
+            || is_name(name) && !ends_in_place(name.split(['(', '（']).next().unwrap_or(name)))
+}
+
+/// "Leeds", or "Austin, TX".
+pub(in crate::listing) fn is_town(text: &str) -> bool {
+    const LONGEST: usize = 24;
+    let name = || text.split([',', '(']).next().unwrap_or(text).trim_end().to_lowercase();
+    text.len() <= LONGEST && TOWNS.contains(name().trim_end_matches(['県', '府', '市']))
 }

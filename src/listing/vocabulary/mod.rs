@@ -10,7 +10,12 @@ mod senses;
 
 use std::{ops::Range, sync::LazyLock};
 
-pub(super) use self::forms::{ends_in_place, has_address, has_money, is_name};
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+pub(super) use self::forms::{
+    ends_in_place, has_address, has_money, is_name, is_town, names_person,
+};
 use self::phrases::{Phrases, whole_words};
 pub(crate) use self::senses::Senses;
 use crate::folding::is_kana_or_kanji;
@@ -28,6 +33,11 @@ pub(crate) static WORDS: LazyLock<Vocabulary> = LazyLock::new(|| {
 /// For class names and ids.
 pub(crate) static MARKUP: LazyLock<Vocabulary> =
     LazyLock::new(|| Vocabulary::of(&[include_str!("../../../data/vocabulary/markup.txt")]));
+
+static TOWNS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
+    let lines = include_str!("../../../data/towns.txt").lines();
+    lines.filter(|line| !line.starts_with('#')).flat_map(|line| line.split(", ")).collect()
+});
 
 pub(crate) struct Vocabulary {
     phrases: Phrases,
@@ -60,9 +70,9 @@ impl Vocabulary {
     }
 
     /// Every phrase in a text, ordered by where it ends. A starred one covers its whole word.
-    pub fn find(&self, text: &str) -> std::vec::IntoIter<Found> {
-        let mut all = Vec::new();
-        let add = |all: &mut Vec<Found>, Found { span, senses }| {
+    pub fn find(&self, text: &str) -> impl DoubleEndedIterator<Item = Found> + use<> {
+        let mut all = SmallVec::<[Found; 8]>::new();
+        let add = |all: &mut SmallVec<_>, Found { span, senses }| {
             all.push(Found { span: whole_words(text, span), senses });
         };
         self.phrases.each(text, &mut all, |_, _| true, add);

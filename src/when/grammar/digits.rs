@@ -43,8 +43,10 @@ impl<'a> Chain<'a> {
         let next = at + if third.is_some() { 5 } else { 3 };
         let goes_on = third.is_some() && linked(next).is_some_and(|(_, tight)| tight);
         let is_iso = first.year().is_some();
-        let is_spaced_pair =
-            separator == '.' && tokens.get(next).is_some_and(|dot| dot.is_mark("."));
+        // The last dot of "Fr 05. 19.30" is a time's.
+        let is_spaced_pair = separator == '.'
+            && tokens.get(next).is_some_and(|dot| dot.is_mark("."))
+            && !linked(next).is_some_and(|(_, tight)| tight);
         // 14・15 is a list, and so is 7・14・21日.
         if separator == '·' {
             let is_padded = [Some(first), Some(second), third]

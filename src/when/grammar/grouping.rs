@@ -80,7 +80,7 @@ impl Parser<'_> {
             first -= 1;
         }
         let span = self.at(first).start..self.before(next).end;
-        (!atoms.is_empty()).then_some(Mention { span, atoms })
+        (!atoms.is_empty()).then_some(Mention { span, atoms: atoms.into() })
     }
 }
 

@@ -60,7 +60,7 @@ pub(super) struct SpannedAtom {
 impl Dialect {
     /// Every expression in a text, in order. None crosses a line.
     pub fn find(&self, text: &str) -> Vec<Mention> {
-        self.scan(text, false)
+        self.memo().map_or_else(|| self.scan(text, false), |mut memo| memo.find(self, text))
     }
 
     pub(super) fn scan(&self, text: &str, expects_date: bool) -> Vec<Mention> {
@@ -92,7 +92,7 @@ impl<'a> Parser<'a> {
         Self { text, tokens, dialect, expects_date, edge: Token::line_end(0), placed: Vec::new() }
     }
 
-    fn read_into(mut self, mentions: &mut Vec<Mention>) {
+    pub fn read_into(mut self, mentions: &mut Vec<Mention>) {
         self.place_atoms();
         self.group_into(mentions);
     }

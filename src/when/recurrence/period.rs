@@ -183,7 +183,10 @@ fn whole_year(year: Year) -> RulePeriod {
 
 /// The first and last day of each date or range, with their years inferred.
 fn days_of(atoms: Vec<Atom>, now: &ZonedDateTime) -> Vec<(Date, Option<Date>)> {
-    let entry = RecordDate { own: vec![Mention { span: 0..0, atoms }], inherited: Vec::new() };
+    let entry = RecordDate {
+        own: vec![Mention { span: 0..0, atoms: atoms.into() }],
+        inherited: Vec::new(),
+    };
     let occurrences = resolve(&[entry], &Clues { now, url: None }).concat().into_iter();
     occurrences.map(|one| (one.starts_at.date(), one.ends_at.map(|end| end.date()))).collect()
 }

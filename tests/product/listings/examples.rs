@@ -112,3 +112,11 @@ fn an_example_whose_title_takes_two_lines_keeps_them_in_one_record() {
         "title = 'Twenty Years On The Harbour Strings Summer Tour'\nstarts_at = '2027-07-01T18:30'";
     assert_eq!(events(page, &format!("[[example]]\n{example}")).len(), 3);
 }
+
+#[test]
+fn an_example_may_take_its_title_from_a_sentence_above_the_list() {
+    let page = "<h1>Agendas</h1><p>Everyone may attend the Harbour Commission, which sits upstairs.\
+        <ul><li>9 March 2027, 6pm<li>13 April 2027, 6pm<li>11 May 2027, 6pm</ul>";
+    let example = "[[example]]\ntitle = 'Harbour Commission'\nstarts_at = '2027-03-09T18:00'";
+    assert_eq!(events(page, example)[2]["title"], "Harbour Commission");
+}

@@ -4,6 +4,7 @@ mod examples;
 mod fields;
 mod patterns;
 mod skipping;
+mod titles;
 mod traps;
 
 use std::{fs, path::Path};
@@ -118,4 +119,39 @@ fn two_days_side_by_side_are_a_range_unless_a_like_record_has_three() {
     let posts = events(&page(edited), "");
     assert!(!posts.is_empty() && posts.iter().all(|post| post["ends_at"].is_null()));
     assert_eq!(events(&(page(times) + "<time>30 March</time>"), "").len(), 7);
+}
+
+#[test]
+fn a_year_early_in_a_sentence_is_that_of_its_days() {
+    let page = "<h1>Drainage Board</h1><p>In 2028 the board will meet on 8 February, 9 May and \
+        12 September at 6pm.";
+    assert_eq!(events(page, "")[1]["starts_at"].as_str().unwrap()[..16], *"2028-05-09T18:00");
+}
+
+#[test]
+fn an_entry_on_consecutive_days_of_a_month_grid_is_one_event() {
+    let cell = |day: usize| {
+        let entry = match day {
+            4 => "Harp Recital",
+            9..=11 => "Quilt Show",
+            19 => "Seed Swap",
+            27 => "Folk Session",
+            _ => return format!("<td><b>{day}</b>"),
+        };
+        format!("<td><b>{day}</b><p><a href=/e/{}>{entry}</a>", entry.replace(' ', "-"))
+    };
+    let days = Vec::from_iter((1..=31).map(cell));
+    let weeks: String = days.chunks(7).map(|week| format!("<tr>{}", week.concat())).collect();
+    let head = "<tr><th>Mon<th>Tue<th>Wed<th>Thu<th>Fri<th>Sat<th>Sun";
+    let events = events(&format!("<h1>March 2027</h1><table>{head}{weeks}</table>"), "");
+    assert_eq!(
+        Vec::from_iter(events.iter().map(summary)),
+        [
+            "2027-03-04 | Harp Recital |",
+            "2027-03-09 | Quilt Show |",
+            "2027-03-19 | Seed Swap |",
+            "2027-03-27 | Folk Session |"
+        ]
+    );
+    assert_eq!(events[1]["ends_at"], "2027-03-11");
 }

@@ -5,7 +5,7 @@ use std::fs;
 use hedgerow::{
     event::Record,
     extract::{self, Context, Options, Source},
-    listing::{Listing, Memo, Pattern},
+    listing::{Listing, Pattern},
 };
 use proptest::{
     prelude::*,
@@ -15,7 +15,7 @@ use proptest::{
 
 use super::PAGES;
 
-fn read(page: &str, pattern: Option<&Pattern>, memo: Option<&Memo>) -> (Vec<Record>, Listing) {
+fn read(page: &str, pattern: Option<&Pattern>, memo: Option<&[u8]>) -> (Vec<Record>, Listing) {
     let (url, now) =
         ("https://example.org/".parse().unwrap(), "2027-03-01T00:00Z[UTC]".parse().unwrap());
     let (source, options) =
@@ -26,10 +26,9 @@ fn read(page: &str, pattern: Option<&Pattern>, memo: Option<&Memo>) -> (Vec<Reco
 }
 
 /// What a first reading leaves for the next, as it comes back from the database.
-fn learned(page: &str) -> (Option<Pattern>, Memo) {
+fn learned(page: &str) -> (Option<Pattern>, Vec<u8>) {
     let (_, Listing { learned, memo, .. }) = read(page, None, None);
-    let memo = serde_json::from_str(&serde_json::to_string(&memo).unwrap()).unwrap();
-    (learned.map(|(pattern, _)| pattern), memo)
+    (learned.map(|(pattern, _)| pattern), memo.to_bytes().unwrap_or_default())
 }
 
 #[test]
@@ -44,6 +43,27 @@ fn only_a_changed_record_is_read_again() {
     assert_eq!((records.len(), &*records[12].title), (26, "Lute Songs"));
     // The first record has a new line above it.
     assert_eq!(listing.unchanged, 24);
+}
+
+#[test]
+fn only_a_changed_date_is_parsed_again() {
+    let card = |day: u8| format!("<li><p>{day} May 2027, 7pm<h3>Harp Recital</h3>");
+    let page = format!("<ul>{}</ul>", (1..=28).map(card).collect::<String>());
+    let (pattern, memo) = learned(&page);
+    let edited = page.replace("15 May 2027, 7pm", "15 May 2027, 8pm");
+    let (records, listing) = read(&edited, pattern.as_ref(), Some(&memo));
+    assert_eq!(records[14].starts_at.to_string(), "2027-05-15T20:00:00+00:00");
+    assert_eq!(listing.memo.dates.parsed, 1);
+}
+
+#[test]
+fn a_page_keeps_its_order_of_day_and_month_when_the_date_that_showed_it_has_gone() {
+    let list = "<li>4/5/2027 Harp Recital<li>6/5/2027 Folk Session<li>8/5/2027 Seed Swap</ul>";
+    for (telling, first) in [("25/3/2027", "2027-05-04"), ("3/25/2027", "2027-04-05")] {
+        let (pattern, memo) = learned(&format!("<ul><li>{telling} Quiz Night{list}"));
+        let (records, _) = read(&format!("<ul>{list}"), pattern.as_ref(), Some(&memo));
+        assert_eq!(records[0].starts_at.to_string(), first);
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

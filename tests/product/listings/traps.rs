@@ -207,6 +207,7 @@ traps! {
     title_sized_as_a_subheading
     titles_and_blurbs_around_dates
     titles_before_dates_as_siblings
+    titles_in_italics
     titles_that_read_as_dates
     titles_with_a_date_or_a_time_word
     today_and_tomorrow_head_their_days

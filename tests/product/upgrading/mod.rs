@@ -87,6 +87,20 @@ fn a_site_is_still_compared_with_its_last_accepted_page() {
 }
 
 #[test]
+fn a_site_that_this_version_reads_differently_is_published_with_a_warning() {
+    let (home, _server) = version_1();
+    // As if version 1 had taken every event's place for its title, and another date for its start.
+    let misread = "UPDATE sightings SET title = place || id, starts_at = '2032-08-0' || (id % 9 + 1) \
+        WHERE site = 'reserve'";
+    let titles = "SELECT title FROM sightings WHERE site = 'reserve' AND listed";
+    let right = home.query(titles);
+    Connection::open(home.path("data/hedgerow.db")).unwrap().execute(misread, []).unwrap();
+    home.crawl(NOW).succeeds().says("this version reads the page differently");
+    let published = home.query(titles);
+    assert!(right.iter().all(|title| published.contains(title)), "{published:?}");
+}
+
+#[test]
 fn a_file_that_is_renamed_along_with_the_upgrade_is_known() {
     let (home, _server) = version_1();
     let events = home.query(FACTS[0]);

@@ -2,8 +2,8 @@
 
 DELETE FROM pages WHERE records IS NULL;
 ALTER TABLE pages DROP COLUMN wording;
--- JSON: how the pattern marked each record, for those that the next version leaves unchanged.
-ALTER TABLE pages ADD COLUMN memo TEXT;
+-- The page's dates, and how the pattern marked each record, for what its next version leaves unchanged.
+ALTER TABLE pages ADD COLUMN memo BLOB;
 
 -- pattern, rules or discovery; NULL where no web page was read.
 ALTER TABLE crawls ADD COLUMN read_by TEXT;

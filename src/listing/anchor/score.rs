@@ -1,183 +1,21 @@
-//! The days that a page mentions, and what their own surroundings say of each.
+//! What the model is told of a date, to say whether it is the day of an event.
 
-use std::cell::OnceCell;
-
-use serde_json::json;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
-
-use super::{
-    asides::{announces_another_day, is_aside},
-    model::{Features, Grams, Question, trace},
-    stats::ratio,
-    survey::{Span, Survey, cell_of, class_of, is_struck, link_around, width_of},
-    vocabulary::{Senses, WORDS},
+use super::{Anchor, MOST_CELLS, REACH};
+use crate::{
+    hedge::Node,
+    listing::{
+        model::{Features, Grams, Question, trace},
+        stats::ratio,
+        survey::{Span, Survey, cell_of, is_struck, link_around, width_of},
+        vocabulary::{Senses, WORDS},
+    },
+    when::Mention,
 };
-use crate::{hedge::Node, when::Mention};
 
-/// Only so many bytes on either side of a date count, so that a very long line costs no more.
-const REACH: usize = 300;
-/// The score of a date that only an example can make an event.
-const RULED_OUT: f32 = -8.0;
-/// Labels that set a date apart from others in the same position.
-const OTHER_MATTER: Senses = Senses::POSTING.or(Senses::NOT_EVENT).or(Senses::ENDING);
-
-/// A mention of a day, or several in a row, around which a record may lie.
-#[derive(Debug)]
-pub(super) struct Anchor<'a> {
-    /// Its place among the page's anchors.
-    pub index: usize,
-    pub span: Span,
-    pub line: usize,
-    pub node: Node<'a>,
-    pub mention: &'a Mention,
-    /// The month, where it is stated, and the day of each date.
-    pub days: Vec<(Option<i8>, i8)>,
-    /// The same for all dates within the same nest of blocks.
-    pub path: u64,
-    /// The same for the dates of a path that have the same class, column and kind of label.
-    pub series: u64,
-    pub label: Senses,
-    pub is_under_news: bool,
-    pub opens_line: bool,
-    /// It is the later of just two dates side by side, so it may be an end.
-    pub is_second: bool,
-    score: OnceCell<f32>,
-}
-
-pub(super) fn anchors<'a>(survey: &'a Survey<'a>) -> Vec<Anchor<'a>> {
-    let days = survey.mentions.iter().filter(|it| it.has_day() && !survey.is_unmarked_end(it));
-    let mut days: Vec<&Mention> = days.collect();
-    // "12 January: Minutes (approved 26 January)", and "24 July (rain date 25 July)".
-    days.dedup_by(|later, earlier| {
-        let between = survey.slice(&(earlier.span.end..later.span.start));
-        between.len() <= REACH && !between.contains('\n') && {
-            let label = survey.lead_in(&later.span);
-            label.has(Senses::POSTING)
-                || label.has(Senses::NOT_EVENT) && WORDS.senses(between).has(Senses::CONDITION)
-        }
-    });
-    let is_enumeration = |a: &&Mention, b: &&Mention| {
-        let between = survey.slice(&(a.span.end..b.span.start));
-        between.len() <= 6
-            && between.contains([',', '、', '・', '&', '，'])
-            && !between.contains(|c: char| c.is_alphanumeric() || c == '\n')
-    };
-    let runs = days.chunk_by(is_enumeration).enumerate();
-    let mut anchors: Vec<Anchor> =
-        runs.map(|(index, run)| Anchor::of(survey, index, run)).collect();
-    let are_side_by_side = |a: &Anchor, b: &Anchor| {
-        let is_in_one_box = || {
-            let item = |node: Node| {
-                node.lineage().find(|it| matches!(it.name(), "li" | "td" | "th")).map(Node::id)
-            };
-            item(a.node) == item(b.node)
-        };
-        let are_plain_lines = a.line != b.line && a.node.parent() == b.node.parent();
-        b.span.start < a.span.end + 30
-            && !a.is_same_day(b)
-            && survey.is_only(&(a.span.end..b.span.start), Senses::SMALL)
-            && !are_plain_lines
-            && (a.line == b.line || a.opens_line)
-            && is_in_one_box()
-    };
-    for pair in anchors.chunk_by_mut(are_side_by_side) {
-        if let [first, second] = pair
-            && first.mention.has_month()
-            && first.days.len() == 1
-        {
-            (second.is_second, second.series) = (true, !second.series);
-        }
-    }
-    anchors
-}
-
-impl<'a> Anchor<'a> {
-    fn of(survey: &Survey<'a>, index: usize, run: &[&'a Mention]) -> Self {
-        let mention = run[0];
-        let span = mention.span.start..run[run.len() - 1].span.end;
-        let (line, node) = (survey.line_at(span.start), survey.node_at(span.start));
-        let before = survey.lines[line].span.start..span.start;
-        let lead = Senses::DATE_LABEL | Senses::TIME_LABEL | Senses::FURNITURE;
-        let opens_line = before.len() < 40 && survey.is_only(&before, lead);
-        let label = (survey.lead_in(&span) | survey.outer_senses(line)).without(Senses::MOVED)
-            | survey.lead_out(&span)
-            | if announces_another_day(survey, &span) { Senses::POSTING } else { Senses::NONE };
-        let subject = survey.outline().subject_of_list(survey, line);
-        let is_under_news = subject.has(Senses::NEWS) && !subject.has(Senses::EVENT);
-        // The columns of a month grid are one series.
-        let cell = cell_of(node).filter(|_| mention.has_month());
-        let column = cell.and_then(|cell| survey.column(cell)).unwrap_or(0);
-        // The "Day" of "Easter Day, 28 March" is no label.
-        let is_labelled = label.has(Senses::DATE_LABEL)
-            && (opens_line || !survey.slice(&before).trim_end().ends_with(','));
-        let traits = [label.has(OTHER_MATTER), is_labelled, is_under_news, opens_line];
-        let kind =
-            traits.into_iter().fold(column as u64, |kind, holds| kind << 1 | u64::from(holds));
-        let class = node.lineage().take(4).find_map(class_of).unwrap_or_default();
-        let path = survey.path(node);
-        Self {
-            series: xxh3_64_with_seed(class.as_bytes(), path.wrapping_add(kind)),
-            days: run.iter().flat_map(|mention| mention.days()).collect(),
-            score: OnceCell::new(),
-            is_second: false,
-            index,
-            span,
-            line,
-            node,
-            mention,
-            path,
-            label,
-            is_under_news,
-            opens_line,
-        }
-    }
-
-    /// A day's number alone, as in a month grid.
-    pub fn is_bare_number(&self) -> bool {
-        self.span.len() <= 2
-    }
-
-    pub fn is_same_day(&self, other: &Self) -> bool {
-        self.days.first().is_some_and(|&(month, day)| other.falls_on(month, day))
-    }
-
-    pub fn falls_on(&self, month: Option<i8>, day: i8) -> bool {
-        self.days.iter().any(|own| own.1 == day && own.0.zip(month).is_none_or(|(a, b)| a == b))
-    }
-
-    pub fn is_posting_date(&self, survey: &Survey) -> bool {
-        self.is_under_news || (self.label | self.markup(survey)).has(Senses::POSTING)
-    }
-
-    /// The reason that a user is given for its being passed over.
-    pub fn objection(&self, survey: &Survey) -> &'static str {
-        match self.label | self.markup(survey).within(Senses::POSTING) {
-            label if label.has(Senses::POSTING) => "it is the date of a post or an edit",
-            label if label.has(Senses::NOT_EVENT | Senses::MOVED) => {
-                "it is a deadline, a sale, a closed day or a date given up"
-            }
-            label if label.has(Senses::ENDING) => "it is an end, not a start",
-            _ if self.is_under_news => "it is listed under news, notices or closures",
-            _ if !self.opens_line => "it is within a sentence",
-            _ => "it is not laid out like the dates of the page's events",
-        }
-    }
-
-    pub fn markup(&self, survey: &Survey) -> Senses {
-        survey.markup_around(self.node, survey.lines[self.line].span.len() + 60)
-    }
-
-    /// What the fitting tool compares with the labels.
-    pub fn for_fitting(&self) -> serde_json::Value {
-        json!({ "days": self.days, "year": self.mention.year(), "is_number": self.is_bare_number() })
-    }
-
+impl Anchor<'_> {
     /// The log-odds that it dates an event, whatever day it is today.
     pub fn score(&self, survey: &Survey, all: &[Self]) -> f32 {
         *self.score.get_or_init(|| {
-            if is_aside(survey, self) {
-                return RULED_OUT;
-            }
             let whole = survey.whole_lines(&self.span);
             let start = survey
                 .text
@@ -195,6 +33,7 @@ impl<'a> Anchor<'a> {
             self.add_form(survey, &mut features);
             self.add_line(survey, &before, &after, &mut features);
             self.add_setting(survey, &mut features);
+            self.add_table(survey, &mut features);
             self.add_neighbours(survey, all, &mut features);
             trace::note(Question::Date, &features, || (self.index as u64, self.for_fitting()));
             Question::Date.score(&features)
@@ -244,7 +83,19 @@ impl<'a> Anchor<'a> {
         features.add("length after", width_of(survey.slice(after)));
         features.add("line is a sentence", text.ends_with(['.', '。', '!', '！']));
         features.add("is in brackets", survey.slice(before).ends_with(['(', '（', '[', '【']));
+        let mark = survey.slice(before).trim_end().chars().next_back().unwrap_or(' ');
+        features.add("follows a colon", matches!(mark, ':' | '：'));
+        features.add("follows a divider", matches!(mark, '|' | '｜' | '·' | '•' | '/' | '-' | '–'));
+        features.add("share of its text node", ratio(self.span.len(), self.node.text().len()));
+        features
+            .add("is in a later sentence", survey.sentence_around(&self.span).start > near.start);
+        let opens = |it: &Mention| it.has_day() && it.span.start == near.start;
+        features.add(
+            "follows a day that opens its line",
+            !before.is_empty() && mentions.first().is_some_and(opens),
+        );
         features.add("has a label", survey.outer_label(self.line).is_some());
+        features.add("is under news", self.is_under_news);
         features
             .add("runs into a word", survey.slice(after).starts_with(|c| matches!(c, 'ぁ'..='ん')));
         features.add("days on its line", mentions.iter().filter(|it| it.has_day()).count());
@@ -290,14 +141,7 @@ impl<'a> Anchor<'a> {
         features.add("is struck out", is_struck(node));
         features.add("is in a time element", is_in("time"));
         features.add("is in a list item", is_in("li") || is_in("dt"));
-        features.add(
-            "column",
-            cell_of(node).and_then(|cell| survey.column(cell)).map_or(0, |at| at + 1),
-        );
-        let headings = survey.column_heading(node).and_then(Node::parent);
-        let headings = headings.into_iter().flat_map(|row| survey.lines_in(&row.span())).take(12);
-        let table = headings.fold(S::NONE, |all, line| all | survey.senses(line));
-        features.add_senses("table", table, &[S::ROSTER, S::EVENT, S::PLACE_LABEL, S::TIME_LABEL]);
+
         let markup = self.markup(survey);
         features.add_senses(
             "markup",
@@ -361,16 +205,25 @@ impl<'a> Anchor<'a> {
             survey.mentions_in(&near).iter().take(20).any(Mention::has_time),
         );
     }
-}
 
-/// Whether some dates, in page order, count through a fortnight or more.
-pub(super) fn is_calendar<'a>(anchors: impl Iterator<Item = &'a Anchor<'a>>) -> bool {
-    counts_through(anchors, 14)
-}
+    fn add_table(&self, survey: &Survey, features: &mut Features) {
+        use Senses as S;
 
-/// Whether so many days in a row are all there.
-pub(super) fn counts_through<'a>(anchors: impl Iterator<Item = &'a Anchor<'a>>, count: i8) -> bool {
-    let days: Vec<i8> = anchors.filter_map(|anchor| Some(anchor.days.first()?.1)).collect();
-    days.chunk_by(|a, b| (0..=1).contains(&(b - a)))
-        .any(|run| run[run.len() - 1] - run[0] >= count - 1)
+        let heading = |node| survey.column_heading(node);
+        let words = |node| heading(node).map_or(S::NONE, |it| WORDS.senses(it.text()));
+        let cell = cell_of(self.node);
+        features.add("column", cell.and_then(|cell| survey.column(cell)).map_or(0, |at| at + 1));
+        let headings = heading(self.node).and_then(Node::parent);
+        let headings = headings.into_iter().flat_map(|row| survey.lines_in(&row.span()));
+        let table = headings.take(MOST_CELLS).fold(S::NONE, |all, line| all | survey.senses(line));
+        features.add_senses("table", table, &[S::ROSTER, S::EVENT, S::PLACE_LABEL, S::TIME_LABEL]);
+        // A row's other dates may be the deadlines and notices that lead up to its event.
+        let row = cell.and_then(Node::parent).map_or(&[][..], |it| survey.mentions_in(&it.span()));
+        let others = row.iter().take(MOST_CELLS).filter(|it| it.has_day());
+        let others = others.filter(|it| !self.span.contains(&it.span.start));
+        let others = others.fold(S::NONE, |all, it| all | words(survey.node_at(it.span.start)));
+        let asked = [S::ROSTER, S::EVENT, S::NOT_EVENT, S::POSTING];
+        features.add_senses("its column", words(self.node), &asked);
+        features.add_senses("other columns of dates", others, &asked);
+    }
 }
