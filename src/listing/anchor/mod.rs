@@ -4,6 +4,7 @@ mod score;
 
 use std::cell::OnceCell;
 
+use rustc_hash::FxHashSet;
 use serde_json::json;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -80,8 +81,12 @@ pub(super) fn anchors<'a>(survey: &'a Survey<'a>) -> Vec<Anchor<'a>> {
             && (a.line == b.line || a.opens_line)
             && is_in_one_box()
     };
+    // Where one record has three days, the two days of its like are no start and end.
+    let longer = anchors.chunk_by(are_side_by_side).filter(|days| days.len() > 2);
+    let longer = FxHashSet::from_iter(longer.map(|days| days[0].series));
     for pair in anchors.chunk_by_mut(are_side_by_side) {
         if let [first, second] = pair
+            && !longer.contains(&first.series)
             && first.mention.has_month()
             && first.days.len() == 1
         {

@@ -18,7 +18,6 @@ use crate::{
         },
         stats::first_best,
         survey::Span,
-        vocabulary::Senses,
     },
     when::Mention,
 };
@@ -128,7 +127,7 @@ impl List {
             title_piece.is_none_or(|title| {
                 !it.piece.overlaps(title)
                     || it.piece.span.start > title.span.start && it.piece.is_set_off(survey)
-            }) && !it.piece.traits(survey).words.has(Senses::POLITE)
+            }) && !it.piece.is_part_of_prose(survey)
         };
         let place = self.best(prepared, extent, &candidates, Role::Place, is_free);
         let place = place.filter(|&(at, score)| {

@@ -84,6 +84,14 @@ impl Piece {
         self.opener > Joint::Period && (is_name || self.traits(survey).words.has(Senses::PLACE))
     }
 
+    /// A polite Japanese clause, or common words after a joining one: "with the players".
+    pub fn is_part_of_prose(&self, survey: &Survey) -> bool {
+        let words = self.traits(survey).words;
+        let is_common =
+            self.text(survey).starts_with(char::is_lowercase) && !words.has(Senses::PLACE);
+        words.has(Senses::POLITE) || self.opener == Joint::Word && is_common
+    }
+
     pub fn features(&self, survey: &Survey) -> Features<'_> {
         let Description { measures, text, surroundings, markup } = self
             .traits(survey)
