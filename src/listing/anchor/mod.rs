@@ -97,6 +97,21 @@ pub(super) fn anchors<'a>(survey: &'a Survey<'a>) -> Vec<Anchor<'a>> {
 }
 
 impl<'a> Anchor<'a> {
+    /// It ends "Postponed to 24 February" in a later cell of another day's row.
+    pub fn is_new_day_of_its_row(&self, survey: &Survey) -> bool {
+        let before = survey.lines[self.line].span.start..self.span.start;
+        let row = cell_of(self.node).and_then(Node::parent);
+        row.is_some_and(|row| {
+            survey.senses(self.line).has(Senses::POSTPONED)
+                && !survey.is_only(&before, Senses::SMALL)
+                && survey
+                    .mentions_in(&(row.span().start..before.start))
+                    .iter()
+                    .take(4)
+                    .any(Mention::has_day)
+        })
+    }
+
     fn of(survey: &Survey<'a>, index: usize, run: &[&'a Mention]) -> Self {
         let mention = run[0];
         let span = mention.span.start..run[run.len() - 1].span.end;

@@ -40,6 +40,7 @@ pub(super) fn judge<'a>(prepared: &Prepared<'a>, hints: &Hints) -> Vec<Judged<'a
     prepared
         .anchors
         .iter()
+        .filter(|anchor| !anchor.is_new_day_of_its_row(prepared.survey))
         .for_each(|anchor| by_key.entry(anchor.series).or_default().push(anchor));
     let mut all: Vec<Judged> = by_key
         .into_values()

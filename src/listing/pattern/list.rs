@@ -128,6 +128,7 @@ impl List {
                 !it.piece.overlaps(title)
                     || it.piece.span.start > title.span.start && it.piece.is_set_off(survey)
             }) && !it.piece.is_part_of_prose(survey)
+                && !it.piece.is_amount(survey)
         };
         let place = self.best(prepared, extent, &candidates, Role::Place, is_free);
         let place = place.filter(|&(at, score)| {

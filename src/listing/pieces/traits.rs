@@ -92,6 +92,10 @@ impl Piece {
         words.has(Senses::POLITE) || self.opener == Joint::Word && is_common
     }
 
+    pub fn is_amount(&self, survey: &Survey) -> bool {
+        !self.traits(survey).words.has(Senses::PLACE) && has_money(self.text(survey))
+    }
+
     pub fn features(&self, survey: &Survey) -> Features<'_> {
         let Description { measures, text, surroundings, markup } = self
             .traits(survey)

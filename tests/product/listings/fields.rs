@@ -149,3 +149,17 @@ fn a_numbered_day_counts_from_the_start_of_the_run_above_it() {
         assert_eq!(panels, ["2027-07-01T15:00 | Closing panel |"], "{run}");
     }
 }
+
+#[test]
+fn an_amount_beside_the_date_is_no_place() {
+    let page = page(["", "", ""]).replace("7pm", "7pm CHF 20.-");
+    assert_eq!(column(&page, "", "place"), [""; 3]);
+}
+
+#[test]
+fn a_note_that_names_a_new_day_postpones_its_row() {
+    let row = |day, note| format!("<tr><td>{day} 2027<td>Harbour Board<td>10am<td>{note}");
+    let rows = [row("9 March", ""), row("6 April", "Postponed to 13 April"), row("4 May", "")];
+    let statuses = column(&format!("<table>{}</table>", rows.concat()), "", "status");
+    assert_eq!(statuses, ["scheduled", "postponed", "scheduled"]);
+}
